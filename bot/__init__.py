@@ -1,0 +1,1 @@
+"""Runs things: the CLI, the server, jobs, the GitHub client and repository sources."""

@@ -1,0 +1,1 @@
+"""One module per GitHub event or command, and the wording of checks and comments."""

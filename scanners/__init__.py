@@ -1,0 +1,1 @@
+"""Pure analysis: a snapshot goes in and values come out."""

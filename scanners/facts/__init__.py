@@ -1,0 +1,1 @@
+"""What the rules ask about a repository, worked out on demand."""

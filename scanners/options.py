@@ -1,0 +1,25 @@
+"""What a caller can choose about a scan. Plain data, so that it can cross to a child process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from scanners.model import CLASSES
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage's name, the steps done and the steps in all."""
+
+
+@dataclass(frozen=True)
+class Options:
+    assume_reachable: bool = False
+    proof: bool = True
+    engine_dir: str | None = None  # Where the built proof engines are; None for the user's cache.
+    jobs: int = 1
+    budget: int = 1_000_000  # Operations allowed per request.
+    classes: tuple[str, ...] = tuple(CLASSES)
+    only: tuple[str, ...] = ()  # Report on these files or folders; the rest still supplies callers and caps.
+    roots: tuple[str, ...] = ()  # Production folders; empty for all but tests, scripts, vendored and generated code.
+    ignore: tuple[str, ...] = ()  # Patterns as in .gitignore.
+    entry_points: tuple[str, ...] = ()  # Globs over "name", "Class.name" or "path:name".
+    small_collections: tuple[str, ...] = ()  # Globs over an expression as written, such as "self.columns".
+    data_collections: tuple[str, ...] = ()
