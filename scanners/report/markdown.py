@@ -1,0 +1,145 @@
+"""The report as a check's summary: the answer, a table of rows, then folded details."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from scanners.model import CLASSES, Place, Report, Row
+from scanners.report import wording
+from scanners.report.escape import cell, clip, code, fenced, folded, permalink, plain, prose
+
+_MOST_WARNINGS = 10
+_LONGEST_LINE = 600  # Bytes of one message, so that a single row cannot use up the limit.
+
+
+def render(
+    report: Report,
+    *,
+    links: str | None = None,
+    limit: int | None = None,
+    everything: bool = False,
+    warnings: Sequence[str] = (),
+) -> str:
+    """`links` is the base of permalinks. To fit `limit` bytes, details go first, then rows, and the page says so."""
+    page = _Page(report, links, everything, warnings)
+    total = len(report.rows)
+    whole = page.render(listed=total, detailed=total)
+    if limit is None or _size(whole) <= limit:
+        return whole
+    listed = _most(total, lambda rows: _size(page.render(rows, 0)) <= limit // 2)
+    detailed = _most(listed, lambda rows: _size(page.render(listed, rows)) <= limit)
+    shortened = page.render(listed, detailed)
+    return shortened if _size(shortened) <= limit else clip(page.answer(), limit)
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
+
+
+def _most(ceiling: int, fits: Callable[[int], bool]) -> int:
+    return max(0, bisect_left(range(ceiling + 1), True, key=lambda number: not fits(number)) - 1)
+
+
+@dataclass(frozen=True)
+class _Page:
+    report: Report
+    links: str | None
+    everything: bool
+    warnings: Sequence[str]
+
+    def render(self, listed: int, detailed: int) -> str:
+        report, shown = self.report, self.report.shown
+        blocks = [self.answer(), self.warning(), self.table(shown[:listed])]
+        blocks += [self.details(number, row) for number, row in enumerate(shown[:detailed], 1)]
+        if detailed < len(shown):
+            blocks.append(
+                f"To fit, this page lists {min(listed, len(shown)):,} of {len(shown):,} rows "
+                f"and explains {detailed:,}. The command line prints them all."
+            )
+        if suppressed := wording.with_status(report, "suppressed"):
+            blocks.append(f"**Suppressed**\n\n{self.bullets(suppressed, listed)}")
+        if older := wording.older(report):
+            title = f"{wording.count(len(older), 'older row')}, not new"
+            blocks.append(folded(title, self.bullets(older, listed)))
+        for status in ("unreviewed", "hardening", "refuted") if self.everything else ():
+            if rows := wording.with_status(report, status):
+                blocks.append(folded(f"{len(rows):,} {status}", self.bullets(rows, listed)))
+        return "\n\n".join(filter(None, [*blocks, self.coverage()])) + "\n"
+
+    def answer(self) -> str:
+        return f"### {_line(wording.headline(self.report))}"
+
+    def warning(self) -> str:
+        lines = [f"> - {_line(text)}" for text in self.warnings[:_MOST_WARNINGS]]
+        if len(self.warnings) > _MOST_WARNINGS:
+            lines.append(f"> - and {len(self.warnings) - _MOST_WARNINGS:,} more")
+        return "\n".join(["> [!WARNING]", *lines]) if lines else ""
+
+    def table(self, rows: Sequence[Row]) -> str:
+        lines = ["| # | Severity | Where | What |", "|--:|---|---|---|"]
+        for number, row in enumerate(rows, 1):
+            severity = f"**{row.severity}**" if row.status == "finding" else "unconfirmed"
+            where = self.place(row.path, row.line, short=True)
+            lines.append(f"| {number} | {severity} | {cell(where)} | {cell(_line(row.message))} |")
+        return "\n".join(lines) if rows else ""
+
+    def details(self, number: int, row: Row) -> str:
+        facts = [f"- **{label}:** {prose(text)}" for label, text in wording.row_details(row)]
+        if route := self.route(row):
+            facts.insert(0, f"- **Path:** {route}")
+        if cited := [self.cited(place) for place in row.related if place.role in ("source", "cap")]:
+            facts.insert(bool(route), f"- **Size set at:** {', '.join(cited)}")
+        blocks = ["\n".join(facts)]
+        if row.fix.patch:
+            blocks.append(fenced(row.fix.patch, "diff"))
+        if row.proof.test:
+            language = "python" if row.path.endswith(".py") else "ts"
+            blocks.append(folded("A test that fails until this is fixed", fenced(row.proof.test, language)))
+        ignore = code(f"complexity-bot: ignore[{row.defect}] your reason")
+        blocks.append(
+            f"<sub>{prose(wording.tag(row))} {wording.grade(row)} · {wording.cwe(row)} · "
+            f"Not a problem? Put {ignore} in a comment above the line.</sub>"
+        )
+        title = f"{number}. {row.defect} {CLASSES[row.defect].title}" + f" in `{row.function}`" * bool(row.function)
+        return folded(title, "\n\n".join(filter(None, blocks)))
+
+    def route(self, row: Row) -> str:
+        """From the entry point through its calls to the site."""
+        steps = [
+            place for role in ("entry", "call", "loop", "operation") for place in row.related if place.role == role
+        ]
+        by_line = {(place.path, place.line): place for place in steps}
+        by_line.setdefault((row.path, row.line), Place("operation", row.path, row.line))
+        return " → ".join(map(self.cited, by_line.values()))
+
+    def cited(self, place: Place) -> str:
+        return f"{place.role} {self.place(place.path, place.line, short=True)}"
+
+    def bullets(self, rows: Sequence[Row], listed: int) -> str:
+        lines = []
+        for row in rows[:listed]:
+            words = [row.reason] if row.status == "suppressed" else [row.message, row.reason]
+            lines.append(f"- {self.place(row.path, row.line)} {row.defect}: {' '.join(map(_line, words))}".rstrip())
+        if len(rows) > listed:
+            lines.append(f"- and {len(rows) - listed:,} more")
+        return "\n".join(lines)
+
+    def coverage(self) -> str:
+        report = self.report
+        head = [f"complexity-scan — lanes: {report.lanes}", f"Context: {report.context}", wording.verification(report)]
+        block = "\n".join([*map(plain, head), "", wording.coverage_block(report)])
+        checked = sum(each.state == "checked" for each in report.coverage)
+        title = f"Coverage: {checked} of {len(report.coverage)} classes checked" if report.triggered else "Coverage"
+        if report.unread:
+            title += f", {wording.count(len({each.path for each in report.unread}), 'file')} not fully read"
+        return folded(title, fenced(block, "text"))
+
+    def place(self, path: str, line: int, short: bool = False) -> str:
+        if not self.links:
+            return code(f"{path}:{line}")
+        label = "/".join(path.split("/")[-2:]) if short else path
+        return f"[{code(f'{label}:{line}')}]({permalink(self.links, path, line)})"
+
+
+def _line(text: str) -> str:
+    return prose(clip(text, _LONGEST_LINE))

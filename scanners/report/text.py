@@ -1,0 +1,90 @@
+"""The report for a terminal."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scanners.model import CLASSES, Report, Row
+from scanners.report import wording
+from scanners.report.escape import plain, plain_block
+
+_STYLES = {"bold": "1", "dim": "2", "high": "1;31", "medium": "1;33", "low": "1;34", "code": "36", "good": "32"}
+_TAG_COLUMN = 60
+_MOST_PLACES = 8
+_MOST_BRIEF_ROWS = 10
+
+
+def render(
+    report: Report, *, everything: bool = False, tests: bool = False, colour: bool = False, width: int = 110
+) -> str:
+    """With `everything`, the closed and unreviewed rows are listed too; with `tests`, each row's failing test."""
+    page = _Page(colour, width, tests)
+    quiet = wording.with_status(report, "unreviewed", "hardening", "refuted", "suppressed") if everything else []
+    older = wording.older(report)
+    blocks = [
+        page.style("dim", f"complexity-scan — lanes: {plain(report.lanes)}\nContext: {plain(report.context)}"),
+        page.answer(report),
+        *(page.row(number, row) for number, row in enumerate(report.shown + (older + quiet) * everything, 1)),
+    ]
+    if not everything:
+        blocks.append(page.briefly("Not new", older))
+        blocks.append(page.briefly("Suppressed", wording.with_status(report, "suppressed")))
+    blocks += [wording.verification(report), wording.coverage_block(report, everything)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+@dataclass(frozen=True)
+class _Page:
+    colour: bool
+    width: int
+    tests: bool
+
+    def style(self, name: str, text: str) -> str:
+        return f"\x1b[{_STYLES[name]}m{text}\x1b[0m" if self.colour else text
+
+    def answer(self, report: Report) -> str:
+        findings = sum(row.status == "finding" for row in report.shown)
+        tally = f"Findings: {findings} · Unconfirmed: {len(report.shown) - findings}"
+        line = self.style("bold" if report.shown or report.blocked else "good", tally)
+        explained = not report.shown and (report.blocked or not report.triggered)
+        return f"{line}\n{wording.headline(report)}" if explained else line
+
+    def row(self, number: int, row: Row) -> str:
+        label, site = f"{number}. ", plain(wording.site(row))
+        gap = " " * max(3, _TAG_COLUMN - len(label + site))
+        head = f"{label}{self.style('bold', site)}{gap}{wording.tag(row)}   "
+        lines = [head + self.style(row.severity, wording.grade(row))]
+        lines += [self.paragraph(text, " " * len(label)) for text in _paragraphs(row)]
+        if self.tests and row.proof.test:
+            lines += ["", textwrap.indent(plain_block(row.proof.test).rstrip("\n"), " " * (len(label) + 4))]
+        return "\n".join(lines)
+
+    def briefly(self, title: str, rows: list[Row]) -> str:
+        lines = [f"{title}:"]
+        for row in rows[:_MOST_BRIEF_ROWS]:
+            words = row.reason if row.status == "suppressed" else row.message
+            lines.append(f"  {plain(wording.site(row))}  {row.defect}  {plain(words)}")
+        if len(rows) > _MOST_BRIEF_ROWS:
+            lines.append(f"  and {len(rows) - _MOST_BRIEF_ROWS:,} more, which --all lists")
+        return "\n".join(lines) if rows else ""
+
+    def paragraph(self, text: str, indent: str) -> str:
+        wrapper = textwrap.TextWrapper(
+            self.width, indent, indent + "  ", break_long_words=False, break_on_hyphens=False
+        )
+        # Escaped after wrapping too, since wrapping makes new line starts.
+        wrapped = plain_block(wrapper.fill(plain(text)))
+        return re.sub(r"`[^`]+`", lambda match: self.style("code", match[0]), wrapped)
+
+
+def _paragraphs(row: Row) -> Iterator[str]:
+    defect = CLASSES[row.defect]
+    yield f"§{defect.section} {defect.title} ({row.defect}, {wording.cwe(row)}) — {row.message}"
+    yield from (f"{label}: {text}" for label, text in wording.row_details(row))
+    elsewhere = [place for place in row.related if (place.path, place.line) != (row.path, row.line)]
+    if elsewhere:
+        places = dict.fromkeys(
+            f"{place.role} {'line ' if place.path == row.path else place.path + ':'}{place.line}" for place in elsewhere
+        )
+        yield "See: " + ", ".join(list(places)[:_MOST_PLACES])

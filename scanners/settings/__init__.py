@@ -1,0 +1,68 @@
+"""A repository's `.github/complexity-bot.yml`, shared by the App and the command line."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from scanners.model import Severity
+from scanners.options import Options
+from scanners.snapshot import Snapshot, Unreadable
+
+SETTINGS_PATH = ".github/complexity-bot.yml"
+
+
+@dataclass(frozen=True)
+class Post:
+    """What the App writes besides the check's summary."""
+
+    annotations: Literal["all", "findings", "none"] = "all"
+    coverage: bool = True
+    suggestions: bool = True
+    linked_issues: bool = True
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """The lowest total of each band."""
+
+    normal: int = 3
+    deep: int = 8
+
+
+@dataclass(frozen=True)
+class Settings:
+    options: Options = field(default_factory=Options)
+    fail_on: Severity | Literal["never"] | None = None  # None when unset: the App and the command line differ then.
+    drafts: bool = True
+    trial: bool = False
+    post: Post = Post()
+    rubric: Rubric = Rubric()
+    mistakes: tuple[str, ...] = ()
+
+
+def read_settings(snapshot: Snapshot) -> Settings:
+    if SETTINGS_PATH not in snapshot.paths():
+        return Settings()
+    try:
+        return parse_settings(snapshot.read(SETTINGS_PATH))
+    except Unreadable as error:
+        return Settings(mistakes=(f"{SETTINGS_PATH} was not read ({error}). The defaults are used.",))
+
+
+def parse_settings(content: bytes | None, name: str = SETTINGS_PATH) -> Settings:
+    """Never raises: a key with a mistake keeps its default, and the mistake is listed."""
+    if not content:
+        return Settings()
+    from scanners.settings.reader import read_values
+
+    values, mistakes = read_values(content, name)
+    groups: dict[str, dict[str, Any]] = {"": {}, "options": {}, "post": {}, "rubric": {}}
+    for target, value in values.items():
+        group, _, attribute = target.rpartition(".")
+        groups[group][attribute] = value
+    return Settings(
+        options=Options(**groups["options"]),
+        post=Post("none", False, False, False) if values.get("trial") else Post(**groups["post"]),
+        rubric=Rubric(**groups["rubric"]),
+        mistakes=tuple(mistakes),
+        **groups[""],
+    )
