@@ -4,6 +4,7 @@ BIN := .venv/bin
 .PHONY: setup lint test
 
 setup: .venv/installed
+	$(BIN)/python -m scanners.proof.engines
 
 .venv/installed: pyproject.toml requirements.txt requirements-dev.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
