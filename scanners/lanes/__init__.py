@@ -1,0 +1,31 @@
+"""One package per language: its grammar lowered to the shared tree, and tables of what its library costs."""
+
+from __future__ import annotations
+
+import importlib
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scanners.lanes.tables import Lane
+
+SQL = "sql"
+
+EXTENSIONS = {
+    "python": ("py",),
+    "javascript": ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"),
+    SQL: ("sql",),
+}
+_LANE_BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
+
+
+def lane_name(path: str) -> str | None:
+    _, dot, extension = path.rpartition(".")
+    return _LANE_BY_EXTENSION.get(extension) if dot else None
+
+
+@cache
+def load_lane(name: str) -> Lane:
+    """A lane with a shared tree: any but SQL. Loaded on first use, since each brings a grammar."""
+    lane: Lane = importlib.import_module(f"{__name__}.{name}").LANE
+    return lane

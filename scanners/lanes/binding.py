@@ -1,0 +1,189 @@
+"""Links a lowered tree: sets parents and scopes, and ties each name to its variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from scanners.lanes.tree import (
+    Assign,
+    Block,
+    Class,
+    Function,
+    Import,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Pattern,
+    Step,
+)
+
+Source = Literal["parameter", "value", "element", "key", "accumulator", "import", "declaration"]
+
+
+@dataclass(slots=True, eq=False)
+class Definition:
+    """One way in which a variable gets a value: `steps` into what `node` supplies."""
+
+    source: Source
+    node: Node  # The Parameter, Assign, Loop, Import, Function or Class.
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Variable:
+    """Top-level variables list only top-level definitions and uses; `Module.mentions` finds the rest."""
+
+    name: str
+    holder: Node  # The block, loop or function that it lives in.
+    function: Function
+    definitions: list[Definition] = field(default_factory=list)
+    uses: list[Name] = field(default_factory=list)  # Reads and writes alike.
+
+    @property
+    def is_top_level(self) -> bool:
+        return self.holder is self.function.home.main
+
+
+@dataclass(slots=True)
+class _Names:
+    holder: Node
+    function: Function
+    outer: _Names | None
+    variables: dict[str, Variable]
+
+    def lookup(self, name: str) -> Variable | None:
+        names: _Names | None = self
+        while names is not None and name not in names.variables:
+            names = names.outer
+        return names.variables[name] if names else None
+
+    def declare(self, name: str) -> Variable:
+        if name not in self.variables:
+            self.variables[name] = Variable(name, self.holder, self.function)
+        return self.variables[name]
+
+    def of_function(self) -> _Names:
+        names = self
+        while names.holder is not names.function and names.outer:
+            names = names.outer
+        return names
+
+
+def bound_names(target: Node | None, steps: tuple[Step, ...] = ()) -> Iterator[tuple[Name, tuple[Step, ...]]]:
+    """The names that a target binds, each with the steps from the whole value to its part."""
+    if isinstance(target, Name):
+        yield target, steps
+    elif isinstance(target, Pattern):
+        for step, part in target.parts:
+            yield from bound_names(part, steps if step is None else (*steps, step))
+
+
+class Linker:
+    """Links the nodes under one holder. Units and class members inside are left for their own turn."""
+
+    def __init__(self, main: Function, top_level: dict[str, Variable]) -> None:
+        self._main = main
+        self._top = _Names(main, main, None, top_level)
+        self._scoping = main.home.lane.scoping
+        self._names: list[tuple[Name, _Names]] = []
+        self._writes: list[tuple[Name, Definition, _Names]] = []
+        self.nodes: list[Node] = []
+        self.units: list[Function] = []
+
+    def link_top_level(self, statements: Sequence[Node], parent: Node) -> None:
+        self._link([(node, parent, self._top) for node in reversed(statements)], at_top_level=True)
+
+    def link_members(self, members: Sequence[Node], owner: Class) -> None:
+        self._link([(node, owner, self._top) for node in reversed(members)], at_top_level=False)
+
+    def link_unit(self, unit: Function) -> None:
+        names = _Names(unit, unit, self._top, {})
+        self._link([(node, unit, names) for node in reversed((*unit.parameters, unit.body))], at_top_level=False)
+
+    def _link(self, pending: list[tuple[Node, Node, _Names]], at_top_level: bool) -> None:
+        while pending:
+            node, parent, names = pending.pop()
+            node.parent, node.scope = parent, names.function
+            self.nodes.append(node)
+            if type(node) is Name:
+                self._names.append((node, names))
+                continue
+            children, names = self._enter(node, names)
+            pending.extend([(child, node, names) for child in reversed(children) if child is not None])
+        for name, definition, names in self._writes:
+            variable = names.lookup(name.id) or names.of_function().declare(name.id)
+            if at_top_level or variable.holder is not self._main:
+                variable.definitions.append(definition)
+        for name, names in self._names:
+            name.variable = found = names.lookup(name.id)
+            if found and (at_top_level or found.holder is not self._main):
+                found.uses.append(name)
+
+    def _enter(self, node: Node, names: _Names) -> tuple[Sequence[Node | None], _Names]:
+        """Records what the node binds. Gives its children, and the names that they see."""
+        if isinstance(node, Assign):
+            for name, steps in bound_names(node.target):
+                self._bind(name, Definition("value", node, steps), names, node.declares)
+        elif isinstance(node, Block):
+            if self._scoping == "block" and node.parent is not names.holder:
+                names = _Names(node, names.function, names, {})
+        elif isinstance(node, Loop):
+            return node.children(), self._enter_loop(node, names)
+        elif isinstance(node, Parameter):
+            self._bind_parameter(node, names)
+        elif isinstance(node, Function):
+            return self._enter_function(node, names)
+        elif isinstance(node, Class):
+            if node.name and node.form != "extension" and not isinstance(node.parent, Class):
+                names.declare(node.name).definitions.append(Definition("declaration", node))
+            if names.function is self._main:
+                return (*node.decorators, *node.definitions), names
+            node.lowered = node.lower() if node.lower else ()
+        elif isinstance(node, Import) and node.local != "*":
+            holder = names if self._scoping == "block" else names.of_function()
+            holder.declare(node.local).definitions.append(Definition("import", node))
+        return node.children(), names
+
+    def _enter_function(self, function: Function, names: _Names) -> tuple[Sequence[Node | None], _Names]:
+        if function.declares and not isinstance(function.parent, Class):
+            names.declare(function.name).definitions.append(Definition("declaration", function))
+        if names.function is self._main and function.loop is None:
+            self.units.append(function)
+            return function.decorators, names
+        assert function.lower is not None
+        function.details, function.lower = function.lower(), None
+        return function.children(), _Names(function, function, names, {})
+
+    def _enter_loop(self, loop: Loop, names: _Names) -> _Names:
+        declares = self._scoping == "block" or loop.iteration is not None or names.holder is not names.function
+        inner = _Names(loop, names.function, names, {}) if declares else names
+        parts: tuple[tuple[Source, Node | None], ...] = (("element", loop.target), ("key", loop.key))
+        for source, target in parts:
+            for name, steps in bound_names(target):
+                self._bind(name, Definition(source, loop, steps), inner, declares)
+        return inner
+
+    def _bind_parameter(self, parameter: Parameter, names: _Names) -> None:
+        function = names.function
+        source: Source = "parameter"
+        node: Node = parameter
+        if (loop := function.loop) and (iteration := loop.iteration):
+            position = function.parameters.index(parameter)
+            node, source = loop, "key"
+            if position == iteration.accumulator:
+                source = "accumulator"
+            elif position == iteration.element:
+                source = "element"
+        for name, steps in bound_names(parameter.target):
+            names.declare(name.id).definitions.append(Definition(source, node, steps))
+
+    def _bind(self, name: Name, definition: Definition, names: _Names, declares: bool) -> None:
+        if declares:
+            names.declare(name.id).definitions.append(definition)
+        elif self._scoping == "function" and name.id not in names.function.outer_names:
+            names.of_function().declare(name.id).definitions.append(definition)
+        else:
+            self._writes.append((name, definition, names))

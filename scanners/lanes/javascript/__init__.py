@@ -1,0 +1,37 @@
+"""The JavaScript and TypeScript lane, with JSX and the scripts of Vue and Svelte components."""
+
+from scanners.lanes.javascript import imports, library, lowering
+from scanners.lanes.javascript.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives, words
+
+LANE = Lane(
+    name="javascript",
+    lower=lowering.lower,
+    locate=imports.locate,
+    loop_words=r"for ?(await ?)?\(|while ?\(|With\(|(?i:cartesian)|xprod",
+    primitives=Primitives(
+        set="a `Set`",
+        map="a `Map`",
+        queue="a head index",
+        append="`push`, or an assignment into the one object",
+        text_builder="an array of parts and one `join`",
+        memo="a `Map` of results",
+        lazy="a generator",
+    ),
+    overflow="throws a RangeError",
+    in_tests_keys=True,
+    cheap_local_append=(Kind.STRING,),
+    kinds=library.KINDS,
+    wrappers=words("Promise Readonly Partial Required NonNullable Awaited Ref ComputedRef Pick Omit Loaded"),
+    boxes=words("value current"),
+    length_fields=words("length size"),
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    canonical=imports.canonical,
+    frameworks=FRAMEWORKS,
+    analyzers={
+        name: rf'"{package}"\s*:\s*"[^\d"]*([^"]+)"'
+        for name, package in (("eslint", "eslint"), ("biome", "@biomejs/biome"), ("oxlint", "oxlint"))
+    },
+)

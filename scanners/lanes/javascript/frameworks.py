@@ -1,0 +1,102 @@
+"""JavaScript's servers, job queues, UI frameworks, ORMs and validators."""
+
+from scanners.lanes.tables import EntryRule, Frameworks, words
+
+_VERBS = "get|post|put|patch|delete|del|all|options"
+_DECORATED_INPUT = r"@(Body|Query|Args|Arg|UploadedFiles?|Payload|MessageBody)\b"
+_ROUTER = r"(?i:app|router|server|fastify|api|routes?|instance|hono)\w*(\(\))?"
+_REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
+
+FRAMEWORKS = Frameworks(
+    entries=(
+        EntryRule("request", "route", decorator=r"\b(Get|Post|Put|Patch|Delete|All|Sse)\(\)$", inputs=_DECORATED_INPUT),
+        EntryRule(
+            "request",
+            "GraphQL resolver",
+            decorator=r"\b(Query|Mutation|ResolveField|FieldResolver|SubscribeMessage)\(\)$",
+            inputs=_DECORATED_INPUT,
+        ),
+        EntryRule("request", "route", registrar=rf"{_ROUTER}(\.\w+\(\))*\.({_VERBS}|use|route)$"),
+        EntryRule("request", "route", registrar=r"\b(defineEventHandler|eventHandler|onRequest|onCall)$"),
+        EntryRule("request", "tRPC procedure", registrar=r"(?i)procedure\b.*\.(query|mutation)$", inputs=r"\binput\b"),
+        EntryRule(
+            "request",
+            "route",
+            name=r"^(GET|POST|PUT|PATCH|DELETE|load)$",
+            path=r"(^|/)(route|\+server|\+page\.server)\.[jt]s$",
+            public=True,
+        ),
+        EntryRule("request", "API route", path=r"(^|/)pages/api/", public=True),
+        EntryRule("request", "page loader", name=r"^(getServerSideProps|loader|action)$", public=True),
+        EntryRule(
+            "request",
+            "GraphQL resolver",
+            key=r"(?i:resolvers?)\.\w+\.\w+$|\b(Query|Mutation)\.\w+$",
+            inputs=r"^_?args\b|^\{",
+        ),
+        EntryRule(
+            "request", "handler", parameter=r"^_?(req|request)\b(: *\w*Request\b.*)?$", text=r"\b(res|reply|response)\."
+        ),
+        EntryRule(
+            "job",
+            "job",
+            decorator=r"\b(Cron|Interval|Timeout|Process|OnEvent|EventPattern|MessagePattern|OnJob)\(\)$",
+            inputs=_DECORATED_INPUT,
+        ),
+        EntryRule(
+            "job",
+            "job",
+            base=r"(WorkerHost|Task|Processor|Job|Worker)$",
+            name=r"^(process|perform|run|execute|handle)$",
+        ),
+        EntryRule(
+            "job",
+            "job",
+            registrar=r"^bullmq\.Worker$|(?i:queue)\w*\.process$|(?i:cron)\w*\.schedule$|\bCronJob(\.from)?$|\bscheduleJob$"
+            r"|\bagenda\.define$|\.consume$|\bconsumer\.run$|\bboss\.work$|\.createFunction$",
+        ),
+        EntryRule("browser", "component", path=r"\.(vue|svelte)$"),
+        EntryRule("browser", "component", name=r"^(render|[A-Z]\w*)?$", path=r"\.(jsx|tsx|js)$", text=r"</\w|/>"),
+        EntryRule("browser", "component", registrar=r"\b(defineComponent|defineStore|addEventListener)$"),
+    ),
+    application=rf"\n *(app|router|server|fastify)\.({_VERBS})\(\s*['\"`]|\n *@(Controller|Cron|Resolver|Processor)\("
+    r"|\b(createRoot|hydrateRoot|createApp|ReactDOM\.render|initTRPC\.\w+)\(|new (Vue|Worker|ApolloServer)\("
+    r"|\nexport (async function|const) (GET|POST|getServerSideProps)\b|\bNextApiRequest\b|<script setup\b",
+    authenticated=r"(?i)\bauth\w*\b(?!\.?\w*controller)|UseGuards|require\w*(auth|login|user)|is(Authenticated|LoggedIn)|passport"
+    r"|protectedProcedure|verify(Token|Jwt)|ensureLogged|\bjwt",
+    admin=r"(?i)adminProcedure|require\w*Admin|isAdmin|AdminGuard|adminOnly|Roles?\([^)]*admin|role: *\S*admin",
+    anonymous=r"@Public\(|publicProcedure|optional: *true",
+    global_authentication=r"\bapp\.use\((?i:\w*(jwt|auth|passport\.auth))|useGlobalGuards\(|provide: *APP_GUARD",
+    body_limit=r"(?:bodyLimit|jsonLimit|(?:json|urlencoded|useBodyParser)\([^)\n]*\blimit) *: *['\"]?(\d[\w *]*)",
+    default_body_limit=r'"(express|fastify|koa-body\w*|next|@nestjs/platform-\w+)"',
+    queries=r"\.(findMany|findAll|findAndCountAll|findAndCount|getMany|getRawMany|getManyAndCount|getResultList|findBy"
+    r"|\$queryRaw|\$queryRawUnsafe|findByIds|loadItems)\(\)$"
+    r"|(^|\.)([A-Z]\w*[a-z]|\w*(?i:repo|repository|model)|em|manager|collection\(\)|getRepository\(\))\.(find|aggregate)\(\)$"
+    r"|(^|\.)(knex|db|trx|tx)(\(\)|\.(select|selectFrom|selectDistinct|from|table)\(\))(\.\w+\(\))*$"
+    r"|(^|\.)(pool|client|db|connection|conn|sequelize|dataSource|knex|manager)\.(query|raw|all|execute)\(\)$"
+    r"|\.prepare\(\)\.all\(\)$",
+    lookups=r"\.(findUnique|findFirst|findOne|findByPk|findById|getOne|findOneBy|first|executeTakeFirst)(Or\w+)?\(\)$",
+    query_steps=words(
+        "where andWhere orderBy select from join leftJoin innerJoin populate lean exec execute skip offset sort "
+        "groupBy distinct whereIn toArray"
+    ),
+    limits=words("take limit first"),
+    inputs=rf"{_REQUEST}\.(body|query|files?|payload|data|input\.body|input\.query)$"
+    rf"|{_REQUEST}\.(json|formData|text|valid)\(\)$|^readBody\(\)$",
+    records=r"\b(res|resp|response|fetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
+    r"|\b(useLoaderData|useQuery|useSuspenseQuery|useInfiniteQuery|useSWR|useFetch|useAsyncData)\(\)$|^swr\(\)$"
+    r"|^(csv-parse\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
+    code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",
+    cursor_inclusive=r"^\$?[gl]te$|^(MoreThan|LessThan)OrEqual$|^[<>]=$",
+    cursor_strict=r"^\$?[gl]t$|^(MoreThan|LessThan)$|^[<>]$",
+    removals=r"\.(delete|deleteMany|destroy|update|updateMany|save|remove|del|flush)\(\)$",
+    model=r"\b(Model|BaseEntity|Entity(\(\))?|Table(\(\))?)$",
+    to_many=r"@(OneToMany|ManyToMany|HasMany|BelongsToMany)\b",
+    to_one=r"@(ManyToOne|OneToOne|BelongsTo|ForeignKey)\b",
+    tree_library=r"\bTree\(\)$",
+    writes=r"\.(update|updateOne|updateMany|upsert|set|findByIdAndUpdate|findOneAndUpdate|save|assign)\(\)$",
+    cap_calls=words("max length lte lt ArrayMaxSize Max MaxLength maxLength"),
+    cap_keywords=words("maxItems maximum"),
+    schema_lists=words("array items of record"),
+    memoisers=r"(?i)memoi[sz]e|\bcomputed\b|\bcached?\b",
+)

@@ -1,0 +1,50 @@
+"""Picks the grammar for a file, and finds the scripts inside Vue and Svelte components."""
+
+import re
+from functools import cache
+
+from tree_sitter import Language
+from tree_sitter import Node as Syntax
+
+from scanners.lanes.lowering import parse
+
+_SCRIPT_START = re.compile(rb"""<script\b((?:[^>"']|"[^"]*"|'[^']*'){0,400})>""")
+_ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+@cache
+def _language(name: str) -> Language:
+    if name == "javascript":
+        import tree_sitter_javascript
+
+        return Language(tree_sitter_javascript.language())
+    import tree_sitter_typescript
+
+    return Language(
+        tree_sitter_typescript.language_tsx() if name == "tsx" else tree_sitter_typescript.language_typescript()
+    )
+
+
+def parse_script(path: str, source: bytes) -> Syntax:
+    """The syntax tree, with the offsets of the whole file."""
+    extension = path.rpartition(".")[2]
+    if extension in ("vue", "svelte"):
+        return parse(_language("tsx" if b'lang="tsx"' in source else "typescript"), _scripts_only(source))
+    if extension in ("ts", "mts", "cts", "tsx"):
+        return parse(_language("tsx" if extension == "tsx" else "typescript"), source)
+    root = parse(_language("javascript"), source)
+    if root.has_error and not (typed := parse(_language("tsx"), source)).has_error:
+        return typed  # Flow's annotations mostly read as TypeScript's.
+    return root
+
+
+def _scripts_only(source: bytes) -> bytes:
+    """The component with everything outside its script blocks blanked."""
+    blanked = bytearray(source.translate(_ALL_BUT_NEWLINES))
+    end = 0
+    while opening := _SCRIPT_START.search(source, end):
+        end = source.find(b"</script", opening.end())
+        end = len(source) if end < 0 else end
+        if b"json" not in opening[1]:
+            blanked[opening.end() : end] = source[opening.end() : end]
+    return bytes(blanked)

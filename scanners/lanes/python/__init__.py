@@ -1,0 +1,35 @@
+"""The Python lane."""
+
+from scanners.lanes.python import imports, library, lowering
+from scanners.lanes.python.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives, words
+
+LANE = Lane(
+    name="python",
+    lower=lowering.lower,
+    locate=imports.locate,
+    loop_words=r"for [^\n]*\bin\b|while\b|sum\(|product\(|permutations\(|combinations\w*\(|powerset\(",
+    primitives=Primitives(
+        set="a `set`",
+        map="a `dict`",
+        queue="`collections.deque`",
+        append="`append`, `extend` or `update`",
+        text_builder="a list of parts and one `join`",
+        memo="`functools.cache`",
+        lazy="`itertools.islice`",
+    ),
+    overflow="raises RecursionError",
+    scoping="function",
+    map_elements="keys",
+    copied_by_append=(Kind.TUPLE, Kind.STRING, Kind.BYTES),
+    cheap_local_append=(Kind.STRING,),
+    truthy_containers=True,
+    kinds=library.KINDS,
+    wrappers=words("Mapped Final ClassVar Awaitable Required NotRequired Type type"),
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    frameworks=FRAMEWORKS,
+    exports=imports.is_importable,
+    analyzers={"ruff": r"(?m)^[ \t\"']*ruff\b[^\n\d]{0,12}(\d[\w.]*)"},
+)

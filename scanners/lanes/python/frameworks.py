@@ -1,0 +1,92 @@
+"""Python's web frameworks, job queues, ORMs and validators."""
+
+from scanners.lanes.tables import EntryRule, Frameworks, words
+
+_VERBS = "get|post|put|patch|delete|head|options"
+_INJECTED = (
+    r"Depends\(|Security\(|^\w+: *(Request|Response|Session|AsyncSession|BackgroundTasks|WebSocket)\b|^request\b"
+)
+_MANAGER = r"(\.objects|\._default_manager|\._base_manager|[a-z]_set|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
+_STEPS = r"(\.\w+\(\))*"
+
+FRAMEWORKS = Frameworks(
+    entries=(
+        EntryRule(
+            "request",
+            "route",
+            decorator=rf"\.({_VERBS}|route|api_route|websocket)\(\)$|^(litestar|bottle)\.",
+            inputs=".",
+            not_inputs=_INJECTED,
+        ),
+        EntryRule("request", "API view", decorator=r"\b(api_view|action)\(\)$"),
+        EntryRule("request", "view", base=r"(View|ViewSet|ViewSetMixin|Resource|RequestHandler|HTTPEndpoint)$"),
+        EntryRule(
+            "request",
+            "form or serializer",
+            base=r"^(django|rest_framework|wtforms|flask_wtf|marshmallow)\b.*(Form|FormSet|Serializer|Schema)$",
+            name=r"^(__init__|_?clean|validate|save$|create$|update$|to_|get_|run_validation)",
+        ),
+        EntryRule("request", "admin view", base=r"(ModelAdmin|Inline)$", public=True),
+        EntryRule("request", "model hook", base=r"^django\..*\.Model$", name=r"^(save|clean|delete|full_clean)$"),
+        EntryRule("request", "signal receiver", decorator=r"\breceiver\(\)$"),
+        EntryRule("request", "template tag", decorator=r"\.(simple_tag|inclusion_tag|filter|tag)(\(\))?$"),
+        EntryRule("request", "GraphQL resolver", decorator=r"^strawberry\w*\.(field|mutation)", inputs="."),
+        EntryRule("request", "GraphQL resolver", base=r"^graphene", name=r"^(resolve_|mutate)", inputs="."),
+        EntryRule("request", "view", parameter=r"^request(: *[\w.]*Request)?$", path=r"(^|/)(views?|handlers?|api)\b"),
+        EntryRule("request", "view", registrar=r"^django\.\S*\b(path|re_path|url)$"),
+        EntryRule(
+            "request", "route", registrar=rf"\.add_({_VERBS}|route|url_rule|api_route)$|^aiohttp\.web\.|\bRoute$"
+        ),
+        EntryRule(
+            "job",
+            "task",
+            decorator=r"(\.task|\bshared_task|\bperiodic_task|\bjob|\.actor|\bscheduled_job|\bsystem_job|\bdb_task"
+            r"|\.subscriber|\.agent|\brepeat_every)(\(\))?$",
+            inputs=r": *(list|List|dict|Dict|Sequence)",
+        ),
+        EntryRule("job", "task", base=r"(Task|Job|JobRunner|Consumer)$", name=r"^(run|perform|receive\w*|do)$"),
+        EntryRule("job", "job", registrar=r"\.(enqueue|enqueue_at|enqueue_in|add_job|add_task|basic_consume|do)$"),
+    ),
+    application=rf"\n *@\w+\.({_VERBS}|route|task)\(|\n@(shared_task|\w+\.task)\b|\nurlpatterns *\+?=|\.add_routes\(",
+    authenticated=r"(?i)login_?required|permission_?required|IsAuthenticated|jwt|auth\w*_required|require\w*_(auth|log)"
+    r"|current_(active_)?user|OAuth2|HTTPBearer|APIKeyHeader|Security\(|PermissionRequired|\bauth\w*[(=)]",
+    admin=r"staff_member_required|IsAdminUser|ModelAdmin|admin_required|require_admin|superuser|(get|current)_admin",
+    anonymous=r"AllowAny|login_not_required|permission_classes *= *[\[(][\])]",
+    global_authentication=r"LoginRequiredMiddleware|DEFAULT_PERMISSION_CLASSES['\"]: *[\[(]\s*['\"](?!\S*AllowAny)",
+    body_limit=r"(?:DATA_UPLOAD_MAX_MEMORY_SIZE|MAX_CONTENT_LENGTH['\"]?\]?|client_max_size) *= *(\d[\d *_]*)",
+    default_body_limit=r"(?i)\b(django|aiohttp)\b",
+    queries=rf"{_MANAGER}{_STEPS}$|\.(values_list|select_related|prefetch_related|order_by|filter_by|exclude)\(\)$"
+    r"|\.(scalars|fetchall|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
+    r"|\.exec\(\)$|^(sqlalchemy|sqlmodel)\S*\.select\(\)$|\w\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
+    r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$",
+    lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
+    rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object_or_404\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
+    r"\.(a?get|a?create|get_or_create|update_or_create|aggregate|exists|update|delete)\(\)$",
+    query_steps=words(
+        "all filter filter_by where exclude order_by values values_list distinct annotate select_related only defer "
+        "prefetch_related iterator join outerjoin options scalars unique mappings offset using select_for_update "
+        "execute exec fetchall yield_per group_by in_bulk sort skip to_list"
+    ),
+    limits=words("limit fetchmany per_page page_size maxlen"),
+    inputs=r"(^|\.)request\.(data|POST|GET|FILES|body|json|form|files|args|values|query_params|query)$"
+    r"|(^|\.)request\.(get_json|get_data|json|post|form|body|read|text)\(\)$",
+    records=r"^csv\.(reader|DictReader)\(\)$|\.(iter_rows|iterrows|itertuples|readlines|iter_lines|paginate|scan_iter"
+    r"|smembers|lrange|hgetall|namelist|infolist)\(\)$|^(requests|httpx)\.\w+\(\)\.json\(\)$|\b(resp|response)\.json\(\)$"
+    r"|^pandas\.read_\w+\(\)$",
+    code_sized=r"(^|\.)(settings|_meta|__dict__|__mro__|__bases__|__slots__|__members__|__fields__|model_fields|__table__"
+    r"|__annotations__|environ|base_fields|declared_fields)\b|^(dir|vars|inspect\.\w+|dataclasses\.fields)\(\)"
+    r"|\.(get_models|get_app_configs|__subclasses__|mro)\(\)$|^sys\.",
+    cursor_inclusive=r"(^|__|\$)[gl]te$",
+    cursor_strict=r"(^|__|\$)[gl]t$",
+    removals=r"\.(delete|update|save|bulk_update|commit|delete_many|update_many)\(\)$",
+    model=r"\b(Model|DeclarativeBase|SQLModel|Document|MPTTModel|MP_Node|declarative_base|Base)$",
+    to_many=r"ManyToManyField|GenericRelation|[lL]ist\[.*relationship\(",
+    to_one=r"ForeignKey|OneToOneField|relationship\(",
+    tree_library=r"(?i)mptt|treebeard|tree_queries|ltree|\b(MP|NS|AL)_Node$",
+    writes=r"\.(update|create|values|update_or_create)\(\)$",
+    cap_calls=words("MaxLen Le Lt MaxLengthValidator MaxValueValidator"),
+    cap_keywords=words("max_length max_items le lt max_value max max_entries max_num"),
+    schema_lists=words("ListField ListSerializer List conlist"),
+    validated=words("validated_data cleaned_data"),
+    memoisers=r"(?i)cache|memoi[sz]e",
+)

@@ -1,0 +1,252 @@
+"""The vocabulary in which a lane describes its language: containers, library calls and frameworks.
+
+Patterns are regular expressions, searched (not anchored) in an expression's *chain*: its names joined by dots,
+with `()` for a call, `[]` for an index, `this` for the own object, and an imported root under its full name.
+So `self.db.scalars(query).all()` is `this.db.scalars().all()`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from scanners.lanes.layout import Layout
+    from scanners.lanes.module import Module
+
+T = TypeVar("T")
+
+RECEIVER = -1
+"""In place of an argument's position: the object that a method is called on."""
+
+Side = Literal["request", "job", "browser", "library"]
+
+
+class Kind(Enum):
+    LIST = "list"
+    TUPLE = "tuple"  # An immutable sequence.
+    DEQUE = "deque"  # Cheap at both ends, but searched one by one.
+    SET = "set"
+    MAP = "map"  # Records and objects too.
+    STRING = "string"
+    BYTES = "bytes"
+    STREAM = "stream"  # Lazy: an iterator, generator or sequence.
+    PERSISTENT = "persistent"  # Shares structure, so a "copy" is cheap.
+    NUMBER = "number"
+
+
+class Op(Enum):
+    """What a library call does to its subject. Its cost follows from this and the subject's kind."""
+
+    CONTAINS = auto()  # Is the operand in it?
+    POSITION = auto()  # Where, or how often, is the operand in it?
+    REMOVE = auto()  # Removes the operand, found by value or key.
+    PAIRWISE = auto()  # Compares each element with each of the operand's, or of its own.
+    GET = auto()  # The element at the operand.
+    FIRST = auto()  # Some one element, left in place.
+    PUT = auto()  # Stores the last argument under the operand.
+    GET_OR_PUT = auto()  # `setdefault`, `computeIfAbsent`.
+    ADD = auto()  # Appends the operand, in place. With `returns`, gives the grown subject back, as Go's `append`.
+    ADD_FRONT = auto()
+    INSERT_AT = auto()  # The operand is the position.
+    EXTEND = auto()  # Appends every element of the operand, in place.
+    TAKE = auto()  # Removes and returns an element in constant time.
+    TAKE_FRONT = auto()  # The same, moving the rest of a list.
+    TAKE_AT = auto()  # The operand is the position.
+    CLEAR = auto()
+    VIEW = auto()  # The same elements, at no cost.
+    COPY = auto()  # The same elements, or fewer, in a new container.
+    CONCAT = auto()  # A new container with the elements of the subject and of every argument.
+    CHAIN = auto()  # As CONCAT, but lazy.
+    FLATTEN = auto()
+    SORT = auto()  # Into a new container if `returns` is set, else in place.
+    AGGREGATE = auto()  # One value from all elements: max, join.
+    SUM = auto()  # As AGGREGATE, adding onto the operand.
+    KEYS = auto()
+    ENTRIES = auto()  # Pairs of key or index, and element.
+    ZIP = auto()
+    LIMIT = auto()  # At most operand elements.
+    SLICE = auto()  # From the operand up to the next argument.
+    CHUNK = auto()  # Groups of at most operand elements.
+    LENGTH = auto()
+    IS_EMPTY = auto()
+    RANGE = auto()  # As many elements as its largest argument.
+    MIN = auto()  # The least argument; with a single collection, an AGGREGATE.
+    MAX = auto()
+    NUMBER = auto()  # The subject, as a number of the same size.
+    SPLIT = auto()  # The pieces of a text.
+    TEXT = auto()  # A text made from the subject.
+    PARSE = auto()  # The structure in a text, as large as the text.
+    VALIDATE = auto()  # The operand, once the subject (a schema) has accepted it.
+    COMPILE = auto()  # Builds a pattern or formatter, uncached.
+    PRODUCT = auto()  # Every choice of one element from each argument.
+    ARRANGE = auto()  # Permutations, combinations or subsets; the operand is how many are chosen.
+    SAMPLE = auto()  # A random part.
+    EQUALS = auto()
+    LESS = auto()  # `a.isBefore(b)`
+    PLUS = auto()  # `a.plusDays(n)`
+    RANDOM = auto()
+    PARENT_PATH = auto()  # The folder above, which at the root is the root.
+    WAIT = auto()  # Sleeps, or blocks on something outside the process.
+    HOLD = auto()  # A box around the subject, or around what the subject returns: `ref`, `useMemo`, `Optional.of`.
+    STATE = auto()  # A pair of the subject and its setter: `useState`.
+    PURE = auto()  # Changes nothing, and costs little.
+
+
+@dataclass(frozen=True)
+class Api:
+    """One meaning of a library call. A name's meanings are tried in order."""
+
+    op: Op
+    subject: int = RECEIVER
+    operand: int = 0
+    returns: Kind | Literal["same"] | None = None
+    on: tuple[Kind, ...] = ()  # Only for a subject of these kinds, or of unknown kind.
+    arity: int | None = None  # Only with this many positional arguments.
+    free: bool = False  # Constant time in this runtime, whatever the op suggests.
+
+
+class Walk(Enum):
+    """What a callback loop or comprehension gives back."""
+
+    EACH = auto()
+    MAP = auto()
+    FLAT_MAP = auto()
+    FILTER = auto()
+    FIND = auto()  # The first element that passes.
+    TEST = auto()  # Whether, where or how often elements pass.
+    FOLD = auto()
+    ORDER = auto()  # The same elements; the callback is a sort key or a comparison.
+    BEST = auto()  # One value from all elements: maxBy, sumBy.
+    GROUP = auto()  # A map of lists.
+    INDEX = auto()  # A map of elements.
+    DESCEND = auto()  # Visits every descendant of a tree.
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """A library call that runs a callback per element."""
+
+    walk: Walk
+    returns: Kind | None = None
+    source: int = RECEIVER
+    callback: int = 0
+    element: int = 0  # The callback's parameter that takes the element.
+    accumulator: int | None = None  # The callback's parameter that takes a fold's value so far.
+    seed: int | None = None  # The argument that starts a fold.
+    by_reference: bool = False  # A name given in the callback's place is surely a function.
+
+
+@dataclass(frozen=True)
+class EntryRule:
+    """Marks a function as run from outside. Every pattern given must match."""
+
+    side: Side
+    label: str  # What to call it when no route is found: "Celery task".
+    decorator: str = ""  # The chain of one of its decorators.
+    class_decorator: str = ""
+    base: str = ""  # The full name of one of its class's ancestors.
+    name: str = ""
+    registrar: str = ""  # The chain of a call that is given the function, in place or by name.
+    parameter: str = ""  # The source text of one of its parameters.
+    path: str = ""
+    text: str = ""  # Its own source text.
+    key: str = ""  # The keys or names that hold it, outermost first, joined by dots: "resolvers.Query.users".
+    public: bool = False  # It must be public.
+    inputs: str = ""  # The source text of the parameters that carry the caller's data.
+    not_inputs: str = ""
+
+
+@dataclass(frozen=True)
+class Frameworks:
+    """Where data comes from, what bounds it, and who may send it. An empty pattern matches nothing."""
+
+    entries: Sequence[EntryRule] = ()
+    application: str = ""  # Source text that only an application has: a route, a job, a mounted page.
+    authenticated: str = ""  # Text on an entry, its class or its registration.
+    admin: str = ""
+    anonymous: str = ""
+    global_authentication: str = ""  # Source text that puts every route behind a login.
+    body_limit: str = ""  # Source text that limits request bodies; group 1 is the limit as written.
+    default_body_limit: str = ""  # Manifest text of a framework that limits them unasked.
+
+    queries: str = ""  # Chains that give stored rows.
+    lookups: str = ""  # Chains that give one stored row. Tried first.
+    query_steps: frozenset[str] = frozenset()  # Methods that refine or run a query and keep its rows.
+    limits: frozenset[str] = frozenset()  # Methods and option keys that cap a query.
+    inputs: str = ""  # Chains of request bodies, query strings and uploads.
+    records: str = ""  # Chains of file, stream and remote API records.
+    code_sized: str = ""  # Chains of settings and reflection.
+    cursor_inclusive: str = ""  # Option keys and methods that mean >= or <=.
+    cursor_strict: str = ""
+    removals: str = ""  # Chains that delete or change stored rows.
+
+    model: str = ""  # An ancestor or decorator of a class whose instances are stored rows.
+    to_many: str = ""  # Declaration text of a field that holds related rows.
+    to_one: str = ""  # Declaration text of a field that refers to a row.
+    tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
+    writes: str = ""  # Chains that store the fields given to them.
+
+    cap_calls: frozenset[str] = frozenset()  # Validators whose first argument is a cap: `max`, `ArrayMaxSize`.
+    cap_keywords: frozenset[str] = frozenset()  # `max_length`, `le`.
+    schema_lists: frozenset[str] = frozenset()  # Validators of a list, given their element's: `array`, `items`.
+    validated: frozenset[str] = frozenset()  # Fields of a form or serializer that hold its accepted data.
+    memoisers: str = ""  # Decorators and wrappers that cache a function's results.
+
+
+@dataclass(frozen=True)
+class Primitives:
+    """How the fixes are worded. Each is a phrase that can follow "use"."""
+
+    set: str
+    map: str
+    queue: str
+    append: str
+    text_builder: str
+    memo: str
+    lazy: str
+
+
+@dataclass(frozen=True)
+class Lane:
+    name: str
+    lower: Callable[[Module], None]  # Parses the module's source and fills in its top level.
+    locate: Callable[[Layout, str, str], Sequence[str]]  # The files that an import's source means, from a path.
+    loop_words: str  # Source text without which a function has no loop. `iterations` add their own names.
+    primitives: Primitives
+    overflow: str  # What the runtime does when the stack runs out: "raises RecursionError".
+    overflow_is_fatal: bool = False
+
+    scoping: Literal["block", "function", "closure"] = "block"  # "closure": assigning reuses an outer variable.
+    sharing: Literal["none", "folder", "project"] = "none"  # Top-level names seen without an import.
+    implicit_this: bool = False  # A bare name may be a member of the own class.
+    overloads: bool = False
+    map_elements: Literal["keys", "entries", "values"] = "entries"  # What a loop over a map binds.
+    in_tests_keys: bool = False  # `x in y` never scans.
+    slices_copy: bool = True
+    copied_by_append: tuple[Kind, ...] = ()  # Kinds for which `x += y` copies x.
+    cheap_local_append: tuple[Kind, ...] = ()  # Kinds for which `x = x + y` on a local copies nothing.
+    truthy_containers: bool = False  # A container as a condition asks whether it has elements.
+
+    kinds: Mapping[str, Kind] = field(default_factory=dict)  # By the last part of a type's name.
+    wrappers: frozenset[str] = frozenset()  # Types that stand for their first argument: `Promise`, `Optional`.
+    boxes: frozenset[str] = frozenset()  # Fields that open an `Op.HOLD`: `value`, `current`.
+    length_fields: frozenset[str] = frozenset()
+    methods: Mapping[str, Api | tuple[Api, ...]] = field(default_factory=dict)
+    functions: Mapping[str, Api | tuple[Api, ...]] = field(default_factory=dict)  # By full name; constructors too.
+    iterations: Mapping[str, Iteration] = field(default_factory=dict)  # ".method", or a function's full name.
+    canonical: Callable[[str], str] = str  # Gives one spelling to an imported name that has several.
+    frameworks: Frameworks = Frameworks()
+    exports: Callable[[Module], bool] = lambda module: True  # Whether a library's users may import the module.
+    analyzers: Mapping[str, str] = field(default_factory=dict)  # Name to manifest text; group 1 is the version.
+
+
+def spelled(table: Mapping[str, T]) -> dict[str, T]:
+    """Expands a table whose keys list several names, separated by spaces."""
+    return {name: value for names, value in table.items() for name in names.split()}
+
+
+def words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
