@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scanners.change import FileChange
+from scanners.lanes import lane_name
 from scanners.model import CLASSES, Row
 from scanners.snapshot import Snapshot, Unreadable
 from scanners.text import NotText, decode
@@ -70,7 +71,7 @@ def added(head: Snapshot, base: Snapshot, changes: Sequence[FileChange]) -> list
     """A sentence for each ignore comment that these changes add, whether or not it silences a row."""
     sentences = []
     for change in changes:
-        if not change.path or not (directives := list(_directives(head, change.path))):
+        if not change.path or not lane_name(change.path) or not (directives := list(_directives(head, change.path))):
             continue
         before = Counter((each.classes, each.reason) for each in _directives(base, change.old_path or ""))
         for directive in directives:

@@ -15,7 +15,7 @@ def to_json(report: Report, everything: bool = False) -> dict[str, Any]:
     rows = [row for row in report.rows if everything or row.status not in ("hardening", "refuted")]
     return {
         "schema": SCHEMA,
-        "rows": [_public_row(row) for row in rows],
+        "rows": [row_json(row) for row in rows],
         "coverage": [{"class": each.defect, "state": each.state, "detail": each.detail} for each in report.coverage],
         "lanes": report.lanes,
         "context": report.context,
@@ -47,7 +47,7 @@ def load_report(text: str | bytes) -> Report:
         raise ValueError(f"not a report: {error!r}") from error
 
 
-def _public_row(row: Row) -> dict[str, Any]:
+def row_json(row: Row) -> dict[str, Any]:
     return {
         "class": row.defect,
         "status": row.status,

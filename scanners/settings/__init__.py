@@ -8,6 +8,7 @@ from scanners.options import Options
 from scanners.snapshot import Snapshot, Unreadable
 
 SETTINGS_PATH = ".github/complexity-bot.yml"
+_MISNAMED = (".github/complexity-bot.yaml", ".github/complexity_bot.yml", ".complexity-bot.yml")
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,10 @@ class Settings:
 
 
 def read_settings(snapshot: Snapshot) -> Settings:
-    if SETTINGS_PATH not in snapshot.paths():
-        return Settings()
+    paths = snapshot.paths()
+    if SETTINGS_PATH not in paths:
+        misnamed = (path for path in _MISNAMED if path in paths)
+        return Settings(mistakes=tuple(f"{path} is not read: rename it to {SETTINGS_PATH}." for path in misnamed))
     try:
         return parse_settings(snapshot.read(SETTINGS_PATH))
     except Unreadable as error:

@@ -1,0 +1,150 @@
+"""`scan` and `check`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import CommandError
+from bot.cli.common import RepoOption, load_settings, warn
+from bot.cli.output import Output, ReportFormat
+from bot.cli.running import AssumeReachable, Jobs, NoProof, SettingsFile, analyse, options_for
+from scanners.model import Report
+from scanners.settings import Settings
+from scanners.snapshot import Snapshot
+
+
+class FailOn(StrEnum):
+    low = "low"
+    medium = "medium"
+    high = "high"
+    never = "never"
+
+
+FormatOption = Annotated[ReportFormat, typer.Option("--format", help="The form of the output.")]
+Everything = Annotated[bool, typer.Option("--all", help="Also list unreviewed, hardening and refuted rows.")]
+Tests = Annotated[
+    bool, typer.Option("--tests", help="Print each counted row's failing test, to paste into the project.")
+]
+FailOnOption = Annotated[
+    FailOn | None,
+    typer.Option("--fail-on", help="The lowest severity of a finding that exits with 1; low unless the settings say."),
+]
+FixOption = Annotated[bool, typer.Option("--fix", help="Apply the verified fixes, then report what remains.")]
+DiffOption = Annotated[bool, typer.Option("--diff", help="Print the verified fixes as a patch, and change nothing.")]
+
+
+def scan(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A project, or a folder or file in one.")] = Path(),
+    form: FormatOption = ReportFormat.text,
+    everything: Everything = False,
+    tests: Tests = False,
+    fail_on: FailOnOption = None,
+    assume_reachable: AssumeReachable = False,
+    no_proof: NoProof = False,
+    fix: FixOption = False,
+    diff: DiffOption = False,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Accept the rows recorded in this file. Outside CI, a missing file is made."),
+    ] = None,
+    update_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="Record today's rows in the baseline file.")
+    ] = False,
+    settings_file: SettingsFile = None,
+    jobs: Jobs = None,
+) -> None:
+    """Scan a whole project, in git or not.
+
+    For a folder or file of a repository, the rest of the repository still supplies callers and caps.
+    """
+    from bot.cli.accepted import Accepted
+    from bot.sources.project import locate
+    from scanners import engine
+
+    source = locate(path)
+    settings = load_settings(source.snapshot, settings_file)
+    options = replace(options_for(settings, assume_reachable, no_proof, jobs), only=source.only)
+    accepted = Accepted(baseline, update_baseline, partial=bool(source.only))
+
+    def report_on(snapshot: Snapshot) -> Report:
+        return accepted.apply(analyse(lambda progress: engine.scan(snapshot, options, progress), options))
+
+    subject = _Subject(source.snapshot, source.root, settings, report_on)
+    _conclude(subject, Output(form, everything, tests, source.prefix), fail_on, fix, diff)
+
+
+def check(
+    revisions: Annotated[
+        str | None,
+        typer.Argument(metavar="RANGE", help="A...B (from their merge base), A..B, or A against the working tree."),
+    ] = None,
+    repo: RepoOption = Path(),
+    staged: Annotated[bool, typer.Option("--staged", help="Check what is staged for the next commit.")] = False,
+    form: FormatOption = ReportFormat.text,
+    everything: Everything = False,
+    tests: Tests = False,
+    fail_on: FailOnOption = None,
+    assume_reachable: AssumeReachable = False,
+    no_proof: NoProof = False,
+    fix: FixOption = False,
+    diff: DiffOption = False,
+    settings_file: SettingsFile = None,
+    jobs: Jobs = None,
+) -> None:
+    """Check a change, as the App checks a pull request. Only new findings fail.
+
+    Without a range, the working tree is compared with its merge base on the default branch.
+    """
+    from bot.sources import comparison
+    from bot.sources.git import Git
+    from scanners import engine
+
+    if staged and revisions:
+        raise CommandError("give a range or --staged, not both")
+    git = Git.around(repo)
+    sides = comparison.staged(git) if staged else comparison.compare(git, revisions)
+    settings = load_settings(sides.authority, settings_file)
+    options = options_for(settings, assume_reachable, no_proof, jobs)
+
+    def report_on(head: Snapshot) -> Report:
+        changes = sides.changes_to(head)
+        return analyse(lambda progress: engine.check(head, sides.base, changes, options, progress), options)
+
+    subject = _Subject(sides.head, None if git.bare else git.root, settings, report_on)
+    _conclude(subject, Output(form, everything, tests, commit=sides.commit), fail_on, fix, diff)
+
+
+@dataclass(frozen=True)
+class _Subject:
+    snapshot: Snapshot
+    root: Path | None
+    settings: Settings
+    report_on: Callable[[Snapshot], Report]
+
+
+def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bool, diff: bool) -> None:
+    if diff and (fix or output.form is not ReportFormat.text):
+        raise CommandError("--diff prints a patch: it goes with neither --fix nor --format")
+    if fix and not subject.root:
+        raise CommandError("--fix needs a working tree; --diff prints the fixes")
+    report = subject.report_on(subject.snapshot)
+    if fix or diff:
+        from bot.cli import fixing
+
+        fixed = fixing.fix_all(subject.snapshot, report, subject.report_on)
+        if fix and subject.root:
+            fixing.write(fixed, subject.root)
+            report = fixed.report
+        else:
+            fixing.print_patch(fixed)
+    if not diff:
+        output.write(report, subject.settings)
+    threshold = fail_on.value if fail_on else subject.settings.fail_on or "low"
+    if report.blocked:
+        warn(next(f"blocked: {each.detail}" for each in report.coverage if each.state == "blocked"))
+        raise typer.Exit(2)
+    raise typer.Exit(int(threshold != "never" and report.fails(threshold)))

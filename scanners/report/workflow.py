@@ -1,0 +1,32 @@
+"""The report as GitHub Actions workflow commands, which the runner turns into annotations."""
+
+from scanners.model import Report, Row
+from scanners.report import wording
+from scanners.report.escape import workflow_data, workflow_property
+from scanners.settings import Settings
+
+
+def render(report: Report, settings: Settings, prefix: str = "") -> str:
+    """`prefix` leads from the repository's root to the scanned folder."""
+    wanted = {"all": ("finding", "unconfirmed"), "findings": ("finding",), "none": ()}[settings.post.annotations]
+    lines = [_annotation(row, prefix) for row in wording.annotated(report) if row.status in wanted]
+    lines += [_command("warning", mistake, title="complexity-bot settings") for mistake in settings.mistakes]
+    if report.blocked:
+        lines.append(_command("error", wording.coverage_block(report), title=wording.headline(report)))
+    return "".join(lines)
+
+
+def _annotation(row: Row, prefix: str) -> str:
+    return _command(
+        "warning" if row.status == "finding" and row.new is not False else "notice",
+        wording.row_message(row),
+        file=prefix + row.path,
+        line=str(row.line),
+        endLine=str(row.end_line),
+        title=wording.row_title(row),
+    )
+
+
+def _command(name: str, message: str, **properties: str) -> str:
+    listed = ",".join(f"{key}={workflow_property(value)}" for key, value in properties.items())
+    return f"::{name} {listed}::{workflow_data(message)}\n"

@@ -1,0 +1,63 @@
+import pytest
+
+from scanners.model import Fix, blocked_report
+from scanners.report.markdown import render
+from tests.reports import proven_row, report, row
+
+LINKS = "https://example.test/o/r/blob/abc"
+
+
+def test_the_answer_comes_first_then_the_table_then_folded_details():
+    page = render(report(proven_row(new=True), row(status="unconfirmed", new=True)), links=LINKS)
+    assert page.startswith("### 1 new finding, 1 unconfirmed\n\n|")
+    parts = ["| 2 |", "<summary>1. CX-1", "640,800", "```diff", "def test_unknown", "<summary>Coverage", "§10"]
+    assert sorted(parts, key=page.index) == parts
+
+
+def test_the_path_leads_from_the_entry_point_to_the_site():
+    path = next(line for line in render(report(proven_row()), links=LINKS).splitlines() if "Path:" in line)
+    stops = [f"({LINKS}/app/views.py#L10)", f"({LINKS}/app/views.py#L14)", f"({LINKS}/app/roster.py#L2)"]
+    assert sorted(stops, key=path.index) == stops
+
+
+def test_a_clean_report_is_an_answer_and_the_folded_coverage():
+    page = render(report(row(status="refuted")))
+    assert page.startswith("### No findings\n\n<details><summary>Coverage: 10 of 10 classes checked")
+
+
+def test_a_blocked_scan_never_reads_as_clean():
+    assert render(blocked_report("it ran out of time")).startswith("### Blocked: it ran out of time")
+
+
+def test_suppressions_and_warnings_are_in_plain_sight_and_older_rows_are_folded():
+    page = render(report(row(new=False), row(status="suppressed", reason="five at most")), warnings=["`budgit` is odd"])
+    visible, _, rest = page.partition("<details>")
+    assert "No new findings" in visible
+    assert "five at most" in visible
+    assert "`budgit` is odd" in visible
+    assert rest.startswith("<summary>1 older row")
+
+
+@pytest.mark.parametrize("limit", [10, 1500, 5000, 65_535])
+def test_a_limit_is_kept_without_cutting_a_block(limit):
+    page = render(report(*(proven_row(message="é" * 900) for _ in range(300))), links=LINKS, limit=limit)
+    assert len(page.encode()) <= limit
+    assert page.count("<details>") == page.count("</details>")
+    assert page.count("```") % 2 == 0
+    if limit > 1000:
+        assert "of 300 rows" in page
+        assert "§10" in page
+
+
+def test_one_huge_patch_does_not_push_the_rows_out():
+    page = render(report(row(fix=Fix("Use a set.", "+x\n" * 50_000)), row(line=9)), limit=65_535)
+    assert "app/roster.py:9" in page
+
+
+def test_no_field_can_mention_or_forge_a_marker():
+    text = "@team <!-- marker --> </details>"
+    hostile = row(message=text, sizes=text, entry=text, reason=text, function=f"`{text}", fix=Fix(text))
+    page = render(report(hostile), warnings=[text])
+    assert "@team" not in page
+    assert "<!--" not in page
+    assert page.count("</details>") == 2

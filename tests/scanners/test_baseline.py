@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from scanners import baseline
+from scanners.report.data import to_json
+from tests.reports import report, row
+
+
+def newness(before, after):
+    accepted = baseline.load(baseline.record(report(*before)).encode())
+    return [each.new for each in baseline.apply(report(*after), accepted).rows]
+
+
+def test_recorded_rows_are_not_new_wherever_they_move():
+    assert newness([row()], [row(line=90), row(fingerprint="f2")]) == [False, True]
+
+
+def test_a_second_copy_is_new():
+    assert newness([row()], [row(), row(line=9)]) == [False, True]
+
+
+def test_a_row_is_new_when_it_grows_stronger_but_not_when_it_weakens():
+    assert newness([row(status="unconfirmed")], [row()]) == [True]
+    assert newness([row()], [row(status="unconfirmed")]) == [False]
+
+
+def test_the_file_does_not_change_with_lines_or_order():
+    one, other = row(), row(fingerprint="f2")
+    assert baseline.record(report(one, other)) == baseline.record(report(other, row(line=9)))
+
+
+def test_an_empty_baseline_and_a_json_report_can_be_read():
+    assert not baseline.load(baseline.record(report()).encode())
+    assert baseline.load(json.dumps(to_json(report(row()))).encode("utf-16")) == {("f1", "finding"): 1}
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"<<<<<<<", "not a baseline"), (b'{"schema": 2}', "schema 2")])
+def test_other_files_are_refused(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        baseline.load(content)
