@@ -11,6 +11,8 @@ from scanners.model import CLASSES, Row
 from scanners.snapshot import Snapshot, Unreadable
 from scanners.text import NotText, decode
 
+ADDED = "Suppression added"
+
 _DIRECTIVE = re.compile(r"complexity-bot:\s*ignore\b(?:\s*\[([^\]]*)\])?(.*)", re.IGNORECASE)
 _COMMENT_START = re.compile(r"#|//|/\*|--|^\s*\*")
 _COMMENT_LINE = re.compile(r"\s*(#|//|\{?/\*|\*|--|<!--)")
@@ -79,7 +81,7 @@ def added(head: Snapshot, base: Snapshot, changes: Sequence[FileChange]) -> list
             if before[directive.classes, directive.reason] < 0:
                 effect = f"no effect, as {directive.mistake}" if directive.mistake else directive.reason
                 comment = f"ignore[{', '.join(directive.classes)}]"
-                sentences.append(f"Suppression added at `{change.path}:{directive.line}`, `{comment}`: {effect}")
+                sentences.append(f"{ADDED} at `{change.path}:{directive.line}`, `{comment}`: {effect}")
     return sentences
 
 

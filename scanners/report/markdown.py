@@ -1,14 +1,15 @@
 """The report as a check's summary: the answer, a table of rows, then folded details."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from scanners.model import CLASSES, Place, Report, Row
 from scanners.report import wording
 from scanners.report.escape import cell, clip, code, fenced, folded, permalink, plain, prose
+from scanners.suppression import ADDED
 
-_MOST_WARNINGS = 10
+_MOST_REMARKS = 20
 _LONGEST_LINE = 600  # Bytes of one message, so that a single row cannot use up the limit.
 
 
@@ -19,9 +20,14 @@ def render(
     limit: int | None = None,
     everything: bool = False,
     warnings: Sequence[str] = (),
+    numbers: Mapping[str, int] | None = None,
+    dismissable: bool = False,
 ) -> str:
-    """`links` is the base of permalinks. To fit `limit` bytes, details go first, then rows, and the page says so."""
-    page = _Page(report, links, everything, warnings)
+    """To fit `limit` bytes, details go first, then rows, and the page says so.
+
+    `links` is the base of permalinks. `numbers` keeps a row's number by its fingerprint, for `/investigate dismiss`.
+    """
+    page = _Page(report, links, everything, warnings, numbers or {}, dismissable)
     total = len(report.rows)
     whole = page.render(listed=total, detailed=total)
     if limit is None or _size(whole) <= limit:
@@ -46,11 +52,14 @@ class _Page:
     links: str | None
     everything: bool
     warnings: Sequence[str]
+    numbers: Mapping[str, int]
+    dismissable: bool
 
     def render(self, listed: int, detailed: int) -> str:
-        report, shown = self.report, self.report.shown
+        report = self.report
+        shown = [(self.numbers.get(row.fingerprint, position), row) for position, row in enumerate(report.shown, 1)]
         blocks = [self.answer(), self.warning(), self.table(shown[:listed])]
-        blocks += [self.details(number, row) for number, row in enumerate(shown[:detailed], 1)]
+        blocks += [self.details(number, row) for number, row in shown[:detailed]]
         if detailed < len(shown):
             blocks.append(
                 f"To fit, this page lists {min(listed, len(shown)):,} of {len(shown):,} rows "
@@ -58,6 +67,8 @@ class _Page:
             )
         if suppressed := wording.with_status(report, "suppressed"):
             blocks.append(f"**Suppressed**\n\n{self.bullets(suppressed, listed)}")
+        if added := [note for note in report.notes if note.startswith(ADDED)]:
+            blocks.append(_list(added, "- "))
         if older := wording.older(report):
             title = f"{wording.count(len(older), 'older row')}, not new"
             blocks.append(folded(title, self.bullets(older, listed)))
@@ -70,14 +81,11 @@ class _Page:
         return f"### {_line(wording.headline(self.report))}"
 
     def warning(self) -> str:
-        lines = [f"> - {_line(text)}" for text in self.warnings[:_MOST_WARNINGS]]
-        if len(self.warnings) > _MOST_WARNINGS:
-            lines.append(f"> - and {len(self.warnings) - _MOST_WARNINGS:,} more")
-        return "\n".join(["> [!WARNING]", *lines]) if lines else ""
+        return f"> [!WARNING]\n{_list(self.warnings, '> - ')}" if self.warnings else ""
 
-    def table(self, rows: Sequence[Row]) -> str:
+    def table(self, rows: Sequence[tuple[int, Row]]) -> str:
         lines = ["| # | Severity | Where | What |", "|--:|---|---|---|"]
-        for number, row in enumerate(rows, 1):
+        for number, row in rows:
             severity = f"**{row.severity}**" if row.status == "finding" else "unconfirmed"
             where = self.place(row.path, row.line, short=True)
             lines.append(f"| {number} | {severity} | {cell(where)} | {cell(_line(row.message))} |")
@@ -95,10 +103,11 @@ class _Page:
         if row.proof.test:
             language = "python" if row.path.endswith(".py") else "ts"
             blocks.append(folded("A test that fails until this is fixed", fenced(row.proof.test, language)))
-        ignore = code(f"complexity-bot: ignore[{row.defect}] your reason")
+        ignore = f"{code(f'complexity-bot: ignore[{row.defect}] your reason')} in a comment above the line"
+        way_out = f"Comment `/investigate dismiss {number} your reason`, or put" if self.dismissable else "Put"
         blocks.append(
             f"<sub>{prose(wording.tag(row))} {wording.grade(row)} · {wording.cwe(row)} · "
-            f"Not a problem? Put {ignore} in a comment above the line.</sub>"
+            f"Not a problem? {way_out} {ignore}.</sub>"
         )
         title = f"{number}. {row.defect} {CLASSES[row.defect].title}" + f" in `{row.function}`" * bool(row.function)
         return folded(title, "\n\n".join(filter(None, blocks)))
@@ -139,6 +148,11 @@ class _Page:
             return code(f"{path}:{line}")
         label = "/".join(path.split("/")[-2:]) if short else path
         return f"[{code(f'{label}:{line}')}]({permalink(self.links, path, line)})"
+
+
+def _list(remarks: Sequence[str], bullet: str) -> str:
+    more = [f"and {len(remarks) - _MOST_REMARKS:,} more"] * (len(remarks) > _MOST_REMARKS)
+    return "\n".join(bullet + _line(text) for text in [*remarks[:_MOST_REMARKS], *more])
 
 
 def _line(text: str) -> str:

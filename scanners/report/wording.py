@@ -6,7 +6,7 @@ from scanners.model import CLASSES, SHOWN, Coverage, Report, Row, Status
 from scanners.report.escape import plain
 
 NOT_TRIGGERED = "Nothing to check: the change touches no loop, recursion or recursive query"
-MOST_UNREAD_FILES = 20
+_MOST_LISTED = 20
 
 _REASON_LABELS: dict[Status, str] = {
     "finding": "Note",
@@ -119,13 +119,17 @@ def verification(report: Report) -> str:
 def coverage_block(report: Report, everything: bool = False) -> str:
     """All ten classes, then what was not read, as escaped plain lines."""
     lines = ["Class coverage:", *map(_coverage_line, report.coverage)]
-    unread = report.unread if everything else report.unread[:MOST_UNREAD_FILES]
+    unread = report.unread if everything else report.unread[:_MOST_LISTED]
     if unread:
         lines.append("Live, unreviewed (not read):")
         lines += [f"  {plain(each.path)}: {plain(each.reason)}" for each in unread]
     if len(unread) < len(report.unread):
         lines.append(f"  and {len(report.unread) - len(unread):,} more, which --all lists")
-    return "\n".join([*lines, *map(plain, report.notes)])
+    notes = report.notes if everything else report.notes[:_MOST_LISTED]
+    lines += map(plain, notes)
+    if len(notes) < len(report.notes):
+        lines.append(f"and {len(report.notes) - len(notes):,} more notes, which --all lists")
+    return "\n".join(lines)
 
 
 def _coverage_line(coverage: Coverage) -> str:

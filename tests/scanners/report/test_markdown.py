@@ -61,3 +61,17 @@ def test_no_field_can_mention_or_forge_a_marker():
     assert "@team" not in page
     assert "<!--" not in page
     assert page.count("</details>") == 2
+
+
+def test_a_row_keeps_the_number_that_dismisses_it():
+    page = render(report(row(fingerprint="second")), numbers={"second": 2}, dismissable=True)
+    assert "| 2 |" in page
+    assert "<summary>2. " in page
+    assert "`/investigate dismiss 2 your reason`" in page
+
+
+def test_an_added_suppression_is_in_plain_sight_even_if_it_silences_nothing():
+    page = render(report(notes=("Suppression added at `a.py:1`", "N+1: 3 rows"), triggered=False))
+    visible = page.partition("<details>")[0]
+    assert "a.py:1" in visible
+    assert "N+1" not in visible
