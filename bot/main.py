@@ -29,7 +29,3 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stderr.write(plain_block(traceback.format_exc()))
         sys.stderr.write("complexity-bot: internal error; nothing was checked. Please report the lines above.\n")
         sys.exit(COULD_NOT_RUN)
-
-
-if __name__ == "__main__":
-    main()
