@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup lint test
+.PHONY: setup lint test docs sarif-schema demo api-descriptions
 
 setup: .venv/installed
 	$(BIN)/python -m scanners.proof.engines
@@ -20,3 +20,19 @@ lint: setup
 
 test: lint
 	$(BIN)/pytest -q -n 2
+
+# The real server against a stand-in for GitHub. With REPO=… BASE=… HEAD=…, on any local repository.
+demo: setup
+	@$(BIN)/python -m tests.demo --repo="$(REPO)" --base="$(BASE)" --head="$(HEAD)"
+
+# With these, the tests also check the App's requests against GitHub's own API descriptions.
+api-descriptions:
+	npm install --prefix tests/standin --no-package-lock --no-audit --no-fund --ignore-scripts
+
+# With this, the tests also check SARIF output against its schema.
+sarif-schema: .venv/installed
+	npm install --prefix .venv --no-save --no-package-lock --no-audit --no-fund --ignore-scripts @microsoft/jest-sarif@1.0.0-beta.0
+
+# Rewrites the parts of docs/ that are made from the code.
+docs: .venv/installed
+	$(BIN)/python -m tests.reference

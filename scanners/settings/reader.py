@@ -45,8 +45,9 @@ class _Reader:
     def read_file(self, content: bytes) -> None:
         if len(content) > MAX_BYTES:
             raise NotText(f"larger than {MAX_BYTES:,} bytes")
+        text = decode(content).replace("\xa0", " ")  # As pasted from a web page.
         # Nodes, not objects: they keep their lines, and an alias is never expanded.
-        documents = [node for node in yaml.compose_all(decode(content), yaml.SafeLoader) if not _is_empty(node)]
+        documents = [node for node in yaml.compose_all(text, yaml.SafeLoader) if not _is_empty(node)]
         if len(documents) > 1:
             raise _Mistake(documents[1], "a second YAML document starts here; remove the `---` above it.")
         for document in documents:

@@ -63,8 +63,9 @@ EXPECTED = Settings(
         codecs.BOM_UTF16_BE + EVERY_KEY.encode("utf-16-be"),
         EVERY_KEY.replace("\n", "\r\n").encode(),
         f"---\n{EVERY_KEY}---\n".encode(),
+        EVERY_KEY.replace(" ", "\xa0").encode(),
     ],
-    ids=["utf-8", "bom", "utf-16", "latin-1", "utf-16 be", "crlf", "document markers"],
+    ids=["utf-8", "bom", "utf-16", "latin-1", "utf-16 be", "crlf", "document markers", "no-break spaces"],
 )
 def test_every_key_is_read_however_the_file_was_saved(content):
     assert parse_settings(content) == EXPECTED

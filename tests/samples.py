@@ -1,0 +1,11 @@
+"""One small project before and after a defect is added, for tests that run the whole product."""
+
+from scanners.settings import SETTINGS_PATH
+
+SETTINGS = "assume-reachable: true\nproof: false\n"
+SLOW_FUNCTION = """\
+def repeated(emails: list[str]):
+    return [email for position, email in enumerate(emails) if email in emails[:position]]
+"""
+CLEAN = {SETTINGS_PATH: SETTINGS, "roster.py": "def repeated(emails: list[str]):\n    return []\n"}
+SLOW = {"roster.py": SLOW_FUNCTION}
