@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup lint test docs sarif-schema demo api-descriptions
+.PHONY: setup lint test docs sarif-schema demo test-tools
 
 setup: .venv/installed
 	$(BIN)/python -m scanners.proof.engines
@@ -25,8 +25,8 @@ test: lint
 demo: setup
 	@$(BIN)/python -m tests.demo --repo="$(REPO)" --base="$(BASE)" --head="$(HEAD)"
 
-# With these, the tests also check the App's requests against GitHub's own API descriptions.
-api-descriptions:
+# With these, the tests also check the App against GitHub's own API descriptions, and drive Chromium.
+test-tools:
 	npm install --prefix tests/standin --no-package-lock --no-audit --no-fund --ignore-scripts
 
 # With this, the tests also check SARIF output against its schema.

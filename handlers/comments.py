@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncIterator
 
-from handlers.limits import clip
+from handlers.limits import TEXT_BYTES
 from handlers.repository import Json, Repository
+from scanners.report.escape import clip
 
 ISSUE_COMMENTS = "/repos/{owner}/{repo}/issues/{number}/comments"
 ISSUE_COMMENT = "/repos/{owner}/{repo}/issues/comments/{id}"
@@ -14,7 +15,7 @@ _OPEN, _CLOSE = "<!-- complexity-bot:", " -->"
 
 
 def marked(purpose: str, body: str) -> str:
-    return clip(f"{_OPEN}{purpose}{_CLOSE}\n{body}")
+    return clip(f"{_OPEN}{purpose}{_CLOSE}\n{body}", TEXT_BYTES)
 
 
 async def own_comments(repository: Repository, listing: str, number: int) -> AsyncIterator[tuple[str, Json]]:

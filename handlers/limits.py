@@ -19,11 +19,3 @@ SUGGESTIONS = 10
 ANNOTATIONS_PER_REQUEST = 50
 TEXT_BYTES = 65_535
 TITLE_CHARACTERS = 255
-
-
-def clip(text: str, size: int = TEXT_BYTES) -> str:
-    """The text, ended with an ellipsis if its UTF-8 form is longer than `size`."""
-    encoded = text.encode(errors="replace")
-    if len(encoded) <= size:
-        return encoded.decode()
-    return encoded[: size - len("…".encode())].decode(errors="ignore") + "…"

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -74,6 +74,7 @@ class Repository:
     github: GitHub
     analyst: Analyst
     notes: Notes
+    rechecks: dict[int, str] = field(default_factory=dict)  # Pull request to head; each is checked after this job.
 
     def blob_url(self, sha: str) -> str:
         """What a permalink at this commit starts with; a slash and the quoted path follow."""

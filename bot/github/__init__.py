@@ -1,0 +1,1 @@
+"""Talks to GitHub: credentials, the client, and the contents of commits."""

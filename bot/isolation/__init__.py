@@ -1,0 +1,1 @@
+"""Runs analyses in child processes that hold no credentials."""

@@ -1,0 +1,1 @@
+"""Stores jobs, runs them, and keeps the queue healthy."""

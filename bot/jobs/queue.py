@@ -1,0 +1,128 @@
+"""The durable queue. Each attempt at a job is one DBOS workflow; no other module knows DBOS."""
+
+import asyncio
+import math
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
+
+from bot.jobs.retries import Next
+from handlers.events import Job
+from handlers.repository import Json
+
+_FORMAT = "jobs-1"  # DBOS runs only the jobs of its own version, so this changes only when old jobs cannot be read.
+_CHECKS, _COMMENTS = "checks", "comments"  # Apart, so that a command is not kept waiting by a row of scans.
+_JOBS_PER_WORKER = 6
+_JOBS_PER_INSTALLATION = 3
+_POLL_SECONDS = 0.25
+_WAKE_SECONDS = 0.02  # Long enough for DBOS to have freed the slot.
+_MOST_CRASHES = 5
+_PAGE = 500
+_BROKEN = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+
+class Queue:
+    def __init__(self, url: str, worker: str, attempt: Callable[[Job], Awaitable[list[Next]]]) -> None:
+        self.running = 0
+        self._attempt = attempt
+        self._stopping = False
+        DBOS(
+            config={
+                "name": "complexity-bot",
+                "system_database_url": url,
+                "application_version": _FORMAT,
+                "executor_id": worker,
+                "serializer": DBOSPortableJSONSerializer(),
+                "log_level": "WARNING",
+                "sys_db_pool_size": 6,
+                "use_listen_notify": False,
+            }
+        )
+
+        @DBOS.step(name="attempt")
+        async def step(stored: Json) -> list[Any]:
+            return [[asdict(job), delay] for job, delay in await self._attempt(Job(**stored))]
+
+        @DBOS.workflow(name="job", max_recovery_attempts=_MOST_CRASHES)
+        async def workflow(stored: Json) -> None:
+            self.running += 1
+            try:
+                for following, delay in await step(stored):
+                    await self.enqueue(Job(**following), delay)
+            finally:
+                self.running -= 1
+                asyncio.get_running_loop().call_later(_WAKE_SECONDS, self._wake, _queue_of(Job(**stored)))
+
+        self._workflow = workflow
+
+    async def start(self) -> None:
+        """Jobs then run on this event loop, those that this worker's last life left unfinished among them."""
+        DBOS.launch()
+        for name in (_CHECKS, _COMMENTS):
+            await DBOS.register_queue_async(
+                name,
+                worker_concurrency=_JOBS_PER_WORKER,
+                partition_worker_concurrency=_JOBS_PER_INSTALLATION,
+                polling_interval_sec=_POLL_SECONDS,
+            )
+
+    async def enqueue(self, job: Job, delay: float = 0) -> None:
+        """The job is stored when this returns. Storing it a second time does nothing."""
+        id = f"{id_prefix(job.installation, job.repository)}{job.delivery}:{job.kind}:{job.sequence}"
+        options = SetEnqueueOptions(queue_partition_key=str(job.installation), delay_seconds=delay or None)
+        with SetWorkflowID(id), options:
+            await DBOS.enqueue_workflow_async(_queue_of(job), self._workflow, asdict(job))
+        self._wake(_queue_of(job))
+
+    def stop(self, seconds: float) -> None:
+        """Takes no more jobs, and blocks until the running ones end or the time is up."""
+        self._stopping = True
+        DBOS.destroy(workflow_completion_timeout_sec=math.ceil(seconds))
+
+    def take_over(self, worker: str) -> int:
+        return len(DBOS.recover_workflows([worker]))
+
+    def busy_workers(self) -> set[str]:
+        return {each.executor_id for each in _listed(status="PENDING") if each.executor_id}
+
+    def waiting(self) -> int:
+        return len(_listed(status=["ENQUEUED", "DELAYED"], limit=20 * _PAGE))
+
+    def broken(self) -> dict[str, Job]:
+        """Jobs that DBOS will not run again: above all, those that were running each time the process died."""
+        found = DBOS.list_workflows(status=_BROKEN, load_output=False)
+        return {each.workflow_id: Job(**each.input["args"][0]) for each in found if each.input}
+
+    def prune(self, before: float) -> None:
+        self._delete(completed_before=_timestamp(before))
+
+    def forget(self, prefix: str, before: float) -> None:
+        idle = ["ENQUEUED", "DELAYED", "SUCCESS", "CANCELLED", *_BROKEN]
+        self._delete(workflow_id_prefix=prefix, end_time=_timestamp(before), status=idle)
+
+    def _delete(self, **filters: Any) -> None:
+        while page := _listed(limit=_PAGE, **filters):
+            DBOS.delete_workflows([each.workflow_id for each in page])
+
+    def _wake(self, queue: str) -> None:
+        if not self._stopping:
+            DBOS.wake_queue(queue)
+
+
+def id_prefix(installation: int, repository: int | None = None) -> str:
+    return f"{installation}:" + ("" if repository is None else f"{repository}:")
+
+
+def _queue_of(job: Job) -> str:
+    return _CHECKS if job.kind in ("check", "suite") else _COMMENTS
+
+
+def _listed(**filters: Any) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(load_input=False, load_output=False, **filters)
+
+
+def _timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat()

@@ -1,0 +1,1 @@
+"""Registers the App on GitHub from app.yaml."""

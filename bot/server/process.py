@@ -1,0 +1,139 @@
+"""The life of a `serve` or `worker` process: start, run until signalled, drain."""
+
+import asyncio
+import fcntl
+import os
+import signal
+import socket
+import sys
+import uuid
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+
+from aiohttp import web
+from sqlalchemy.exc import DBAPIError
+
+from bot import logs
+from bot.config import Config, ConfigError
+from bot.github.app import GitHubApp
+from bot.github.client import Clients
+from bot.github.redelivery import redeliver_missed
+from bot.github.transport import Transport
+from bot.isolation.spawner import Spawner, clean_python, hide_from_children
+from bot.jobs.chores import Chores
+from bot.jobs.heartbeat import BEATS_PER_TIMEOUT, Heartbeat
+from bot.jobs.notes import StoredNotes
+from bot.jobs.queue import Queue
+from bot.jobs.runner import Runner
+from bot.jobs.store import Store, open_store
+from bot.server.routes import Webhook, application
+from scanners.proof import engines
+
+_DRAIN_SECONDS = 25  # Hosts commonly kill a process 30 s after asking it to stop.
+_PRUNE_SECONDS = 300
+_REDELIVERY_SECONDS = 600
+_ONLY_WORKER = "local"
+
+
+def run(config: Config, *, webhooks: bool) -> None:
+    if not (webhooks or config.database_url):
+        raise ConfigError("`worker` needs DATABASE_URL: SQLite serves one process, and `serve` runs jobs itself")
+    with ExitStack() as stack:
+        stack.enter_context(_data_dir(config))
+        port = config.port if webhooks else config.worker_port
+        listener = stack.enter_context(_listen(config.host, port)) if webhooks or port else None
+        logs.start_logging()
+        hide_from_children()
+        spawner = stack.enter_context(closing(Spawner()))
+        store = stack.enter_context(closing(open_store(config)))
+        if not engines.ready(None):
+            logs.warning("building the proof engines; until that ends, findings come without counts or fixes")
+            clean_python("from scanners.proof.engines import build; build(None)")
+        asyncio.run(_live(config, spawner, store, listener, webhooks))
+
+
+@contextmanager
+def _data_dir(config: Config) -> Iterator[None]:
+    try:
+        config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (config.data_dir / "lock").open("w")
+    except OSError as error:
+        raise ConfigError(f"DATA_DIR {config.data_dir} cannot be written: {error.strerror}") from error
+    with lock:
+        try:
+            if not config.database_url:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ConfigError(f"another process uses {config.data_dir}; several need DATABASE_URL") from None
+        yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise ConfigError(f"cannot listen on {host}:{port}: {error.strerror}") from error
+
+
+async def _live(config: Config, spawner: Spawner, store: Store, listener: socket.socket | None, webhooks: bool) -> None:
+    stopping = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    worker = f"{socket.gethostname()}-{uuid.uuid4().hex[:8]}" if config.database_url else _ONLY_WORKER
+    transport = Transport(config.api_url, config.api_timeout)
+    app = GitHubApp(transport, config.app_id, config.private_key)
+    runner = Runner.assemble(config, Clients(app), spawner, store, worker)
+    queue = Queue(config.store_url, worker, runner.attempt)
+    heartbeat = Heartbeat(store, queue, worker, config.worker_timeout)
+    chores = Chores(runner, queue, config.cache_bytes)
+    store.join(worker)
+    await queue.start()
+
+    webhook = Webhook(config, queue.enqueue) if webhooks else None
+    site = web.AppRunner(application(lambda: heartbeat.healthy, webhook), access_log=None, shutdown_timeout=3)
+    await site.setup()
+    if listener:
+        await web.SockSite(site, listener, backlog=1024).start()
+    logs.info("started", worker=worker, port=listener and listener.getsockname()[1])
+
+    tick = config.worker_timeout / BEATS_PER_TIMEOUT
+    # DBOS shuts the loop's own threads down with itself, and the beat must outlast the drain.
+    with ThreadPoolExecutor(2) as threads:
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
+        beating = _every(tick, lambda: in_thread(heartbeat.beat))
+        routines = [
+            _every(tick, lambda: asyncio.to_thread(heartbeat.take_over_dead)),
+            _every(tick, chores.sweep),
+            _every(_PRUNE_SECONDS, lambda: asyncio.to_thread(chores.prune)),
+        ]
+        if webhooks:
+            notes = StoredNotes(store, worker, (0, 0))
+            routines.append(_every(_REDELIVERY_SECONDS, lambda: redeliver_missed(app, notes)))
+        await stopping.wait()
+        logs.info("draining", jobs=queue.running)
+        for routine in routines:
+            routine.cancel()
+        await site.cleanup()
+        await in_thread(queue.stop, _DRAIN_SECONDS)
+        beating.cancel()
+    with suppress(DBAPIError):
+        store.retire(worker)
+    logs.info("stopped", unfinished=queue.running)
+    if queue.running:  # They are left as a crash would leave them, for the next worker.
+        sys.stderr.flush()
+        os._exit(0)
+    await transport.close()
+
+
+def _every(seconds: float, action: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
+    async def repeat() -> None:
+        while True:
+            try:
+                await action()
+            except Exception as error:
+                logs.warning("a routine task failed, and will be tried again", cause=f"{type(error).__name__}: {error}")
+            await asyncio.sleep(seconds)
+
+    return asyncio.create_task(repeat())

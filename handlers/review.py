@@ -1,0 +1,84 @@
+"""Posts verified fixes as one review, once, and withdraws a suggestion whose finding is gone."""
+
+from collections.abc import Sequence
+
+from gidgethub import BadRequest
+
+from handlers.comments import REVIEW_COMMENT, REVIEW_COMMENTS, marked, own_comments
+from handlers.limits import SUGGESTIONS
+from handlers.pulls import Pull, read_pull
+from handlers.repository import Json, Repository
+from handlers.suggestions import Suggestion
+from scanners.model import CLASSES, Report, Row
+from scanners.report.escape import fenced, folded, prose
+from scanners.report.wording import count, row_details
+
+_OFFERED, _WITHDRAWN = "fix/", "withdrawn-fix/"
+
+
+async def review(repository: Repository, pull: Pull, report: Report, suggestions: Sequence[Suggestion]) -> None:
+    """A refusal costs only the review: the check's details hold every patch too."""
+    findings = {row.fingerprint: row for row in report.shown if row.status == "finding"}
+    offers = _apart([each for each in suggestions if each.fingerprint in findings])
+    if report.blocked or not (offers or pull.has_review_comments):
+        return
+    async with repository.notes.lock(f"review/{pull.number}"):
+        posted = {purpose: each async for purpose, each in own_comments(repository, REVIEW_COMMENTS, pull.number)}
+        known = posted.keys() | {purpose.replace(_WITHDRAWN, _OFFERED) for purpose in posted}
+        fresh = [each for each in offers if _OFFERED + each.fingerprint not in known]
+        unread = {each.path for each in report.unread}
+        gone = {
+            fingerprint: comment
+            for purpose, comment in posted.items()
+            if (fingerprint := purpose.removeprefix(_OFFERED)) != purpose
+            and fingerprint not in findings
+            and comment["path"] not in unread
+        }
+        if not (fresh or gone) or (await read_pull(repository, pull.number)).head_sha != pull.head_sha:
+            return
+        try:
+            await _withdraw(repository, pull, report, gone)
+            await _offer(repository, pull, [_comment(each, findings[each.fingerprint]) for each in fresh])
+        except BadRequest:
+            return
+
+
+def _apart(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    """The first few that share no line, since GitHub cannot apply two that do."""
+    kept: list[Suggestion] = []
+    for new in suggestions:
+        if len(kept) == SUGGESTIONS:
+            break
+        if not any(old.path == new.path and old.first <= new.last and new.first <= old.last for old in kept):
+            kept.append(new)
+    return kept
+
+
+async def _offer(repository: Repository, pull: Pull, comments: list[Json]) -> None:
+    if comments:
+        body = f"A verified fix for {count(len(comments), 'finding')}. Each suggestion can be committed by itself."
+        data = {"commit_id": pull.head_sha, "event": "COMMENT", "body": body, "comments": comments}
+        await repository.github.post("/repos/{owner}/{repo}/pulls/{number}/reviews", {"number": pull.number}, data=data)
+
+
+async def _withdraw(repository: Repository, pull: Pull, report: Report, comments: dict[str, Json]) -> None:
+    silenced = {row.fingerprint: row.reason for row in report.rows if row.status == "suppressed"}
+    for fingerprint, comment in comments.items():
+        text = f"This finding is gone as of {pull.head_sha[:7]}, so its suggestion is withdrawn."
+        if fingerprint in silenced:
+            text = f"This finding is suppressed ({prose(silenced[fingerprint])}), so its suggestion is withdrawn."
+        data = {"body": marked(_WITHDRAWN + fingerprint, text)}
+        await repository.github.patch(REVIEW_COMMENT, {"id": comment["id"]}, data=data)
+
+
+def _comment(suggestion: Suggestion, row: Row) -> Json:
+    evidence = "\n".join(f"- **{label}:** {prose(text)}" for label, text in row_details(row))
+    blocks = (
+        f"**{row.defect} {CLASSES[row.defect].title}.** {prose(row.message)}",
+        prose(row.proof.text),
+        fenced(suggestion.text, "suggestion") if suggestion.text else "```suggestion\n```",
+        folded("Evidence", evidence),
+    )
+    body = marked(_OFFERED + row.fingerprint, "\n\n".join(filter(None, blocks)))
+    span = {"start_line": suggestion.first, "start_side": "RIGHT"} if suggestion.first < suggestion.last else {}
+    return {"path": suggestion.path, "line": suggestion.last, "side": "RIGHT", "body": body, **span}

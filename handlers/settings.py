@@ -1,0 +1,30 @@
+"""A repository's settings, read from a branch that the pull request cannot change."""
+
+import base64
+from dataclasses import replace
+
+from gidgethub import BadRequest
+
+from handlers.repository import AnalysisFailed, Repository
+from scanners.settings import SETTINGS_PATH, Settings, parse_settings
+
+
+async def read_settings(repository: Repository, ref: str) -> Settings:
+    url = "/repos/{owner}/{repo}/contents/" + SETTINGS_PATH + "{?ref}"
+    try:
+        file = await repository.github.getitem(url, {"ref": ref})
+    except BadRequest as error:
+        if error.status_code != 404:
+            raise
+        return parse_settings(None)
+    if not isinstance(file, dict) or file.get("encoding") != "base64":
+        return _defaults("it is not a file of less than 1 MB")
+    try:
+        # The YAML is a stranger's, so it is parsed away from the credentials.
+        return await repository.analyst.run(parse_settings, base64.b64decode(file["content"]))
+    except AnalysisFailed as failure:
+        return _defaults(str(failure))
+
+
+def _defaults(cause: str) -> Settings:
+    return replace(parse_settings(None), mistakes=(f"`{SETTINGS_PATH}` was not read, so the defaults apply: {cause}.",))

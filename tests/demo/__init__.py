@@ -1,0 +1,1 @@
+"""`make demo`: the real server, against the stand-in for GitHub."""

@@ -1,0 +1,95 @@
+"""Delivers a signed pull request to the real server, and prints what the server posts."""
+
+import argparse
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.padding import Padding
+from rich.text import Text
+
+from tests.demo import sample
+from tests.standin.bots import Process, wait_until
+from tests.standin.git import Git, NoSuchObject
+from tests.standin.server import StandIn
+from tests.standin.state import APP_LOGIN
+
+_PATIENCE = 900
+
+console = Console(highlight=False)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make demo", description=__doc__)
+    parser.add_argument("--repo", default="", help="a local git repository; a sample if empty")
+    parser.add_argument("--base", default="", help="the base revision; the head's parent if empty")
+    parser.add_argument("--head", default="", help="the head revision; HEAD if empty")
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, StandIn(Path(folder, "github")) as github:
+        pull = _local_pull(github, asked.repo, asked.base, asked.head or "HEAD") if asked.repo else _sample_pull(github)
+        with Process(github, Path(folder, "server")) as server:
+            console.print(
+                f"complexity-bot serves at {server.url}; a stand-in plays GitHub at {github.url}.", style="dim"
+            )
+            _deliver(github, server, pull.event("opened"), f"pull request “{pull.title}” opened")
+            if not asked.repo:
+                _deliver(github, server, pull.comment(sample.QUESTION).event(), f"comment “{sample.QUESTION}”")
+            server.stop()
+            if not (pull.runs and pull.runs[0].conclusion):
+                sys.exit(f"The check did not complete. The server's log:\n{server.log_file.read_text()}")
+        _show(pull)
+
+
+def _sample_pull(github):
+    repo = github.repository(sample.BASE, "demo/club")
+    return repo.open_pull(sample.CHANGE, title=sample.TITLE, body=f"Fixes #{repo.open_issue(*sample.ISSUE).number}")
+
+
+def _local_pull(github, path, base, head):
+    git = Git(Path(path).expanduser())
+    try:
+        base_sha, head_sha = git.resolve(base or f"{head}^"), git.resolve(head)
+    except (NoSuchObject, OSError) as error:
+        print(f"make demo: cannot read {base or head + '^'} and {head} in {path}: {error}", file=sys.stderr)
+        sys.exit(2)
+    repo = github.repository(name="demo/local", git=git, main=base_sha)
+    return repo.open_pull(head_sha=head_sha, title=f"{base_sha[:7]}...{head_sha[:7]}")
+
+
+def _deliver(github, server, event, label):
+    def finished():
+        stored = sum(len(line["jobs"]) for line in server.logged("delivery stored"))
+        return len(server.logged("job done") + server.logged("job abandoned")) >= stored
+
+    console.print(Text(f"Delivered: {label} → {github.deliver(event)}", style="dim"))
+    with console.status("Working"):
+        wait_until(finished, _PATIENCE, pause=0.1)
+
+
+def _show(pull):
+    for run in pull.runs:
+        _section(f"Check run: {run.conclusion}", run.summary)
+        for note in run.annotations:
+            console.rule(
+                Text(f"Annotation ({note['annotation_level']}): {note['path']}:{note['start_line']}"), align="left"
+            )
+            console.print(Padding(Text.assemble((note["title"] + "\n", "bold"), note["message"]), (1, 2)))
+    for comment in pull.review_comments:
+        _section(f"Review comment: {comment.path}:{comment.line}", comment.body)
+    for issue in pull.repo.issues.values():
+        for comment in (each for each in issue.comments if each.user == APP_LOGIN):
+            _section(f"Comment on {'the pull request' if issue is pull else f'issue #{issue.number}'}", comment.body)
+
+
+def _section(title, markdown):
+    """A terminal cannot fold, so folded parts are shown open."""
+    opened = re.sub(r"<details><summary>(.*?)</summary>", r"#### ▾ \1", markdown)
+    plain = re.sub(r"</?(details|sub)>", "", re.sub(r"</?code>", "`", opened))
+    console.rule(Text(title), align="left")
+    console.print(Padding(Markdown(plain, hyperlinks=True), (1, 2)))
+
+
+main()
