@@ -14,6 +14,9 @@ SQL = "sql"
 EXTENSIONS = {
     "python": ("py",),
     "javascript": ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"),
+    "ruby": ("rb",),
+    "php": ("php",),
+    "rust": ("rs",),
     SQL: ("sql",),
 }
 _LANE_BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}

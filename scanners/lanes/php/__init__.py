@@ -1,0 +1,33 @@
+"""The PHP lane."""
+
+from scanners.lanes.php import imports, library, lowering
+from scanners.lanes.php.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives
+
+LANE = Lane(
+    name="php",
+    lower=lowering.lower,
+    locate=imports.locate,
+    loop_words=r"\b(for|foreach|while) ?\(|crossJoin",
+    primitives=Primitives(
+        set="array keys (`array_flip` once, then `isset`)",
+        map="an array keyed by that value",
+        queue="`SplQueue` or a head index",
+        append="`$array[] =` or `array_push`",
+        text_builder="`.=`",
+        memo="an array of results",
+        lazy="a generator",
+    ),
+    overflow="runs out of memory, a fatal error that no `catch` stops",
+    scoping="function",
+    sharing="project",
+    map_elements="values",
+    in_tests_keys=True,
+    cheap_local_append=(Kind.STRING,),
+    truthy_containers=True,
+    kinds=library.KINDS,
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    frameworks=FRAMEWORKS,
+)

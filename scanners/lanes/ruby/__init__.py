@@ -1,0 +1,33 @@
+"""The Ruby lane."""
+
+from scanners.lanes.ruby import library, lowering
+from scanners.lanes.ruby.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives
+
+LANE = Lane(
+    name="ruby",
+    lower=lowering.lower,
+    locate=lambda layout, importer, source: (),  # `require` binds no names: constants are seen project-wide.
+    loop_words=r"\bdo\b|\{ *\||\b(while|until|for)\b|&:|&method|\b(_1|it)\b|\.product\b|combination|permutation",
+    primitives=Primitives(
+        set="a `Set`",
+        map="a `Hash` (`index_by`, `group_by`)",
+        queue="`push` and `shift`",
+        append="`<<`, `concat` or `merge!`",
+        text_builder="`<<`",
+        memo="a `Hash` of results",
+        lazy="`Enumerator::Lazy`",
+    ),
+    overflow="raises SystemStackError, which a plain `rescue` does not catch",
+    scoping="closure",
+    sharing="project",
+    implicit_this=True,
+    slices_copy=False,
+    copied_by_append=(Kind.LIST, Kind.STRING, Kind.SET),
+    kinds=library.KINDS,
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    frameworks=FRAMEWORKS,
+    analyzers={"rubocop-performance": r"rubocop-performance\b[^\n\d]{0,12}(\d[\w.]*)"},
+)

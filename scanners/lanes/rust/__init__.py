@@ -1,0 +1,33 @@
+"""The Rust lane."""
+
+from scanners.lanes.rust import imports, library, lowering
+from scanners.lanes.rust.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives
+
+LANE = Lane(
+    name="rust",
+    lower=lowering.lower,
+    locate=imports.locate,
+    loop_words=r"\b(for|while|loop)\b|product|combinations|permutations|powerset",
+    primitives=Primitives(
+        set="a `HashSet`",
+        map="a `HashMap`",
+        queue="`VecDeque`",
+        append="`push` or `extend`",
+        text_builder="`push_str` or `write!`",
+        memo="a `HashMap` of results",
+        lazy="the iterator's `take`",
+    ),
+    overflow="aborts the process",
+    overflow_is_fatal=True,
+    slices_copy=False,
+    cheap_local_append=(Kind.STRING,),
+    kinds=library.KINDS,
+    wrappers=library.WRAPPERS,
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    canonical=imports.canonical,
+    frameworks=FRAMEWORKS,
+    analyzers={"clippy": r"(?s)\A(?=.*\bclippy\b).*?\b(?:channel|rust-version) *= *\"([^\"]+)"},
+)
