@@ -52,10 +52,9 @@ FRAMEWORKS = Frameworks(
     lookups=r"\.(find|findOrFail|findOne\w*|first|firstOrFail|firstOrCreate|firstWhere|sole|value|getSingle\w*Result"
     r"|getOneOrNullResult|fetch|fetchOne|fetchAssociative|fetchColumn|get_row|get_var|exists|belongsTo)\(\)$|^get_post\(\)$",
     query_steps=words(
-        f"{_BUILDER.replace('"
-    r"|', ' ')} get pluck cursor lazy orWhere andWhere whereRaw join leftJoin innerJoin distinct "
-        "groupBy having offset skip addSelect addOrderBy setParameter setParameters setFirstResult getQuery getResult "
-        "getArrayResult toIterable from withCount toBase"
+        f"{_BUILDER.replace('|', ' ')} get pluck cursor lazy orWhere andWhere whereRaw join leftJoin innerJoin "
+        "distinct groupBy having offset skip addSelect addOrderBy setParameter setParameters setFirstResult getQuery "
+        "getResult getArrayResult toIterable from withCount toBase"
     ),
     limits=words("limit take paginate simplePaginate cursorPaginate forPage setMaxResults posts_per_page"),
     inputs=rf"{_REQUEST}\.(input|all|get|post|json|only|except|collect|array|integer|string|validate|validated|safe|file"
