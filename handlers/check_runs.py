@@ -84,11 +84,13 @@ async def find_run(repository: Repository, target: Target, delivery: str) -> Che
 
 
 async def open_run(repository: Repository, target: Target, delivery: str) -> CheckRun:
+    page = f"pull/{target.number}/files" if target.kind == "pull" else f"commit/{target.sha}"
     data = {
         "name": target.name,
         "head_sha": target.sha,
         "status": "in_progress",
         "external_id": target.external_id(delivery),
+        "details_url": f"{repository.html_url}/{page}",
     }
     created = await repository.github.post("/repos/{owner}/{repo}/check-runs", data=data)
     return CheckRun(repository, created["id"])

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+import urllib.request
+from collections.abc import Callable, Mapping
 from typing import IO, NamedTuple
 
 import aiohttp
@@ -43,10 +44,11 @@ class Response(NamedTuple):
 class Transport:
     def __init__(self, api_url: str, timeout: float) -> None:
         self.api_url = api_url
+        self.may_write: Callable[[], bool] = lambda: True
         self._timeout = timeout
         self._origin = URL(api_url).origin()
         self._session = aiohttp.ClientSession(
-            timeout=aiohttp.ClientTimeout(total=timeout), cookie_jar=aiohttp.DummyCookieJar(), trust_env=True
+            timeout=aiohttp.ClientTimeout(total=timeout), cookie_jar=aiohttp.DummyCookieJar()
         )
 
     @property
@@ -59,6 +61,8 @@ class Transport:
 
     async def send(self, method: str, url: str, headers: Mapping[str, str], body: bytes = b"") -> Response:
         """A read is tried again after a short pause. A write is not: its job must first look whether it landed."""
+        if method != "GET" and not self.may_write():
+            raise Unavailable("this worker lost its database, and another may have its jobs")
         for pause in _READ_PAUSES if method == "GET" else ():
             try:
                 return await self._follow(method, url, headers, body)
@@ -69,8 +73,9 @@ class Transport:
     async def download(self, url: str, into: IO[bytes], limit: int) -> None:
         """Saves at most about `limit` bytes of a link that GitHub gave out. No credentials are sent."""
         timeout = aiohttp.ClientTimeout(total=_DOWNLOAD_SECONDS, sock_connect=self._timeout, sock_read=self._timeout)
+        link = URL(url, encoded=True)
         try:
-            async with self._session.get(URL(url, encoded=True), timeout=timeout, raise_for_status=True) as response:
+            async with self._session.get(link, timeout=timeout, proxy=_proxy(link), raise_for_status=True) as response:
                 async for chunk in response.content.iter_any():
                     into.write(chunk)
                     if into.tell() > limit:
@@ -94,7 +99,9 @@ class Transport:
     async def _once(self, method: str, url: URL, headers: Mapping[str, str], body: bytes) -> Response:
         headers = {**headers, "x-github-api-version": _API_VERSION}
         try:
-            async with self._session.request(method, url, headers=headers, data=body, allow_redirects=False) as reply:
+            async with self._session.request(
+                method, url, headers=headers, data=body, allow_redirects=False, proxy=_proxy(url)
+            ) as reply:
                 response = Response(reply.status, reply.headers, await reply.read())
         except (aiohttp.ClientError, TimeoutError) as error:
             metrics.REQUESTS.labels("none").inc()
@@ -105,6 +112,12 @@ class Transport:
         if _is_rate_limit(response):
             raise RateLimited(wait_seconds(response.headers, time.time()))
         return response
+
+
+def _proxy(url: URL) -> str | None:
+    """From HTTPS_PROXY and NO_PROXY. aiohttp's own `trust_env` would add the passwords in ~/.netrc too."""
+    proxy = urllib.request.getproxies().get("https") if url.scheme == "https" else None
+    return None if proxy is None or urllib.request.proxy_bypass(url.host or "") else proxy
 
 
 def _is_rate_limit(response: Response) -> bool:

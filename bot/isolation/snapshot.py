@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
 
 from bot.cache import Entry, RepositoryCache, Tree
 from bot.isolation.channel import Channel
@@ -21,6 +20,7 @@ class CommitSnapshot:
         self._commit = commit
         self._cache = cache
         self._channel = channel
+        self._filled = False
         self._unavailable: dict[str, str] = {}
 
     def paths(self) -> Sequence[str]:
@@ -75,8 +75,10 @@ class CommitSnapshot:
 
     def _fetch(self, needed: Sequence[str]) -> None:
         """Asks for these files and then for all that an analysis may read, since one request can bring them all."""
-        held = self._cache.blobs()
-        absent = (path for path, entry in self._tree.items() if entry.sha not in held)
-        paths = filter(self._is_fetchable, chain(needed, filter(is_wanted, absent)))
-        sizes = {self._tree[path].sha: self._tree[path].size for path in paths}
-        self._unavailable |= self._channel.ask("blobs", self._commit, sizes, not held)
+        cold = False
+        if not self._filled or any(map(is_wanted, needed)):
+            held = self._cache.blobs()
+            absent = (path for path, entry in self._tree.items() if entry.sha not in held)
+            needed, cold, self._filled = [*needed, *filter(is_wanted, absent)], not held, True
+        sizes = {self._tree[path].sha: self._tree[path].size for path in needed if self._is_fetchable(path)}
+        self._unavailable |= self._channel.ask("blobs", self._commit, sizes, cold)

@@ -21,6 +21,7 @@ _POLL_SECONDS = 0.25
 _WAKE_SECONDS = 0.02  # Long enough for DBOS to have freed the slot.
 _MOST_CRASHES = 5
 _PAGE = 500
+_MOST_COUNTED = 1000
 _BROKEN = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 
@@ -89,7 +90,7 @@ class Queue:
         return {each.executor_id for each in _listed(status="PENDING") if each.executor_id}
 
     def waiting(self) -> int:
-        return len(_listed(status=["ENQUEUED", "DELAYED"], limit=20 * _PAGE))
+        return len(_listed(status=["ENQUEUED", "DELAYED"], limit=_MOST_COUNTED))
 
     def broken(self) -> dict[str, Job]:
         """Jobs that DBOS will not run again: above all, those that were running each time the process died."""

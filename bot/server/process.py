@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import gc
 import os
 import signal
 import socket
@@ -11,6 +12,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from itertools import chain, repeat
 
 from aiohttp import web
 from sqlalchemy.exc import DBAPIError
@@ -34,6 +36,7 @@ from scanners.proof import engines
 _DRAIN_SECONDS = 25  # Hosts commonly kill a process 30 s after asking it to stop.
 _PRUNE_SECONDS = 300
 _REDELIVERY_SECONDS = 600
+_FIRST_REDELIVERY_SECONDS = 30  # GitHub lists a failure some time after it, and most failures come just before a start.
 _ONLY_WORKER = "local"
 
 
@@ -87,9 +90,11 @@ async def _live(config: Config, spawner: Spawner, store: Store, listener: socket
     runner = Runner.assemble(config, Clients(app), spawner, store, worker)
     queue = Queue(config.store_url, worker, runner.attempt)
     heartbeat = Heartbeat(store, queue, worker, config.worker_timeout)
+    transport.may_write = lambda: heartbeat.healthy
     chores = Chores(runner, queue, config.cache_bytes)
     store.join(worker)
     await queue.start()
+    gc.freeze()  # A full collection would walk all that was imported, and hold up deliveries meanwhile.
 
     webhook = Webhook(config, queue.enqueue) if webhooks else None
     site = web.AppRunner(application(lambda: heartbeat.healthy, webhook), access_log=None, shutdown_timeout=3)
@@ -110,7 +115,8 @@ async def _live(config: Config, spawner: Spawner, store: Store, listener: socket
         ]
         if webhooks:
             notes = StoredNotes(store, worker, (0, 0))
-            routines.append(_every(_REDELIVERY_SECONDS, lambda: redeliver_missed(app, notes)))
+            redeliver = partial(redeliver_missed, app, notes)
+            routines.append(_every(_REDELIVERY_SECONDS, redeliver, first=_FIRST_REDELIVERY_SECONDS))
         await stopping.wait()
         logs.info("draining", jobs=queue.running)
         for routine in routines:
@@ -127,13 +133,15 @@ async def _live(config: Config, spawner: Spawner, store: Store, listener: socket
     await transport.close()
 
 
-def _every(seconds: float, action: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
-    async def repeat() -> None:
-        while True:
+def _every(seconds: float, action: Callable[[], Awaitable[object]], first: float = 0) -> asyncio.Task[None]:
+    """Acts at once, and then after each pause. `first` is a different first pause."""
+
+    async def routine() -> None:
+        for pause in chain([first or seconds], repeat(seconds)):
             try:
                 await action()
             except Exception as error:
                 logs.warning("a routine task failed, and will be tried again", cause=f"{type(error).__name__}: {error}")
-            await asyncio.sleep(seconds)
+            await asyncio.sleep(pause)
 
-    return asyncio.create_task(repeat())
+    return asyncio.create_task(routine())

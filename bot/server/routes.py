@@ -1,5 +1,6 @@
 """`POST /webhook`, `GET /healthz` and `GET /metrics`."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from handlers.events import Job, MalformedEvent, jobs_for
 from handlers.limits import MEGABYTE, PAYLOAD_BYTES
 
 _SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")  # gidgethub alone would accept SHA-1 too.
+_STORE_SECONDS = 8  # DBOS waits for a lost database without end, and GitHub for 10 s.
 _NAME = re.compile(r"[\w.-]{1,100}", re.ASCII)
 
 
@@ -69,8 +71,9 @@ class Webhook:
             logs.info("delivery ignored: the account is not in ALLOWED_ACCOUNTS", repository=jobs[0].full_name)
             return "ignored"
         try:
-            for job in jobs:
-                await self.enqueue(job)
+            async with asyncio.timeout(_STORE_SECONDS):
+                for job in jobs:
+                    await self.enqueue(job)
         except Exception:
             logs.exception("the job could not be stored")
             raise _Refusal(503, "the job could not be stored") from None

@@ -10,6 +10,18 @@ NO_SERVER = "PostgreSQL was not tested: set TEST_DATABASE_URL, as .ci/run does"
 
 
 @contextmanager
+def outage(url):
+    import psycopg
+
+    name = urlsplit(url).path[1:]
+    with psycopg.connect(SERVER_URL, autocommit=True) as connection:
+        connection.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        connection.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name])
+        yield
+        connection.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+@contextmanager
 def new_database():
     import psycopg
 

@@ -1,9 +1,13 @@
 """Several real processes on one PostgreSQL."""
 
 import signal
+from urllib.error import HTTPError
+
+import pytest
 
 from tests.bot.server.scenario import assert_written_once, busy_pull, completed, idle, small_pull
 from tests.standin.bots import wait_until
+from tests.standin.databases import outage
 
 
 def with_both_busy(github, pulls):
@@ -45,3 +49,14 @@ def test_a_backlog_does_not_keep_another_installation_waiting(github, start, pos
     github.deliver(other.event("opened"))
     assert completed(other).title == "1 new finding"
     assert crowd.runs == []
+
+
+def test_without_its_database_a_server_acknowledges_nothing_and_then_recovers(github, start, postgres):
+    server, pull = start(DATABASE_URL=postgres, WORKER_TIMEOUT=3), small_pull(github)
+    event = pull.event("opened")
+    with outage(postgres):
+        assert github.deliver(event) in (503, 0)
+        with pytest.raises(HTTPError, match="503"):
+            server.get("/healthz")
+    assert github.deliver(event) == 202
+    assert completed(pull).title == "1 new finding"
