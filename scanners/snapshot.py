@@ -62,3 +62,23 @@ class MemorySnapshot:
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """Everything is in memory already."""
+
+
+class Overlay:
+    """A snapshot with the content of some files replaced."""
+
+    def __init__(self, under: Snapshot, files: Mapping[str, bytes]) -> None:
+        self._under = under
+        self._files = files
+
+    def paths(self) -> Sequence[str]:
+        return self._under.paths()
+
+    def read(self, path: str) -> bytes:
+        return self._files[path] if path in self._files else self._under.read(path)
+
+    def digest(self, path: str) -> str:
+        return blob_hash(self._files[path]) if path in self._files else self._under.digest(path)
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        self._under.prefetch(paths)

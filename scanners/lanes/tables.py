@@ -218,6 +218,8 @@ class Lane:
     primitives: Primitives
     overflow: str  # What the runtime does when the stack runs out: "raises RecursionError".
     overflow_is_fatal: bool = False
+    await_frees_stack: bool = False
+    local_functions: str = ""  # Source text that names a function inside another; the last group is the name.
 
     scoping: Literal["block", "function", "closure"] = "block"  # "closure": assigning reuses an outer variable.
     sharing: Literal["none", "folder", "project"] = "none"  # Top-level names seen without an import.

@@ -97,6 +97,13 @@ class Expressions(Lowering):
         args = self.each(given.named_children if given.type == "arguments" else [given]) if given else []
         if isinstance(callee, Field) and callee.name == "call" and args and isinstance(args[0], This):
             callee, args = callee.owner, args[1:]
+        if args and isinstance(args[0], Collection) and self.field_text(syntax, "function") == "Object.assign":
+            copied = [
+                item
+                for each in args
+                for item in (each.items if isinstance(each, Collection) else [Spread(each.start, each.end, each)])
+            ]
+            return Collection(syntax.start_byte, syntax.end_byte, Kind.MAP, copied)
         return self.call(syntax, callee, args, type_args=arguments(self, syntax.child_by_field_name("type_arguments")))
 
     def on_new_expression(self, syntax: Syntax) -> Node:

@@ -68,7 +68,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
             Op.COPY, 0, returns=Kind.LIST
         ),
         f"structuredClone {_lodash('clone cloneDeep')}": Api(Op.COPY, 0, returns="same"),
-        "Object.assign": Api(Op.CONCAT, 0, returns=Kind.MAP),
+        "Object.assign": Api(Op.EXTEND, 0, 1),
         _lodash("concat union unionBy"): Api(Op.CONCAT, 0, returns=Kind.LIST),
         "Buffer.concat": Api(Op.FLATTEN, 0, returns=Kind.BYTES),
         _lodash("flatten flattenDeep"): Api(Op.FLATTEN, 0, returns=Kind.LIST),

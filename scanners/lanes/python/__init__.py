@@ -19,6 +19,7 @@ LANE = Lane(
         lazy="`itertools.islice`",
     ),
     overflow="raises RecursionError",
+    local_functions=r" def (\w+)",
     scoping="function",
     map_elements="keys",
     copied_by_append=(Kind.TUPLE, Kind.STRING, Kind.BYTES),

@@ -1,0 +1,45 @@
+"""Runs a scan: of a whole tree, or of one change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scanners.change import FileChange
+from scanners.engine.coverage import untriggered
+from scanners.lanes import EXTENSIONS, SQL, lane_name, load_lane
+from scanners.model import Report
+from scanners.options import Options, Progress
+from scanners.snapshot import Snapshot
+
+
+def scan(snapshot: Snapshot, options: Options | None = None, progress: Progress | None = None) -> Report:
+    """Every candidate in the snapshot's production code."""
+    from scanners.engine.tree import scan_tree
+
+    return scan_tree(snapshot, options or Options(), progress)
+
+
+def check(
+    head: Snapshot,
+    base: Snapshot,
+    changes: Sequence[FileChange],
+    options: Options | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """The candidates that a change touches or brings about, each marked as new or not."""
+    paths = [path for change in changes for path in (change.path, change.old_path) if path]
+    if not any(map(lane_name, paths)):
+        return untriggered(paths)
+    from scanners.engine.change import check_change
+
+    return check_change(head, base, changes, options or Options(), progress)
+
+
+def warm() -> None:
+    """Imports all that a scan may need, for a process that forks one child per scan."""
+    import scanners.engine.change
+    import scanners.engine.tree
+    import scanners.proof.prover  # noqa: F401
+
+    for name in EXTENSIONS.keys() - {SQL}:
+        load_lane(name)

@@ -1,0 +1,130 @@
+"""Runs the rules and the verdict over functions and files."""
+
+from __future__ import annotations
+
+import gc
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+
+from scanners.facts.flow import loops_around
+from scanners.facts.patterns import chain, in_bytes, matches
+from scanners.facts.project import Project
+from scanners.lanes import SQL, lane_name, load_lane
+from scanners.lanes.module import Module
+from scanners.lanes.tables import Api, Op
+from scanners.lanes.tree import Call, Function
+from scanners.model import Unread
+from scanners.rules import RULES
+from scanners.scope import is_generated
+from scanners.verdict import assess
+from scanners.verdict.queries import assess_queries
+from scanners.verdict.rows import Assessed
+
+_STACK_FRAMES = 4000
+_SELF_REPEATING = (Op.PRODUCT, Op.ARRANGE, Op.PAIRWISE)
+
+
+@dataclass
+class Outcome:
+    results: list[Assessed] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    queries_in_loops: list[str] = field(default_factory=list)  # As "path:line".
+
+    def add(self, other: Outcome) -> None:
+        self.results += other.results
+        self.unread += other.unread
+        self.queries_in_loops += other.queries_in_loops
+
+
+@contextmanager
+def tuned_runtime() -> Iterator[None]:
+    """Trees are deep and are all kept, so the default stack is too small and cycle collection finds nothing."""
+    frames, collects = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(frames, _STACK_FRAMES))
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(frames)
+        if collects:
+            gc.enable()
+
+
+@cache
+def _loop_pattern(name: str) -> re.Pattern[bytes]:
+    lane = load_lane(name)
+    generators = [
+        each
+        for table in (lane.functions, lane.methods)
+        for each, api in table.items()
+        if isinstance(api, Api) and api.op in _SELF_REPEATING
+    ]
+    callbacks = sorted({each.rpartition(".")[2] for each in (*lane.iterations, *generators)})
+    return in_bytes(rf"{lane.loop_words}|\b(?:{'|'.join(map(re.escape, callbacks))})(?!\w) ?[({{<d]")
+
+
+def has_loop(unit: Function) -> bool:
+    return _loop_pattern(unit.home.lane.name).search(unit.home.source, unit.start, unit.end) is not None
+
+
+def is_worth_analysing(unit: Function, project: Project) -> bool:
+    return has_loop(unit) or project.cycles.may_recurse(unit)
+
+
+def analyse_units(units: Iterable[Function], project: Project) -> Outcome:
+    outcome = Outcome()
+    for unit in units:
+        try:
+            if is_worth_analysing(unit, project):
+                _analyse(unit, project, outcome)
+        except RecursionError:
+            outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} is nested too deeply"))
+    return outcome
+
+
+def _analyse(unit: Function, project: Project, outcome: Outcome) -> None:
+    rules = [rule for defect, rule in RULES.items() if defect in project.options.classes]
+    outcome.results += assess((candidate for rule in rules for candidate in rule(unit, project)), project)
+    if unit.damaged:
+        outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} could not be parsed in full"))
+    tables = unit.home.lane.frameworks
+    in_loops = (
+        each
+        for each in unit.home.nodes_of(unit)
+        if type(each) is Call and each.receiver and next(loops_around(each), None)
+    )
+    lines = {
+        each.line for each in in_loops if matches(tables.lookups, chain(each)) or matches(tables.queries, chain(each))
+    }
+    outcome.queries_in_loops += [f"{unit.home.path}:{line}" for line in sorted(lines)]
+
+
+def _named(unit: Function) -> str:
+    return f"`{unit.qualified_name}`" if unit.qualified_name else f"the code at line {unit.line}"
+
+
+def analyse_file(path: str, project: Project, units: Iterable[Function] | None = None) -> Outcome:
+    """A file's recursive SQL and, unless only some `units` are asked for, all its functions."""
+    source = project.source(path)
+    outcome = Outcome()
+    if source is not None and not is_generated(source):
+        outcome.results += assess_queries(path, source, project)
+        module = project.module(path) if lane_name(path) != SQL and project.scope.is_production(path) else None
+        if module is not None:
+            outcome.add(analyse_units([module.main, *module.units] if units is None else units, project))
+            outcome.unread += _damage_between_units(module)
+    if path in project.unread:
+        outcome.unread.append(Unread(path, project.unread[path]))
+    return outcome
+
+
+def _damage_between_units(module: Module) -> list[Unread]:
+    pattern = _loop_pattern(module.lane.name)
+    lost = (
+        start for start, end in module.damage if not module.unit_at(start) and pattern.search(module.source, start, end)
+    )
+    return [Unread(module.path, f"syntax error at line {module.line_at(start)}") for start in lost][:1]

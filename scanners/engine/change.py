@@ -1,0 +1,128 @@
+"""Checks a change: analyses what it can affect, and compares what would be shown with the base."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from scanners import suppression
+from scanners.change import FileChange
+from scanners.engine.analysis import Outcome, analyse_file, analyse_units, has_loop, tuned_runtime
+from scanners.engine.coverage import untriggered
+from scanners.engine.focus import MOST_DEPENDANTS, Focus
+from scanners.engine.reporting import report_of
+from scanners.engine.touch import Sides, Touched, sides_of
+from scanners.facts.project import Project
+from scanners.lanes.tree import Function
+from scanners.model import CLASSES, SHOWN, Report, Row
+from scanners.options import Options, Progress
+from scanners.snapshot import Snapshot
+from scanners.verdict.rows import Assessed, Lines
+from scanners.verdict.status import STRENGTH
+
+_BY_RECURSION = ("CX-1", "CX-6", "RC-1", "RC-2", "RC-3")
+
+
+def check_change(
+    head: Snapshot, base: Snapshot, changes: Sequence[FileChange], options: Options, progress: Progress | None
+) -> Report:
+    project = Project(head, options)
+    former = Project(base, options, like=project)
+    paths = [path for change in changes if (path := change.path or change.old_path)]
+    with tuned_runtime():
+        sides = sides_of(changes, project, former)
+        if not sides.head.ranges:
+            return untriggered([path for path in paths if project.scope.is_production(path)])
+        focus = Focus(project, sides.head)
+        outcome = _analysed(sides.head, focus.units, project, progress)
+        earlier = _in_base(outcome.results, sides, project, former)
+        rows = [row for each in outcome.results if (row := _placed(each, earlier, sides))]
+        notes = suppression.added(head, base, changes)
+        if focus.is_cut_short:
+            notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
+        absent = _untriggered_classes(focus.edited, project)
+        report = report_of(rows, _on_touched_code(outcome, sides.head), paths, project, progress, absent, notes)
+        return replace(report, triggered=any(each.state != "n/a" for each in report.coverage))
+
+
+def _analysed(touched: Touched, units: Iterable[Function], project: Project, progress: Progress | None) -> Outcome:
+    by_path: dict[str, list[Function]] = defaultdict(list, {path: [] for path in touched.ranges})
+    for unit in units:
+        by_path[unit.home.path].append(unit)
+    outcome = Outcome()
+    for done, (path, listed) in enumerate(by_path.items(), start=1):
+        outcome.add(analyse_file(path, project, listed) if path in touched.ranges else analyse_units(listed, project))
+        if progress:
+            progress("Checking", done, len(by_path))
+    return outcome
+
+
+def _in_base(results: Sequence[Assessed], sides: Sides, project: Project, former: Project) -> list[Assessed]:
+    """The base's rows in the changed functions, and in those that hold a row which the head would show."""
+    shown = [each for each in results if each.row.status in SHOWN]
+    if not shown:
+        return []
+    units = [
+        unit for module in sides.base.modules(former) for unit in (module.main, *module.units) if sides.base.hits(unit)
+    ]
+    for lines in dict.fromkeys(lines for each in shown for lines in each.own):
+        module, old = project.module(lines.path), former.module(sides.old_paths.get(lines.path, lines.path))
+        if module and old:
+            names = {
+                unit.qualified_name for unit in module.units if unit.line <= lines.last and lines.first <= unit.end_line
+            }
+            units += [old.main, *(unit for unit in old.units if unit.qualified_name in names)]
+    return _analysed(sides.base, dict.fromkeys(units), former, None).results
+
+
+def _placed(result: Assessed, earlier: Sequence[Assessed], sides: Sides) -> Row | None:
+    """The row as the change's author should see it; None if it is none of their business."""
+    row, touched = result.row, sides.head
+    is_edited = any(touched.first_in(each) for each in result.own)
+    is_near = is_edited or any(touched.first_in(each) for each in result.functions)
+    if row.status not in SHOWN:
+        return replace(row, new=is_edited, edited=is_edited) if is_near else None
+    before = _counterpart(result, earlier, is_near)
+    if before is not None and STRENGTH[before.row.status] >= STRENGTH[row.status]:
+        return replace(row, new=False, edited=is_edited) if is_near else None
+    row = replace(row, new=True, edited=is_edited)
+    if touched.first_in(Lines(row.path, row.line, row.end_line)) or (is_edited and row.path in touched.ranges):
+        return row
+    removed = (sides.in_head(each) for each in (before.trail if before else ()))
+    places = (Lines(each.path, line, line) for each in (*result.own, *result.trail) if (line := touched.first_in(each)))
+    nearby = (Lines(each.path, line, line) for each in result.functions if (line := touched.first_in(each)))
+    cause = next(filter(None, removed), None) or next(places, None) or next(nearby, None)
+    if cause is None:
+        return row if before is not None and before.row.status not in ("unreviewed", "unconfirmed") else None
+    message = f"This change makes {row.path}:{row.line} a defect: {row.message}"
+    return replace(row, path=cause.path, line=cause.first, end_line=cause.first, message=message)
+
+
+def _counterpart(result: Assessed, earlier: Sequence[Assessed], may_be_edited: bool) -> Assessed | None:
+    same = [each for each in earlier if each.row.fingerprint == result.row.fingerprint]
+    if not same and may_be_edited:
+        same = [each for each in earlier if set(each.likenesses) & set(result.likenesses)]
+    return max(same, key=lambda each: STRENGTH[each.row.status], default=None)
+
+
+def _on_touched_code(outcome: Outcome, touched: Touched) -> Outcome:
+    def is_changed(place: str) -> bool:
+        path, _, line = place.rpartition(":")
+        return touched.first_in(Lines(path, int(line), int(line))) is not None
+
+    unread = [each for each in outcome.unread if each.path in touched.ranges]
+    return Outcome([], unread, list(filter(is_changed, outcome.queries_in_loops)))
+
+
+def _untriggered_classes(edited: Sequence[Function], project: Project) -> dict[str, str]:
+    triggered: set[str] = set()
+    if any(map(has_loop, edited)):
+        triggered.update(CLASSES.keys() - {"RC-1", "RC-3"})
+    if any(next(project.cycles.in_unit(unit), None) for unit in edited):
+        triggered.update(_BY_RECURSION)
+    return {
+        defect: f"no {'recursion' if defect in ('RC-1', 'RC-3') else 'loop'} touched"
+        for defect in CLASSES
+        if defect not in triggered
+    }

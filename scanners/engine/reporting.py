@@ -1,0 +1,140 @@
+"""Finishes a scan: suppressions, proofs, order, and the lines that give its context."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from scanners import proof, suppression
+from scanners.engine.analysis import Outcome, analyse_file
+from scanners.engine.coverage import class_coverage, count, not_scanned
+from scanners.facts.project import Project
+from scanners.lanes import SQL, lane_name, load_lane
+from scanners.model import CLASSES, SEVERITIES, SHOWN, Report, Row
+from scanners.options import Progress
+from scanners.snapshot import Overlay
+
+_ORDER = ("finding", "unconfirmed", "suppressed", "unreviewed", "hardening", "refuted")
+_MANIFEST = re.compile(
+    r"(^|/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?|Gemfile(\.lock)?"
+    r"|Cargo\.toml|composer\.json)$"
+)
+_MOST_MANIFESTS = 20
+
+
+def report_of(
+    rows: Sequence[Row],
+    outcome: Outcome,
+    paths: Sequence[str],
+    project: Project,
+    progress: Progress | None,
+    absent: Mapping[str, str],
+    notes: Sequence[str] = (),
+) -> Report:
+    """`paths` are the files looked at; `absent` gives the reason for each class that had nothing to look at."""
+    ordered = sorted(suppression.apply(_distinct(rows), project.snapshot), key=_gravest_first)
+    if project.options.proof:
+        ordered = _proved(ordered, project, progress)
+    unread = tuple(dict.fromkeys(outcome.unread))
+    off = {defect: "turned off in the settings" for defect in CLASSES if defect not in project.options.classes}
+    coverage = tuple(
+        class_coverage(defect, ordered, () if defect in off else unread, off.get(defect) or absent.get(defect, ""))
+        for defect in CLASSES
+    )
+    if queries := outcome.queries_in_loops:
+        listed = ", ".join(queries[:3]) + (", …" if len(queries) > 3 else "")
+        notes = [
+            *notes,
+            f"N+1 (owner pack database not installed): {count(len(queries), 'line')} with a query per element, not graded: {listed}",
+        ]
+    lanes = Counter(filter(None, (lane_name(path) for path in paths if project.scope.holds_schema(path))))
+    return Report(
+        tuple(ordered),
+        coverage,
+        _lanes_line(lanes, paths, project),
+        _context_line(lanes, project),
+        unread,
+        tuple(notes),
+    )
+
+
+def _distinct(rows: Iterable[Row]) -> list[Row]:
+    """One row per site and class, however many loops lead to it; and a fingerprint of its own for each."""
+    best: dict[tuple[str, int, str], Row] = {}
+    for row in sorted(rows, key=_gravest_first):
+        best.setdefault((row.path, row.line, row.fingerprint), row)
+    seen = Counter[str]()
+    distinct = []
+    for _, row in sorted(best.items()):
+        seen[row.fingerprint] += row.status in SHOWN
+        is_repeat = row.status in SHOWN and seen[row.fingerprint] > 1
+        distinct.append(replace(row, fingerprint=f"{row.fingerprint}-{seen[row.fingerprint]}") if is_repeat else row)
+    return distinct
+
+
+def _gravest_first(row: Row) -> tuple[object, ...]:
+    return (
+        _ORDER.index(row.status),
+        row.new is False,
+        -SEVERITIES.index(row.severity),
+        row.path,
+        row.line,
+        row.defect,
+        row.message,
+    )
+
+
+def _proved(rows: list[Row], project: Project, progress: Progress | None) -> list[Row]:
+    def rescan(patched: Mapping[str, bytes], row: Row) -> bool:
+        fixed = Project(Overlay(project.snapshot, patched), project.options, like=project)
+        paths = {row.path, *(place.path for place in row.related if place.role == "loop")}
+        before = sum(each.status in SHOWN and (each.path, each.function) == (row.path, row.function) for each in rows)
+        found = {
+            (each.row.line, each.row.fingerprint)
+            for path in paths
+            for each in analyse_file(path, fixed).results
+            if each.row.status in SHOWN and (each.row.path, each.row.function) == (row.path, row.function)
+        }
+        return len(found) >= before or any(row.fingerprint.startswith(fingerprint) for _, fingerprint in found)
+
+    positions = [position for position, row in enumerate(rows) if row.status in SHOWN and row.new is not False]
+    proved = dict(
+        zip(
+            positions,
+            proof.prove([rows[each] for each in positions], project, project.options, rescan, progress),
+            strict=True,
+        )
+    )
+    return [proved.get(position, row) for position, row in enumerate(rows)]
+
+
+def _lanes_line(lanes: Counter[str], paths: Sequence[str], project: Project) -> str:
+    ran = ", ".join(f"{name} ({count(files, 'file')})" for name, files in sorted(lanes.items()))
+    listed = (path for path in project.snapshot.paths() if _MANIFEST.search(path) and "node_modules/" not in path)
+    manifests = "\n".join(map(project.layout.text, sorted(listed, key=lambda path: path.count("/"))[:_MOST_MANIFESTS]))
+    pins = (
+        f"{analyzer} {pin[1] if pin.re.groups and pin[1] else 'present'}"
+        for name in sorted(lanes.keys() - {SQL})
+        for analyzer, pattern in load_lane(name).analyzers.items()
+        if (pin := re.search(pattern, manifests))
+    )
+    analyzers = ", ".join(dict.fromkeys(pins))
+    unscanned = not_scanned(path for path in paths if project.scope.is_production(path))
+    return "; ".join(filter(None, (ran or "no source files", f"{analyzers} → NOT-RUN" if analyzers else "", unscanned)))
+
+
+def _context_line(lanes: Counter[str], project: Project) -> str:
+    limits = (
+        project.first_match(lane.frameworks.body_limit, lane) for lane in map(load_lane, sorted(lanes.keys() - {SQL}))
+    )
+    limit = next(filter(None, limits), None)
+    kind = "application" if project.entries.is_application else "library: its public API is the entry point"
+    return " · ".join(
+        (
+            "all code assumed reachable" if project.options.assume_reachable else kind,
+            f"body limit {limit[2].strip()} ({limit[0]}:{limit[1]})" if limit else "no body limit seen",
+            f"budget {project.options.budget:,} operations",
+        )
+    )

@@ -1,0 +1,215 @@
+"""Who calls whom. A call is followed through names and types; a match by name alone is marked as a guess."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from scanners.facts.flow import runner
+from scanners.facts.names import Namespace, Symbol, declared_in, holder_of
+from scanners.lanes.binding import Variable
+from scanners.lanes.module import Module
+from scanners.lanes.tables import Kind
+from scanners.lanes.tree import Call, Class, Exit, Field, Function, Import, Member, Name, Node, Parameter, Spread, This
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_MOST_FILES = 60  # A name in more files is looked for only where its class or module is named too.
+_SHORTEST_DISTINCT_NAME = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    node: Name | Field
+    guessed: bool = False  # The receiver's type is unknown, and nothing else in the project has this name.
+
+    @property
+    def call(self) -> Call | None:
+        parent = self.node.parent
+        return parent if isinstance(parent, Call) and parent.callee is self.node else None
+
+
+def own_nodes(function: Function) -> list[Node]:
+    """The nodes that run when the function does: its loops' callbacks, but no other function inside it."""
+    nodes: list[Node] = []
+    pending: list[Node | None] = [function.body]
+    while pending:
+        node = pending.pop()
+        if node is not None:
+            nodes.append(node)
+            if not (isinstance(node, Class) or (isinstance(node, Function) and node.loop is None)):
+                pending.extend(reversed(node.children()))
+    return nodes
+
+
+def results_of(function: Function) -> list[Node]:
+    exits = (each for each in own_nodes(function) if type(each) is Exit and each.scope is function)
+    return [each.value for each in exits if each.kind == "return" and each.value]
+
+
+def argument_for(call: Call, parameter: Parameter) -> Node | None:
+    """What the call gives for the parameter: a `Spread` if it may be among spread arguments."""
+    if given := call.keyword(parameter.name):
+        return given
+    position = parameter.scope.parameters.index(parameter)
+    for index, argument in enumerate(call.args):
+        if index == position or isinstance(argument, Spread):
+            return argument
+    return None
+
+
+class Calls:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._meanings: dict[Node, Symbol | None] = {}
+        self._references: dict[Node | Variable, Sequence[Reference]] = {}
+        self._methods: dict[tuple[str, str], Sequence[Function]] = {}
+
+    def meaning(self, node: Node) -> Symbol | None:
+        """What a name or field stands for, using its owner's type where needed."""
+        if node not in self._meanings:
+            self._meanings[node] = None
+            found = self._project.names.symbol(node)
+            if found is None and isinstance(node, Field) and (owner := self._project.types.declared(node.owner).cls):
+                found = self._project.names.member(owner, node.name)
+            self._meanings[node] = found
+        return self._meanings[node]
+
+    def target(self, call: Call) -> Symbol | None:
+        found = self.meaning(call.callee)
+        if isinstance(found, Function) and found.owner and found.home.lane.overloads:
+            return self._overload(call, self._project.names.overloads(found.owner, found.name))
+        return found
+
+    def callee(self, call: Call) -> Function | None:
+        """The function that the call runs, if it is the project's own."""
+        target = self.target(call)
+        if isinstance(target, Class):
+            return self._project.names.constructor(target)
+        if isinstance(target, Function) and target.owner and target.owner.form == "interface":
+            return self._only_implementation(target) or target
+        return target if isinstance(target, Function) else None
+
+    def guess(self, call: Call) -> Function | None:
+        """For a call on an untyped receiver, the project's only method with that distinctive name."""
+        receiver = call.receiver
+        if receiver is None or self.target(call) or not self._is_distinct(call.name, call.module):
+            return None
+        if self._project.types.declared(receiver) or self._is_imported(receiver):
+            return None
+        methods = self.methods_named(call.name, call.module)
+        return methods[0] if len(methods) == 1 else None
+
+    def _is_imported(self, node: Node) -> bool:
+        definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+        return any(each.source == "import" for each in definitions) and not isinstance(
+            self.meaning(node), Variable | Node
+        )
+
+    def _is_distinct(self, name: str, module: Module) -> bool:
+        lane = module.lane
+        is_builtin = name in lane.methods or name in lane.frameworks.query_steps
+        return len(name) >= _SHORTEST_DISTINCT_NAME and not is_builtin
+
+    def methods_named(self, name: str, near: Module) -> Sequence[Function]:
+        key = (near.lane.name, name)
+        if key not in self._methods:
+            is_common = len(self._project.files_with(name, near.lane)) > _MOST_FILES
+            modules = () if is_common else self._project.modules_with(name, near.lane)
+            self._methods[key] = [unit for each in modules for unit in each.units if unit.name == name and unit.owner]
+        return self._methods[key]
+
+    def _only_implementation(self, declared: Function) -> Function | None:
+        others = [each for each in self.methods_named(declared.name, declared.home) if each.owner is not declared.owner]
+        return others[0] if len(others) == 1 else None
+
+    def _overload(self, call: Call, overloads: Sequence[Node]) -> Node:
+        def fit(candidate: Node) -> tuple[bool, int, bool]:
+            parameters = candidate.parameters if isinstance(candidate, Function) else ()
+            required = sum(each.default is None and not each.gathers for each in parameters)
+            given = len(call.args) + len(call.named)
+            takes = required <= given and (given <= len(parameters) or any(each.gathers for each in parameters))
+            agreement = sum(self._agreement(*pair) for pair in zip(call.args, parameters, strict=False))
+            return takes, agreement, candidate is not runner(call)  # In a tie, it is more likely a sibling than itself.
+
+        return overloads[0] if len(overloads) == 1 else max(overloads, key=fit)
+
+    def _agreement(self, argument: Node, parameter: Parameter) -> int:
+        given, wanted = self._project.types.declared(argument), self._project.types.stated(parameter)
+        if not (given and wanted):
+            return 0
+        if given.cls and wanted.cls:
+            return 1 if wanted.cls in self._project.names.lineage(given.cls) else -1
+        return 1 if given.kind is wanted.kind or {given.kind, wanted.kind} <= {Kind.LIST, Kind.SET} else -1
+
+    def callers(self, function: Function) -> Sequence[Call]:
+        """The production calls of a function; of its class, for a constructor."""
+        subject = function.owner if function.role == "constructor" and function.owner else function
+        return [call for each in self.references(subject) if (call := each.call)]
+
+    def references(self, definition: Function | Class | Member | Variable) -> Sequence[Reference]:
+        """Every mention of a definition in production code, its own file's first."""
+        if definition not in self._references:
+            self._references[definition] = ()
+            self._references[definition] = list(self._search(definition)) if definition.name else ()
+        return self._references[definition]
+
+    def _search(self, definition: Function | Class | Member | Variable) -> Iterator[Reference]:
+        home = definition.function.home if isinstance(definition, Variable) else definition.module
+        for module, name in self._spellings(definition, home):
+            for node in module.mentions(name):
+                if node.parent and getattr(node.parent, "target", None) is node and isinstance(definition, Function):
+                    continue
+                reference = Reference(node)
+                meaning = self.target(reference.call) if reference.call else self.meaning(node)
+                if self._is_same(meaning, definition):
+                    yield reference
+                elif meaning is None and reference.call and self.guess(reference.call) is definition:
+                    yield Reference(node, guessed=True)
+
+    def _spellings(
+        self, definition: Function | Class | Member | Variable, home: Module
+    ) -> Iterator[tuple[Module, str]]:
+        """The modules that may mention the definition, each with the name that it has there."""
+        name = definition.name
+        yield home, name
+        owner = declared_in(definition) if isinstance(definition, Function | Member) else None
+        is_local = (
+            not definition.is_top_level if isinstance(definition, Variable) else definition.scope is not home.main
+        )
+        if is_local:
+            return
+        paths = set(self._project.files_with(name, home.lane))
+        stem = home.path.rpartition("/")[2].partition(".")[0]
+        if len(paths) > _MOST_FILES:
+            paths &= set(self._project.files_with(owner.name if owner else stem, home.lane))
+        if "default" in home.exports and not owner and stem != "index":
+            paths.update(self._project.files_with(stem, home.lane)[:_MOST_FILES])
+        for path in sorted(paths - {home.path})[: 2 * _MOST_FILES]:
+            if module := self._project.module(path):
+                aliases = (each.local for each in module.imports if self._is_alias(each, definition, stem))
+                yield from ((module, spelling) for spelling in dict.fromkeys([name, *aliases]))
+
+    def _is_alias(self, node: Import, definition: Function | Class | Member | Variable, stem: str) -> bool:
+        may_be = node.member == definition.name or (node.member in (None, "default") and stem in node.source)
+        return may_be and node.local != definition.name and self._project.names.imported(node) is definition
+
+    def _is_same(self, meaning: Symbol | None, definition: Function | Class | Member | Variable) -> bool:
+        if meaning is definition:
+            return True
+        if isinstance(meaning, Namespace) or not (isinstance(meaning, Function) and isinstance(definition, Function)):
+            return False
+        if not (meaning.owner and definition.owner) or meaning.owner is definition.owner:
+            return False
+        # A call to the method that this one overrides may run this one.
+        overrides = meaning.owner in self._project.names.lineage(definition.owner)
+        return overrides or (meaning.owner.form == "interface" and self._only_implementation(meaning) is definition)
+
+
+def is_own_call(call: Node) -> bool:
+    """Whether a method is called on the object that is running."""
+    if isinstance(call, Call):
+        return isinstance(call.receiver, This) or (call.receiver is None and holder_of(call) is not None)
+    return isinstance(call, Field) and isinstance(call.owner, This)

@@ -1,0 +1,210 @@
+"""Finds what caps a value: a guard clause on every path to it, or a validator that accepted it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from scanners.facts.calls import argument_for
+from scanners.facts.flow import Condition, conditions, earlier_statements, passed, split
+from scanners.facts.provenance import Value
+from scanners.facts.storage import OWN, Access
+from scanners.facts.types import Type
+from scanners.lanes.binding import Variable
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Block,
+    Call,
+    Class,
+    Collection,
+    Field,
+    Function,
+    If,
+    Loop,
+    Member,
+    Name,
+    Node,
+    Pair,
+    Parameter,
+    Spread,
+    Step,
+)
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_AT_MOST = {("<", True), ("<=", True), ("==", True), (">", False), (">=", False), ("!=", False)}
+_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_DEEPEST_SCHEMA = 12
+
+
+class Cap(NamedTuple):
+    limit: Node
+    place: Node
+
+
+class Caps:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._guards: dict[Node, list[tuple[Access, Cap]]] = {}
+
+    def guarding(self, node: Node, wanted: Access) -> list[Cap]:
+        """The caps on `wanted` that every path to the node has passed."""
+        if node not in self._guards:
+            self._guards[node] = []
+            checks = (each for statement in earlier_statements(node) for each in self._left_by(statement))
+            self._guards[node] = [*self._bounds(conditions(node)), *checks]
+        return [cap for access, cap in self._guards[node] if access == wanted and not self._refilled(wanted, cap, node)]
+
+    def _refilled(self, wanted: Access, cap: Cap, node: Node) -> bool:
+        """Whether the value was replaced after the check, other than by the check's own branch."""
+        check = next((each for each in cap.place.ancestors() if isinstance(each, If)), cap.place)
+        end = cap.place.end if check.holds(node) else check.end
+        writes = (write for access, write in self._project.storage.writes(wanted, node) if access == wanted)
+        return any(
+            write.effect in ("set", "extend") and end <= write.node.start < node.start and not write.node.holds(node)
+            for write in writes
+        )
+
+    def _bounds(self, known: Iterable[Condition]) -> Iterator[tuple[Access, Cap]]:
+        library, storage = self._project.library, self._project.storage
+        for test, truth in known:
+            if comparison := library.comparison(test):
+                left, op, right = comparison
+                for value, spelled, limit in ((left, op, right), (right, _FLIPPED[op], left)):
+                    measured = library.measured(value)
+                    if (spelled, truth) in _AT_MOST and (measured or spelled not in ("==", "!=")):
+                        access = storage.access(measured or value)
+                        yield from [(access, Cap(limit, test))] if access else ()
+
+    def _left_by(self, statement: Node) -> Iterator[tuple[Access, Cap]]:
+        """The caps that a statement leaves behind by truncating, or by calling a function that refuses."""
+        if isinstance(statement, If):
+            changes = [write for each in statement.then.find(Assign) for write in self._project.storage.changes(each)]
+            cut = {self._project.storage.access(write.target) for write in changes}
+            yield from (each for each in self._bounds(split(statement.test, False)) if each[0] in cut)
+        call = statement.value if isinstance(statement, Assign) else statement
+        if not isinstance(call, Call) or self._project.library.use(call):
+            return
+        checker = self._project.calls.callee(call)
+        if checker is None or not isinstance(checker.body, Block):
+            return
+        refusals = (each for each in checker.body.statements if isinstance(each, If) and _throws(each.then))
+        for access, cap in self._bounds(each for guard in refusals for each in passed(guard)):
+            outer = self._project.storage.access(_given_for(access.root, call))
+            yield from [(outer.then(*access.steps), cap)] if outer else ()
+
+    def bounding_growth(self, site: Node, wanted: Access) -> list[Cap]:
+        """The caps that stop a collection from growing at `site`: a test before it, or an eviction beside it."""
+        tests = [(each.test, True) for each in site.ancestors() if isinstance(each, Loop) and each.test]
+        known = [*conditions(site), *(each for test, truth in tests for each in split(test, truth))]
+        for statement in site.parent.statements if isinstance(site.parent, Block) else ():
+            if isinstance(statement, If | Loop) and statement.test and not statement.holds(site):
+                writes = self._project.storage.writes(wanted, site)
+                evicts = any(write.effect in ("shrink", "set") and statement.holds(write.node) for _, write in writes)
+                known.extend(split(statement.test, False) if evicts else passed(statement))
+        return [cap for access, cap in self._bounds(known) if access == wanted]
+
+    def declared(self, value: Value) -> Cap | None:
+        """A cap among the validators of the field that the value's steps end at."""
+        node, types = value.node, self._project.types
+        declaration: Node | None = node
+        current = types.stated(node)
+        notes: Sequence[Node] = current.ref.notes if current.ref else ()
+        for step in value.steps:
+            if step in node.module.lane.frameworks.validated:
+                continue
+            if schema := self._inferred_from(current):
+                return self.in_schema(schema, value.steps[value.steps.index(step) :])
+            is_field = current.cls is not None and step != ELEMENT
+            declaration = self._project.names.member(current.cls, str(step)) if current.cls and is_field else None
+            if is_field and declaration and (cap := self._in_validator(current, str(step), value)):
+                return cap
+            current = types.part(current, step)
+            notes = current.ref.notes if current.ref else ()
+            if not current and declaration is None:
+                return None
+        if isinstance(declaration, Member | Parameter):
+            given = declaration.value if isinstance(declaration, Member) else declaration.default
+            own = declaration.type.notes if declaration.type else ()
+            notes = [*notes, *own, *declaration.decorators, *filter(None, [given])]
+        return next(filter(None, (self.in_schema(note, ()) for note in notes)), None)
+
+    def _inferred_from(self, declared: Type) -> Node | None:
+        """The schema behind a type such as `z.infer<typeof schema>`."""
+        ref = declared.ref.args[0] if declared.ref and declared.ref.args else None
+        if ref is None or ref.name != "typeof" or declared.module is None:
+            return None
+        return _value_of(self._project.names.global_name(declared.module, ref.args[0].name))
+
+    def _in_validator(self, owner: Type, field: str, value: Value) -> Cap | None:
+        """A guard clause in a method that validates one field, such as `validate_items` or `@validator("items")`."""
+        if owner.cls is None or value.steps[-1] != field:
+            return None
+        for method in owner.cls.definitions:
+            if not isinstance(method, Function):
+                continue
+            marks = " ".join(each.text for each in method.decorators)
+            is_validator = method.name in (f"validate_{field}", f"clean_{field}") or (
+                "valid" in marks and field in marks
+            )
+            if is_validator and isinstance(method.body, Block):
+                known = (each for statement in method.body.statements for each in passed(statement))
+                return next((cap for _, cap in self._bounds(known)), None)
+        return None
+
+    def in_schema(self, schema: Node | None, steps: Sequence[Step], depth: int = 0) -> Cap | None:
+        """The cap that a validator expression puts on the part of a value that the steps lead to."""
+        if schema is None or depth > _DEEPEST_SCHEMA:
+            return None
+        tables = schema.module.lane.frameworks
+        parts: list[tuple[Node | None, Sequence[Step]]] = []
+        if isinstance(schema, Name | Field):
+            symbol = self._project.names.symbol(schema)
+            if isinstance(symbol, Class) and steps:
+                member = self._project.names.member(symbol, str(steps[0]))
+                parts = [(each, steps[1:]) for each in (member.children() if isinstance(member, Member) else ())]
+            else:
+                parts = [(_value_of(symbol), steps)]
+        elif isinstance(schema, Collection):
+            for item in schema.items:
+                if not isinstance(item, Pair):
+                    parts.append((item.value if isinstance(item, Spread) else item, steps))
+                elif not steps and item.name in tables.cap_keywords:
+                    return Cap(item.value, item)
+                elif steps and item.name == steps[0]:
+                    parts.append((item.value, steps[1:]))
+                elif item.name == "properties":
+                    parts.append((item.value, steps))
+        elif isinstance(schema, Call):
+            keywords = (Cap(pair.value, pair) for pair in schema.named if pair.name in tables.cap_keywords)
+            if not steps and (cap := next(keywords, None)):
+                return cap
+            if not steps and schema.name in tables.cap_calls and schema.args:
+                return Cap(schema.args[0], schema)
+            given = [*schema.args, *(pair.value for pair in schema.named)]
+            if schema.name not in tables.schema_lists:
+                parts = [(each, steps) for each in given if steps or not isinstance(each, Collection) or schema.named]
+            elif steps:
+                parts = [(each, steps[1:]) for each in given]
+            parts.append((schema.receiver or schema.callee, steps))
+        return next(filter(None, (self.in_schema(part, rest, depth + 1) for part, rest in parts)), None)
+
+
+def _value_of(symbol: object) -> Node | None:
+    node = symbol.definitions[-1].node if isinstance(symbol, Variable) and symbol.definitions else symbol
+    return node.value if isinstance(node, Assign | Member) else None
+
+
+def _throws(branch: Node) -> bool:
+    last = branch.statements[-1] if isinstance(branch, Block) and branch.statements else branch
+    return getattr(last, "kind", "") == "throw"
+
+
+def _given_for(root: Variable | str, call: Call) -> Node | None:
+    """What a call supplies for a callee's parameter or own object."""
+    if root == OWN:
+        return call.receiver
+    parameter = root.definitions[0].node if isinstance(root, Variable) and root.definitions else None
+    return argument_for(call, parameter) if isinstance(parameter, Parameter) else None

@@ -1,0 +1,134 @@
+"""Reads a paging loop: its cursor, and whether the next query can return the same rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scanners.facts.calls import argument_for, own_nodes
+from scanners.facts.descent import Descent
+from scanners.facts.flow import is_tested
+from scanners.facts.patterns import chain, matches
+from scanners.facts.project import Project
+from scanners.lanes.tree import Assign, Binary, Call, Constant, Field, Loop, Name, Node, Pair, Template
+
+_SQL_COMPARISON = re.compile(r"([\w.\"`)]+)\s*([<>]=?)\s*(?:\$\d|\?|:\w|@\w|%s|%\(|\$?\{)")
+_UNIQUE_KEY = re.compile(r"(?i)(^|[^a-z])_?(id|pk|uuid|rowid)([^a-z]|$)")
+
+
+@dataclass(frozen=True)
+class Cursor:
+    variable: Node
+    comparison: Node
+    closed_by: str = ""
+
+
+def cursor_of(loop: Loop, project: Project) -> Cursor | None:
+    """A variable that the loop both queries by and takes from the rows that it got."""
+    for assign in loop.body.find(Assign):
+        target = assign.target
+        if not isinstance(target, Name) or target.variable is None or assign.op:
+            continue
+        if all(loop.holds(each.node) for each in target.variable.definitions) or not _is_taken_from_rows(
+            assign, loop, project
+        ):
+            continue
+        uses = [each for each in target.variable.uses if loop.holds(each) and each is not target]
+        found = [each for use in uses for each in _comparisons(use, project, follow=True)]
+        inclusive = next((node for node, is_inclusive in found if is_inclusive), None)
+        if found:
+            return Cursor(target, inclusive or found[0][0], _control(loop, assign, inclusive, found, project))
+    return None
+
+
+def _is_taken_from_rows(assign: Assign, loop: Loop, project: Project) -> bool:
+    """Whether the new value is a field of something fetched in the loop, with nothing added to it."""
+    value = assign.value
+    if value is None or any(isinstance(each, Binary) and each.op == "+" for each in value.walk()):
+        return False
+    trails = Descent(project, assign.target).trails(value)
+    names = (
+        each
+        for each in value.find(Name)
+        if each.variable and each.variable is not getattr(assign.target, "variable", None)
+    )
+    is_fetched = any(loop.holds(definition.node) for name in names for definition in project.flow.reaching(name))
+    return is_fetched and not any(move.kind == "step" for trail in trails for move in trail.moves)
+
+
+def _comparisons(use: Node, project: Project, follow: bool) -> Iterator[tuple[Node, bool]]:
+    """The query conditions that a use of the cursor is part of, each with whether it includes equality."""
+    tables = use.module.lane.frameworks
+    for above in list(use.ancestors())[:4]:
+        if isinstance(above, Binary) and above.op in ("<", "<=", ">", ">=") and not is_tested(above):
+            yield above, above.op.endswith("=")
+        elif isinstance(above, Template):
+            yield from _in_sql(above)
+        elif isinstance(above, Pair | Call):
+            names = [
+                above.name or "",
+                above.key.name if isinstance(above, Pair) and isinstance(above.key, Field) else "",
+            ]
+            names += (
+                [str(each.value) for each in above.args if isinstance(each, Constant)]
+                if isinstance(above, Call)
+                else []
+            )
+            if any(matches(tables.cursor_inclusive, name) for name in names):
+                yield above, True
+            elif any(matches(tables.cursor_strict, name) for name in names):
+                yield above, False
+            elif isinstance(above, Call):
+                yield from _in_call(above, use, project, follow)
+
+
+def _in_call(call: Call, use: Node, project: Project, follow: bool) -> Iterator[tuple[Node, bool]]:
+    texts = (part for each in call.args for value in project.sizes.origins.literals(each) for part in value.walk())
+    yield from (each for text in texts if isinstance(text, Constant | Template) for each in _in_sql(text))
+    callee = project.calls.callee(call) if follow else None
+    for parameter in callee.parameters if callee else ():
+        if argument_for(call, parameter) is use and isinstance(parameter.target, Name) and parameter.target.variable:
+            yield from (
+                each for inner in parameter.target.variable.uses for each in _comparisons(inner, project, follow=False)
+            )
+
+
+def _in_sql(text: Node) -> Iterator[tuple[Node, bool]]:
+    operators = [match[2] for match in _SQL_COMPARISON.finditer(text.text)]
+    if operators:
+        yield text, operators[0].endswith("=") and ">" not in operators[1:]
+
+
+def _control(
+    loop: Loop, assign: Assign, inclusive: Node | None, found: list[tuple[Node, bool]], project: Project
+) -> str:
+    if inclusive is None or any(not is_inclusive and _UNIQUE_KEY.search(node.text) for node, is_inclusive in found):
+        return "the cursor is compared strictly (§ 15)"
+    callees = filter(None, (project.calls.callee(each) for each in loop.find(Call)))
+    calls = [
+        each
+        for each in (*loop.walk(), *(node for callee in callees for node in own_nodes(callee)))
+        if isinstance(each, Call)
+    ]
+    if any(
+        matches(loop.module.lane.frameworks.removals, chain(each)) and re.search("(?i)del|destroy|remove", each.name)
+        for each in calls
+    ):
+        return "the loop deletes the rows that it fetched"
+    name = assign.target.text
+    tests = (sides for each in loop.walk() if is_tested(each) and (sides := project.library.comparison(each)))
+    if any(
+        name in (left.text, right.text) and op in ("==", "!=") and not isinstance(right, Constant)
+        for left, op, right in tests
+    ):
+        return "the loop ends when the cursor does not move"
+    has_offset = any(each.name in ("offset", "skip") for each in loop.walk() if isinstance(each, Call | Pair))
+    is_unique = assign.value is not None and _UNIQUE_KEY.search(assign.value.text) is not None
+    short_page = any(
+        op in ("<", "!=") and project.library.measured(left) and right.text not in ("0", "1")
+        for each in loop.walk()
+        if (sides := project.library.comparison(each))
+        for left, op, right in [sides]
+    )
+    if has_offset or (is_unique and short_page):
+        return "an offset, or a unique key with a short-page exit, moves it on"
+    return ""

@@ -1,0 +1,317 @@
+"""The size of a value that is made from others: by a literal, an operator, a library call, or a loop that fills it."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from scanners.facts.flow import atoms, loops_around, runner
+from scanners.facts.library import Use, number_in
+from scanners.facts.patterns import chain, matches
+from scanners.facts.provenance import Frame, Value, emitted, yields_of
+from scanners.facts.size import NOTHING, ONE, UNKNOWN, Origin, Size, largest
+from scanners.facts.storage import Access, Write
+from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Kind, Op, Walk
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Binary,
+    Call,
+    Class,
+    Collection,
+    Constant,
+    Function,
+    If,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Slice,
+    Spread,
+    Template,
+    This,
+    Unary,
+)
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+    from scanners.facts.sizes import Trace
+
+_ARITHMETIC: dict[str, Callable[[float, float], float]] = {"+": operator.add, "*": operator.mul}
+_SAME_SIZE = (Op.VIEW, Op.COPY, Op.SORT, Op.KEYS, Op.ENTRIES, Op.LENGTH, Op.NUMBER, Op.PAIRWISE, Op.TEXT, Op.ZIP)
+_ALL_INPUTS = (Op.CONCAT, Op.CHAIN, Op.RANGE, Op.MAX, Op.PRODUCT, Op.ARRANGE, Op.ADD)
+_MOST_HOPS = 2
+
+
+class Derivation:
+    def __init__(self, project: Project, trace: Trace) -> None:
+        self._project = project
+        self._trace = trace
+
+    def _size(self, node: Node | None, frame: Frame | None) -> Size:
+        if isinstance(node, Spread):
+            return self._size(node.value, frame)
+        return self._trace.size(Value(node, (), frame)) if node else NOTHING
+
+    def made(self, value: Value) -> Size | None:
+        """None if the node makes no value of its own."""
+        node, frame = value.node, value.frame
+        if isinstance(node, Constant | Template | Class):
+            return self._of_constant(node)
+        if isinstance(node, Collection):
+            spread = [self._size(item, frame) for item in node.items if isinstance(item, Spread) and not value.steps]
+            return (
+                largest([Size(Origin.CODE, len(node.items), node, "a literal"), *spread])
+                if not value.steps
+                else NOTHING
+            )
+        use = self._project.library.use(node)
+        if value.steps:
+            return self._of_part(value, use)
+        if use:
+            return self._of_library(use, frame)
+        if isinstance(node, Binary) and node.op not in ("and", "or", "??"):
+            return self._of_operator(node, frame)
+        if isinstance(node, Unary):
+            return self._size(node.value, frame)
+        if isinstance(node, Slice):
+            return self._sliced(self._size(node.owner, frame), node.lower, node.upper, node, frame)
+        if isinstance(node, Loop) and node.iteration and node.iteration.walk not in (Walk.FIND, Walk.BEST):
+            return self._of_loop(node, frame)
+        if isinstance(node, Call) and (callee := self._project.calls.callee(node)) and (emits := yields_of(callee)):
+            inner = Frame(node, callee, frame)
+            return largest(self._added(each, each.value, callee, inner) for each in emits) if inner.depth < 5 else None
+        return None
+
+    def _of_constant(self, node: Constant | Template | Class) -> Size:
+        if isinstance(node, Constant) and node.value is None:
+            return NOTHING
+        number = number_in(node)
+        return Size(Origin.CODE, abs(number) if number is not None else None, node, "a constant")
+
+    def _of_part(self, value: Value, use: Use | None) -> Size | None:
+        if use and use.op is Op.CHUNK and use.operand and len(value.steps) == 1:
+            return self._size(use.subject, value.frame).at_most(self._size(use.operand, value.frame), use.call)
+        if use and use.op in (Op.SPLIT, Op.TEXT, Op.KEYS, Op.RANGE, Op.PRODUCT, Op.ARRANGE):
+            return Size(Origin.PER_ELEMENT, place=use.call, why="one element")
+        return NOTHING if use and use.op is Op.COPY and use.subject is None else None
+
+    def _of_operator(self, node: Binary, frame: Frame | None) -> Size:
+        left = self._size(node.left, frame)
+        if node.op in ("-", "/", "//", ">>", "&"):
+            return left
+        right = self._size(node.right, frame)
+        size = right if node.op == "%" else largest((left, right))
+        if node.op in _ARITHMETIC and size.origin <= Origin.CAPPED and None not in (left.bound, right.bound):
+            return replace(size, bound=_ARITHMETIC[node.op](left.bound or 0, right.bound or 0))
+        return size
+
+    def _sliced(self, whole: Size, lower: Node | None, upper: Node | None, place: Node, frame: Frame | None) -> Size:
+        if upper is None:
+            is_tail = isinstance(lower, Unary) and lower.op == "-"
+            return whole.at_most(self._size(lower, frame), place) if is_tail else whole
+        if isinstance(upper, Unary):
+            return whole
+        if lower is not None and isinstance(upper, Binary) and upper.op == "+" and upper.left.text == lower.text:
+            upper = upper.right
+        return whole.at_most(self._size(upper, frame), place)
+
+    def _of_library(self, use: Use, frame: Frame | None) -> Size | None:
+        op, subject = use.op, use.subject
+        if op is Op.COPY and subject is None:
+            return Size(Origin.CODE, 0, use.call, "a literal")
+        if op is Op.COPY and isinstance(subject, Collection) and (length := subject.entry("length")):
+            return self._size(length, frame)
+        if op in _SAME_SIZE or (op is Op.SUM and isinstance(use.operand, Collection)):
+            size = self._size(subject, frame)
+            limits = (pair for pair in use.call.named if pair.name in use.call.module.lane.frameworks.limits)
+            return next((size.at_most(self._size(pair.value, frame), pair) for pair in limits), size)
+        if op is Op.MIN and len(use.inputs) > 1:
+            least, *rest = sorted((self._size(each, frame) for each in use.inputs), key=lambda each: each.rank)
+            return rest[-1].at_most(least, use.call)
+        if op in _ALL_INPUTS:
+            is_added = op is Op.ADD
+            return largest(self._size(each, frame) for each in use.inputs if not is_added or isinstance(each, Spread))
+        if op is Op.FLATTEN and subject:
+            return largest((self._size(subject, frame), self._known(Value(subject, (ELEMENT,), frame))))
+        if op in (Op.LIMIT, Op.SAMPLE) and use.operand:
+            return self._size(subject, frame).at_most(self._size(use.operand, frame), use.call)
+        if op is Op.SLICE:
+            lower, upper = [*use.operands, None, None][:2]
+            return self._sliced(self._size(subject, frame), lower, upper, use.call, frame)
+        if op is Op.TAKE_AT and use.api.returns and len(use.operands) > 1:
+            return self._size(subject, frame).at_most(self._size(use.operands[1], frame), use.call)
+        if op is Op.SPLIT:
+            return self._of_pieces(use, frame)
+        return self._size(subject, frame).loosely() if op is Op.CHUNK else None
+
+    def _known(self, value: Value) -> Size:
+        size = self._trace.size(value)
+        return NOTHING if size.origin is Origin.UNKNOWN else size
+
+    def _of_pieces(self, use: Use, frame: Frame | None) -> Size:
+        """A text has as many lines, words or fields as its sender likes; the parts of a path or name are few."""
+        separator = use.operand.value if isinstance(use.operand, Constant) else None
+        if separator not in (None, "", " ", ",", ";", "\\n", "\\r\\n") or len(use.call.args) > 1:
+            return Size(Origin.PER_ELEMENT, place=use.call, why="the parts of one name")
+        size = self._size(use.subject, frame)
+        return size if size.origin is Origin.DATA else size.loosely()
+
+    def _of_loop(self, loop: Loop, frame: Frame | None) -> Size:
+        assert loop.iteration is not None
+        size = self.rounds(loop, frame)
+        inner = loop.body
+        while isinstance(inner, If | Loop):
+            if isinstance(inner, Loop):
+                more = self.rounds(inner, frame)
+                size = size if size.is_open and not more.is_open else size.times(more)
+            inner = inner.then if isinstance(inner, If) else inner.body
+        if loop.iteration.walk is Walk.FLAT_MAP and not size.is_open:
+            return size.times(largest(self._size(each, frame) for each in emitted(loop)))
+        return size
+
+    def of_unknown_call(self, value: Value, call: Call) -> Size:
+        """What a method of a caller's object gives is the caller's too."""
+        is_assumed = self._project.options.assume_reachable
+        given = [call.receiver, *(call.args if is_assumed else ())]
+        for each in (each for each in given if each and not isinstance(each, Constant | Function)):
+            size = self._trace.size(Value(each, (ELEMENT,) if isinstance(each, This) else (), value.frame))
+            if size.origin is Origin.CALLER:
+                return size if is_assumed else size.loosely()
+        return UNKNOWN
+
+    def rounds(self, loop: Loop, frame: Frame | None) -> Size:
+        if loop.source is not None:
+            source = loop.source
+            length = source.entry("length") if isinstance(source, Collection) else None
+            return self._size(length or source, frame)
+        sizes = [size for test in atoms(loop.test) if (size := self._bound_by(test, loop, frame))] if loop.test else []
+        if sizes and not any(each.origin is Origin.UNKNOWN for each in sizes):
+            is_either = isinstance(loop.test, Binary) and loop.test.op == "or"
+            return largest(sizes) if is_either else min(sizes, key=lambda each: each.rank)
+        return self._fed_by(loop, frame)
+
+    def _bound_by(self, test: Node, loop: Loop, frame: Frame | None) -> Size | None:
+        """The size that one part of a loop's test counts up to, or down from."""
+        library = self._project.library
+        if comparison := library.comparison(test):
+            left, op, right = comparison
+            if op not in ("==", "!=") or library.measured(left):
+                return largest(self._size(each, frame) for each in (left, right) if not self._counts_up(each, loop))
+            return None
+        if measured := library.measured(test):
+            return self._size(measured, frame)
+        if use := library.does(test.value if isinstance(test, Assign) else test, Op.IS_EMPTY, Op.TAKE, Op.TAKE_FRONT):
+            return self._size(use.subject, frame)
+        is_drained = any(
+            each.effect == "shrink" and loop.holds(each.node) for each in self._project.storage.writes_to(test)
+        )
+        return self._size(test, frame) if is_drained else None
+
+    def _counts_up(self, node: Node, loop: Loop) -> bool:
+        writes = self._project.storage.writes_to(node) if isinstance(node, Name) else ()
+        return any(each.effect == "extend" and loop.holds(each.node) for each in writes)
+
+    def _fed_by(self, loop: Loop, frame: Frame | None) -> Size:
+        """For a loop with no count in its test: the queue that it drains, or the pages that it fetches."""
+        tables = loop.module.lane.frameworks
+        for call in loop.find(Call):
+            if next(loops_around(call), None) is not loop:
+                continue
+            use = self._project.library.does(call, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)
+            if use and use.subject:
+                return self._size(use.subject, frame)
+            name = chain(call)
+            if matches(tables.records, name) or (matches(tables.queries, name) and not matches(tables.lookups, name)):
+                return Size(Origin.DATA, place=call, why="pages or records, read until none are left")
+        if self._project.options.assume_reachable:
+            return Size(Origin.CALLER, place=loop, why="untraced, so taken as caller-sized")
+        return UNKNOWN
+
+    def grown(self, value: Value) -> Iterator[Size]:
+        """The size that each write adds to a variable or field, over all the times that it can run."""
+        node = value.node
+        access = self._project.storage.access(node) if isinstance(node, Name | This) else None
+        if access is None:
+            return
+        wanted = access.then(*value.steps)
+        for target, write in self._project.storage.writes(wanted, node):
+            if len(target.steps) == len(wanted.steps):
+                size = self._grown_by(write, target, value)
+                yield size.loosely() if ELEMENT in wanted.steps else size
+        if isinstance(node, Name) and node.variable and not value.steps and not node.variable.is_top_level:
+            yield from self._filled_by_callees(node.variable, value.frame)
+
+    def _grown_by(self, write: Write, target: Access, value: Value) -> Size:
+        is_copy = write.effect == "set" and self._project.storage.copy_of_target(write) is not None
+        is_reset = isinstance(write.value, Loop | Slice) and write.effect == "set"
+        if is_reset or not (write.effect in ("add", "extend") or is_copy):
+            return NOTHING
+        root = target.root
+        holder = root.holder if isinstance(root, Variable) and not root.is_top_level else None
+        resets = (
+            (each.node for each in root.definitions if each.node is not write.node)
+            if isinstance(root, Variable)
+            else ()
+        )
+        since = next((each for each in resets if each.start < write.node.start and not getattr(each, "op", "")), holder)
+        added = Spread(0, 0, write.value) if write.effect != "add" and write.value else None
+        size = self._added(write.node, added, since if holder else None, value.frame)
+        for cap in self._project.sizes.caps.bounding_growth(write.node, target):
+            size = self._trace.limited(size, cap, value.frame)
+        return size
+
+    def _added(self, site: Node, added: Node | None, since: Node | None, frame: Frame | None) -> Size:
+        """What a site adds, times how often it runs after `since`, where the collection starts afresh."""
+        size = self._repeats(site, since, frame, 0)
+        if isinstance(added, Spread) and not size.is_open:
+            is_text = self._project.types.declared(added.value).kind in (Kind.STRING, Kind.NUMBER)
+            return size if is_text else size.times(self._size(added, frame))
+        return size
+
+    def _repeats(self, site: Node, since: Node | None, frame: Frame | None, hops: int) -> Size:
+        size = ONE
+        for loop in loops_around(site):
+            if since is None or not loop.holds(since) or since is loop:
+                more = self.rounds(loop, frame)
+                size = size if size.is_open and not more.is_open else size.times(more)
+        function = runner(site)
+        is_fresh_per_call = since is not None and runner(since, inside=True) is function
+        if size.is_open or is_fresh_per_call or function.role == "constructor" or function is function.home.main:
+            return size
+        callers = self._project.calls.callers(function)[:6] if hops < _MOST_HOPS else ()
+        repeats = largest(
+            self._repeats(call, since, None, hops + 1) for call in callers if runner(call) is not function
+        )
+        if not repeats.is_open and self._project.options.assume_reachable:
+            return Size(Origin.CALLER, place=site, why="grows with each call")
+        return size.times(repeats if repeats.is_open else UNKNOWN)
+
+    def _filled_by_callees(self, variable: Variable, frame: Frame | None) -> Iterator[Size]:
+        """An empty collection that is handed on may be filled there, so it is not small for being empty."""
+        starts_empty = any(
+            isinstance(each.node, Assign) and self._is_empty(each.node.value) for each in variable.definitions
+        )
+        for use in variable.uses if starts_empty else ():
+            call = use.parent
+            if isinstance(call, Call) and use in call.args and not self._project.library.use(call):
+                callee = self._project.calls.callee(call)
+                position = list(call.args).index(use)
+                parameter = callee.parameters[position] if callee and position < len(callee.parameters) else None
+                if callee and isinstance(parameter, Parameter):
+                    writes = self._project.storage.writes_to(parameter.target)
+                    grows = [each for each in writes if each.effect in ("add", "extend")]
+                    inner = Frame(call, callee, frame)
+                    yield from (
+                        self._repeats(call, variable.holder, frame, 0).times(
+                            self._added(each.node, None, callee, inner)
+                        )
+                        for each in grows
+                    )
+
+    def _is_empty(self, node: Node | None) -> bool:
+        use = self._project.library.does(node, Op.COPY)
+        return (isinstance(node, Collection) and not node.items) or (use is not None and use.subject is None)

@@ -1,0 +1,235 @@
+"""How a walk gets from one node to the next: by a field, an element, a lookup, or a count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from scanners.facts.calls import argument_for, results_of
+from scanners.facts.library import Use, number_in
+from scanners.facts.patterns import chain, matches
+from scanners.facts.provenance import emitted, yields_of
+from scanners.facts.storage import OWN
+from scanners.lanes.tables import Op, Walk
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Constant,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Pair,
+    Parameter,
+    Slice,
+    This,
+)
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_DEEPEST_HELPER = 2
+_MOST_TRAILS = 12
+
+
+class Move(NamedTuple):
+    """ "query" and "lookup" find a node by its key; "ask" hands it to a method of some other, unknown object."""
+
+    kind: Literal["field", "element", "lookup", "query", "ask", "call", "step", "halve", "shorten"]
+    node: Node
+    name: str = ""
+
+
+class Trail(NamedTuple):
+    root: object  # A `Parameter`, OWN, or the walked variable.
+    moves: tuple[Move, ...] = ()
+
+
+def moved(trails: Iterable[Trail], *moves: Move) -> list[Trail]:
+    return [Trail(each.root, (*each.moves, *moves)) for each in trails]
+
+
+class Descent:
+    """Follows expressions back to a function's parameters, or to the variable that a loop walks."""
+
+    def __init__(self, project: Project, walked: Node | None = None, depth: int = 0) -> None:
+        self._project = project
+        self._walked = walked
+        self._depth = depth
+        self._trails: dict[Node, list[Trail]] = {}
+
+    def trails(self, node: Node | None) -> list[Trail]:
+        if node is None:
+            return []
+        if node not in self._trails:
+            self._trails[node] = []
+            is_root = self._walked is not None and self._project.storage.same(node, self._walked)
+            self._trails[node] = (
+                [Trail(self._walked)] if is_root else list(dict.fromkeys(self._follow(node)))[:_MOST_TRAILS]
+            )
+        return self._trails[node]
+
+    def _each(self, nodes: Iterable[Node | None]) -> list[Trail]:
+        return [trail for node in nodes for trail in self.trails(node)]
+
+    def _follow(self, node: Node) -> Iterable[Trail]:
+        match node:
+            case Name():
+                return self._of_name(node)
+            case This():
+                return [Trail(OWN)]
+            case Field():
+                return moved(self.trails(node.owner), Move("field", node, node.name))
+            case Index():
+                return self._keyed(node, node.owner, node.key)
+            case Slice():
+                return moved(self.trails(node.owner), self._cut(node, node.lower, node.upper))
+            case Call():
+                return self._of_call(node)
+            case Binary():
+                return self._of_operator(node)
+            case Loop() if node.iteration and node.iteration.walk in (Walk.FIND, Walk.FILTER):
+                keys = (key for test in emitted(node) for key in self._compared(test))
+                return self._found_by(node, self.trails(node.source), self._each(keys))
+            case Loop() if node.iteration:
+                return self._of_comprehension(node)
+            case If():
+                return self._each((node.then, node.otherwise))
+            case Assign() if node.op in ("+", "-") and number_in(node.value) is not None:
+                return moved(self.trails(node.target), Move("step", node))
+            case Assign():
+                return self.trails(node.value)
+            case Function() | Loop():
+                return ()
+        return self._each(node.children())
+
+    def _of_name(self, name: Name) -> Iterator[Trail]:
+        access = self._project.storage.access(name)
+        if access and access.root == OWN:
+            yield Trail(OWN, (Move("field", name, name.id),))
+        if name.variable is None or name.variable.is_top_level:
+            return
+        for definition in self._project.flow.reaching(name):
+            node = definition.node
+            parts = [Move("field", name, step) for step in definition.steps if isinstance(step, str)]
+            if isinstance(node, Parameter):
+                yield Trail(node, tuple(parts))
+            elif isinstance(node, Loop) and definition.source != "accumulator":
+                yield from moved(self.trails(node.source), Move("element", node), *parts)
+            elif isinstance(node, Assign):
+                yield from moved(self.trails(node), *parts)
+        if not any(isinstance(each.node, Parameter) for each in name.variable.definitions):
+            yield from self._each(
+                each.value for each in self._project.storage.writes_to(name) if each.effect in ("add", "extend")
+            )
+
+    def _keyed(self, node: Node, container: Node | None, key: Node | None) -> list[Trail]:
+        inside = self.trails(container)
+        if isinstance(key, Constant):
+            return moved(inside, Move("field", node, str(key.value)))
+        return self._found_by(node, inside, self.trails(key))
+
+    def _found_by(
+        self, node: Node, inside: list[Trail], keys: list[Trail], kind: Literal["lookup", "ask"] = "lookup"
+    ) -> list[Trail]:
+        """A key that comes from the container itself, as in `value[name] for name in value`, picks an owned part."""
+        owners = {each.root for each in inside if each.root != OWN}
+        is_position = any(move.kind in ("step", "halve") for each in keys for move in each.moves)
+        foreign = [each for each in keys if each.root not in owners and not is_position]
+        return [*moved(foreign, Move(kind, node)), *moved(inside, Move("element", node))]
+
+    def _compared(self, test: Node) -> Iterator[Node]:
+        for part in test.walk():
+            if (comparison := self._project.library.comparison(part)) and comparison[1] == "==":
+                yield from (comparison[0], comparison[2])
+
+    def _of_comprehension(self, loop: Loop) -> list[Trail]:
+        results = self._each(emitted(loop)) or self.trails(loop.source)
+        keys = self._each(self._compared(loop.body.test)) if isinstance(loop.body, If) else []
+        return self._found_by(loop, results, keys) if keys else results
+
+    def _cut(self, node: Node, lower: Node | None, upper: Node | None) -> Move:
+        is_by_one = all(each is None or number_in(each) is not None for each in (lower, upper))
+        return Move("shorten" if is_by_one else "halve", node)
+
+    def _of_operator(self, node: Binary) -> list[Trail]:
+        if node.op in ("/", "//", ">>", "%", "*", "<<"):
+            return moved(self._each((node.left, node.right)), Move("halve", node))
+        if node.op == "-" or (node.op == "+" and number_in(node.right) is not None):
+            return moved(self.trails(node.left), Move("step", node))
+        return self._each((node.left, node.right)) if node.op in ("+", "|", "or", "and", "??") else []
+
+    def _of_call(self, call: Call) -> list[Trail]:
+        tables, name = call.module.lane.frameworks, chain(call)
+        given = [*call.args, *(pair.value for pair in call.named)]
+        if matches(tables.lookups, name) or matches(tables.queries, name):
+            keys = moved(self._each(each for each in given if not isinstance(each, Function)), Move("query", call))
+            return [*keys, *self.trails(call.receiver)]
+        if use := self._project.library.use(call):
+            return self._of_library(use)
+        callee = self._project.calls.callee(call)
+        if (
+            callee
+            and callee.role != "constructor"
+            and self._depth < _DEEPEST_HELPER
+            and (trails := self._through(call, callee))
+        ):
+            return trails
+        own = self.trails(call.receiver)
+        if own and not isinstance(call.receiver, This):
+            asked = self._found_by(call, own, self._each(given), "ask")
+            return [
+                *(each for each in asked if each.moves[-1].kind == "ask"),
+                *moved(own, Move("field", call, call.name)),
+            ]
+        is_object = (
+            isinstance(call.receiver, Name)
+            and call.receiver.variable is not None
+            and not call.receiver.variable.is_top_level
+        )
+        own = moved(own, Move("field", call, call.name)) if not given else []
+        return [*own, *moved(self._each(given), Move("ask" if is_object else "call", call, call.name))]
+
+    def _of_library(self, use: Use) -> list[Trail]:
+        if use.op in (Op.GET, Op.GET_OR_PUT):
+            return self._keyed(use.call, use.subject, use.operand)
+        if use.op is Op.SLICE:
+            lower, upper = [*use.operands, None, None][:2]
+            return moved(self.trails(use.subject), self._cut(use.call, lower, upper))
+        if use.op in (Op.PARENT_PATH, Op.SPLIT, Op.TEXT, Op.PARSE):
+            return moved(self.trails(use.subject), Move("call", use.call, use.call.name))
+        if use.op in (Op.LENGTH, Op.CONTAINS, Op.POSITION):
+            return []
+        return self._each(use.inputs if use.op in (Op.CONCAT, Op.CHAIN, Op.ZIP, Op.MIN, Op.MAX) else [use.subject])
+
+    def _through(self, call: Call, callee: Function) -> list[Trail]:
+        inner = Descent(self._project, depth=self._depth + 1)
+        results = [*results_of(callee), *(each.value for each in yields_of(callee))]
+        trails = [trail for each in results for trail in inner.trails(each)]
+        name = Move("field", call, call.name)
+        return [
+            each for trail in trails for each in moved(self.given(call, trail.root), name, *trail.moves) if trail.moves
+        ]
+
+    def given(self, call: Node, root: object) -> list[Trail]:
+        """The trails of what a call supplies for a callee's parameter or own object."""
+        if isinstance(root, Parameter):
+            return self.trails(argument_for(call, root)) if isinstance(call, Call) else []
+        receiver = call.receiver if isinstance(call, Call) else getattr(call, "owner", None)
+        return self.trails(receiver) if receiver else [Trail(OWN)]
+
+
+def key_name(moves: Iterable[Move]) -> str:
+    """The field that names the next node, such as `parent_id`."""
+    names = []
+    for move in moves:
+        if move.kind == "field":
+            names.append(move.name)
+        elif move.kind == "query":
+            names.extend(pair.name or "" for pair in move.node.find(Pair) if not isinstance(pair.value, Constant))
+    plain = [name for name in names if name.lower() not in ("id", "pk", "_id", "where", "all", "data")]
+    return plain[0] if plain else ""

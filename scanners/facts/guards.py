@@ -1,0 +1,239 @@
+"""Finds what keeps a walk from going round for ever, and whether it works."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from scanners.facts.calls import argument_for, own_nodes
+from scanners.facts.cycles import Cycle
+from scanners.facts.flow import is_tested, runner
+from scanners.facts.patterns import chain, matches
+from scanners.facts.storage import Write
+from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Assign, Call, Constant, Exit, Field, Function, Index, Loop, Name, Node, Parameter
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_GUARD_NAME = r"(?i)visit|seen|processed|walked"
+
+
+@dataclass(frozen=True)
+class Guard:
+    """ "path" holds only the current ancestors; "memo" is filled after the descent, so it stops repeats, not cycles."""
+
+    kind: Literal["visited", "path", "depth", "memo", "broken"]
+    place: Node
+    flaw: str = ""
+
+
+class Guards:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def of_recursion(self, cycle: Cycle, counters: Sequence[Parameter]) -> list[Guard]:
+        """`counters` are the parameters that go up or down by a step on the way round."""
+        nodes = self._with_helpers([node for function in cycle.functions for node in own_nodes(function)])
+        memoisers = cycle.function.home.lane.frameworks.memoisers
+        marks = [each for function in cycle.functions for each in (*function.decorators, *_wrappers(function))]
+        guards = [Guard("memo", each) for each in marks if matches(memoisers, chain(each))]
+        guards += [
+            Guard("visited", each) for each in marks if matches(r"(?i)recurs|cycl|visit|guard|path", chain(each))
+        ]
+        guards += [self._judged(cycle, collection, writes) for collection, writes in self._marked_and_read(nodes)]
+        guards += self._path_arguments(cycle, nodes)
+        guards += [guard for counter in counters if (guard := self._depth_parameter(cycle, counter, nodes))]
+        return [*guards, *self._counted(nodes), *self._flags(nodes), *self._unread_marks(nodes)]
+
+    def of_loop(self, loop: Loop, walked: Node) -> list[Guard]:
+        nodes = self._with_helpers(list(loop.walk()))
+        guards = [*self._counted(nodes), *self._flags(nodes), *self._unread_marks(nodes)]
+        for collection, _ in self._marked_and_read(nodes):
+            variable = collection.variable if isinstance(collection, Name) else None
+            is_fresh = variable is not None and all(loop.holds(each.node) for each in variable.definitions)
+            flaw = f"`{collection.text}` is made anew each round"
+            guards.append(Guard("broken", collection, flaw) if is_fresh else Guard("visited", collection))
+        removals = loop.module.lane.frameworks.removals
+        shrinking = (
+            write for node in nodes for write in self._project.storage.changes(node) if write.effect == "shrink"
+        )
+        guards += [
+            Guard("visited", each.node) for each in shrinking if not self._project.storage.same(each.target, walked)
+        ]
+        return [
+            *guards,
+            *(
+                Guard("visited", each)
+                for each in nodes
+                if isinstance(each, Call) and matches(removals, chain(each)) and "delete" in each.name
+            ),
+        ]
+
+    def _with_helpers(self, nodes: list[Node]) -> list[Node]:
+        """The nodes, and those of the functions that they call, where a guard may be kept."""
+        callees = (self._project.calls.callee(each) for each in nodes if isinstance(each, Call))
+        running = {runner(each) for each in nodes[:1]}
+        helpers = [
+            each for each in dict.fromkeys(callees) if each and each not in running and each.end - each.start < 600
+        ]
+        return list(dict.fromkeys([*nodes, *(node for each in helpers for node in own_nodes(each))]))
+
+    def _reads(self, nodes: Sequence[Node]) -> Iterator[Node]:
+        """The collections that are asked for a key, where the answer decides something."""
+        library = self._project.library
+        for node in nodes:
+            if membership := library.membership(node):
+                yield membership[0]
+            elif isinstance(node, Loop) and node.source and node.iteration and is_tested(node):
+                yield node.source
+            else:
+                use = library.does(node, Op.GET, Op.GET_OR_PUT, Op.ADD, Op.PUT, Op.REMOVE)
+                owner = use.subject if use else node.owner if isinstance(node, Index) else None
+                if owner is not None and self._decides(node):
+                    yield owner
+
+    def _decides(self, node: Node) -> bool:
+        parent = node.parent
+        if not isinstance(parent, Assign):
+            return is_tested(node) or (isinstance(parent, Exit) and parent.parent is not parent.scope.body)
+        if parent.target is node:
+            return parent.op in ("or", "??")
+        names = [each for each in parent.target.walk() if isinstance(each, Name) and each.variable]
+        return any(is_tested(use) for name in names if name.variable for use in name.variable.uses)
+
+    def _marks(self, nodes: Sequence[Node]) -> list[Write]:
+        writes = (write for node in nodes for write in self._project.storage.changes(node))
+        return [
+            each
+            for each in writes
+            if each.effect in ("add", "extend", "shrink") or self._project.storage.copy_of_target(each)
+        ]
+
+    def _marked_and_read(self, nodes: Sequence[Node]) -> Iterator[tuple[Node, list[Write]]]:
+        """Collections go by name here, since a guard keeps its name from one function to the next."""
+        marks: dict[str, list[Write]] = {}
+        for mark in self._marks(nodes):
+            marks.setdefault(_short_name(mark.target), []).append(mark)
+        read = {_short_name(each): each for each in self._reads(nodes)}
+        yield from ((collection, marks[name]) for name, collection in read.items() if name in marks)
+
+    def _unread_marks(self, nodes: Sequence[Node]) -> Iterator[Guard]:
+        read = {_short_name(each) for each in self._reads(nodes)}
+        for mark in self._marks(nodes):
+            if matches(_GUARD_NAME, mark.target.text) and _short_name(mark.target) not in read:
+                yield Guard("broken", mark.node, f"`{mark.target.text}` is filled but never consulted")
+
+    def _judged(self, cycle: Cycle, collection: Node, marks: Sequence[Write]) -> Guard:
+        name = collection.text
+        if isinstance(collection, Name) and collection.variable and not self._is_shared(collection.variable, cycle):
+            is_meant = matches(_GUARD_NAME, name)
+            return Guard("broken", collection, f"`{name}` is made anew on each call" if is_meant else "")
+        adds = [each for each in marks if each.effect != "shrink"] or list(marks)
+        if any(self._precedes_descent(each.node, cycle) for each in adds):
+            is_undone = len(adds) < len(marks)
+            return Guard("path" if is_undone else "visited", collection)
+        if matches(_GUARD_NAME, name) or all(each.key is None or each.key is each.value for each in adds):
+            return Guard("broken", adds[0].node, f"`{name}` is marked only after descending")
+        return Guard("memo", collection)
+
+    def _precedes_descent(self, mark: Node, cycle: Cycle) -> bool:
+        function = runner(mark)
+        calls = [hop.call for route in cycle.routes for hop in route]
+        if function not in cycle.functions:
+            callers = (each for owner in cycle.functions for each in own_nodes(owner) if isinstance(each, Call))
+            uses = [each for each in callers if self._project.calls.callee(each) is function]
+            return any(self._precedes_descent(each, cycle) for each in uses)
+        return any(mark.end <= call.start for call in calls if function.holds(call))
+
+    def _is_shared(self, variable: Variable, cycle: Cycle) -> bool:
+        """Whether every call on the cycle sees the same collection."""
+        function = runner(variable.holder, inside=True)
+        if function not in cycle.functions:
+            return True
+        parameter = next((each.node for each in variable.definitions if isinstance(each.node, Parameter)), None)
+        if not isinstance(parameter, Parameter):
+            return any(
+                each.source == "value"
+                and next(self._project.variance.inputs(each.node.value), None) is not None
+                and not self._is_new(each.node)
+                for each in variable.definitions
+                if isinstance(each.node, Assign) and each.node.value
+            )
+        entering = (hop.call for route in cycle.routes for hop in route if hop.function is function)
+        return all(isinstance(call, Call) and argument_for(call, parameter) is not None for call in entering)
+
+    def _is_new(self, assign: Node) -> bool:
+        return self._project.types.stated(getattr(assign, "value", assign)).kind is not None
+
+    def _path_arguments(self, cycle: Cycle, nodes: Sequence[Node]) -> Iterator[Guard]:
+        """A collection that is consulted, and handed down as a longer copy: `seen | {node}`."""
+        calls = (hop.call for route in cycle.routes for hop in route if isinstance(hop.call, Call))
+        given = [each for call in calls for each in (*call.args, *(pair.value for pair in call.named))]
+        values = [value for each in given for value in self._project.sizes.origins.literals(each)]
+        copied = {part.text for value in values for part in self._project.storage.copied(value)}
+        return (Guard("path", each) for each in self._reads(nodes) if each.text in copied)
+
+    def _depth_parameter(self, cycle: Cycle, counter: Parameter, nodes: Sequence[Node]) -> Guard | None:
+        tests = (
+            node
+            for node in nodes
+            if (sides := self._project.library.comparison(node)) and self._limits(sides, counter.name)
+        )
+        test = next(tests, None)
+        if test is None:
+            is_meant = matches(r"(?i)depth|level", counter.name)
+            return Guard("broken", counter, f"`{counter.name}` is passed down but never tested") if is_meant else None
+        for call in (route[-1].call for route in cycle.routes):
+            if isinstance(call, Call) and (call.form == "reference" or argument_for(call, counter) is None):
+                return Guard("broken", call, f"one call does not pass `{counter.name}` on, which resets the cap")
+        return Guard("depth", test)
+
+    def _limits(self, sides: tuple[Node, str, Node], counter: str) -> bool:
+        left, op, right = sides
+        other = right if left.text == counter else left if right.text == counter else None
+        is_first_level_test = isinstance(other, Constant) and other.value == 0 and op in (">", "!=", "==")
+        return other is not None and not (is_first_level_test and matches(r"(?i)^(depth|level|indent)$", counter))
+
+    def _counted(self, nodes: Sequence[Node]) -> Iterator[Guard]:
+        """A counter or a growing list whose size is compared with a limit."""
+        library, storage = self._project.library, self._project.storage
+        growing = {
+            each.target.text
+            for node in nodes
+            for each in storage.changes(node)
+            if each.effect != "set" or getattr(each.node, "op", "")
+        }
+        for node in nodes:
+            left, op, right = library.comparison(node) or (node, "", node)
+            for side, limit in ((left, right), (right, left)) if op in ("<", "<=", ">", ">=", "==") else ():
+                counted = side.target if isinstance(side, Assign) else library.measured(side) or side
+                is_emptiness = library.measured(side) is not None and limit.text in ("0", "1")
+                is_index = (measured := library.measured(limit)) is not None and measured.text in growing
+                if counted.text in growing and not is_emptiness and not is_index and not _is_for_header(node):
+                    yield Guard("depth", node)
+
+    def _flags(self, nodes: Sequence[Node]) -> Iterator[Guard]:
+        """A field that is tested, and set, on the node itself: `node.visited`."""
+        tested = {each.name for each in nodes if isinstance(each, Field) and is_tested(each)}
+        for node in nodes:
+            if isinstance(node, Assign) and isinstance(node.target, Field) and node.target.name in tested:
+                yield Guard("visited", node)
+            elif isinstance(node, Assign) and isinstance(node.target, Index) and node.op == "-":
+                yield Guard("visited", node)  # Counting a node's edges down admits it once.
+
+
+def _short_name(collection: Node) -> str:
+    return collection.name if isinstance(collection, Field) else collection.text
+
+
+def _wrappers(function: Function) -> list[Node]:
+    return [function.parent] if isinstance(function.parent, Call) else []
+
+
+def _is_for_header(test: Node) -> bool:
+    """`i < items.length` bounds an inner loop, not the walk."""
+    loop = test.parent
+    return isinstance(loop, Loop) and loop.test is test and loop.step is not None

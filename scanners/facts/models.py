@@ -1,0 +1,199 @@
+"""What the stored data's schema says: relations, keys that refer to their own table, and who may write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scanners.facts.flow import runner
+from scanners.facts.patterns import chain, matches
+from scanners.lanes import SQL
+from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Assign, Call, Class, Constant, Exit, Field, Function, Member, Name, Node, Pair
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_PRISMA_MODEL = re.compile(r"^model (\w+) \{([^}]*)", re.M)
+_PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\])?", re.M)
+_CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree"
+_CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
+_ID_ENDING = re.compile(r"(_id|Id|ID)$")
+
+
+@dataclass(frozen=True)
+class SelfKey:
+    """A field that refers to another row of its own table."""
+
+    field: str  # The side that is written: `parent`, also when asked for `children`.
+    path: str
+    line: int
+    is_kept_acyclic: bool = False  # By a tree library.
+
+
+def stem(key: str) -> str:
+    """`parent` for `parent`, `parent_id` and `parentId`."""
+    return _ID_ENDING.sub("", key)
+
+
+class Models:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._members: dict[tuple[str, str], list[Member]] = {}
+        self._self_keys: dict[tuple[str, str], SelfKey | None] = {}
+
+    def is_model(self, owner: Class) -> bool:
+        marks = [*self._project.names.ancestor_names(owner), *map(chain, owner.decorators)]
+        return any(matches(owner.home.lane.frameworks.model, mark) for mark in marks)
+
+    def queried(self, call: Call) -> Class | None:
+        """The model that a query names, as its root or as a first argument."""
+        node: Node | None = call
+        while isinstance(node, Call | Field):
+            first = node.args[0] if isinstance(node, Call) and node.args else None
+            named = first if isinstance(first, Name) else self.queried(first) if isinstance(first, Call) else None
+            found = self._project.names.symbol(named) if named else None
+            if isinstance(found, Class):
+                return found
+            node = node.callee if isinstance(node, Call) else node.owner
+        found = self._project.names.symbol(node) if isinstance(node, Name) else None
+        return found if isinstance(found, Class) else None
+
+    def is_to_many(self, field: str, lane: Lane) -> bool:
+        in_prisma = any(name == field and is_list for _, name, _, is_list, _ in self._prisma_relations)
+        return in_prisma or any(matches(lane.frameworks.to_many, each.text) for each in self._relations(field, lane))
+
+    def self_key(self, field: str, lane: Lane) -> SelfKey | None:
+        """The declaration by which `field`, in either direction, links rows of one table."""
+        key = (lane.name, field)
+        if key not in self._self_keys:
+            self._self_keys[key] = next(self._find_self_keys(field, lane), None)
+        return self._self_keys[key]
+
+    def _find_self_keys(self, field: str, lane: Lane) -> Iterator[SelfKey]:
+        for model, name, target, _, place in self._prisma_relations:
+            if model == target and name == stem(field):
+                yield place
+        for member in (
+            each for name in dict.fromkeys((field, stem(field))) for each in self._relations(name, lane, True)
+        ):
+            owner = member.parent
+            if isinstance(owner, Class) and self._refers_to(member, owner):
+                marks = [*self._project.names.ancestor_names(owner), *map(chain, owner.decorators), member.text]
+                is_managed = any(matches(lane.frameworks.tree_library, mark) for mark in marks)
+                yield SelfKey(self._written_side(member, owner), member.module.path, member.line, is_managed)
+        yield from (
+            place
+            for column, place in self._sql_keys
+            if stem(column).replace("_", "").lower() == stem(field).replace("_", "").lower()
+        )
+
+    def _written_side(self, member: Member, owner: Class) -> str:
+        tables = owner.home.lane.frameworks
+        sides = (
+            each
+            for each in (member, *owner.members)
+            if matches(tables.to_one, each.text) and self._refers_to(each, owner)
+        )
+        return next((each.name for each in sides if not matches(tables.to_many, each.text)), member.name)
+
+    def _refers_to(self, member: Member, owner: Class) -> bool:
+        table = next((each.value for each in owner.members if each.name == "__tablename__"), None)
+        names = [owner.name, "'self'", '"self"', *([str(table.value)] if isinstance(table, Constant) else [])]
+        return re.search(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", member.text) is not None
+
+    def _relations(self, field: str, lane: Lane, or_reverse: bool = False) -> list[Member]:
+        """The relation fields with this name; with `or_reverse`, also those that give their other side this name."""
+        key, tables = (lane.name, field), lane.frameworks
+        if key not in self._members:
+            pattern = "|".join(filter(None, (tables.to_many, tables.to_one)))
+            modules = self._project.modules_with(field, lane, pattern) if pattern and field.isidentifier() else ()
+            members = (member for module in modules for owner in module.classes for member in owner.members)
+            self._members[key] = [each for each in members if field in each.text and matches(pattern, each.text)]
+        quoted = (f"'{field}'", f'"{field}"') if or_reverse else ()
+        return [each for each in self._members[key] if each.name == field or any(name in each.text for name in quoted)]
+
+    def unchecked_write(self, key: str, lane: Lane) -> Node | None:
+        """A place where a request sets the key of an existing row."""
+        for name in self._spellings(key):
+            for module in self._project.modules_with(name, lane):
+                for unit in (each for each in module.units if name in each.text):
+                    write = next((node for node in module.nodes_of(unit) if self._sets(node, name)), None)
+                    reach = self._project.reach.of(runner(write)) if write else None
+                    if reach and reach.entry.side == "request":
+                        return write
+        return None
+
+    def _sets(self, node: Node, name: str) -> bool:
+        if isinstance(node, Assign) and isinstance(node.target, Field) and node.target.name == name:
+            return not isinstance(node.value, Constant) and runner(node).role != "constructor"
+        if isinstance(node, Pair) and node.name == name and not isinstance(node.value, Constant):
+            above = list(node.ancestors())[:4]
+            is_filter = any(isinstance(each, Pair) and each.name == "where" for each in above)
+            call = next((each for each in above if isinstance(each, Call)), None)
+            return (
+                call is not None
+                and not is_filter
+                and "create" not in call.name
+                and matches(node.module.lane.frameworks.writes, chain(call))
+            )
+        is_text = isinstance(node, Constant) and isinstance(node.value, str)
+        return is_text and re.search(rf"(?is)\bupdate\b.*\bset\b[^;]*?\b{re.escape(name)}\W*=", node.text) is not None
+
+    def cycle_check(self, key: str, lane: Lane) -> Function | None:
+        """A function that mentions the key and refuses with words about cycles."""
+        for name in self._spellings(key):
+            for module in self._project.modules_with(name, lane, _CYCLE_WORDS):
+                for unit in (each for each in module.units if name in each.text and matches(_CYCLE_WORDS, each.text)):
+                    for refusal in (
+                        each for each in module.nodes_of(unit) if isinstance(each, Exit) and each.kind == "throw"
+                    ):
+                        guard = refusal.parent.parent if refusal.parent and refusal.parent.parent else refusal
+                        if matches(_CYCLE_WORDS, guard.text) or matches(_CHECKER_NAME, unit.name):
+                            return unit
+        return None
+
+    def _spellings(self, key: str) -> list[str]:
+        base = stem(key)
+        snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", base).lower()
+        return list(dict.fromkeys((key, base, f"{snake}_id", f"{base}Id")))
+
+    @cached_property
+    def _prisma_relations(self) -> list[tuple[str, str, str, bool, SelfKey]]:
+        """Each relation's model, field, target model, whether it is a list, and its place."""
+        relations = []
+        for path in (path for path in self._project.snapshot.paths() if path.endswith(".prisma")):
+            text = self._project.layout.text(path)
+            models = list(_PRISMA_MODEL.finditer(text))
+            names = {model[1] for model in models}
+            line, counted = 1, 0
+            for model in models:
+                for field in _PRISMA_FIELD.finditer(text, *model.span(2)):
+                    line, counted = line + text.count("\n", counted, field.start()), field.start()
+                    if field[2] in names:
+                        relations.append(
+                            (
+                                model[1],
+                                field[1],
+                                field[2],
+                                bool(field[3]),
+                                SelfKey("parent" if field[3] else field[1], path, line),
+                            )
+                        )
+        return relations
+
+    @cached_property
+    def _sql_keys(self) -> list[tuple[str, SelfKey]]:
+        sources = [(path, source) for path, source in self._project.code(SQL) if b"references" in source.lower()]
+        if not sources:
+            return []
+        from scanners.lanes.sql import self_references
+
+        found = ((path, source, key) for path, source in sources for key in self_references(source))
+        return [
+            (key.column, SelfKey(key.column, path, source.count(b"\n", 0, key.offset) + 1))
+            for path, source, key in found
+        ]

@@ -1,0 +1,259 @@
+"""Recognises the operations whose cost grows with a collection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from scanners.facts.flow import always_exits, atoms
+from scanners.facts.library import Use, number_in
+from scanners.facts.provenance import emitted
+from scanners.lanes.tables import Kind, Op, Walk
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Collection,
+    Constant,
+    Emit,
+    Exit,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Pair,
+    Slice,
+    Spread,
+    Template,
+    Unary,
+)
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+Cost = Literal["scan", "join", "shift", "rebuild", "copy"]
+SCANNED_KINDS = (Kind.LIST, Kind.TUPLE, Kind.DEQUE, Kind.STREAM, None)
+_SCANS = {Op.CONTAINS: "membership", Op.POSITION: "position", Op.REMOVE: "removal"}
+_REBUILDS = (Op.COPY, Op.SORT, Op.AGGREGATE, Op.SUM, Op.MIN, Op.MAX, Op.KEYS, Op.ENTRIES, Op.FLATTEN, Op.CONCAT)
+_SEARCHES = (Walk.FIND, Walk.TEST)
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    cost: Cost
+    shape: str
+    node: Node
+    subject: Node
+    key: Node | None = None  # What is looked for.
+    is_keyed: bool = True  # It is found by equality, so an index would serve.
+
+
+class Operations:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def at(self, node: Node) -> Iterator[Operation]:
+        """The costs that the node may have. The subject's kind is not checked here."""
+        if isinstance(node, Call):
+            if use := self._project.library.use(node):
+                yield from self._of_library(use)
+        elif isinstance(node, Binary):
+            if node.op in ("in", "not in") and not node.module.lane.in_tests_keys:
+                yield Operation("scan", "membership", node, node.right, node.left)
+        elif isinstance(node, Loop):
+            yield from self._of_loop(node)
+        elif isinstance(node, Assign):
+            if self._drops_first(node):
+                yield Operation("shift", "reslice", node, node.target)
+            yield from self._copies(node)
+        elif isinstance(node, Exit):
+            yield from self._folds(node)
+        elif isinstance(node, Unary):
+            if node.op == "delete" and isinstance(node.value, Index) and number_in(node.value.key) == 0:
+                yield Operation("shift", "take-front", node, node.value.owner)
+        elif isinstance(node, Collection) and len(node.items) == 1 and isinstance(node.items[0], Spread):
+            yield Operation("rebuild", "rebuild", node, node.items[0].value, node)
+
+    def _of_library(self, use: Use) -> Iterator[Operation]:
+        op, call, subject = use.op, use.call, use.subject
+        if subject is None or use.api.free:
+            return
+        is_front = number_in(use.operand) == 0
+        if op in _SCANS and use.operand:
+            yield Operation("scan", _SCANS[op], call, subject, use.operand)
+        elif op is Op.TAKE_FRONT or (op is Op.TAKE_AT and is_front and not self._takes_batch(use)):
+            yield Operation("shift", "take-front", call, subject)
+        elif op is Op.ADD_FRONT or (op is Op.INSERT_AT and is_front):
+            yield Operation("shift", "add-front", call, subject)
+        elif op is Op.PUT:
+            yield from self._copies(call)
+        elif op is Op.COMPILE:
+            yield Operation("rebuild", "compile", call, subject, call)
+        elif op in _REBUILDS:
+            is_spread = isinstance(subject, Spread)
+            if is_spread or op not in (Op.MIN, Op.MAX) or len(use.inputs) == 1:
+                yield Operation(
+                    "rebuild", "rebuild", call, subject.value if isinstance(subject, Spread) else subject, call
+                )
+
+    def _copies(self, node: Node) -> Iterator[Operation]:
+        """Writes whose new value holds a copy of the old one."""
+        storage = self._project.storage
+        for write in storage.changes(node):
+            if write.effect == "extend" and isinstance(node, Assign):
+                if self._project.types.declared(write.target).kind in node.module.lane.copied_by_append:
+                    yield self._copy_into(write.target, node)
+            elif write.value and not isinstance(write.target, Index) and (old := storage.copy_of_target(write)):
+                if self._adds_to(old, write.value):
+                    yield (
+                        Operation("copy", "bucket", node, write.target)
+                        if write.key
+                        else self._copy_into(write.target, node)
+                    )
+
+    def _copy_into(self, target: Node, node: Node) -> Operation:
+        if isinstance(target, Index) and not isinstance(target.key, Constant):
+            return Operation("copy", "bucket", node, target.owner)
+        return Operation("copy", "reassign", node, target)
+
+    def _folds(self, result: Exit) -> Iterator[Operation]:
+        loop = result.scope.loop
+        if loop is None or result.value is None or loop.iteration is None or loop.iteration.walk is not Walk.FOLD:
+            return
+        for old in self._project.storage.copied(result.value):
+            definitions = old.variable.definitions if isinstance(old, Name) and old.variable else ()
+            if any(each.source == "accumulator" for each in definitions) and self._adds_to(old, result.value):
+                yield Operation("copy", "fold", result.value, old)
+
+    def _adds_to(self, old: Node, new: Node) -> bool:
+        """Whether the new value is a container that holds more than the old one."""
+        maker = next((each for each in old.ancestors() if self._joins(each)), None)
+        if maker is None or not new.holds(maker):
+            return False
+        if isinstance(maker, Collection):
+            return any(not (item.holds(old) or (isinstance(item, Pair) and item.name)) for item in maker.items)
+        kind = self._project.types.declared(maker).kind or self._project.types.declared(old).kind
+        is_arithmetic = isinstance(maker, Binary) or (isinstance(maker, Call) and maker.form == "reference")
+        return kind is not Kind.NUMBER and (kind is not None or not is_arithmetic)
+
+    def _joins(self, node: Node) -> bool:
+        if isinstance(node, Binary):
+            return node.op in ("+", "|", ".")
+        return (
+            isinstance(node, Template)
+            or (isinstance(node, Collection) and len(node.items) > 1)
+            or self._project.library.does(node, Op.CONCAT) is not None
+        )
+
+    def _takes_batch(self, use: Use) -> bool:
+        return len(use.operands) > 1 and number_in(use.operands[1]) not in (0, 1)
+
+    def _drops_first(self, assign: Assign) -> bool:
+        value, whole, lower = assign.value, None, None
+        if isinstance(value, Slice) and value.upper is None and value.module.lane.slices_copy:
+            whole, lower = value.owner, value.lower
+        elif (use := self._project.library.does(value, Op.SLICE)) and len(use.operands) == 1 and not use.api.free:
+            whole, lower = use.subject, use.operand
+        return whole is not None and number_in(lower) == 1 and self._project.storage.same(whole, assign.target)
+
+    def _of_loop(self, loop: Loop) -> Iterator[Operation]:
+        subject = loop.source or self.indexed_by(loop)
+        if subject is None:
+            return
+        walk = loop.iteration.walk if loop.iteration else None
+        tests = self.gates(loop)
+        is_search = walk in _SEARCHES or self._feeds_search(loop)
+        keys = list(self._keys(tests, loop))
+        for key in keys:
+            shape = "search" if is_search else "filter" if walk else "nested-loop"
+            yield Operation("scan" if is_search else "join", shape, loop, subject, key)
+        if is_search and not keys:
+            yield from (Operation("scan", "search", loop, subject, test, is_keyed=False) for test in tests[:1])
+        if walk not in (Walk.EACH, Walk.DESCEND, None) or (walk is None and keys):
+            yield Operation("rebuild", "rebuild" if walk else "inner-loop", loop, subject, loop if walk else keys[0])
+
+    def _feeds_search(self, loop: Loop) -> bool:
+        """Whether a lazy comprehension is read only up to its first hit."""
+        is_lazy = loop.iteration is not None and loop.iteration.returns is Kind.STREAM
+        return is_lazy and isinstance(loop.parent, Call) and loop.parent.name in ("next", "any", "all")
+
+    def indexed_by(self, loop: Loop) -> Node | None:
+        """`items` in `for (i = 0; i < items.length; i++)`."""
+        comparison = self._project.library.comparison(loop.test) if loop.test and loop.step else None
+        return self._project.library.measured(comparison[2]) if comparison else None
+
+    def gates(self, loop: Loop) -> list[Node]:
+        """The tests that decide whether the loop does anything with an element."""
+        if loop.iteration and loop.iteration.walk in (Walk.FILTER, *_SEARCHES):
+            return [*emitted(loop), *(each.test for each in loop.body.find(If))]
+        body = loop.body.body if isinstance(loop.body, Function) else loop.body
+        if isinstance(body, Emit):
+            return [body.value] if isinstance(body.value, Binary) else []
+        tests = []
+        statements = list(body.statements if isinstance(body, Block) else [body])
+        for statement in statements:
+            if isinstance(statement, If) and statement.otherwise is None:
+                if statement is statements[-1] or always_exits(statement.then):
+                    tests.append(statement.test)
+                    continue
+            elif isinstance(statement, Assign) and not statement.op and _binds_locals(statement):
+                continue
+            return tests if tests and not _leaves_loop(statements[0]) else []
+        return tests
+
+    def _keys(self, tests: list[Node], loop: Loop) -> Iterator[Node]:
+        """The values that the tests compare for equality with something of the loop's element."""
+        varies = self._project.variance.varies
+        for atom in (atom for test in tests for atom in atoms(test)):
+            comparison = self._project.library.comparison(atom)
+            if comparison and comparison[1] in ("==", "!=") and self._selects_equal(atom, comparison[1], loop):
+                left, _, right = comparison
+                if varies(left, loop) != varies(right, loop):
+                    key = right if varies(left, loop) else left
+                    yield from () if isinstance(key, Constant) else [key]
+
+    def _selects_equal(self, test: Node, op: str, loop: Loop) -> bool:
+        """Whether the loop wants the equal elements. Work on all the others cannot be saved by an index."""
+        wants_equal = op == "=="
+        for above in test.ancestors():
+            if isinstance(above, Unary):
+                wants_equal = not wants_equal
+            elif not isinstance(above, Binary):
+                skips = isinstance(above, If) and above.test.holds(test) and _skips_element(above.then)
+                is_search = loop.iteration is not None and loop.iteration.walk is Walk.TEST
+                return wants_equal != skips or is_search or self._feeds_search(loop) or self._replaces_source(loop)
+        return False
+
+    def _replaces_source(self, loop: Loop) -> bool:
+        assign = loop.parent
+        return (
+            isinstance(assign, Assign)
+            and loop.source is not None
+            and self._project.storage.same(assign.target, loop.source)
+        )
+
+
+def _binds_locals(assign: Assign) -> bool:
+    return all(isinstance(each, Name) for each in assign.target.children() or [assign.target]) and not hasattr(
+        assign.target, "owner"
+    )
+
+
+def _last(branch: Node) -> Node:
+    return branch.statements[-1] if isinstance(branch, Block) and branch.statements else branch
+
+
+def _skips_element(branch: Node) -> bool:
+    last = _last(branch)
+    if not isinstance(last, Exit) or (isinstance(branch, Block) and len(branch.statements) > 1):
+        return False
+    gives_nothing = last.value is None or (isinstance(last.value, Constant) and not last.value.value)
+    return last.kind == "continue" or (last.kind == "return" and last.scope.loop is not None and gives_nothing)
+
+
+def _leaves_loop(statement: Node) -> bool:
+    return isinstance(statement, If) and not _skips_element(statement.then)

@@ -1,0 +1,105 @@
+"""Recognises where data enters the code: queries, requests, files and remote results."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from scanners.facts.patterns import chain, matches
+from scanners.facts.provenance import Value
+from scanners.facts.size import Origin, Size
+from scanners.lanes.tree import ELEMENT, Call, Collection, Constant, Field, Name, Node, Pair, Step, Template, This
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_SQL_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d+|[$?:@%{])", re.I)
+_KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
+
+
+def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
+    """A sender picks the size of every list in what it sends; but a record in such a list is one element."""
+    is_inside_element = any(step == ELEMENT or isinstance(step, int) for step in steps[:-1]) and steps[-1] != ELEMENT
+    return Size(Origin.PER_ELEMENT, place=source.place, why="a field of one element") if is_inside_element else source
+
+
+class Origins:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def named(self, value: Value) -> tuple[Size, Sequence[Step]] | None:
+        """The size of what the lane's tables know by its chain, with the steps that go on from there."""
+        node = value.node
+        if not isinstance(node, Name | This | Call):
+            return None
+        tables, name = node.module.lane.frameworks, chain(node)
+        place = node.parent if isinstance(node.parent, Field) else node
+        for taken in range(len(value.steps) + 1):
+            rest = value.steps[taken:]
+            if matches(tables.code_sized, name):
+                return Size(Origin.CODE, place=place, why="settings or the code's own structure"), ()
+            if matches(tables.inputs, name):
+                return part_of_input(Size(Origin.DATA, place=place, why="request data"), rest), rest
+            if matches(tables.records, name):
+                records = Size(Origin.DATA, place=place, why="file or API records", indirect=len(rest) > 1)
+                return part_of_input(records, rest), rest
+            if rest and rest[0] in tables.validated:
+                return part_of_input(Size(Origin.DATA, place=place, why="request data"), rest[1:]), rest[1:]
+            if not rest or not isinstance(rest[0], str) or rest[0] == ELEMENT:
+                break
+            name += f".{rest[0]}"
+        return None
+
+    def queried(self, value: Value) -> Size | None:
+        """The size of a query's rows, before any limit, or of a part of them."""
+        node, steps = value.node, value.steps
+        tables, name = node.module.lane.frameworks, chain(node)
+        if matches(tables.lookups, name):
+            return self.part_of_row(node, steps)
+        if not matches(tables.queries, name):
+            return None
+        if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in name):
+            steps = steps[1:]
+        return (
+            self.part_of_row(node, steps[1:]) if steps else Size(Origin.DATA, place=node, why="query rows", stored=True)
+        )
+
+    def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
+        if steps and self._project.models.is_to_many(str(steps[-1]), place.module.lane):
+            return Size(Origin.DATA, place=place, why=f"the related rows in `{steps[-1]}`", stored=True)
+        return Size(Origin.PER_ELEMENT, place=place, why="a field of one row", stored=True)
+
+    def limits(self, call: Call) -> Iterator[tuple[Node | int | None, Node]]:
+        """A query's limits among its arguments, each with its place: an expression, a number in SQL, or unknown."""
+        keys = call.module.lane.frameworks.limits
+        for pair in self.options(call):
+            if pair.name in keys:
+                yield pair.value, pair
+        for text in filter(None, map(self._sql_text, call.args[:2])):
+            if limit := _SQL_LIMIT.search(text.text):
+                yield int(limit[1]) if limit[1].isdigit() else None, text
+
+    def key_lists(self, call: Call) -> Iterator[Node]:
+        """The lists of primary keys that a query selects by: it gives no more rows than they hold."""
+        options = list(self.options(call))
+        where = (pair.value for pair in options if pair.name == "where" and isinstance(pair.value, Collection))
+        for pair in [*options, *(item for each in where for item in each.items if isinstance(item, Pair))]:
+            if _KEY_LIST.fullmatch(pair.name or ""):
+                inner = pair.value.items[0] if isinstance(pair.value, Collection) and pair.value.items else pair
+                yield inner.value if isinstance(inner, Pair) else pair.value
+
+    def options(self, call: Call) -> Iterator[Pair]:
+        yield from call.named
+        for argument in call.args:
+            for record in self.literals(argument):
+                yield from (item for item in record.children() if isinstance(item, Pair))
+
+    def literals(self, node: Node) -> Iterator[Node]:
+        """The node, or the expressions that a variable was given."""
+        definitions = self._project.flow.reaching(node) if isinstance(node, Name) else ()
+        yield from filter(None, (getattr(each.node, "value", None) for each in definitions)) if definitions else [node]
+
+    def _sql_text(self, node: Node) -> Node | None:
+        texts = (part for each in self.literals(node) for part in each.walk() if isinstance(part, Constant | Template))
+        return next((each for each in texts if "select " in each.text.lower()), None)

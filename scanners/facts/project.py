@@ -1,0 +1,165 @@
+"""A snapshot under analysis: its files, read and lowered on demand, and the facts about them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from scanners.facts.calls import Calls
+from scanners.facts.costs import Costs
+from scanners.facts.cycles import Cycles
+from scanners.facts.entries import Entries
+from scanners.facts.flow import Flow
+from scanners.facts.library import Library
+from scanners.facts.models import Models
+from scanners.facts.names import Names
+from scanners.facts.patterns import in_bytes, words_in
+from scanners.facts.provenance import Provenance
+from scanners.facts.reach import Reachability
+from scanners.facts.sizes import Sizes
+from scanners.facts.storage import Storage
+from scanners.facts.traversals import Traversals
+from scanners.facts.types import Types
+from scanners.facts.variance import Variance
+from scanners.lanes import SQL, lane_name, load_lane
+from scanners.lanes.layout import Layout
+from scanners.lanes.lowering import Unparsable
+from scanners.lanes.module import Module, word_offsets
+from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Field, Name
+from scanners.options import Options
+from scanners.scope import Scope, is_generated
+from scanners.snapshot import Snapshot, Unreadable
+from scanners.text import NotText, utf8
+
+LARGEST_FILE = 2_000_000
+_SEARCHES_WORTH_AN_INDEX = 40
+
+
+class Project:
+    def __init__(self, snapshot: Snapshot, options: Options | None = None, like: Project | None = None) -> None:
+        """`like` is another revision, whose lowered files are reused where the content is the same."""
+        self.snapshot = snapshot
+        self.options = options or Options()
+        self.scope = Scope(snapshot, self.options)
+        self.unread: dict[str, str] = {}  # Path to reason.
+        self._like = like
+        self._sources: dict[str, bytes | None] = {}
+        self._modules: dict[str, Module | None] = {}
+        self._code: dict[str, list[tuple[str, bytes]]] = {}
+        self._found: dict[tuple[str, str], Sequence[str]] = {}
+        self._indexes: dict[str, dict[bytes, list[str]]] = {}
+        self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
+
+        self.flow = Flow()
+        self.names = Names(self)
+        self.library = Library(self)
+        self.storage = Storage(self)
+        self.provenance = Provenance(self)
+        self.types = Types(self)
+        self.calls = Calls(self)
+        self.models = Models(self)
+        self.entries = Entries(self)
+        self.reach = Reachability(self)
+        self.sizes = Sizes(self)
+        self.variance = Variance(self)
+        self.costs = Costs(self)
+        self.cycles = Cycles(self)
+        self.traversals = Traversals(self)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.snapshot)
+
+    @cached_property
+    def files(self) -> dict[str, list[str]]:
+        """The production files of each lane that has any."""
+        files = defaultdict(list)
+        for path in self.snapshot.paths():
+            if (lane := lane_name(path)) and self.scope.is_production(path):
+                files[lane].append(path)
+        return dict(files)
+
+    def source(self, path: str) -> bytes | None:
+        """The file as UTF-8; None if it cannot be read, with the reason in `unread`."""
+        if path not in self._sources:
+            self._sources[path] = None
+            try:
+                content = self.snapshot.read(path)
+                if len(content) > LARGEST_FILE:
+                    raise Unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
+                self._sources[path] = utf8(content)
+            except (Unreadable, NotText) as error:
+                self.unread[path] = str(error)
+        return self._sources[path]
+
+    def module(self, path: str) -> Module | None:
+        """Any file with a shared tree, production or not."""
+        if path not in self._modules:
+            self._modules[path] = self._lower(path)
+        return self._modules[path]
+
+    def _lower(self, path: str) -> Module | None:
+        lane = lane_name(path)
+        if lane is None or lane == SQL or (source := self.source(path)) is None:
+            return None
+        twin = self._like._modules.get(path) if self._like else None
+        if twin and twin.source == source:
+            return twin
+        try:
+            return Module(path, source, load_lane(lane))
+        except Unparsable as error:
+            self.unread[path] = str(error)
+        except RecursionError:
+            self.unread[path] = "nested too deeply"
+        return None
+
+    def code(self, lane: str) -> Sequence[tuple[str, bytes]]:
+        """The path and source of each production file of a lane that a person wrote."""
+        if lane not in self._code:
+            paths = self.files.get(lane, [])
+            self.snapshot.prefetch([path for path in paths if path not in self._sources])
+            sources = ((path, self.source(path)) for path in paths)
+            self._code[lane] = [(path, source) for path, source in sources if source and not is_generated(source)]
+        return self._code[lane]
+
+    def files_with(self, word: str, lane: Lane) -> Sequence[str]:
+        """The lane's production files that hold the whole word."""
+        key, wanted = (lane.name, word), word.encode()
+        if key not in self._found:
+            if len(self._found) >= _SEARCHES_WORTH_AN_INDEX and words_in(wanted) == [wanted]:
+                return self._index(lane.name).get(wanted, ())
+            holders = (each for each in self.code(lane.name) if wanted in each[1])
+            self._found[key] = [path for path, source in holders if next(word_offsets(source, wanted), -1) >= 0]
+        return self._found[key]
+
+    def modules_with(self, word: str, lane: Lane, pattern: str = "") -> Iterator[Module]:
+        """The production modules that hold the word, and whose source also matches the pattern if given."""
+        for path in self.files_with(word, lane):
+            wanted = not pattern or in_bytes(pattern).search(self.source(path) or b"")
+            if wanted and (module := self.module(path)):
+                yield module
+
+    def mentions(self, word: str, lane: Lane) -> Iterator[Name | Field]:
+        return (node for module in self.modules_with(word, lane) for node in module.mentions(word))
+
+    def first_match(self, pattern: str, lane: Lane) -> tuple[str, int, str] | None:
+        """The path, line and text (group 1, if any) of the pattern's first match in the lane's production code."""
+        key = (lane.name, pattern)
+        if key not in self._matches:
+            self._matches[key] = None
+            for path, source in self.code(lane.name) if pattern else ():
+                if match := in_bytes(pattern).search(source):
+                    text = (match[1] if match.re.groups else None) or match[0]
+                    self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")
+                    break
+        return self._matches[key]
+
+    def _index(self, lane: str) -> dict[bytes, list[str]]:
+        if lane not in self._indexes:
+            index = self._indexes[lane] = defaultdict(list)
+            for path, source in self.code(lane):
+                for word in set(words_in(source)):
+                    index[word].append(path)
+        return self._indexes[lane]

@@ -1,0 +1,90 @@
+"""Traces a function back through its callers to an entry point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from scanners.facts.entries import Entry
+from scanners.facts.flow import runner
+from scanners.facts.names import declared_in
+from scanners.lanes.tree import Function, Member, Node
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_MOST_FUNCTIONS = 80
+_WORTH_A_GRAVER_ENTRY = 15  # With an entry in hand, how many more functions to look at for a worse one.
+_SIDES = ("library", "browser", "job", "request")
+_AUDIENCES = ("admin", "", "authenticated", "no login seen")
+
+
+@dataclass(frozen=True)
+class Reach:
+    entry: Entry
+    hops: tuple[Node, ...] = ()  # The calls from the entry point down.
+    guessed: bool = False  # One hop was matched by name alone.
+
+    @property
+    def gravity(self) -> tuple[bool, bool, int, int]:
+        entry = self.entry
+        return not self.guessed, entry.audience != "admin", _SIDES.index(entry.side), _AUDIENCES.index(entry.audience)
+
+
+class Reachability:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._known: dict[Function, Reach | None] = {}
+
+    def of(self, function: Function) -> Reach | None:
+        """The gravest way in that lies near; None if none was found."""
+        if function not in self._known:
+            self._known[function] = None
+            self._known[function] = max(self._search(function), key=lambda each: each.gravity, default=None)
+        return self._known[function]
+
+    def is_uncalled(self, function: Function) -> bool:
+        """Whether production code never names the function, and no framework could know it."""
+        is_plain = function.is_unit and function.owner is None and not function.decorators and bool(function.name)
+        return is_plain and not self._project.calls.references(function)
+
+    def _search(self, start: Function) -> Iterator[Reach]:
+        entries = self._project.entries
+        trail: list[tuple[Function, tuple[Node, ...], bool]] = [(start, (), False)]
+        seen = {start}
+        allowed = _MOST_FUNCTIONS
+        for looked_at, (function, hops, guessed) in enumerate(trail):
+            if looked_at >= allowed:
+                return
+            entry = entries.of(function)
+            if entry is None and entries.is_public_api(function):
+                entry = Entry(function, "library", f"public `{function.qualified_name}`")
+            if entry is not None:
+                yield Reach(entry, hops, guessed)
+                allowed = min(allowed, looked_at + (_WORTH_A_GRAVER_ENTRY if entry.side != "library" or guessed else 0))
+                continue
+            for caller, site, is_guess in self._users(function):
+                if caller not in seen:
+                    seen.add(caller)
+                    trail.append((caller, (site, *hops) if site else hops, guessed or is_guess))
+
+    def _users(self, function: Function) -> Iterator[tuple[Function, Node | None, bool]]:
+        """The functions that run this one, each with the place and whether that is a guess."""
+        calls = self._project.calls
+        if function is not function.home.main:
+            is_built = function.owner is not None and function.role == "constructor"
+            for reference in calls.references(function.owner if function.owner and is_built else function):
+                yield from ((user, reference.node, reference.guessed) for user in self._runners(reference.node))
+        if (
+            function.owner is None
+            and function is not function.home.main
+            and (not function.name or not function.declares)
+        ):
+            yield runner(function), None, False
+
+    def _runners(self, node: Node) -> Iterator[Function]:
+        """For a mention in a class's field, such as `form_class = Form`, that is any of the class's methods."""
+        member = next((each for each in node.ancestors() if isinstance(each, Member)), None)
+        owner = declared_in(member) if member else None
+        yield from [each for each in owner.definitions if isinstance(each, Function)][:2] if owner else [runner(node)]

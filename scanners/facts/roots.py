@@ -1,0 +1,66 @@
+"""Tells whether a walk down a stored tree starts at the rows with no parent, from which no cycle can be reached."""
+
+from scanners.facts.calls import argument_for
+from scanners.facts.flow import conditions, runner
+from scanners.facts.patterns import matches
+from scanners.facts.project import Project
+from scanners.facts.provenance import Value
+from scanners.facts.traversals import Traversal
+from scanners.lanes.tree import Assign, Call, Constant, Index, Loop, Name, Node, Parameter
+
+_NO_PARENT = (
+    r"(?i)parent\w*[\"']?(\W{0,6}|\W+(is|is_|eq|isnull)\W+)(none|null|nil|undefined)\b|parent\w*__isnull=True|isnull\W+(\w+\.)?parent"
+    r"|(!|not )\(?[\w.]*parent\w*\b|parent\w*(\(\))?\.(nil\?|is_none|IsZero)|whereNull\W+parent|\broot(s|_nodes)\b"
+)
+_MOST_STEPS = 30
+
+
+def starts_at_root(walk: Traversal, project: Project) -> Node | None:
+    """The place that picks the roots, if every way into the walk starts there."""
+    starts = _starts(walk, project)
+    found = [_picks_roots(each, project) for each in starts]
+    return found[0] if found and all(found) else None
+
+
+def _starts(walk: Traversal, project: Project) -> list[Node]:
+    if walk.cycle is None:
+        definitions = project.flow.reaching(walk.subject) if isinstance(walk.subject, Name) else ()
+        return [each.node for each in definitions if not walk.site.holds(each.node)]
+    functions = walk.cycle.functions
+    starts: list[Node] = []
+    for function in functions:
+        for call in (each for each in project.calls.callers(function) if not any(one.holds(each) for one in functions)):
+            subject = walk.subject if isinstance(walk.subject, Parameter) and function is walk.function else None
+            given = (
+                argument_for(call, subject) or subject.default
+                if subject
+                else call.args[0]
+                if call.args
+                else call.receiver
+            )
+            starts.append(given or call)
+    return starts
+
+
+def _picks_roots(start: Node, project: Project) -> Node | None:
+    trail, seen = [Value(start)], {start}
+    for value in trail:
+        node = value.node
+        key = node.key if isinstance(node, Index) else node.args[0] if isinstance(node, Call) and node.args else node
+        is_null = isinstance(key, Constant) and key.value is None and (key is not node or node is start)
+        if is_null or (isinstance(node, Call | Loop | Assign) and matches(_NO_PARENT, node.text)):
+            return node
+        if tested := next(
+            (
+                test
+                for test, _ in conditions(node)
+                if runner(test) is runner(node) and matches(_NO_PARENT, (test.parent or test).text[:200])
+            ),
+            None,
+        ):
+            return tested
+        added = (each.value for each in project.storage.writes_to(node) if each.value) if isinstance(node, Name) else ()
+        onward = [*project.provenance.upstream(value), *map(Value, added)]
+        trail.extend(each for each in onward if each.node not in seen and len(seen) < _MOST_STEPS)
+        seen.update(each.node for each in onward)
+    return None

@@ -1,0 +1,83 @@
+"""How large a collection or a number can be, and the evidence for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from scanners.lanes.tree import Node
+
+SMALL = 50  # With one side this small, the work is linear in the other.
+
+
+class Origin(IntEnum):
+    NOTHING = 0  # No source at all: null, or a value met again while tracing itself.
+    CODE = 1
+    CAPPED = 2
+    PER_ELEMENT = 3
+    UNKNOWN = 4
+    CALLER = 5
+    DATA = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    origin: Origin
+    bound: float | None = None  # None for a cap whose value the code does not show.
+    place: Node | None = None  # The source, or where the cap is enforced.
+    why: str = ""
+    indirect: bool = False  # It is some part of what is large, which may itself be small.
+    stored: bool = False  # It comes from a database.
+    via: tuple[Node, ...] = ()  # The calls that bring it in, innermost first.
+    trail: tuple[Node, ...] = ()  # Other places that decide it, such as the constant that sets the cap.
+
+    @property
+    def is_open(self) -> bool:
+        """Whether users or data can make it as large as they like."""
+        return self.origin >= Origin.CALLER
+
+    @property
+    def is_small(self) -> bool:
+        return self.origin <= Origin.CODE or (self.bound is not None and self.bound <= SMALL)
+
+    @property
+    def rank(self) -> tuple[float, bool, float]:
+        is_large_cap = self.origin is Origin.CAPPED and not self.is_small
+        return Origin.PER_ELEMENT + 0.5 if is_large_cap else self.origin, not self.indirect, self.bound or 0
+
+    def loosely(self) -> Size:
+        return replace(self, indirect=True) if self.is_open else self
+
+    def through(self, node: Node) -> Size:
+        return replace(self, trail=(*self.trail, node))
+
+    def at_most(self, limit: Size, place: Node) -> Size:
+        """This size under a limit enforced at `place`."""
+        if limit.origin is Origin.DATA or limit.origin is Origin.NOTHING:
+            return self
+        if self.origin <= Origin.PER_ELEMENT and (limit.bound is None or (self.bound or 0) <= limit.bound):
+            return self
+        bound = limit.bound if limit.origin <= Origin.CAPPED else None
+        trail = (*self.trail, *limit.trail, *filter(None, [limit.place, self.place]))
+        return Size(Origin.CAPPED, bound, place, "", self.indirect or not self.is_open, self.stored, self.via, trail)
+
+    def times(self, other: Size) -> Size:
+        larger = largest((self, other))
+        if larger.origin <= Origin.CAPPED and self.bound is not None and other.bound is not None:
+            return replace(larger, bound=max(self.bound, 1) * max(other.bound, 1))
+        return larger
+
+
+NOTHING = Size(Origin.NOTHING, 0)
+ONE = Size(Origin.CODE, 1)
+UNKNOWN = Size(Origin.UNKNOWN)
+
+
+def largest(sizes: Iterable[Size]) -> Size:
+    found = NOTHING
+    for size in sizes:
+        found = max(found, size, key=lambda each: each.rank)
+        if found.origin is Origin.DATA and not found.indirect:
+            break
+    return found

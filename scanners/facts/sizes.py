@@ -1,0 +1,229 @@
+"""Traces a collection or a number back to what sets its size."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from scanners.facts.caps import Cap, Caps
+from scanners.facts.derivation import Derivation
+from scanners.facts.origins import Origins, part_of_input
+from scanners.facts.patterns import chain, matches
+from scanners.facts.provenance import Frame, Value, frame_of
+from scanners.facts.size import NOTHING, UNKNOWN, Origin, Size, largest
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Assign, Call, Class, Field, Loop, Member, Name, Node, Parameter, Step, This
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_MOST_STEPS = 400
+_DEEPEST_TRACE = 70
+_STATED_SIZE = re.compile(rb"complexity-bot: *size +(\S+) *<= *(\d[\d_,]*)")
+
+
+class Sizes:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.caps = Caps(project)
+        self.origins = Origins(project)
+        self._known: dict[tuple[Value, bool], Size] = {}
+
+    def of(self, node: Node, frame: Frame | None = None, steps: tuple[Step, ...] = ()) -> Size:
+        return self._ask(Value(node, steps, frame), is_loop=False)
+
+    def rounds(self, loop: Loop, frame: Frame | None = None) -> Size:
+        """How often the loop can run."""
+        return self._ask(Value(loop, (), frame), is_loop=True)
+
+    def _ask(self, value: Value, is_loop: bool) -> Size:
+        # Each question has its own trace, so that an answer never depends on what was asked before.
+        if (value, is_loop) not in self._known:
+            trace = Trace(self._project)
+            loop = value.node if is_loop and isinstance(value.node, Loop) else None
+            size = trace.derivation.rounds(loop, value.frame) if loop else trace.size(value)
+            self._known[value, is_loop] = UNKNOWN if size.origin is Origin.NOTHING else size
+        return self._known[value, is_loop]
+
+
+class Trace:
+    """One question's search. A value met again adds nothing, which ends cycles."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.derivation = Derivation(project, self)
+        self._caps, self._origins = project.sizes.caps, project.sizes.origins
+        self._sizes: dict[Value, Size] = {}
+        self._depth = 0
+
+    def size(self, value: Value) -> Size:
+        if value not in self._sizes:
+            if len(self._sizes) > _MOST_STEPS or self._depth > _DEEPEST_TRACE:
+                return UNKNOWN
+            self._sizes[value] = NOTHING
+            self._depth += 1
+            self._sizes[value] = self._stated(value) or self._capped(value)
+            self._depth -= 1
+        return self._sizes[value]
+
+    def limited(self, size: Size, cap: Cap, frame: Frame | None) -> Size:
+        return size.at_most(self.size(Value(cap.limit, (), frame)), cap.place)
+
+    def _stated(self, value: Value) -> Size | None:
+        """A size that the project states, in a comment or in its settings."""
+        node, options = value.node, self.project.options
+        if value.steps or not isinstance(node, Name | Field | Call):
+            return None
+        source, unit = node.module.source, node.scope.unit
+        if b"complexity-bot" in source:
+            above = node.module.offset_of(max(1, node.module.line_at(unit.start) - 3))
+            for stated in _STATED_SIZE.finditer(source, above, unit.end):
+                if stated[1] == source[node.start : node.end]:
+                    return Size(
+                        Origin.CAPPED, int(stated[2].replace(b",", b"").replace(b"_", b"")), node, "as a comment states"
+                    )
+        if any(fnmatchcase(node.text, pattern) for pattern in options.small_collections):
+            return Size(Origin.CODE, place=node, why="small, as the settings state")
+        if any(fnmatchcase(node.text, pattern) for pattern in options.data_collections):
+            return Size(Origin.DATA, place=node, why="data, as the settings state")
+        return None
+
+    def _capped(self, value: Value) -> Size:
+        node = value.node
+        caps: Sequence[Cap | None] = ()
+        if isinstance(node, Name | This) and (access := self.project.storage.access(node)):
+            caps = self._caps.guarding(node, access.then(*value.steps))
+        if isinstance(node, Parameter | Member | Assign | Call | This):
+            caps = [*caps, self._caps.declared(value)]
+        size = self._uncapped(value)
+        for cap in filter(None, caps):
+            size = self.limited(size, cap, value.frame)
+        return size
+
+    def _uncapped(self, value: Value) -> Size:
+        node = value.node
+        if named := self._origins.named(value):
+            return self._validated_on_entry(named[0], value, named[1])
+        if isinstance(node, Parameter):
+            return self._of_parameter(value, node)
+        if isinstance(node, Call):
+            return self._of_call(value, node)
+        if isinstance(node, Field) and not value.steps and (known := self._of_field(value, node)):
+            return known
+        size = self._traced(value)
+        is_untraced_field = isinstance(node, This) and size.origin in (Origin.UNKNOWN, Origin.NOTHING)
+        return (
+            self._assumed(node.parent or node) if is_untraced_field and self.project.options.assume_reachable else size
+        )
+
+    def _traced(self, value: Value) -> Size:
+        sources = self.project.provenance.upstream(value)
+        made = self.derivation.made(value)
+        if not sources and made is None:
+            return UNKNOWN
+        size = largest(self._each(value, sources, made))
+        return size.through(value.node) if isinstance(value.node, Assign | Member) else size
+
+    def _each(self, value: Value, sources: Sequence[Value], made: Size | None) -> Iterator[Size]:
+        yield made or NOTHING
+        yield from map(self.size, sources)
+        yield from self.derivation.grown(value)
+
+    def _of_field(self, value: Value, node: Field) -> Size | None:
+        if measured := self.project.library.measured(node):
+            return self.size(value.at(measured))
+        member = self.project.calls.meaning(node)
+        if isinstance(member, Class) and member.form == "enum":
+            return Size(Origin.CODE, place=member, why="an enum")
+        if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
+            return Size(Origin.DATA, place=member, why=f"the related rows in `{member.name}`", stored=True)
+        return self._origins.queried(value)
+
+    def _of_parameter(self, value: Value, parameter: Parameter) -> Size:
+        function, entries = parameter.scope, self.project.entries
+        is_bound = frame_of(function, value.frame) is not None
+        if not is_bound and entries.takes_input(parameter):
+            sent = part_of_input(Size(Origin.DATA, place=parameter, why="request data"), value.steps)
+            return self._validated_on_entry(sent, value, value.steps)
+        sizes = [self._brought(each, is_bound) for each in self.project.provenance.upstream(value)]
+        owner = self.project.types.stated(parameter).cls
+        if owner and value.steps and largest(sizes).origin in (Origin.UNKNOWN, Origin.NOTHING):
+            sizes = [*map(self.size, self.project.provenance.fields(Value(parameter, value.steps), owner))] or sizes
+        size = largest(sizes) if sizes else UNKNOWN
+        if is_bound or (size.is_open and not size.indirect) or size.origin is Origin.DATA:
+            return size
+        if self.project.options.assume_reachable and (
+            size.origin >= Origin.UNKNOWN or not self.project.calls.callers(function)
+        ):
+            return self._assumed(parameter)
+        if entries.is_public_api(function):
+            is_part = bool(value.steps) or bool(parameter.gathers)
+            indirect = is_part and not self.project.options.assume_reachable
+            return Size(
+                Origin.CALLER, place=parameter, why=f"given to public `{function.qualified_name}`", indirect=indirect
+            )
+        return size
+
+    def _assumed(self, place: Node) -> Size:
+        return Size(Origin.CALLER, place=place, why="untraced, so taken as caller-sized")
+
+    def _brought(self, argument: Value, is_bound: bool) -> Size:
+        size = self.size(argument)
+        call = next((each for each in argument.node.ancestors() if isinstance(each, Call | Parameter)), None)
+        return replace(size, via=(call, *size.via)) if isinstance(call, Call) and not is_bound else size
+
+    def _validated_on_entry(self, size: Size, value: Value, steps: Sequence[Step]) -> Size:
+        """Applies the form that holds an input, and the schemas that its route is registered with."""
+        if size.origin is Origin.DATA:
+            form = self.project.types.declared(value.node).place if isinstance(value.node, Name) else None
+            if form and (cap := self._caps.declared(Value(form, value.steps))):
+                return self.limited(size, cap, None)
+            for schema in self.project.entries.validators(value.node):
+                for path in (steps, ("body", *steps), ("schema", "body", *steps), ("query", *steps)):
+                    if cap := self._caps.in_schema(schema, path):
+                        return self.limited(size, cap, None)
+        return size
+
+    def _of_call(self, value: Value, call: Call) -> Size:
+        tables = call.module.lane.frameworks
+        if use := self.project.library.use(call):
+            if use.op is Op.VALIDATE and use.operand:
+                steps = value.steps[1:] if value.steps[:1] in (("data",), ("value",)) else value.steps
+                size, cap = self.size(Value(use.operand, steps, value.frame)), self._caps.in_schema(use.subject, steps)
+                return self.limited(size, cap, value.frame) if cap else size
+            if use.op is Op.PARSE and use.subject:
+                text = self.size(Value(use.subject, (), value.frame))
+                return part_of_input(text, value.steps) if text.origin is Origin.DATA else UNKNOWN
+            if not matches(tables.lookups, chain(call)):
+                return self._traced(value)
+        own = self._traced(value) if self.project.calls.target(call) else UNKNOWN
+        size = own if own.origin not in (Origin.UNKNOWN, Origin.CALLER) else self._of_query(value, call) or own
+        if size.stored and not value.steps:
+            return self._under_limits(size, value, call)
+        return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call)
+
+    def _of_query(self, value: Value, call: Call) -> Size | None:
+        tables = call.module.lane.frameworks
+        if call.name in tables.query_steps | tables.limits:
+            inner = [each for each in (call.receiver, *call.args[:1]) if isinstance(each, Call | Name | Field)]
+            sizes = (self.size(value.at(each)) for each in inner[: 1 if call.name in tables.limits else 2])
+            rows = [each for each in sizes if each.stored and (value.steps or each.origin is not Origin.PER_ELEMENT)]
+            if rows:
+                return min(rows, key=lambda each: each.rank)
+        return self._origins.queried(value)
+
+    def _under_limits(self, size: Size, value: Value, call: Call) -> Size:
+        limits = list(self._origins.limits(call))
+        if call.name in call.module.lane.frameworks.limits and call.args:
+            limits.append((call.args[-1], call))
+        for limit, place in limits:
+            given = (
+                Size(Origin.CODE, limit) if not isinstance(limit, Node) else self.size(Value(limit, (), value.frame))
+            )
+            size = size.at_most(given, place)
+        for keys in self._origins.key_lists(call) if size.is_open else ():
+            size = replace(self.size(Value(keys, (), value.frame)), stored=True)
+        return size

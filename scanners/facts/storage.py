@@ -1,0 +1,219 @@
+"""Which expressions name the same variable or field, and what changes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from scanners.facts.names import holder_of
+from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Op, Walk
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Binary,
+    Call,
+    Cast,
+    Class,
+    Collection,
+    Constant,
+    Field,
+    If,
+    Index,
+    Loop,
+    Member,
+    Name,
+    Node,
+    Parameter,
+    Pattern,
+    Slice,
+    Spread,
+    Step,
+    Template,
+    This,
+    Unary,
+)
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+OWN = "this"
+Effect = Literal["set", "add", "extend", "shrink", "reorder"]
+
+_EFFECTS: dict[Op, Effect] = {
+    **dict.fromkeys((Op.ADD, Op.ADD_FRONT, Op.INSERT_AT, Op.PUT, Op.GET_OR_PUT), "add"),
+    **dict.fromkeys((Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT, Op.REMOVE, Op.CLEAR), "shrink"),
+    Op.EXTEND: "extend",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """A variable, or the own object, and the steps into it."""
+
+    root: Variable | str
+    steps: tuple[Step, ...] = ()
+
+    def then(self, *steps: Step) -> Access:
+        return Access(self.root, (*self.steps, *steps))
+
+    def overlaps(self, other: Access) -> bool:
+        """Whether one is the other or a part of it."""
+        pairs = zip(self.steps, other.steps, strict=False)
+        return self.root == other.root and all(a == b or ELEMENT in (a, b) for a, b in pairs)
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    effect: Effect
+    node: Node  # The assignment or call.
+    target: Node  # The expression that names what is changed.
+    value: Node | None  # The new value, the added element, or the added collection.
+    key: Node | None = None
+
+
+def step_of(key: Node) -> Step:
+    value = key.value if isinstance(key, Constant) else None
+    return value if isinstance(value, str | int) and not isinstance(value, bool) else ELEMENT
+
+
+class Storage:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._writes: dict[object, list[tuple[Access, Write]]] = {}
+
+    def access(self, node: Node | None) -> Access | None:
+        if isinstance(node, Name):
+            if node.module.lane.implicit_this and isinstance(self._project.names.symbol(node), Member | Parameter):
+                return Access(OWN, (node.id,))
+            return Access(node.variable or node.id)
+        if isinstance(node, This):
+            return Access(OWN)
+        inner, step = self._part(node)
+        outer = self.access(inner) if inner else None
+        return outer.then(step) if outer and step is not None else outer
+
+    def _part(self, node: Node | None) -> tuple[Node | None, Step | None]:
+        """The expression that the node is a part of, and the step to it."""
+        if isinstance(node, Field):
+            return node.owner, node.name
+        if isinstance(node, Index):
+            return node.owner, step_of(node.key)
+        if isinstance(node, Cast):
+            return node.value, None
+        use = self._project.library.does(node, Op.GET, Op.GET_OR_PUT)
+        return (use.subject, step_of(use.operand)) if use and use.operand else (None, None)
+
+    def same(self, one: Node, other: Node) -> bool:
+        access = self.access(one)
+        return access is not None and access == self.access(other)
+
+    def writes(self, access: Access, near: Node) -> Iterator[tuple[Access, Write]]:
+        """Every change to the access's variable or field, or to a part of it, in the file or class of `near`."""
+        if isinstance(access.root, Variable):
+            found = self._writes_to_variable(access.root)
+        elif access.root == OWN and access.steps and (holder := holder_of(near)):
+            found = self.writes_to_field(holder, str(access.steps[0]))
+        else:
+            found = []
+        return (each for each in found if each[0].overlaps(access))
+
+    def writes_to(self, node: Node) -> list[Write]:
+        """The changes to exactly what the node names."""
+        access = self.access(node)
+        depth = len(access.steps) if access else 0
+        return [write for target, write in self.writes(access, node) if len(target.steps) == depth] if access else []
+
+    def _writes_to_variable(self, variable: Variable) -> Sequence[tuple[Access, Write]]:
+        if variable not in self._writes:
+            uses: Sequence[Node] = variable.uses
+            if variable.is_top_level:
+                mentions = variable.function.home.mentions(variable.name)
+                uses = [each for each in mentions if isinstance(each, Name) and each.variable is variable]
+            self._writes[variable] = []
+            self._writes[variable] = [each for use in uses for each in self._writes_through(use, Access(variable))]
+        return self._writes[variable]
+
+    def writes_to_field(self, holder: Class | Collection, name: str) -> Sequence[tuple[Access, Write]]:
+        key = (holder, name)
+        if key not in self._writes:
+            self._writes[key] = []
+            holders: Sequence[Node] = self._project.names.lineage(holder) if isinstance(holder, Class) else [holder]
+            field = Access(OWN, (name,))
+            mentions = (
+                each for module in dict.fromkeys(each.module for each in holders) for each in module.mentions(name)
+            )
+            uses = [each for each in mentions if holder_of(each) in holders and self.access(each) == field]
+            self._writes[key] = [each for use in uses for each in self._writes_through(use, field)]
+        return self._writes[key]
+
+    def _writes_through(self, node: Node, access: Access) -> Iterator[tuple[Access, Write]]:
+        """The changes made by the expression that starts at a mention."""
+        while node.parent is not None:
+            parent = node.parent
+            if isinstance(parent, Field) and isinstance(parent.parent, Call) and parent.parent.callee is parent:
+                parent = parent.parent
+            yield from ((access, write) for write in self.changes(parent) if write.target is node)
+            inner, step = self._part(parent)
+            if inner is not node:
+                return
+            if isinstance(parent, Index) and parent.parent:
+                yield from ((access, write) for write in self.changes(parent.parent) if write.target is node)
+            node, access = parent, access if step is None else access.then(step)
+
+    def changes(self, node: Node) -> list[Write]:
+        """What the node itself changes."""
+        if isinstance(node, Pattern):
+            assign = next((each for each in node.ancestors() if not isinstance(each, Pattern)), node)
+            return [Write("set", assign, target, None) for _, target in node.parts]
+        if isinstance(node, Assign):
+            effect: Effect = "extend" if node.op in ("+", "|", ".") else "set"
+            writes = [Write(effect, node, node.target, node.value)]
+            if isinstance(node.target, Index):
+                writes.append(Write("add", node, node.target.owner, node.value, node.target.key))
+            return writes
+        if isinstance(node, Unary) and node.op == "delete" and isinstance(node.value, Index | Slice | Field):
+            return [Write("shrink", node, node.value.owner, None)]
+        use = self._project.library.use(node)
+        if use is None or use.subject is None:
+            return []
+        if use.op is Op.SORT and use.api.returns is None:
+            return [Write("reorder", node, use.subject, None)]
+        if use.op not in _EFFECTS:
+            return []
+        value = use.operands[-1] if use.operands else None
+        if isinstance(value, Spread):
+            return [Write("extend", node, use.subject, value.value)]
+        return [Write(_EFFECTS[use.op], node, use.subject, value, use.operand)]
+
+    def copied(self, node: Node | None) -> Iterator[Node]:
+        """The expressions whose elements the node copies into a new value."""
+        parts: Sequence[Node | None] = ()
+        if isinstance(node, Collection):
+            parts = [item.value for item in node.items if isinstance(item, Spread)]
+        elif isinstance(node, Template):
+            parts = node.parts
+        elif isinstance(node, Binary) and node.op in ("+", "|", "."):
+            parts = (node.left, node.right)
+        elif isinstance(node, Loop) and node.iteration and node.iteration.walk is Walk.FILTER:
+            parts = (node.source,)
+        elif isinstance(node, Cast | If):
+            for branch in (node.value,) if isinstance(node, Cast) else (node.then, node.otherwise):
+                yield from self.copied(branch)
+        elif (use := self._project.library.does(node, Op.CONCAT, Op.COPY, Op.SORT, Op.FLATTEN)) and not use.api.free:
+            parts = use.inputs if use.op is Op.CONCAT else (use.subject,)
+            if use.op is Op.FLATTEN and isinstance(use.subject, Collection):
+                parts = use.subject.items
+        for part in filter(None, parts):
+            while isinstance(part, Cast) or (isinstance(part, Binary) and part.op in ("or", "??")):
+                part = part.value if isinstance(part, Cast) else part.left
+            yield part
+            yield from self.copied(part)
+
+    def copy_of_target(self, write: Write) -> Node | None:
+        """In `x = [*x, item]`, the second `x`."""
+        target = self.access(write.target)
+        if target and write.effect == "add":
+            target = target.then(step_of(write.key) if write.key else ELEMENT)
+        return next((each for each in self.copied(write.value) if target and self.access(each) == target), None)

@@ -1,0 +1,169 @@
+"""Describes each recursion and each iterative walk: what it follows, and what guards it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from scanners.facts.cycles import Cycle, Route
+from scanners.facts.descent import Descent, Move, Trail, key_name, moved
+from scanners.facts.flow import is_endless, loops_around, runner
+from scanners.facts.guards import Guard, Guards
+from scanners.facts.patterns import matches
+from scanners.facts.storage import OWN
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node, Parameter
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+# Field names that usually mean an edge of a graph. A name alone never makes a finding.
+_LINK_NAME = (
+    r"(?i)^_*(get_?|iter_?|direct_?|all_?)?(dependenc(y|ies)|dependents|deps|requires|requirements|imports|includes|bases"
+    r"|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs|(in|out)?_?edges|links|references|related\w*"
+    r"|(__)?cause(__)?|\w+modules)$"
+)
+
+Edge = Literal["reference", "link", "count", "owned", "halving", "none"]
+"""By a key, which can form a cycle; by what is only named like one; by a step; into a part; by halves; or by nothing."""
+_BY_GRAVITY: tuple[Edge, ...] = ("reference", "link", "owned", "halving", "count", "none")
+
+
+@dataclass(frozen=True)
+class Traversal:
+    form: Literal["recursion", "chain", "worklist"]
+    site: Node  # The recursive call, or the loop.
+    function: Function
+    edge: Edge
+    moves: tuple[Move, ...]
+    subject: Node | None  # The parameter or variable that is walked.
+    guards: tuple[Guard, ...]
+    branches: bool  # One node can lead to several.
+    cycle: Cycle | None = None
+    counters: tuple[Parameter, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return key_name(self.moves)
+
+    @property
+    def step(self) -> Node:
+        """The expression that shows best what is followed."""
+        found = (each.node for each in self.moves if each.kind in ("lookup", "query", "ask"))
+        fields = (each.node for each in self.moves if each.kind == "field" and each.name == self.key)
+        return next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
+
+    def guard(self, *kinds: str) -> Guard | None:
+        return next((each for each in self.guards if each.kind in kinds and (each.flaw or each.kind != "broken")), None)
+
+
+class Traversals:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._guards = Guards(project)
+        self._known: dict[Function, Sequence[Traversal]] = {}
+
+    def of(self, unit: Function) -> Sequence[Traversal]:
+        if unit not in self._known:
+            loops = (each for each in unit.home.nodes_of(unit) if isinstance(each, Loop))
+            walks = (walk for loop in loops for walk in self._walks(loop))
+            self._known[unit] = [*map(self._recursion, self._project.cycles.in_unit(unit)), *walks]
+        return self._known[unit]
+
+    def _recursion(self, cycle: Cycle) -> Traversal:
+        function = cycle.function
+        found = [(route, trail) for route in cycle.routes for trail in self._round_trips(function, route)]
+        steps = (trail.root for _, trail in found if self._edge(trail.moves) == "count")
+        counters = tuple(dict.fromkeys(each for each in steps if isinstance(each, Parameter)))
+        ranked = sorted(found, key=lambda each: _BY_GRAVITY.index(self._edge(each[1].moves)))
+        route, trail = ranked[0] if ranked else (cycle.routes[0], Trail(None))
+        calls = [hop.call for each in cycle.routes for hop in each]
+        branches = len(cycle.routes) > 1 or any(next(loops_around(call), None) for call in calls)
+        subject = trail.root if isinstance(trail.root, Parameter) else None
+        guards = tuple(self._guards.of_recursion(cycle, counters))
+        edge = self._edge(trail.moves)
+        return Traversal(
+            "recursion", route[0].call, function, edge, trail.moves, subject, guards, branches, cycle, counters
+        )
+
+    def _round_trips(self, function: Function, route: Route) -> Iterator[Trail]:
+        """How each parameter, and the own object, is made from its own earlier value on the way round."""
+        descent = Descent(self._project)
+        for root in (*function.parameters, OWN):
+            trails = [Trail(root)]
+            for hop in reversed(route):
+                passed = (
+                    each for each in trails if each.root == OWN or getattr(each.root, "scope", None) is hop.function
+                )
+                trails = [
+                    each for trail in passed for each in moved(descent.given(hop.call, trail.root), *trail.moves)
+                ][:24]
+            yield from (each for each in trails if each.root == root and each.moves)
+
+    def _edge(self, moves: Sequence[Move]) -> Edge:
+        kinds = {each.kind for each in moves}
+        fields = [each for each in moves if each.kind == "field"]
+        if kinds & {"lookup", "query"}:
+            return "reference"
+        if any(self._project.models.self_key(each.name, each.node.module.lane) for each in fields):
+            return "reference"
+        if "ask" in kinds or any(matches(_LINK_NAME, each.name) for each in fields):
+            return "link"
+        if "halve" in kinds:
+            return "halving"
+        if kinds & {"field", "element", "call"}:
+            return "owned"
+        return "count" if kinds else "none"
+
+    def _walks(self, loop: Loop) -> Iterator[Traversal]:
+        if loop.iteration is None:
+            walk = self._worklist(loop) or (self._chain(loop) if loop.source is None else None)
+            yield from [walk] if walk else ()
+
+    def _chain(self, loop: Loop) -> Traversal | None:
+        """`while node.parent: node = node.parent`"""
+        own = (each for each in loop.find(Assign) if next(loops_around(each), None) is loop and not each.op)
+        for assign in own:
+            target = assign.target
+            if not isinstance(target, Name) or target.variable is None:
+                continue
+            if all(loop.body.holds(each.node) for each in target.variable.definitions):
+                continue
+            descent = Descent(self._project, target)
+            trails = [each for each in descent.trails(assign.value) if each.root is target]
+            is_paging = any(
+                move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
+            )
+            if not is_paging and (is_endless(loop) or loop.step is None or loop.step.holds(assign)):
+                if walk := self._described("chain", loop, target, trails):
+                    return walk
+        return None
+
+    def _worklist(self, loop: Loop) -> Traversal | None:
+        """`while pending: pending.extend(pending.pop().children)`, or a loop over the list that it appends to."""
+        library, storage = self._project.library, self._project.storage
+        takes = (use for each in loop.walk() if (use := library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)))
+        own = [use.subject for use in takes if use.subject and next(loops_around(use.call), None) is loop]
+        read = (each for each in loop.test.find(Name)) if loop.test else ()
+        for queue in [loop.source] if loop.source else [*own, *read]:
+            pushes = [
+                each for each in storage.writes_to(queue) if loop.body.holds(each.node) and each.effect != "shrink"
+            ]
+            if not any(self._project.variance.grows(each) for each in pushes) or isinstance(queue, Index):
+                continue
+            descent = Descent(self._project, queue)
+            trails = [trail for each in pushes for trail in descent.trails(each.value) if trail.root is queue]
+            if walk := self._described("worklist", loop, queue, trails):
+                return walk
+        return None
+
+    def _described(
+        self, form: Literal["chain", "worklist"], loop: Loop, subject: Node, trails: Iterable[Trail]
+    ) -> Traversal | None:
+        trail = min(trails, key=lambda each: _BY_GRAVITY.index(self._edge(each.moves)), default=None)
+        edge = self._edge(trail.moves) if trail else "none"
+        if trail is None or edge not in ("reference", "link"):
+            return None
+        guards = tuple(self._guards.of_loop(loop, subject))
+        return Traversal(form, loop, runner(loop), edge, trail.moves, subject, guards, form == "worklist")

@@ -1,0 +1,217 @@
+"""A value's container kind and class, from annotations, constructors, fields, results and callers' arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from scanners.facts.names import holder_of
+from scanners.facts.patterns import chain, matches
+from scanners.facts.provenance import Frame, Value, yields_of
+from scanners.lanes.module import Module
+from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Binary,
+    Call,
+    Cast,
+    Class,
+    Collection,
+    Constant,
+    Function,
+    Loop,
+    Member,
+    Node,
+    Parameter,
+    Slice,
+    Step,
+    Template,
+    This,
+    TypeRef,
+    Unary,
+)
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_MOST_STEPS = 60
+_DEEPEST_TYPE = 8
+_BY_COST = (Kind.LIST, Kind.TUPLE, Kind.DEQUE)
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    kind: Kind | None = None
+    cls: Class | None = None
+    ref: TypeRef | None = None  # As declared, in `module`.
+    module: Module | None = None
+    place: Node | None = None  # What shows it.
+
+    def __bool__(self) -> bool:
+        return self.kind is not None or self.cls is not None or (self.ref is not None and bool(self.ref.fields))
+
+
+UNKNOWN = Type()
+
+
+class Types:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._known: dict[tuple[Value, bool], Type] = {}
+
+    def declared(self, node: Node) -> Type:
+        """The type as far as it shows without looking for callers."""
+        return self._of(Value(node), through_callers=False)
+
+    def of(self, node: Node, frame: Frame | None = None) -> Type:
+        return self.declared(node) or self._of(Value(node, (), frame), through_callers=True)
+
+    def kind(self, node: Node, frame: Frame | None = None) -> Kind | None:
+        return self.of(node, frame).kind
+
+    def _of(self, start: Value, through_callers: bool) -> Type:
+        key = (start, through_callers)
+        if key not in self._known:
+            self._known[key] = UNKNOWN
+            self._known[key] = self._trace(start, through_callers)
+        return self._known[key]
+
+    def _trace(self, start: Value, through_callers: bool) -> Type:
+        found: list[Type] = []
+        trail = [start]
+        seen = {start}
+        for value in trail:
+            if len(seen) > _MOST_STEPS:
+                break
+            if own := self._own(value):
+                found.append(own)
+                continue
+            sources = self._project.provenance.upstream(value, through_callers) or self._like(value)
+            trail.extend(each for each in sources if each not in seen)
+            seen.update(sources)
+        return _merged(found)
+
+    def _like(self, value: Value) -> Sequence[Value]:
+        """The values whose kind this one takes, though it is a new value."""
+        node = value.node
+        if value.steps:
+            return ()
+        if isinstance(node, Slice):
+            return [value.at(node.owner)]
+        if isinstance(node, Binary) and node.op in ("+", "|", "&", "-", "*", "%"):
+            return [value.at(node.left), value.at(node.right)]
+        use = self._project.library.use(node)
+        if use and use.op is Op.SUM and use.operand:
+            return [value.at(use.operand)]
+        return [value.at(use.subject)] if use and use.subject and use.api.returns == "same" else ()
+
+    def _own(self, value: Value) -> Type:
+        """What the node itself says of the value's type."""
+        found = self.stated(value.node)
+        for step in value.steps:
+            if not found and found.ref is None:
+                return UNKNOWN
+            found = self.part(found, step)
+        return found
+
+    def stated(self, node: Node) -> Type:
+        """The type that the node declares or makes, with no tracing."""
+        if isinstance(node, Assign | Parameter | Member | Cast):
+            if isinstance(node, Parameter) and node.gathers:
+                return Type(Kind.MAP if node.gathers == "named" else Kind.LIST, place=node)
+            return self.resolve(node.type, node.module, node)
+        if isinstance(node, Call):
+            return self._of_call(node)
+        if isinstance(node, Collection):
+            return self.resolve(node.type, node.module, node) or Type(node.kind, place=node)
+        if isinstance(node, This):
+            holder = holder_of(node)
+            return Type(cls=holder) if isinstance(holder, Class) else UNKNOWN
+        if isinstance(node, Template):
+            return Type(Kind.STRING, place=node)
+        if isinstance(node, Constant) and node.value is not None and not isinstance(node.value, bool):
+            return Type(node.kind or (Kind.STRING if isinstance(node.value, str) else Kind.NUMBER), place=node)
+        if isinstance(node, Loop) and node.iteration:
+            return Type(node.iteration.returns, place=node)
+        return Type(Kind.NUMBER) if isinstance(node, Unary) and node.op == "-" else UNKNOWN
+
+    def _of_call(self, call: Call) -> Type:
+        lane = call.module.lane
+        if use := self._project.library.use(call):
+            if use.op in (Op.STATE, Op.HOLD) and call.type_args:
+                held = call.type_args[0]
+                return self.resolve(TypeRef("Tuple", (held,)) if use.op is Op.STATE else held, call.module, call)
+            ref = TypeRef(call.name, call.type_args) if call.type_args else None
+            return Type(use.api.returns, None, ref, call.module, call) if isinstance(use.api.returns, Kind) else UNKNOWN
+        target = self._project.calls.target(call)
+        if isinstance(target, Class):
+            return self._of_class(target, call, 0)
+        if isinstance(target, Function):
+            returned = self.resolve(target.returns, target.home, target)
+            return returned or (Type(Kind.STREAM, place=target) if yields_of(target) else UNKNOWN)
+        if call.form == "new":
+            return self.resolve(TypeRef(call.name, call.type_args), call.module, call)
+        name = chain(call)
+        if matches(lane.frameworks.lookups, name):
+            return Type(cls=self._project.models.queried(call), place=call)
+        if matches(lane.frameworks.queries, name) or call.name in lane.frameworks.query_steps:
+            model = self._project.models.queried(call)
+            rows = TypeRef("", (TypeRef(model.name),)) if model and "values" not in name else None
+            return Type(Kind.LIST, None, rows, model.home if model else None, call)
+        return self.resolve(call.type_args[0], call.module, call) if len(call.type_args) == 1 else UNKNOWN
+
+    def _of_class(self, cls: Class, place: Node | None, depth: int) -> Type:
+        if cls.form == "alias":
+            return self.resolve(cls.bases[0], cls.home, place, depth + 1) if cls.bases else UNKNOWN
+        kinds = cls.home.lane.kinds
+        inherited = (kinds.get(name.rpartition(".")[2]) for name in self._project.names.ancestor_names(cls))
+        return Type(next(filter(None, inherited), None), cls, place=place)
+
+    def resolve(self, ref: TypeRef | None, module: Module, place: Node | None = None, depth: int = 0) -> Type:
+        if ref is None or depth > _DEEPEST_TYPE:
+            return UNKNOWN
+        lane, short = module.lane, ref.name.rpartition(".")[2]
+        if ref.name == "|":
+            options = [self.resolve(each, module, place, depth + 1) for each in ref.args]
+            return options[0] if len({each.kind for each in options}) == 1 else UNKNOWN
+        if short in lane.wrappers and ref.args:
+            return self.resolve(ref.args[0], module, place, depth + 1)
+        if short in lane.kinds and short not in module.variables:
+            return Type(lane.kinds[short], None, ref, module, place)
+        if isinstance(symbol := self._project.names.global_name(module, ref.name), Class):
+            return self._of_class(symbol, place, depth)
+        return Type(lane.kinds.get(short), None, ref, module, place)
+
+    def part(self, whole: Type, step: Step) -> Type:
+        """The declared type of a field or element."""
+        ref, module = whole.ref, whole.module
+        if whole.cls is not None and isinstance(step, str) and step != ELEMENT:
+            member = self._project.names.member(whole.cls, step)
+            if isinstance(member, Function):
+                return self.resolve(member.returns, member.home, member) if member.role == "getter" else UNKNOWN
+            return self.stated(member) if member else UNKNOWN
+        if whole.kind is Kind.STRING and (step == ELEMENT or isinstance(step, int)):
+            return whole
+        if ref is None or module is None:
+            return UNKNOWN
+        if ref.fields:
+            return self.resolve(dict(ref.fields).get(str(step)), module, whole.place)
+        if isinstance(step, int) and ref.name.lower() == "tuple" and step < len(ref.args):
+            return self.resolve(ref.args[step], module, whole.place)
+        if ref.args and (step == ELEMENT or isinstance(step, int) or whole.kind is Kind.MAP):
+            return self.resolve(ref.args[-1 if whole.kind is Kind.MAP else 0], module, whole.place)
+        return whole if step in module.lane.boxes else UNKNOWN
+
+
+def _merged(types: Sequence[Type]) -> Type:
+    """One type for a value with several sources: the costliest container among them, else the one they agree on."""
+    kinds = {each.kind for each in types}
+    if Kind.STRING in kinds and len(kinds) > 1:
+        return UNKNOWN
+    if len(kinds) > 1:
+        # An empty default such as `x or []` says nothing about the other sources.
+        types = [each for each in types if not (isinstance(each.place, Collection) and not each.place.items)] or types
+    costly = (each for kind in _BY_COST for each in types if each.kind is kind)
+    return next(costly, types[0] if types else UNKNOWN)

@@ -1,0 +1,175 @@
+"""How a value relates to a loop around it: the same each round, changed in place, or new each round."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from scanners.facts.flow import enclosing_conditions, runner
+from scanners.facts.storage import Write
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Name, Node, Parameter, This
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+Relation = Literal["fixed", "grown", "shrunk", "own"]
+_IMPURE = (Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT, Op.WAIT, Op.RANDOM, Op.FIRST, Op.REMOVE)
+
+
+def is_inside(node: Node, loop: Node) -> bool:
+    """Whether the node runs each round. A loop's source and seed run once, before it."""
+    once = (loop.source, loop.seed) if isinstance(loop, Loop) else ()
+    return loop.holds(node) and not any(each and each.holds(node) for each in once)
+
+
+class Variance:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._varying: dict[tuple[Node, Node], bool] = {}
+
+    def relation(self, subject: Node, loop: Loop) -> Relation:
+        if self._is_accumulator(subject, loop):
+            return "grown"
+        writes = [each for each in self._project.storage.writes_to(subject) if is_inside(each.node, loop)]
+        if any(each.effect == "set" and not self._keeps_elements(each) for each in writes):
+            return "own"
+        if self._parts_vary(subject, loop) if writes else self.varies(subject, loop):
+            return "own"
+        if any(self.grows(each) for each in writes):
+            return "grown"
+        return "shrunk" if any(each.effect != "reorder" for each in writes) else "fixed"
+
+    def _is_accumulator(self, subject: Node, loop: Loop) -> bool:
+        definitions = subject.variable.definitions if isinstance(subject, Name) and subject.variable else ()
+        return any(each.source == "accumulator" and each.node is loop for each in definitions)
+
+    def _keeps_elements(self, write: Write) -> bool:
+        """Whether an assignment makes the new value from the old one, as `queue = queue[1:]` does."""
+        value, storage = write.value, self._project.storage
+        use = self._project.library.does(value, Op.SLICE, Op.ADD)
+        whole = use.subject if use else value.source if isinstance(value, Loop) else getattr(value, "owner", None)
+        is_part = whole is not None and not isinstance(value, Field | Index) and storage.same(whole, write.target)
+        return is_part or storage.copy_of_target(write) is not None
+
+    def grows(self, write: Write) -> bool:
+        is_copy = (
+            write.effect == "set" and not isinstance(write.value, Loop) and self._project.storage.copy_of_target(write)
+        )
+        return write.effect in ("add", "extend") or bool(is_copy)
+
+    def _parts_vary(self, subject: Node, loop: Loop) -> bool:
+        """Whether a subject that the loop changes is also a different one each round."""
+        if isinstance(subject, Name):
+            return any(
+                each.source != "value" and is_inside(each.node, loop) for each in self._project.flow.reaching(subject)
+            )
+        owner = (
+            subject.owner
+            if isinstance(subject, Field | Index)
+            else subject.receiver
+            if isinstance(subject, Call)
+            else None
+        )
+        keys = [subject.key] if isinstance(subject, Index) else subject.args[:1] if isinstance(subject, Call) else []
+        is_other_owner = owner is not None and not isinstance(owner, This) and self.relation(owner, loop) == "own"
+        return is_other_owner or any(self.varies(key, loop) for key in keys)
+
+    def varies(self, node: Node, loop: Node) -> bool:
+        """Whether the expression may name a different value from one round to the next."""
+        key = (node, loop)
+        if key not in self._varying:
+            self._varying[key] = True
+            self._varying[key] = any(self._part_varies(part, node, loop) for part in node.walk())
+        return self._varying[key]
+
+    def _part_varies(self, part: Node, whole: Node, loop: Node) -> bool:
+        if isinstance(part, Call):
+            if use := self._project.library.use(part):
+                return use.op in _IMPURE
+            return isinstance(loop, Loop) and loop.source is None  # Something must move a `while` loop on.
+        if isinstance(part, Field) or (isinstance(part, Name) and part.module.lane.implicit_this and not part.variable):
+            return any(
+                each.effect == "set" and is_inside(each.node, loop) for each in self._project.storage.writes_to(part)
+            )
+        if not isinstance(part, Name) or part.variable is None:
+            return False
+        definitions = self._project.flow.reaching(part)
+        inside = [each for each in definitions if is_inside(each.node, loop) and not whole.holds(each.node)]
+        if not inside:
+            return False
+        assign = inside[0].node
+        if len(definitions) > 1 or not isinstance(assign, Assign | Function):
+            return inside[0].source != "import"
+        if isinstance(assign, Function):
+            return self.varies(assign, loop)
+        is_changed = any(write.node is not assign for write in self._project.storage.writes_to(part))
+        return assign.value is None or is_changed or self.varies(assign.value, loop)
+
+    def is_changed_in(self, node: Node, loop: Loop) -> bool:
+        """Whether the loop writes to anything that the expression reads."""
+        storage = self._project.storage
+        for part in node.walk():
+            access = storage.access(part) if isinstance(part, Name | Field) else None
+            is_whole = not (isinstance(part.parent, Field) and not _is_callee(part.parent)) and not _is_callee(part)
+            if (
+                access
+                and is_whole
+                and any(
+                    is_inside(write.node, loop) and not node.holds(write.node) and not _declares(write)
+                    for _, write in storage.writes(access, part)
+                )
+            ):
+                return True
+        return False
+
+    def inputs(self, node: Node) -> Iterator[Parameter | This | Name]:
+        """What the expression is computed from, outside its own function: parameters, `This` and outer names."""
+        pending, seen = [node], {node}
+        while pending:
+            for part in pending.pop().walk():
+                if isinstance(part, This):
+                    yield part
+                elif isinstance(part, Name):
+                    sources = list(self._sources(part, node))
+                    yield from (each for each in sources if isinstance(each, Parameter) or each is part)
+                    fresh = [
+                        each
+                        for each in sources
+                        if each not in seen and not isinstance(each, Parameter) and each is not part
+                    ]
+                    pending.extend(fresh)
+                    seen.update(fresh)
+
+    def _sources(self, name: Name, origin: Node) -> Iterator[Node]:
+        variable = name.variable
+        if variable is None or runner(variable.holder, inside=True) is not runner(origin):
+            yield name
+            return
+        for definition in self._project.flow.reaching(name):
+            node = definition.node
+            source = node.source if isinstance(node, Loop) else node.value if isinstance(node, Assign) else node
+            yield from [source] if source is not None and not isinstance(source, Function) else ()
+
+    def is_lazy(self, node: Node, outer: Node) -> bool:
+        """Whether the node runs only while the place that it is stored in is still empty."""
+        assign = next((each for each in node.ancestors() if isinstance(each, Assign) and outer.holds(each)), None)
+        if assign is None:
+            return False
+        owner = assign.target.owner if isinstance(assign.target, Index) else assign.target
+        return any(owner.text in test.text for test, _ in enclosing_conditions(node, outer))
+
+
+def _is_callee(node: Node) -> bool:
+    return isinstance(node.parent, Call) and node.parent.callee is node
+
+
+def _declares(write: Write) -> bool:
+    """Whether the write is a variable's only definition, which `varies` judges by its value."""
+    target = write.target
+    return (
+        write.effect == "set"
+        and isinstance(target, Name)
+        and target.variable is not None
+        and len(target.variable.definitions) == 1
+    )

@@ -1,0 +1,85 @@
+"""What a rule hands to the verdict stage."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from scanners.facts.costs import Repeat
+from scanners.facts.traversals import Traversal
+from scanners.lanes.tree import Function, Loop, Node
+
+_LONGEST_QUOTE = 60
+
+
+@dataclass(frozen=True)
+class Generation:
+    """Combinations that are built from factors."""
+
+    factors: tuple[tuple[Node, bool], ...]  # Each collection, and whether it holds the factors rather than is one.
+    is_exponential: bool
+    is_eager: bool  # They are all held at once.
+    lazy_cap: Node | None = None  # What stops generation early.
+    late_cap: tuple[Node | None, Node] | None = None  # A limit applied only afterwards, and its place.
+
+
+@dataclass(frozen=True)
+class Stall:
+    """A way for a loop to go round with no progress."""
+
+    evidence: Node
+    doubt: str = ""
+    closed_by: str = ""
+    input: Node | None = None  # The value that must come from outside for it to happen.
+
+
+@dataclass(frozen=True)
+class Candidate:
+    defect: str
+    shape: str
+    site: Node
+    work: Repeat | Traversal | Generation | Stall
+    message: str
+    fix: str
+    settling_test: str
+    group: object = None  # Candidates of one group are one defect, and get one row.
+
+
+def quote(node: Node) -> str:
+    """The node's source between backticks, on one short line."""
+    text = re.sub(r"\s*\n\s*(?=\.)", "", node.text[: 8 * _LONGEST_QUOTE])
+    text = " ".join(text.split()).replace("`", "'").rstrip(";")
+    return f"`{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}`"
+
+
+def each_round(repeat: Repeat) -> str:
+    """ "for each item of `orders`", in the loop's own words."""
+    if not repeat.loops:
+        return f"for each item of {quote(repeat.over)}" if repeat.over else "on each call"
+    loop = repeat.loops[-1]
+    if loop.source is not None:
+        return f"for each {_element_name(loop)} of {quote(loop.source)}"
+    return (
+        f"on each round while {quote(loop.test)}"
+        if loop.test and len(loop.test.text) > 5
+        else "on each round of the loop"
+    )
+
+
+def _element_name(loop: Loop) -> str:
+    target = loop.target
+    if isinstance(loop.body, Function) and loop.iteration and loop.iteration.element < len(loop.body.parameters):
+        target = loop.body.parameters[loop.iteration.element].target
+    return f"`{target.text}`" if target and target.text.isidentifier() and len(target.text) > 1 else "item"
+
+
+def doer(repeat: Repeat) -> str:
+    """The operation; or, if it lies in a helper, the call that leads to it."""
+    node = repeat.operation.node
+    if repeat.hops:
+        return quote(repeat.site)
+    return "the inner loop" if isinstance(node, Loop) and node.iteration is None else quote(node)
+
+
+def growth_test(counted: str) -> str:
+    return f"count {counted} at N and 4N items: 12× or more is quadratic, 5× or less linear"

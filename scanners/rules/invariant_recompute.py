@@ -1,0 +1,93 @@
+"""CX-4: a loop sorts, sums, indexes or compiles the same thing on every round.
+
+Shapes: rebuild, compile, inner-loop.
+"""
+
+from collections.abc import Iterator
+
+from scanners.facts.costs import Repeat
+from scanners.facts.project import Project
+from scanners.lanes.tables import Kind, Op, Walk
+from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node
+from scanners.rules.candidate import Candidate, doer, each_round, quote
+
+_TEST = "count how often it runs for N items: once per call is enough"
+_TOTALS = (Op.SORT, Op.MIN, Op.MAX, Op.SUM)
+_READS = (*_TOTALS, Op.CONTAINS, Op.POSITION, Op.GET, Op.FIRST, Op.LENGTH, Op.IS_EMPTY, Op.AGGREGATE)
+
+
+def find(unit: Function, project: Project) -> Iterator[Candidate]:
+    for repeat in project.costs.repeats(unit):
+        operation = repeat.operation
+        if operation.cost != "rebuild" or repeat.key_varies or not _is_wasted(repeat, project):
+            continue
+        if repeat.relation == "fixed":
+            message = f"{doer(repeat)} gives the same result {each_round(repeat)}, yet is worked out every time."
+            fix = f"Compute {quote(repeat.site) if operation.shape != 'inner-loop' else 'it'} once, before the loop."
+        else:
+            message = f"{doer(repeat)} goes over all of {quote(operation.subject)} again {each_round(repeat)}."
+            fix = f"Keep the result up to date as {quote(operation.subject)} changes, or compute it after the loop."
+        yield Candidate(
+            "CX-4", operation.shape, operation.node, repeat, message, fix, _TEST, project.costs.group(repeat)
+        )
+
+
+def _is_wasted(repeat: Repeat, project: Project) -> bool:
+    """A fresh copy that each round keeps, or reads in full anyway, is not waste."""
+    node, loop = repeat.operation.node, repeat.loops[0]
+    use = project.library.use(node)
+    is_total = (use is not None and use.op in _TOTALS) or _walk(node) in (Walk.BEST, Walk.ORDER)
+    if repeat.relation != "fixed":
+        return (is_total or _is_only_read(node, project)) and _walk(node) not in (Walk.FIND, Walk.TEST, Walk.FILTER)
+    if repeat.operation.shape == "inner-loop":
+        return True
+    if project.variance.is_changed_in(repeat.site, loop) or _is_iterated(node):
+        return False
+    is_scalar = _walk(node) in (Walk.FIND, Walk.TEST, Walk.FOLD) or (use is not None and use.op is Op.AGGREGATE)
+    is_index = project.types.stated(node).kind is Kind.SET or _walk(node) in (Walk.GROUP, Walk.INDEX)
+    return (
+        is_total
+        or is_scalar
+        or repeat.operation.shape == "compile"
+        or _is_only_read(node, project)
+        or (is_index and not _is_changed(node, project))
+    )
+
+
+def _walk(node: Node) -> Walk | None:
+    return node.iteration.walk if isinstance(node, Loop) and node.iteration else None
+
+
+def _is_iterated(node: Node) -> bool:
+    return (
+        isinstance(node.parent, Loop)
+        and node.parent.source is node
+        and _walk(node.parent) in (None, Walk.EACH, Walk.MAP)
+    )
+
+
+def _is_changed(node: Node, project: Project) -> bool:
+    assign = node.parent
+    return isinstance(assign, Assign) and any(
+        each.node is not assign for each in project.storage.writes_to(assign.target)
+    )
+
+
+def _is_only_read(node: Node, project: Project) -> bool:
+    """Whether the value is only asked about, in place or through the variable that it is given to."""
+    parent = node.parent
+    if parent is None:
+        return False
+    if isinstance(parent, Assign) and parent.value is node:
+        variable = parent.target.variable if isinstance(parent.target, Name) else None
+        uses = [each for each in variable.uses if each is not parent.target] if variable else []
+        return bool(uses) and all(not isinstance(each.parent, Assign) and _is_only_read(each, project) for each in uses)
+    membership = project.library.membership(parent)
+    use = project.library.use(parent) or project.library.use(parent.parent)
+    is_asked = (membership is not None and membership[0] is node) or (
+        use is not None and use.subject is node and use.op in _READS
+    )
+    is_indexed = (
+        isinstance(parent, Index) and parent.owner is node and not project.storage.changes(parent.parent or parent)
+    )
+    return is_asked or is_indexed or project.library.measured(parent) is node

@@ -1,0 +1,203 @@
+"""RC-4: a loop can go round without coming nearer to its exit.
+
+Shapes: inclusive-cursor, idle-path, inexact-step, zero-step, climb, redraw.
+"""
+
+from collections.abc import Iterator
+
+from scanners.facts.cursors import cursor_of
+from scanners.facts.flow import atoms, enclosing_conditions, is_endless, loops_around
+from scanners.facts.idling import idle_path
+from scanners.facts.library import number_in
+from scanners.facts.project import Project
+from scanners.facts.storage import Write
+from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, Loop, Name, Node, Slice
+from scanners.rules.candidate import Candidate, Stall, quote
+
+_TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
+
+Found = tuple[str, Stall, str, str]
+"""The shape, the stall, the message and the fix."""
+
+
+def find(unit: Function, project: Project) -> Iterator[Candidate]:
+    for loop in unit.home.nodes_of(unit):
+        if isinstance(loop, Loop) and loop.source is None:
+            checks = (_cursor, _step, _climb, _redraw, _trimming, _idle)
+            for shape, stall, message, fix in (each for check in checks for each in check(loop, project)):
+                yield Candidate("RC-4", shape, loop, stall, message, fix, _TEST, loop)
+
+
+def _cursor(loop: Loop, project: Project) -> Iterator[Found]:
+    if cursor := cursor_of(loop, project):
+        name = quote(cursor.variable)
+        message = f"{quote(cursor.comparison)} includes the row that {name} was taken from, so the same page can come back for ever."
+        fix = f"Order by a unique key, or add the id as a tie-break, and compare {name} strictly."
+        yield "inclusive-cursor", Stall(cursor.comparison, closed_by=cursor.closed_by), message, fix
+
+
+def _writes_in(loop: Loop, node: Node, project: Project) -> list[Write]:
+    return [each for each in project.storage.writes_to(node) if loop.holds(each.node)]
+
+
+def _has_other_exit(loop: Loop) -> bool:
+    return any(each.kind != "continue" for each in loop.body.find(Exit) if each.scope is loop.scope)
+
+
+def _step(loop: Loop, project: Project) -> Iterator[Found]:
+    """A counter that moves by a step which can be zero, or can jump over its end."""
+    sides = project.library.comparison(loop.test) if loop.test else None
+    if sides is None or _has_other_exit(loop):
+        return
+    left, op, right = sides
+    for counter, end in ((left, right), (right, left)):
+        writes = _writes_in(loop, counter, project) if isinstance(counter, Name) else []
+        advance = _advance(writes[0], project) if len(writes) == 1 and not _writes_in(loop, end, project) else None
+        if advance is None:
+            continue
+        (how, step), site = advance, writes[0].node
+        amount = number_in(step)
+        if (
+            op == "!="
+            and how in "+-"
+            and abs(amount or 0) != 1
+            and not (amount and isinstance(end, Constant) and _lands(counter, amount, end, loop, project))
+        ):
+            is_sure = amount is not None and amount != int(amount)
+            message = f"{quote(site)} can step over {quote(end)}, and the loop ends only on exact equality."
+            yield (
+                "inexact-step",
+                Stall(site, input=None if is_sure else end if amount else step),
+                message,
+                "Compare with `<` or `>` instead of `!=`.",
+            )
+        elif op != "==" and how in "+-" and amount is None and not project.variance.varies(step, loop):
+            message = f"{quote(counter)} moves only by {quote(step)}: if that is zero or negative, the loop never ends."
+            yield (
+                "zero-step",
+                Stall(site, input=step),
+                message,
+                f"Refuse a {quote(step)} that is not positive, before the loop.",
+            )
+        elif op != "==" and how == "*":
+            starts = (
+                [each.node for each in project.flow.reaching(counter) if not loop.holds(each.node)]
+                if isinstance(counter, Name)
+                else []
+            )
+            start = next((getattr(each, "value", None) or getattr(each, "target", None) for each in starts), None)
+            message = f"{quote(counter)} moves only by {quote(site)}: if it starts at zero, the loop never ends."
+            yield from (
+                [("zero-step", Stall(site, input=start), message, f"Start {quote(counter)} at 1 or more.")]
+                if start and counter is left and op in ("<", "<=")
+                else ()
+            )
+
+
+def _advance(write: Write, project: Project) -> tuple[str, Node] | None:
+    """The operator and the step of `x += step`, `x = x + step` or `x = x.plus(step)`."""
+    assign, value = write.node, write.value
+    if not isinstance(assign, Assign) or value is None:
+        return None
+    if assign.op in ("+", "-", "*"):
+        return assign.op, value
+    if isinstance(value, Binary) and value.op in ("+", "-", "*") and project.storage.same(value.left, write.target):
+        return value.op, value.right
+    use = project.library.does(value, Op.PLUS)
+    return (
+        ("+", use.operand)
+        if use and use.subject and use.operand and project.storage.same(use.subject, write.target)
+        else None
+    )
+
+
+def _lands(counter: Node, step: float, end: Constant, loop: Loop, project: Project) -> bool:
+    """Whether a whole step from a literal start reaches a literal end exactly."""
+    definitions = project.flow.reaching(counter) if isinstance(counter, Name) else ()
+    starts = [number_in(getattr(each.node, "value", None)) for each in definitions if not loop.holds(each.node)]
+    last = number_in(end)
+    return (
+        step == int(step)
+        and last is not None
+        and all(each is not None and (last - each) % step == 0 for each in starts)
+    )
+
+
+def _climb(loop: Loop, project: Project) -> Iterator[Found]:
+    """A walk up the folders that does not notice the root, whose parent is itself."""
+    for assign in (each for each in loop.find(Assign) if next(loops_around(each), None) is loop):
+        use = project.library.does(assign.value, Op.PARENT_PATH)
+        if use and use.subject and project.storage.same(use.subject, assign.target):
+            name = assign.target.text
+            comparisons = [sides for each in loop.walk() if (sides := project.library.comparison(each))]
+            notices = any(
+                name in (a.text, b.text) and not isinstance(a, Constant) and not isinstance(b, Constant)
+                for a, _, b in comparisons
+            )
+            is_bounded = any(op not in ("==", "!=") for _, op, _ in comparisons)
+            to_literal = any(name in (a.text, b.text) for a, _, b in comparisons)
+            if not notices and not is_bounded and (to_literal or is_endless(loop)):
+                message = (
+                    f"{quote(assign)} stays put at a root that the loop does not test for, such as a drive letter."
+                )
+                yield "climb", Stall(assign), message, f"Stop when the parent of `{name}` is `{name}` itself."
+
+
+def _redraw(loop: Loop, project: Project) -> Iterator[Found]:
+    """Drawing from a finite list until an unused value comes up."""
+    tests = [*(atoms(loop.test) if loop.test else ())]
+    membership = project.library.membership(tests[0]) if len(tests) == 1 else None
+    if membership is None or _has_other_exit(loop):
+        return
+    for write in _writes_in(loop, membership[1], project):
+        draws = [
+            use
+            for each in (write.value.walk() if write.value else ())
+            if (use := project.library.does(each, Op.RANDOM))
+        ]
+        from_list = any(project.library.measured(each) for each in write.node.walk()) or any(
+            use.subject and project.types.kind(use.subject) is not Kind.NUMBER and len(use.call.args) == 1
+            for use in draws
+        )
+        if (
+            draws
+            and from_list
+            and not list(project.storage.copied(write.value))
+            and not any(isinstance(each, Loop) for each in write.node.walk())
+        ):
+            message = f"The loop draws until it finds a value that is not in {quote(membership[0])}: once all are used, it never ends."
+            yield (
+                "redraw",
+                Stall(write.node),
+                message,
+                "Draw from the unused values, and handle the case where none is left.",
+            )
+
+
+def _trimming(loop: Loop, project: Project) -> Iterator[Found]:
+    """Shortening a text by trimming one part of it, which may already be empty."""
+    sides = project.library.comparison(loop.test) if loop.test else None
+    measured = project.library.measured(sides[0]) if sides and sides[1] in (">", ">=") else None
+    if measured is None or _has_other_exit(loop):
+        return
+    writes = [write for name in measured.find(Name) for write in _writes_in(loop, name, project)]
+    if len(writes) == 1 and isinstance(writes[0].value, Binary):
+        cuts = [each for each in writes[0].value.find(Slice) if not project.storage.same(each.owner, writes[0].target)]
+        if len(cuts) == 1:
+            message = f"Only {quote(cuts[0])} shortens {quote(writes[0].target)}: once {quote(cuts[0].owner)} is empty, the loop never ends."
+            stall = Stall(cuts[0], doubt="that the other parts alone can be too long")
+            yield "idle-path", stall, message, "Cut to the allowed length in one step."
+
+
+def _idle(loop: Loop, project: Project) -> Iterator[Found]:
+    if (path := idle_path(loop, project)) and loop.test:
+        test = (
+            next((test for test, _ in enclosing_conditions(path.last, loop)), None)
+            if path.is_explicit
+            else getattr(path.last, "test", None)
+        )
+        when = "On the path through line " + str(path.last.line) if test is None else f"On one branch of {quote(test)}"
+        message = f"{when}, nothing changes {quote(loop.test)}, so the loop takes that path for ever."
+        doubt = "" if path.is_explicit else "that an input takes that path"
+        yield "idle-path", Stall(path.last, doubt), message, "Advance, or leave the loop, on that path too."

@@ -1,0 +1,32 @@
+"""RC-1: a function calls itself as deep as its input goes.
+
+Shape: recursion.
+"""
+
+from collections.abc import Iterator
+
+from scanners.facts.project import Project
+from scanners.lanes.tree import Function
+from scanners.rules.candidate import Candidate, quote
+
+_TEST = "give it a chain deeper than the stack: it must finish, or refuse with an error of its own"
+
+
+def find(unit: Function, project: Project) -> Iterator[Candidate]:
+    for walk in project.traversals.of(unit):
+        if walk.cycle is None:
+            continue
+        if walk.edge == "count":
+            how = f"once per step of {quote(walk.step)}"
+        elif walk.edge == "none":
+            how = "as deep as its input nests"
+        else:
+            how = f"as deep as {quote(walk.step)} goes"
+        flaw = guard.flaw if (guard := walk.guard("broken")) else ""
+        message = f"`{walk.function.name}` recurses {how}{'; ' + flaw if flaw else ''}. Past the stack's limit it {unit.home.lane.overflow}."
+        fix = (
+            "Loop instead of recursing."
+            if not walk.branches
+            else "Walk with an explicit stack, or refuse past a depth cap."
+        )
+        yield Candidate("RC-1", "recursion", walk.site, walk, message, fix, _TEST, walk.function)

@@ -1,0 +1,27 @@
+"""CX-3: a list is changed at its front in a loop, which moves every other element.
+
+Shapes: take-front, add-front, reslice.
+"""
+
+from collections.abc import Iterator
+
+from scanners.facts.project import Project
+from scanners.lanes.tree import Function
+from scanners.rules.candidate import Candidate, doer, each_round, quote
+
+_TEST = "count the elements moved per item at N and 4N items: it must stay within 2×"
+
+
+def find(unit: Function, project: Project) -> Iterator[Candidate]:
+    for repeat in project.costs.repeats(unit):
+        operation = repeat.operation
+        if operation.cost == "shift":
+            subject = quote(operation.subject)
+            message = f"{doer(repeat)} moves every element of {subject} {each_round(repeat)}."
+            if operation.shape == "add-front":
+                fix = f"Append to {subject}, and reverse it once after the loop."
+            else:
+                fix = f"Read {subject} from the front without moving it: use {unit.home.lane.primitives.queue}."
+            yield Candidate(
+                "CX-3", operation.shape, operation.node, repeat, message, fix, _TEST, project.costs.group(repeat)
+            )

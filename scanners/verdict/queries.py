@@ -1,0 +1,128 @@
+"""Judges recursive SQL, in its own files and inside other languages' strings."""
+
+import re
+from collections.abc import Iterator
+
+from scanners.facts.project import Project
+from scanners.facts.reach import Reach
+from scanners.lanes import SQL, lane_name, load_lane
+from scanners.lanes.sql import RecursiveQuery, recursive_queries
+from scanners.model import SHOWN, Fix, Place, Proof, Row, Span, Target
+from scanners.rules.cycle_walk import SETTLING_TEST
+from scanners.scope import is_migration
+from scanners.verdict.judgement import Judgement
+from scanners.verdict.rows import Assessed, Lines, entry_places, fingerprint
+from scanners.verdict.severity import grade
+from scanners.verdict.status import reach_of, status_of
+from scanners.verdict.walks import judge_stored_key
+
+_WORDING = {
+    "RC-2": (
+        "follows {edge} with no cycle check and no depth bound: on a cycle it never ends",
+        "Add a `CYCLE` clause, or carry a depth column and bound it in the recursive term.",
+        SETTLING_TEST,
+    ),
+    "RC-3": (
+        "gives one row per path through {edge}, and shared nodes multiply the paths",
+        "Use `UNION` on the node's key alone, so that each node is expanded once.",
+        "run it on a chain of diamonds: the rows must grow with the nodes, not double",
+    ),
+    "RC-4": ("has no condition that ends it", "Bound the series in the recursive term.", "run it: it must end"),
+}
+
+
+def assess_queries(path: str, source: bytes, project: Project) -> Iterator[Assessed]:
+    for query in recursive_queries(source, embedded=lane_name(path) != SQL):
+        defect = query.defect or "RC-2"
+        if defect in project.options.classes:
+            judgement = _judge(query, project)
+            reach = None if judgement.closed else _reach(query, path, judgement, project)
+            yield _assessed(query, defect, path, source, judgement, reach)
+
+
+def _judge(query: RecursiveQuery, project: Project) -> Judgement:
+    judgement = Judgement(is_grave=query.defect != "RC-3")
+    if query.unreadable:
+        return judgement.close("unreviewed", query.unreadable)
+    if query.defect is None:
+        return judgement.close("refuted", query.closed_by)
+    if query.defect == "RC-2":
+        return judge_stored_key(judgement, query.column, [name for name in project.files if name != SQL], project)
+    if query.defect == "RC-3":
+        judgement.doubts.append("that many paths lead to one row")
+    return judgement
+
+
+def _reach(query: RecursiveQuery, path: str, judgement: Judgement, project: Project) -> Reach | None:
+    module = project.module(path) if not is_migration(path) else None
+    if module and (unit := module.unit_at(query.start)):
+        return reach_of(unit, judgement, project)
+    name = query.routine
+    if module and not name:  # A constant: whoever names it runs it.
+        holders = (
+            each
+            for each in module.variables.values()
+            if any(one.node.start <= query.start < one.node.end for one in each.definitions)
+        )
+        name = next((each.name for each in holders), "")
+    if is_migration(path) and not name:
+        judgement.close("hardening", "it runs once, in a migration")
+        return None
+    if is_migration(path) and (later := _redefinition(name, path, project)):
+        judgement.close("refuted", f"{later} replaces it")
+        return None
+    for lane in (load_lane(each) for each in project.files if each != SQL and name):
+        for user in project.modules_with(name, lane):
+            units = (each for each in user.units if re.search(rf"\b{re.escape(name)}\b", each.text))
+            if reach := next(filter(None, map(project.reach.of, units)), None):
+                return reach
+    if not project.options.assume_reachable:
+        judgement.doubts.append("that a route or job runs it")
+    return None
+
+
+def _redefinition(routine: str, path: str, project: Project) -> str | None:
+    """A later migration in the same folder that creates or drops the routine."""
+    statement = re.compile(
+        rf"(?i)\b(create|drop)\b[\w\s]{{0,40}}\b(function|view|procedure)\s[\w\s.\"]{{0,40}}\b{re.escape(routine)}\b"
+    )
+    siblings = project.layout.in_folder(path.rpartition("/")[0])
+    return next(
+        (
+            each
+            for each in siblings
+            if each > path and ".down." not in each and statement.search(project.layout.text(each))
+        ),
+        None,
+    )
+
+
+def _assessed(
+    query: RecursiveQuery, defect: str, path: str, source: bytes, judgement: Judgement, reach: Reach | None
+) -> Assessed:
+    line, status = source.count(b"\n", 0, query.start) + 1, status_of(judgement)
+    problem, fix, test = _WORDING[defect]
+    edge = f"`{'.'.join(filter(None, (query.table, query.column)))}`"
+    identity = fingerprint(defect, query.routine, query.name, edge)
+    related = (Place("operation", path, line), *judgement.places, *entry_places(reach))
+    row = Row(
+        defect=defect,
+        status=status,
+        severity=grade(defect, "cte", reach.entry if reach else None, judgement),
+        path=path,
+        line=line,
+        end_line=line,
+        fingerprint=identity,
+        message=f"The recursive query `{query.name}` {problem.format(edge=edge)}.",
+        fix=Fix(fix),
+        function=query.routine,
+        sizes=judgement.summary,
+        entry=str(reach.entry) if reach else "",
+        reason=judgement.reason or "; ".join(judgement.doubts),
+        settling_test=test,
+        related=related,
+        proof=Proof("static", "read from the code, not run") if status in SHOWN else Proof(),
+        target=Target(SQL, "cte", None, None, Span(path, query.start, query.end)),
+    )
+    own = (Lines(path, line, source.count(b"\n", 0, query.end) + 1),)
+    return Assessed(row, own, own, tuple(Lines(each.path, each.line, each.line) for each in related), (identity,))

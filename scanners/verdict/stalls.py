@@ -1,0 +1,59 @@
+"""Judges RC-4: whether an input can really take the path that makes no progress."""
+
+from scanners.facts.flow import conditions
+from scanners.facts.patterns import matches
+from scanners.facts.project import Project
+from scanners.facts.provenance import Value
+from scanners.facts.size import Origin
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Member, Node, Parameter
+from scanners.rules.candidate import Stall, quote
+from scanners.verdict.judgement import Judgement, where
+
+_LOWER_BOUND = r"(?i)\b(gt|ge|gte|min|min_value|minimum|range)\b|positive"
+_MOST_STEPS = 40
+
+
+def judge(stall: Stall, project: Project) -> Judgement:
+    judgement = Judgement(is_grave=True, doubts=[stall.doubt] if stall.doubt else [])
+    if stall.closed_by:
+        return judgement.close("refuted", stall.closed_by, stall.evidence)
+    judgement.cite("operation", stall.evidence)
+    if stall.input is None:
+        return judgement
+    size = project.sizes.of(stall.input)
+    if size.origin is Origin.CODE:
+        return judgement.close("refuted", f"{quote(stall.input)} is set by the code", size.place)
+    if check := _lower_bound(stall.input, project):
+        return judgement.close("refuted", f"{quote(stall.input)} is checked first", check)
+    is_sent = (size.origin is Origin.DATA and not size.stored) or size.origin is Origin.CAPPED
+    if is_sent and size.place is not None and not size.indirect:
+        judgement.summary = f"{quote(stall.input)} comes from outside with no lower bound ({where(size.place)})"
+        return judgement.cite("source", size.place, size.why)
+    if size.stored and size.origin is Origin.PER_ELEMENT:
+        judgement.doubts.append(f"that {quote(stall.input)} can be stored as zero")
+        return judgement
+    return judgement.close("hardening", f"no user or row was seen to set {quote(stall.input)}")
+
+
+def _lower_bound(step: Node, project: Project) -> Node | None:
+    """A test, clamp or validator that the step passes on its way to the loop."""
+    trail, seen = [Value(step)], {Value(step)}
+    for value in trail:
+        node = value.node
+        if project.library.does(node, Op.MAX):
+            return node
+        for test, _ in conditions(node):
+            sides = project.library.comparison(test)
+            if node.text in ((sides[0].text, sides[2].text) if sides else (test.text,)) and not test.holds(node):
+                limit = (sides[2] if sides[0].text == node.text else sides[0]).text if sides else "0"
+                if limit in ("0", "1", "0.0"):
+                    return test
+        owner = project.types.stated(node).cls
+        declared = project.names.member(owner, str(value.steps[0])) if owner and value.steps else node
+        if isinstance(declared, Member | Parameter) and matches(_LOWER_BOUND, declared.text):
+            return declared
+        onward = project.provenance.upstream(value) or [Value(each) for each in node.children() if each]
+        trail.extend(each for each in onward if each not in seen and len(seen) < _MOST_STEPS)
+        seen.update(onward)
+    return None

@@ -1,0 +1,52 @@
+"""Settles the last link, reach, and counts the unproven ones into a status."""
+
+from dataclasses import replace
+
+from scanners.facts.flow import runner
+from scanners.facts.project import Project
+from scanners.facts.reach import Reach
+from scanners.facts.size import Origin
+from scanners.lanes.tree import Function
+from scanners.model import Status
+from scanners.rules.candidate import quote
+from scanners.verdict.judgement import Judgement
+
+STRENGTH: dict[Status, int] = {
+    "refuted": 0,
+    "hardening": 1,
+    "unreviewed": 2,
+    "unconfirmed": 3,
+    "suppressed": 4,
+    "finding": 4,
+}
+
+
+def reach_of(function: Function, judgement: Judgement, project: Project) -> Reach | None:
+    """The way in, through the caller that brings the large collection if there is one."""
+    untraced = [subject for subject, size in judgement.sizes if size.origin is Origin.UNKNOWN]
+    if untraced and not judgement.closed:
+        is_dead = (
+            project.entries.is_application and project.reach.is_uncalled(function) and not project.entries.of(function)
+        )
+        judgement.close("hardening", "no production code calls it") if is_dead else judgement.close(
+            "unreviewed", f"the size of {quote(untraced[0])} was not traced"
+        )
+    if judgement.closed or len(judgement.doubts) > 1:
+        return None
+    via = max((size.via for _, size in judgement.sizes if size.origin is not Origin.CALLER), key=len, default=())
+    outer = project.reach.of(runner(via[-1])) if via else None
+    reach = replace(outer, hops=(*outer.hops, *reversed(via))) if outer else project.reach.of(function)
+    if project.options.assume_reachable:
+        return reach
+    if reach is None and project.reach.is_uncalled(function):
+        judgement.close("hardening", "no production code calls it")
+    elif reach is None:
+        judgement.doubts.append("that a route, job or page reaches it")
+    elif reach.guessed:
+        judgement.doubts.append(f"that {reach.entry.label} reaches it: one call was matched by name alone")
+    return reach
+
+
+def status_of(judgement: Judgement) -> Status:
+    by_doubts: tuple[Status, ...] = ("finding", "unconfirmed", "unreviewed")
+    return judgement.closed or by_doubts[min(len(judgement.doubts), 2)]
