@@ -1,0 +1,281 @@
+"""Assesses a task: its level, the files and services that it touches, its risk, and who should work on it."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from scanners.lanes.tree import Class
+from scanners.report.wording import count
+from scanners.triage.criteria import Criteria, any_of
+from scanners.triage.cues import affirmed, reports_fault
+from scanners.triage.files import role_of
+from scanners.triage.reading import Reading
+from scanners.triage.symbols import Symbol
+
+Level = Literal["simple", "standard", "complex"]
+Grade = Literal["low", "medium", "high"]
+Kind = Literal["bug", "feature", "refactor", "removal", "performance"]
+
+_LEAD = r"^(?:\[[^\]]*\] ?|\w+(?:\(\w+\))?: )?(?:please )?"
+_KINDS: dict[Kind, re.Pattern[str]] = {
+    "performance": re.compile(r"\b(?:slow\w*|speed up|faster|optimi[sz]\w+|performance|latency|n\+1|quadratic)\b"),
+    "removal": re.compile(rf"{_LEAD}(?:remove|drop|delete|deprecate|retire)\b"),
+    "refactor": re.compile(
+        rf"{_LEAD}(?:rename|move|extract|split|replace|convert|port|merge|consolidate|simplify|rewrite"
+        r"|upgrade|migrat\w+)\b"
+        r"|\b(?:refactor\w*|clean ?up|restructure)\b"
+    ),
+    "feature": re.compile(
+        rf"{_LEAD}(?:add|allow|build|create|enable|implement|integrate|introduce|support|let|provide|expose|extend)\b"
+    ),
+    "bug": re.compile(rf"{_LEAD}(?:fix|correct|repair)\b"),
+}
+_SMALL_CHANGE = re.compile(
+    rf"{_LEAD}(?:document|update|change|increase|decrease|raise|lower|set|tweak|adjust|hide|show|bump|make)\b"
+)
+_WISH = re.compile(r"\b(?:should|would|could|ability|proposal|feature|request:|option to|support for|new)\b")
+_STATES_A_FACT = re.compile(r"\b(?:is|are|was|has|have|shows|returns|opens|gets|appears|disappears|loses|lose|stops)\b")
+# "Add a test for the OAuth flow" builds a test, and "show the payment date" builds no payments.
+_SETTING = re.compile(r" (?:on|in|to|for|from|of|at) (?:the|our|its|a|an) .*")
+_SMALL_THING = re.compile(
+    r"^(?:document|explain|log)\b|\b(?:tests?|button|link|flag|option|check|warning|message|logging|log line"
+    r"|hint|date|text)\b"
+)
+_FRONTEND_FILE = re.compile(
+    r"\.(?:css|scss|less|jsx|tsx|vue|svelte)$|(?:^|/)(?:client|frontend|web|ui|static\w*|components)/"
+)
+_SERVICE_FILES = {
+    "database": re.compile(r"\.sql$|(?:^|/)migrations?/"),
+    "workers": re.compile(r"(?:^|/)(?:workers?|queues?|jobs|tasks)[/.]"),
+    "cache": re.compile(r"(?i)cach(?:e|ing)"),
+}
+_CONFIDENCE = {"high": 0.9, "medium": 0.75, "low": 0.55}
+
+
+@dataclass(frozen=True)
+class Assessment:
+    task: str
+    complexity: Level
+    confidence: float
+    phases: tuple[str, ...]
+    estimated_files: int
+    services_affected: tuple[str, ...]
+    integration_complexity: Grade
+    risk_level: Grade
+    dependency_depth: int
+    recommended_workflow: str
+    token_budget: int
+    estimated_duration: str
+    agent_sequence: tuple[str, ...]
+    rationale: str
+    clarity: Grade  # How clear the task is. `confidence` is the middle of this band, and no probability.
+    named_files: tuple[str, ...]
+
+
+def assess(reading: Reading, criteria: Criteria) -> Assessment:
+    task = _Task(reading, criteria)
+    files, risk, clarity = task.estimated_files(), task.risk(), task.clarity()
+    thresholds = criteria["file_thresholds"]
+    level: Level = "simple"
+    if files >= thresholds["complex"]:
+        level = "complex"
+    elif files >= thresholds["standard"] or risk == "high":
+        level = "standard"
+    plan = criteria["levels"][level]
+    reasons = [
+        f"about {count(files, 'file')}" + f" ({len(task.paths)} found in the repository)" * bool(task.paths),
+        f"{count(len(task.services), 'service')} ({', '.join(task.services)})",
+        f"{task.integration} integration complexity",
+        f"{risk} risk" + f" ({', '.join(task.risks)})" * bool(task.risks),
+        f"{clarity} clarity of the description",
+    ]
+    return Assessment(
+        task=reading.ask.title or reading.ask.text.partition("\n")[0],
+        complexity=level,
+        confidence=_CONFIDENCE[clarity],
+        phases=tuple(plan["phases"]),
+        estimated_files=files,
+        services_affected=tuple(task.services),
+        integration_complexity=task.integration,
+        risk_level=risk,
+        dependency_depth=len(task.services) + (task.integration != "low"),
+        recommended_workflow=criteria["workflows"][task.workflow(level)],
+        token_budget=plan["token_budget"],
+        estimated_duration=plan["duration"],
+        agent_sequence=task.agents(level),
+        rationale=f"Classified as {level.upper()} due to: {'; '.join(reasons)}.",
+        clarity=clarity,
+        named_files=tuple(task.paths[:20]),
+    )
+
+
+def describe(result: Assessment) -> list[tuple[str, str]]:
+    """What the rationale leaves out, each under its label."""
+    return [
+        ("Workflow", result.recommended_workflow),
+        ("Phases", " → ".join(result.phases)),
+        ("Agents", " → ".join(result.agent_sequence)),
+        ("Budget", f"{result.token_budget:,} tokens, {result.estimated_duration}"),
+        ("Confidence", f"{result.confidence} (the band for {result.clarity} clarity of the task; not a probability)"),
+    ]
+
+
+class _Task:
+    def __init__(self, reading: Reading, criteria: Criteria) -> None:
+        self.reading, self.criteria = reading, criteria
+        ask = reading.ask
+        self.said = [_without_code(each) for each in ask.said("title", "body", "schema")]
+        self.title = _without_code(ask.title) or " ".join(self.said[:1])
+        self.kind = self._kind()
+        self.is_trivial = self._is_trivial()
+        self.is_broad = any(affirmed(any_of(criteria["broad"]), [self.title]))
+        self.builds = self.kind != "bug" and not self.is_trivial
+        self.changes_schema = self._changes_schema()
+        self.paths = self._paths()
+        self.integration = self._integration()
+        self.risks = self._risks()
+        self.services = self._services()
+
+    def _kind(self) -> Kind:
+        if kind := next((kind for kind, pattern in _KINDS.items() if pattern.search(self.title)), None):
+            return kind
+        if self.reading.ask.said("steps", "observed") or self.reading.cues.contradiction.score == 2:
+            return "bug"
+        if _SMALL_CHANGE.search(self.title) or _WISH.search(self.title):
+            return "feature"
+        return "bug" if reports_fault(self.title) or _STATES_A_FACT.search(self.title) else "feature"
+
+    def _is_trivial(self) -> bool:
+        """Whether the thing changed is small, whatever part of the product it lies in."""
+        changed = _SETTING.sub("", self.title)
+        if self.reading.cues.cost.score == 2 and self.kind != "removal" and self.reading.cues.topic != "deletion":
+            return False
+        is_small = any_of(self.criteria["trivial"]).search(changed) or _SMALL_THING.search(changed)
+        return bool(is_small) and " and " not in changed
+
+    def _changes_schema(self) -> bool:
+        if self.reading.cues.action == "a migration":
+            return True
+        if self.kind == "removal" and any(self._is_stored(each.symbol) for each in self.reading.named.subjects):
+            return True
+        stored = r"\b(?:columns?|tables?|models?)\b|\bfields? (?:to|from|on)\b"
+        shown = r"\b(?:serializer|form|ui|view|list|page|response|method)\b"
+        return self.builds and bool(re.search(stored, self.title)) and not re.search(shown, self.title)
+
+    def _is_stored(self, symbol: Symbol) -> bool:
+        code = self.reading.code
+        node = code.owner(symbol) if symbol.kind == "field" else code.node(symbol)
+        return isinstance(node, Class) and code.project.models.is_model(node)
+
+    def _paths(self) -> list[str]:
+        """The named files; and their users too, where the task changes what those rely on."""
+        paths = [each.symbol.path for each in self.reading.named.subjects if not each.rivals]
+        if self.kind in ("refactor", "removal") and not self.is_trivial:
+            paths += [use.path for use in self.reading.reach.uses]
+        elif self.changes_schema:
+            paths += [use.path for use in self.reading.reach.uses if use.is_inheritance]
+        return list(dict.fromkeys(paths))
+
+    def _mentions(self, terms: list[str], sentences: list[str]) -> int:
+        return sum(1 for _ in affirmed(any_of(terms), sentences))
+
+    def _integration(self) -> Grade:
+        grades: tuple[Grade, ...] = ("high", "medium")
+        found = (grade for grade in grades if self._mentions(self.criteria["integrations"][grade], [self.title]))
+        return next(found, "low") if self.builds else "low"
+
+    def _risks(self) -> list[str]:
+        """A risk counts when the title holds it, or when the text of something to be built returns to it."""
+        risks = [
+            name
+            for name, terms in self.criteria["risks"].items()
+            if not self.is_trivial
+            and (
+                any_of(terms).search(self.title)
+                or (self.builds and len(any_of(terms).findall(" ".join(self.said))) >= 3)
+            )
+        ]
+        if self.kind == "bug":
+            risks = [risk for risk in risks if risk in ("security", "payments")]
+        if self.kind == "removal" and not self.is_trivial and "breaking change" not in risks:
+            risks.append("breaking change")
+        return risks + ["schema change"] * self.changes_schema
+
+    def _is_critical(self) -> bool:
+        """Whether it builds or replaces a system whose failure is costly, rather than mending or adjusting one."""
+        is_adjustment = self.kind in ("removal", "performance") or _SMALL_CHANGE.search(self.title)
+        return self.builds and not is_adjustment and bool(set(self.risks) - {"breaking change", "schema change"})
+
+    def _services(self) -> list[str]:
+        found = {_service_of(path) for path in self.paths}
+        table = self.criteria["services"]
+        text = self.said if self.builds else [self.title]
+        if self.builds or not found:
+            found |= {name for name, terms in table.items() if self._mentions(terms, text)}
+        if self.changes_schema or self.integration != "low":
+            found |= {"backend", "database"}
+        if self._is_critical() and {"security", "payments"} & set(self.risks):
+            found |= {"backend", "frontend", "database"}
+        if self.integration == "high" and "security" in self.risks:
+            found |= {"cache"}  # For sessions.
+        services = [name for name in table if name in found]
+        if self.is_trivial and not self.paths:
+            services = ["frontend"] if "frontend" in services else services[:1]
+        return services or ["backend"]
+
+    def estimated_files(self) -> int:
+        if self._is_critical():
+            return max(len(self.paths), 8 + 2 * len(self.services) + 2 * len(self.risks))
+        if not self.builds or (self.kind != "feature" and self.paths) or _SMALL_CHANGE.search(self.title):
+            files = max(len(self.paths), 1 if self.paths else 2)
+        else:
+            files = max(len(self.paths), 3 if self.kind == "performance" else 1 + 2 * len(self.services))
+        if self.changes_schema:
+            files = max(files + 1, 5)
+        return max(files * 2, 12 if self.builds else 8) if self.is_broad else files
+
+    def risk(self) -> Grade:
+        if self._is_critical() or re.search(r"\b(?:xss|csrf|ssrf|injection|vulnerab\w+|bypass\w*)\b", self.title):
+            return "high"
+        return (
+            "medium" if self.risks or self.integration != "low" or (self.builds and len(self.services) > 1) else "low"
+        )
+
+    def clarity(self) -> Grade:
+        words = len(self.reading.ask.text.split())
+        if self.paths and not self.reading.named.missing:
+            return "high"
+        is_familiar = self.is_trivial or any(pattern.search(self.title) for pattern in _KINDS.values())
+        return "medium" if self.reading.is_english and words >= 4 and (is_familiar or words >= 30) else "low"
+
+    def workflow(self, level: Level) -> str:
+        if "security" in self.risks and self.risk() == "high":
+            return "security"
+        if "data migration" in self.risks or (self.changes_schema and self.kind == "removal"):
+            return "migration"
+        if self.kind == "feature" and self.integration != "low" and (level == "complex" or "integrat" in self.title):
+            return "integration"
+        return "refactor" if self.kind == "removal" else self.kind
+
+    def agents(self, level: Level) -> tuple[str, ...]:
+        table = self.criteria["agents"]
+        specialists = list(dict.fromkeys(table.get(service, table["backend"]) for service in self.services))
+        if level == "simple":
+            return tuple(specialists[:2])
+        if level == "standard":
+            if not self.changes_schema and len(specialists) > 1:
+                specialists = [each for each in specialists if each != table["database"]]
+            return ("orchestrator", *specialists[:3], "testing-specialist")
+        auditor = ["security-auditor"] * bool({"security", "payments"} & set(self.risks))
+        return ("orchestrator", "architect-review", *specialists[:3], *auditor, "testing-specialist", "qa-specialist")
+
+
+def _without_code(sentence: str) -> str:
+    """The words of `AUTH_TIMEOUT` or `billing/tax.py` say where a change lies, not what it is."""
+    return re.sub(r"`[^`]*`|\S+[/_]\S+|\S+\.[a-z]{2,4}\b", "it", sentence).lower()
+
+
+def _service_of(path: str) -> str:
+    if role_of(path) == "template" or _FRONTEND_FILE.search(path):
+        return "frontend"
+    return next((name for name, pattern in _SERVICE_FILES.items() if pattern.search(path)), "backend")

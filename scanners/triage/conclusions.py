@@ -1,0 +1,183 @@
+"""Answers the questions that code can settle. For any other, it says that no conclusion was drawn."""
+
+from scanners.model import SHOWN, Row
+from scanners.report.wording import count
+from scanners.triage.anatomy import loops
+from scanners.triage.answer import Claim, Conclusion, Part, Verdict, part
+from scanners.triage.artifacts import Artifact
+from scanners.triage.cues import Cues
+from scanners.triage.evidence import Evidence, first_cites, places
+from scanners.triage.hidden_uses import hidden_uses, outside_uses
+from scanners.triage.rubric import Cite
+from scanners.triage.symbols import Use
+
+_NO_CONTROL = "A control search found nothing either, so this search proves nothing."
+
+
+def conclude(evidence: Evidence, cues: Cues) -> Conclusion:
+    match cues.topic:
+        case "deletion":
+            return _deletion(evidence)
+        case "absence":
+            return _absence(evidence, cues)
+        case "callers":
+            return _users(evidence, ("call", "read", "write", "import"), "used")
+        case "readers":
+            return _users(evidence, ("call", "read"), "read")
+        case "writers":
+            return _users(evidence, ("write",), "written")
+        case "definition":
+            return Conclusion("answered", definition(evidence))
+        case "slowness":
+            return _slowness(evidence)
+        case "other":
+            text = (
+                "No conclusion was drawn, since this question needs a reader. Here is the evidence on "
+                f"`{evidence.symbol}`."
+            )
+            return Conclusion("no-conclusion", Claim(text, (evidence.symbol.cite,)))
+
+
+def ask_which(artifact: Artifact) -> Conclusion:
+    referents = (artifact.symbol, *artifact.rivals)
+    example = referents[0].cite if referents[0].is_path else f"{referents[0].path}:{referents[0]}"
+    text = (
+        f"`{artifact.written}` could mean {len(referents)} things. Which one? Ask again with its path, as "
+        f"in `{example}`."
+    )
+    claims = [Claim(f"the {each.kind} `{each}`", (each.cite,)) for each in referents]
+    return Conclusion("ambiguous", Claim(text), part("Referents", claims, leads=True))
+
+
+def definition(evidence: Evidence) -> Claim:
+    symbol = evidence.symbol
+    if symbol.is_path:
+        return Claim(f"`{symbol}` is a {symbol.kind} of this repository.", (symbol.cite,))
+    return Claim(f"`{symbol}` is defined as {evidence.quote(symbol.cite)}", (symbol.cite,))
+
+
+def row_claim(row: Row) -> Claim:
+    words = [f"{row.defect}, {row.status}:", row.message, row.sizes, row.reason]
+    if row.status in SHOWN:
+        words.append(f"Fix: {row.fix.text}")
+    return Claim(" ".join(filter(None, words)), (Cite(row.path, row.line),))
+
+
+def _use_parts(evidence: Evidence, resolved: list[Use], unresolved: list[Use]) -> tuple[Part, ...]:
+    return (
+        *part("Uses", evidence.listed(resolved), leads=True),
+        *part("Possible uses: the same name, on a value of unknown type", evidence.listed(unresolved), leads=True),
+        *part("The name in templates, strings and configuration", evidence.listed(evidence.textual), leads=True),
+    )
+
+
+def _not_found(evidence: Evidence, verdict: Verdict, text: str, parts: tuple[Part, ...] = ()) -> Conclusion:
+    """Nothing is called absent unless a control search shows that searching works here."""
+    cites = (evidence.symbol.cite,)
+    if not evidence.census.complete:
+        return Conclusion(
+            "unproven", Claim(f"No use of `{evidence.symbol}` was found, but the search was cut short.", cites), parts
+        )
+    if not evidence.control:
+        return Conclusion(
+            "unproven", Claim(f"The search for `{evidence.symbol}` came back empty. {_NO_CONTROL}", cites), parts
+        )
+    return Conclusion(verdict, Claim(text, cites), (*parts, *part("", [evidence.control], leads=True)))
+
+
+def _users(evidence: Evidence, kinds: tuple[str, ...], verb: str) -> Conclusion:
+    symbol = evidence.symbol
+    resolved, unresolved = (
+        [use for use in uses if use.kind in kinds] for uses in (evidence.resolved, evidence.unresolved)
+    )
+    if resolved and all(use.kind == "call" for use in resolved):
+        verb = "called"
+    parts = _use_parts(evidence, resolved, unresolved)
+    possible = len({use.cite for use in (*unresolved, *evidence.textual)})
+    tests = [use for use in evidence.uses_in("test") if use.kind in kinds and use.is_code]
+    in_tests = f" Tests name it in {places(tests)}." * bool(tests)
+    if resolved:
+        at_least = "" if evidence.census.complete else "at least "
+        maybe = f", and possibly in {possible} more" * bool(possible)
+        return Conclusion(
+            "answered",
+            Claim(f"`{symbol}` is {verb} in {at_least}{places(resolved)}{maybe}.{in_tests}", (symbol.cite,)),
+            parts,
+        )
+    if possible:
+        text = (
+            f"`{symbol}` may be {verb} in {count(possible, 'place')}. The name matches there, but no import or "
+            "type proves it."
+        )
+        return Conclusion("answered", Claim(text + in_tests, (symbol.cite,)), parts)
+    hidden = part("It may still be reached without its name", hidden_uses(evidence), leads=True)
+    return _not_found(
+        evidence, "not-found", f"No production code was found in which `{symbol}` is {verb}.{in_tests}", hidden
+    )
+
+
+def _deletion(evidence: Evidence) -> Conclusion:
+    symbol = evidence.symbol
+    parts = _use_parts(evidence, evidence.resolved, evidence.unresolved)
+    if evidence.resolved:
+        text = f"Not safe to delete: `{symbol}` is used in {places(evidence.resolved)}."
+        return Conclusion("in-use", Claim(text, (symbol.cite,)), parts)
+    doubts = [*hidden_uses(evidence), *outside_uses(evidence)]
+    if imports := [use for use in evidence.live if use.kind == "import"]:
+        doubts.append(Claim("It is imported or exported again, and that line would break.", first_cites(imports)))
+    if tests := evidence.uses_in("test"):
+        doubts.append(Claim(f"Tests name it in {places(tests)}, and may have to go with it.", first_cites(tests)))
+    parts += part("To rule out first", doubts, leads=True)
+    if possible := [*evidence.unresolved, *evidence.textual]:
+        text = f"Not shown to be safe: the name of `{symbol}` occurs in {places(possible)} that may use it."
+        return Conclusion("not-shown-safe", Claim(text, (symbol.cite,)), parts)
+    if doubts:
+        text = f"Not shown to be safe: no production code names `{symbol}`, but a search cannot rule out what follows."
+        return _not_found(evidence, "not-shown-safe", text, parts)
+    text = (
+        f"Safe to delete, as far as this repository shows: no code, template, string, setting or test uses `{symbol}`."
+    )
+    return _not_found(evidence, "safe", text)
+
+
+def _absence(evidence: Evidence, cues: Cues) -> Conclusion:
+    symbol = evidence.symbol
+    unresolved = [use for use in evidence.unresolved if not evidence.is_known(use)]
+    parts = _use_parts(evidence, evidence.resolved, unresolved)
+    if evidence.other_users(allow_one=cues.allows_one_user):
+        return Conclusion(
+            "false", Claim(f"Not true: `{symbol}` is used in {places(evidence.resolved)}.", (symbol.cite,)), parts
+        )
+    hidden = hidden_uses(evidence)
+    parts += part("It may be reached without its name", hidden, leads=True)
+    if possible := [*unresolved, *evidence.textual]:
+        text = f"Not proven: the name of `{symbol}` occurs in {places(possible)} that may use it."
+        return Conclusion("unproven", Claim(text, (symbol.cite,)), parts)
+    beyond = f" beyond the {places(evidence.resolved)} below" * bool(evidence.resolved)
+    tests = evidence.uses_in("test")
+    found = f"no production code names `{symbol}`{beyond}." + f" Tests do, in {places(tests)}." * bool(tests)
+    if hidden:
+        return _not_found(evidence, "unproven", f"Not proven, although {found}", parts)
+    return _not_found(evidence, "true", f"True in this repository: {found}", parts)
+
+
+def _slowness(evidence: Evidence) -> Conclusion:
+    symbol = evidence.symbol
+    rows = evidence.rows([symbol, *evidence.callees])
+    live = [row for row in rows if row.status != "refuted"]
+    parts = (
+        *part("What the scan found in it and in what it calls", [row_claim(row) for row in live], leads=True),
+        *part("Ruled out", [row_claim(row) for row in rows if row.status == "refuted"]),
+        *part(
+            "Its loops", [Claim(evidence.quote(cite), (cite,)) for cite in loops(evidence.code, symbol)], leads=not live
+        ),
+    )
+    if not live:
+        text = (
+            f"No conclusion was drawn: the scan has no open row in `{symbol}` or in what it calls. It does not time "
+            "queries or I/O."
+        )
+        return Conclusion("no-conclusion", Claim(text, (symbol.cite,)), parts)
+    row = live[0]
+    likelihood = "The likely cause" if row.status == "finding" else "A possible cause, if the input is large or cyclic"
+    return Conclusion("answered", Claim(f"{likelihood}: {row.message}", (Cite(row.path, row.line),)), parts)

@@ -1,0 +1,128 @@
+"""What is known of one subject, gathered when first asked for."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from posixpath import commonprefix
+
+from scanners.model import Row
+from scanners.options import Options
+from scanners.report.wording import count
+from scanners.triage import anatomy
+from scanners.triage.answer import Claim, quoted
+from scanners.triage.artifacts import Artifact
+from scanners.triage.census import Census, find_uses
+from scanners.triage.code import Code
+from scanners.triage.files import LIVE, Role, role_of
+from scanners.triage.rubric import Cite
+from scanners.triage.symbols import Symbol, Use
+
+SEARCHED: tuple[Role, ...] = (*LIVE, "migration", "test", "docs")
+PARSE_BYTES = 2_500_000  # For one subject, so that a name found in every file still gets an answer in seconds.
+
+_CONTROL_TRIES = 12
+_CONTROL_PEERS = 4
+_CONTROL_FILES = 60
+_CONTROL_BYTES = 200_000
+
+
+class Evidence:
+    def __init__(self, symbol: Symbol, code: Code, options: Options, known: tuple[Artifact, ...] = ()) -> None:
+        """`known` are the users that the asker named."""
+        self.symbol, self.code, self.options = symbol, code, options
+        self._known = [symbol for each in known for symbol in (each.symbol, *each.rivals)]
+
+    def is_known(self, use: Use) -> bool:
+        return any(each.spans(use.path, use.line) for each in self._known)
+
+    def other_users(self, *, allow_one: bool) -> list[Use]:
+        """The resolved uses that contradict "nothing else". With no user named, "else" leaves room for one."""
+        uses = [use for use in self.resolved if not self.is_known(use)]
+        is_one = len({(use.path, use.within) for use in uses}) == 1
+        return [] if allow_one and is_one and not self._known else uses
+
+    @cached_property
+    def census(self) -> Census:
+        return find_uses(self.code, self.symbol, SEARCHED, PARSE_BYTES)
+
+    def uses_in(self, *roles: Role) -> list[Use]:
+        """Without comments, and without the subject's uses of itself."""
+        return [
+            use
+            for use in self.census.uses
+            if role_of(use.path) in roles and use.kind != "comment" and not self.symbol.spans(use.path, use.line)
+        ]
+
+    @cached_property
+    def live(self) -> list[Use]:
+        return self.uses_in(*LIVE, "migration")
+
+    @cached_property
+    def resolved(self) -> list[Use]:
+        """The uses that certainly reach the subject. An import is a use only of a file."""
+        return [use for use in self.live if use.resolved and (use.is_code or self.symbol.is_path)]
+
+    @cached_property
+    def unresolved(self) -> list[Use]:
+        return [use for use in self.live if not use.resolved and use.is_code]
+
+    @cached_property
+    def textual(self) -> list[Use]:
+        """The name in strings, templates, configuration, and syntax that the tree does not model."""
+        return [use for use in self.live if use.kind in ("string", "text") and use not in self.resolved]
+
+    @cached_property
+    def callees(self) -> list[Symbol]:
+        return anatomy.callees(self.code, self.symbol)
+
+    @cached_property
+    def control(self) -> Claim | None:
+        """Shows that the search that found nothing can find something: it is run for a neighbour."""
+        for neighbour in islice(self._neighbours(), _CONTROL_TRIES):
+            for use in find_uses(self.code, neighbour, LIVE, _CONTROL_BYTES).uses:
+                if use.resolved and use.is_code:
+                    return Claim(f"Control: the same search does find a use of `{neighbour}`.", (use.cite,))
+        return None
+
+    def _neighbours(self) -> Iterator[Symbol]:
+        """A few definitions of the subject's own kind in its file, and then what the nearest code calls."""
+        code, own = self.code, self.symbol
+        peers = [each for each in code.symbols_in(own.path) if each != own and each.kind == own.kind]
+        yield from sorted(peers, key=lambda each: -len(each.name))[:_CONTROL_PEERS]
+        paths = sorted(code.files.with_role("code"), key=lambda path: -len(commonprefix([path, own.path])))
+        for path in paths[:_CONTROL_FILES]:
+            for symbol in code.symbols_in(path):
+                yield from (each for each in anatomy.callees(code, symbol) if each != own and each.name[0] != "_")
+
+    def rows(self, symbols: list[Symbol]) -> list[Row]:
+        """The scan's rows in these definitions, of every status."""
+        from scanners.engine import scan
+
+        paths = tuple(dict.fromkeys(each.path for each in symbols))
+        return [
+            row
+            for row in scan(self.code.files, replace(self.options, only=paths, proof=False)).rows
+            if any(
+                each.spans(row.path, row.line)
+                or any(
+                    each.spans(place.path, place.line) for place in row.related if place.role in ("loop", "operation")
+                )
+                for each in symbols
+            )
+        ]
+
+    def quote(self, cite: Cite) -> str:
+        return quoted(self.code.files.line(cite.path, cite.line))
+
+    def listed(self, uses: Iterable[Use]) -> list[Claim]:
+        return [Claim(f"in `{use.within}`: " * bool(use.within) + self.quote(use.cite), (use.cite,)) for use in uses]
+
+
+def places(uses: list[Use], noun: str = "place") -> str:
+    """Such as "3 places in 2 files"."""
+    return f"{count(len({use.cite for use in uses}), noun)} in {count(len({use.path for use in uses}), 'file')}"
+
+
+def first_cites(uses: list[Use]) -> tuple[Cite, ...]:
+    return tuple(dict.fromkeys(use.cite for use in uses))[:1]

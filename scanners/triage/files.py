@@ -1,0 +1,154 @@
+"""The text files of a repository: what each is for, which surface it belongs to, and where a word occurs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from posixpath import basename, splitext
+from typing import Literal
+
+from scanners.lanes import lane_name
+from scanners.scope import is_migration, is_test
+from scanners.snapshot import Snapshot, Unreadable
+from scanners.text import NotText, utf8
+from scanners.triage.prose import template_key
+
+Role = Literal["code", "template", "config", "test", "migration", "docs", "generated"]
+LIVE: tuple[Role, ...] = ("code", "template", "config")
+
+
+def _extensions(names: str) -> frozenset[str]:
+    return frozenset(f".{name}" for name in names.split())
+
+
+_UNSEARCHED = _extensions(
+    "png jpg jpeg gif webp avif heic ico svg bmp tif tiff psd pdf woff woff2 ttf otf eot mp3 mp4 wav webm "
+    "mov zip gz tgz "
+    "bz2 xz 7z tar jar war class so dll exe bin wasm pyc po pot mo map lock sum snap doc docx xls xlsx pptx sqlite3 db"
+)
+_DOCS = _extensions("md markdown mdx rst txt adoc")
+_TEMPLATES = _extensions("html htm jinja jinja2 j2 erb haml slim hbs ejs twig cshtml razor jsp ftl tmpl tpl mustache")
+_OTHER_CODE = _extensions("sh bash ps1 css scss less vue svelte swift dart c h cc cpp m scala groovy ex exs lua pl")
+_GENERATED = re.compile(
+    r"(?:^|/)(?:node_modules|vendor|third_party|dist|generated|__generated__|[\w.-]+-v?\d+\.\d+\.\d+)/"
+    r"|[.-]min\.(?:js|css)$|_pb2\.py$|\.pb\.go$"
+    r"|\.(?:generated|g|designer)\.\w+$"
+)
+_LOCK_FILE = re.compile(r"(?:-lock|\.lock)\.(?:json|yaml)$")
+_GROUPING_FOLDERS = frozenset({"src", "lib", "libs", "packages", "apps", "plugins", "services", "crates", "internal"})
+_DOMINANT_SHARE = 0.6
+
+
+def is_searched(path: str) -> bool:
+    """Whether a use of a name could be written in the file: it is no image, archive, translation or lock file."""
+    return splitext(path)[1].lower() not in _UNSEARCHED and not _LOCK_FILE.search(path)
+
+
+@lru_cache(maxsize=100_000)
+def role_of(path: str) -> Role:
+    extension = splitext(path)[1].lower()
+    if _GENERATED.search(path):
+        return "generated"
+    if is_test(path):
+        return "test"
+    if is_migration(path) and lane_name(path):
+        return "migration"
+    if extension in _TEMPLATES or ("templates/" in path and not lane_name(path) and extension not in _OTHER_CODE):
+        return "template"
+    if extension in _DOCS and not basename(path).startswith(("requirements", "entry_points", "CMakeLists")):
+        return "docs"
+    return "code" if lane_name(path) or extension in _OTHER_CODE else "config"
+
+
+def word_pattern(word: str) -> re.Pattern[bytes]:
+    # The literal comes first, and looks behind itself, because only then does `re` search for it quickly.
+    literal = re.escape(word.encode(errors="replace"))
+    return re.compile(literal + rb"(?<![A-Za-z0-9_]" + literal + rb")(?![A-Za-z0-9_])")
+
+
+class Files:
+    """Also a `Snapshot`, which reads each file only once."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._paths = snapshot.paths()
+        self.roles = {path: role_of(path) for path in self._paths if is_searched(path)}
+        self.unread: dict[str, str] = {}  # Why each file that a search needed could not be read.
+        self._contents: dict[str, bytes] = {}
+        snapshot.prefetch(self.roles)
+
+    def paths(self) -> Sequence[str]:
+        return self._paths
+
+    def read(self, path: str) -> bytes:
+        return self._contents.get(path) or self._snapshot.read(path)
+
+    def digest(self, path: str) -> str:
+        return self._snapshot.digest(path)
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """Every text file was fetched at the start."""
+
+    def with_role(self, *roles: Role) -> list[str]:
+        return [path for path, role in self.roles.items() if role in roles]
+
+    def content(self, path: str) -> bytes:
+        """Empty for a file that is binary or cannot be read."""
+        if path not in self._contents:
+            self._contents[path] = b""
+            try:
+                self._contents[path] = utf8(self._snapshot.read(path))
+            except NotText:
+                pass
+            except Unreadable as error:
+                if str(error) != "symbolic link":  # What it points to is searched under its own path.
+                    self.unread[path] = str(error)
+        return self._contents[path]
+
+    def optional(self, path: str) -> bytes:
+        """Empty if there is no such file."""
+        return self.content(path) if path in self.roles else b""
+
+    def line(self, path: str, number: int) -> str:
+        lines = self.content(path).split(b"\n", number)
+        return lines[number - 1].decode(errors="replace").strip() if 0 < number <= len(lines) else ""
+
+    def containing(self, word: str, *roles: Role) -> list[str]:
+        """The files of these roles in which the word stands whole."""
+        literal, pattern = word.encode(errors="replace"), word_pattern(word)
+        contents = ((path, self.content(path)) for path in self.with_role(*roles))
+        return [path for path, content in contents if literal in content and pattern.search(content)]
+
+    def occurrences(self, word: str, path: str) -> Iterator[tuple[int, int]]:
+        """The byte offset and the line of each place where the word stands whole."""
+        content, line, counted = self.content(path), 1, 0
+        for match in word_pattern(word).finditer(content):
+            line += content.count(b"\n", counted, match.start())
+            counted = match.start()
+            yield counted, line
+
+    def surfaces(self, paths: Iterable[str]) -> list[str]:
+        return sorted({self.surface(path) for path in paths})
+
+    def surface(self, path: str) -> str:
+        """The first folder that names one part of the product, such as `packages/api`; "." for a file above them."""
+        folders = path.split("/")[:-1]
+        for depth, folder in enumerate(folders, 1):
+            prefix = "/".join(folders[:depth])
+            if depth == len(folders) or not (folder in _GROUPING_FOLDERS or prefix in self._dominant_folders):
+                return prefix
+        return "."
+
+    @cached_property
+    def _dominant_folders(self) -> set[str]:
+        code = self.with_role("code")
+        counts = Counter(path[: slash.start()] for path in code for slash in re.finditer("/", path))
+        return {folder for folder, count in counts.items() if count > len(code) * _DOMINANT_SHARE}
+
+    @cached_property
+    def template_lines(self) -> frozenset[str]:
+        """The lines of the repository's issue templates, which are not the words of an issue's author."""
+        templates = [path for path in self._paths if "issue_template" in path.lower()]
+        lines = (line for path in templates for line in self.content(path).decode(errors="replace").split("\n"))
+        keys = (template_key(re.sub(r"^[\s-]*(?:label|value):", "", line)) for line in lines)
+        return frozenset(key for key in keys if key.count(" ") >= 2)

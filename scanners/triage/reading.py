@@ -1,0 +1,159 @@
+"""An ask set against a repository: what it names, how far that reaches, and the five signals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scanners.lanes import lane_name
+from scanners.report.wording import count
+from scanners.settings import Rubric
+from scanners.triage.artifacts import Artifact, Named, resolve
+from scanners.triage.census import find_uses, likely_uses
+from scanners.triage.code import Code
+from scanners.triage.cues import Cues, read_cues
+from scanners.triage.files import LIVE, Files
+from scanners.triage.mentions import Mention, find_mentions
+from scanners.triage.prose import Ask, read_ask
+from scanners.triage.rubric import Cite, Score, Signal, Signals, decide
+from scanners.triage.size import size_signal
+from scanners.triage.symbols import Use
+
+_PROBE_BYTES = 500_000  # The source that may be parsed before the announcement.
+_HANDFUL = 6
+_BOUNDED_FILES = 3
+_TENS = 100
+_ENGLISH = re.compile(r"\b(?:the|is|to|of|and|it|this|for|with|when|not|on|who|what|why|where|how|should|add|fix)\b")
+
+
+class EmptyAsk(ValueError):
+    def __init__(self) -> None:
+        super().__init__("there is nothing to read: the text is empty, or holds only a template")
+
+
+@dataclass(frozen=True)
+class Reach:
+    uses: tuple[Use, ...]  # In production code, templates and configuration.
+    complete: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    ask: Ask
+    cues: Cues
+    named: Named
+    reach: Reach
+    code: Code
+
+    @property
+    def is_english(self) -> bool:
+        """False only on evidence, since a few words can lack every common English one."""
+        words = re.sub(r"`[^`]*`", "", self.ask.text).lower()
+        letters = [each for each in words if each.isalpha()]
+        mostly_latin = sum(each.isascii() for each in letters) >= len(letters) / 2
+        return mostly_latin and (bool(_ENGLISH.search(words)) or (len(words.split()) < 8 and words.isascii()))
+
+    @property
+    def is_task(self) -> bool:
+        return not self.cues.is_question or self.cues.cost.score == 1
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        notes = {
+            "Only the first 65,536 characters were read.": self.ask.truncated,
+            "The text does not look English: its names and paths were read, its requests and claims were not.": (
+                not self.is_english
+            ),
+        }
+        return tuple(note for note, applies in notes.items() if applies)
+
+
+def read(text: str, code: Code, subject: Cite | None = None) -> Reading:
+    """`subject` is the line that the text comments on. Raises `EmptyAsk`."""
+    ask = read_ask(text, code.files.template_lines)
+    mentions = find_mentions(ask)
+    if not (mentions or subject or re.search(r"\w", ask.text)):
+        raise EmptyAsk
+    cues = read_cues(ask)
+    here = [Mention("body", subject.path, subject.line)] if subject else []
+    mentions = [*here, *(each for each in mentions if each.certain or not here)]
+    named = resolve(mentions, ask.text, code, is_question=cues.is_question)
+    if here and (not named.subjects or named.subjects[0].rivals):
+        named = resolve(here, "", code, is_question=True)
+    return Reading(ask, cues, named, reach_of(named.subjects, code, cues, _PROBE_BYTES), code)
+
+
+def reach_of(subjects: Sequence[Artifact], code: Code, cues: Cues, budget: int) -> Reach:
+    """A file is its own scope, unless the question is who needs it."""
+    needs_users = cues.topic in ("deletion", "absence", "callers", "readers")
+    uses: list[Use] = []
+    complete = True
+    for symbol in (each.symbol for each in subjects if needs_users or not each.symbol.is_path):
+        census = find_uses(code, symbol, LIVE, budget // len(subjects))
+        complete &= census.complete
+        uses += likely_uses(code, symbol, census)
+    return Reach(tuple(uses), complete)
+
+
+def score(reading: Reading, thresholds: Rubric) -> Score:
+    """The score before pass 1."""
+    subjects = reading.named.subjects
+    names_one = len(subjects) == 1 and not subjects[0].rivals and subjects[0].symbol.kind != "folder"
+    light_start = names_one and reading.cues.asks_why_or_how
+    return decide(signals_of(reading), thresholds, light_start=light_start, override=reading.cues.override)
+
+
+def signals_of(reading: Reading) -> Signals:
+    names_artifact = bool(reading.named.subjects or reading.cues.items)
+    size = size_signal(reading.code.files, names_artifact=names_artifact)
+    return Signals(_scope(reading), reading.cues.contradiction, size, _ambiguity(reading.named), reading.cues.cost)
+
+
+def _scope(reading: Reading) -> Signal:
+    named, files = reading.named, reading.code.files
+    if reading.cues.items:
+        return Signal(1, f"{count(reading.cues.items, 'item')}, enumerable up front")
+    if named.subjects:
+        signal = _reach_signal(named.subjects, reading.reach, files)
+        if named.proposed and not signal.score:
+            return replace(
+                signal, score=1, observable=f"{signal.observable}; `{named.proposed[0]}` is yet to be written"
+            )
+        return signal
+    if named.proposed:
+        return Signal(2, f"`{named.proposed[0]}` is only proposed, so its reach is unknown until searched")
+    if named.missing:
+        return Signal(2, f"`{named.missing[0]}` is not defined here, so its reach is unknown until searched")
+    return Signal(2, "no file or symbol is named, so the count is unknown until searched")
+
+
+def _reach_signal(subjects: Sequence[Artifact], reach: Reach, files: Files) -> Signal:
+    symbols = [each.symbol for each in subjects]
+    names = ", ".join(f"`{symbol}`" for symbol in symbols[:2]) + f" and {len(symbols) - 2} more" * (len(symbols) > 2)
+    cites = (*(symbol.cite for symbol in symbols), *(use.cite for use in reach.uses[:3]))
+    folders = tuple(f"{symbol.path}/" for symbol in symbols if symbol.kind == "folder")
+    paths = {symbol.path for symbol in symbols if symbol.kind != "folder"} | {use.path for use in reach.uses}
+    paths |= {path for path in files.with_role(*LIVE) if path.startswith(folders)}
+    surfaces = files.surfaces(paths)
+    crosses = len(surfaces) > 1 or len({lane_name(path) for path in paths} - {None}) > 1
+    hits = len(symbols) + len(reach.uses)
+    if hits >= _TENS or (crosses and len(paths) > _BOUNDED_FILES):
+        points = 2
+    else:
+        points = int(not reach.complete or len(paths) > 2 or (len(paths) == 2 and hits > _HANDFUL))
+    spread = count(len(paths), "file") + f" across {len(surfaces)} surfaces" * (len(surfaces) > 1)
+    if reach.uses or not all(symbol.is_path for symbol in symbols):
+        spread = f"{'' if reach.complete else 'at least '}{count(hits, 'hit')} in {spread}"
+    return Signal(points, f"{names} → {spread}", tuple(dict.fromkeys(cites)))
+
+
+def _ambiguity(named: Named) -> Signal:
+    for artifact in named.subjects:
+        if artifact.rivals:
+            referents = (artifact.symbol, *artifact.rivals)
+            observable = f"`{artifact.written}` → {len(referents)} plausible referents"
+            return Signal(2, observable, tuple(each.cite for each in referents[:5]))
+    for artifact in named.subjects:
+        if artifact.unlikely:
+            observable = f"`{artifact.written}` → one likely referent, {len(artifact.unlikely)} unlikely"
+            return Signal(1, observable, tuple(each.cite for each in (artifact.symbol, *artifact.unlikely[:4])))
+    return Signal(0, "each name has one referent" if named.subjects else "no name has two referents")

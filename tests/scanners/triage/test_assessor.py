@@ -1,0 +1,88 @@
+import pytest
+
+from scanners.triage.assessor import assess
+from scanners.triage.criteria import DEFAULTS, parse_criteria
+from tests.scanners.triage.asks import SHOP, reading
+
+
+def assessed(text, files=SHOP, criteria=DEFAULTS):
+    return assess(reading(text, files), criteria)
+
+
+def test_the_simple_example():
+    result = assessed("Update button color in settings page")
+    assert (result.complexity, result.services_affected, result.risk_level) == ("simple", ("frontend",), "low")
+    assert (len(result.phases), result.token_budget, result.agent_sequence) == (3, 15_000, ("frontend-development",))
+
+
+def test_the_standard_example():
+    result = assessed("Add user profile editing with avatar upload")
+    assert (result.complexity, result.risk_level, result.integration_complexity) == ("standard", "medium", "medium")
+    assert result.services_affected == ("backend", "frontend", "database")
+    assert (len(result.phases), result.token_budget, result.recommended_workflow) == (6, 50_000, "feature-development")
+    assert 5 <= result.estimated_files <= 8
+    assert result.agent_sequence == (
+        "orchestrator",
+        "backend-development",
+        "frontend-development",
+        "testing-specialist",
+    )
+
+
+def test_the_complex_example():
+    result = assessed("Implement OAuth2 authentication with Google and GitHub")
+    assert (result.complexity, result.risk_level, result.integration_complexity) == ("complex", "high", "high")
+    assert result.services_affected == ("backend", "frontend", "database", "cache")
+    assert (len(result.phases), result.token_budget) == (9, 150_000)
+    assert result.estimated_files >= 15
+    assert {"security-auditor", "database-specialist", "qa-specialist"} < set(result.agent_sequence)
+
+
+@pytest.mark.parametrize(
+    ("text", "level", "workflow"),
+    [
+        ("Fix a small bug in the login form", "simple", "bug-fix"),
+        ("The OAuth button is misaligned on the login page", "simple", "bug-fix"),
+        ("Fix a typo in the payment docs", "simple", "bug-fix"),
+        ("Add a test for the SAML parser", "simple", "feature-development"),
+        ("Increase the authentication timeout", "simple", "feature-development"),
+        ("Document how database migrations are run", "simple", "feature-development"),
+        ("Add an endpoint that lists a team's orders", "standard", "feature-development"),
+        ("Add a nickname column to the users table", "standard", "feature-development"),
+        ("Integrate Slack notifications", "standard", "api-integration"),
+        ("Speed up the order search", "standard", "performance-optimization"),
+        ("Refactor the cart component", "standard", "code-refactoring"),
+        ("Fix XSS in comments", "standard", "security-audit"),
+        ("Take payments through Stripe", "complex", "api-integration"),
+        ("Migrate all orders from MongoDB to PostgreSQL", "complex", "data-migration"),
+        ("Introduce role-based access control", "complex", "security-audit"),
+        ("Split the monolith into services", "complex", "code-refactoring"),
+    ],
+)
+def test_tasks_in_other_words(text, level, workflow):
+    result = assessed(text)
+    assert (result.complexity, result.recommended_workflow) == (level, workflow)
+
+
+def test_a_rename_counts_the_real_users():
+    users = {f"shop/m{n}.py": "from shop.prices import gross_price\ngross_price(1)\n" for n in range(3)}
+    result = assessed("Rename `gross_price`", SHOP | users)
+    assert (result.estimated_files, result.complexity, result.named_files[0]) == (5, "standard", "shop/prices.py")
+
+
+def test_confidence_follows_clarity():
+    texts = ("Fix rounding in shop/prices.py", "Add an export of orders", "Make it better")
+    assert [assessed(text).clarity for text in texts] == ["high", "medium", "low"]
+    assert [assessed(text).confidence for text in texts] == [0.9, 0.75, 0.55]
+
+
+def test_criteria_can_be_overridden():
+    criteria = parse_criteria(b'{"risks": {"safety": ["dosage"]}, "levels": {"complex": {"token_budget": 9}}}')
+    result = assessed("Add dosage limits", criteria=criteria)
+    assert (result.complexity, result.token_budget, len(result.phases)) == ("complex", 9, 9)
+
+
+@pytest.mark.parametrize("content", [b"{", b"[]", b'{"risk": {}}', b'{"trivial": [1]}', b'{"version": 2}'])
+def test_mistakes_name_the_file(content):
+    with pytest.raises(ValueError, match=r"complexity-config\.json"):
+        parse_criteria(content)
