@@ -32,13 +32,16 @@ _GUARDS = {"abort_if": True, "throw_if": True, "abort_unless": False, "throw_unl
 
 
 class Calls(Expressions):
-    def arguments(self, syntax: Syntax | None) -> tuple[list[Node], list[Pair]]:
+    class_name = ""  # Of the method being lowered.
+
+    def arguments(self, syntax: Syntax | None, sigil: str = "$") -> tuple[list[Node], list[Pair]]:
         args, named = [], []
         for argument in self.named(syntax) if syntax else ():
             parts, name = self.named(argument), argument.child_by_field_name("name")
             value = _as_callable(self.lower(parts[-1])) if parts else Unknown(argument.start_byte, argument.end_byte)
             if name and len(parts) > 1:
-                named.append(Pair(argument.start_byte, argument.end_byte, self.word(name), value))
+                key = Constant(name.start_byte, name.end_byte, sigil + self.text(name))  # As the parameter is named.
+                named.append(Pair(argument.start_byte, argument.end_byte, key, value))
             else:
                 args.append(value)
         return args, named
@@ -48,12 +51,13 @@ class Calls(Expressions):
         if listed and listed.named_children and listed.named_children[0].type == "variadic_placeholder":
             return callee  # `$this->render(...)` only names the method.
         args, named = self.arguments(listed)
-        start, end = syntax.start_byte, syntax.end_byte
-        if isinstance(callee, Field) and callee.name == "isNotEmpty":
-            callee.name = "isEmpty"
-            return Unary(start, end, "not", Call(start, end, callee, args))
-        built_in = self._built_in(syntax, callee.id, args) if isinstance(callee, Name) and not named else None
-        return built_in or self.call(syntax, callee, args, named)
+        special = self._built_in(syntax, callee.id, args) if isinstance(callee, Name) and not named else None
+        if isinstance(callee, Field) and not named:
+            special = self.framework_method(syntax, callee, args)
+        return special or self.call(syntax, callee, args, named)
+
+    def framework_method(self, syntax: Syntax, callee: Field, args: Sequence[Node]) -> Node | None:
+        raise NotImplementedError
 
     def on_function_call_expression(self, syntax: Syntax) -> Node:
         return self._called(syntax, self.field(syntax, "function"))
@@ -66,7 +70,10 @@ class Calls(Expressions):
 
     def on_object_creation_expression(self, syntax: Syntax) -> Node:
         listed = next((child for child in syntax.named_children if child.type == "arguments"), None)
-        return self.call(syntax, self.inner(syntax), *self.arguments(listed), form="new")
+        made = self.inner(syntax)
+        if isinstance(made, This) and self.class_name:  # `new static`
+            made = Name(made.start, made.end, self.class_name)
+        return self.call(syntax, made, *self.arguments(listed), form="new")
 
     def _built_in(self, syntax: Syntax, name: str, args: Sequence[Node]) -> Node | None:
         start, end = syntax.start_byte, syntax.end_byte

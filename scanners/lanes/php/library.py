@@ -56,8 +56,8 @@ _LARAVEL = "Illuminate.Support"
 
 FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
     {
-        "in_array": Api(Op.CONTAINS, 1, 0),
-        "array_search": Api(Op.POSITION, 1, 0),
+        "in_array": Api(Op.CONTAINS, 1, 0, on=(Kind.LIST,)),
+        "array_search": Api(Op.POSITION, 1, 0, on=(Kind.LIST,)),
         "array_keys": (Api(Op.KEYS, 0, returns=Kind.LIST, arity=1), Api(Op.POSITION, 0, 1, Kind.LIST)),
         "array_push": Api(Op.ADD, 0, 1),
         "array_unshift": Api(Op.ADD_FRONT, 0, 1),

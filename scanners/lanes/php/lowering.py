@@ -12,7 +12,7 @@ from tree_sitter import Node as Syntax
 from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
 from scanners.lanes.php.annotations import declared, documented
-from scanners.lanes.php.control import Control
+from scanners.lanes.php.idioms import Idioms
 from scanners.lanes.tree import (
     Assign,
     Block,
@@ -20,11 +20,13 @@ from scanners.lanes.tree import (
     Class,
     Details,
     Exit,
+    Field,
     Function,
     Member,
     Name,
     Node,
     Parameter,
+    This,
     TypeRef,
 )
 
@@ -40,7 +42,7 @@ def lower(module: Module) -> None:
     Definitions(module).lower_file(parse(_LANGUAGE, module.source))
 
 
-class Definitions(Control):
+class Definitions(Idioms):
     def on_namespace_definition(self, syntax: Syntax) -> Node:
         body = syntax.child_by_field_name("body")
         return self.several(syntax, self.statements(body.named_children) if body else [])
@@ -90,20 +92,33 @@ class Definitions(Control):
         ]
         listed = syntax.child_by_field_name("attributes")
         for attribute in (each for group in (self.named(listed) if listed else ()) for each in self.named(group)):
-            args, named = self.arguments(attribute.child_by_field_name("parameters"))
+            args, named = self.arguments(attribute.child_by_field_name("parameters"), sigil="")
             found.append(Call(attribute.start_byte, attribute.end_byte, self.inner(attribute), args, named))
         return found
 
     def _function(self, syntax: Syntax, own_class: str) -> Function:
         def details() -> Details:
+            self.class_name = own_class or self.class_name
             comment, listed = self._comment(syntax), syntax.child_by_field_name("parameters")
             parameters = [self._parameter(each, comment, own_class) for each in (self.named(listed) if listed else ())]
             result = declared(self.field_text(syntax, "return_type"), documented(comment, "return"), own_class)
             body = self.optional(syntax, "body") or Block(syntax.end_byte, syntax.end_byte, [])
+            if isinstance(body, Block):
+                body.statements = [*map(self._promotion, self._promoted(syntax)), *body.statements]
             is_arrow = syntax.type == "arrow_function"
             return parameters, result, Exit(body.start, body.end, "return", body) if is_arrow else body
 
         return self.function(syntax, self.field_text(syntax, "name"), details, decorators=self._attributes(syntax))
+
+    def _promoted(self, function: Syntax) -> list[Syntax]:
+        """A constructor's parameters that also declare properties."""
+        listed = function.child_by_field_name("parameters")
+        return [each for each in listed.named_children if each.type == "property_promotion_parameter"] if listed else []
+
+    def _promotion(self, parameter: Syntax) -> Node:
+        start, end, value = parameter.start_byte, parameter.end_byte, self.field(parameter, "name")
+        name = self.field_text(parameter, "name").lstrip("&$")
+        return Assign(start, end, Field(value.start, value.end, This(start, start), name), value)
 
     def _parameter(self, syntax: Syntax, comment: str, own_class: str) -> Parameter:
         name = self.field(syntax, "name")
@@ -116,7 +131,6 @@ class Definitions(Control):
             self.optional(syntax, "default_value"),
             self._attributes(syntax),
             "positional" if syntax.type == "variadic_parameter" else "",
-            is_field=syntax.type == "property_promotion_parameter",
         )
 
     def on_function_definition(self, syntax: Syntax) -> Node:
@@ -175,7 +189,9 @@ class Definitions(Control):
         if syntax.type == "enum_case":
             return [Member(start, end, self.field_text(syntax, "name"))]
         if syntax.type == "method_declaration":
-            return self._relation(syntax, own_class)
+            promoted = (self._parameter(each, self._comment(syntax), own_class) for each in self._promoted(syntax))
+            properties = [Member(p.start, p.end, p.name.lstrip("$"), p.type, None, p.decorators) for p in promoted]
+            return properties or self._relation(syntax, own_class)
         type_ = declared(self.field_text(syntax, "type"), documented(self._comment(syntax), "var"), own_class)
         return [
             Member(

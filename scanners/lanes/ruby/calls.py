@@ -40,10 +40,13 @@ from scanners.lanes.tree import (
 
 _EACH = Iteration(Walk.EACH)
 _ITERATOR = re.compile(r"^each_|_each$|^(foreach|find_in_batches|in_groups_of|scan|\w*(combination|permutation))$")
+_BLOCKS = ("block", "do_block")
 _WITH_INDEX = ("each_with_index", "with_index")
 _WITH_OBJECT = ("each_with_object", "with_object")
 _COUNTING = ("times", "upto", "downto", "step")
 _THROWS = ("raise", "fail", "throw", "halt", "abort", "exit", "error!")
+_SERVICES = ("call", "call!")
+_SIMPLE = 8  # Syntax nodes in an argument that holds no block, and so can be lowered twice.
 _LENT = ("tap", "then", "yield_self")
 _PIECES = {"each_line": "lines", "each_char": "chars", "each_byte": "bytes", "each_value": "values", "each_key": "keys"}
 # Without arguments, these are as often the names of attributes.
@@ -69,7 +72,7 @@ class _Site:
 
 class Calls(Control):
     method_name = ""  # Of the method being lowered.
-    in_class = False
+    class_name = ""
 
     def parameters(self, syntax: Syntax | None) -> list[Parameter]:
         raise NotImplementedError
@@ -100,15 +103,30 @@ class Calls(Control):
         method, arguments = syntax.child_by_field_name("method"), syntax.child_by_field_name("arguments")
         given = self.named(arguments) if arguments else []
         passed = next((each for each in given if each.type == "block_argument"), None)
+        if given and given[-1].type == "simple_symbol" and self.text(method) in ("inject", "reduce"):
+            passed = given[-1]
         receiver = self.optional(syntax, "receiver")
         lowered = self.each(each for each in given if each is not passed and each.type != "heredoc_body")
         args, named = [each for each in lowered if type(each) is not Pair], [e for e in lowered if type(e) is Pair]
         site = _Site(syntax, receiver, self.text(method) or "call", (method or syntax).end_byte, args, named)
         if site.name == "super" and receiver is None:
             site.receiver, site.name = This(syntax.start_byte, site.name_end, inherited=True), self.method_name
+        if site.name in _SERVICES and isinstance(receiver, Name | Field) and self._is_class(syntax) and not passed:
+            site.receiver = self._service(receiver, given)
         if block := syntax.child_by_field_name("block") or passed:
             return self._with_block(site, block)
         return self._without_block(site, arguments is not None)
+
+    def _is_class(self, call: Syntax) -> bool:
+        return re.fullmatch(r"(\w*::)*[A-Z]\w*[a-z]", self.field_text(call, "receiver")) is not None
+
+    def _service(self, service: Node, given: Sequence[Syntax]) -> Node:
+        """By convention, `Import.call(rows)` is `Import.new(rows).call`. It may also take the arguments itself."""
+        if any(each.descendant_count > _SIMPLE for each in given):
+            return service
+        lowered = self.each(given)
+        args, named = [each for each in lowered if type(each) is not Pair], [e for e in lowered if type(e) is Pair]
+        return Call(service.start, service.end, service, args, named, "new")
 
     def _without_block(self, site: _Site, has_arguments: bool) -> Node:
         start, end, receiver, name = site.syntax.start_byte, site.syntax.end_byte, site.receiver, site.name
@@ -152,26 +170,31 @@ class Calls(Control):
         args, named = site.args, site.named
         if named and name in METHODS:  # `index.merge(key => value)` takes a hash.
             args, named = [*args, Collection(named[0].start, named[-1].end, Kind.MAP, named)], []
+        if name in ("update_column", "update_attribute") and len(args) == 2:
+            args, named = [], [Pair(args[0].start, args[1].end, *args)]
         args = [*args, callback] if callback else args
         if name == "new":
             if isinstance(receiver, Name) and receiver.id == "Array":
                 sized = Call(start, end, Field(start, end, self.range(site.syntax, args), "to_a"), [])
                 return sized if args else Collection(start, end, Kind.LIST, [])
-            return Call(start, end, receiver or This(start, start), args, named, "new")
+            own = Name(start, site.name_end, self.class_name or name)
+            return Call(
+                start, end, own if receiver is None or isinstance(receiver, This) else receiver, args, named, "new"
+            )
         if name == "call" and isinstance(receiver, Name) and receiver.id in self.locals:
             return Call(start, end, receiver, args, named)
-        if receiver is None and (not self.in_class or (name in FUNCTIONS and name not in self.defined)):
+        if receiver is None and (not self.class_name or (name in FUNCTIONS and name not in self.defined)):
             return Call(start, end, Name(start, site.name_end, name), args, named)
         return Call(start, end, Field(start, site.name_end, receiver or This(start, start), name), args, named)
 
     def _with_block(self, site: _Site, block: Syntax) -> Node:
         start, end, receiver, name = site.syntax.start_byte, site.syntax.end_byte, site.receiver, site.name
-        is_written = block.type != "block_argument"
+        is_written = block.type in _BLOCKS
         if receiver is None and is_written and name in ("loop", "lambda", "proc"):
             return Loop(start, end, self.loop_body(block)) if name == "loop" else self._callback(block, None)
         if receiver and is_written and name in _LENT:
             return self._lent(site, receiver, block)
-        if not is_written and not self.text(block).startswith(("&:", "&method(:")):
+        if not is_written and not self.text(block).startswith((":", "&:", "&method(:")):
             return self._call(site, self.inner(block))
         source, has_index = receiver, name in _WITH_INDEX
         enumerator = receiver.callee if isinstance(receiver, Call) else receiver
@@ -243,7 +266,7 @@ class Calls(Control):
         outer = self.locals, self.in_callback
         self.locals, self.in_callback = set(self.locals), True
         try:
-            if block.type == "block_argument":
+            if block.type not in _BLOCKS:
                 parameters, body = self._by_symbol(block, iteration)
             else:
                 parameters = self._callback_parameters(block, iteration, listed, has_index)
@@ -267,7 +290,7 @@ class Calls(Control):
         name = written.partition(":")[2].rstrip(")") or "call"
         names = ["<0>", "<1>"] if iteration and iteration.walk is Walk.FOLD else ["<0>"]
         values: list[Node] = [Name(start, start, each) for each in names]
-        receiver = values.pop(0) if written.startswith("&:") else None
+        receiver = values.pop(0) if written.startswith((":", "&:")) else None
         if receiver and values and not name[0].isalpha():
             value: Node = Binary(start, end, name, receiver, values[0])
         else:

@@ -58,34 +58,36 @@ class Definitions(Calls):
         shadows = syntax.children_by_field_name("locals") if syntax else []
         for each in self.named(syntax) if syntax else ():
             name = each if each.type in ("identifier", "destructured_parameter") else each.child_by_field_name("name")
-            if name is None or each in shadows:
+            if each in shadows or (each.type == "block_parameter" and name is None):
                 continue
             parameter = Parameter(
-                each.start_byte, each.end_byte, self.target(name), default=self.optional(each, "value")
+                each.start_byte, each.end_byte, self.target(name or each), default=self.optional(each, "value")
             )
-            if "splat" in each.type:
+            if "splat" in each.type or each.type == "forward_parameter":
                 parameter.gathers = "named" if each.type.startswith("hash") else "positional"
+            elif each.type == "block_parameter":
+                parameter.default = Constant(each.end_byte, each.end_byte, None)
             parameters.append(parameter)
         return parameters
 
     def on_method(self, syntax: Syntax) -> Function:
-        name, in_class = self.field_text(syntax, "name"), self.in_class
+        name, class_name = self.field_text(syntax, "name"), self.class_name
         listed = syntax.child_by_field_name("parameters")
 
         def details() -> Details:
-            outer = self.locals, self.method_name, self.in_class, self.in_callback
-            self.locals, self.method_name, self.in_class, self.in_callback = set(), name, in_class, False
+            outer = self.locals, self.method_name, self.class_name, self.in_callback
+            self.locals, self.method_name, self.class_name, self.in_callback = set(), name, class_name, False
             try:
                 return self.parameters(listed), None, returning(self.body(syntax.child_by_field_name("body"), syntax))
             finally:
-                self.locals, self.method_name, self.in_class, self.in_callback = outer
+                self.locals, self.method_name, self.class_name, self.in_callback = outer
 
-        function = self.function(syntax, name, details, declares=not in_class)
+        function = self.function(syntax, name, details, declares=not class_name)
         if name == "initialize":
             function.role, function.is_public = "constructor", False
         elif re.fullmatch(r"\w+=", name):
             function.name, function.role = name[:-1], "setter"
-        elif in_class and all(each.type != "identifier" for each in (listed.named_children if listed else ())):
+        elif class_name and all(each.type != "identifier" for each in (listed.named_children if listed else ())):
             function.role = "getter"
         elif syntax.type == "singleton_method":
             function.role = "static"
@@ -98,12 +100,12 @@ class Definitions(Calls):
         body = _Body(self.text(written).rpartition("::")[2])
         if parent and (base := re.search(r"[A-Z][\w:]*", self.text(parent))):
             body.bases.append(_type(base[0]))
-        outer = self.locals, self.in_class
-        self.locals, self.in_class = set(), True
+        outer = self.locals, self.class_name
+        self.locals, self.class_name = set(), body.name
         try:
             self._declare_all(syntax, body)
         finally:
-            self.locals, self.in_class = outer
+            self.locals, self.class_name = outer
         start, end = syntax.start_byte, syntax.end_byte
         return Class(
             start, end, body.name, self.module, body.bases, body.definitions, lambda: body.members, body.macros

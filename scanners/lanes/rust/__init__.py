@@ -2,7 +2,7 @@
 
 from scanners.lanes.rust import imports, library, lowering
 from scanners.lanes.rust.frameworks import FRAMEWORKS
-from scanners.lanes.tables import Kind, Lane, Primitives
+from scanners.lanes.tables import Lane, Primitives
 
 LANE = Lane(
     name="rust",
@@ -21,7 +21,6 @@ LANE = Lane(
     overflow="aborts the process",
     overflow_is_fatal=True,
     slices_copy=False,
-    cheap_local_append=(Kind.STRING,),
     kinds=library.KINDS,
     wrappers=library.WRAPPERS,
     methods=library.METHODS,

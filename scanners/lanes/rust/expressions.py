@@ -96,6 +96,9 @@ class Expressions(Lowering):
 
     def on_binary_expression(self, syntax: Syntax) -> Node:
         op, left, right = self.field_text(syntax, "operator"), self.field(syntax, "left"), self.field(syntax, "right")
+        if op == "+" and self.field_text(syntax, "right").startswith(("&", '"')) and not _is_copy(left):
+            # `text + &more` takes over the buffer of `text`.
+            return Call(syntax.start_byte, syntax.end_byte, Field(left.start, left.end, left, op), [right])
         return Binary(syntax.start_byte, syntax.end_byte, _OPERATORS.get(op, op), left, right)
 
     def on_unary_expression(self, syntax: Syntax) -> Node:
@@ -176,3 +179,7 @@ class Expressions(Lowering):
             return position, self.pattern(syntax)
         inner = syntax.child_by_field_name("pattern")
         return self.text(name), self.pattern(inner) if inner else self.name(name)
+
+
+def _is_copy(node: Node) -> bool:
+    return isinstance(node, Binary) or (isinstance(node, Call) and node.name in ("clone", "to_owned", "to_string"))

@@ -43,6 +43,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "entry": Api(Op.GET_OR_PUT),
         "or_insert or_insert_with or_default unwrap_or unwrap_or_else": Api(Op.HOLD),
         "push push_back push_front push_str": Api(Op.ADD),
+        "+": Api(Op.ADD, returns=Kind.STRING),
         "extend extend_from_slice append": Api(Op.EXTEND),
         "pop pop_front pop_back pop_first pop_last swap_remove next": Api(Op.TAKE),
         "remove": (Api(Op.TAKE_AT, on=_LISTS), Api(Op.REMOVE, free=True)),
