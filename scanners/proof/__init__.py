@@ -1,1 +1,34 @@
 """Counted proof: runs flagged code in a WebAssembly sandbox, and verifies a fix the same way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from scanners.model import Row
+from scanners.options import Options, Progress
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+Rescan = Callable[[Mapping[str, bytes], Row], bool]
+"""Whether the scan still reports the row once these files have this content."""
+
+LANES = ("python", "javascript", "sql")
+
+
+def prove(
+    rows: Sequence[Row], project: Project, options: Options, rescan: Rescan, progress: Progress | None = None
+) -> list[Row]:
+    """The rows with their proofs and fixes filled in. Fuel is spent in their order."""
+    if not any(row.target and row.target.lane in LANES for row in rows):
+        return list(rows)
+    from scanners.proof.prover import Prover
+
+    prover = Prover(project, options, rescan)
+    proved = []
+    for row in rows:
+        proved.append(prover.prove(row) if row.target and row.target.lane in LANES else row)
+        if progress:
+            progress("Proving", len(proved), len(rows))
+    return proved

@@ -3,6 +3,7 @@
 The built files are native code that wasmtime trusts, so their folder must be the operator's, never a repository's.
 """
 
+import atexit
 import hashlib
 import os
 import platform
@@ -100,7 +101,9 @@ def runtime() -> "wasmtime.Engine":
     # Naming the target turns off this processor's extras, so an image built on one machine runs on another.
     if sys.platform == "linux" and platform.machine() in ("x86_64", "aarch64"):
         config.target = f"{platform.machine()}-unknown-linux-gnu"
-    return wasmtime.Engine(config)
+    engine = wasmtime.Engine(config)
+    atexit.register(engine.close)  # Left to the collector, it would outlive the library that frees it.
+    return engine
 
 
 @cache

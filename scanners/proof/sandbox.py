@@ -1,5 +1,6 @@
 """Runs a stranger's code as WebAssembly with no host imports, under limits on fuel and memory."""
 
+import atexit
 import json
 import re
 from collections.abc import Callable
@@ -169,6 +170,8 @@ def _checked(answer: str) -> str:
 def _load(file: Path) -> Any:
     kind = component.Component if file.name == engines.PYTHON else wasmtime.Module
     try:
-        return kind.deserialize_file(engines.runtime(), str(file))
+        loaded = kind.deserialize_file(engines.runtime(), str(file))
     except wasmtime.WasmtimeError as error:
         raise Unloadable(f"the engines cannot be loaded; delete {file.parent} and build them again") from error
+    atexit.register(loaded.close)
+    return loaded

@@ -1,0 +1,238 @@
+"""CX-2: adds to the accumulator in place, where nothing else can hold it."""
+
+from dataclasses import dataclass
+
+from scanners.fixes.edits import Edit, Patch, replace
+from scanners.fixes.safety import (
+    is_empty,
+    is_fresh,
+    is_list,
+    is_plain,
+    is_read,
+    is_test,
+    is_written,
+    local_variable,
+    need,
+    outermost_loop,
+    uses_variable,
+    values_of,
+)
+from scanners.fixes.site import Site, is_statement_list
+from scanners.fixes.style import NoFix, Style
+from scanners.fixes.syntax import indent_at, source_of, syntax_at
+from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Kind
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Cast,
+    Collection,
+    Constant,
+    Exit,
+    Function,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Pair,
+    Parameter,
+    Spread,
+)
+
+_IN_PLACE = "Add to `{}` in place instead of copying it."
+
+
+@dataclass(frozen=True)
+class Copy:
+    """An expression that makes a new container from an old one and some more."""
+
+    node: Node
+    old: Node
+    kind: Kind | None  # None where the operator does not show it.
+    additions: list[tuple[Node, bool]]  # Each with whether it is a container of additions.
+
+
+def fix_accumulator(site: Site) -> Patch:
+    operation, style = site.operation, Style(site.operation)
+    if isinstance(operation, Call) and operation.callee.text == "sum":
+        edits, summary = _chained(operation, style), "Chain the parts instead of adding them up."
+    else:
+        copy = _copy(site)
+        parent = copy.node.parent
+        if isinstance(parent, Exit):
+            edits = _fold(site, style, copy, parent)
+        elif isinstance(parent, Assign) and isinstance(parent.target, Name):
+            edits = _reassignment(site, style, copy, parent)
+        else:
+            edits = _bucket(style, copy)
+        summary = _IN_PLACE.format(copy.old.text) if isinstance(copy.old, Name) else "Append to the bucket in place."
+    return Patch(style.module.path, style.module.source, edits, summary)
+
+
+def _chained(call: Call, style: Style) -> list[Edit]:
+    start = call.args[1] if len(call.args) == 2 else call.keyword("start")
+    if not (isinstance(start, Collection) and is_empty(start)):
+        raise NoFix
+    parts = call.args[0]
+    chain, imports = style.imported("itertools", "chain")
+    is_generator = isinstance(parts, Loop) and parts.text.startswith("(")
+    argument = parts.text if is_generator else f"({source_of(parts, False)})"
+    return [replace(call, f"{start.kind.value}({chain}.from_iterable{argument})"), *imports]
+
+
+def _copy(site: Site) -> Copy:
+    node: Node | None = site.operation
+    node = node.value if isinstance(node, Assign) and not node.op else node.parent if isinstance(node, Spread) else node
+    if isinstance(node, Call) and node.name == "set" and len(node.args) == 2:
+        node = node.args[1]
+    if isinstance(node, Collection) and node.items and isinstance(node.items[0], Spread):
+        more = [(each.value, True) if isinstance(each, Spread) else (each, False) for each in node.items[1:]]
+        return Copy(node, node.items[0].value, node.kind, more)
+    if isinstance(node, Binary) and node.op in ("+", "|") and site.is_python:
+        return Copy(node, node.left, Kind.LIST if node.op == "+" else None, _parts(node.right))
+    if isinstance(node, Call) and node.receiver and node.name in ("concat", "union") and len(node.args) == 1:
+        need(site.is_python == (node.name == "union") and not isinstance(node.args[0], Spread))
+        return Copy(node, node.receiver, Kind.SET if site.is_python else Kind.LIST, _parts(node.args[0]))
+    raise NoFix
+
+
+def _parts(addition: Node) -> list[tuple[Node, bool]]:
+    if isinstance(addition, Collection) and len(addition.items) == 1 and not isinstance(addition.items[0], Spread):
+        return [(addition.items[0], False)]
+    return [(addition, True)]
+
+
+def _additions(site: Site, style: Style, copy: Copy, kind: Kind | None) -> list[str]:
+    """The statements that add to the old container what the copy added."""
+    old, lines = copy.old.text, []
+    variable = local_variable(copy.old)
+    need(kind in (Kind.LIST, Kind.SET, Kind.MAP) and copy.additions)
+    need(
+        not any(uses_variable(each, variable) for each, is_many in copy.additions if is_many or len(copy.additions) > 1)
+    )
+    for addition, is_many in copy.additions:
+        text = source_of(addition, False)
+        if isinstance(addition, Pair):
+            lines.append(
+                f"{old}{_entry(addition, style)} = {source_of(addition.value, False)}{';' * (not style.is_python)}"
+            )
+        elif style.is_python:
+            lines.append(f"{old}.{(('append', 'extend') if kind is Kind.LIST else ('add', 'update'))[is_many]}({text})")
+        elif kind is Kind.MAP:
+            lines.append(f"Object.assign({old}, {text});")
+        elif is_many:
+            # `concat` also takes a single value. Spreading into `push` would overflow the stack on a long array.
+            is_certain = not isinstance(copy.node, Call) or is_list(site, addition)
+            item = style.name("item")
+            lines.append(f"for (const {item} of {text if is_certain else f'[{text}].flat()'}) {old}.push({item});")
+        else:
+            lines.append(f"{old}.push({text});")
+    return lines
+
+
+def _entry(pair: Pair, style: Style) -> str:
+    need(not isinstance(pair.value, Function))
+    is_bare = not style.is_python and isinstance(pair.key, Constant) and pair.key.text.isidentifier()
+    return f".{pair.key.text}" if is_bare else f"[{source_of(pair.key, False)}]"
+
+
+def _check_unshared(variable: Variable, loop: Loop, at: Node) -> None:
+    """Until the loop is over, nothing else may hold the container or be going over it."""
+    for use in variable.uses:
+        if use.start < loop.end or use.scope is not variable.function:
+            need(is_read(use) or is_test(use) or is_written(use) or (use.start > loop.end and use.scope.loop))
+            need(not (isinstance(use.parent, Loop) and use.parent.holds(at) and use.parent.source is use))
+
+
+def _reassignment(site: Site, style: Style, copy: Copy, assign: Assign) -> list[Edit]:
+    variable = local_variable(assign.target)
+    need(isinstance(copy.old, Name) and copy.old.variable is variable and is_statement_list(assign.parent))
+    first, *others = values_of(variable)
+    need(is_fresh(first) and all(map(is_fresh, others)))
+    _check_unshared(variable, outermost_loop(assign, variable), assign)
+    kind = site.project.types.kind(first) if first else None
+    need(copy.kind in (kind, None))
+    edits = [style.instead(assign, _additions(site, style, copy, kind))]
+    declaration = variable.definitions[0].node
+    if (
+        len(others) == 1
+        and declaration.text.startswith("let ")
+        and style.statement(declaration)[1] <= declaration.end + 1
+    ):
+        edits.append(Edit(declaration.start, declaration.start + len("let"), "const"))
+    return edits
+
+
+def _fold(site: Site, style: Style, copy: Copy, result: Exit) -> list[Edit]:
+    callback, variable = result.scope, local_variable(copy.old)
+    loop = callback.loop
+    if loop is None or loop.source is None or site.is_python:
+        raise NoFix
+    need(loop.method == "reduce" and is_fresh(loop.seed) and variable.definitions[0].source == "accumulator")
+    need(
+        len(variable.definitions) == 1
+        and all(is_read(use) or isinstance(use.parent, Exit | Parameter) for use in variable.uses)
+    )
+    need(
+        all(
+            each.value and (is_fresh(each.value) or each.value.text == variable.name)
+            for each in callback.find(Exit)
+            if each.scope is callback
+        )
+    )
+    if callback.body is not result:
+        return [style.instead(result, [*_additions(site, style, copy, copy.kind), f"return {variable.name};"])]
+    entry = copy.additions[0][0] if len(copy.additions) == 1 else None
+    if (
+        isinstance(entry, Pair)
+        and is_empty(loop.seed)
+        and len(variable.uses) <= 2
+        and not uses_variable(entry, variable)
+    ):
+        parameters = ", ".join(each.text for each in callback.parameters[1:])
+        key = _entry(entry, style)
+        pair = f"[{key[1:-1] if key[0] == '[' else style.quoted(key[1:])}, {source_of(entry.value, False)}]"
+        cast = (
+            f" as {loop.seed.text.partition(' as ')[2]}"
+            if isinstance(loop.seed, Cast) and " as " in loop.seed.text
+            else ""
+        )
+        built = f"Object.fromEntries({source_of(loop.source)}.map(({parameters}) => {pair}))"
+        return [replace(loop, built + cast if isinstance(loop.parent, Assign | Exit) else built)]
+    body = syntax_at(style.module, callback.start, callback.end).child_by_field_name("body")
+    if body is None:
+        raise NoFix
+    lines = [*_additions(site, style, copy, copy.kind), f"return {variable.name};"]
+    block = style.lines(["{", *(f"\t{line}" for line in lines), "}"], indent_at(style.module.source, body.start_byte))
+    return [Edit(body.start_byte, body.end_byte, block)]
+
+
+def _bucket(style: Style, copy: Copy) -> list[Edit]:
+    """`groups[key] = groups.get(key, []) + [item]`, and `groups.set(key, [...(groups.get(key) ?? []), item])`."""
+    store = copy.node.parent
+    if isinstance(store, Assign) and isinstance(store.target, Index) and not store.op:
+        owner, key = store.target.owner, store.target.key
+    elif isinstance(store, Call) and store.name == "set" and store.receiver:
+        owner, key = store.receiver, store.args[0]
+    else:
+        raise NoFix
+    variable, table, at = local_variable(owner), owner.text, source_of(key, False)
+    need(is_statement_list(store.parent) and is_plain(key) and copy.kind is Kind.LIST)
+    need(
+        len(values := values_of(variable)) == 1
+        and is_empty(values[0])
+        and [many for _, many in copy.additions] == [False]
+    )
+    loop = outermost_loop(store, variable)
+    need(all(store.holds(use) or use.start > loop.end or is_written(use) for use in variable.uses))
+    item = source_of(copy.additions[0][0], False)
+    need(not uses_variable(copy.additions[0][0], variable))
+    old = copy.old.text.replace("||", "??")
+    if style.is_python and old == f"{table}.get({at}, [])":
+        return [style.instead(store, [f"{table}.setdefault({at}, []).append({item})"])]
+    if old == f"{table}[{at}] ?? []":
+        return [style.instead(store, [f"if (!{table}[{at}]) {table}[{at}] = [];", f"{table}[{at}].push({item});"])]
+    need(old == f"{table}.get({at}) ?? []")
+    lines = [f"if (!{table}.has({at})) {table}.set({at}, []);", f"{table}.get({at}){style.typed('!')}.push({item});"]
+    return [style.instead(store, lines)]

@@ -1,0 +1,32 @@
+"""Picks the patch for a row."""
+
+from collections.abc import Callable
+
+from scanners.fixes.accumulators import fix_accumulator
+from scanners.fixes.edits import Patch
+from scanners.fixes.invariants import fix_invariant
+from scanners.fixes.joins import fix_join
+from scanners.fixes.lookups import fix_lookup
+from scanners.fixes.queues import fix_queue
+from scanners.fixes.site import Site
+from scanners.fixes.style import NoFix
+from scanners.fixes.walks import fix_cycle, fix_overlap
+
+_FIXERS: dict[str, tuple[Callable[[Site], Patch], ...]] = {
+    "CX-1": (fix_lookup, fix_join),
+    "CX-2": (fix_accumulator,),
+    "CX-3": (fix_queue,),
+    "CX-4": (fix_invariant,),
+    "CX-5": (fix_join,),
+    "RC-2": (fix_cycle,),
+    "RC-3": (fix_overlap,),
+}
+
+
+def propose(site: Site) -> Patch | None:
+    for fixer in _FIXERS.get(site.defect, ()):
+        try:
+            return fixer(site)
+        except NoFix:
+            continue
+    return None

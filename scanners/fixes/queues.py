@@ -1,0 +1,177 @@
+"""CX-3: takes from a deque or walks the array, and appends and reverses once instead of inserting at the front."""
+
+import re
+
+from scanners.facts.library import number_in
+from scanners.fixes.edits import Edit, Patch, replace
+from scanners.fixes.safety import (
+    called,
+    is_empty,
+    is_fresh,
+    is_test,
+    is_written,
+    local_variable,
+    need,
+    outermost_loop,
+    values_of,
+)
+from scanners.fixes.site import Site, is_statement_list
+from scanners.fixes.style import NoFix, Style
+from scanners.fixes.syntax import source_of, syntax_at
+from scanners.lanes.binding import Variable
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Collection,
+    Exit,
+    Field,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Spread,
+    Try,
+)
+
+
+def fix_queue(site: Site) -> Patch:
+    call = site.operation
+    if not isinstance(call, Call):
+        raise NoFix
+    variable, style = local_variable(call.receiver), Style(call)
+    if _added_in_front(call):
+        edits, summary = _reversed_once(style, call, variable), f"Append to `{variable.name}`, and reverse it once."
+    elif site.is_python:
+        edits, summary = _deque(style, variable), f"Make `{variable.name}` a `deque`, and take with `popleft`."
+    else:
+        need(call.name == "shift")
+        edits, summary = _walked(style, call, variable), f"Walk along `{variable.name}` instead of shifting it."
+    return Patch(style.module.path, style.module.source, edits, summary)
+
+
+def _added_in_front(call: Call) -> Node | None:
+    if call.name == "insert" and len(call.args) == 2 and number_in(call.args[0]) == 0:
+        return call.args[1]
+    is_single = len(call.args) == 1 and not isinstance(call.args[0], Spread)
+    return call.args[0] if call.name == "unshift" and is_single else None
+
+
+def _is_measured(use: Node) -> bool:
+    parent = use.parent
+    is_length = (isinstance(parent, Field) and parent.name == "length") or (
+        isinstance(parent, Call) and parent.name == "len"
+    )
+    return is_test(use) or (is_length and not (parent and is_written(parent)))
+
+
+def _is_own(variable: Variable) -> bool:
+    """Whether each of its values is new: made here, or returned by a call."""
+    return all(is_fresh(value) or isinstance(value, Call) for value in values_of(variable))
+
+
+def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
+    loop, values = outermost_loop(call, variable), values_of(variable)
+    need(len(values) == 1 and is_empty(values[0]) and is_statement_list(loop.parent))
+    # An exception or a jump out of the loop must not pass over the reversal to code that reads the list.
+    need(not any(isinstance(each, Try) and variable.holder.holds(each) for each in loop.ancestors()))
+    need(not any(each.label for each in loop.find(Exit)))
+    edits = []
+    for use in variable.uses:
+        insertion = called(use, "insert", "unshift")
+        if insertion and loop.holds(use) and (item := _added_in_front(insertion)):
+            edits.append(
+                replace(
+                    insertion, f"{variable.name}.{'append' if style.is_python else 'push'}({source_of(item, False)})"
+                )
+            )
+        else:
+            need(
+                is_written(use)
+                or _is_measured(use)
+                or (use.start > loop.end and (use.scope is variable.function or use.scope.loop))
+            )
+    return [*edits, style.after(loop, [f"{variable.name}.reverse(){';' * (not style.is_python)}"])]
+
+
+def _deque(style: Style, variable: Variable) -> list[Edit]:
+    need(_is_own(variable))
+    deque, edits = style.imported("collections", "deque")
+    for use in variable.uses:
+        parent, taken = use.parent, called(use, "pop")
+        if taken and [number_in(each) for each in taken.args] == [0]:
+            edits.append(replace(taken, f"{variable.name}.popleft()"))
+        elif isinstance(parent, Assign) and parent.target is use and parent.value:
+            edits += _as_deque(parent, parent.value, deque)
+        else:
+            is_at_end = isinstance(parent, Index) and parent.owner is use and number_in(parent.key) in (0, -1)
+            is_searched = isinstance(parent, Binary) and parent.op in ("in", "not in") and parent.right is use
+            need(
+                _is_measured(use)
+                or called(use, "append", "extend")
+                or is_at_end
+                or is_searched
+                or (taken and not taken.args)
+            )
+    return edits
+
+
+def _as_deque(assign: Assign, value: Node, deque: str) -> list[Edit]:
+    syntax = syntax_at(assign.module, assign.start, assign.end)
+    right, annotation = syntax.child_by_field_name("right"), syntax.child_by_field_name("type")
+    if right is None:
+        raise NoFix
+    edits = []
+    if annotation:
+        word = re.match(rb"(?:typing\.)?[lL]ist\b", assign.module.source[annotation.start_byte : annotation.end_byte])
+        if word is None:
+            raise NoFix
+        edits.append(Edit(annotation.start_byte, annotation.start_byte + word.end(), deque))
+    if isinstance(value, Collection) and not value.items:
+        return [*edits, replace(value, f"{deque}()")]
+    if isinstance(value, Call) and value.callee.text == "list":
+        return [*edits, replace(value.callee, deque)]
+    return [*edits, Edit(right.start_byte, right.start_byte, f"{deque}("), Edit(right.end_byte, right.end_byte, ")")]
+
+
+def _walked(style: Style, call: Call, variable: Variable) -> list[Edit]:
+    """An array's iterator also reaches what is pushed while it runs."""
+    name, taking = re.escape(variable.name), call.parent
+    taking = taking.parent if taking and not isinstance(taking, Assign) else taking  # Past `as Type`.
+    loop = next((each for each in call.ancestors() if isinstance(each, Loop)), None)
+    if not (
+        loop and loop.test and isinstance(loop.body, Block) and loop.text.startswith("while") and _is_own(variable)
+    ):
+        raise NoFix
+    need(outermost_loop(call, variable) is loop and not any(loop.holds(each.node) for each in variable.definitions))
+    is_whole = re.fullmatch(rf"{name}\.length(\s*(>|!==?)\s*0)?", loop.test.text)
+    checks = [each for each in loop.test.walk() if re.fullmatch(rf"{name}\.length(\s*(>|!==?)\s*0)?", each.text)][:1]
+    need(checks and (is_whole or (isinstance(checks[0].parent, Binary) and checks[0].parent.op == "and")))
+    for use in variable.uses:
+        is_earlier = use.end <= loop.start and (use.scope is loop.scope or use.scope.loop) and not _is_handed_on(use)
+        need(is_earlier or called(use, "push") or call.holds(use) or checks[0].holds(use))
+    need(
+        loop.body.statements
+        and loop.body.statements[0].holds(call)
+        and isinstance(taking, Assign)
+        and taking.parent is loop.body
+    )
+    if (
+        is_whole
+        and isinstance(taking, Assign)
+        and (keyword := re.match(r"(const|let) ", taking.text))
+        and len(loop.body.statements) > 1
+    ):
+        head = f"for ({keyword[1]} {taking.target.text} of {variable.name}) "
+        return [Edit(loop.start, loop.body.start, head), style.without(taking)]
+    head = style.name("head")
+    return [
+        style.before(loop, [f"let {head} = 0;"]),
+        replace(checks[0], f"{head} < {variable.name}.length"),
+        replace(call, f"{variable.name}[{head}++]"),
+    ]
+
+
+def _is_handed_on(use: Name) -> bool:
+    return not (is_written(use) or isinstance(use.parent, Field | Loop | Spread | Index))

@@ -1,0 +1,285 @@
+"""What must hold before code is moved or a container is changed in place.
+
+A run cannot see what a stub would really do, so whatever hands a collection to other code rules a patch out here.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from scanners.facts.patterns import chain
+from scanners.fixes.edits import Edit
+from scanners.fixes.site import Site, statement_of
+from scanners.fixes.style import NoFix, Style
+from scanners.fixes.syntax import indent_at, syntax_at
+from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Kind, words
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Cast,
+    Collection,
+    Constant,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Pattern,
+    Slice,
+    Spread,
+    Template,
+    This,
+    Unary,
+)
+
+SCALARS = (Kind.STRING, Kind.NUMBER, Kind.BYTES)
+_READING_METHODS = words(
+    "includes indexOf lastIndexOf has get at slice concat join keys values entries items index count copy toSorted "
+    "test match search fullmatch findall sub split issuperset issubset isdisjoint union intersection difference "
+    "format lower upper strip casefold toLowerCase toUpperCase trim toString startswith startsWith"
+)
+_READING_FUNCTIONS = re.compile(
+    r"(len|sorted|set|frozenset|list|tuple|dict|sum|min|max|any|all|enumerate|zip|reversed|str|int|bool|range|Set|Map"
+    r"|RegExp|String|Number|Array\.from|Object\.(keys|values|entries)|JSON\.stringify|Math\.(min|max|abs)|re\.compile"
+    r"|bisect\.bisect\w*|collections\.Counter)"
+)
+_SCALAR_DECLARATION = (
+    r"\s*(?::\s*(?:Mapped\[|Optional\[)*(?:str|int|bool|bytes|(?:uuid\.)?UUID|EmailStr|date|datetime|Decimal)\b"
+    r"|=\s*(?:\w+\.)*(?:(?:Char|Text|Slug|Email|UUID|\w*Integer|URL|Date\w*|Decimal|\w*Auto)Field"
+    r"|(?:Column|mapped_column)\(\s*(?:\w+\.)*(?:String|Integer|BigInteger|Text|Unicode|Uuid|UUID|Date\w*)))"
+)
+_CONTAINER_DECLARATION = r"\s*(?::[^=\n]*\b(?i:list|dict|set|any)\b|=[^\n]*(?:JSON|Array|ARRAY))"
+
+
+def need(condition: object) -> None:
+    if not condition:
+        raise NoFix
+
+
+def is_path(node: Node | None) -> bool:
+    """Whether it is a name with fields and fixed indexes, which is cheap and gives the same when read twice."""
+    while isinstance(node, Field) or (isinstance(node, Index) and isinstance(node.key, Constant | Name)):
+        node = node.owner
+    return isinstance(node, Name | This)
+
+
+def is_plain(node: Node) -> bool:
+    """Whether working it out calls nothing but the language's own reading functions."""
+    return not any(
+        isinstance(each, Assign) or (isinstance(each, Call) and not _only_reads(each)) for each in node.walk()
+    )
+
+
+def _only_reads(call: Call) -> bool:
+    return bool(_READING_FUNCTIONS.fullmatch(chain(call.callee))) or bool(
+        call.receiver and call.name in _READING_METHODS
+    )
+
+
+def is_read(use: Node) -> bool:
+    """Whether a mention of a collection neither changes it nor lets other code hold it."""
+    parent = use.parent
+    if isinstance(parent, Field):
+        call = parent.parent
+        if isinstance(call, Call) and call.callee is parent:
+            return parent.name in _READING_METHODS
+        return not is_written(parent)
+    if isinstance(parent, Index | Slice):
+        return parent.owner is not use or not is_written(parent)
+    if isinstance(parent, Loop):
+        return parent.source is use and parent.method != "sort"
+    if isinstance(parent, Call):
+        return _only_reads(parent)
+    if isinstance(parent, Binary):
+        return parent.op not in ("and", "or", "??") and not is_test(use)
+    return isinstance(parent, Spread | Template) or (isinstance(parent, Cast) and is_read(parent))
+
+
+def is_test(use: Node) -> bool:
+    """Whether the code asks if the value is there at all."""
+    parent = use.parent
+    if isinstance(parent, Binary) and parent.op in ("==", "!="):
+        return any(isinstance(side, Constant) and side.value is None for side in (parent.left, parent.right))
+    if isinstance(parent, Binary):
+        return parent.op in ("and", "or") and (parent.left is use or is_test(parent))
+    return (isinstance(parent, If | Loop) and parent.test is use) or (isinstance(parent, Unary) and parent.op == "not")
+
+
+def is_written(node: Node) -> bool:
+    parent = node.parent
+    if isinstance(parent, Assign | Parameter | Loop):
+        return parent.target is node
+    return isinstance(parent, Pattern) or (isinstance(parent, Unary) and parent.op == "delete")
+
+
+def called(use: Node, *methods: str) -> Call | None:
+    """The call, if the mention is the receiver of one of the methods."""
+    call = use.parent.parent if isinstance(use.parent, Field) and use.parent.name in methods else None
+    return call if isinstance(call, Call) and call.callee is use.parent else None
+
+
+def mentions(path: Node, region: Node) -> Iterator[Node]:
+    for node in region.walk():
+        if type(node) is type(path) and node.end - node.start == path.end - path.start and node.text == path.text:
+            yield node
+
+
+def uses_variable(node: Node, variable: Variable | None) -> bool:
+    return any(each.variable is variable for each in node.find(Name))
+
+
+def local_variable(node: Node | None) -> Variable:
+    variable = node.variable if isinstance(node, Name) else None
+    if variable is None or variable.is_top_level:
+        raise NoFix
+    return variable
+
+
+def is_fresh(value: Node | None) -> bool:
+    """Whether the expression makes a container that nothing else holds."""
+    if isinstance(value, Cast):
+        return is_fresh(value.value)
+    if isinstance(value, Call):
+        return bool(_READING_FUNCTIONS.fullmatch(chain(value.callee))) or value.name in (
+            "concat",
+            "copy",
+            "split",
+            "slice",
+        )
+    is_built = isinstance(value, Loop) and value.method in ("", "map", "filter", "flatMap")
+    return is_built or isinstance(value, Collection | Slice) or (isinstance(value, Binary) and value.op in ("+", "|"))
+
+
+def is_empty(value: Node | None) -> bool:
+    if isinstance(value, Cast):
+        return is_empty(value.value)
+    return (
+        not value.items
+        if isinstance(value, Collection)
+        else isinstance(value, Call) and is_fresh(value) and not value.args and not value.receiver
+    )
+
+
+def values_of(variable: Variable) -> list[Node | None]:
+    """What the variable is assigned; None where that is no plain assignment."""
+    values = []
+    for each in variable.definitions:
+        value = each.node.value if isinstance(each.node, Assign) and not each.node.op else None
+        for step in each.steps:  # `total, rows = 0, []`
+            items = value.items if isinstance(value, Collection) and not any(value.find(Spread)) else ()
+            value = items[step] if isinstance(step, int) and step < len(items) else None
+        values.append(value)
+    return values
+
+
+def outermost_loop(node: Node, variable: Variable) -> Loop:
+    """The widest loop around the node during which the variable is not declared anew."""
+    first = variable.definitions[0].node
+    loops = [
+        each
+        for each in node.ancestors()
+        if isinstance(each, Loop) and not each.holds(first) and variable.holder.holds(each)
+    ]
+    need(loops)
+    return loops[-1]
+
+
+def is_list(site: Site, node: Node) -> bool:
+    """Whether types, or the function's other uses of the same path, show an array."""
+    kind = site.project.types.kind(node)
+    others = mentions(node, node.scope.unit) if kind is None and is_path(node) else ()
+    return kind is Kind.LIST or any(
+        isinstance(each.parent, Loop) and each.parent.method in ("map", "filter", "flatMap") for each in others
+    )
+
+
+def is_hashable(site: Site, node: Node) -> bool:
+    """Whether the code shows that a Python value can be a key."""
+    if site.project.types.kind(node) in SCALARS:
+        return True
+    if isinstance(node, Collection):
+        return node.kind is Kind.TUPLE and all(is_hashable(site, each) for each in node.items)
+    if isinstance(node, Name) and node.variable and len(values := values_of(node.variable)) == 1 and values[0]:
+        return not uses_variable(values[0], node.variable) and is_hashable(site, values[0])
+    name = (
+        node.name
+        if isinstance(node, Field)
+        else node.key.value
+        if isinstance(node, Index) and isinstance(node.key, Constant)
+        else None
+    )
+    if not isinstance(name, str) or not name.isidentifier():
+        return False
+    scalar, container = (
+        site.project.first_match(rf"(?m)^[ \t]+{name}{declaration}", node.module.lane)
+        for declaration in (_SCALAR_DECLARATION, _CONTAINER_DECLARATION)
+    )
+    return not container and bool(scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name))
+
+
+class Hoist:
+    """The place above a loop where work can be done once."""
+
+    def __init__(self, style: Style, loop: Loop) -> None:
+        self._style = style
+        self.region = statement_of(loop)
+        between = (each for each in loop.ancestors() if self.region.holds(each))
+        self._lambda = next((each for each in between if isinstance(each, Function) and each.loop is None), None)
+        if self._lambda:
+            need(not style.is_python)
+            self.region = self._lambda.body
+
+    def check(self, value: Node, allowed: Sequence[Node] = ()) -> None:
+        """Raises `NoFix` unless the value is the same all through the loop, but for the `allowed` mentions."""
+        need(is_plain(value) and "?." not in value.text)
+        for root in (each for each in value.walk() if isinstance(each, Name | This)):
+            variable = root.variable if isinstance(root, Name) else None
+            definitions = variable.definitions if variable else []
+            if definitions and value.holds(definitions[0].node):
+                continue
+            need(not any(self.region.holds(each.node) for each in definitions))
+            path: Node = root
+            self._check_mentions(path, value, allowed, variable)
+            while isinstance(path.parent, Field | Index) and path.parent.owner is path and value.holds(path.parent):
+                path = path.parent
+                if not (isinstance(path.parent, Call) and path.parent.callee is path):
+                    self._check_mentions(path, value, allowed, variable)
+            need(isinstance(root, Name) or not re.search(r"\b(await|yield)\b", self.region.text))
+
+    def _check_mentions(self, path: Node, value: Node, allowed: Sequence[Node], variable: Variable | None) -> None:
+        others = list(mentions(path, self.region))
+        if variable and isinstance(path, Name):  # A function that the loop calls may hold the variable too.
+            outside = path.module.mentions(path.id) if variable.is_top_level else variable.uses
+            others += [
+                each
+                for each in outside
+                if _runner(each) not in (_runner(path), variable.function)
+                and getattr(each, "variable", None) is variable
+            ]
+        need(all(value.holds(each) or each in allowed or is_read(each) for each in others))
+
+    def declare(self, lines: Sequence[str]) -> list[Edit]:
+        if self._lambda is None:
+            return [self._style.before(self.region, lines)]
+        # An arrow function with a bare expression gets a block.
+        module, style = self._style.module, self._style
+        body = syntax_at(module, self._lambda.start, self._lambda.end).child_by_field_name("body")
+        if body is None or body.prev_sibling is None:
+            raise NoFix
+        indent = indent_at(module.source, self._lambda.start)
+        opening = style.lines([" {", *(f"\t{line}" for line in lines), "\treturn "], indent)
+        return [
+            Edit(body.prev_sibling.end_byte, body.start_byte, opening),
+            Edit(body.end_byte, body.end_byte, style.lines([";", "}"], indent)),
+        ]
+
+
+def _runner(node: Node) -> Function:
+    function = node.scope
+    while function.loop:
+        function = function.scope
+    return function

@@ -1,0 +1,156 @@
+"""Writes new code the way the file around it is written: indentation, semicolons, quotes, names and imports."""
+
+import keyword
+import re
+import sys
+from collections.abc import Sequence
+
+from scanners.fixes.edits import Edit
+from scanners.fixes.syntax import indent_at, line_start, parsed, statement_range
+from scanners.lanes.module import Module, word_offsets
+from scanners.lanes.tree import Field, Name, Node
+
+_RESERVED = frozenset({*keyword.kwlist, "default", "function", "new", "var", "case", "switch", "package", "this"})
+
+
+class NoFix(Exception):
+    """The code is not in a form that can be patched safely."""
+
+
+class Style:
+    """New code is given with a tab for each level of indentation, and with semicolons and double quotes."""
+
+    def __init__(self, near: Node) -> None:
+        self.module: Module = near.module
+        self.is_python = self.module.lane.name == "python"
+        source = self.module.source
+        self.is_typed = self.module.path.endswith((".ts", ".tsx", ".mts", ".cts")) or b'lang="ts' in source
+        self._unit = near.scope.unit if near.scope is not self.module.main else None
+        self._taken: set[str] = set()
+        statements = re.findall(rb"(?m)^\s*(?:const|let|var|import|return) .*?([;\w)\]'\"`])\r?$", source)
+        self._semicolon = ";" if 2 * statements.count(b";") >= len(statements) else ""
+        self._quote = "'" if source.count(b"'") > source.count(b'"') else '"'
+        step = re.search(rb"(?m)^([ \t]*)[^\s*/#].*[:{]\r?\n\1([ \t]+)\S", source)
+        self.step = step[2].decode() if step else "    " if self.is_python else "  "
+
+    def name(self, *words: str) -> str:
+        """A name made of the words, which nothing that could see it uses."""
+        parts = [part.lower() for word in words for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z\d]+", word)]
+        parts = parts if parts and not parts[0][0].isdigit() else ["items", *parts]
+        stem = "_".join(parts) if self.is_python else parts[0] + "".join(part.title() for part in parts[1:])
+        name, number = stem, 1
+        while self.is_taken(name):
+            number += 1
+            name = f"{stem}{'_' * self.is_python}{number}"
+        self._taken.add(name)
+        return name
+
+    def is_taken(self, name: str) -> bool:
+        start, end = (self._unit.start, self._unit.end) if self._unit else (0, None)
+        source = self.module.source
+        is_used = any(
+            source[at - 1 : at] != b"." or source[at - 2 : at] == b".."
+            for at in word_offsets(source, name.encode(), start, end)
+        )
+        return is_used or name in self._taken or name in _RESERVED or name in self.module.variables
+
+    def quoted(self, text: str) -> str:
+        return f"{self._quote}{text}{self._quote}"
+
+    def typed(self, annotation: str) -> str:
+        return annotation if self.is_typed else ""
+
+    def lines(self, lines: Sequence[str], indent: str) -> str:
+        """The lines as text that starts after the indent."""
+        written = (re.sub(r"^\t+", lambda tabs: self.step * len(tabs[0]), line) for line in lines)
+        return f"\n{indent}".join(re.sub(r";$", self._semicolon, line) for line in written)
+
+    def statement(self, node: Node) -> tuple[int, int, str]:
+        """The range and indent of the statement that holds the node. It must have its lines to itself."""
+        source = self.module.source
+        start, end = statement_range(self.module, node.start, node.end)
+        rest = source[end : source.find(b"\n", end) % (len(source) + 1)].strip()
+        if source[line_start(source, start) : start].strip() or (rest and not rest.startswith((b"#", b"//"))):
+            raise NoFix
+        return start, end, indent_at(source, start)
+
+    def before(self, node: Node, lines: Sequence[str]) -> Edit:
+        start, _, indent = self.statement(node)
+        source = self.module.source
+        # A comment right above a statement, such as a linter's directive, stays with it.
+        while start > len(indent) and source.startswith(
+            (f"{indent}#".encode(), f"{indent}//".encode()), above := line_start(source, start - len(indent) - 1)
+        ):
+            start = above + len(indent)
+        return Edit(start, start, f"{self.lines(lines, indent)}\n{indent}")
+
+    def after(self, node: Node, lines: Sequence[str]) -> Edit:
+        _, end, indent = self.statement(node)
+        end += len(re.split(rb"\r?\n", self.module.source[end : end + 2000])[0])
+        return Edit(end, end, f"\n{indent}{self.lines(lines, indent)}")
+
+    def instead(self, node: Node, lines: Sequence[str]) -> Edit:
+        start, end, indent = self.statement(node)
+        return Edit(start, end, self.lines(lines, indent))
+
+    def without(self, node: Node) -> Edit:
+        """Removes the statement's lines."""
+        start, end, indent = self.statement(node)
+        return Edit(start - len(indent), self.module.source.find(b"\n", end) + 1 or end, "")
+
+    def imported(self, package: str, member: str) -> tuple[str, list[Edit]]:
+        """How to spell a member of Python's standard library here, and the import that it needs."""
+        imports = [each for each in self.module.imports if each.parent is self.module.main.body]
+        for each in imports:
+            if (
+                each.source == package
+                and each.member in (member, None)
+                and len(self.module.variables[each.local].definitions) == 1
+                and not self._is_shadowed(each.local)
+            ):
+                return each.local if each.member else f"{each.local}.{member}", []
+        if self.is_taken(member):
+            raise NoFix
+        sibling = next((each for each in imports if each.source == package and each.member), None)
+        listed = re.fullmatch(r"from \S+ import ([\w, ]+)", sibling.text) if sibling else None
+        if sibling and listed and " as " not in listed[1]:
+            names = sorted(
+                [*listed[1].replace(" ", "").split(","), member],
+                key=lambda name: (not name.isupper(), name[:1].islower(), name),
+            )
+            return member, [Edit(sibling.start, sibling.end, f"from {package} import {', '.join(names)}", True)]
+        return member, [self._new_import(package, f"from {package} import {member}")]
+
+    def _is_shadowed(self, name: str) -> bool:
+        uses = (each for each in self.module.named_in(self._unit).get(name, ())) if self._unit else ()
+        return any(isinstance(each, Name) and each.variable and not each.variable.is_top_level for each in uses)
+
+    def _new_import(self, package: str, line: str) -> Edit:
+        """Among the standard library's imports in sorted order, or else in a block of its own above the rest."""
+        place, ahead = 0, None
+        for statement in parsed(self.module).named_children:
+            text = self.module.source[statement.start_byte : statement.end_byte].decode()
+            source = re.match(r"(from|import) (\w+)", text)
+            if source and source[2] != "__future__" and source[2] in sys.stdlib_module_names:
+                if source[1] == "from" and source[2] > package:
+                    return Edit(statement.start_byte, statement.start_byte, f"{line}\n", True)
+                place = statement.end_byte
+            elif statement.type == "comment" or (not place and re.match(r"from __future__|[rRuU]?[\"']", text)):
+                ahead = ahead if statement.type == "comment" else None
+            else:
+                ahead = statement
+                break
+        if place:
+            place = self.module.source.find(b"\n", place) + 1
+            return Edit(place, place, f"{line}\n", True)
+        start = ahead.start_byte if ahead else 0
+        return Edit(start, start, line + ("\n\n" if ahead and "import" in ahead.type else "\n\n\n"), True)
+
+
+def noun(node: Node) -> str:
+    """The last name in an expression, to name new variables after."""
+    if isinstance(node, Field):
+        return noun(node.owner) if node.name in ("value", "current") else node.name
+    if isinstance(node, Name):
+        return node.id
+    return next((noun(each) for each in node.children() if each), "")

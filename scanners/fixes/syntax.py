@@ -1,0 +1,61 @@
+"""The grammar's own tree, for the places where the exact text matters: whole statements, and instrumenting."""
+
+from functools import lru_cache
+
+import tree_sitter_python
+from tree_sitter import Language
+from tree_sitter import Node as Syntax
+
+from scanners.lanes.javascript.grammars import parse_script
+from scanners.lanes.lowering import parse
+from scanners.lanes.module import Module
+from scanners.lanes.tree import Assign, Binary, Cast, If, Node
+
+_STATEMENT_LISTS = ("module", "block", "program", "statement_block", "switch_case", "switch_default")
+
+
+@lru_cache(maxsize=8)
+def parsed(module: Module) -> Syntax:
+    if module.lane.name == "python":
+        return parse(Language(tree_sitter_python.language()), module.source)
+    return parse_script(module.path, module.source)
+
+
+def syntax_at(module: Module, start: int, end: int) -> Syntax:
+    return parsed(module).named_descendant_for_byte_range(start, end) or parsed(module)
+
+
+def statements(module: Module, start: int, end: int) -> list[Syntax]:
+    """The fewest neighbouring statements that cover the range."""
+    text = module.source[start:end]
+    start, end = end - len(text.lstrip()), start + len(text.rstrip())
+    node = syntax_at(module, start, max(start, end))
+    while node.parent is not None and node.type not in _STATEMENT_LISTS:
+        node = node.parent
+    return [each for each in node.named_children if each.start_byte < max(end, start + 1) and start < each.end_byte]
+
+
+def statement_range(module: Module, start: int, end: int) -> tuple[int, int]:
+    found = statements(module, start, end)
+    return (found[0].start_byte, found[-1].end_byte) if found else (start, end)
+
+
+def line_start(source: bytes, offset: int) -> int:
+    return source.rfind(b"\n", 0, offset) + 1
+
+
+def indent_at(source: bytes, offset: int) -> str:
+    """The white space that the offset's line starts with."""
+    line = source[line_start(source, offset) : offset]
+    return line[: len(line) - len(line.lstrip(b" \t"))].decode()
+
+
+def source_of(node: Node, as_operand: bool = True) -> str:
+    """The node's text, with the `await` that the shared tree leaves out, and in brackets if an operand needs them."""
+    syntax = syntax_at(node.module, node.start, node.end)
+    needs_brackets = isinstance(node, Assign | Binary | Cast | If)
+    while syntax.parent and syntax.parent.type in ("await", "await_expression", "non_null_expression"):
+        syntax = syntax.parent
+        needs_brackets |= syntax.type != "non_null_expression"
+    text = node.module.source[min(node.start, syntax.start_byte) : max(node.end, syntax.end_byte)].decode()
+    return f"({text})" if needs_brackets and as_operand else text

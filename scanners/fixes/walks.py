@@ -1,0 +1,321 @@
+"""RC-2 and RC-3: a visited set for a walk that can meet a cycle, and a memo for calls that overlap."""
+
+import re
+
+from scanners.fixes.edits import Edit, Patch
+from scanners.fixes.safety import is_hashable, is_path, need, uses_variable
+from scanners.fixes.site import Site, is_statement_list, statement_of
+from scanners.fixes.style import NoFix, Style
+from scanners.fixes.syntax import indent_at, syntax_at
+from scanners.lanes.tables import Kind
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Emit,
+    Exit,
+    Field,
+    Function,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    This,
+)
+
+_SCALAR_TYPES = ("int", "float", "str", "bool", "number", "string", "boolean")
+_STORED_LINK = (
+    r"(?m)^[ \t]+{}\b[^\n]*=\s*(?:\w+\.)*(?:relationship|Relationship|\w*ForeignKey\w*|OneToOneField|ManyToManyField)\("
+)
+
+
+def fix_cycle(site: Site) -> Patch:
+    style = Style(site.operation)
+    if site.target.shape == "recursion":
+        edits = _guard_recursion(site, style)
+    elif site.loop:
+        edits = _guard_loop(site, style, site.loop)
+    else:
+        raise NoFix
+    action = (
+        "skip one that comes up again" if site.target.shape == "worklist" else "raise an error when one comes up again"
+    )
+    return Patch(style.module.path, style.module.source, edits, f"Remember the records visited, and {action}.")
+
+
+def _identity(site: Site, holder: Name, link: Node) -> str:
+    """What tells one record of the walk from another, given the expression that leads to the next."""
+    if not is_path(link):  # A lookup, which may give a new object each time: go by what is looked up.
+        return holder.id
+    if not site.is_python or is_hashable(site, holder):
+        return holder.id
+    is_stored = isinstance(link, Field) and site.project.first_match(_STORED_LINK.format(link.name), link.module.lane)
+    return holder.id if is_stored else f"id({holder.id})"
+
+
+def _refusal(style: Style, seen: str, key: str, action: str = "") -> list[str]:
+    message = style.quoted("the references form a cycle" if style.is_python else "The references form a cycle")
+    if style.is_python:
+        return [f"if {key} in {seen}:", f"\t{action or f'raise ValueError({message})'}", f"{seen}.add({key})"]
+    return [f"if ({seen}.has({key})) {action or f'throw new Error({message})'};", f"{seen}.add({key});"]
+
+
+def _guard_loop(site: Site, style: Style, loop: Loop) -> list[Edit]:
+    if not isinstance(loop.body, Block) or not loop.body.statements:
+        raise NoFix
+    seen = style.name("visited")
+    declaration = style.before(
+        loop, [f"{seen} = set()" if style.is_python else f"const {seen} = new Set{style.typed('<unknown>')}();"]
+    )
+    assigns = [
+        each
+        for each in loop.body.statements
+        if isinstance(each, Assign) and isinstance(each.target, Name) and each.value
+    ]
+    if site.target.shape == "worklist":
+        first = loop.body.statements[0]
+        if not (isinstance(first, Assign) and isinstance(first.target, Name) and isinstance(first.value, Call)):
+            raise NoFix
+        need(first.value.name in ("pop", "popleft", "shift"))
+        return [
+            declaration,
+            style.after(first, _refusal(style, seen, _visited_key(site, first.target, loop), "continue")),
+        ]
+    # The step is the assignment that the next round depends on.
+    steps = [
+        each
+        for each in assigns
+        if isinstance(each.target, Name)
+        and each.target.variable
+        and not loop.holds(each.target.variable.definitions[0].node)
+        and not each.op
+    ]
+    steps = [
+        each
+        for each in steps
+        if isinstance(each.target, Name)
+        and each.value
+        and not _counts(each.value)
+        and (
+            loop.test is None
+            or uses_variable(loop.test, each.target.variable)
+            or uses_variable(each.value, each.target.variable)
+        )
+    ]
+    need(len(steps) == 1)
+    holder, link = steps[0].target, steps[0].value
+    if not isinstance(holder, Name) or link is None:
+        raise NoFix
+    return [declaration, style.before(steps[0], _refusal(style, seen, _step_key(site, holder, link)))]
+
+
+def _counts(value: Node) -> bool:
+    return isinstance(value, Binary) and value.op in ("+", "-", "*")
+
+
+def _visited_key(site: Site, holder: Name, region: Node) -> str:
+    """A record goes by its `id` if the walk reads one; a value that is only passed on is itself a key."""
+    fields = [
+        each for each in region.find(Field) if isinstance(each.owner, Name) and each.owner.variable is holder.variable
+    ]
+    if identity := next((each for each in fields if each.name in ("id", "pk")), None):
+        return identity.text
+    need(not any(isinstance(each.parent, Call) and each.parent.callee is each for each in fields))
+    links = [each for each in fields if site.is_python and _identity(site, holder, each) == holder.id]
+    return _identity(site, holder, (links or fields)[0]) if fields else holder.id
+
+
+def _step_key(site: Site, holder: Name, link: Node) -> str:
+    if not uses_variable(link, holder.variable):  # `id = row.parent_id`, where the row was looked up by `id`.
+        need(isinstance(link, Field | Index) and re.search(r"(?i)id\W*$|name\W*$|key\W*$", link.text))
+        return holder.id
+    if isinstance(link, Field) and is_path(link):
+        return _identity(site, holder, link)
+    paths = [
+        each
+        for each in link.walk()
+        if is_path(each) and uses_variable(each, holder.variable) and isinstance(each, Field | Index | Name)
+    ]
+    inner = [
+        each
+        for each in paths
+        if each is not link and not (isinstance(each.parent, Call) and each.parent.callee is each)
+    ]
+    need(inner and not (isinstance(inner[0].parent, Field) and inner[0].parent.owner is inner[0]))
+    return inner[0].text
+
+
+def _self_calls(site: Site) -> tuple[Function, list[Call]]:
+    """The function and its calls of itself, if it can safely take one more parameter."""
+    function = site.function
+    if function is None or not isinstance(function.body, Block) or not function.body.statements:
+        raise NoFix
+    need(not function.decorators and not any(each.gathers for each in function.parameters))
+    references = site.project.calls.references(function)
+    calls = [each.call for each in references if each.call and function.holds(each.node)]
+    need(site.operation in calls or any(site.operation.holds(each) for each in calls))
+    need(all(each.call.form == "call" if each.call else _is_exported(each.node) for each in references))
+    need(all(not each.receiver or isinstance(each.receiver, This) for each in calls))
+    need(site.is_python or all(len(each.args) == len(function.parameters) for each in calls))
+    return function, calls
+
+
+def _is_exported(reference: Node) -> bool:
+    return bool(
+        re.match(
+            r"\s*(export|module\.exports)\b",
+            reference.module.source[reference.module.offset_of(reference.line) : reference.end].decode(),
+        )
+    )
+
+
+def _appended(node: Node, part: str, text: str) -> Edit:
+    """Adds to the end of a function's parameters or a call's arguments."""
+    listed = syntax_at(node.module, node.start, node.end).child_by_field_name(part)
+    items = [each for each in listed.named_children if each.type != "comment"] if listed else []
+    need(items and listed and listed.type != "generator_expression")
+    return Edit(items[-1].end_byte, items[-1].end_byte, f", {text}")
+
+
+def _changing(function: Function, calls: list[Call]) -> list[tuple[Parameter, Node]]:
+    """The parameters for which some call passes something else, each with the first such argument."""
+    changing = []
+    for position, parameter in enumerate(function.parameters):
+        given = [
+            call.keyword(parameter.name) or (call.args[position] if position < len(call.args) else None)
+            for call in calls
+        ]
+        need(parameter.name and (all(given) or not any(given)))
+        other = next((each for each in given if each and each.text != parameter.name), None)
+        changing += [(parameter, other)] if other else []
+    return changing
+
+
+def _guard_recursion(site: Site, style: Style) -> list[Edit]:
+    function, calls = _self_calls(site)
+    walked = [(parameter.target, link) for parameter, link in _changing(function, calls) if not _counts(link)]
+    need(len(walked) == 1 and len(calls) == 1)
+    holder, link = walked[0]
+    if not isinstance(holder, Name):
+        raise NoFix
+    is_direct = uses_variable(link, holder.variable) and not isinstance(link, Name)
+    key = _step_key(site, holder, link) if is_direct and is_path(link) else _visited_key(site, holder, function)
+    need(key in (holder.id, f"id({holder.id})") or not is_direct or is_path(link))
+    seen = style.name("visited")
+    lines = _refusal(style, seen, key)
+    # With several children a record may rightly come up twice, so only the ancestors count.
+    branches = any(isinstance(each, Loop) and function.holds(each) for each in calls[0].ancestors())
+    anchor = next(each for each in (calls[0], *calls[0].ancestors()) if each.parent is function.body)
+    if style.is_python:
+        lines = [*lines[:2], f"{seen} = {seen} | {{{key}}}"]
+        parameter, argument = f"{seen}{': frozenset = ' if function.returns else '='}frozenset()", f"{seen}={seen}"
+    else:
+        parameter = f"{seen} = new Set{style.typed('<unknown>')}()"
+        lines, argument = (lines[:1], f"new Set({seen}).add({key})") if branches else (lines, seen)
+    return [
+        _appended(function, "parameters", parameter),
+        style.before(anchor, lines),
+        _appended(calls[0], "arguments", argument),
+    ]
+
+
+def fix_overlap(site: Site) -> Patch:
+    style, function = Style(site.operation), site.function
+    if function is None:
+        raise NoFix
+    need(not any(each.is_yield for each in function.find(Emit)))
+    if style.is_python and _is_arithmetic(site, function):
+        cache, imports = style.imported("functools", "lru_cache")
+        indent = indent_at(style.module.source, function.start)
+        edits = [Edit(function.start, function.start, f"@{cache}(maxsize=None)\n{indent}"), *imports]
+    else:
+        edits = _memo(site, style)
+    return Patch(style.module.path, style.module.source, edits, f"Remember each result of `{function.name}`.")
+
+
+def _is_arithmetic(site: Site, function: Function) -> bool:
+    """Whether it takes and gives scalars and reads nothing that can change, so that one memo can serve every call."""
+    types = [*(each.type for each in function.parameters), function.returns]
+    outside = (each for each in function.find(Name) if each.variable and each.variable.is_top_level)
+    is_closed = all(
+        each.id == function.name or (each.id.isupper() and site.project.types.kind(each) is Kind.NUMBER)
+        for each in outside
+    )
+    is_free = (
+        function.is_unit and not function.owner and not function.decorators and not function.text.startswith("async")
+    )
+    return is_free and is_closed and all(each and each.name in _SCALAR_TYPES for each in types)
+
+
+def _memo(site: Site, style: Style) -> list[Edit]:
+    """A memo that lives for one outermost call, so that it neither grows for ever nor goes stale."""
+    function, calls = _self_calls(site)
+    changing = [parameter for parameter, _ in _changing(function, calls)]
+    need(
+        changing
+        and not any(
+            len(each.target.variable.definitions) > 1
+            for each in function.parameters
+            if isinstance(each.target, Name) and each.target.variable
+        )
+    )
+    memo, key = style.name("memo"), _memo_key(site, style, function, changing)
+    first = next(each for each in (calls[0], *calls[0].ancestors()) if each.parent is function.body)
+    results = [
+        each
+        for each in function.find(Exit)
+        if each.scope is function and each.kind == "return" and each.start >= first.start
+    ]
+    need(
+        results
+        and all(each.value and is_statement_list(each.parent) and statement_of(each) is each for each in results)
+    )
+    result_type = _result_type(function)
+    edits = [_appended(call, "arguments", f"{memo}={memo}" if style.is_python else memo) for call in calls]
+    if style.is_python:
+        edits.append(_appended(function, "parameters", f"{memo}=None"))
+        lookup = [f"if {memo} is None:", f"\t{memo} = {{}}", f"if {key} in {memo}:", f"\treturn {memo}[{key}]"]
+        opening, closing = f"{memo}[{key}] = ", ["", f"return {memo}[{key}]"]
+    else:
+        edits.append(_appended(function, "parameters", f"{memo} = new Map{style.typed(f'<unknown, {result_type}>')}()"))
+        found = f"{memo}.get({key}){style.typed('!')}"
+        lookup = [f"if ({memo}.has({key})) return {found};"]
+        opening, closing = f"{memo}.set({key}, ", [");", f"return {found};"]
+    edits.append(style.before(first, lookup))
+    for result in results:
+        start, end, indent = style.statement(result)
+        value_end = end - (style.module.source[end - 1 : end] == b";")
+        edits += [Edit(start, start + len("return "), opening), Edit(value_end, end, style.lines(closing, indent))]
+    return edits
+
+
+def _memo_key(site: Site, style: Style, function: Function, changing: list[Parameter]) -> str:
+    def is_scalar(parameter: Parameter) -> bool:
+        uses = (
+            parameter.target.variable.uses if isinstance(parameter.target, Name) and parameter.target.variable else ()
+        )
+        is_counted = any(
+            isinstance(use.parent, Binary) and use.parent.op in ("-", "<", "<=", ">", ">=") for use in uses
+        )
+        return is_counted or bool(parameter.type and parameter.type.name in _SCALAR_TYPES)
+
+    names = [each.name for each in changing]
+    if len(changing) == 1 and isinstance(holder := changing[0].target, Name) and not is_scalar(changing[0]):
+        need(not any(isinstance(use.parent, Loop) for use in (holder.variable.uses if holder.variable else ())))
+        return _visited_key(site, holder, function)
+    need(all(map(is_scalar, changing)))
+    if len(names) == 1:
+        return names[0]
+    return f"({', '.join(names)})" if style.is_python else f"JSON.stringify([{', '.join(names)}])"
+
+
+def _result_type(function: Function) -> str:
+    declared = syntax_at(function.module, function.start, function.end).child_by_field_name("return_type")
+    text = function.module.source[declared.start_byte : declared.end_byte].decode().lstrip(": ") if declared else "any"
+    return (
+        re.sub(r"^Promise<(.*)>$", r"\1", text)
+        if function.text.startswith("async") or " async " in function.text[:40]
+        else text
+    )

@@ -1,0 +1,67 @@
+"""What every oracle does: it knows which input shows its class of defect, and what to say about the counts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from scanners.fixes.site import Site
+from scanners.model import Run
+from scanners.proof.instrument import Watch
+from scanners.proof.runner import Reply, Runner, Trial
+from scanners.proof.shapes import Choice, Shapes
+
+
+class NotApplicable(Exception):
+    """No run could show this row's defect honestly. The message says why."""
+
+
+class NotShown(Exception):
+    """No input showed the defect. The message says how far the best one got."""
+
+    def __init__(self, reason: str, hits: int = 0, final: bool = False) -> None:
+        super().__init__(reason)
+        self.hits = hits
+        self.final = final  # A smaller scope could only show it by leaving out what prevents it.
+
+
+@dataclass(frozen=True)
+class Evidence:
+    trial: Trial  # The input, at the last size run.
+    runs: tuple[Run, ...]
+    text: str  # The counts, with no full stop.
+    reply: Reply
+
+
+class Oracle:
+    watch: Watch = "hit"
+    starts: Sequence[Trial]
+    not_shown: str  # Why there is no count although the flagged line ran.
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+
+    def progress(self, trial: Trial, reply: Reply) -> int:
+        """How close a small run came. The search goes on from the closest."""
+        return min(reply.hits, trial.n)
+
+    def awkward(self, shapes: Shapes, key: str) -> Iterable[Choice]:
+        """Values worth trying for an input, beyond those that the code compares it with."""
+        return ()
+
+    def is_promising(self, trial: Trial, reply: Reply) -> bool:
+        raise NotImplementedError
+
+    def confirm(self, runner: Runner, trial: Trial, reply: Reply) -> Evidence | None:
+        """Runs at full size. None unless the defect shows."""
+        raise NotImplementedError
+
+    def recheck(self, runner: Runner, before: Evidence) -> Evidence | None:
+        """Runs patched code on the same input. None unless the defect is gone."""
+        return None
+
+
+def ratio(runs: Sequence[Run]) -> float:
+    return runs[-1].count / max(1, runs[-2].count)
+
+
+def times(runs: Sequence[Run]) -> str:
+    return f"{ratio(runs):.1f}×"

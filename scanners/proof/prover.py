@@ -1,0 +1,166 @@
+"""Takes one row from its static evidence to a count, and from a proposed patch to a verified one."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+
+from scanners.facts.project import Project
+from scanners.fixes.edits import Patch
+from scanners.fixes.propose import propose
+from scanners.fixes.site import Site, locate
+from scanners.model import Fix, Proof, Row, Run, Span
+from scanners.options import Options
+from scanners.proof import Rescan, engines
+from scanners.proof.bench import Bench, Demonstration
+from scanners.proof.cut import scopes
+from scanners.proof.oracle import NotApplicable, NotShown, Oracle
+from scanners.proof.oracles_growth import CostPerElement, Generation, Growth, Invariant
+from scanners.proof.oracles_walks import CallGrowth, Cycle, Depth, Progress, StalledCursor
+from scanners.proof.regression import failing_test
+from scanners.proof.sandbox import Budget, BudgetSpent, Stopped, Unloadable
+from scanners.proof.search import search
+from scanners.proof.verify import Rejected, changed_range, verify
+
+RUN_FUEL = 120_000_000_000  # About 20 seconds.
+ROW_FUEL = 16_000_000_000
+_MOST_STUBS = 4
+_ORACLES: dict[str, type[Oracle]] = {
+    **dict.fromkeys(("CX-1", "CX-2", "CX-5", "inner-loop"), Growth),
+    "CX-3": CostPerElement,
+    "CX-4": Invariant,
+    "CX-6": Generation,
+    "RC-1": Depth,
+    "RC-2": Cycle,
+    "RC-3": CallGrowth,
+    "RC-4": Progress,
+    "inclusive-cursor": StalledCursor,
+}
+_log = logging.getLogger(__name__)
+
+
+class Prover:
+    def __init__(self, project: Project, options: Options, rescan: Rescan, fuel: int = RUN_FUEL) -> None:
+        self._project, self._rescan, self._fuel = project, rescan, fuel
+        self._home = engines.folder(options.engine_dir) if engines.ready(options.engine_dir) else None
+
+    def prove(self, row: Row) -> Row:
+        try:
+            return self._prove(row)
+        except (NotApplicable, Unloadable) as reason:
+            return _not_run(row, str(reason))
+        except NotShown as reason:
+            return _not_run(row, str(reason), "Not counted")
+        except BudgetSpent:
+            own = self._fuel > 0
+            return _not_run(row, "it needs more fuel than one proof may use" if own else "the proof budget is spent")
+        except Exception:  # Whatever odd code does to the prover, it must cost only its own proof.
+            _log.debug("the proof of %s:%d failed", row.path, row.line, exc_info=True)
+            return _not_run(row, "the code could not be prepared for the sandbox")
+
+    def _prove(self, row: Row) -> Row:
+        if self._fuel <= 0:
+            raise BudgetSpent
+        if row.target and row.target.lane == "sql":
+            from scanners.proof.sql import SQL_FUEL, prove_query  # Loads sqlglot.
+
+            self._fuel -= SQL_FUEL
+            return replace(row, proof=prove_query(row, self._project))
+        if self._home is None:
+            raise NotApplicable("the proof engines are not built")
+        site = locate(self._project, row.defect, row.target) if row.target else None
+        if site is None:
+            raise NotApplicable("the flagged code could not be cut out")
+        oracle = (_ORACLES.get(site.target.shape) or _ORACLES[row.defect])(site)
+        patch = _proposal(site)
+        with self._allowance() as budget:
+            shown = _demonstrate(Bench(self._home, budget), oracle, patch)
+            with closing(shown.runner):
+                return self._reported(row, shown, patch)
+
+    @contextmanager
+    def _allowance(self) -> Iterator[Budget]:
+        granted = min(ROW_FUEL, self._fuel)
+        budget = Budget(granted)
+        try:
+            yield budget
+        finally:
+            self._fuel -= granted - budget.fuel
+
+    def _reported(self, row: Row, shown: Demonstration, patch: Patch | None) -> Row:
+        evidence, assumed = shown.evidence, _assumed_list(shown)
+        text, fix = evidence.text + (f" if `{assumed}` is a list" if assumed else ""), row.fix
+        fixed_runs: tuple[Run, ...] = ()
+        test = failing_test(shown)
+        if patch and not assumed:
+            try:
+                after = verify(shown, patch, lambda files: self._rescan(files, row))
+            except Rejected as reason:
+                _log.debug("the patch for %s:%d is rejected: %s\n%s", row.path, row.line, reason, patch.diff())
+                if reason.is_doubt:
+                    fix = Fix(f"{row.fix.text} The patch is not verified: {reason}.".strip(), patch.diff())
+            else:
+                text += f"; with the fix {after.text}"
+                fix, fixed_runs = Fix(patch.summary, patch.diff(), verified=True), after.runs
+        text = f"{text[0].upper()}{text[1:]}. {_what_ran(shown)}."
+        return replace(row, proof=Proof("counted", text, bool(assumed), evidence.runs, fixed_runs, test), fix=fix)
+
+
+def _proposal(site: Site) -> Patch | None:
+    try:
+        return propose(site)
+    except Exception:  # A patch that cannot be written must not cost the count.
+        _log.debug("proposing a fix in %s failed", site.target.operation.path, exc_info=True)
+        return None
+
+
+def _demonstrate(bench: Bench, oracle: Oracle, patch: Patch | None) -> Demonstration:
+    """The first scope in which the defect shows. Those that hold the whole patch come first, to verify it in."""
+    site = oracle.site
+    cover = Span(patch.path, *changed_range(patch)) if patch else None
+    failure: NotShown | None = None
+    programs = set()
+    for scope in dict.fromkeys([*(scopes(site, cover) if cover else ()), *scopes(site)]):
+        setup = bench.set_up(oracle, scope)
+        if setup is None or setup.runner.program in programs:
+            continue
+        programs.add(setup.runner.program)
+        with ExitStack() as cleanup:
+            cleanup.callback(setup.runner.close)
+            try:
+                setup.runner.prepare()
+                evidence = search(setup.runner, oracle)
+            except Stopped as stop:
+                failure = failure or NotShown(f"the code does not run by itself: {stop}")
+            except NotShown as reason:
+                if reason.final:
+                    raise
+                failure = reason if failure is None or reason.hits > failure.hits else failure
+            else:
+                cleanup.pop_all()
+                return Demonstration(bench, oracle, setup, evidence)
+    raise failure or NotApplicable("the flagged code could not be cut out")
+
+
+def _assumed_list(shown: Demonstration) -> str:
+    """The collection whose being a list the count rests on, if the code does not show its type."""
+    site = shown.oracle.site
+    is_scanned = site.defect in ("CX-1", "CX-2", "CX-3") and site.target.shape not in ("search", "pairwise", "sum")
+    if site.subject and is_scanned and site.target.subject_kind is None and shown.evidence.reply.made_subject:
+        return " ".join(site.subject.text.split())[:60]
+    return ""
+
+
+def _what_ran(shown: Demonstration) -> str:
+    entry = shown.setup.cut.entry
+    subject = f"`{entry.name}`" if entry and entry.name else "the function" if entry else "the loop alone"
+    stubs = list(dict.fromkeys(filter(None, shown.evidence.reply.stubs)))
+    listed = ", ".join(f"`{name}`" for name in stubs[:_MOST_STUBS])
+    more = f" and {len(stubs) - _MOST_STUBS} more" if len(stubs) > _MOST_STUBS else ""
+    return f"Ran {subject} on made-up input" + (
+        f", with {'stubs' if stubs[1:] else 'a stub'} for {listed}{more}" if stubs else ""
+    )
+
+
+def _not_run(row: Row, reason: str, label: str = "Not run") -> Row:
+    return replace(row, proof=replace(row.proof, text=f"{row.proof.text} {label}: {reason}.".strip()))

@@ -1,0 +1,258 @@
+"""The failing-first test in pytest form."""
+
+import re
+import textwrap
+from collections.abc import Mapping
+
+from scanners.lanes.module import Module
+from scanners.lanes.tree import Class, Function
+from scanners.proof.program import split_parameters
+from scanners.proof.regression.writer import Writer, needed
+
+_IMPORTS = {
+    **{name: f"import {name}" for name in ("asyncio", "contextlib", "datetime", "inspect", "re", "sys", "tracemalloc")},
+    "cache": "from functools import cache",
+    "AsyncMock": "from unittest.mock import AsyncMock",
+}
+_HELPERS = {
+    "Key": '''class Key(str):
+    """Compared by a line of Python, so that each comparison is counted."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other):
+        return str.__eq__(self, other)
+
+    def __gt__(self, other):
+        return str.__gt__(self, other)''',
+    "Part": '''class Part(list):
+    """Added by a line of Python, so that each copy is counted."""
+
+    def __radd__(self, total):
+        return [*total, *self]''',
+    "fake": """def fake(base=object, /, **fields):
+    members = {name: staticmethod(value) if inspect.isfunction(value) else value for name, value in fields.items()}
+    members |= {"__enter__": lambda self: self, "__exit__": lambda *_: None, "__repr__": lambda _: repr(fields)}
+    if isinstance(base, type):
+        return object.__new__(type("Fake", (base,), members))
+    return type("Fake", (type(base),), members)(base)""",
+    "named_in": """def named_in(arguments, otherwise):
+    found = re.search(r"k(\\d+)", repr(arguments))
+    return int(found[1]) if found else otherwise""",
+    "operations": '''def operations(action):
+    """Lines run, list elements moved and words allocated."""
+    total = held = 0
+
+    def trace(frame, event, argument):
+        nonlocal total, held
+        if event == "c_call" and argument.__qualname__ in ("list.pop", "list.insert", "list.remove"):
+            total += len(argument.__self__)
+        allocated = tracemalloc.get_traced_memory()[1] - held
+        total += 1 + (allocated // 8 if allocated > 1000 and frame.f_code.co_name != "fake" else 0)
+        tracemalloc.reset_peak()
+        held = tracemalloc.get_traced_memory()[0]
+        return trace
+
+    tracemalloc.start(), sys.settrace(trace), sys.setprofile(trace)
+    try:
+        with contextlib.suppress(Exception):  # A refusal, or a stub that falls short after the loop.
+            action()
+    finally:
+        sys.setprofile(None), sys.settrace(None), tracemalloc.stop()
+    return total''',
+    "ends": '''def ends(action, most_lines=1_000_000):
+    """Whether it returns or raises an error of its own, rather than overflowing the stack or going on and on."""
+    lines = iter(range(most_lines))
+
+    def trace(*_):
+        if next(lines, None) is None:
+            raise KeyboardInterrupt
+        return trace
+
+    sys.settrace(trace)
+    try:
+        with contextlib.suppress(ValueError, LookupError):
+            action()
+    except (KeyboardInterrupt, RecursionError):
+        return False
+    finally:
+        sys.settrace(None)
+    return True''',
+}
+
+
+class PytestWriter(Writer):
+    nothing = "None"
+
+    def test(self) -> str:
+        if self.trial.paging:
+            return self._paging_test()
+        setup, action = self._imported(self.entry) if self.entry else self._copied()
+        factories = [f"@cache\ndef {name}(i):\n    return {text}\n" for name, text in self.factories.values()]
+        body = "\n".join([*factories, *setup, f"return lambda: {action}"])
+        links = {
+            "linked": f"def linked(i):\n    return [j for j in [{self.successors}] if j < {self.bound}]\n",
+            "following": "def following(i):\n    return next(iter(linked(i)), n)\n",
+        }
+        body = "\n".join([*needed(links, body), body])
+        name = re.sub(r"\W+", "_", self.title).strip("_")
+        code = f"def prepared(n, monkeypatch):\n{textwrap.indent(body, '    ')}\n\n\n"
+        return self._file(f"{code}def test_{name}(monkeypatch):\n    {self._assertion()}\n")
+
+    def _file(self, code: str) -> str:
+        helpers = needed(_HELPERS, code)
+        homes = dict.fromkeys(
+            [self.cut.module, *(each.home for each in self.classes), *(home for home, _ in self.outside_names())]
+        )
+        own = [f"import {self._dotted(home)} as {_alias(home)}" for home in homes if f"{_alias(home)}" in code]
+        imports = ["\n".join(needed(_IMPORTS, "".join([*helpers, code]))), "\n".join(own)]
+        return "\n\n\n".join(["\n\n".join(filter(None, imports)), *helpers, code])
+
+    def _assertion(self) -> str:
+        def work(n: int) -> str:
+            return f"operations(prepared({n}, monkeypatch))"
+
+        defect, runs = self.site.defect, self.evidence.runs
+        if defect == "CX-6":
+            return f"assert {work(runs[-1].n)} < {runs[-1].count}"
+        if defect == "RC-3":
+            return f"assert 2.2 * {work(runs[-2].n)} > {work(runs[-1].n)}"
+        if defect.startswith("RC"):
+            return f"assert ends(prepared({3000 if defect == 'RC-1' else self.trial.n}, monkeypatch))"
+        size = 400 if defect in ("CX-2", "CX-3") and runs[0].n >= 200 else min(60, runs[0].n)
+        return f"assert {work(4 * size)} < 7 * {work(size)}  # About 4 times if linear, 16 if quadratic."
+
+    def _paging_test(self) -> str:
+        function = self.site.function
+        name = function.qualified_name if function else "the_function"
+        code = (
+            f"def test_{name.replace('.', '_')}_ends():\n"
+            f"    # First store {self.trial.n} rows with one and the same cursor value, and fill in the arguments.\n"
+            f"    assert ends(lambda: {_alias(self.cut.module)}.{name}(...), most_lines=20_000_000)\n"
+        )
+        return self._file(code)
+
+    def _imported(self, entry: Function) -> tuple[list[str], str]:
+        setup = [
+            f"monkeypatch.setattr({_alias(home)}, {self.constant(name)}, {self.value(name, None)})"
+            for home, name in self.outside_names()
+        ]
+        if entry.owner:
+            setup.append(f"instance = {self.value('self', None)}")
+        callee = f"{'instance' if entry.owner else _alias(entry.home)}.{entry.name}"
+        return self._called(entry, callee, setup)
+
+    def _copied(self) -> tuple[list[str], str]:
+        names, code = self.copy()
+        entry = self.cut.entry
+        setup = [
+            f"from {each.source} import {each.member} as {each.local}"
+            if each.member
+            else f"import {each.source} as {each.local}"
+            for each in self.cut.imports
+        ]
+        setup += [f"{name} = {self.value(name, None)}" for name in names]
+        for name, node in self.cut.definitions.items():
+            if node is not entry:
+                is_def = isinstance(node, Function) and not node.is_lambda
+                setup.append(
+                    textwrap.dedent(" " * (node.start - node.module.offset_of(node.line)) + node.text)
+                    if is_def
+                    else f"{name} = {node.text}"
+                )
+        setup.append(
+            "\n# A copy, since this code cannot be imported by itself. Move it to a function, and call that here."
+        )
+        if entry:
+            return self._called(entry, entry.name, [*setup, code + "\n"])
+        assigned = [name for name in (*names, *self.cut.definitions) if re.search(rf"\b{name}\b[\w, ]* [-+|]?= ", code)]
+        code = f"return {code}" if self.cut.scope.form == "expression" else code
+        header = f"{'async ' * ('await ' in code)}def loop():" + (
+            f"\n    nonlocal {', '.join(assigned)}" if assigned else ""
+        )
+        setup.append(f"{header}\n{textwrap.indent(code, '    ')}\n")
+        return setup, _driven("loop()", "await " in code, self.cut.scope.form == "expression" or "yield" in code)
+
+    def _called(self, entry: Function, callee: str, setup: list[str]) -> tuple[list[str], str]:
+        positional, named = split_parameters(entry, entry.parameters)
+        given = [*positional, *(each for each in named if self.shapes.get(each.name, {}).get("kind") != "default")]
+        setup = [*setup, *(f"{each.name}_ = {self.value(each.name, None)}" for each in given)]
+        arguments = [
+            f"{'*' * bool(each.gathers)}{each.name}_" if each in positional else f"{each.name}={each.name}_"
+            for each in given
+        ]
+        call = callee if entry.role == "getter" else f"{callee}({', '.join(arguments)})"
+        return setup, _driven(call, entry.text.startswith("async"), bool(re.search(r"\byield\b", entry.text)))
+
+    def _dotted(self, module: Module) -> str:
+        parts = module.path.removesuffix(".py").removesuffix("/__init__").split("/")
+        roots = (
+            depth
+            for depth in range(len(parts))
+            if self.site.project.layout.has("/".join([*parts[: depth + 1], "__init__.py"]))
+        )
+        return ".".join(parts[next(roots, int(parts[0] == "src")) :])
+
+    def can_import(self, function: Function) -> bool:
+        return not function.is_lambda
+
+    def constant(self, value: object) -> str:
+        return repr(value)
+
+    def leaf(self, kind: str, prefix: str, index: str | None) -> str:
+        if kind == "number":
+            return f"{index} + 1" if index else "n"
+        if kind == "date":
+            return f"datetime.datetime(2020, 1, 1) + datetime.timedelta({index or 0})"
+        text = f'f"{prefix}k{{{index}}}"' if index else '"k"'
+        is_counted = self.site.defect in ("CX-1", "CX-4", "CX-5") and index
+        return f"{text}.encode()" if kind == "bytes" else f"Key({text})" if is_counted else text
+
+    def members(self, index: str | None, size: int | None) -> str:
+        return (
+            f"linked({index}){f'[:{size}]' * (size is not None)}"
+            if index
+            else f"range({'n' if size is None else size})"
+        )
+
+    def collection(self, kind: str, members: str, index: str, key: str, element: str) -> str:
+        loop = f"for {index} in {members}"
+        if kind == "list":
+            return f"Part({element} {loop})" if self.site.target.shape == "sum" else f"[{element} {loop}]"
+        return f"{{{element} {loop}}}" if kind == "set" else f"{{{key}: {element} {loop}}}"
+
+    def with_fields(self, base: str | Class | None, fields: Mapping[str, str], lazy: set[str]) -> str:
+        first = [f"{_alias(base.home)}.{base.name}" if isinstance(base, Class) else base] if base else []
+        later = {name for name in lazy if self.trial.walking and not fields[name].startswith("lambda")}
+        named = [f"{name}={f'property(lambda _: {text})' if name in later else text}" for name, text in fields.items()]
+        return f"fake({', '.join([*first, *named])})"
+
+    def function(self, name: str, result: str, index: str | None) -> str:
+        text = (
+            f"lambda *a, **b: (lambda k: {result})(named_in((a, b), {index}))"
+            if index
+            else f"lambda *_, **__: {result}"
+        )
+        is_awaited = re.search(
+            rf"\bawait [^\n]*\b{re.escape(name)}\(",
+            self.cut.module.source[self.cut.scope.span.start : self.cut.scope.span.end].decode(),
+        )
+        return (
+            f"AsyncMock(side_effect={text})"
+            if is_awaited and re.search(rf"\bawait \(?[\w.]*\b{re.escape(name)}\(", is_awaited[0])
+            else text
+        )
+
+    def unless_past_end(self, value: str, index: str) -> str:
+        return f"({value} if {index} < n else None)"
+
+    def parts(self, values: list[str]) -> str:
+        return f"({', '.join(values)})"
+
+
+def _alias(module: Module) -> str:
+    return re.sub(r"\W", "_", module.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]) + "_module"
+
+
+def _driven(call: str, is_async: bool, is_lazy: bool) -> str:
+    return f"asyncio.run({call})" if is_async else f"list({call})" if is_lazy else call
