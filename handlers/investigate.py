@@ -118,7 +118,7 @@ def write_answer(snapshot: Snapshot, history: History, question: str, context: _
     from scanners.triage.investigation import investigate
     from scanners.triage.reading import read
 
-    return writer.answer(investigate(read(question, Code(snapshot), context.line), context.settings, history))
+    return writer.answer(investigate(read(question, Code(snapshot), context.line), context.settings.rubric, history))
 
 
 def write_intent(snapshot: Snapshot, command: Command, context: _Context, links: str) -> str:

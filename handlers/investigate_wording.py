@@ -13,7 +13,7 @@ USAGE = """\
 whether nothing else calls it, or why it is slow. In a review thread, "this" is the commented line. |
 | `/investigate` | On a pull request, scans again and explains every row. On an issue, answers the issue itself. |
 | `/investigate intent SYMBOL` | Tells its essential parts from the accidental. |
-| `/investigate vet SYMBOL` | Says which of its tests pin accidental behaviour. |
+| `/investigate vet SYMBOL` | Says which of this pull request's tests of it pin accidental behaviour. |
 | `/investigate dismiss N reason` | Silences row N of this pull request's check. |
 
 Put names between backticks. Add "go deep" or "light is fine" to choose the depth."""

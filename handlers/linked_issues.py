@@ -65,6 +65,11 @@ async def comment_on_linked_issues(repository: Repository, number: int) -> None:
                 await upsert_comment(repository, issue, "rubric", comment)
 
 
+async def linked_texts(repository: Repository, number: int) -> dict[int, str]:
+    """The text of each of this repository's issues that GitHub links to a pull request."""
+    return (await _links(repository, number)).texts
+
+
 def closed_by(body: str, full_name: str) -> list[int]:
     """The issues of this repository that a pull request's text closes."""
     from scanners.triage.prose import without_code

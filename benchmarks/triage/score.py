@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bot.sources.git import Git
 from bot.sources.revision import GitSnapshot
-from scanners.settings import Settings
+from scanners.settings import Rubric
 from scanners.triage.assessor import assess
 from scanners.triage.code import Code
 from scanners.triage.criteria import DEFAULTS
@@ -34,7 +34,7 @@ def score_issues(clones, texts):
     for case in issues:
         name = f"{case['repository'].replace('/', '+')}+{case['issue']}"
         reading = read((texts / f"{name}.md").read_text(), code_of(case, clones))
-        scored, level = score(reading, Settings().rubric), assess(reading, DEFAULTS).complexity
+        scored, level = score(reading, Rubric()), assess(reading, DEFAULTS).complexity
         bands += scored.band == case["band"]
         levels += level == case["level"]
         signals = [signal.score for signal in scored.signals.by_name().values()]
@@ -48,7 +48,7 @@ def score_issues(clones, texts):
 def score_questions(clones):
     questions, wrong, missed, unsafe = cases("questions.jsonl"), 0, 0, 0
     for case in questions:
-        (conclusion,) = investigate(read(case["question"], code_of(case, clones)), Settings(), None).conclusions
+        (conclusion,) = investigate(read(case["question"], code_of(case, clones)), Rubric(), None).conclusions
         cited = [(part.title, str(cite)) for part in conclusion.parts for claim in part.claims for cite in claim.cites]
         false = {cite for title, cite in cited if title == "Uses"} - set(case["uses"])
         absent = set(case["uses"]) - {cite for _, cite in cited}

@@ -61,7 +61,7 @@ def investigate(ask: AskArgument, repo: RepoOption = Path(), output: FormatOptio
     reading = _read(ask, project)
     if output is Format.text:
         print_text(announce(score(reading, project.settings.rubric)))
-    answer = investigation.investigate(reading, project.settings, project.history)
+    answer = investigation.investigate(reading, project.settings.rubric, project.history)
     if output is Format.text:
         print_text("\n".join(_answer_lines(answer)))
         return
@@ -129,7 +129,10 @@ def _read(ask: str, project: Project) -> "Reading":
     from scanners.triage.reading import EmptyAsk, read
 
     try:
-        reading = read(_standard_input().decode(errors="replace") if ask == "-" else ask, Code(project.snapshot))
+        reading = read(
+            _standard_input().decode(errors="replace") if ask == "-" else ask,
+            Code(project.snapshot, project.settings.options),
+        )
     except EmptyAsk as error:
         raise CommandError(str(error)) from None
     for caveat in reading.caveats:

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 from scanners.facts.calls import own_nodes
+from scanners.facts.patterns import chain, matches
+from scanners.lanes import lane_name
 from scanners.lanes.tree import Call, Exit, Function, If, Loop, Node, Try
+from scanners.model import Row
 from scanners.triage.answer import Claim, quoted
 from scanners.triage.code import Code
 from scanners.triage.rubric import Cite
@@ -39,6 +42,53 @@ def _condition(node: Node) -> str:
 def loops(code: Code, symbol: Symbol) -> list[Cite]:
     node = code.node(symbol)
     return list(dict.fromkeys(Cite(symbol.path, each.line) for each in node.find(Loop))) if node else []
+
+
+def queries_in_loops(code: Code, symbol: Symbol) -> list[Cite]:
+    node = code.node(symbol)
+    if not isinstance(node, Function):
+        return []
+    tables = node.module.lane.frameworks
+    repeated = (call for loop in node.find(Loop) for call in loop.body.find(Call))
+    queries = (
+        call for call in repeated if matches(tables.lookups, chain(call)) or matches(tables.queries, chain(call))
+    )
+    return list(dict.fromkeys(Cite(symbol.path, call.line) for call in queries))
+
+
+def scan_rows(code: Code, symbols: list[Symbol]) -> list[Row]:
+    """The scan's rows in these definitions, of every status, the gravest first."""
+    from scanners.engine.analysis import Outcome, analyse_file
+    from scanners.engine.reporting import report_of
+
+    project, outcome = code.project, Outcome()
+    paths = [path for path in dict.fromkeys(each.path for each in symbols if each.kind != "folder") if lane_name(path)]
+    for path in paths:
+        module = project.module(path)
+        units = [
+            unit
+            for unit in ([module.main, *module.units] if module else ())
+            if any(_shares_lines(each, unit) for each in symbols)
+        ]
+        outcome.add(analyse_file(path, project, units))
+    rows = [each.row for each in outcome.results]
+    # A file's recursive SQL is judged whole, wherever in it the definition lies.
+    rows = [row for row in rows if row.path not in paths or any(_holds(each, row) for each in symbols)]
+    return list(report_of(rows, outcome, paths, project, None, {}).rows) if rows else []
+
+
+def _shares_lines(symbol: Symbol, unit: Function) -> bool:
+    if unit is unit.home.main:
+        return symbol.path == unit.home.path and symbol.kind in ("file", "variable")
+    return symbol.spans(unit.home.path, unit.line) or (
+        symbol.path == unit.home.path and unit.line <= symbol.line <= unit.end_line
+    )
+
+
+def _holds(symbol: Symbol, row: Row) -> bool:
+    return symbol.spans(row.path, row.line) or any(
+        symbol.spans(each.path, each.line) for each in row.related if each.role == "loop"
+    )
 
 
 def callees(code: Code, symbol: Symbol) -> list[Symbol]:

@@ -65,6 +65,7 @@ class _Resolver:
         self.names = list(dict.fromkeys(part for mention in mentions for part in mention.name.split(".")))
         written = dict.fromkeys(mention.path for mention in mentions if mention.path)
         self.files = [path for each in written for path in matching_paths(each, self.paths)]
+        self.names += re.findall(r"\b(?:on|of|in|from) (?:the )?([A-Z][a-z]+)\b", text)[:2]  # "`name` on Site"
         self.words = {word.removesuffix("s") for word in re.findall(r"\w+", text.lower())}
 
     def artifact(self, mention: Mention) -> Artifact | None:
@@ -142,9 +143,7 @@ class _Resolver:
 
     def _beside_other_mentions(self, name: str) -> list[Symbol]:
         """The name's definitions in the files, or else the classes, that the ask also mentions."""
-        in_files = [
-            each for path in self.files[:_MOST_SUBJECTS] for each in self.code.symbols_in(path) if each.name == name
-        ]
+        in_files = [each for path in self.files[:_MOST_SUBJECTS] for each in self.code.symbols_in(path, name)]
         owners = [each for each in self.names if each[:1].isupper() and each != name][:_MOST_SUBJECTS] * name[
             0
         ].islower()

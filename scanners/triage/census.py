@@ -14,11 +14,12 @@ from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Field, Import, Name, Node, Pair, Parameter, This
 from scanners.triage.code import Code
-from scanners.triage.files import LIVE, Role, role_of, word_pattern
+from scanners.triage.files import LIVE, Role, role_of
 from scanners.triage.symbols import Symbol, Use, UseKind
 
 _COMMENT = re.compile(rb"^\s*(?:#[ #]|//|/\*|\* )|\s(?:#|//) ")
 _LONGEST_LINE = 300
+_NEARBY_LINES = 8
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,15 @@ def find_uses(code: Code, symbol: Symbol, roles: tuple[Role, ...], budget: int) 
 
 
 def likely_uses(code: Code, symbol: Symbol, census: Census) -> list[Use]:
-    """A match of a common name measures the word, so it counts only in a file that also names the owner."""
-    is_distinctive = code.has_distinctive_name(symbol)
-    owner = word_pattern(symbol.owner) if symbol.owner else None
-    likely = {
-        path
-        for path in {use.path for use in census.uses}
-        if is_distinctive
-        or (owner and (module_word(path) == symbol.owner.lower() or owner.search(code.files.content(path))))
-    }
-    return [use for use in census.uses if use.resolved or (use.path in likely and use.kind != "comment")]
+    """A match of a common name measures the word, so it counts only where its owner has just been named."""
+    is_distinctive, owner = code.has_distinctive_name(symbol), symbol.owner.lower()
+
+    def is_near_owner(use: Use) -> bool:
+        before = code.files.lines(use.path)[max(0, use.line - _NEARBY_LINES) : use.line]
+        return module_word(use.path) == owner or owner.encode() in b" ".join(before).lower()
+
+    matches = (use for use in census.uses if use.kind != "comment")
+    return [use for use in matches if use.resolved or is_distinctive or (owner and is_near_owner(use))]
 
 
 def module_word(path: str) -> str:
@@ -92,7 +92,7 @@ class _SymbolSearch(_Search):
 
     def _in_module(self, module: Module) -> Iterator[Use]:
         name = self.symbol.name
-        accounted = set(self.code.outline(module.path).name_offsets)
+        accounted = self.code.outline(module).declarations(name)
         for node in module.mentions(name):
             offset = _name_offset(node, name)
             if offset not in accounted and (use := self._mention(node, offset)):
@@ -128,11 +128,8 @@ class _SymbolSearch(_Search):
     def _instance_field(self, node: Field) -> Node | None:
         """A field that its class declares only by assigning to it."""
         cls = self.project.types.declared(node.owner).cls
-        for each in self.project.names.lineage(cls) if cls else ():
-            outline = self.code.outline(each.home.path)
-            if symbol := outline.by_name.get((each, node.name)):
-                return outline.nodes[symbol]
-        return None
+        declared = self.code.declared_in(list(self.project.names.lineage(cls)), node.name) if cls else []
+        return self.code.node(declared[0]) if declared else None
 
     def _may_be_it(self, node: Name | Field, meaning: object) -> bool:
         if meaning is None:
@@ -143,6 +140,8 @@ class _SymbolSearch(_Search):
             return not isinstance(meaning, Variable | Namespace | Class) and not isinstance(node, Name)
         if isinstance(node, Field) and isinstance(node.owner, This) and node.owner.inherited:
             return False
+        if self.symbol.kind == "field" and self.symbol in self.code.overridden(other):
+            return True
         # A call to the member that this one overrides, or to an interface's, may run this one.
         owner = self.code.owner(other)
         return other in self.inherited or bool(self.symbol.owner and owner and owner.form == "interface")
@@ -164,7 +163,7 @@ class _SymbolSearch(_Search):
 
     def _unmodelled(self, module: Module, offset: int) -> Iterator[Use]:
         """An import, a string, a comment, a type, a key or a named argument."""
-        around = _nodes_at(module, offset)
+        around = nodes_at(module, offset)
         innermost = min(reversed(around), key=lambda each: each.end - each.start, default=None)
         name = self.symbol.name
         if isinstance(innermost, Constant):
@@ -172,7 +171,7 @@ class _SymbolSearch(_Search):
             is_docstring = isinstance(innermost.parent, Block) and not is_key
             is_listed = any(isinstance(each, Assign) and each.target.text == "__all__" for each in around)
             yield self._at("comment" if is_docstring else "import" if is_listed else "string", module, offset)
-        elif _is_comment(module.source, offset):
+        elif is_comment(module.source, offset):
             yield self._at("comment", module, offset)
         elif imports := [each for each in around if isinstance(each, Import)]:
             yield from self._imports(module, offset, imports)
@@ -210,11 +209,11 @@ class _FileSearch(_Search):
         as_path = re.compile(rf"[/.'\"]{re.escape(word)}(?:['\"/:]|\.\w)|{re.escape(basename(self.symbol.path))}\b")
         for path, module in self.modules(word, roles):
             for offset, line in self.files.occurrences(word, path):
-                imports = [each for each in _nodes_at(module, offset) if isinstance(each, Import)] if module else []
+                imports = [each for each in nodes_at(module, offset) if isinstance(each, Import)] if module else []
                 if any(map(self._leads_here, imports)):
                     yield Use("import", path, line, resolved=True)
                 elif not imports and as_path.search(self.files.line(path, line)[:_LONGEST_LINE]):
-                    yield Use("comment" if _is_comment(self.files.content(path), offset) else "text", path, line)
+                    yield Use("comment" if is_comment(self.files.content(path), offset) else "text", path, line)
 
     def _leads_here(self, node: Import) -> bool:
         module = node.module
@@ -232,7 +231,7 @@ def _name_offset(node: Name | Field, name: str) -> int:
     return offsets[-1] if offsets else node.start
 
 
-def _nodes_at(module: Module, offset: int) -> list[Node]:
+def nodes_at(module: Module, offset: int) -> list[Node]:
     unit = module.unit_at(offset)
     regions = [unit] if unit else [each for each in module.classes if each.start <= offset < each.end]
     return [
@@ -243,5 +242,5 @@ def _nodes_at(module: Module, offset: int) -> list[Node]:
     ]
 
 
-def _is_comment(source: bytes, offset: int) -> bool:
+def is_comment(source: bytes, offset: int) -> bool:
     return _COMMENT.search(source[max(0, offset - _LONGEST_LINE) : offset].rpartition(b"\n")[2]) is not None

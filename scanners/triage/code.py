@@ -1,16 +1,17 @@
 """The definitions in a repository, in any lane, found by name or by place."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 from scanners.facts.project import Project
 from scanners.lanes.binding import Variable
-from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Assign, Class, Field, Function, Member, Node, Pair, Parameter, This
+from scanners.lanes.module import Module
+from scanners.lanes.tree import Class, Node
+from scanners.options import Options
 from scanners.snapshot import Snapshot
 from scanners.triage.files import Files, Role
-from scanners.triage.symbols import Symbol, SymbolKind
+from scanners.triage.outline import Outline
+from scanners.triage.symbols import Symbol
 
 # These only choose which files to parse first. The tree decides what is a definition.
 _AFTER_KEYWORD = re.compile(
@@ -27,66 +28,35 @@ _LONGEST_LINE = 200
 _SEARCH_BYTES = 900_000  # The source that is parsed in search of one name.
 
 
-@dataclass
-class Outline:
-    """The definitions of one file."""
-
-    nodes: dict[Symbol, Node] = field(default_factory=dict)
-    symbols: dict[Node | Variable, Symbol] = field(default_factory=dict)  # Overloads and setters share a symbol.
-    name_offsets: set[int] = field(default_factory=set)
-    by_name: dict[tuple[Node | None, str], Symbol] = field(default_factory=dict)
-
-    def add(
-        self,
-        kind: SymbolKind,
-        name: str,
-        node: Node,
-        owner: Class | Function | None = None,
-        key: Variable | None = None,
-    ) -> None:
-        module, whole = node.module, _with_binding(node) if kind == "function" else node
-        decorators = getattr(node, "decorators", ())
-        offsets = word_offsets(module.source, name.encode(), module.offset_of(whole.line), whole.end)
-        offset = next((at for at in offsets if not any(each.start <= at < each.end for each in decorators)), node.start)
-        self.name_offsets.add(offset)
-        first = min(each.line for each in (whole, *decorators))
-        symbol = Symbol(
-            kind, name, module.path, module.line_at(offset), first, whole.end_line, owner.name if owner else ""
-        )
-        # Methods of two object literals are not one function, whatever their names.
-        if not isinstance(node.parent, Pair):
-            symbol = self.by_name.setdefault((owner, name), symbol)
-        self.nodes.setdefault(symbol, node)
-        self.symbols[key or node] = symbol
-
-
 class Code:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, options: Options | None = None) -> None:
         self.files = Files(snapshot)
-        self.project = Project(self.files)
+        self.project = Project(self.files, replace(options or Options(), proof=False))
         self._outlines: dict[str, Outline] = {}
         self._definitions: dict[str, list[Symbol]] = {}
 
-    def outline(self, path: str) -> Outline:
-        if path not in self._outlines:
-            module = self.project.module(path)
-            self._outlines[path] = _outline(module) if module else Outline()
-        return self._outlines[path]
+    def outline(self, module: Module) -> Outline:
+        if module.path not in self._outlines:
+            self._outlines[module.path] = Outline(module)
+        return self._outlines[module.path]
 
-    def symbols_in(self, path: str) -> list[Symbol]:
-        return list(self.outline(path).nodes)
+    def symbols_in(self, path: str, name: str = "") -> list[Symbol]:
+        """All of a file's definitions, or those of one name."""
+        if not (module := self.project.module(path)):
+            return []
+        return self.outline(module).named(name) if name else self.outline(module).everything()
 
     def node(self, symbol: Symbol) -> Node | None:
-        return None if symbol.is_path else self.outline(symbol.path).nodes.get(symbol)
+        return None if symbol.is_path else self._outlines[symbol.path].nodes[symbol]
 
     def symbol_of(self, meaning: object) -> Symbol | None:
         if isinstance(meaning, Variable):
-            return self.outline(meaning.function.home.path).symbols.get(meaning)
-        return self.outline(meaning.module.path).symbols.get(meaning) if isinstance(meaning, Node) else None
+            return self.outline(meaning.function.home).symbol_of(meaning)
+        return self.outline(meaning.module).symbol_of(meaning) if isinstance(meaning, Node) else None
 
     def symbol_at(self, path: str, line: int) -> Symbol | None:
-        around = (each for each in self.outline(path).nodes if each.spans(path, line))
-        return min(around, key=lambda each: (each.end_line - each.first_line, -each.first_line), default=None)
+        module = self.project.module(path)
+        return self.outline(module).at(line) if module else None
 
     def definitions(self, name: str) -> list[Symbol]:
         """Those in production code; failing that, those in tests and migrations."""
@@ -101,8 +71,9 @@ class Code:
             if budget > 0:
                 paths.append(path)
                 budget -= len(self.files.content(path))
-        found = [each for path in sorted(paths) for each in self.symbols_in(path) if each.name == name]
-        return found or [each for path in sorted(paths) if ranks[path] == 2 for each in self._nested(name, path)]
+        found = [each for path in sorted(paths) for each in self.symbols_in(path, name)]
+        modules = filter(None, (self.project.module(path) for path in sorted(paths) if ranks[path] == 2))
+        return found or [each for module in modules for each in self.outline(module).nested(name)]
 
     def _likelihood(self, name: str, path: str) -> int:
         content, best = self.files.content(path), 0
@@ -115,26 +86,16 @@ class Code:
                 best = int(bool(start["words"] or name.isupper() or _DECLARING.match(after)))
         return best
 
-    def _nested(self, name: str, path: str) -> Iterator[Symbol]:
-        """Functions inside functions, which join the outline only when they are asked for."""
-        module, outline = self.project.module(path), self.outline(path)
-        offsets = word_offsets(module.source, name.encode()) if module else ()
-        for unit in dict.fromkeys(module.unit_at(offset) for offset in offsets if module):
-            for node in unit.find(Function) if unit else ():
-                if node.name == name:
-                    outline.add("function", name, node, node.scope.unit)
-                    yield outline.symbols[node]
-
     def members_named(self, owner: str, name: str) -> list[Symbol]:
         """The member of each class of that name, be it declared there or inherited."""
         found = []
         for symbol in self.definitions(owner):
             if isinstance(node := self.node(symbol), Class):
-                found += self._in_classes(list(self.project.names.lineage(node)), name)[:1]
+                found += self.declared_in(list(self.project.names.lineage(node)), name)[:1]
         return list(dict.fromkeys(found))
 
-    def _in_classes(self, classes: list[Class], name: str) -> list[Symbol]:
-        found = (self.outline(each.home.path).by_name.get((each, name)) for each in classes)
+    def declared_in(self, classes: list[Class], name: str) -> list[Symbol]:
+        found = (self.outline(each.home).member(each, name) for each in classes)
         return list(dict.fromkeys(filter(None, found)))
 
     def owner(self, symbol: Symbol) -> Class | None:
@@ -144,7 +105,7 @@ class Code:
     def overridden(self, symbol: Symbol) -> list[Symbol]:
         """The ancestors' members that this one replaces."""
         owner = self.owner(symbol)
-        inherited = self._in_classes(list(self.project.names.lineage(owner)), symbol.name) if owner else []
+        inherited = self.declared_in(list(self.project.names.lineage(owner)), symbol.name) if owner else []
         return [each for each in inherited if each != symbol]
 
     def overriders(self, symbol: Symbol) -> list[Symbol]:
@@ -157,37 +118,3 @@ class Code:
         if symbol.is_path or not re.search(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]", symbol.name):
             return False
         return not symbol.owner or set(self.definitions(symbol.name)) <= {symbol, *self.overriders(symbol)}
-
-
-def _outline(module: Module) -> Outline:
-    outline = Outline()
-    for each in module.classes:
-        if each.name and each.form != "extension":
-            outline.add("class", each.name, each, each.parent if isinstance(each.parent, Class) else None)
-        for member in each.members:
-            outline.add("field", member.name, member, each)
-    for unit in module.units:
-        if unit.name:
-            outline.add("function", unit.name, unit, unit.owner)
-        if unit.role == "constructor" and unit.owner:
-            for name, node in _fields_set_by(unit):
-                if (unit.owner, name) not in outline.by_name:
-                    outline.add("field", name, node, unit.owner)
-    for name, variable in module.variables.items():
-        if variable.definitions and isinstance(assign := variable.definitions[0].node, Assign):
-            outline.add("variable", name, assign, key=variable)
-    return outline
-
-
-def _fields_set_by(constructor: Function) -> Iterator[tuple[str, Member | Parameter | Assign]]:
-    yield from ((each.name, each) for each in constructor.parameters if each.is_field)
-    for assign in constructor.find(Assign):
-        if isinstance(assign.target, Field) and isinstance(assign.target.owner, This):
-            yield assign.target.name, assign
-
-
-def _with_binding(function: Node) -> Node:
-    """For `const f = memo(() => …)`, the whole statement."""
-    outer = list(function.ancestors())[:3]
-    is_declared = isinstance(function, Function) and (function.declares or function.owner)
-    return function if is_declared else next((each for each in outer if isinstance(each, Assign | Pair)), function)

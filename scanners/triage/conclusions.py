@@ -2,7 +2,7 @@
 
 from scanners.model import SHOWN, Row
 from scanners.report.wording import count
-from scanners.triage.anatomy import loops
+from scanners.triage.anatomy import loops, queries_in_loops, scan_rows
 from scanners.triage.answer import Claim, Conclusion, Part, Verdict, part
 from scanners.triage.artifacts import Artifact
 from scanners.triage.cues import Cues
@@ -94,7 +94,7 @@ def _users(evidence: Evidence, kinds: tuple[str, ...], verb: str) -> Conclusion:
         verb = "called"
     parts = _use_parts(evidence, resolved, unresolved)
     possible = len({use.cite for use in (*unresolved, *evidence.textual)})
-    tests = [use for use in evidence.uses_in("test") if use.kind in kinds and use.is_code]
+    tests = [use for use in evidence.likely_in("test") if use.kind in kinds and use.is_code]
     in_tests = f" Tests name it in {places(tests)}." * bool(tests)
     if resolved:
         at_least = "" if evidence.census.complete else "at least "
@@ -120,7 +120,7 @@ def _deletion(evidence: Evidence) -> Conclusion:
     symbol = evidence.symbol
     parts = _use_parts(evidence, evidence.resolved, evidence.unresolved)
     if evidence.resolved:
-        text = f"Not safe to delete: `{symbol}` is used in {places(evidence.resolved)}."
+        text = f"Not safe to delete: `{symbol}` is used in {evidence.extent}."
         return Conclusion("in-use", Claim(text, (symbol.cite,)), parts)
     doubts = [*hidden_uses(evidence), *outside_uses(evidence)]
     if imports := [use for use in evidence.live if use.kind == "import"]:
@@ -145,9 +145,7 @@ def _absence(evidence: Evidence, cues: Cues) -> Conclusion:
     unresolved = [use for use in evidence.unresolved if not evidence.is_known(use)]
     parts = _use_parts(evidence, evidence.resolved, unresolved)
     if evidence.other_users(allow_one=cues.allows_one_user):
-        return Conclusion(
-            "false", Claim(f"Not true: `{symbol}` is used in {places(evidence.resolved)}.", (symbol.cite,)), parts
-        )
+        return Conclusion("false", Claim(f"Not true: `{symbol}` is used in {evidence.extent}.", (symbol.cite,)), parts)
     hidden = hidden_uses(evidence)
     parts += part("It may be reached without its name", hidden, leads=True)
     if possible := [*unresolved, *evidence.textual]:
@@ -163,15 +161,25 @@ def _absence(evidence: Evidence, cues: Cues) -> Conclusion:
 
 def _slowness(evidence: Evidence) -> Conclusion:
     symbol = evidence.symbol
-    rows = evidence.rows([symbol, *evidence.callees])
+    rows = scan_rows(evidence.code, [symbol, *evidence.callees])
     live = [row for row in rows if row.status != "refuted"]
+    queries = [cite for each in (symbol, *evidence.callees) for cite in queries_in_loops(evidence.code, each)]
     parts = (
         *part("What the scan found in it and in what it calls", [row_claim(row) for row in live], leads=True),
+        *part("Queries inside loops", [Claim(evidence.quote(cite), (cite,)) for cite in queries], leads=True),
         *part("Ruled out", [row_claim(row) for row in rows if row.status == "refuted"]),
         *part(
-            "Its loops", [Claim(evidence.quote(cite), (cite,)) for cite in loops(evidence.code, symbol)], leads=not live
+            "Its loops",
+            [Claim(evidence.quote(cite), (cite,)) for cite in loops(evidence.code, symbol)],
+            leads=not (live or queries),
         ),
     )
+    if not live and queries:
+        text = f"A possible cause: `{symbol}` runs a query for each round of a loop. The scan found nothing else."
+        return Conclusion("answered", Claim(text, (queries[0],)), parts)
+    if not live and not evidence.code.project.scope.is_production(symbol.path):
+        text = f"No conclusion was drawn: `{symbol}` is not production code, which is all that the scan reads."
+        return Conclusion("no-conclusion", Claim(text, (symbol.cite,)), parts)
     if not live:
         text = (
             f"No conclusion was drawn: the scan has no open row in `{symbol}` or in what it calls. It does not time "

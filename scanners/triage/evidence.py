@@ -1,18 +1,15 @@
 """What is known of one subject, gathered when first asked for."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from posixpath import commonprefix
 
-from scanners.model import Row
-from scanners.options import Options
 from scanners.report.wording import count
 from scanners.triage import anatomy
 from scanners.triage.answer import Claim, quoted
 from scanners.triage.artifacts import Artifact
-from scanners.triage.census import Census, find_uses
+from scanners.triage.census import Census, find_uses, likely_uses
 from scanners.triage.code import Code
 from scanners.triage.files import LIVE, Role, role_of
 from scanners.triage.rubric import Cite
@@ -28,9 +25,9 @@ _CONTROL_BYTES = 200_000
 
 
 class Evidence:
-    def __init__(self, symbol: Symbol, code: Code, options: Options, known: tuple[Artifact, ...] = ()) -> None:
+    def __init__(self, symbol: Symbol, code: Code, known: tuple[Artifact, ...] = ()) -> None:
         """`known` are the users that the asker named."""
-        self.symbol, self.code, self.options = symbol, code, options
+        self.symbol, self.code = symbol, code
         self._known = [symbol for each in known for symbol in (each.symbol, *each.rivals)]
 
     def is_known(self, use: Use) -> bool:
@@ -65,12 +62,27 @@ class Evidence:
 
     @cached_property
     def unresolved(self) -> list[Use]:
-        return [use for use in self.live if not use.resolved and use.is_code]
+        return self._likeliest_first([use for use in self.live if not use.resolved and use.is_code])
 
     @cached_property
     def textual(self) -> list[Use]:
         """The name in strings, templates, configuration, and syntax that the tree does not model."""
-        return [use for use in self.live if use.kind in ("string", "text") and use not in self.resolved]
+        return self._likeliest_first([use for use in self.live if use.kind in ("string", "text")])
+
+    def _likeliest_first(self, uses: list[Use]) -> list[Use]:
+        return sorted(uses, key=lambda use: use not in self._likely)
+
+    def likely_in(self, *roles: Role) -> list[Use]:
+        return [use for use in self.uses_in(*roles) if use in self._likely]
+
+    @cached_property
+    def _likely(self) -> set[Use]:
+        return set(likely_uses(self.code, self.symbol, self.census))
+
+    @property
+    def extent(self) -> str:
+        """How widely it certainly is used."""
+        return f"{'' if self.census.complete else 'at least '}{places(self.resolved)}"
 
     @cached_property
     def callees(self) -> list[Symbol]:
@@ -94,23 +106,6 @@ class Evidence:
         for path in paths[:_CONTROL_FILES]:
             for symbol in code.symbols_in(path):
                 yield from (each for each in anatomy.callees(code, symbol) if each != own and each.name[0] != "_")
-
-    def rows(self, symbols: list[Symbol]) -> list[Row]:
-        """The scan's rows in these definitions, of every status."""
-        from scanners.engine import scan
-
-        paths = tuple(dict.fromkeys(each.path for each in symbols))
-        return [
-            row
-            for row in scan(self.code.files, replace(self.options, only=paths, proof=False)).rows
-            if any(
-                each.spans(row.path, row.line)
-                or any(
-                    each.spans(place.path, place.line) for place in row.related if place.role in ("loop", "operation")
-                )
-                for each in symbols
-            )
-        ]
 
     def quote(self, cite: Cite) -> str:
         return quoted(self.code.files.line(cite.path, cite.line))

@@ -75,6 +75,7 @@ class Files:
         self.roles = {path: role_of(path) for path in self._paths if is_searched(path)}
         self.unread: dict[str, str] = {}  # Why each file that a search needed could not be read.
         self._contents: dict[str, bytes] = {}
+        self._lines: dict[str, list[bytes]] = {}
         snapshot.prefetch(self.roles)
 
     def paths(self) -> Sequence[str]:
@@ -109,8 +110,13 @@ class Files:
         """Empty if there is no such file."""
         return self.content(path) if path in self.roles else b""
 
+    def lines(self, path: str) -> list[bytes]:
+        if path not in self._lines:
+            self._lines[path] = self.content(path).split(b"\n")
+        return self._lines[path]
+
     def line(self, path: str, number: int) -> str:
-        lines = self.content(path).split(b"\n", number)
+        lines = self.lines(path)
         return lines[number - 1].decode(errors="replace").strip() if 0 < number <= len(lines) else ""
 
     def containing(self, word: str, *roles: Role) -> list[str]:

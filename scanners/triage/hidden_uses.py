@@ -13,11 +13,11 @@ from scanners.triage.evidence import Evidence, first_cites
 from scanners.triage.rubric import Cite
 from scanners.triage.symbols import Symbol, file_symbol
 
-_INERT_DECORATOR = re.compile(
+INERT_DECORATOR = re.compile(
     r"@?(?:\w+\.)*(?:staticmethod|classmethod|property|cached_property|cache|lru_cache|wraps)\b"
 )
-_INERT_BASES = frozenset({"object", "ABC", "Generic"})
-_RUNTIME_NAME = re.compile(r"__\w+|(?i:main|init|constructor|finalize|to_?json|to_?string|value_?of|method_missing)")
+INERT_BASES = frozenset({"object", "ABC", "Generic"})
+RUNTIME_NAME = re.compile(r"__\w+|(?i:main|init|constructor|finalize|to_?json|to_?string|value_?of|method_missing)")
 _SETTINGS_FILE = re.compile(r"(?i)settings|conf")
 _COMPUTED_GLOBAL = re.compile(rb"\b(?:globals|locals|vars|eval)\(|\bsys\.modules\b|\b(?:window|globalThis|exports)\[")
 _COMPUTED_MEMBER = re.compile(rb"\b(?:getattr|getmembers|send|public_send|[gG]et\w*Methods?)\(|\bthis(?:\[|->[{$])")
@@ -50,7 +50,7 @@ def hidden_uses(evidence: Evidence) -> list[Claim]:
     reasons = [*_by_registration(symbol, node), *_by_class(code, symbol, node)]
     if not symbol.owner:
         reasons += _by_module(code, symbol, node)
-    return [*reasons, *_by_built_name(code, symbol)]
+    return [*reasons, *by_built_name(code, symbol)]
 
 
 def outside_uses(evidence: Evidence) -> Iterator[Claim]:
@@ -59,8 +59,8 @@ def outside_uses(evidence: Evidence) -> Iterator[Claim]:
     if docs := evidence.uses_in("docs"):
         yield Claim("The docs name it, so users may rely on it.", first_cites(docs))
     node = code.node(symbol)
-    if node and _is_public(symbol, node):
-        if manifest := _publishing_manifest(code, symbol.path):
+    if node and is_public(symbol, node):
+        if manifest := publishing_manifest(code, symbol.path):
             yield Claim("It is public in a package that others can install.", (Cite(manifest),))
         elif not code.project.first_match(node.module.lane.frameworks.application, node.module.lane):
             yield Claim("It is public, and no route or job shows that this is an application.", (symbol.cite,))
@@ -76,11 +76,11 @@ def outside_uses(evidence: Evidence) -> Iterator[Claim]:
 def _by_registration(symbol: Symbol, node: Node) -> Iterator[Claim]:
     here = (symbol.cite,)
     for decorator in getattr(node, "decorators", ()):
-        if not _INERT_DECORATOR.match(decorator.text):
+        if not INERT_DECORATOR.match(decorator.text):
             yield Claim(
                 f"{quoted(decorator.text)} may register it with a framework.", (Cite(symbol.path, decorator.line),)
             )
-    if _RUNTIME_NAME.fullmatch(symbol.name) or (isinstance(node, Function) and node.role == "constructor"):
+    if RUNTIME_NAME.fullmatch(symbol.name) or (isinstance(node, Function) and node.role == "constructor"):
         yield Claim("The runtime calls this name by itself.", here)
     if symbol.kind == "field":
         yield Claim("A field can be stored, serialised or read by reflection.", here)
@@ -92,7 +92,7 @@ def _by_registration(symbol: Symbol, node: Node) -> Iterator[Claim]:
 
 def _by_class(code: Code, symbol: Symbol, node: Node) -> Iterator[Claim]:
     parents = node.bases if isinstance(node, Class) and node.form == "class" else ()
-    if bases := [each.name for each in parents if each.name not in _INERT_BASES]:
+    if bases := [each.name for each in parents if each.name not in INERT_BASES]:
         yield Claim(f"It extends `{bases[0]}`, and a framework may collect such classes.", (symbol.cite,))
     owner = code.owner(symbol)
     if owner is None:
@@ -106,12 +106,12 @@ def _by_class(code: Code, symbol: Symbol, node: Node) -> Iterator[Claim]:
         (base.name, each)
         for each in names.lineage(owner)
         for base in each.bases
-        if base.name not in _INERT_BASES and not isinstance(names.global_name(each.home, base.name), Class)
+        if base.name not in INERT_BASES and not isinstance(names.global_name(each.home, base.name), Class)
     )
     if found := next(foreign, None):
         text = f"Its class descends from `{found[0]}`, which is outside this repository and may call it by name."
         yield Claim(text, (Cite(found[1].home.path, found[1].line),))
-    elif _is_public(symbol, node):
+    elif is_public(symbol, node):
         yield Claim("It is a public member, so a library that is handed the object may call it.", (symbol.cite,))
     elif heir := _heir(code, owner):
         yield Claim("Its class is mixed into or extended by another, whose other parents may call it.", (heir,))
@@ -124,7 +124,7 @@ def _heir(code: Code, owner: Class) -> Cite | None:
 
 
 def _by_module(code: Code, symbol: Symbol, node: Node) -> Iterator[Claim]:
-    if not _is_public(symbol, node):
+    if not is_public(symbol, node):
         return
     module, here = node.module, (symbol.cite,)
     namesakes = [each for each in code.definitions(symbol.name) if each != symbol and not each.owner]
@@ -157,7 +157,7 @@ def _is_passed_on(mentions: Sequence[Name | Field]) -> bool:
     return any(isinstance(each, Name) and not isinstance(each.parent, Field) for each in mentions)
 
 
-def _by_built_name(code: Code, symbol: Symbol) -> Iterator[Claim]:
+def by_built_name(code: Code, symbol: Symbol) -> Iterator[Claim]:
     """Looks for the name's first or last words beside a hole in a string: `f"clean_{field}"`, `kind + "Handler"`."""
     name = symbol.name
     cuts = [match.start() for match in re.finditer(r"(?<=[a-z\d])[A-Z_]|(?<=[a-z\d]_)", name)]
@@ -184,14 +184,14 @@ def _by_built_name(code: Code, symbol: Symbol) -> Iterator[Claim]:
         )
 
 
-def _is_public(symbol: Symbol, node: Node) -> bool:
+def is_public(symbol: Symbol, node: Node) -> bool:
     module = node.module
     if module.exports and not symbol.owner:
         return symbol.name in module.exports or any(each.holds(node) for each in module.exports.values())
     return node.is_public if isinstance(node, Function | Class) else not symbol.name.startswith("_")
 
 
-def _publishing_manifest(code: Code, path: str) -> str | None:
+def publishing_manifest(code: Code, path: str) -> str | None:
     for name, published in _PUBLISHED.get(path.rpartition(".")[2], {}).items():
         manifest = code.project.layout.nearest(name, path)
         if manifest and re.search(published, code.files.content(manifest)):

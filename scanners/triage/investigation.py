@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from scanners.engine.analysis import tuned_runtime
 from scanners.report.wording import count
-from scanners.settings import Settings
+from scanners.settings import Rubric
 from scanners.snapshot import History
 from scanners.triage import passes
 from scanners.triage.answer import Answer, Conclusion, Disagreement, Part
@@ -22,17 +23,18 @@ Pass = Callable[[Evidence], tuple[Part, ...]]
 _MOST_SUBJECTS = 4
 
 
-def investigate(reading: Reading, settings: Settings, history: History | None) -> Answer:
+@tuned_runtime()
+def investigate(reading: Reading, thresholds: Rubric, history: History | None) -> Answer:
     started = time.perf_counter()
-    first = score(reading, settings.rubric)
+    first = score(reading, thresholds)
     reading = _after_search(reading)
     subjects, known = _split_subjects(reading)
     ambiguous = [each for each in subjects if each.rivals]
-    studied = [Evidence(each.symbol, reading.code, settings.options, known) for each in subjects if not each.rivals]
+    studied = [Evidence(each.symbol, reading.code, known) for each in subjects if not each.rivals]
 
     found = [passes.first_pass(each) for each in studied]
     disagreements = tuple(clash for each in studied for clash in passes.disagreements(each, reading.cues))
-    second = _rescore(reading, settings, disagreements)
+    second = _rescore(reading, thresholds, disagreements)
     later = _later_passes(second.band, history) if studied else {}
     for run in later.values():
         found = [(*parts, *run(each)) for parts, each in zip(found, studied, strict=True)]
@@ -67,12 +69,12 @@ def _split_subjects(reading: Reading) -> tuple[tuple[Artifact, ...], tuple[Artif
     return (rest[:_MOST_SUBJECTS], known) if rest else (subjects[:_MOST_SUBJECTS], ())
 
 
-def _rescore(reading: Reading, settings: Settings, disagreements: tuple[Disagreement, ...]) -> Score:
+def _rescore(reading: Reading, thresholds: Rubric, disagreements: tuple[Disagreement, ...]) -> Score:
     signals = signals_of(reading)
     if disagreements:
         found = disagreements[0].found
         signals = replace(signals, contradiction=Signal(2, "the code contradicts what was said of it", found.cites))
-    return decide(signals, settings.rubric, override=reading.cues.override)
+    return decide(signals, thresholds, override=reading.cues.override)
 
 
 def _later_passes(band: Band, history: History | None) -> dict[str, Pass]:
@@ -100,12 +102,13 @@ def _background(
         for claims in ((each.claim,), *(part.claims for part in each.parts))
         for claim in claims
     }
-    return tuple(
-        replace(part, title=f"{part.title} (`{each.symbol}`)") if len(studied) > 1 else part
-        for each, parts in zip(studied, found, strict=True)
-        for part in parts
-        if not (shown.issuperset(part.claims) or (part.omitted and part.claims[0] in shown))
-    )
+    background = []
+    for each, parts in zip(studied, found, strict=True):
+        for part in parts:
+            if not (shown.issuperset(part.claims) or (part.omitted and part.claims[0] in shown)):
+                background.append(replace(part, title=f"{part.title} (`{each.symbol}`)") if len(studied) > 1 else part)
+                shown.update(part.claims)
+    return tuple(background)
 
 
 def _assumptions(subjects: tuple[Artifact, ...]) -> list[str]:

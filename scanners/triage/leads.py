@@ -3,16 +3,16 @@
 import re
 from itertools import pairwise
 
-from scanners.triage.answer import Claim, Conclusion, part, quoted
+from scanners.report.wording import count
+from scanners.triage.answer import Claim, Conclusion, Verdict, part, quoted
 from scanners.triage.artifacts import Artifact
-from scanners.triage.evidence import SEARCHED
-from scanners.triage.files import LIVE
+from scanners.triage.files import LIVE, Files, Role
 from scanners.triage.passes import spellings
 from scanners.triage.reading import Reading
 from scanners.triage.rubric import Cite
 
 _MOST_PHRASES = 8
-_MOST_HITS = 10
+_LAST_LOG_LINES = 50
 _CONTROL_FILES = 20
 _FILLER = re.compile(
     r"the|and|for|why|how|who|what|does|did|this|that|with|when|where|not|are|was|can|from|calls?|safe"
@@ -33,19 +33,29 @@ def described_artifact(reading: Reading) -> Artifact | None:
 
 def without_subject(reading: Reading) -> Conclusion:
     files, named = reading.code.files, reading.named
-    messages = [a or b for a, b in _MESSAGE.findall("\n".join([reading.ask.text, *reading.ask.logs[-50:]]))]
-    hits = []
-    for text in dict.fromkeys([*named.missing, *named.proposed, *messages][:_MOST_PHRASES]):
-        for path in files.containing(text, *(LIVE if text in messages else SEARCHED))[:_MOST_HITS]:
-            line = next(files.occurrences(text, path))[1]
-            hits.append(Claim(quoted(files.line(path, line)), (Cite(path, line),)))
-    parts = part("Where its words occur", hits, leads=True)
     control = _control(reading) if named.missing else None
     if control:
-        text = f"No definition of `{named.missing[0]}` was found in this repository."
-        return Conclusion("not-found", Claim(text), (*parts, *part("", [control], leads=True)))
+        name = named.missing[0]
+        live, other = _hits(files, name, *LIVE), _hits(files, name, "migration", "test", "docs")
+        parts = (*part("Where it is written", live, leads=True), *part("In tests, migrations and docs", other))
+        text = f"No definition of `{name}` was found in this repository's code."
+        if live:
+            text += f" As a setting, a key or a name from elsewhere, it is written in {count(len(live), 'place')}."
+        verdict: Verdict = (
+            "not-found" if not live else "not-shown-safe" if reading.cues.topic == "deletion" else "answered"
+        )
+        return Conclusion(verdict, Claim(text), (*parts, *part("", [control], leads=True)))
+    messages = [
+        a or b for a, b in _MESSAGE.findall("\n".join([reading.ask.text, *reading.ask.logs[-_LAST_LOG_LINES:]]))
+    ]
+    hits = [hit for text in [*named.proposed, *messages][:_MOST_PHRASES] for hit in _hits(files, text, *LIVE)]
     text = "No conclusion was drawn: the text names no file or symbol that could be found. Put one between backticks."
-    return Conclusion("no-conclusion", Claim(text), parts)
+    return Conclusion("no-conclusion", Claim(text), part("Where its words occur", hits, leads=True))
+
+
+def _hits(files: Files, text: str, *roles: Role) -> list[Claim]:
+    cites = (Cite(path, line) for path in files.containing(text, *roles) for _, line in files.occurrences(text, path))
+    return [Claim(quoted(files.line(cite.path, cite.line)), (cite,)) for cite in dict.fromkeys(cites)]
 
 
 def _control(reading: Reading) -> Claim | None:

@@ -21,8 +21,7 @@ _RECENT_COMMITS = 5
 
 def first_pass(evidence: Evidence) -> tuple[Part, ...]:
     symbol = evidence.symbol
-    may_have_rows = symbol.is_path or anatomy.loops(evidence.code, symbol) or evidence.callees
-    rows = evidence.rows([symbol]) if may_have_rows else []
+    rows = anatomy.scan_rows(evidence.code, [symbol])
     return (
         *part("Definition", [definition(evidence)]),
         *part("Where it returns or raises", list(anatomy.exits(evidence.code, symbol))),
@@ -57,9 +56,9 @@ def writers_and_readers(evidence: Evidence) -> tuple[Part, ...]:
 
 def tests_and_configuration(evidence: Evidence) -> tuple[Part, ...]:
     return (
-        *part("Tests that name it", evidence.listed(use for use in evidence.uses_in("test") if use.kind != "import")),
-        *part("Templates and configuration that name it", evidence.listed(evidence.uses_in("template", "config"))),
-        *part("Docs that name it", evidence.listed(evidence.uses_in("docs"))),
+        *part("Tests that name it", evidence.listed(use for use in evidence.likely_in("test") if use.kind != "import")),
+        *part("Templates and configuration that name it", evidence.listed(evidence.likely_in("template", "config"))),
+        *part("Docs that name it", evidence.listed(evidence.likely_in("docs"))),
     )
 
 
@@ -80,7 +79,7 @@ def refutation(evidence: Evidence) -> tuple[Part, ...]:
     users = dict.fromkeys(use.within for use in evidence.resolved if use.within and use.within.kind == "function")
     for user in list(users)[:_FOLLOWED_CALLERS]:
         census = find_uses(code, user, LIVE, _CALLER_BYTES)
-        if census.complete and not census.uses and not hidden_uses(Evidence(user, code, evidence.options)):
+        if census.complete and not census.uses and not hidden_uses(Evidence(user, code)):
             claims.append(
                 Claim(f"Against the use in `{user}`: no production code names that function in turn.", (user.cite,))
             )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from scanners.engine.analysis import tuned_runtime
 from scanners.lanes import lane_name
 from scanners.report.wording import count
 from scanners.settings import Rubric
@@ -67,6 +68,7 @@ class Reading:
         return tuple(note for note, applies in notes.items() if applies)
 
 
+@tuned_runtime()
 def read(text: str, code: Code, subject: Cite | None = None) -> Reading:
     """`subject` is the line that the text comments on. Raises `EmptyAsk`."""
     ask = read_ask(text, code.files.template_lines)
@@ -87,7 +89,8 @@ def reach_of(subjects: Sequence[Artifact], code: Code, cues: Cues, budget: int) 
     needs_users = cues.topic in ("deletion", "absence", "callers", "readers")
     uses: list[Use] = []
     complete = True
-    for symbol in (each.symbol for each in subjects if needs_users or not each.symbol.is_path):
+    settled = [each.symbol for each in subjects if not each.rivals]
+    for symbol in (each for each in settled if needs_users or not each.is_path):
         census = find_uses(code, symbol, LIVE, budget // len(subjects))
         complete &= census.complete
         uses += likely_uses(code, symbol, census)
@@ -112,8 +115,15 @@ def _scope(reading: Reading) -> Signal:
     named, files = reading.named, reading.code.files
     if reading.cues.items:
         return Signal(1, f"{count(reading.cues.items, 'item')}, enumerable up front")
+    if named.subjects and all(each.rivals for each in named.subjects):
+        first = named.subjects[0]
+        paths = {each.path for each in (first.symbol, *first.rivals)}
+        is_wide = len(paths) > _BOUNDED_FILES and len(files.surfaces(paths)) > 1
+        return Signal(
+            1 + is_wide, f"`{first.written}` → {len(first.rivals) + 1} definitions in {count(len(paths), 'file')}"
+        )
     if named.subjects:
-        signal = _reach_signal(named.subjects, reading.reach, files)
+        signal = _reach_signal([each for each in named.subjects if not each.rivals], reading.reach, files)
         if named.proposed and not signal.score:
             return replace(
                 signal, score=1, observable=f"{signal.observable}; `{named.proposed[0]}` is yet to be written"

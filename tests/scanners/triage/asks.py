@@ -1,6 +1,6 @@
 """Small repositories, and shortcuts for putting an ask to them."""
 
-from scanners.settings import Settings
+from scanners.settings import Rubric
 from scanners.snapshot import MemorySnapshot
 from scanners.triage.code import Code
 from scanners.triage.investigation import investigate
@@ -56,7 +56,7 @@ def reading(text, files, subject=None):
 
 
 def scored(text, files):
-    return score(reading(text, files), Settings().rubric)
+    return score(reading(text, files), Rubric())
 
 
 def points(result):
@@ -64,7 +64,7 @@ def points(result):
 
 
 def answered(text, files, subject=None, history=None):
-    return investigate(reading(text, files, subject), Settings(), history)
+    return investigate(reading(text, files, subject), Rubric(), history)
 
 
 def cited(parts, title):

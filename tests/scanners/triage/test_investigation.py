@@ -1,6 +1,6 @@
 import pytest
 
-from scanners.settings import Settings
+from scanners.settings import Rubric
 from scanners.snapshot import Commit, MemorySnapshot, Unreadable
 from scanners.triage.code import Code
 from scanners.triage.investigation import investigate
@@ -131,7 +131,7 @@ def test_an_unreadable_file_prevents_safe():
                 raise Unreadable("too large")
             return super().read(path)
 
-    answer = investigate(read(DELETE, Code(Holed(SHOP | {"big.html": ""}))), Settings(), None)
+    answer = investigate(read(DELETE, Code(Holed(SHOP | {"big.html": ""}))), Rubric(), None)
     assert answer.conclusions[0].verdict == "not-shown-safe"
     assert any("big.html" in gap for gap in answer.not_searched)
 
