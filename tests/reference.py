@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+from enum import EnumType
 from pathlib import Path
 
 from bot.cli.app import COMMANDS, build_app
@@ -82,10 +83,12 @@ def _commands():
 
 
 def _spelling(parameter):
-    value = parameter.metavar or "|".join(getattr(parameter.type, "choices", ())) or parameter.name.upper()
+    kind = parameter.type_descriptor.annotation
+    choices = "|".join(each.value for each in kind) if isinstance(kind, EnumType) else ""
+    value = parameter.metavar or choices or parameter.name.upper()
     if parameter.param_type_name == "argument":
         return value if parameter.required else f"[{value}]"
-    return ", ".join(parameter.opts) + ("" if parameter.is_flag else f" {value}")
+    return ", ".join(parameter.opts + parameter.secondary_opts) + ("" if parameter.is_flag else f" {value}")
 
 
 if __name__ == "__main__":

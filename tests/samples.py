@@ -5,7 +5,7 @@ from scanners.settings import SETTINGS_PATH
 SETTINGS = "assume-reachable: true\nproof: false\n"
 SLOW_FUNCTION = """\
 def repeated(emails: list[str]):
-    return [email for position, email in enumerate(emails) if email in emails[:position]]
+    return [email for email in emails if emails.count(email) > 1]
 """
 CLEAN = {SETTINGS_PATH: SETTINGS, "roster.py": "def repeated(emails: list[str]):\n    return []\n"}
 SLOW = {"roster.py": SLOW_FUNCTION}

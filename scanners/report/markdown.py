@@ -1,6 +1,7 @@
 """The report as a check's summary: the answer, a table of rows, then folded details."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from scanners.report import wording
 from scanners.report.escape import cell, clip, code, fenced, folded, permalink, plain, prose
 from scanners.suppression import ADDED
 
+_GROWTH_CLASSES = ("CX-1", "CX-2", "CX-3", "CX-5")
 _MOST_REMARKS = 20
 _LONGEST_LINE = 600  # Bytes of one message, so that a single row cannot use up the limit.
 
@@ -88,16 +90,15 @@ class _Page:
         for number, row in rows:
             severity = f"**{row.severity}**" if row.status == "finding" else "unconfirmed"
             where = self.place(row.path, row.line, short=True)
-            lines.append(f"| {number} | {severity} | {cell(where)} | {cell(_line(row.message))} |")
+            lines.append(f"| {number} | {severity} | {cell(where)} | {_gist(row)}<br>{cell(_line(row.message))} |")
         return "\n".join(lines) if rows else ""
 
     def details(self, number: int, row: Row) -> str:
-        facts = [f"- **{label}:** {prose(text)}" for label, text in wording.row_details(row)]
-        if route := self.route(row):
-            facts.insert(0, f"- **Path:** {route}")
-        if cited := [self.cited(place) for place in row.related if place.role in ("source", "cap")]:
-            facts.insert(bool(route), f"- **Size set at:** {', '.join(cited)}")
-        blocks = ["\n".join(facts)]
+        facts = {"Path": ""} | {label: prose(text) for label, text in wording.row_details(row)}
+        facts["Path"] = ": ".join(filter(None, [facts.pop("Reached by", ""), self.route(row)]))
+        if cited := dict.fromkeys(self.cited(place) for place in row.related if place.role in ("source", "cap")):
+            facts["Sizes"] = " · ".join(filter(None, [facts.get("Sizes"), *cited]))
+        blocks = ["\n".join(f"- **{label}:** {text}" for label, text in facts.items())]
         if row.fix.patch:
             blocks.append(fenced(row.fix.patch, "diff"))
         if row.proof.test:
@@ -137,8 +138,8 @@ class _Page:
         report = self.report
         head = [f"complexity-scan — lanes: {report.lanes}", f"Context: {report.context}", wording.verification(report)]
         block = "\n".join([*map(plain, head), "", wording.coverage_block(report)])
-        checked = sum(each.state == "checked" for each in report.coverage)
-        title = f"Coverage: {checked} of {len(report.coverage)} classes checked" if report.triggered else "Coverage"
+        states = Counter(each.state for each in report.coverage)
+        title = f"Coverage of the ten classes: {', '.join(f'{states[state]} {state}' for state in sorted(states))}"
         if report.unread:
             title += f", {wording.count(len({each.path for each in report.unread}), 'file')} not fully read"
         return folded(title, fenced(block, "text"))
@@ -148,6 +149,17 @@ class _Page:
             return code(f"{path}:{line}")
         label = "/".join(path.split("/")[-2:]) if short else path
         return f"[{code(f'{label}:{line}')}]({permalink(self.links, path, line)})"
+
+
+def _gist(row: Row) -> str:
+    """The class, how fast the counted work grew, and whether a fix is ready."""
+    title = CLASSES[row.defect].title
+    parts = [f"**{title[0].upper()}{title[1:]}**"]
+    if row.defect in _GROWTH_CLASSES and wording.is_counted(row) and len(row.proof.runs) > 1:
+        small, large = row.proof.runs[0], row.proof.runs[-1]
+        if small.n and small.count:
+            parts.append(f"{large.n / small.n:,.0f}× the data took {large.count / small.count:,.0f}× the work")
+    return " · ".join(parts + ["fix ready"] * row.fix.verified)
 
 
 def _list(remarks: Sequence[str], bullet: str) -> str:

@@ -62,11 +62,16 @@ def site(row: Row) -> str:
     return f"{row.path}:{row.line}"
 
 
+def is_counted(row: Row) -> bool:
+    return row.proof.kind == "counted" and not row.proof.conditional
+
+
 def tag(row: Row) -> str:
     if row.status not in SHOWN:
         return f"[{row.status}]"
-    counted = row.proof.kind == "counted" and not row.proof.conditional
-    return "[report-with-fix]" if row.status == "finding" and counted and row.fix.verified else "[report-flagged]"
+    return (
+        "[report-with-fix]" if row.status == "finding" and is_counted(row) and row.fix.verified else "[report-flagged]"
+    )
 
 
 def grade(row: Row) -> str:
@@ -89,13 +94,14 @@ def row_title(row: Row) -> str:
 
 def row_details(row: Row) -> list[tuple[str, str]]:
     """The evidence and the remedy, each under its label."""
+    closed = row.status == "refuted"
     details = [
         ("Sizes", row.sizes),
         ("Reached by", row.entry),
         (_REASON_LABELS[row.status], row.reason),
         ("Proof", row.proof.text),
-        (f"Settling test ({CLASSES[row.defect].oracle})", row.settling_test),
-        ("Fix (verified)" if row.fix.verified else "Fix", "" if row.status == "refuted" else row.fix.text),
+        (f"Settling test ({CLASSES[row.defect].oracle})", "" if is_counted(row) or closed else row.settling_test),
+        ("Fix (verified)" if row.fix.verified else "Fix", "" if closed else row.fix.text),
     ]
     return [(label, text) for label, text in details if text]
 

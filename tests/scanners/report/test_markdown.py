@@ -10,7 +10,16 @@ LINKS = "https://example.test/o/r/blob/abc"
 def test_the_answer_comes_first_then_the_table_then_folded_details():
     page = render(report(proven_row(new=True), row(status="unconfirmed", new=True)), links=LINKS)
     assert page.startswith("### 1 new finding, 1 unconfirmed\n\n|")
-    parts = ["| 2 |", "<summary>1. CX-1", "640,800", "```diff", "def test_unknown", "<summary>Coverage", "§10"]
+    parts = [
+        "4× the data took 16× the work · fix ready",
+        "| 2 |",
+        "<summary>1. CX-1",
+        "640,800",
+        "```diff",
+        "def test_unknown",
+        "<summary>Coverage",
+        "§10",
+    ]
     assert sorted(parts, key=page.index) == parts
 
 
@@ -22,7 +31,7 @@ def test_the_path_leads_from_the_entry_point_to_the_site():
 
 def test_a_clean_report_is_an_answer_and_the_folded_coverage():
     page = render(report(row(status="refuted")))
-    assert page.startswith("### No findings\n\n<details><summary>Coverage: 10 of 10 classes checked")
+    assert page.startswith("### No findings\n\n<details><summary>Coverage of the ten classes: 10 checked")
 
 
 def test_a_blocked_scan_never_reads_as_clean():

@@ -1,0 +1,105 @@
+"""Where the patches must be known, `one_rule` takes the engine's place."""
+
+import pytest
+
+from scanners import engine
+from scanners.model import Fix
+from scanners.proof import engines
+from scanners.text import decode
+from tests.cli import run
+from tests.reports import patch_between, report, row
+from tests.repos import Repo
+
+IMPORT = "import quick\n"
+BEFORE = "# é\none = slow()\n\n\ntwo = slow()\nthree = slow()  # unverified\n"
+AFTER = IMPORT + BEFORE.replace("slow()\n", "quick.run()\n")
+QUEUE = """\
+def doubled(numbers: list[int]):
+    queue = list(numbers)
+    results = []
+    while queue:
+        results.append(queue.pop(0) * 2)
+    return results
+"""
+QUEUES = QUEUE + "\n\n" + QUEUE.replace("doubled", "negated").replace("* 2", "* -1")
+
+
+def slow_calls(snapshot, *_):
+    text = decode(snapshot.read("a.py")).replace("\r\n", "\n")
+    rows = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if "slow()" in line:
+            after = IMPORT * (IMPORT not in text) + text.replace(line, line.replace("slow()", "quick.run()"))
+            fix = Fix("Be quick.", patch_between("a.py", text, after), verified="unverified" not in line)
+            rows.append(row(path="a.py", line=number, function=line.split()[0], fix=fix))
+    return report(*rows)
+
+
+@pytest.fixture
+def one_rule(monkeypatch):
+    monkeypatch.setattr(engine, "scan", slow_calls)
+    monkeypatch.setattr(engine, "check", slow_calls)
+    monkeypatch.setattr(engines, "ready", lambda _: True)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"), lambda text: text.encode("latin-1")],
+    ids=["plain", "bom and crlf", "latin-1"],
+)
+@pytest.mark.parametrize("command", ["scan", "check"])
+def test_fix_and_diff_agree_and_share_one_import(one_rule, tmp_path, command, save):
+    repo = Repo(tmp_path / "repo")
+    file = repo.path / "a.py"
+    repo.write({"a.py": save(BEFORE)})
+    file.chmod(0o755)
+    (tmp_path / "patch").write_bytes(run(command, "--diff", cwd=repo.path).raw)
+    assert file.read_bytes() == save(BEFORE)
+
+    fixed = run(command, "--fix", "--format", "json", cwd=repo.path)
+    assert file.read_bytes() == save(AFTER)
+    assert file.stat().st_mode & 0o777 == 0o755
+    assert (fixed.code, [each["function"] for each in fixed.json["rows"]]) == (1, ["three"])
+
+    repo.git("apply", "--reverse", "--whitespace=nowarn", tmp_path / "patch")
+    assert file.read_bytes() == save(BEFORE)
+
+
+def test_a_file_edited_since_is_left_alone(one_rule, tmp_path):
+    repo = Repo(tmp_path)
+    repo.write({"a.py": BEFORE})
+    repo.git("add", "a.py")
+    repo.write({"a.py": BEFORE + "unsaved = 1\n"})
+    result = run("check", "--staged", "--fix", cwd=tmp_path)
+    assert result.code == 2
+    assert "nothing was fixed" in result.err
+    assert (tmp_path / "a.py").read_text() == BEFORE + "unsaved = 1\n"
+
+
+def test_line_ends_that_git_converted_are_kept(one_rule, tmp_path):
+    repo = Repo(tmp_path)
+    repo.write({"a.py": BEFORE})
+    repo.git("add", "a.py")
+    repo.write({"a.py": BEFORE.replace("\n", "\r\n")})
+    run("check", "--staged", "--fix", cwd=tmp_path)
+    assert (tmp_path / "a.py").read_bytes() == AFTER.replace("\n", "\r\n").encode()
+
+
+def test_engines_that_cannot_be_built_cost_only_the_proofs(tmp_path, monkeypatch):
+    Repo(tmp_path).write({"a.py": QUEUES, "cache": "not a folder"})
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    result = run("scan", "--assume-reachable", "--fix", cwd=tmp_path)
+    assert result.code == 1
+    assert "going on without proofs" in result.err
+    assert (tmp_path / "a.py").read_text() == QUEUES
+
+
+def test_real_fixes_leave_working_code_and_a_clean_scan(tmp_path):
+    Repo(tmp_path).write({"a.py": QUEUES})
+    assert run("scan", "--assume-reachable", "--fix", cwd=tmp_path).code == 0
+    source = (tmp_path / "a.py").read_text()
+    names = {}
+    exec(source, names)
+    assert (names["doubled"]([1, 2]), names["negated"]([1, 2])) == ([2, 4], [-1, -2])
+    assert source.count("import") == 1
+    assert "pop(0)" not in source
