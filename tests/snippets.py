@@ -29,7 +29,7 @@ def assert_marks(files, **options):
             for defect, words in MARK.findall(source):
                 status = next((word for word in words.split() if word not in SEVERITIES), "finding")
                 wanted.add((path, line, defect, status))
-                severities.update({(path, line, defect): word for word in words.split() if word in SEVERITIES})
+                severities.update(((path, line, defect), word) for word in words.split() if word in SEVERITIES)
     rows = {(row.path, row.line, row.defect, row.status) for row in report.rows}
     shown = sorted((row.path, row.line, row.defect, row.status) for row in report.shown)
     details = "\n".join(f"{r.path}:{r.line} {r.defect} {r.status} {r.reason} [{r.sizes}]" for r in report.rows)

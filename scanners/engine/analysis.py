@@ -83,6 +83,8 @@ def analyse_units(units: Iterable[Function], project: Project) -> Outcome:
                 _analyse(unit, project, outcome)
         except RecursionError:
             outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} is nested too deeply"))
+        except Exception as error:  # One function's fault must not cost the rest of the scan.
+            outcome.unread.append(Unread(unit.home.path, f"internal error in {_named(unit)}: {error!r}"))
     return outcome
 
 

@@ -12,8 +12,23 @@ from scanners.facts.operations import SCANNED_KINDS, Operation, Operations
 from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Frame
 from scanners.facts.variance import Relation
-from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Call, Collection, Constant, Exit, Field, Function, If, Loop, Name, Node, Parameter, This
+from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tree import (
+    Call,
+    Collection,
+    Constant,
+    Exit,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Slice,
+    This,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -127,7 +142,25 @@ class Costs:
         kind = self._project.types.declared(subject).kind
         if isinstance(operation.node, Loop) or operation.cost == "rebuild":
             return kind not in (Kind.STRING, Kind.NUMBER, Kind.PERSISTENT)
+        if kind is None and self._is_used_as_map(subject):
+            return False
         return kind in SCANNED_KINDS or (kind is Kind.STRING and self._is_appended_to(subject))
+
+    def _is_used_as_map(self, subject: Node) -> bool:
+        """Whether its function also reads it by key, as no list is read."""
+        name = subject.name if isinstance(subject, Field) else subject.text
+        for use in subject.module.named_in(subject.scope.unit).get(name, ()):
+            parent = use.parent
+            is_keyed = (
+                isinstance(parent, Index)
+                and parent.owner is use
+                and self._project.types.declared(parent.key).kind is not Kind.NUMBER
+            )
+            if is_keyed or (
+                isinstance(parent, Field) and self._project.library.does(parent.parent, Op.GET, Op.KEYS, Op.ENTRIES)
+            ):
+                return not subject.module.lane.in_tests_keys
+        return False
 
     def _is_appended_to(self, subject: Node) -> bool:
         return any(each.effect == "extend" for each in self._project.storage.writes_to(subject))
@@ -159,7 +192,12 @@ class Costs:
         site = nested.hops[0].call if nested.hops else operation.node
         if any(hop.function is function for hop in nested.hops) or variance.is_lazy(site, function):
             return False
-        if operation.cost == "rebuild" and not _always_runs(site, function):
+        if operation.cost == "rebuild" and (operation.shape == "pass" or not _always_runs(site, function)):
+            return False
+        is_own_variable = isinstance(operation.subject, Name) and runner(operation.subject) is runner(
+            getattr(operation.subject.variable, "holder", site), inside=True
+        )
+        if (operation.cost == "copy" or operation.shape == "reslice") and is_own_variable:
             return False
         is_per_element = any(
             variance.varies(each, loop) for loop in loops_around(site) for each in nested.subject_inputs
@@ -226,6 +264,8 @@ class Costs:
         """The collection behind a view or copy, such as `seen.values()` or `[...seen]`."""
         while (use := self._project.library.use(node)) and use.subject and use.api.returns:
             node = use.subject
+        if isinstance(node, Slice) and (node.lower is None or node.upper is None):
+            return node.owner
         return (
             next(self._project.storage.copied(node), node)
             if isinstance(node, Collection) and len(node.items) == 1

@@ -227,9 +227,7 @@ class Derivation:
             name = chain(call)
             if matches(tables.records, name) or (matches(tables.queries, name) and not matches(tables.lookups, name)):
                 return Size(Origin.DATA, place=call, why="pages or records, read until none are left")
-        if self._project.options.assume_reachable:
-            return Size(Origin.CALLER, place=loop, why="untraced, so taken as caller-sized")
-        return UNKNOWN
+        return self._trace.untraced(loop)
 
     def grown(self, value: Value) -> Iterator[Size]:
         """The size that each write adds to a variable or field, over all the times that it can run."""
@@ -241,7 +239,7 @@ class Derivation:
         for target, write in self._project.storage.writes(wanted, node):
             if len(target.steps) == len(wanted.steps):
                 size = self._grown_by(write, target, value)
-                yield size.loosely() if ELEMENT in wanted.steps else size
+                yield replace(size.loosely() if ELEMENT in wanted.steps else size, built=True)
         if isinstance(node, Name) and node.variable and not value.steps and not node.variable.is_top_level:
             yield from self._filled_by_callees(node.variable, value.frame)
 

@@ -15,6 +15,7 @@ from scanners.lanes.tree import (
     Assign,
     Binary,
     Call,
+    Collection,
     Constant,
     Field,
     Function,
@@ -26,6 +27,7 @@ from scanners.lanes.tree import (
     Pair,
     Parameter,
     Slice,
+    Step,
     This,
 )
 
@@ -47,10 +49,11 @@ class Move(NamedTuple):
 class Trail(NamedTuple):
     root: object  # A `Parameter`, OWN, or the walked variable.
     moves: tuple[Move, ...] = ()
+    part: tuple[Step, ...] = ()  # For a destructured parameter, the part that the trail starts at.
 
 
 def moved(trails: Iterable[Trail], *moves: Move) -> list[Trail]:
-    return [Trail(each.root, (*each.moves, *moves)) for each in trails]
+    return [each._replace(moves=(*each.moves, *moves)) for each in trails]
 
 
 class Descent:
@@ -117,9 +120,12 @@ class Descent:
             node = definition.node
             parts = [Move("field", name, step) for step in definition.steps if isinstance(step, str)]
             if isinstance(node, Parameter):
-                yield Trail(node, tuple(parts))
+                yield Trail(node, (), definition.steps)
             elif isinstance(node, Loop) and definition.source != "accumulator":
                 yield from moved(self.trails(node.source), Move("element", node), *parts)
+                matched = (key for test in self._project.costs.operations.gates(node) for key in self._compared(test))
+                keys = [each for each in matched if not self._project.variance.varies(each, node)]
+                yield from moved(self._each(keys), Move("lookup", node.source or node), *parts)
             elif isinstance(node, Assign):
                 yield from moved(self.trails(node), *parts)
         if not any(isinstance(each.node, Parameter) for each in name.variable.definitions):
@@ -167,7 +173,7 @@ class Descent:
         tables, name = call.module.lane.frameworks, chain(call)
         given = [*call.args, *(pair.value for pair in call.named)]
         if matches(tables.lookups, name) or matches(tables.queries, name):
-            keys = moved(self._each(each for each in given if not isinstance(each, Function)), Move("query", call))
+            keys = (each for argument in (*call.args, *call.named) for each in self._conditions(argument, "", call))
             return [*keys, *self.trails(call.receiver)]
         if use := self._project.library.use(call):
             return self._of_library(use)
@@ -194,6 +200,20 @@ class Descent:
         own = moved(own, Move("field", call, call.name)) if not given else []
         return [*own, *moved(self._each(given), Move("ask" if is_object else "call", call, call.name))]
 
+    def _conditions(self, node: Node, column: str, query: Call) -> Iterator[Trail]:
+        """The trails of the values that a query selects by, each move named for its column."""
+        if isinstance(node, Pair):
+            is_operator = (node.name or "$").startswith("$") or node.name in ("in", "equals", "eq")
+            yield from self._conditions(node.value, column if is_operator else node.name or "", query)
+        elif isinstance(node, Collection):
+            yield from (each for item in node.items for each in self._conditions(item, column, query))
+        elif isinstance(node, Binary) and node.op == "==" and isinstance(node.left, Field):
+            yield from self._conditions(node.right, node.left.name, query)
+        elif isinstance(node, Call) and (node.named or any(isinstance(each, Binary) for each in node.args)):
+            yield from (each for part in node.children() if part for each in self._conditions(part, column, query))
+        else:
+            yield from moved(self.trails(node), Move("query", query, column.partition("__")[0]))
+
     def _of_library(self, use: Use) -> list[Trail]:
         if use.op in (Op.GET, Op.GET_OR_PUT):
             return self._keyed(use.call, use.subject, use.operand)
@@ -211,25 +231,24 @@ class Descent:
         results = [*results_of(callee), *(each.value for each in yields_of(callee))]
         trails = [trail for each in results for trail in inner.trails(each)]
         name = Move("field", call, call.name)
-        return [
-            each for trail in trails for each in moved(self.given(call, trail.root), name, *trail.moves) if trail.moves
-        ]
+        return [each for trail in trails for each in moved(self.given(call, trail), name, *trail.moves) if trail.moves]
 
-    def given(self, call: Node, root: object) -> list[Trail]:
-        """The trails of what a call supplies for a callee's parameter or own object."""
-        if isinstance(root, Parameter):
-            return self.trails(argument_for(call, root)) if isinstance(call, Call) else []
-        receiver = call.receiver if isinstance(call, Call) else getattr(call, "owner", None)
-        return self.trails(receiver) if receiver else [Trail(OWN)]
+    def given(self, call: Node, start: Trail) -> list[Trail]:
+        """The trails of what a call supplies where a trail in its callee starts."""
+        if not isinstance(start.root, Parameter):
+            receiver = call.receiver if isinstance(call, Call) else getattr(call, "owner", None)
+            return self.trails(receiver) if receiver else [Trail(OWN)]
+        argument = argument_for(call, start.root) if isinstance(call, Call) else None
+        if start.part and isinstance(argument, Collection):
+            return self.trails(argument.entry(str(start.part[0])))
+        return moved(self.trails(argument), *(Move("field", call, str(step)) for step in start.part))
 
 
 def key_name(moves: Iterable[Move]) -> str:
     """The field that names the next node, such as `parent_id`."""
-    names = []
-    for move in moves:
-        if move.kind == "field":
-            names.append(move.name)
-        elif move.kind == "query":
-            names.extend(pair.name or "" for pair in move.node.find(Pair) if not isinstance(pair.value, Constant))
-    plain = [name for name in names if name.lower() not in ("id", "pk", "_id", "where", "all", "data")]
-    return plain[0] if plain else ""
+    names = (
+        each.name
+        for each in moves
+        if each.kind == "query" or (each.kind == "field" and not isinstance(each.node, Call))
+    )
+    return next((name for name in names if name.lower() not in ("", "id", "pk", "_id", "where", "data")), "")

@@ -6,14 +6,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from scanners.facts.calls import argument_for, own_nodes
+from scanners.facts.calls import argument_for, own_nodes, results_of
 from scanners.facts.cycles import Cycle
 from scanners.facts.flow import is_tested, runner
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Constant, Exit, Field, Function, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tree import (
+    Assign,
+    Block,
+    Call,
+    Constant,
+    Emit,
+    Exit,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -28,15 +43,28 @@ class Guard:
     kind: Literal["visited", "path", "depth", "memo", "broken"]
     place: Node
     flaw: str = ""
+    is_sure: bool = True  # False where only its use, and not its name, says that it is meant as a guard.
+
+    @property
+    def expects_cycles(self) -> bool:
+        """Whether its author meant it to notice a node met again, though it does not."""
+        return (
+            self.kind == "broken"
+            and not isinstance(self.place, Parameter)
+            and "resets" not in self.flaw
+            and bool(self.flaw)
+        )
 
 
 class Guards:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._descents: Sequence[Node] = ()  # The calls or writes by which the walk at hand goes on.
 
     def of_recursion(self, cycle: Cycle, counters: Sequence[Parameter]) -> list[Guard]:
         """`counters` are the parameters that go up or down by a step on the way round."""
         nodes = self._with_helpers([node for function in cycle.functions for node in own_nodes(function)])
+        self._descents = [hop.call for route in cycle.routes for hop in route]
         memoisers = cycle.function.home.lane.frameworks.memoisers
         marks = [each for function in cycle.functions for each in (*function.decorators, *_wrappers(function))]
         guards = [Guard("memo", each) for each in marks if matches(memoisers, chain(each))]
@@ -50,6 +78,7 @@ class Guards:
 
     def of_loop(self, loop: Loop, walked: Node) -> list[Guard]:
         nodes = self._with_helpers(list(loop.walk()))
+        self._descents = [each.node for each in self._project.storage.writes_to(walked) if loop.holds(each.node)]
         guards = [*self._counted(nodes), *self._flags(nodes), *self._unread_marks(nodes)]
         for collection, _ in self._marked_and_read(nodes):
             variable = collection.variable if isinstance(collection, Name) else None
@@ -85,6 +114,8 @@ class Guards:
         """The collections that are asked for a key, where the answer decides something."""
         library = self._project.library
         for node in nodes:
+            if not _may_stop(node, self._descents):
+                continue
             if membership := library.membership(node):
                 yield membership[0]
             elif isinstance(node, Loop) and node.source and node.iteration and is_tested(node):
@@ -131,13 +162,39 @@ class Guards:
         if isinstance(collection, Name) and collection.variable and not self._is_shared(collection.variable, cycle):
             is_meant = matches(_GUARD_NAME, name)
             return Guard("broken", collection, f"`{name}` is made anew on each call" if is_meant else "")
+        if self._is_walked(collection, cycle):
+            return Guard("broken", collection)
         adds = [each for each in marks if each.effect != "shrink"] or list(marks)
         if any(self._precedes_descent(each.node, cycle) for each in adds):
             is_undone = len(adds) < len(marks)
             return Guard("path" if is_undone else "visited", collection)
-        if matches(_GUARD_NAME, name) or all(each.key is None or each.key is each.value for each in adds):
-            return Guard("broken", adds[0].node, f"`{name}` is marked only after descending")
+        is_returned = any(name in result.text for function in cycle.functions for result in results_of(function))
+        is_answer = any(
+            each.value and each.value.text in [one.text for one in results_of(runner(each.node))] for each in adds
+        )
+        if matches(_GUARD_NAME, name) or not (is_returned or is_answer):
+            return Guard(
+                "broken", adds[0].node, f"`{name}` is marked only after descending", matches(_GUARD_NAME, name)
+            )
         return Guard("memo", collection)
+
+    def _is_walked(self, collection: Node, cycle: Cycle) -> bool:
+        """Whether the collection is the node at hand, which differs from call to call, rather than a shared one."""
+        parameters = [each for each in self._project.variance.inputs(collection) if isinstance(each, Parameter)]
+        calls = [hop.call for route in cycle.routes for hop in route if isinstance(hop.call, Call)]
+        given = (
+            (each, argument_for(call, each))
+            for each in parameters
+            for call in calls
+            if self._project.calls.callee(call) is each.scope
+        )
+        return any(
+            isinstance(argument, Index | Field | Call) or (isinstance(argument, Name) and self._is_element(argument))
+            for _, argument in given
+        )
+
+    def _is_element(self, name: Name) -> bool:
+        return any(each.source == "element" for each in self._project.flow.reaching(name))
 
     def _precedes_descent(self, mark: Node, cycle: Cycle) -> bool:
         function = runner(mark)
@@ -200,24 +257,27 @@ class Guards:
     def _counted(self, nodes: Sequence[Node]) -> Iterator[Guard]:
         """A counter or a growing list whose size is compared with a limit."""
         library, storage = self._project.library, self._project.storage
+        writes = (write for node in nodes for write in storage.changes(node))
         growing = {
-            each.target.text
-            for node in nodes
-            for each in storage.changes(node)
-            if each.effect != "set" or getattr(each.node, "op", "")
+            each.target.text for each in writes if each.effect in ("add", "extend") or getattr(each.node, "op", "")
         }
         for node in nodes:
-            left, op, right = library.comparison(node) or (node, "", node)
-            for side, limit in ((left, right), (right, left)) if op in ("<", "<=", ">", ">=", "==") else ():
-                counted = side.target if isinstance(side, Assign) else library.measured(side) or side
-                is_emptiness = library.measured(side) is not None and limit.text in ("0", "1")
-                is_index = (measured := library.measured(limit)) is not None and measured.text in growing
-                if counted.text in growing and not is_emptiness and not is_index and not _is_for_header(node):
+            left, op, right = library.comparison(node) or (node, "!=", node)
+            for side, limit in ((left, right), (right, left)) if op != "!=" else ():
+                measured = library.measured(side)
+                counted = side.target if isinstance(side, Assign) else measured or side
+                is_emptiness = measured is not None and limit.text in ("0", "1")
+                is_index = (whole := library.measured(limit)) is not None and whole.text in growing
+                if counted.text in growing and not (is_emptiness or is_index) and _may_stop(node, self._descents):
                     yield Guard("depth", node)
 
     def _flags(self, nodes: Sequence[Node]) -> Iterator[Guard]:
         """A field that is tested, and set, on the node itself: `node.visited`."""
-        tested = {each.name for each in nodes if isinstance(each, Field) and is_tested(each)}
+        tested = {
+            each.name
+            for each in nodes
+            if isinstance(each, Field) and is_tested(each) and _may_stop(each, self._descents)
+        }
         for node in nodes:
             if isinstance(node, Assign) and isinstance(node.target, Field) and node.target.name in tested:
                 yield Guard("visited", node)
@@ -233,7 +293,18 @@ def _wrappers(function: Function) -> list[Node]:
     return [function.parent] if isinstance(function.parent, Call) else []
 
 
-def _is_for_header(test: Node) -> bool:
-    """`i < items.length` bounds an inner loop, not the walk."""
-    loop = test.parent
-    return isinstance(loop, Loop) and loop.test is test and loop.step is not None
+def _may_stop(read: Node, descents: Sequence[Node]) -> bool:
+    """Whether a test that the node is part of can keep the walk from going on."""
+    child = read
+    for above in read.ancestors():
+        if isinstance(above, If) and child is above.test:
+            leaves = next(above.find(Exit), None) is not None
+            return (
+                leaves or (above.otherwise is None and isinstance(above.then, Emit)) or any(map(above.holds, descents))
+            )
+        if isinstance(above, Loop) and child is above.test:
+            return any(map(above.holds, descents))
+        if isinstance(above, Block):
+            break
+        child = above
+    return True

@@ -8,18 +8,34 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scanners.facts.flow import runner
+from scanners.facts.flow import always_exits, runner
 from scanners.facts.patterns import chain, matches
 from scanners.lanes import SQL
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Assign, Call, Class, Constant, Exit, Field, Function, Member, Name, Node, Pair
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Call,
+    Class,
+    Constant,
+    Exit,
+    Field,
+    Function,
+    If,
+    Member,
+    Name,
+    Node,
+    Pair,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
+    from scanners.facts.types import Type
 
 _PRISMA_MODEL = re.compile(r"^model (\w+) \{([^}]*)", re.M)
 _PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\])?", re.M)
-_CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree"
+_CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
+_ON_CREATE = r"(?i)create|insert|save|clean|valid"
 _CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
 _ID_ENDING = re.compile(r"(_id|Id|ID)$")
 
@@ -45,9 +61,14 @@ class Models:
         self._members: dict[tuple[str, str], list[Member]] = {}
         self._self_keys: dict[tuple[str, str], SelfKey | None] = {}
 
-    def is_model(self, owner: Class) -> bool:
-        marks = [*self._project.names.ancestor_names(owner), *map(chain, owner.decorators)]
-        return any(matches(owner.home.lane.frameworks.model, mark) for mark in marks)
+    def is_record(self, declared: Type) -> bool:
+        """Whether a type describes stored rows: it has an id, or a schema has a model of its name."""
+        if declared.cls is not None:
+            return self._project.names.member(declared.cls, "id") is not None
+        ref = declared.ref
+        return ref is not None and (
+            "id" in dict(ref.fields) or any(each[0] == ref.name for each in self._prisma_relations)
+        )
 
     def queried(self, call: Call) -> Class | None:
         """The model that a query names, as its root or as a first argument."""
@@ -65,6 +86,24 @@ class Models:
     def is_to_many(self, field: str, lane: Lane) -> bool:
         in_prisma = any(name == field and is_list for _, name, _, is_list, _ in self._prisma_relations)
         return in_prisma or any(matches(lane.frameworks.to_many, each.text) for each in self._relations(field, lane))
+
+    def related_model(self, field: str, lane: Lane) -> Class | None:
+        """The model of the rows in a to-many field, if only one relation has that name."""
+        relations = self._relations(field, lane)
+        types = self._project.types
+        return types.part(types.stated(relations[0]), ELEMENT).cls if len(relations) == 1 else None
+
+    def row_limit(self, model: Class) -> tuple[Node, Node] | None:
+        """The limit and the test by which a model counts its rows and refuses one more."""
+        methods = (each for each in model.definitions if isinstance(each, Function) and "count" in each.text)
+        for method in (
+            each for each in methods if matches(_ON_CREATE, " ".join([each.name, *map(chain, each.decorators)]))
+        ):
+            for guard in method.body.find(If):
+                sides = self._project.library.comparison(guard.test)
+                if sides and sides[1] in (">", ">=") and "count" in sides[0].text.lower() and always_exits(guard.then):
+                    return sides[2], guard.test
+        return None
 
     def self_key(self, field: str, lane: Lane) -> SelfKey | None:
         """The declaration by which `field`, in either direction, links rows of one table."""

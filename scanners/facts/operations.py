@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from scanners.facts.flow import always_exits, atoms
+from scanners.facts.flow import always_exits, atoms, is_tested
 from scanners.facts.library import Use, number_in
 from scanners.facts.provenance import emitted
+from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -19,6 +20,7 @@ from scanners.lanes.tree import (
     Constant,
     Emit,
     Exit,
+    Field,
     Function,
     If,
     Index,
@@ -105,9 +107,10 @@ class Operations:
         storage = self._project.storage
         for write in storage.changes(node):
             if write.effect == "extend" and isinstance(node, Assign):
-                if self._project.types.declared(write.target).kind in node.module.lane.copied_by_append:
+                kinds = [self._project.types.declared(each).kind for each in (write.target, write.value or node)]
+                if kinds[0] in node.module.lane.copied_by_append and kinds[1] is not Kind.NUMBER:
                     yield self._copy_into(write.target, node)
-            elif write.value and not isinstance(write.target, Index) and (old := storage.copy_of_target(write)):
+            elif write.value and (old := storage.copy_of_target(write)) and self._is_same_entry(old, write):
                 if self._adds_to(old, write.value):
                     yield (
                         Operation("copy", "bucket", node, write.target)
@@ -115,9 +118,18 @@ class Operations:
                         else self._copy_into(write.target, node)
                     )
 
+    def _is_same_entry(self, old: Node, write: Write) -> bool:
+        """`paths[v] = paths[u] + [v]` copies another entry, and so builds a new value."""
+        if write.key is None:
+            return not isinstance(write.target, Index) or old.text == write.target.text
+        return not isinstance(write.node, Assign) and f"({write.key.text}" in old.text
+
     def _copy_into(self, target: Node, node: Node) -> Operation:
         if isinstance(target, Index) and not isinstance(target.key, Constant):
-            return Operation("copy", "bucket", node, target.owner)
+            table = target.owner
+            while isinstance(table, Index):
+                table = table.owner
+            return Operation("copy", "bucket", node, table)
         return Operation("copy", "reassign", node, target)
 
     def _folds(self, result: Exit) -> Iterator[Operation]:
@@ -137,6 +149,8 @@ class Operations:
         if isinstance(maker, Collection):
             return any(not (item.holds(old) or (isinstance(item, Pair) and item.name)) for item in maker.items)
         kind = self._project.types.declared(maker).kind or self._project.types.declared(old).kind
+        if isinstance(maker, Binary) and maker.op == "|":
+            return kind in (Kind.SET, Kind.MAP)
         is_arithmetic = isinstance(maker, Binary) or (isinstance(maker, Call) and maker.form == "reference")
         return kind is not Kind.NUMBER and (kind is not None or not is_arithmetic)
 
@@ -173,8 +187,32 @@ class Operations:
             yield Operation("scan" if is_search else "join", shape, loop, subject, key)
         if is_search and not keys:
             yield from (Operation("scan", "search", loop, subject, test, is_keyed=False) for test in tests[:1])
-        if walk not in (Walk.EACH, Walk.DESCEND, None) or (walk is None and keys):
-            yield Operation("rebuild", "rebuild" if walk else "inner-loop", loop, subject, loop if walk else keys[0])
+        if walk not in (Walk.EACH, Walk.DESCEND, None):
+            yield Operation("rebuild", "rebuild", loop, subject, loop)
+        elif walk is None and len(keys) == 1 and _stops_at_a_hit(loop):
+            yield Operation("rebuild", "inner-loop", loop, subject, keys[0])
+        elif walk is not Walk.DESCEND:
+            yield from self._plain_pass(loop, subject)
+        if walk is None and _stops_at_a_hit(loop):
+            yield from self._copied_tail(subject)
+
+    def _plain_pass(self, loop: Loop, subject: Node) -> Iterator[Operation]:
+        """A loop written out by hand that only totals, indexes or marks the elements."""
+        body = loop.body.body if isinstance(loop.body, Function) else loop.body
+        first = body.statements[0] if isinstance(body, Block) and body.statements else body
+        removal = self._project.library.does(first, Op.REMOVE)
+        if removal and removal.subject and removal.operand and self._project.variance.varies(removal.subject, loop):
+            yield Operation("join", "nested-loop", loop, subject, removal.operand)
+        elif not any(isinstance(each, Emit | Exit | Loop) for each in body.walk()) and loop.step is None:
+            unknown = (each for each in body.find(Call) if not self._project.library.use(each) and not is_tested(each))
+            yield from () if next(unknown, None) else [Operation("rebuild", "pass", loop, subject)]
+
+    def _copied_tail(self, source: Node) -> Iterator[Operation]:
+        """`for item in items[start:]` copies the whole rest, though the loop may stop at the first."""
+        while (use := self._project.library.does(source, Op.VIEW, Op.ENTRIES)) and use.subject:
+            source = use.subject
+        if isinstance(source, Slice) and isinstance(source.lower, Name) and source.module.lane.slices_copy:
+            yield Operation("shift", "tail", source, source.owner)
 
     def _feeds_search(self, loop: Loop) -> bool:
         """Whether a lazy comprehension is read only up to its first hit."""
@@ -206,15 +244,17 @@ class Operations:
         return tests
 
     def _keys(self, tests: list[Node], loop: Loop) -> Iterator[Node]:
-        """The values that the tests compare for equality with something of the loop's element."""
-        varies = self._project.variance.varies
+        """The values that the tests match against something of the loop's element."""
+        library, varies = self._project.library, self._project.variance.varies
         for atom in (atom for test in tests for atom in atoms(test)):
-            comparison = self._project.library.comparison(atom)
-            if comparison and comparison[1] in ("==", "!=") and self._selects_equal(atom, comparison[1], loop):
-                left, _, right = comparison
-                if varies(left, loop) != varies(right, loop):
-                    key = right if varies(left, loop) else left
-                    yield from () if isinstance(key, Constant) else [key]
+            left, op, right = library.comparison(atom) or (atom, "", atom)
+            if (membership := library.membership(atom)) and isinstance(membership[0], Field):
+                (left, right), op = membership, "!=" if getattr(atom, "op", "") == "not in" else "=="
+                if not varies(left, loop) or self._project.types.declared(left).kind in (Kind.STRING, None):
+                    continue
+            if op in ("==", "!=") and varies(left, loop) != varies(right, loop) and self._selects_equal(atom, op, loop):
+                key = right if varies(left, loop) else left
+                yield from () if isinstance(key, Constant) else [key]
 
     def _selects_equal(self, test: Node, op: str, loop: Loop) -> bool:
         """Whether the loop wants the equal elements. Work on all the others cannot be saved by an index."""
@@ -225,7 +265,12 @@ class Operations:
             elif not isinstance(above, Binary):
                 skips = isinstance(above, If) and above.test.holds(test) and _skips_element(above.then)
                 is_search = loop.iteration is not None and loop.iteration.walk is Walk.TEST
-                return wants_equal != skips or is_search or self._feeds_search(loop) or self._replaces_source(loop)
+                return (
+                    wants_equal != skips
+                    or is_search
+                    or self._feeds_search(loop)
+                    or (self._replaces_source(loop) and not isinstance(test.parent, Binary))
+                )
         return False
 
     def _replaces_source(self, loop: Loop) -> bool:
@@ -257,3 +302,7 @@ def _skips_element(branch: Node) -> bool:
 
 def _leaves_loop(statement: Node) -> bool:
     return isinstance(statement, If) and not _skips_element(statement.then)
+
+
+def _stops_at_a_hit(loop: Loop) -> bool:
+    return any(each.kind in ("break", "return") and each.scope is loop.scope for each in loop.body.find(Exit))

@@ -8,13 +8,28 @@ from typing import TYPE_CHECKING
 
 from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Value
-from scanners.facts.size import Origin, Size
-from scanners.lanes.tree import ELEMENT, Call, Collection, Constant, Field, Name, Node, Pair, Step, Template, This
+from scanners.facts.size import UNKNOWN, Origin, Size
+from scanners.lanes.tables import Kind
+from scanners.lanes.tree import (
+    ELEMENT,
+    Call,
+    Class,
+    Collection,
+    Constant,
+    Field,
+    Name,
+    Node,
+    Pair,
+    Step,
+    Template,
+    This,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 _SQL_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d+|[$?:@%{])", re.I)
+_IN = re.compile(r"\bin\b")
 _KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
 
 
@@ -42,9 +57,13 @@ class Origins:
             if matches(tables.inputs, name):
                 return part_of_input(Size(Origin.DATA, place=place, why="request data"), rest), rest
             if matches(tables.records, name):
+                if value.frame is not None and value.frame.depth > 1:
+                    return UNKNOWN, ()  # Behind a general API client, every reply looks alike, however small.
                 records = Size(Origin.DATA, place=place, why="file or API records", indirect=len(rest) > 1)
                 return part_of_input(records, rest), rest
             if rest and rest[0] in tables.validated:
+                if len(rest) == 1 and "cleaned" in str(rest[0]):
+                    return Size(Origin.CODE, place=place, why="a form's fields"), ()
                 return part_of_input(Size(Origin.DATA, place=place, why="request data"), rest[1:]), rest[1:]
             if not rest or not isinstance(rest[0], str) or rest[0] == ELEMENT:
                 break
@@ -61,14 +80,24 @@ class Origins:
             return None
         if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in name):
             steps = steps[1:]
-        return (
-            self.part_of_row(node, steps[1:]) if steps else Size(Origin.DATA, place=node, why="query rows", stored=True)
-        )
+        if steps:
+            return self.part_of_row(node, steps[1:])
+        model = self._project.models.queried(node) if isinstance(node, Call) else None
+        return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True), model)
 
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
         if steps and self._project.models.is_to_many(str(steps[-1]), place.module.lane):
-            return Size(Origin.DATA, place=place, why=f"the related rows in `{steps[-1]}`", stored=True)
+            return self.related_rows(place, str(steps[-1]))
         return Size(Origin.PER_ELEMENT, place=place, why="a field of one row", stored=True)
+
+    def related_rows(self, place: Node, field: str) -> Size:
+        model = self._project.models.related_model(field, place.module.lane)
+        return self._stored(Size(Origin.DATA, place=place, why=f"the related rows in `{field}`", stored=True), model)
+
+    def _stored(self, rows: Size, model: Class | None) -> Size:
+        """The rows, under any limit that their model checks before it adds one."""
+        check = self._project.models.row_limit(model) if model else None
+        return rows.at_most(self._project.sizes.of(check[0]), check[1]) if check else rows
 
     def limits(self, call: Call) -> Iterator[tuple[Node | int | None, Node]]:
         """A query's limits among its arguments, each with its place: an expression, a number in SQL, or unknown."""
@@ -82,12 +111,15 @@ class Origins:
 
     def key_lists(self, call: Call) -> Iterator[Node]:
         """The lists of primary keys that a query selects by: it gives no more rows than they hold."""
-        options = list(self.options(call))
+        options = list(self.options(call)) if call.name != "exclude" else []
         where = (pair.value for pair in options if pair.name == "where" and isinstance(pair.value, Collection))
         for pair in [*options, *(item for each in where for item in each.items if isinstance(item, Pair))]:
-            if _KEY_LIST.fullmatch(pair.name or ""):
-                inner = pair.value.items[0] if isinstance(pair.value, Collection) and pair.value.items else pair
-                yield inner.value if isinstance(inner, Pair) else pair.value
+            key = _KEY_LIST.fullmatch(pair.name or "")
+            inner = pair.value.items[0] if isinstance(pair.value, Collection) and pair.value.items else None
+            if key and isinstance(inner, Pair) and _IN.search(inner.key.text):
+                yield inner.value
+            elif key and (key[2] or self._project.types.declared(pair.value).kind is Kind.LIST):
+                yield pair.value
 
     def options(self, call: Call) -> Iterator[Pair]:
         yield from call.named

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from scanners.lanes.tree import Node
+from scanners.lanes.tree import Constant, Node
 
 SMALL = 50  # With one side this small, the work is linear in the other.
 
@@ -28,6 +28,7 @@ class Size:
     place: Node | None = None  # The source, or where the cap is enforced.
     why: str = ""
     indirect: bool = False  # It is some part of what is large, which may itself be small.
+    built: bool = False  # The code fills it, rather than being handed it whole.
     stored: bool = False  # It comes from a database.
     via: tuple[Node, ...] = ()  # The calls that bring it in, innermost first.
     trail: tuple[Node, ...] = ()  # Other places that decide it, such as the constant that sets the cap.
@@ -40,6 +41,11 @@ class Size:
     @property
     def is_small(self) -> bool:
         return self.origin <= Origin.CODE or (self.bound is not None and self.bound <= SMALL)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing was seen to fill it. No one keeps a collection empty, so the filling was missed."""
+        return self.origin <= Origin.CODE and self.bound == 0 and not isinstance(self.place, Constant)
 
     @property
     def rank(self) -> tuple[float, bool, float]:
@@ -60,7 +66,8 @@ class Size:
             return self
         bound = limit.bound if limit.origin <= Origin.CAPPED else None
         trail = (*self.trail, *limit.trail, *filter(None, [limit.place, self.place]))
-        return Size(Origin.CAPPED, bound, place, "", self.indirect or not self.is_open, self.stored, self.via, trail)
+        indirect = self.indirect or not self.is_open
+        return replace(self, origin=Origin.CAPPED, bound=bound, place=place, why="", indirect=indirect, trail=trail)
 
     def times(self, other: Size) -> Size:
         larger = largest((self, other))

@@ -10,18 +10,20 @@ from typing import TYPE_CHECKING
 
 from scanners.facts.caps import Cap, Caps
 from scanners.facts.derivation import Derivation
+from scanners.facts.flow import runner
 from scanners.facts.origins import Origins, part_of_input
 from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Frame, Value, frame_of
 from scanners.facts.size import NOTHING, UNKNOWN, Origin, Size, largest
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Class, Field, Loop, Member, Name, Node, Parameter, Step, This
+from scanners.lanes.tree import ELEMENT, Assign, Call, Class, Field, Loop, Member, Name, Node, Parameter, Step, This
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 _MOST_STEPS = 400
 _DEEPEST_TRACE = 70
+_CONSTANT_NAME = re.compile(r"(^|\.)[A-Z][A-Z\d_]{2,}$")
 _STATED_SIZE = re.compile(rb"complexity-bot: *size +(\S+) *<= *(\d[\d_,]*)")
 
 
@@ -45,7 +47,7 @@ class Sizes:
             trace = Trace(self._project)
             loop = value.node if is_loop and isinstance(value.node, Loop) else None
             size = trace.derivation.rounds(loop, value.frame) if loop else trace.size(value)
-            self._known[value, is_loop] = UNKNOWN if size.origin is Origin.NOTHING else size
+            self._known[value, is_loop] = trace.untraced(value.node) if size.is_empty else size
         return self._known[value, is_loop]
 
 
@@ -110,14 +112,29 @@ class Trace:
         if isinstance(node, Parameter):
             return self._of_parameter(value, node)
         if isinstance(node, Call):
-            return self._of_call(value, node)
+            return self._or_props(self._of_call(value, node), value)
         if isinstance(node, Field) and not value.steps and (known := self._of_field(value, node)):
             return known
         size = self._traced(value)
-        is_untraced_field = isinstance(node, This) and size.origin in (Origin.UNKNOWN, Origin.NOTHING)
-        return (
-            self._assumed(node.parent or node) if is_untraced_field and self.project.options.assume_reachable else size
-        )
+        if size.origin is Origin.UNKNOWN and isinstance(node, Name | Field) and _CONSTANT_NAME.search(node.text):
+            return Size(Origin.CODE, place=node, why="a constant")
+        if isinstance(node, This) and (size.origin is Origin.UNKNOWN or (size.is_empty and size.origin is Origin.CODE)):
+            return self.untraced(node.parent or node)
+        return size
+
+    def _or_props(self, size: Size, value: Value) -> Size:
+        """A template passes props out of sight. A prop declared as a list of records with ids is likely data."""
+        node, types = value.node, self.project.types
+        if (
+            size.origin is not Origin.UNKNOWN
+            or len(value.steps) != 1
+            or not matches(node.module.lane.frameworks.props, chain(node))
+        ):
+            return size
+        element = types.part(types.part(types.stated(node), value.steps[0]), ELEMENT)
+        if self.project.models.is_record(element):
+            return Size(Origin.DATA, place=node, why="a prop that lists stored records", indirect=True)
+        return size
 
     def _traced(self, value: Value) -> Size:
         sources = self.project.provenance.upstream(value)
@@ -139,36 +156,43 @@ class Trace:
         if isinstance(member, Class) and member.form == "enum":
             return Size(Origin.CODE, place=member, why="an enum")
         if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
-            return Size(Origin.DATA, place=member, why=f"the related rows in `{member.name}`", stored=True)
+            return self._origins.related_rows(member, member.name)
         return self._origins.queried(value)
 
     def _of_parameter(self, value: Value, parameter: Parameter) -> Size:
         function, entries = parameter.scope, self.project.entries
-        is_bound = frame_of(function, value.frame) is not None
-        if not is_bound and entries.takes_input(parameter):
+        if frame_of(function, value.frame) is not None:
+            return self._given(value, parameter, is_bound=True)
+        if entries.takes_input(parameter):
             sent = part_of_input(Size(Origin.DATA, place=parameter, why="request data"), value.steps)
             return self._validated_on_entry(sent, value, value.steps)
-        sizes = [self._brought(each, is_bound) for each in self.project.provenance.upstream(value)]
+        is_assumed, is_public = self.project.options.assume_reachable, entries.is_public_api(function)
+        public = Size(Origin.CALLER, place=parameter, why=f"given to public `{function.qualified_name}`")
+        if is_public and (is_assumed or value.steps or parameter.gathers):
+            return public if is_assumed else public.loosely()
+        size = self._given(value, parameter, is_bound=False)
+        is_called = any(runner(call) is not function for call in self.project.calls.callers(function))
+        if is_public:
+            # What the library's own callers pass shows what the function is for.
+            is_passed_data = size.origin is Origin.UNKNOWN or (size.is_open and not size.indirect)
+            is_for_data = not is_called or (is_passed_data and function.owner is None)
+            return public if is_for_data else public.loosely()
+        return self.untraced(parameter) if is_assumed and (size.origin is Origin.UNKNOWN or not is_called) else size
+
+    def _given(self, value: Value, parameter: Parameter, is_bound: bool) -> Size:
+        provenance = self.project.provenance
+        arguments = provenance.upstream(value)
+        size = largest(self._brought(each, is_bound) for each in arguments) if arguments else UNKNOWN
         owner = self.project.types.stated(parameter).cls
-        if owner and value.steps and largest(sizes).origin in (Origin.UNKNOWN, Origin.NOTHING):
-            sizes = [*map(self.size, self.project.provenance.fields(Value(parameter, value.steps), owner))] or sizes
-        size = largest(sizes) if sizes else UNKNOWN
-        if is_bound or (size.is_open and not size.indirect) or size.origin is Origin.DATA:
-            return size
-        if self.project.options.assume_reachable and (
-            size.origin >= Origin.UNKNOWN or not self.project.calls.callers(function)
-        ):
-            return self._assumed(parameter)
-        if entries.is_public_api(function):
-            is_part = bool(value.steps) or bool(parameter.gathers)
-            indirect = is_part and not self.project.options.assume_reachable
-            return Size(
-                Origin.CALLER, place=parameter, why=f"given to public `{function.qualified_name}`", indirect=indirect
-            )
+        if owner and value.steps and size.origin is Origin.UNKNOWN:
+            own = largest(map(self.size, provenance.fields(Value(parameter, value.steps), owner)))
+            return own if own.is_open else size
         return size
 
-    def _assumed(self, place: Node) -> Size:
-        return Size(Origin.CALLER, place=place, why="untraced, so taken as caller-sized")
+    def untraced(self, place: Node) -> Size:
+        if self.project.options.assume_reachable:
+            return Size(Origin.CALLER, place=place, why="untraced, so taken as caller-sized")
+        return UNKNOWN
 
     def _brought(self, argument: Value, is_bound: bool) -> Size:
         size = self.size(argument)

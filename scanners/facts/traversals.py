@@ -12,6 +12,7 @@ from scanners.facts.flow import is_endless, loops_around, runner
 from scanners.facts.guards import Guard, Guards
 from scanners.facts.patterns import matches
 from scanners.facts.storage import OWN
+from scanners.lanes.binding import bound_names
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node, Parameter
 
@@ -54,6 +55,11 @@ class Traversal:
         fields = (each.node for each in self.moves if each.kind == "field" and each.name == self.key)
         return next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
 
+    @property
+    def is_generic(self) -> bool:
+        """Whether the nodes are bare keys, as in a graph algorithm, rather than things with named relations."""
+        return not any(each.kind == "field" and len(each.name) > 2 for each in self.moves)
+
     def guard(self, *kinds: str) -> Guard | None:
         return next((each for each in self.guards if each.kind in kinds and (each.flaw or each.kind != "broken")), None)
 
@@ -83,23 +89,33 @@ class Traversals:
         subject = trail.root if isinstance(trail.root, Parameter) else None
         guards = tuple(self._guards.of_recursion(cycle, counters))
         edge = self._edge(trail.moves)
+        if edge in ("owned", "none") and any(each.expects_cycles for each in guards):
+            edge = "link"
         return Traversal(
             "recursion", route[0].call, function, edge, trail.moves, subject, guards, branches, cycle, counters
         )
 
-    def _round_trips(self, function: Function, route: Route) -> Iterator[Trail]:
+    def _round_trips(self, function: Function, route: Route) -> list[Trail]:
         """How each parameter, and the own object, is made from its own earlier value on the way round."""
         descent = Descent(self._project)
-        for root in (*function.parameters, OWN):
-            trails = [Trail(root)]
+        starts = [Trail(each, (), steps) for each in function.parameters for _, steps in bound_names(each.target)]
+        found = []
+        for start in (*starts, Trail(OWN)):
+            trails = [start]
             for hop in reversed(route):
                 passed = (
                     each for each in trails if each.root == OWN or getattr(each.root, "scope", None) is hop.function
                 )
-                trails = [
-                    each for trail in passed for each in moved(descent.given(hop.call, trail.root), *trail.moves)
-                ][:24]
-            yield from (each for each in trails if each.root == root and each.moves)
+                trails = [each for trail in passed for each in moved(descent.given(hop.call, trail), *trail.moves)][:24]
+            found += [each for each in trails if (each.root, each.part) == (start.root, start.part) and each.moves]
+        # Whatever else is looked up on the way, a walk that also steps into the children of a tree ends with that tree.
+        following = {each.root for each in found if self._edge(each.moves) in ("reference", "link")}
+        owned = [
+            each
+            for each in found
+            if each.root not in following and {"element", "field"} <= {move.kind for move in each.moves}
+        ]
+        return owned or found
 
     def _edge(self, moves: Sequence[Move]) -> Edge:
         kinds = {each.kind for each in moves}
@@ -148,7 +164,11 @@ class Traversals:
         read = (each for each in loop.test.find(Name)) if loop.test else ()
         for queue in [loop.source] if loop.source else [*own, *read]:
             pushes = [
-                each for each in storage.writes_to(queue) if loop.body.holds(each.node) and each.effect != "shrink"
+                each
+                for each in storage.writes_to(queue)
+                if loop.body.holds(each.node)
+                and each.effect != "shrink"
+                and not isinstance(getattr(each.node, "target", None), Index)
             ]
             if not any(self._project.variance.grows(each) for each in pushes) or isinstance(queue, Index):
                 continue

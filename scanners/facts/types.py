@@ -88,7 +88,7 @@ class Types:
             if own := self._own(value):
                 found.append(own)
                 continue
-            sources = self._project.provenance.upstream(value, through_callers) or self._like(value)
+            sources = self._like(value) or self._project.provenance.upstream(value, through_callers)
             trail.extend(each for each in sources if each not in seen)
             seen.update(sources)
         return _merged(found)
@@ -98,6 +98,8 @@ class Types:
         node = value.node
         if value.steps:
             return ()
+        if isinstance(node, Assign) and node.op not in ("", "or", "??"):
+            return [value.at(node.target)]
         if isinstance(node, Slice):
             return [value.at(node.owner)]
         if isinstance(node, Binary) and node.op in ("+", "|", "&", "-", "*", "%"):

@@ -104,9 +104,14 @@ class Variance:
         if isinstance(assign, Function):
             return self.varies(assign, loop)
         is_changed = any(write.node is not assign for write in self._project.storage.writes_to(part))
-        return assign.value is None or is_changed or self.varies(assign.value, loop)
+        return (
+            assign.value is None
+            or is_changed
+            or self.varies(assign.value, loop)
+            or self.is_changed_in(assign.value, loop)
+        )
 
-    def is_changed_in(self, node: Node, loop: Loop) -> bool:
+    def is_changed_in(self, node: Node, loop: Node) -> bool:
         """Whether the loop writes to anything that the expression reads."""
         storage = self._project.storage
         for part in node.walk():

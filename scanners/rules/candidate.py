@@ -53,16 +53,13 @@ def quote(node: Node) -> str:
 
 
 def each_round(repeat: Repeat) -> str:
-    """ "for each item of `orders`", in the loop's own words."""
-    if not repeat.loops:
-        return f"for each item of {quote(repeat.over)}" if repeat.over else "on each call"
-    loop = repeat.loops[-1]
-    if loop.source is not None:
-        return f"for each {_element_name(loop)} of {quote(loop.source)}"
+    """Such as "for each item of `orders`", in the loop's own words."""
+    loop = repeat.loops[-1] if repeat.loops else None
+    source = loop.source if loop else repeat.over
     return (
-        f"on each round while {quote(loop.test)}"
-        if loop.test and len(loop.test.text) > 5
-        else "on each round of the loop"
+        f"for each {_element_name(loop) if loop else 'item'} of {quote(source)}"
+        if source
+        else "on every round of the loop"
     )
 
 
@@ -78,7 +75,7 @@ def doer(repeat: Repeat) -> str:
     node = repeat.operation.node
     if repeat.hops:
         return quote(repeat.site)
-    return "the inner loop" if isinstance(node, Loop) and node.iteration is None else quote(node)
+    return "The inner loop" if isinstance(node, Loop) and node.iteration is None else quote(node)
 
 
 def growth_test(counted: str) -> str:

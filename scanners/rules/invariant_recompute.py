@@ -1,6 +1,6 @@
 """CX-4: a loop sorts, sums, indexes or compiles the same thing on every round.
 
-Shapes: rebuild, compile, inner-loop.
+Shapes: rebuild, compile, inner-loop, pass.
 """
 
 from collections.abc import Iterator
@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from scanners.facts.costs import Repeat
 from scanners.facts.project import Project
 from scanners.lanes.tables import Kind, Op, Walk
-from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node
+from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node, This
 from scanners.rules.candidate import Candidate, doer, each_round, quote
 
 _TEST = "count how often it runs for N items: once per call is enough"
+_DEEPEST_HELPER = 2
 _TOTALS = (Op.SORT, Op.MIN, Op.MAX, Op.SUM)
 _READS = (*_TOTALS, Op.CONTAINS, Op.POSITION, Op.GET, Op.FIRST, Op.LENGTH, Op.IS_EMPTY, Op.AGGREGATE)
 
@@ -21,9 +22,12 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         operation = repeat.operation
         if operation.cost != "rebuild" or repeat.key_varies or not _is_wasted(repeat, project):
             continue
-        if repeat.relation == "fixed":
+        if repeat.hops:
+            message = f"{doer(repeat)} works out {quote(operation.node)} anew {each_round(repeat)}."
+            fix = f"Compute {quote(operation.node)} once, before the loop, and pass it in."
+        elif repeat.relation == "fixed":
             message = f"{doer(repeat)} gives the same result {each_round(repeat)}, yet is worked out every time."
-            fix = f"Compute {quote(repeat.site) if operation.shape != 'inner-loop' else 'it'} once, before the loop."
+            fix = f"Compute {quote(repeat.site) if operation.shape in ('rebuild', 'compile') else 'it'} once, before the loop."
         else:
             message = f"{doer(repeat)} goes over all of {quote(operation.subject)} again {each_round(repeat)}."
             fix = f"Keep the result up to date as {quote(operation.subject)} changes, or compute it after the loop."
@@ -37,6 +41,15 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
     node, loop = repeat.operation.node, repeat.loops[0]
     use = project.library.use(node)
     is_total = (use is not None and use.op in _TOTALS) or _walk(node) in (Walk.BEST, Walk.ORDER)
+    if any(each is not node and each.iteration is None for hop in repeat.hops for each in hop.function.body.find(Loop)):
+        return False  # The helper goes over as much anyway.
+    is_steady = loop.source is not None or loop.step is not None
+    if len(repeat.hops) > _DEEPEST_HELPER or (
+        repeat.relation == "fixed" and not is_steady and repeat.operation.shape != "compile"
+    ):
+        return False
+    if isinstance(node, Loop) and repeat.operation.shape == "pass":
+        return _repeats_itself(node, repeat.loops[0], project)
     if repeat.relation != "fixed":
         return (is_total or _is_only_read(node, project)) and _walk(node) not in (Walk.FIND, Walk.TEST, Walk.FILTER)
     if repeat.operation.shape == "inner-loop":
@@ -52,6 +65,27 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
         or _is_only_read(node, project)
         or (is_index and not _is_changed(node, project))
     )
+
+
+def _repeats_itself(inner: Loop, outer: Loop, project: Project) -> bool:
+    """Whether an inner loop reads nothing of the outer round, and leaves only what any one run of it would."""
+    writes = [write for each in inner.body.walk() for write in project.storage.changes(each)]
+    results = {each.variable for write in writes for each in write.target.find(Name) if each.variable}
+    results = {each for each in results if not all(inner.holds(one.node) for one in each.definitions)}
+    for result in results:
+        starts = [each.node for each in result.definitions if not inner.holds(each.node)]
+        if not all(
+            isinstance(each, Assign)
+            and outer.holds(each)
+            and each.value
+            and not project.variance.varies(each.value, outer)
+            for each in starts
+        ):
+            return False
+    reads = (each for each in inner.find(Name) if each.variable and each.variable not in results)
+    outside = (each for each in reads if not all(inner.holds(one.node) for one in project.flow.reaching(each)))
+    is_stored_outside = any(next(write.target.find(This), None) for write in writes)
+    return bool(writes) and not is_stored_outside and not any(project.variance.varies(each, outer) for each in outside)
 
 
 def _walk(node: Node) -> Walk | None:

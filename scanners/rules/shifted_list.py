@@ -1,6 +1,6 @@
 """CX-3: a list is changed at its front in a loop, which moves every other element.
 
-Shapes: take-front, add-front, reslice.
+Shapes: take-front, add-front, reslice, tail.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         if operation.cost == "shift":
             subject = quote(operation.subject)
             message = f"{doer(repeat)} moves every element of {subject} {each_round(repeat)}."
-            if operation.shape == "add-front":
+            if operation.shape == "tail":
+                message = f"{doer(repeat)} copies the rest of {subject} {each_round(repeat)}, to read only its start."
+                fix = f"Walk {subject} by index from that position, with no slice."
+            elif operation.shape == "add-front":
                 fix = f"Append to {subject}, and reverse it once after the loop."
             else:
                 fix = f"Read {subject} from the front without moving it: use {unit.home.lane.primitives.queue}."

@@ -6,7 +6,7 @@ from scanners.facts.operations import SCANNED_KINDS
 from scanners.facts.project import Project
 from scanners.facts.provenance import Frame
 from scanners.facts.size import ONE, Origin, Size, largest
-from scanners.lanes.tables import Kind
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Call, Loop, Name, Node
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, number
@@ -103,7 +103,14 @@ def _sides(repeat: Repeat, project: Project, frame: Frame | None) -> tuple[tuple
     inner = sizes.of(repeat.operation.subject, repeat.frame(frame))
     if repeat.relation == "grown" and inner.origin is not Origin.CAPPED:
         inner = largest((inner, outer)) if inner.is_open or not outer.is_open else outer
+    if repeat.operation.cost == "scan" and _is_a_stack(repeat.operation.subject, project):
+        inner = inner.loosely()
     return (name, outer), inner
+
+
+def _is_a_stack(subject: Node, project: Project) -> bool:
+    """A list that is also popped holds the current path or the open items, not all that were seen."""
+    return any(project.library.does(each.node, Op.TAKE) for each in project.storage.writes_to(subject))
 
 
 def _worst_caller(repeat: Repeat, project: Project) -> tuple[tuple[Node, Size], Size] | None:
@@ -117,7 +124,7 @@ def _worst_caller(repeat: Repeat, project: Project) -> tuple[tuple[Node, Size], 
 def _against_budget(
     judgement: Judgement, outer: Size, inner: Size, is_self_fed: bool, repeat: Repeat, project: Project
 ) -> Judgement:
-    budget = project.options.budget
+    budget, is_untyped, subject_lane = project.options.budget, bool(judgement.doubts), repeat.site.module.lane
     if outer.bound is not None and inner.bound is not None:
         product = outer.bound * inner.bound
         judgement.summary = (
@@ -125,7 +132,7 @@ def _against_budget(
         )
         if product <= budget:
             return judgement.close("refuted", "both sides are capped, within the budget (§ 1)")
-    elif (bound := outer.bound or inner.bound) is not None:
+    elif bound := outer.bound or inner.bound:
         judgement.summary = f"past the budget of {number(budget)} from {number(budget / bound)} items"
     else:
         judgement.summary = f"past the budget of {number(budget)} from {number(budget**0.5)} items a side"
@@ -133,6 +140,8 @@ def _against_budget(
     subject = quote(repeat.operation.subject)
     if loose := [name for name, size in judgement.sizes if size.indirect]:
         judgement.doubts.append(f"that {quote(loose[0])} gets large")
+        if Origin.CALLER in (outer.origin, inner.origin) and not project.options.assume_reachable:
+            return judgement.close("unreviewed", f"{quote(loose[0])} is only a part of what a caller gives")
     if repeat.operation.shape == "bucket":
         judgement.doubts.append(f"that many items share one entry of {subject}")
     elif not is_self_fed and Origin.CALLER in (outer.origin, inner.origin):
@@ -141,6 +150,8 @@ def _against_budget(
         judgement.doubts.append("that an index could answer this test")
     if any(hop.guessed for hop in repeat.hops):
         judgement.doubts.append(f"that {quote(repeat.site)} runs `{repeat.hops[-1].function.qualified_name}`")
+    if is_untyped and Origin.CALLER in (outer.origin, inner.origin) and not subject_lane.in_tests_keys:
+        return judgement.close("unreviewed", f"{subject} may be any container")
     if project.options.assume_reachable:
         del judgement.doubts[1:]  # The user has vouched for reach and size, so these are one question about the input.
     return judgement

@@ -1,12 +1,13 @@
 """Judges recursion and walks, RC-1 to RC-3, by what they follow, what guards them and where they start."""
 
 from scanners.facts.flow import runner
+from scanners.facts.library import number_in
 from scanners.facts.project import Project
 from scanners.facts.roots import starts_at_root
 from scanners.facts.size import Origin, Size, largest
 from scanners.facts.traversals import Traversal
 from scanners.lanes import load_lane
-from scanners.lanes.tree import ELEMENT, Node
+from scanners.lanes.tree import ELEMENT, Binary, Node
 from scanners.model import Place
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, number, where
@@ -27,6 +28,10 @@ def judge_depth(walk: Traversal, project: Project) -> Judgement:
             return judgement.close("hardening", "the count is small, or each call waits and so frees the stack")
         if size.origin is not Origin.DATA:
             judgement.doubts.append("that the count reaches thousands")
+        if size.indirect or any(
+            isinstance(each.node, Binary) and number_in(each.node.right) is None for each in walk.moves
+        ):
+            judgement.doubts.append("that the steps are small")
         return judgement
     if guard := walk.guard("depth"):
         return judgement.close("refuted", "the depth is capped (§ 13)", guard.place)
@@ -53,6 +58,8 @@ def judge_depth(walk: Traversal, project: Project) -> Judgement:
             )
         judgement.summary = f"stored rows set the depth, with no cap{f' ({key.path}:{key.line})' if key else ''}"
         return judgement
+    if walk.guard("visited", "path") and not walk.is_generic:
+        return judgement.close("hardening", "it visits each node once, and such relations are rarely thousands deep")
     judgement.doubts.append(f"that a chain of {quote(walk.step)} gets thousands long")
     return _unless_untraced(judgement, walk, size, project)
 
@@ -66,15 +73,18 @@ def judge_cycle(walk: Traversal, project: Project) -> Judgement:
     broken = walk.guard("broken")
     if not broken and (memo := walk.guard("memo")):
         return judgement.close("hardening", "a memo shows that the graph is taken to have no cycles", memo.place)
-    if walk.branches and (root := starts_at_root(walk, project)):
-        return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
     key = project.models.self_key(walk.key, lane) if walk.key else None
     size = _source(walk, project)
-    if key is not None or size.stored or any(move.kind == "query" for move in walk.moves):
+    is_stored = key is not None or size.stored or any(move.kind == "query" for move in walk.moves)
+    if walk.branches and (is_stored or size.origin is Origin.DATA) and (root := starts_at_root(walk, project)):
+        return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
+    if is_stored:
         return judge_stored_key(judgement, walk.key, [lane.name], project, is_broken=broken is not None)
-    if broken is not None and "passed down" not in broken.flaw:
+    if broken is not None and broken.expects_cycles and broken.is_sure:
         return judgement.cite("cap", broken.place, broken.flaw)
-    if size.origin is Origin.DATA and walk.edge == "reference" and not size.indirect:
+    if size.built and not walk.key and not walk.branches and size.origin is not Origin.DATA:
+        return judgement.close("hardening", "the code sets these links itself", size.place)
+    if size.why == "request data" and walk.edge == "reference":
         judgement.summary = f"the sender supplies the links ({where(size.place or walk.site)})"
         return judgement.cite("source", size.place, size.why)
     judgement.doubts.append(f"that {quote(walk.step)} can form a cycle")
@@ -165,11 +175,13 @@ def _with_source(judgement: Judgement, walk: Traversal, size: Size) -> Judgement
 
 
 def _unless_untraced(judgement: Judgement, walk: Traversal, size: Size, project: Project) -> Judgement:
-    """A graph that the code itself builds is trusted; in an application, so is one of unknown origin not reported."""
+    """A structure counts as supplied only if it is data, or if a caller hands it straight to this function."""
     if size.origin is Origin.CODE and size.bound and walk.edge == "reference":
         return judgement.close("refuted", "the structure is the code's own (§ 17)", size.place)
     is_guess = walk.cycle is not None and any(hop.guessed for hop in walk.cycle.routes[0])
-    if not project.options.assume_reachable and (not size.is_open or is_guess):
+    is_handed = isinstance(size.place, Parameter) and size.place.scope is walk.function.unit and not size.built
+    is_supplied = size.is_open and not size.indirect and (size.origin is Origin.DATA or is_handed)
+    if not project.options.assume_reachable and (not is_supplied or is_guess):
         judgement.doubts.append("that users or data supply the structure")
     return judgement
 

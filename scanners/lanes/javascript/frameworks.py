@@ -86,6 +86,7 @@ FRAMEWORKS = Frameworks(
     records=r"\b(res|resp|response|fetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
     r"|\b(useLoaderData|useQuery|useSuspenseQuery|useInfiniteQuery|useSWR|useFetch|useAsyncData)\(\)$|^swr\(\)$"
     r"|^(csv-parse\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
+    props=r"^(vue\.)?defineProps\(\)$|^\$props\(\)$",
     code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",
     cursor_inclusive=r"^\$?[gl]te$|^(MoreThan|LessThan)OrEqual$|^[<>]=$",
     cursor_strict=r"^\$?[gl]t$|^(MoreThan|LessThan)$|^[<>]$",

@@ -29,7 +29,7 @@ def locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
 
 def canonical(name: str) -> str:
     """One spelling for lodash and its kin, and for Node's own modules."""
-    return _LODASH.sub("lodash.", name.removeprefix("node:")).removesuffix(".")
+    return _LODASH.sub("lodash.", name.removeprefix("node:").lstrip("./")).removesuffix(".")
 
 
 def _bases(layout: Layout, importer: str, source: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ _VERBS = "get|post|put|patch|delete|head|options"
 _INJECTED = (
     r"Depends\(|Security\(|^\w+: *(Request|Response|Session|AsyncSession|BackgroundTasks|WebSocket)\b|^request\b"
 )
-_MANAGER = r"(\.objects|\._default_manager|\._base_manager|[a-z]_set|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
+_MANAGER = r"(\.objects|\._default_manager|\._base_manager|\w\.\w+_set(?=\.(all|filter|exclude|order_by|values)\b)|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
 _STEPS = r"(\.\w+\(\))*"
 
 FRAMEWORKS = Frameworks(
