@@ -7,7 +7,7 @@ from scanners.facts.roots import starts_at_root
 from scanners.facts.size import Origin, Size, largest
 from scanners.facts.traversals import Traversal
 from scanners.lanes import load_lane
-from scanners.lanes.tree import ELEMENT, Binary, Node
+from scanners.lanes.tree import ELEMENT, Binary, Node, Parameter
 from scanners.model import Place
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, number, where
