@@ -74,5 +74,7 @@ FRAMEWORKS = Frameworks(
     writes=r"\.(update|create|fill|forceFill|updateOrCreate|insert|upsert|associate)\(\)$",
     cap_calls=words("max LessThan LessThanOrEqual"),
     cap_keywords=words("max maxItems"),
+    validations=r"\.validate(WithBag)?\(\)$|\b(Validator\.make|validator)\(\)$",
+    schema_method="rules",
     memoisers=r"(?i)memoi[sz]e|\bonce\b|\.remember(Forever)?\b",
 )

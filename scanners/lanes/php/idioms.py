@@ -33,6 +33,7 @@ _REQUEST_PARTS = ("attributes", "cookies", "files", "headers", "query", "request
 _DISPATCHES = ("dispatch", "dispatchSync", "dispatchAfterResponse")
 _UPPER_BOUND = re.compile(r"(?:^|\|)(?:max:|size:|between:\d+,)(\d*)(?:\||$)")
 _SEARCHES = {"firstWhere": "first", "where": "filter", "whereStrict": "filter", "contains": "contains"}
+_FILTERS = ("where", "whereIn", "firstWhere", "andWhere")
 _NEAR = 4000  # How far back to look for what a variable was given.
 
 
@@ -56,6 +57,8 @@ class Idioms(Control):
             return Call(start, end, callee, [*args[:2], *args[3:]], [limit])
         if name in _SEARCHES and len(args) == 2 and isinstance(args[0], Constant) and self._is_loaded(owner):
             return self._search(syntax, callee, str(args[0].value), args[1])
+        if name in _FILTERS and len(args) == 2 and isinstance(args[0], Constant):
+            return Call(start, end, callee, [], [Pair(args[0].start, args[1].end, *args)])
         return None
 
     def on_member_access_expression(self, syntax: Syntax) -> Node:

@@ -39,8 +39,12 @@ from scanners.lanes.tree import (
 )
 
 _EACH = Iteration(Walk.EACH)
-_ITERATOR = re.compile(r"^each_|_each$|^(foreach|find_in_batches|in_groups_of|scan|\w*(combination|permutation))$")
+_ITERATOR = re.compile(r"^each(_|$)|_each$|^(foreach|find_in_batches|in_groups_of|scan|\w*(combination|permutation))$")
 _BLOCKS = ("block", "do_block")
+_RUNS_ONCE = re.compile(
+    r"transaction|synchronize|unscoped|open|chdir|instrument|measure|benchmark|timeout|silence\w*|no_touching"
+    r"|with(_(?!index|object)\w+)?"
+)
 _WITH_INDEX = ("each_with_index", "with_index")
 _WITH_OBJECT = ("each_with_object", "with_object")
 _COUNTING = ("times", "upto", "downto", "step")
@@ -158,6 +162,12 @@ class Calls(Control):
             *lower, upper = args[0].args if isinstance(args[0], Call) and args[0].name == "Range" else args
             raised = Call(start, end, Name(start, start, "max"), [receiver, *lower])
             return Call(start, end, Name(start, start, "min"), [raised, upper])
+        if (
+            name == "join"
+            and args
+            and not (isinstance(args[0], Constant) and not re.search(r"\w\w", str(args[0].value)))
+        ):
+            return Unknown(start, end, [receiver, *args])  # A path, not a list.
         if name in _COUNTING:
             return self.range(site.syntax, [receiver, *args])
         if name in ("try", "try!", "send", "public_send") and args and isinstance(args[0], Constant):
@@ -194,6 +204,8 @@ class Calls(Control):
             return Loop(start, end, self.loop_body(block)) if name == "loop" else self._callback(block, None)
         if receiver and is_written and name in _LENT:
             return self._lent(site, receiver, block)
+        if is_written and _RUNS_ONCE.fullmatch(name):
+            return self._in_place(site, block)
         if not is_written and not self.text(block).startswith((":", "&:", "&method(:")):
             return self._call(site, self.inner(block))
         source, has_index = receiver, name in _WITH_INDEX
@@ -259,6 +271,16 @@ class Calls(Control):
         if site.name == "tap" and isinstance(name, Name):
             parts.append(Name(name.start, name.end, name.id))
         return Block(site.syntax.start_byte, site.syntax.end_byte, parts)
+
+    def _in_place(self, site: _Site, block: Syntax) -> Node:
+        """`transaction { ... }` is the call, then the block's statements."""
+        call, names = self._call(site), self._block_parameters(block)
+        call.end = block.start_byte
+        first = Assign(call.start, call.end, self._element(block, names), call) if names else call
+        outer, self.in_callback = self.in_callback, True
+        body = self.body(block.child_by_field_name("body"), block)
+        self.in_callback = outer
+        return Block(call.start, block.end_byte, [first, body])
 
     def _callback(
         self, block: Syntax, iteration: Iteration | None, listed: Syntax | None = None, has_index: bool = False

@@ -90,7 +90,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "rand Random.rand SecureRandom.random_number": Api(Op.RANDOM, 0),
         "File.dirname": Api(Op.PARENT_PATH, 0, returns=Kind.STRING),
         "sleep gets IO.select": Api(Op.WAIT, 0),
-        "puts print p warn File.join File.exist?": Api(Op.PURE, 0),
+        "puts print p warn File.join File.exist? File.delete": Api(Op.PURE, 0),
     }
 )
 

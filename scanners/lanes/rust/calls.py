@@ -38,6 +38,7 @@ _ASSERTIONS = ("assert", "ensure")
 _ARITHMETIC = re.compile(r"(?:saturating|checked|wrapping)_(add|sub|mul|div)")
 _SIGNS = {"add": "+", "sub": "-", "mul": "*", "div": "/"}
 _ON_OPTIONS = ("map", "and_then", "is_some_and", "is_ok_and", "is_none_or", "map_or")
+_RUNNERS = ("run", "interact", "transaction", "block", "spawn_blocking", "block_in_place")
 _STREAMS = {name for name, api in METHODS.items() if not isinstance(api, tuple) and api.returns is Kind.STREAM}
 _CONSUMED = re.compile(
     rb"\s*\.(%s)\b" % "|".join([*_STREAMS, "collect", "try_collect", "sum", "count", "any", "all"]).encode()
@@ -54,15 +55,24 @@ class Calls(Control):
         if is_method and isinstance(callee, Field):
             if callee.name in (*_ON_OPTIONS, "filter") and not self._is_stream(syntax, callee.owner):
                 return self._on_option(syntax, callee, given)
+            if callee.name in _RUNNERS and (body := self._run_at_once(given)):
+                return Block(syntax.start_byte, syntax.end_byte, [callee.owner, body])
             method = self._method(syntax, callee, args := self.each(given))
             call = method or self.call(syntax, callee, args, type_args=type_args)
             if callee.name in ("collect", "try_collect") and type_args:
                 return Cast(call.start, call.end, call, type_args[0])
             return call
+        if self.text(function).rpartition("::")[2] in _RUNNERS and (body := self._run_at_once(given)):
+            return body
         args = self.each(given)
         if len(args) == 1 and _wraps(callee):
             return args[0]
         return self.call(syntax, callee, args, type_args=type_args)
+
+    def _run_at_once(self, given: Sequence[Syntax]) -> Node | None:
+        """The body of a closure whose value the call gives back: `conn.transaction(|conn| ...)`."""
+        is_closure = len(given) == 1 and given[0].type == "closure_expression"
+        return self.field(given[0], "body") if is_closure else None
 
     def _method(self, syntax: Syntax, callee: Field, args: Sequence[Node]) -> Node | None:
         """Methods that are wrappers or operators."""
@@ -77,6 +87,12 @@ class Calls(Control):
             if name == "clamp":
                 owner, name = Call(start, end, Name(start, start, "max"), [owner, *args[:-1]]), "min"
             return Call(start, end, Name(start, start, name), [owner, args[-1]])
+        if (
+            name == "join"
+            and args
+            and not (isinstance(args[0], Constant) and not re.search(r"\w\w", str(args[0].value)))
+        ):
+            return Unknown(start, end, [owner, *args])  # A path, not a list.
         if name == "concat" and isinstance(owner, Collection):
             return Collection(start, end, Kind.LIST, [Spread(part.start, part.end, part) for part in owner.items])
         if name in ("then", "then_some") and len(args) == 1 and isinstance(owner, Binary):
@@ -126,6 +142,8 @@ class Calls(Control):
             return Template(start, end, [*args, *(Name(*each.span(1), each[1].decode()) for each in captures)])
         if name == "select":
             return Switch(start, end, Call(start, callee.end, Name(start, callee.end, name), []), args, False)
+        if args and isinstance(args[-1], Block):  # It wraps statements, and gives their value.
+            return Block(start, end, args)
         return Call(start, end, callee, args)
 
 

@@ -31,6 +31,7 @@ _ROUTINE = re.compile(
     re.I,
 )
 _LONGEST_STATEMENT = 40_000
+_MOST_STATEMENTS = 500
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,11 @@ def recursive_queries(source: bytes, embedded: bool) -> list[RecursiveQuery]:
     text = source.decode("latin-1")  # One character per byte.
     searched = text if embedded else mask(text)
     queries = []
-    for head in _HEAD.finditer(searched):
+    for count, head in enumerate(_HEAD.finditer(searched)):
         start = head.start()
+        if count == _MOST_STATEMENTS:
+            reason = f"the file has more than {_MOST_STATEMENTS} WITH statements"
+            return [*queries, RecursiveQuery(start, head.end(), "WITH", unreadable=reason)]
         sql = sql_at(text, start) if embedded else text[start : start + _LONGEST_STATEMENT]
         for query in _read(mask(sql or ""), start, bool(head["recursive"])):
             queries.append(replace(query, routine=_routine(text, start)))

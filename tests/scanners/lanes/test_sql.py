@@ -157,6 +157,11 @@ def test_broken_sql_is_unreadable():
     assert only("WITH RECURSIVE t AS (SELECT 1 UNION ALL").unreadable
 
 
+def test_a_flood_of_statements_is_cut_short_and_says_so():
+    queries = recursive_queries(b"WITH RECURSIVE t AS (SELECT 1 UNION SELECT 2) SELECT 1;" * 600, embedded=False)
+    assert [query.unreadable for query in queries] == ["the file has more than 500 WITH statements"]
+
+
 def test_self_references():
     text = b"""CREATE TABLE IF NOT EXISTS app.folders (
         id int PRIMARY KEY, size numeric(8, 2), -- the owner's, REFERENCES folders
