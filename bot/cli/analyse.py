@@ -1,6 +1,6 @@
 """`scan` and `check`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -14,7 +14,7 @@ from bot.cli.output import Output, ReportFormat
 from bot.cli.running import AssumeReachable, Jobs, NoProof, SettingsFile, analyse, options_for
 from scanners.model import Report
 from scanners.settings import Settings
-from scanners.snapshot import Snapshot
+from scanners.snapshot import Overlay, Snapshot
 
 
 class FailOn(StrEnum):
@@ -70,10 +70,11 @@ def scan(
     options = replace(options_for(settings, assume_reachable, no_proof, jobs), only=source.only)
     accepted = Accepted(baseline, update_baseline, partial=bool(source.only))
 
-    def report_on(snapshot: Snapshot) -> Report:
+    def report_after(edited: Mapping[str, bytes]) -> Report:
+        snapshot = Overlay(source.snapshot, edited) if edited else source.snapshot
         return accepted.apply(analyse(lambda progress: engine.scan(snapshot, options, progress), options))
 
-    subject = _Subject(source.snapshot, source.root, settings, report_on)
+    subject = _Subject(source.snapshot, source.root, settings, report_after)
     _conclude(subject, Output(form, everything, tests, source.prefix), fail_on, fix, diff)
 
 
@@ -110,11 +111,11 @@ def check(
     settings = load_settings(sides.authority, settings_file)
     options = options_for(settings, assume_reachable, no_proof, jobs)
 
-    def report_on(head: Snapshot) -> Report:
-        changes = sides.changes_to(head)
-        return analyse(lambda progress: engine.check(head, sides.base, changes, options, progress), options)
+    def report_after(edited: Mapping[str, bytes]) -> Report:
+        now = sides.after(edited)
+        return analyse(lambda progress: engine.check(now.head, now.base, now.changes, options, progress), options)
 
-    subject = _Subject(sides.head, None if git.bare else git.root, settings, report_on)
+    subject = _Subject(sides.head, None if git.bare else git.root, settings, report_after)
     _conclude(subject, Output(form, everything, tests, commit=sides.commit), fail_on, fix, diff)
 
 
@@ -123,7 +124,7 @@ class _Subject:
     snapshot: Snapshot
     root: Path | None
     settings: Settings
-    report_on: Callable[[Snapshot], Report]
+    report_after: Callable[[Mapping[str, bytes]], Report]  # Given the files that fixes have replaced.
 
 
 def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bool, diff: bool) -> None:
@@ -131,11 +132,11 @@ def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bo
         raise CommandError("--diff prints a patch: it goes with neither --fix nor --format")
     if fix and not subject.root:
         raise CommandError("--fix needs a working tree; --diff prints the fixes")
-    report = subject.report_on(subject.snapshot)
+    report = subject.report_after({})
     if fix or diff:
         from bot.cli import fixing
 
-        fixed = fixing.fix_all(subject.snapshot, report, subject.report_on)
+        fixed = fixing.fix_all(subject.snapshot, report, subject.report_after)
         if fix and subject.root:
             fixing.write(fixed, subject.root)
             report = fixed.report

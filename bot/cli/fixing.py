@@ -2,16 +2,15 @@
 
 import difflib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot.cli import CommandError
 from bot.cli.common import print_bytes, print_text, read_file, warn, write_file
-from bot.sources.overlay import Overlay
 from scanners.model import Report, Row
 from scanners.report import patch, wording
-from scanners.snapshot import Snapshot
+from scanners.snapshot import Overlay, Snapshot
 from scanners.text import decode, encoding_of
 
 _MOST_ROUNDS = 10
@@ -19,33 +18,32 @@ _MOST_ROUNDS = 10
 
 @dataclass(frozen=True)
 class Fixed:
-    files: Overlay
+    files: Mapping[str, tuple[bytes, bytes]]  # Before and after, by path.
     rows: Sequence[Row]  # Those that were fixed.
     report: Report  # What remains.
 
 
-def fix_all(snapshot: Snapshot, report: Report, report_on: Callable[[Snapshot], Report]) -> Fixed:
+def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[str, bytes]], Report]) -> Fixed:
     """Applies verified fixes in memory.
 
     Each was verified alone. So of fixes that share a function or touch each other, one is applied, and the next scan
     makes and verifies the others afresh.
     """
-    files, rows = Overlay(snapshot, {}), list[Row]()
+    edited: dict[str, bytes] = {}
+    rows: list[Row] = []
     for _ in range(_MOST_ROUNDS):
-        chosen = list(_independent_fixes(report, files))
-        if not chosen:
-            break
+        files = Overlay(snapshot, edited)
         by_path: dict[str, list[patch.Replacement]] = {}
-        for _row, edits in chosen:
+        for row, edits in _independent_fixes(report, files):
             by_path.setdefault(edits[0].path, []).extend(edits)
-        files = Overlay(
-            snapshot, files.changed | {path: patch.apply(files.read(path), by_path[path]) for path in by_path}
-        )
-        rows += [row for row, _edits in chosen]
-        report = report_on(files)
+            rows.append(row)
+        if not by_path:
+            break
+        edited = edited | {path: patch.apply(files.read(path), edits) for path, edits in by_path.items()}
+        report = report_after(edited)
     if not rows:
         warn("no verified fix to apply")
-    return Fixed(files, rows, report)
+    return Fixed({path: (snapshot.read(path), edited[path]) for path in sorted(edited)}, rows, report)
 
 
 def _independent_fixes(report: Report, files: Snapshot) -> Iterator[tuple[Row, list[patch.Replacement]]]:
@@ -68,11 +66,8 @@ def _independent_fixes(report: Report, files: Snapshot) -> Iterator[tuple[Row, l
 
 
 def write(fixed: Fixed, root: Path) -> None:
-    """Writes every file or none."""
-    contents = {
-        root / path: _as_on_disk(root / path, fixed.files.under.read(path), new)
-        for path, new in fixed.files.changed.items()
-    }
+    """No file is written if any of them has changed since it was checked."""
+    contents = {root / path: _as_on_disk(root / path, old, new) for path, (old, new) in fixed.files.items()}
     for file, content in contents.items():
         write_file(file, content)
     for row in fixed.rows:
@@ -90,8 +85,7 @@ def _as_on_disk(file: Path, old: bytes, new: bytes) -> bytes:
 
 def print_patch(fixed: Fixed) -> None:
     """Byte for byte when piped, so that `git apply` takes it."""
-    for path, new in sorted(fixed.files.changed.items()):
-        old = fixed.files.under.read(path)
+    for path, (old, new) in fixed.files.items():
         exact = not sys.stdout.isatty() and encoding_of(old).startswith(("utf-8", "latin"))
         before, after = (each.decode(errors="surrogateescape") if exact else decode(each) for each in (old, new))
         lines = difflib.unified_diff(patch.split_lines(before), patch.split_lines(after), f"a/{path}", f"b/{path}")

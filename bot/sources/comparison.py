@@ -1,18 +1,17 @@
 """The two sides of a change, chosen as `git diff` chooses them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from bot.sources import SourceError, diff
 from bot.sources.blobs import Blobs
 from bot.sources.folder import work_tree
 from bot.sources.git import Git
-from bot.sources.overlay import Overlay
 from bot.sources.revision import GitSnapshot
 from scanners.change import FileChange
 from scanners.lanes import lane_name
-from scanners.snapshot import Snapshot
+from scanners.snapshot import Overlay, Snapshot
 
 
 @dataclass(frozen=True)
@@ -23,13 +22,12 @@ class Comparison:
     authority: Snapshot  # Whose settings count. A range's left side, so that a branch cannot switch its check off.
     commit: str | None = None  # The head, if it is one.
 
-    def changes_to(self, head: Snapshot) -> Sequence[FileChange]:
-        """The changes from the base to the head, or to an overlay of it."""
-        if not isinstance(head, Overlay):
-            return self.changes
+    def after(self, edited: Mapping[str, bytes]) -> "Comparison":
+        """The same change, with these files of its head replaced."""
         old_paths = {change.path: change.old_path for change in self.changes}
-        kept = [change for change in self.changes if change.path not in head.changed]
-        return kept + [FileChange(path, old_paths.get(path, path), None) for path in head.changed]
+        changes = [change for change in self.changes if change.path not in edited]
+        changes += [FileChange(path, old_paths.get(path, path), None) for path in edited]
+        return replace(self, head=Overlay(self.head, edited), changes=changes) if edited else self
 
 
 def compare(git: Git, revisions: str | None) -> Comparison:
