@@ -67,7 +67,7 @@ def recursive_queries(source: bytes, embedded: bool) -> list[RecursiveQuery]:
         return []
     text = source.decode("latin-1")  # One character per byte.
     searched = text if embedded else mask(text)
-    queries = []
+    queries: list[RecursiveQuery] = []
     for count, head in enumerate(_HEAD.finditer(searched)):
         start = head.start()
         if count == _MOST_STATEMENTS:
