@@ -29,8 +29,8 @@ def code_of(case, clones):
     return Code(GitSnapshot(Git.around(clone / "repo" if (clone / "repo").is_dir() else clone), case["commit"]))
 
 
-def score_issues(clones, texts):
-    issues, bands, levels = cases("issues.jsonl"), 0, 0
+def score_issues(labels, clones, texts):
+    issues, bands, levels = cases(labels), 0, 0
     for case in issues:
         name = f"{case['repository'].replace('/', '+')}+{case['issue']}"
         reading = read((texts / f"{name}.md").read_text(), code_of(case, clones))
@@ -42,7 +42,7 @@ def score_issues(clones, texts):
             f"{got}, not {case[key]}" for key, got in (("band", scored.band), ("level", level)) if got != case[key]
         ]
         print(name, signals, *misses, sep="  ")
-    print(f"bands {bands}/{len(issues)}, levels {levels}/{len(issues)}")
+    print(f"{labels}: bands {bands}/{len(issues)}, levels {levels}/{len(issues)}")
 
 
 def score_questions(clones):
@@ -74,5 +74,6 @@ if __name__ == "__main__":
     parser.add_argument("--issues", type=Path)
     arguments = parser.parse_args()
     if arguments.issues:
-        score_issues(arguments.clones, arguments.issues)
+        for labels in ("issues.jsonl", "held-out.jsonl"):
+            score_issues(labels, arguments.clones, arguments.issues)
     score_questions(arguments.clones)

@@ -32,7 +32,7 @@ class Named:
 
 def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: bool) -> Named:
     """The title's artifacts are the subjects; failing those the body's; failing those a trace's innermost frame."""
-    resolver = _Resolver(code, mentions, text)
+    resolver = _Resolver(code, mentions, text, is_question)
     missing, proposed = [], []
     found: list[Artifact] = []
     for source in ("title", "body", "trace", "aside"):
@@ -44,7 +44,8 @@ def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: 
             ):
                 proposed.append(str(mention))
             elif not artifact:
-                missing += [str(mention)] * (source == "title" and (mention.certain or is_question))
+                is_meant = mention.certain or (is_question and not code.files.is_product_name(mention.name))
+                missing += [str(mention)] * (source == "title" and is_meant)
             elif mention.certain or is_question or not artifact.rivals:
                 found.append(artifact)
                 if source == "trace":
@@ -52,7 +53,9 @@ def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: 
         # A question about a name that is not there must not be answered for some other name.
         if found or (is_question and missing):
             break
-    if found and source == "title":
+    if source != "title":
+        found = [each for each in found if not each.rivals] or found
+    elif found:
         found += resolver.members_of(found, [each for each in mentions if each.source == "body"][:_MOST_NAMES])
     unique = {artifact.symbol: artifact for artifact in reversed(found)}
     subjects = [each for each in reversed(unique.values()) if not any(each.symbol.holds(other) for other in unique)]
@@ -60,7 +63,8 @@ def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: 
 
 
 class _Resolver:
-    def __init__(self, code: Code, mentions: Sequence[Mention], text: str) -> None:
+    def __init__(self, code: Code, mentions: Sequence[Mention], text: str, is_question: bool) -> None:
+        self.is_question = is_question
         self.code, self.paths = code, code.files.paths()
         self.names = list(dict.fromkeys(part for mention in mentions for part in mention.name.split(".")))
         written = dict.fromkeys(mention.path for mention in mentions if mention.path)
@@ -150,7 +154,7 @@ class _Resolver:
         return in_files or next(filter(None, (self.code.members_named(owner, name) for owner in owners)), [])
 
     def _modules(self, mention: Mention) -> list[Symbol]:
-        paths = module_paths(mention.name, self.paths) if mention.certain else []
+        paths = module_paths(mention.name, self.paths) if mention.certain or self.is_question else []
         return [
             Symbol("folder", dirname(path), dirname(path)) if path.endswith("/__init__.py") else file_symbol(path)
             for path in paths

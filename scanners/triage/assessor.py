@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from scanners.lanes.tree import Class
 from scanners.report.wording import count
+from scanners.triage.actions import affirmed, reports_fault
 from scanners.triage.criteria import Criteria, any_of
-from scanners.triage.cues import affirmed, reports_fault
 from scanners.triage.files import role_of
 from scanners.triage.reading import Reading
 from scanners.triage.symbols import Symbol
@@ -33,8 +32,11 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 _SMALL_CHANGE = re.compile(
     rf"{_LEAD}(?:document|update|change|increase|decrease|raise|lower|set|tweak|adjust|hide|show|bump|make)\b"
 )
+_MOVES_DATA = re.compile(r"\b(?:move|convert|copy|split)\b.*\b(?:data|records|rows)\b")
 _WISH = re.compile(r"\b(?:should|would|could|ability|proposal|feature|request:|option to|support for|new)\b")
-_STATES_A_FACT = re.compile(r"\b(?:is|are|was|has|have|shows|returns|opens|gets|appears|disappears|loses|lose|stops)\b")
+_STATES_A_FACT = re.compile(
+    r"\b(?:is|are|was|has|have|shows|returns|opens|gets|appears|disappears|loses?|stops|can see)\b"
+)
 # "Add a test for the OAuth flow" builds a test, and "show the payment date" builds no payments.
 _SETTING = re.compile(r" (?:on|in|to|for|from|of|at) (?:the|our|its|a|an) .*")
 _SMALL_THING = re.compile(
@@ -44,6 +46,7 @@ _SMALL_THING = re.compile(
 _FRONTEND_FILE = re.compile(
     r"\.(?:css|scss|less|jsx|tsx|vue|svelte)$|(?:^|/)(?:client|frontend|web|ui|static\w*|components)/"
 )
+_MODEL_FILE = re.compile(r"(?i)(?:^|/)(?:models?|entit(?:y|ies))[/.]")
 _SERVICE_FILES = {
     "database": re.compile(r"\.sql$|(?:^|/)migrations?/"),
     "workers": re.compile(r"(?:^|/)(?:workers?|queues?|jobs|tasks)[/.]"),
@@ -156,16 +159,11 @@ class _Task:
     def _changes_schema(self) -> bool:
         if self.reading.cues.action == "a migration":
             return True
-        if self.kind == "removal" and any(self._is_stored(each.symbol) for each in self.reading.named.subjects):
+        if self.kind == "removal" and any(_is_stored(each.symbol) for each in self.reading.named.subjects):
             return True
         stored = r"\b(?:columns?|tables?|models?)\b|\bfields? (?:to|from|on)\b"
         shown = r"\b(?:serializer|form|ui|view|list|page|response|method)\b"
         return self.builds and bool(re.search(stored, self.title)) and not re.search(shown, self.title)
-
-    def _is_stored(self, symbol: Symbol) -> bool:
-        code = self.reading.code
-        node = code.owner(symbol) if symbol.kind == "field" else code.node(symbol)
-        return isinstance(node, Class) and code.project.models.is_model(node)
 
     def _paths(self) -> list[str]:
         """The named files; and their users too, where the task changes what those rely on."""
@@ -195,6 +193,12 @@ class _Task:
                 or (self.builds and len(any_of(terms).findall(" ".join(self.said))) >= 3)
             )
         ]
+        if (
+            self.reading.cues.action == "a migration"
+            and _MOVES_DATA.search(self.title)
+            and "data migration" not in risks
+        ):
+            risks.append("data migration")
         if self.kind == "bug":
             risks = [risk for risk in risks if risk in ("security", "payments")]
         if self.kind == "removal" and not self.is_trivial and "breaking change" not in risks:
@@ -212,7 +216,7 @@ class _Task:
         text = self.said if self.builds else [self.title]
         if self.builds or not found:
             found |= {name for name, terms in table.items() if self._mentions(terms, text)}
-        if self.changes_schema or self.integration != "low":
+        if self.changes_schema or (self.integration != "low" and not _SMALL_CHANGE.search(self.title)):
             found |= {"backend", "database"}
         if self._is_critical() and {"security", "payments"} & set(self.risks):
             found |= {"backend", "frontend", "database"}
@@ -235,7 +239,7 @@ class _Task:
         return max(files * 2, 12 if self.builds else 8) if self.is_broad else files
 
     def risk(self) -> Grade:
-        if self._is_critical() or re.search(r"\b(?:xss|csrf|ssrf|injection|vulnerab\w+|bypass\w*)\b", self.title):
+        if self._is_critical() or any_of(self.criteria["grave"]).search(self.title):
             return "high"
         return (
             "medium" if self.risks or self.integration != "low" or (self.builds and len(self.services) > 1) else "low"
@@ -273,6 +277,10 @@ class _Task:
 def _without_code(sentence: str) -> str:
     """The words of `AUTH_TIMEOUT` or `billing/tax.py` say where a change lies, not what it is."""
     return re.sub(r"`[^`]*`|\S+[/_]\S+|\S+\.[a-z]{2,4}\b", "it", sentence).lower()
+
+
+def _is_stored(symbol: Symbol) -> bool:
+    return symbol.kind in ("class", "field") and bool(_MODEL_FILE.search(symbol.path))
 
 
 def _service_of(path: str) -> str:

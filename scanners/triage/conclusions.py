@@ -16,6 +16,12 @@ _NO_CONTROL = "A control search found nothing either, so this search proves noth
 
 def conclude(evidence: Evidence, cues: Cues) -> Conclusion:
     match cues.topic:
+        case "deletion" if cues.deletes_only_part_of(evidence.symbol):
+            text = (
+                "No conclusion was drawn: only whole definitions and files are judged, and not a part of "
+                f"`{evidence.symbol}`."
+            )
+            return Conclusion("no-conclusion", Claim(text, (evidence.symbol.cite,)))
         case "deletion":
             return _deletion(evidence)
         case "absence":
@@ -57,10 +63,9 @@ def definition(evidence: Evidence) -> Claim:
 
 
 def row_claim(row: Row) -> Claim:
-    words = [f"{row.defect}, {row.status}:", row.message, row.sizes, row.reason]
-    if row.status in SHOWN:
-        words.append(f"Fix: {row.fix.text}")
-    return Claim(" ".join(filter(None, words)), (Cite(row.path, row.line),))
+    sentences = [row.message, row.sizes, row.reason, f"Fix: {row.fix.text}" * (row.status in SHOWN)]
+    text = " ".join(f"{each[0].upper()}{each[1:].removesuffix('.')}." for each in sentences if each)
+    return Claim(f"{row.defect}, {row.status}: {text}", (Cite(row.path, row.line),))
 
 
 def _use_parts(evidence: Evidence, resolved: list[Use], unresolved: list[Use]) -> tuple[Part, ...]:

@@ -45,16 +45,24 @@ DEFAULTS: Criteria = {
         ),
         "frontend": _terms(
             "ui, ux, frontend, page, button, form, modal, dialog, css, scss, style, color, colour, font, icon, layout, "
-            "sidebar, menu, screen, dashboard, react, tooltip, dropdown, header, footer, link, contrast, editing, theme"
+            "sidebar, menu, screen, dashboard, react, tooltip, dropdown, header, footer, link, contrast, "
+            "editing, theme, "
+            "dark mode, checkbox, spinner, label, component, redux, vue, angular"
         ),
-        "database": _terms("database, db, schema, column, migration, sql, foreign key, postgres*, mysql, sqlite"),
+        "database": _terms(
+            "database, db, schema, column, migration, sql, foreign key, postgres*, mysql, sqlite, index on"
+        ),
         "workers": _terms("worker, queue, background job, background task, cron, scheduled, celery, nightly"),
         "cache": _terms("cache, caching, redis, memcached, rate limit*"),
     },
     "integrations": {
-        "high": _terms("oauth*, saml, ldap, sso, single sign-on, stripe, paypal, braintree, adyen, payment gateway"),
+        "high": _terms(
+            "oauth*, saml, ldap, sso, single sign-on, stripe, paypal, braintree, adyen, payment gateway, "
+            "social login, google login, github login, sign in with, log in with"
+        ),
         "medium": _terms(
-            "oidc, s3, upload, slack, twilio, sendgrid, mailgun, smtp, webhook, elasticsearch, analytics, third-party, "
+            "integrat*, oidc, s3, upload, slack, twilio, sendgrid, mailgun, smtp, webhook, elasticsearch, "
+            "analytics, third-party, "
             "external api, external service, jira, salesforce, sentry, kafka, sms, push notification"
         ),
     },
@@ -62,7 +70,7 @@ DEFAULTS: Criteria = {
         "security": _terms(
             "auth, authenticat*, authoriz*, authoris*, oauth*, saml, ldap, sso, single sign-on, 2fa, mfa, two-factor, "
             "passkey, permission, access control, rbac, role-based, encrypt*, xss, csrf, ssrf, sql injection, "
-            "vulnerab*, security"
+            "vulnerab*, security, social login, google login, github login, sign in with, log in with"
         ),
         "payments": _terms("payment, billing, checkout flow, stripe, paypal, subscription plan, refund"),
         "data migration": _terms("data migration, migrat*, backfill*, shard*"),
@@ -74,7 +82,10 @@ DEFAULTS: Criteria = {
     "trivial": _terms(
         "typo, spelling, wording, label, color, colour, padding, margin, font, icon, tooltip, placeholder, contrast, "
         "style, css, readme, docs, documentation, docstring, changelog, log message, error message, default value, "
-        "timeout, bump, copy text, alignment"
+        "timeout, bump, copy text, alignment, checkbox, spinner, an index, unused import"
+    ),
+    "grave": _terms(
+        "xss, csrf, ssrf, injection, vulnerab*, bypass*, other user, double charg*, charged twice, data loss, corrupt*"
     ),
     "broad": _terms("across, throughout, everywhere, entire, whole, codebase, every, all"),
     "workflows": {

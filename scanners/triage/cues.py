@@ -1,64 +1,26 @@
-"""Reads what an ask wants done and what it asserts, from the grammar around a word and never from the word alone."""
+"""Reads what kind of question an ask is, what it asserts, and what its answer would cost if wrong."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from posixpath import basename
 from typing import Literal
 
-from scanners.triage.prose import Ask, Section
+from scanners.triage.actions import (
+    CHANGE,
+    DELETION,
+    REQUESTING,
+    affirmed,
+    deleted_from,
+    irreversible_action,
+    reports_fault,
+)
+from scanners.triage.prose import Ask
 from scanners.triage.rubric import Override, Signal
+from scanners.triage.symbols import Symbol
 
 Topic = Literal["deletion", "absence", "slowness", "callers", "readers", "writers", "definition", "other"]
 
-_REQUESTING: tuple[Section, ...] = ("title", "body", "schema")
-_NEGATION = re.compile(r"\b(?:not|never|no|without|cannot|unable|nothing|neither|nor|avoid|instead of)\b|n't\b")
-_CLAUSE_BREAK = re.compile(r"[;:—–]| - |, (?:but|so|and|then) | but | so ")
-
-# What stands before a verb when its action is asked for, rather than reported.
-_ASKED = (
-    r"(?:^(?:\[[\w ]+\] )?|\b(?:please|let's|let us|and|then|we(?:'ll| will| can| could| may| might as well)?"
-    r"|(?:we|i|you|one) (?:should|must|need to|want to|plan to|have to|ought to|propose to|would like to)"
-    r"|(?:i|we)'d like to|(?:can|could|should|shall|may) (?:we|i|you)|(?:safe|ok|okay|fine|time|need|needs|going) to"
-    r"|(?:this|the) (?:change|pr|proposal|issue)(?: will)?|if (?:we|i)|before (?:we|i)|propose|suggest|consider) )"
-    r"(?:(?:just|also|now|safely|simply|completely|finally|probably|fully|still|permanently) )*"
-)
-_PASSIVE = r"\b(?:can|could|should|must|needs? to|safe to|will|ought to)\b(?: [\w`.()]+){0,3}? be (?:\w+ly )?"
-_DELETE = r"(?:delet(?:es?|ing)|remov(?:es?|ing)|drop(?:s|ping)?|purge|truncate|wipe|get rid of|rip out|retire)"
-_IRREVERSIBLE = {
-    "a migration": re.compile(
-        rf"{_ASKED}(?:migrate|backfill)\b|{_PASSIVE}(?:migrated|backfilled)\b|^(?:data "
-        r"|schema )?migration (?:of|from|to)\b"
-        r"|\b(?:needs?|requires?|add|adding|write|run)\b(?: \w+){0,3} (?:migration"
-        r"|backfill)\b(?! (?:guide|docs?|notes?))"
-        rf"|{_ASKED}(?:add|rename|alter|create)\b.{{0,60}}\b(?:(?:database|db) (?:column|table|field)"
-        r"|column (?:to|on) the \S+ table)"
-    ),
-    "a deletion": re.compile(rf"{_ASKED}{_DELETE}\b(?P<object>.*)|{_PASSIVE}(?:deleted|removed|dropped|purged)\b"),
-    "a production write": re.compile(
-        rf"{_ASKED}(?:run|update|write|apply|deploy|patch|reset|rotate|fix)\b.{{0,80}}"
-        r"\b(?:(?:in|on|to|against) (?:the )?prod(?:uction)?|production (?:data|database|db|rows|records))\b"
-    ),
-    "an outbound message": re.compile(
-        rf"{_ASKED}(?:(?:send|post)\b.{{0,40}}\bto|e-?mail|notify|tell) (?:all |every |the |our |affected )+"
-        r"(?:\w+ )?(?:customers?|users?|subscribers?|clients?)\b"
-    ),
-    "closing a ticket": re.compile(rf"{_ASKED}close (?:this(?: one)?\W*$|#\d|(?:\w+ ){{1,2}}(?:issue|ticket|bug)s?\b)"),
-}
-# "Delete button does nothing" reports a fault, and "remove the extra padding" destroys nothing.
-_FEATURE_OR_TRIFLE = re.compile(
-    r"^ (?:button|action|dialog|modal|endpoint|view|page|link|icon|menu|option|confirmation|permission|request|down)\b"
-    r"|^(?: \S+){0,4} (?:typo|padding|margin|whitespace|space|border|comma|quotes?|shadow|underline|warning)s?\b"
-)
-_FAULT = re.compile(
-    r"\b(?:bugs?|errors?|exceptions?|crash\w*|fail\w*|broken|breaks?|wrong\w*|incorrect\w*|unable|cannot|can't|miss\w*"
-    r"|(?:does|do|did|is|are|was|will|wo)(?: not|n't)|throws?|raises?|ignor\w+|regress\w+|typos?|hangs?|slow|leaks?"
-    r"|invalid|unexpected\w*|prevents?|causes?|results? in|[45]0\d|\w+error)\b"
-)
-_CHANGE = re.compile(
-    rf"{_ASKED}(?:add|allow|change|fix|implement|make|move|refactor|rename|replace|rewrite|support|update|upgrade"
-    rf"|improve|create|extract|introduce|optimi[sz]e|triage|work through|go through)\b|{_ASKED}{_DELETE}\b"
-    r"|\bshould (?:be|have|not|also)\b|\bwould be (?:nice|good|great|useful)\b"
-)
 _QUESTION = re.compile(
     r"^(?:who|what|where|which|why|how|when(?= (?:is|does|do)\b)|is|are|does|do(?! not)|did|has|explain|list|show me"
     r"|find|(?:can|could|should) (?:we|i|\S+ be))\b|\?\W*$"
@@ -67,16 +29,18 @@ _LOOKUP = re.compile(r"^(?:who|what|where|which|why|how|explain|list|show me|fin
 _WHY_OR_HOW = re.compile(r"\bwhy\b|\bhow (?:does|is|did|are|come)\b|\b(?:explain|know|understand) how\b|^explain\b")
 
 _ABSENCE = re.compile(
-    r"\b(?:nothing|nobody|no one|no other \w+|no code)(?: else)?(?: \w+){0,2}? (?:calls?|uses?|reads?"
-    r"|references?|imports?)\b"
+    r"\b(?:nothing|nobody|no one|no other \w+|no code)(?: else)?(?: \S+){0,3}? "
+    r"(?:calls?|uses?|reads?|references?|imports?)\b"
     r"|\b(?:never|not|no longer|isn't|aren't)(?: being)? (?:called|used|read|referenced|needed|required)\b"
+    r"(?! (?:when|if|for|on|as|after|(?:in|by) (?!any|prod|the (?:code"
+    r"|repo|project))))"  # That is a fault, not an absence.
     r"|\bunused\b|\bdead code\b|\bno (?:other |more |remaining )?(?:callers|call sites|references|usages|uses)\b"
     r"|\bonly (?:ever )?(?:called|used|read) (?:by|from|in)\b|\bonly caller\b|\bonly \S+ (?:calls|uses|reads)\b"
 )
 _OBSOLETE = re.compile(r"\b(?:superseded|obsolete|obviat\w+|redundant|(?:been|was) replaced|unnecessary)\b")
 _KNOWN_USER = re.compile(
     r"\b(?:only(?: ever)?(?: (?:called|used|read))?(?: by| from| in)?|besides|except|but|apart from|other than"
-    r"|only caller\b.{0,80} is) `?(?!caller)([\w./-]*\w)"
+    r"|only caller\b.{0,80} is) `?(?!caller)([\w./-]*\w)|([\w./-]*\w)[`()]* is the only caller"
 )
 _ATTRIBUTION = re.compile(
     r"\b(?:caused by|causes|is the (?:cause|culprit|reason)|root cause|due to|because of|(?:comes|stems) from"
@@ -107,9 +71,12 @@ _CALLER_COUNT = re.compile(
 _ENUMERATED = re.compile(r"\b(?:these|the following|each of the|all) (\d{1,3}) (?:\w+ ){0,2}?\w+s\b")
 
 _TOPICS: dict[Topic, re.Pattern[str]] = {
+    "deletion": re.compile(
+        r"\bdo (?:we|i) (?:still )?need \S+$|^is \S+ (?:still )?(?:needed|necessary)\W*$|\bcan \S+ go\W*$"
+    ),
     "slowness": re.compile(
         r"\b(?:slow(?:er|ly|ness)?|hangs?|hanging|freez\w+|tim(?:es?|ing) out|takes? (?:so long|forever|minutes)"
-        r"|quadratic|spins?"
+        r"|quadratic|spins?|complexity of"
         r"|infinite loop|never (?:returns|finishes|ends)|stack overflow|recursionerror)\b"
     ),
     "writers": re.compile(
@@ -122,7 +89,8 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         r"|is (?:calling|using))\b"
         r"|\b(?:callers|call ?sites?|usages?|uses of|references to)\b|^(?:where|is|are)\b.*\b(?:called|used"
         r"|imported|referenced)\b"
-        r"|\b(?:does|do) any\w+(?: else| still)? (?:call|use|read)\b"
+        r"|\b(?:(?:does|do|is) any\w+|who's|what's)(?: else| still)? (?:call|use|using|read)"
+        r"|\bsafe to (?:rename|move)\b"
     ),
     "definition": re.compile(r"\bwhere(?:'s| is| are| does)\b|\bdefin(?:ed|ition|es)\b|\bdeclared\b"),
 }
@@ -147,6 +115,7 @@ class Cues:
     cost: Signal
     contradiction: Signal
     action: str  # What the answer would authorise and nobody can take back; or nothing.
+    deleted_from: frozenset[str]  # In "remove the check in `f`", `f`: it is not what would go.
     topic: Topic
     is_question: bool
     asks_why_or_how: bool
@@ -157,10 +126,13 @@ class Cues:
     items: int  # The length of a finite list to work through; 0 without one.
     override: Override | None
 
+    def deletes_only_part_of(self, symbol: Symbol) -> bool:
+        return self.deleted_from.issuperset(re.findall(r"\w+", basename(symbol.name).lower()))
+
 
 def read_cues(ask: Ask) -> Cues:
     title = [sentence.lower() for sentence in ask.said("title")]
-    said = [sentence.lower() for sentence in ask.said(*_REQUESTING, "observed")]
+    said = [sentence.lower() for sentence in ask.said(*REQUESTING, "observed")]
     is_question = any(_QUESTION.search(sentence) for sentence in title)
     action = irreversible_action(ask)
     absence = _first(_ABSENCE, (sentence for sentence in said if not _LOOKUP.search(sentence)))
@@ -174,9 +146,10 @@ def read_cues(ask: Ask) -> Cues:
         topic=topic,
         is_question=is_question,
         asks_why_or_how=is_question and bool(_first(_WHY_OR_HOW, title)),
-        claims_absence=bool(absence),
+        claims_absence=bool(absence) and topic in ("absence", "deletion"),
+        deleted_from=deleted_from(ask),
         allows_one_user=bool(absence and re.search(r"\b(?:else|other|only)\b", absence[0])),
-        known_users=tuple(_KNOWN_USER.findall(absence.string)) if absence else (),
+        known_users=tuple(map("".join, _KNOWN_USER.findall(absence.string))) if absence else (),
         claimed_callers=(_NUMBERS.get(count[1]) or int(count[1])) if count else None,
         items=int(items[1]) if items else 0,
         override=next((override for pattern, override in _OVERRIDES if _first(pattern, said)), None),
@@ -189,55 +162,6 @@ def denies_use(comment: str) -> bool:
     return claim is not None and not re.search(r"else|other|only|needed|required", claim[0])
 
 
-def reports_fault(text: str) -> bool:
-    return bool(_FAULT.search(text.lower()))
-
-
-def affirmed(pattern: re.Pattern[str], sentences: list[str]) -> Iterator[re.Match[str]]:
-    """The matches in lower-cased clauses, but for those that a negation precedes or interrupts."""
-    for sentence in sentences:
-        for clause in _CLAUSE_BREAK.split(sentence.lower()):
-            clause = clause.strip()
-            for match in pattern.finditer(clause):
-                end = match.start("object") if match.groupdict().get("object") else match.end()
-                if not _NEGATION.search(clause[clause.rfind(", ", 0, match.start()) + 1 : end]):
-                    yield match
-
-
-def irreversible_action(ask: Ask) -> str:
-    """What the answer would authorise and nobody can take back, such as "a deletion"; or nothing."""
-    if any(not re.match(r"(?i)no\b|none|n/a", sentence) for sentence in ask.said("schema")):
-        return "a migration"
-    for action, pattern in _IRREVERSIBLE.items():
-        for match in affirmed(pattern, ask.said(*_REQUESTING)):
-            if _is_request(match, ask):
-                return action
-    return ""
-
-
-def _is_request(match: re.Match[str], ask: Ask) -> bool:
-    """Tells "Delete the table" from "Delete fails", and from the "delete it" of a bug's story."""
-    rest = match.groupdict().get("object") or ""
-    if _FEATURE_OR_TRIFLE.search(rest) or re.search(
-        r"\b(?:when|after|able to|ability|allow\w*)\b", match.string[: match.start()]
-    ):
-        return False
-    is_bare = not re.search(
-        r"\b(?:we|please|let's|safe|ok|okay|should|propose|requires?|needs?)\b|can i\b", match[0].removesuffix(rest)
-    )
-    if not is_bare:
-        return True
-    if re.match(r"\w+ing\b", match[0]) or re.search(
-        r"\b(?:fails?|crash\w*|throws?|raises?|causes?|breaks|errors? out|returns|does(?: not|n't))\b", rest
-    ):
-        return False
-    if match.string in ask.title.lower():
-        return True
-    is_listed = any(each.listed and match.string in each.text.lower() for each in ask.sentences)
-    is_story = reports_fault(ask.title) or ask.said("steps") or (is_listed and not _CHANGE.search(ask.title.lower()))
-    return not is_story
-
-
 def _first(pattern: re.Pattern[str], sentences: Iterator[str] | list[str]) -> re.Match[str] | None:
     return next(filter(None, map(pattern.search, sentences)), None)
 
@@ -245,7 +169,7 @@ def _first(pattern: re.Pattern[str], sentences: Iterator[str] | list[str]) -> re
 def _cost(ask: Ask, action: str, is_question: bool) -> Signal:
     if action:
         return Signal(2, f"the answer authorises {action}")
-    if not is_question or ask.said("steps") or any(affirmed(_CHANGE, ask.said(*_REQUESTING))):
+    if not is_question or ask.said("steps") or any(affirmed(CHANGE, ask.said(*REQUESTING))):
         return Signal(1, "informs a change that review would catch")
     if reports_fault(ask.title) or re.search(r"(?i)\bwhy (?:did|does|is)\b.*\bnot\b", ask.title):
         return Signal(1, "informs a fix that review would catch")
@@ -268,7 +192,7 @@ def _contradiction(
 
 
 def _topic(title: list[str], said: list[str], action: str, claims_absence: bool) -> Topic:
-    if action == "a deletion" or (action and any(affirmed(_IRREVERSIBLE["a deletion"], said))):
+    if action == "a deletion" or (action and any(affirmed(DELETION, said))):
         return "deletion"
     if claims_absence and _first(_ABSENCE, title):
         return "absence"

@@ -37,6 +37,7 @@ _GENERATED = re.compile(
 _LOCK_FILE = re.compile(r"(?:-lock|\.lock)\.(?:json|yaml)$")
 _GROUPING_FOLDERS = frozenset({"src", "lib", "libs", "packages", "apps", "plugins", "services", "crates", "internal"})
 _DOMINANT_SHARE = 0.6
+_README_OPENING = 1000  # Bytes.
 
 
 def is_searched(path: str) -> bool:
@@ -132,6 +133,11 @@ class Files:
             line += content.count(b"\n", counted, match.start())
             counted = match.start()
             yield counted, line
+
+    def is_product_name(self, word: str) -> bool:
+        """Whether the README opens with the word."""
+        readmes = (path for path in self.roles if path.lower().startswith("readme"))
+        return any(word_pattern(word).search(self.content(path), 0, _README_OPENING) for path in readmes)
 
     def surfaces(self, paths: Iterable[str]) -> list[str]:
         return sorted({self.surface(path) for path in paths})

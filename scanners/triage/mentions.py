@@ -37,7 +37,8 @@ _CODE_SHAPED = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_|_[A-Za-z
 _KIND = r"(?:function|method|class|model|field|column|constant|variable|property|component|helper|hook|setting)"
 _NAMED_BY_KIND = re.compile(rf"\b(\w+) {_KIND}s?\b|\b(?:function|method|class|constant|variable) (\w+)")
 _NAMED_BY_QUESTION = re.compile(
-    r"(?i)\b(?:(?:who|what|else|anything|nothing) (?:still )?(?:calls|uses|reads|writes|sets|imports)|callers of"
+    r"(?i)\b(?:(?:who|what|else|anything|nothing) (?:still )?(?:calls|uses|reads|writes|sets|imports|using|calling)"
+    r"|(?:callers|uses|usages) of|references to|still need|where does"
     rf"|safe to (?:delete|remove|drop)|where is|why (?:is|does)|how does) ({_NAME})"
     rf"|\bis ({_NAME}) (?:safe to|(?:still )?(?:used|called)|unused|dead)"
     rf"|\bcan (?:we|i) (?:safely )?(?:delete|remove|drop) ({_NAME})\?"
@@ -76,7 +77,9 @@ def find_mentions(ask: Ask) -> list[Mention]:
             found.append(Mention("body", unquote(link[1]), int(link[2] or 0)))
     unique: dict[tuple[str, int, str], Mention] = {}
     for mention in found:
-        unique.setdefault((mention.path, mention.line, mention.name), mention)
+        key = (mention.path, mention.line, mention.name)
+        first = unique.setdefault(key, mention)
+        unique[key] = replace(first, certain=first.certain or mention.certain)
     return [*list(unique.values())[:_MAX_MENTIONS], *_frames(ask.logs)[:_MAX_MENTIONS]]
 
 
@@ -98,7 +101,10 @@ def _in_sentence(sentence: Sentence) -> Iterator[Mention]:
         else:
             for name, called in _BARE_NAME.findall(re.sub(r"\(s\)", "", part)):
                 if called or _CODE_SHAPED.search(name):
-                    yield from _named(source, name)
+                    # Products are spelled as classes are, and an error's name is a symptom rather than a place.
+                    is_symptom = source == "body" and name.endswith(("Error", "Exception"))
+                    is_certain = bool(called or index % 2 or not (name[0].isupper() and name.isalnum()))
+                    yield from _named("aside" if is_symptom else source, name, certain=is_certain)
     for pattern in (_NAMED_BY_QUESTION, _NAMED_BY_KIND):
         for match in pattern.finditer(_CODE.sub("…", text)):
             yield from _named(source, match[match.lastindex or 0], certain=False)

@@ -122,7 +122,11 @@ def disagreements(evidence: Evidence, cues: Cues) -> Iterator[Disagreement]:
     if not uses:
         return
     found = Claim(f"`{symbol}` is used in {places(uses)}.", first_cites(uses))
-    if cues.claims_absence and evidence.other_users(allow_one=cues.allows_one_user):
+    if (
+        cues.claims_absence
+        and not cues.deletes_only_part_of(symbol)
+        and evidence.other_users(allow_one=cues.allows_one_user)
+    ):
         yield Disagreement(
             Claim(f"The ask says that {'nothing else' if cues.allows_one_user else 'nothing'} needs it."), found
         )

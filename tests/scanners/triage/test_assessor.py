@@ -53,6 +53,8 @@ def test_the_complex_example():
         ("Speed up the order search", "standard", "performance-optimization"),
         ("Refactor the cart component", "standard", "code-refactoring"),
         ("Fix XSS in comments", "standard", "security-audit"),
+        ("Customers are charged twice", "standard", "bug-fix"),
+        ("Move user data to a new database schema", "complex", "data-migration"),
         ("Take payments through Stripe", "complex", "api-integration"),
         ("Migrate all orders from MongoDB to PostgreSQL", "complex", "data-migration"),
         ("Introduce role-based access control", "complex", "security-audit"),
@@ -68,6 +70,11 @@ def test_a_rename_counts_the_real_users():
     users = {f"shop/m{n}.py": "from shop.prices import gross_price\ngross_price(1)\n" for n in range(3)}
     result = assessed("Rename `gross_price`", SHOP | users)
     assert (result.estimated_files, result.complexity, result.named_files[0]) == (5, "standard", "shop/prices.py")
+
+
+def test_removing_a_models_field_changes_the_schema():
+    result = assessed("Remove `fax_number`", {"shop/models.py": "class Site(Model):\n    fax_number = Text()\n"})
+    assert (result.recommended_workflow, "database" in result.services_affected) == ("data-migration", True)
 
 
 def test_confidence_follows_clarity():

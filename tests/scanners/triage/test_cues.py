@@ -116,6 +116,10 @@ def test_overrides(text, override):
         ("Is `f` dead code?", "absence"),
         ("nothing else calls `f`, right?", "absence"),
         ("Why does `f` hang?", "slowness"),
+        ("who's calling f", "callers"),
+        ("Do we still need `f`?", "deletion"),
+        ("Nothing other than `g` calls `f`, correct?", "absence"),
+        ("`f` is not used when searching", "other"),
         ("Is `f` thread safe?", "other"),
     ],
 )

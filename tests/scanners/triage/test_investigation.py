@@ -154,6 +154,7 @@ def test_a_file_is_used_by_its_importers():
         ("Is it true that only `cart_total` calls `gross_price`?", "true"),
         ("Is it true that only `show_cart` calls `gross_price`?", "false"),
         ("Is `forgotten_rounding` unused?", "true"),
+        ("`cart_total` is the only caller of `gross_price`", "true"),
         ("Is `show_cart` unused?", "unproven"),
     ],
 )
@@ -217,3 +218,32 @@ def test_slowness_is_explained_by_a_row_in_a_callee():
     result = conclusion("Why is `report` slow?", files)
     assert (result.verdict, str(result.claim.cites[0])) == ("answered", "lib.py:4")
     assert conclusion("Why is `gross_price` slow?").verdict == "no-conclusion"
+
+
+def test_a_query_in_a_loop_is_a_possible_cause():
+    files = {"m.py": "def load(ids):\n    for id in ids:\n        Order.objects.get(pk=id)\n"}
+    result = conclusion("Why is `load` slow?", files)
+    assert (result.verdict, str(result.claim.cites[0])) == ("answered", "m.py:3")
+
+
+def test_a_setting_without_a_definition_is_found_as_text():
+    files = SHOP | {"shop/a.py": "limit = config.PAGE_SIZE\n"}
+    assert cited(conclusion("Who reads PAGE_SIZE?", files).parts, "Where") == ["shop/a.py:1"]
+    assert conclusion("Can we delete PAGE_SIZE?", files).verdict == "not-shown-safe"
+
+
+def test_a_subclass_that_sets_an_inherited_field_may_be_its_writer():
+    source = "class A:\n    tries = 0\n\nclass B(A):\n    def __init__(self):\n        self.tries = 1\n"
+    assert cited(conclusion("Who writes `A.tries`?", {"m.py": source}).parts, "") == ["m.py:6"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Can we remove the unused argument of `forgotten_rounding`?", "no-conclusion"),
+        ("Can we remove the rate from shop/prices.py?", "no-conclusion"),
+        ("Can we remove `forgotten_rounding` from shop/prices.py?", "safe"),
+    ],
+)
+def test_deleting_a_part_is_not_answered_for_the_whole(text, verdict):
+    assert conclusion(text).verdict == verdict

@@ -140,3 +140,24 @@ def test_other_languages_keep_their_names_and_get_a_caveat(text):
     result = reading(text, SHOP)
     assert result.named.subjects[0].symbol.name == "gross_price"
     assert "does not look English" in result.caveats[0]
+
+
+def test_a_products_name_and_an_errors_name_are_no_artifacts():
+    files = SHOP | {"README.md": "# ShopFront", "shop/errors.py": "class PriceError(Exception): ...\n"}
+    assert reading("Annotate prices in ShopFront", files).named.missing == ()
+    assert subjects("Why does ShopFront crash?\n\nA PriceError, in `cart_total`.", files) == ["shop/cart.py:cart_total"]
+
+
+def test_the_body_picks_members_out_of_the_titles_class():
+    files = {"m.py": "class Site:\n    fax_number = None\n    name = None\n"}
+    assert subjects("Drop old fields from `Site`\n\n- `fax_number`", files) == ["m.py:Site.fax_number"]
+
+
+def test_a_common_field_name_counts_only_near_its_owner():
+    files = {"m.py": "class Site:\n    asn = None\n", "a.py": "SITE_FIELDS = ['asn']\n", "b.py": "PEER = ['asn']\n"}
+    assert [use.path for use in reading("Fix `Site.asn`", files).reach.uses] == ["a.py"]
+
+
+def test_vendored_libraries_are_no_packages():
+    files = SHOP | {"requirements.txt": "", "static/select2-4.0.12/package.json": "{}", "docs/requirements.txt": ""}
+    assert scored("Fix it", files).signals.size.observable == "1 package, 1 toolchain"
