@@ -44,7 +44,7 @@ def fix_queue(site: Site) -> Patch:
     if _added_in_front(call):
         edits, summary = _reversed_once(style, call, variable), f"Append to `{variable.name}`, and reverse it once."
     elif site.is_python:
-        edits, summary = _deque(style, variable), f"Make `{variable.name}` a `deque`, and take with `popleft`."
+        edits, summary = _deque(site, style, variable), f"Make `{variable.name}` a `deque`, and take with `popleft`."
     else:
         need(call.name == "shift")
         edits, summary = _walked(style, call, variable), f"Walk along `{variable.name}` instead of shifting it."
@@ -95,7 +95,7 @@ def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
     return [*edits, style.after(loop, [f"{variable.name}.reverse(){';' * (not style.is_python)}"])]
 
 
-def _deque(style: Style, variable: Variable) -> list[Edit]:
+def _deque(site: Site, style: Style, variable: Variable) -> list[Edit]:
     need(_is_own(variable))
     deque, edits = style.imported("collections", "deque")
     for use in variable.uses:
@@ -103,7 +103,7 @@ def _deque(style: Style, variable: Variable) -> list[Edit]:
         if taken and [number_in(each) for each in taken.args] == [0]:
             edits.append(replace(taken, f"{variable.name}.popleft()"))
         elif isinstance(parent, Assign) and parent.target is use and parent.value:
-            edits += _as_deque(parent, parent.value, deque)
+            edits += _as_deque(parent, parent.value, deque, _may_be_none(site, parent.value))
         else:
             is_at_end = isinstance(parent, Index) and parent.owner is use and number_in(parent.key) in (0, -1)
             is_searched = isinstance(parent, Binary) and parent.op in ("in", "not in") and parent.right is use
@@ -117,7 +117,17 @@ def _deque(style: Style, variable: Variable) -> list[Edit]:
     return edits
 
 
-def _as_deque(assign: Assign, value: Node, deque: str) -> list[Edit]:
+def _may_be_none(site: Site, value: Node) -> bool:
+    """`while queue` takes None for an empty list, and `deque` does not."""
+    if is_fresh(value) or not isinstance(value, Call):
+        return False
+    if callee := site.project.calls.callee(value):
+        declared = syntax_at(callee.module, callee.start, callee.end).child_by_field_name("return_type")
+        return not (declared and re.fullmatch(rb"[lL]ist(\[.*\])?", callee.module.source[declared.start_byte : declared.end_byte]))
+    return value.name != "all"
+
+
+def _as_deque(assign: Assign, value: Node, deque: str, may_be_none: bool) -> list[Edit]:
     syntax = syntax_at(assign.module, assign.start, assign.end)
     right, annotation = syntax.child_by_field_name("right"), syntax.child_by_field_name("type")
     if right is None:
@@ -132,7 +142,7 @@ def _as_deque(assign: Assign, value: Node, deque: str) -> list[Edit]:
         return [*edits, replace(value, f"{deque}()")]
     if isinstance(value, Call) and value.callee.text == "list":
         return [*edits, replace(value.callee, deque)]
-    return [*edits, Edit(right.start_byte, right.start_byte, f"{deque}("), Edit(right.end_byte, right.end_byte, ")")]
+    return [*edits, Edit(right.start_byte, right.start_byte, f"{deque}("), Edit(right.end_byte, right.end_byte, " or ())" if may_be_none else ")")]
 
 
 def _walked(style: Style, call: Call, variable: Variable) -> list[Edit]:

@@ -35,8 +35,10 @@ class Bench:
         if cut is None:
             return None
         watched = span_of(site.loop) if oracle.watch == "rounds" and site.loop else site.target.operation
-        metered = (site.target.operation, *_called_helpers(site, cut)) if site.defect.startswith("CX") else ()
-        marks, results = Marks(watched, oracle.watch, metered, site.target.subject), results_of(cut)
+        marks, results = Marks(watched, oracle.watch, (), None), results_of(cut)
+        if site.defect.startswith("CX"):
+            subject = site.target.subject if site.defect != "CX-6" else None
+            marks = Marks(watched, oracle.watch, (site.target.operation, *_called_helpers(site, cut)), subject)
         program = write_program(cut, marks, results)
         shapes = Shapes(site.is_python, program.declared, site.target.subject_kind)
         return Setup(cut, marks, results, Runner(self.home, self.budget, site.is_python, program, shapes))

@@ -100,7 +100,9 @@ class Invariant(Oracle):
     not_shown = "the flagged line ran, but did not repeat one result for every element of made-up input"
 
     def is_promising(self, trial: Trial, reply: Reply) -> bool:
-        return reply.repeats >= max(trial.n // 2, 0.9 * reply.hits)
+        # Tied keys or empty collections would make any work look invariant.
+        is_real = trial.keys != "tied" and (self.site.target.shape == "compile" or reply.work > 3 * reply.hits)
+        return is_real and reply.repeats >= max(trial.n // 2, 0.9 * reply.hits)
 
     def confirm(self, runner: Runner, trial: Trial, reply: Reply) -> Evidence | None:
         for size in (_SIZE, _SIZE // 8):

@@ -163,4 +163,6 @@ def _what_ran(shown: Demonstration) -> str:
 
 
 def _not_run(row: Row, reason: str, label: str = "Not run") -> Row:
-    return replace(row, proof=replace(row.proof, text=f"{row.proof.text} {label}: {reason}.".strip()))
+    static = row.proof.text.removesuffix(", not run").rstrip(".")
+    text = f"{static[:1].upper()}{static[1:]}. {label}: {reason}." if static else f"{label}: {reason}."
+    return replace(row, proof=replace(row.proof, text=text))

@@ -138,7 +138,7 @@ class Shapes:
 
     def _constants(self, key: str) -> Iterator[Scalar]:
         uses = self.uses[key]
-        if "tested" in uses:
+        if "tested" in uses and not ("subject" in uses and key.endswith("()")):
             yield None
         yield from list(uses.get("literal", ()))[:_MOST_LITERALS]
 

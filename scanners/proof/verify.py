@@ -129,6 +129,8 @@ def _trials(shown: Demonstration) -> Iterator[Trial]:
     yield from (replace(base, n=_SIZE + seed, keys="random", seed=seed) for seed in range(_SEEDS))
     yield from (replace(base, choices=tuple(each for each in base.choices if each != one)) for one in base.choices)
     choices = choices_for(shown.runner, base, shown.runner.explore(base))
+    # A stream would answer a lookup with some other record, which no walk could make sense of.
+    choices = [each for each in choices if not (base.walking and each.aspect == "stream")]
     yield from (replace(base, choices=(*base.choices, each)) for each in choices[:_MOST_VARIANTS])
 
 

@@ -66,7 +66,8 @@ class Open(Made):
         return True
 
     def __contains__(self, item: object) -> bool:
-        world.see(self._key_, "has text" if is_field_name(item) else "contains")
+        is_name = is_field_name(item) and item != ""
+        world.see(self._key_, "has text" if is_name else "contains", item if is_name else None)
         return is_field_name(item)
 
     def __getitem__(self, item: Any) -> Any:
