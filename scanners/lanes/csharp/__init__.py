@@ -1,0 +1,34 @@
+"""The C# lane."""
+
+from scanners.lanes.csharp import library, lowering
+from scanners.lanes.csharp.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives, words
+
+LANE = Lane(
+    name="csharp",
+    lower=lowering.lower,
+    locate=lambda layout, importer, source: (),  # `using` names no file; types are found by their names.
+    loop_words=r"for(each)? ?\(|while ?\(|from \w+ in |goto ",
+    primitives=Primitives(
+        set="a `HashSet<T>`",
+        map="`ToDictionary` or `ToLookup`",
+        queue="a `Queue<T>`",
+        append="`Add` or `AddRange` on one `List<T>`",
+        text_builder="a `StringBuilder`",
+        memo="a `Dictionary` of results",
+        lazy="an iterator with `Take`",
+    ),
+    overflow="ends the process with a StackOverflowException",
+    overflow_is_fatal=True,
+    sharing="project",
+    implicit_this=True,
+    overloads=True,
+    copied_by_append=(Kind.STRING,),
+    kinds=library.KINDS,
+    wrappers=words("Task ValueTask Nullable ActionResult Lazy"),
+    length_fields=words("Count Length"),
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    frameworks=FRAMEWORKS,
+)

@@ -1,0 +1,36 @@
+"""The Go lane."""
+
+from scanners.lanes.go import imports, library, lowering
+from scanners.lanes.go.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives
+
+LANE = Lane(
+    name="go",
+    lower=lowering.lower,
+    locate=imports.locate,
+    loop_words=r"for |goto |CrossJoin|combin\.",
+    primitives=Primitives(
+        set="a `map[K]struct{}`",
+        map="a `map`",
+        queue="`append` and reslicing, with one `slices.Reverse` if the order matters",
+        append="`append` onto the one slice",
+        text_builder="a `strings.Builder`",
+        memo="a `map` of results",
+        lazy="an `iter.Seq`",
+    ),
+    overflow="ends the process with a fatal stack overflow",
+    overflow_is_fatal=True,
+    sharing="folder",
+    map_elements="values",
+    in_tests_keys=True,
+    slices_copy=False,
+    copied_by_append=(Kind.STRING,),
+    kinds=library.KINDS,
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    canonical=imports.canonical,
+    frameworks=FRAMEWORKS,
+    exports=imports.is_importable,
+    analyzers={"staticcheck": r"honnef\.co/go/tools\s+v([\w.]+)"},
+)

@@ -1,0 +1,40 @@
+"""The Java lane."""
+
+from scanners.lanes.java import imports, library, lowering
+from scanners.lanes.java.frameworks import FRAMEWORKS
+from scanners.lanes.tables import Kind, Lane, Primitives, words
+
+LANE = Lane(
+    name="java",
+    lower=lowering.lower,
+    locate=imports.locate,
+    loop_words=r"for ?\(|while ?\(|collect\(|cartesianProduct|powerSet|ermutations\(|combinations\(",
+    primitives=Primitives(
+        set="a `HashSet`",
+        map="a `HashMap`",
+        queue="an `ArrayDeque`",
+        append="`add` or `addAll` on the one collection",
+        text_builder="a `StringBuilder`",
+        memo="a `HashMap` of results",
+        lazy="a `Stream` with `limit`",
+    ),
+    overflow="throws a StackOverflowError",
+    sharing="project",
+    implicit_this=True,
+    overloads=True,
+    copied_by_append=(Kind.STRING,),
+    kinds=library.KINDS,
+    wrappers=words("Optional Mono CompletableFuture CompletionStage Future Uni ResponseEntity AtomicReference"),
+    length_fields=words("length"),
+    methods=library.METHODS,
+    functions=library.FUNCTIONS,
+    iterations=library.ITERATIONS,
+    canonical=imports.canonical,
+    frameworks=FRAMEWORKS,
+    exports=imports.is_importable,
+    analyzers={
+        "spotbugs": r"""(?:spotbugs-maven-plugin</artifactId>\s*<version>"""
+        r"""|com\.github\.spotbugs['")]* version ['"])([\w.]+)""",
+        "pmd": r"""(?:maven-pmd-plugin</artifactId>\s*<version>|\bpmd \{[^}]*toolVersion *= *['"])([\w.]+)""",
+    },
+)
