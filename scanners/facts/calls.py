@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -74,6 +74,9 @@ class Calls:
             found = self._project.names.symbol(node)
             if found is None and isinstance(node, Field) and (owner := self._project.types.declared(node.owner).cls):
                 found = self._project.names.member(owner, node.name)
+            if found is None and self._project.types.is_tracing:
+                del self._meanings[node]  # In `at = at.next()`, the owner's type may be the one being traced.
+                return None
             self._meanings[node] = found
         return self._meanings[node]
 
@@ -159,7 +162,7 @@ class Calls:
     def _search(self, definition: Function | Class | Member | Variable) -> Iterator[Reference]:
         home = definition.function.home if isinstance(definition, Variable) else definition.module
         for module, name in self._spellings(definition, home):
-            for node in module.mentions(name):
+            for node in _mentions(module, name, definition):
                 if node.parent and getattr(node.parent, "target", None) is node and isinstance(definition, Function):
                     continue
                 reference = Reference(node)
@@ -206,6 +209,13 @@ class Calls:
         # A call to the method that this one overrides may run this one.
         overrides = meaning.owner in self._project.names.lineage(definition.owner)
         return overrides or (meaning.owner.form == "interface" and self._only_implementation(meaning) is definition)
+
+
+def _mentions(module: Module, name: str, definition: object) -> Iterable[Name | Field]:
+    """A class's own methods can name it without spelling it: `new self`, `Self::new()`."""
+    methods = definition.definitions if isinstance(definition, Class) and definition.home is module else ()
+    own = (node for each in methods if each in module.units for node in module.named_in(each).get(name, ()))
+    return dict.fromkeys([*module.mentions(name), *own])
 
 
 def is_own_call(call: Node) -> bool:

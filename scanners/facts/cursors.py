@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scanners.facts.calls import argument_for, own_nodes
 from scanners.facts.descent import Descent
 from scanners.facts.flow import is_tested
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.project import Project
 from scanners.lanes.tree import Assign, Binary, Call, Constant, Field, Loop, Name, Node, Pair, Template
 
@@ -82,7 +82,8 @@ def _comparisons(use: Node, project: Project, follow: bool) -> Iterator[tuple[No
 
 
 def _in_call(call: Call, use: Node, project: Project, follow: bool) -> Iterator[tuple[Node, bool]]:
-    texts = (part for each in call.args for value in project.sizes.origins.literals(each) for part in value.walk())
+    given = (each for step in steps_of(call) for each in step.args)
+    texts = (part for each in given for value in project.sizes.origins.literals(each) for part in value.walk())
     yield from (each for text in texts if isinstance(text, Constant | Template) for each in _in_sql(text))
     callee = project.calls.callee(call) if follow else None
     for parameter in callee.parameters if callee else ():

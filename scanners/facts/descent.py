@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
 from scanners.facts.library import Use, number_in
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.provenance import emitted, yields_of
 from scanners.facts.storage import OWN
 from scanners.lanes.tables import Op, Walk
@@ -173,7 +173,9 @@ class Descent:
         tables, name = call.module.lane.frameworks, chain(call)
         given = [*call.args, *(pair.value for pair in call.named)]
         if matches(tables.lookups, name) or matches(tables.queries, name):
-            keys = (each for argument in (*call.args, *call.named) for each in self._conditions(argument, "", call))
+            steps = (call, *steps_of(call.receiver))  # `query(sql).bind(id).one()`
+            arguments = (each for step in steps for each in (*step.args, *step.named))
+            keys = (each for argument in arguments for each in self._conditions(argument, "", call))
             return [*keys, *self.trails(call.receiver)]
         if use := self._project.library.use(call):
             return self._of_library(use)
@@ -222,6 +224,8 @@ class Descent:
             return moved(self.trails(use.subject), self._cut(use.call, lower, upper))
         if use.op in (Op.PARENT_PATH, Op.SPLIT, Op.TEXT, Op.PARSE):
             return moved(self.trails(use.subject), Move("call", use.call, use.call.name))
+        if use.op is Op.FIRST and isinstance(use.subject, Name):
+            return moved(self.trails(use.subject), Move("element", use.call))
         if use.op in (Op.LENGTH, Op.CONTAINS, Op.POSITION):
             return []
         return self._each(use.inputs if use.op in (Op.CONCAT, Op.CHAIN, Op.ZIP, Op.MIN, Op.MAX) else [use.subject])

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from scanners.facts.calls import results_of
 from scanners.facts.patterns import chain, matches
 from scanners.lanes import SQL, load_lane
 from scanners.lanes.binding import Variable
@@ -70,7 +71,17 @@ class Entries:
                 call = entry.registration
                 yield from filter(None, [call.receiver, *call.args] if call else ())
                 yield from function.decorators
+                yield from self._own_schemas(function)
                 return
+
+    def _own_schemas(self, function: Function) -> Iterator[Node]:
+        tables = function.home.lane.frameworks
+        for call in function.body.find(Call) if tables.validations else ():
+            yield from call.args if matches(tables.validations, chain(call)) else ()
+        for parameter in function.parameters if tables.schema_method else ():
+            owner = self._project.types.stated(parameter).cls
+            method = self._project.names.member(owner, tables.schema_method) if owner else None
+            yield from results_of(method) if isinstance(method, Function) else ()
 
     def is_public_api(self, function: Function) -> bool:
         home = function.home

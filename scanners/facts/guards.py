@@ -259,7 +259,7 @@ class Guards:
         library, storage = self._project.library, self._project.storage
         writes = (write for node in nodes for write in storage.changes(node))
         growing = {
-            each.target.text for each in writes if each.effect in ("add", "extend") or getattr(each.node, "op", "")
+            each.target.text for each in writes if each.effect in ("add", "extend") or bool(getattr(each.node, "op", ""))
         }
         for node in nodes:
             left, op, right = library.comparison(node) or (node, "!=", node)
@@ -267,9 +267,15 @@ class Guards:
                 measured = library.measured(side)
                 counted = side.target if isinstance(side, Assign) else measured or side
                 is_emptiness = measured is not None and limit.text in ("0", "1")
-                is_index = (whole := library.measured(limit)) is not None and whole.text in growing
+                # A position is compared with the length of what is being read, which caps nothing.
+                whole = library.measured(limit)
+                is_index = whole is not None and (whole.text in growing or self._is_read_at(whole, counted, nodes))
                 if counted.text in growing and not (is_emptiness or is_index) and _may_stop(node, self._descents):
                     yield Guard("depth", node)
+
+    def _is_read_at(self, whole: Node, position: Node, nodes: Sequence[Node]) -> bool:
+        reads = (each for each in nodes if isinstance(each, Index) and each.owner.text == whole.text)
+        return any(position.text in each.key.text for each in reads)
 
     def _flags(self, nodes: Sequence[Node]) -> Iterator[Guard]:
         """A field that is tested, and set, on the node itself: `node.visited`."""

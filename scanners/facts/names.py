@@ -72,7 +72,11 @@ class Names:
         if isinstance(node, Field):
             if isinstance(node.owner, This):
                 return self._own_member(node.owner, node.name)
-            return self._inside(self.symbol(node.owner), node.name, 0)
+            outer = self.symbol(node.owner)
+            inner = self._inside(outer, node.name, 0)
+            if inner is None and isinstance(outer, Class) and node.name[:1].isupper():
+                return self._shared(node.module, node.name, outer.name)  # A namespace that many files reopen.
+            return inner
         if isinstance(node, Cast):
             return self.symbol(node.value)
         return node if isinstance(node, Function | Class) else None
@@ -91,7 +95,8 @@ class Names:
             self._globals[key] = None
             outer, _, name = dotted.rpartition(".")
             found = self._inside(self.global_name(module, outer), name, 0) if outer else self._visible(module, name, 0)
-            self._globals[key] = found or self._shared(module, name, bool(outer))
+            is_foreign = dotted.partition(".")[0] in module.import_names and not self._is_located(module, dotted)
+            self._globals[key] = found or (None if is_foreign else self._shared(module, name, outer))
         return self._globals[key]
 
     def _visible(self, module: Module, name: str, depth: int) -> Symbol | None:
@@ -100,17 +105,22 @@ class Names:
         stars = (Namespace(module, each.source) for each in module.imports if each.local == "*")
         return next(filter(None, (self._inside(star, name, depth + 1) for star in stars)), None)
 
-    def _shared(self, module: Module, name: str, is_qualified: bool) -> Symbol | None:
+    def _is_located(self, module: Module, dotted: str) -> bool:
+        """Whether the import behind a name leads into the project."""
+        imports = (each for each in module.imports if each.local == dotted.partition(".")[0])
+        return any(self.modules(Namespace(module, each.source)) for each in imports)
+
+    def _shared(self, module: Module, name: str, qualifier: str) -> Symbol | None:
         """A definition in another file that the language makes visible without an import."""
         sharing, folder = module.lane.sharing, posixpath.dirname(module.path)
-        if sharing == "none" or (sharing == "folder" and is_qualified):
+        if sharing == "none" or (sharing == "folder" and qualifier):
             return None
         paths = self._project.files_with(name, module.lane)
         paths = [path for path in paths if sharing == "project" or posixpath.dirname(path) == folder]
-        stem = name.lower()
-        for path in sorted(paths, key=lambda path: (stem not in path.lower().replace("_", ""), path != module.path))[
-            :30
-        ]:
+        if qualifier:  # `ActiveRecord::Base` is not the project's own `Base`.
+            holders = set(self._project.files_with(qualifier.rpartition(".")[2], module.lane))
+            paths = [path for path in paths if path in holders]
+        for path in sorted(paths, key=lambda path: _distance(path, name, module.path))[:30]:
             other = self._project.module(path)
             variable = other.variables.get(name) if other else None
             if variable and variable.definitions and variable.definitions[0].source != "import":
@@ -245,6 +255,12 @@ class Names:
 
     def are_related(self, one: Class, other: Class) -> bool:
         return one in self.lineage(other) or other in self.lineage(one)
+
+
+def _distance(path: str, name: str, user: str) -> tuple[bool, bool, int]:
+    """Orders the files that may define a name: those named after it, the user's own, then the nearest."""
+    file_name = posixpath.basename(path).partition(".")[0].replace("_", "").lower()
+    return file_name != name.lower(), path != user, -len(posixpath.commonpath([path, user]))
 
 
 def holder_of(node: Node) -> Class | Collection | None:

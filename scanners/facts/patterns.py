@@ -1,6 +1,7 @@
 """Matches the lanes' patterns against source text and against chains of names."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from scanners.lanes.tree import Call, Cast, Field, Import, Index, Loop, Name, Node, Slice, This
@@ -47,6 +48,13 @@ def chain(node: Node) -> str:
             node = node.source
         else:
             return _root(node) + "".join(reversed(parts))
+
+
+def steps_of(call: Node | None) -> Iterator[Call]:
+    """The calls of a fluent chain, last first."""
+    while isinstance(call, Call):
+        yield call
+        call = call.receiver
 
 
 def _root(node: Node) -> str:

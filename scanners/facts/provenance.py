@@ -161,6 +161,8 @@ class Provenance:
             yield from self._stored(value, Access(symbol), symbol.holder)
         elif isinstance(symbol, Member | Parameter) and (owner := declared_in(symbol)):
             yield from self.fields(value.at(value.node, symbol.name), owner)
+        elif isinstance(symbol, Function) and symbol.role == "getter":
+            yield from self._returned(value, symbol)
         elif isinstance(symbol, Node) and symbol is not value.node:
             yield value.at(symbol)
 

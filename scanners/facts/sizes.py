@@ -12,7 +12,7 @@ from scanners.facts.caps import Cap, Caps
 from scanners.facts.derivation import Derivation
 from scanners.facts.flow import runner
 from scanners.facts.origins import Origins, part_of_input
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.provenance import Frame, Value, frame_of
 from scanners.facts.size import NOTHING, UNKNOWN, Origin, Size, largest
 from scanners.lanes.tables import Op
@@ -222,7 +222,9 @@ class Trace:
                 text = self.size(Value(use.subject, (), value.frame))
                 return part_of_input(text, value.steps) if text.origin is Origin.DATA else UNKNOWN
             if not matches(tables.lookups, chain(call)):
-                return self._traced(value)
+                size = self._traced(value)
+                if size.origin is not Origin.UNKNOWN or not matches(tables.queries, chain(call)):
+                    return size
         own = self._traced(value) if self.project.calls.target(call) else UNKNOWN
         size = own if own.origin not in (Origin.UNKNOWN, Origin.CALLER) else self._of_query(value, call) or own
         if size.stored and not value.steps:
@@ -240,9 +242,11 @@ class Trace:
         return self._origins.queried(value)
 
     def _under_limits(self, size: Size, value: Value, call: Call) -> Size:
-        limits = list(self._origins.limits(call))
-        if call.name in call.module.lane.frameworks.limits and call.args:
-            limits.append((call.args[-1], call))
+        limits: list[tuple[Node | int | None, Node]] = []
+        for step in steps_of(call):
+            limits += self._origins.limits(step)
+            if step.name in call.module.lane.frameworks.limits and step.args:
+                limits.append((step.args[-1], step))
         for limit, place in limits:
             given = (
                 Size(Origin.CODE, limit) if not isinstance(limit, Node) else self.size(Value(limit, (), value.frame))

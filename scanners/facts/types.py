@@ -60,6 +60,7 @@ class Types:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._known: dict[tuple[Value, bool], Type] = {}
+        self.is_tracing = 0
 
     def declared(self, node: Node) -> Type:
         """The type as far as it shows without looking for callers."""
@@ -75,7 +76,9 @@ class Types:
         key = (start, through_callers)
         if key not in self._known:
             self._known[key] = UNKNOWN
+            self.is_tracing += 1
             self._known[key] = self._trace(start, through_callers)
+            self.is_tracing -= 1
         return self._known[key]
 
     def _trace(self, start: Value, through_callers: bool) -> Type:

@@ -81,6 +81,28 @@ def bound_names(target: Node | None, steps: tuple[Step, ...] = ()) -> Iterator[t
             yield from bound_names(part, steps if step is None else (*steps, step))
 
 
+def _seen_by(name: Name, names: _Names) -> Variable | None:
+    """The innermost variable of that name, unless it is yet to shadow an outer one, as in `let x = x.trim()`."""
+    inner = names.lookup(name.id)
+    first = inner.definitions[0].node if inner and inner.definitions and not inner.is_top_level else None
+    if isinstance(first, Loop):
+        is_early = first.source is not None and first.source.holds(name)
+    else:
+        is_early = (
+            isinstance(first, Assign)
+            and first.declares
+            and name.start < first.end
+            and (name.scope is first.scope or name.scope.loop is not None)
+            and not first.target.holds(name)
+        )
+    if inner is None or not is_early:
+        return inner
+    outer: _Names | None = names
+    while outer and outer.variables.get(name.id) is not inner:
+        outer = outer.outer
+    return (_seen_by(name, outer.outer) if outer and outer.outer else None) or inner
+
+
 class Linker:
     """Links the nodes under one holder. Units and class members inside are left for their own turn."""
 
@@ -118,7 +140,7 @@ class Linker:
             if at_top_level or variable.holder is not self._main:
                 variable.definitions.append(definition)
         for name, names in self._names:
-            name.variable = found = names.lookup(name.id)
+            name.variable = found = _seen_by(name, names)
             if found and (at_top_level or found.holder is not self._main):
                 found.uses.append(name)
 

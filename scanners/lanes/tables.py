@@ -194,6 +194,8 @@ class Frameworks:
     cap_keywords: frozenset[str] = frozenset()  # `max_length`, `le`.
     schema_lists: frozenset[str] = frozenset()  # Validators of a list, given their element's: `array`, `items`.
     validated: frozenset[str] = frozenset()  # Fields of a form or serializer that hold its accepted data.
+    validations: str = ""  # Chains of calls that check the request against the schema that they are given.
+    schema_method: str = ""  # The method that gives the schema of a request's class.
     memoisers: str = ""  # Decorators and wrappers that cache a function's results.
 
 

@@ -67,7 +67,7 @@ def _element_name(loop: Loop) -> str:
     target = loop.target
     if isinstance(loop.body, Function) and loop.iteration and loop.iteration.element < len(loop.body.parameters):
         target = loop.body.parameters[loop.iteration.element].target
-    return f"`{target.text}`" if target and target.text.isidentifier() and len(target.text) > 1 else "item"
+    return f"`{target.text}`" if target and target.text.lstrip("$").isidentifier() and len(target.text) > 1 else "item"
 
 
 def doer(repeat: Repeat) -> str:

@@ -6,7 +6,7 @@ from scanners.facts.operations import SCANNED_KINDS
 from scanners.facts.project import Project
 from scanners.facts.provenance import Frame
 from scanners.facts.size import ONE, Origin, Size, largest
-from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tables import RECEIVER, Kind, Op
 from scanners.lanes.tree import Call, Loop, Name, Node
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, number
@@ -77,9 +77,15 @@ def _closed_by_kind(repeat: Repeat, project: Project, judgement: Judgement) -> b
             found.kind is None
             and operation.shape not in _ONLY_LISTS_HAVE
             and not _is_filled_like_a_list(subject, project)
+            and not _takes_only_lists(operation.node, project)
         ):
             judgement.doubts.append(f"that {quote(subject)} is a list")
     return judgement.closed is not None
+
+
+def _takes_only_lists(call: Node, project: Project) -> bool:
+    use = project.library.use(call)
+    return use is not None and use.api.subject != RECEIVER and use.api.on == (Kind.LIST,)
 
 
 def _is_filled_like_a_list(subject: Node, project: Project) -> bool:

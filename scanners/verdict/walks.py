@@ -1,13 +1,18 @@
 """Judges recursion and walks, RC-1 to RC-3, by what they follow, what guards them and where they start."""
 
+from collections.abc import Iterator
+
+from scanners.facts.calls import own_nodes
 from scanners.facts.flow import runner
 from scanners.facts.library import number_in
+from scanners.facts.patterns import steps_of
 from scanners.facts.project import Project
 from scanners.facts.roots import starts_at_root
 from scanners.facts.size import Origin, Size, largest
 from scanners.facts.traversals import Traversal
 from scanners.lanes import load_lane
-from scanners.lanes.tree import ELEMENT, Binary, Node, Parameter
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import ELEMENT, Assign, Binary, Constant, Function, Index, Node, Parameter, This
 from scanners.model import Place
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, number, where
@@ -44,7 +49,10 @@ def judge_depth(walk: Traversal, project: Project) -> Judgement:
         return judgement.cite("cap", broken.place, broken.flaw)
     if walk.edge not in ("reference", "link") or _is_awaited(walk):
         is_stored = size.stored and reach is not None and reach.entry.side == "job" and walk.edge == "owned"
-        if is_stored and not _is_awaited(walk):
+        is_parsed = (
+            size.origin is Origin.DATA and reach is not None and reach.entry.side == "job" and walk.edge == "none"
+        )
+        if (is_stored or is_parsed) and not _is_awaited(walk):
             return _with_source(judgement, walk, size)
         limit = project.first_match(lane.frameworks.body_limit, lane)
         if limit and size.origin is Origin.DATA and not size.stored:
@@ -79,7 +87,9 @@ def judge_cycle(walk: Traversal, project: Project) -> Judgement:
     if walk.branches and (is_stored or size.origin is Origin.DATA) and (root := starts_at_root(walk, project)):
         return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
     if is_stored:
-        return judge_stored_key(judgement, walk.key, [lane.name], project, is_broken=broken is not None)
+        return judge_stored_key(
+            judgement, walk.key or _column(size), [lane.name], project, is_broken=broken is not None
+        )
     if broken is not None and broken.expects_cycles and broken.is_sure:
         return judgement.cite("cap", broken.place, broken.flaw)
     if size.built and not walk.key and not walk.branches and size.origin is not Origin.DATA:
@@ -161,12 +171,33 @@ def _source(walk: Traversal, project: Project) -> Size:
     sizes = [project.sizes.of(each) for each in tables if each is not None]
     if not sizes and walk.subject is not None:
         sizes = [project.sizes.of(walk.subject), project.sizes.of(walk.subject, steps=(ELEMENT,))]
+    if not sizes and walk.edge == "none":
+        sizes = [project.sizes.of(each) for each in _consumed(walk.function, project)]
     if not sizes and walk.function.owner is not None:
         callers = (call for call in project.calls.callers(walk.function) if runner(call) is not walk.function)
         fields = [each.name for each in walk.function.owner.members][:6]
         sizes = [project.sizes.of(call.receiver, steps=(name,)) for call in callers if call.receiver for name in fields]
     stored = [each for each in sizes if each.stored]
     return largest(stored or sizes) if sizes else Size(Origin.UNKNOWN)
+
+
+def _column(rows: Size) -> str:
+    """The column that a lookup table was read from: `pluck("parent_id", "id")`."""
+    statement = (
+        next((each for each in rows.place.ancestors() if isinstance(each, Assign)), None) if rows.place else None
+    )
+    steps = steps_of(statement.value if statement else rows.place)
+    names = (each.value for step in steps for each in step.args if isinstance(each, Constant))
+    return next((name for name in names if isinstance(name, str) and name != "id" and name.isidentifier()), "")
+
+
+def _consumed(parser: Function, project: Project) -> Iterator[Node]:
+    """What a function reads piece by piece, where that outlives the call: a parser's text or tokens."""
+    for node in own_nodes(parser):
+        use = project.library.does(node, Op.TAKE, Op.TAKE_FRONT)
+        whole = use.subject if use else node.owner if isinstance(node, Index) else None
+        if whole is not None and any(isinstance(each, Parameter | This) for each in project.variance.inputs(whole)):
+            yield whole
 
 
 def _with_source(judgement: Judgement, walk: Traversal, size: Size) -> Judgement:
