@@ -74,6 +74,6 @@ if __name__ == "__main__":
     parser.add_argument("--issues", type=Path)
     arguments = parser.parse_args()
     if arguments.issues:
-        for labels in ("issues.jsonl", "held-out.jsonl"):
+        for labels in ("issues.jsonl", "later-issues.jsonl"):
             score_issues(labels, arguments.clones, arguments.issues)
     score_questions(arguments.clones)

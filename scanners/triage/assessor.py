@@ -33,6 +33,7 @@ _SMALL_CHANGE = re.compile(
     rf"{_LEAD}(?:document|update|change|increase|decrease|raise|lower|set|tweak|adjust|hide|show|bump|make)\b"
 )
 _MOVES_DATA = re.compile(r"\b(?:move|convert|copy|split)\b.*\b(?:data|records|rows)\b")
+_SWITCHES = re.compile(r"\b(?:set up|to use|support|from .+ to)\b")
 _WISH = re.compile(r"\b(?:should|would|could|ability|proposal|feature|request:|option to|support for|new)\b")
 _STATES_A_FACT = re.compile(
     r"\b(?:is|are|was|has|have|shows|returns|opens|gets|appears|disappears|loses?|stops|can see)\b"
@@ -131,7 +132,8 @@ class _Task:
         self.title = _without_code(ask.title) or " ".join(self.said[:1])
         self.kind = self._kind()
         self.is_trivial = self._is_trivial()
-        self.is_broad = any(affirmed(any_of(criteria["broad"]), [self.title]))
+        is_symptom = self.kind == "bug" and not _KINDS["bug"].search(self.title)  # "The whole page goes blank."
+        self.is_broad = not is_symptom and any(affirmed(any_of(criteria["broad"]), [self.title]))
         self.builds = self.kind != "bug" and not self.is_trivial
         self.changes_schema = self._changes_schema()
         self.paths = self._paths()
@@ -207,7 +209,8 @@ class _Task:
 
     def _is_critical(self) -> bool:
         """Whether it builds or replaces a system whose failure is costly, rather than mending or adjusting one."""
-        is_adjustment = self.kind in ("removal", "performance") or _SMALL_CHANGE.search(self.title)
+        is_tweak = _SMALL_CHANGE.search(self.title) and not _SWITCHES.search(self.title)
+        is_adjustment = self.kind in ("removal", "performance") or is_tweak
         return self.builds and not is_adjustment and bool(set(self.risks) - {"breaking change", "schema change"})
 
     def _services(self) -> list[str]:

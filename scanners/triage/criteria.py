@@ -87,7 +87,10 @@ DEFAULTS: Criteria = {
     "grave": _terms(
         "xss, csrf, ssrf, injection, vulnerab*, bypass*, other user, double charg*, charged twice, data loss, corrupt*"
     ),
-    "broad": _terms("across, throughout, everywhere, entire, whole, codebase, every, all"),
+    "broad": _terms(
+        "across, throughout, everywhere, entire, whole, codebase, all of the, all page, all model, all endpoint, "
+        "all service, all component, all view, every page, every model, every endpoint, every service"
+    ),
     "workflows": {
         "bug": "bug-fix",
         "feature": "feature-development",

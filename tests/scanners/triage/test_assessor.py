@@ -55,6 +55,8 @@ def test_the_complex_example():
         ("Fix XSS in comments", "standard", "security-audit"),
         ("Customers are charged twice", "standard", "bug-fix"),
         ("Move user data to a new database schema", "complex", "data-migration"),
+        ("The whole page goes blank for all users, which is a bug", "simple", "bug-fix"),
+        ("Update authentication to use SAML", "complex", "security-audit"),
         ("Take payments through Stripe", "complex", "api-integration"),
         ("Migrate all orders from MongoDB to PostgreSQL", "complex", "data-migration"),
         ("Introduce role-based access control", "complex", "security-audit"),
