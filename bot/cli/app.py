@@ -8,6 +8,8 @@ from typing import Annotated, cast
 import typer
 from typer.core import TyperGroup
 
+from bot.cli.plain_values import convert_plainly
+
 # The name, the module in this package, and the line in --help.
 COMMANDS = {
     "scan": ("analyse", "Scan a whole project, a folder or a file."),
@@ -40,7 +42,11 @@ def build_app(arguments: Sequence[str]) -> TyperGroup:
     for name, (module, summary) in COMMANDS.items():
         function = getattr(import_module(f"bot.cli.{module}"), name.replace("-", "_")) if name in words else _unloaded
         app.command(name, short_help=summary)(function)
-    return cast(TyperGroup, typer.main.get_command(app))
+    group = cast(TyperGroup, typer.main.get_command(app))
+    context = typer.Context(group, **group.context_settings)
+    for command in (group, group.commands["scan"], group.commands["check"]):
+        convert_plainly(command, context)
+    return group
 
 
 def version() -> str:

@@ -36,7 +36,7 @@ class _Bar:
         if time.monotonic() < self._next_frame:
             return
         self._next_frame = time.monotonic() + _FRAME_SECONDS
-        self._display = self._display or _start_display()
+        self._display = self._display or _start_display(stage, total)
         self._display.update(self._display.task_ids[0], description=stage, completed=done, total=total, refresh=True)
 
     def close(self) -> None:
@@ -44,7 +44,7 @@ class _Bar:
             self._display.stop()
 
 
-def _start_display() -> "rich.progress.Progress":
+def _start_display(stage: str, total: int) -> "rich.progress.Progress":
     from rich import console, progress
 
     # No refresh thread, since the scan forks.
@@ -57,6 +57,6 @@ def _start_display() -> "rich.progress.Progress":
         transient=True,
         redirect_stdout=False,
     )
-    display.add_task("", visible=True)
+    display.add_task(stage, total=total)
     display.start()
     return display

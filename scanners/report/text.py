@@ -30,7 +30,7 @@ def render(
     if not everything:
         blocks.append(page.briefly("Not new", older))
         blocks.append(page.briefly("Suppressed", wording.with_status(report, "suppressed")))
-    blocks += [wording.verification(report), wording.coverage_block(report, everything)]
+    blocks += [page.next_steps(report), wording.verification(report), wording.coverage_block(report, everything)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -47,7 +47,7 @@ class _Page:
         findings = sum(row.status == "finding" for row in report.shown)
         tally = f"Findings: {findings} · Unconfirmed: {len(report.shown) - findings}"
         line = self.style("bold" if report.shown or report.blocked else "good", tally)
-        explained = not report.shown and (report.blocked or not report.triggered)
+        explained = not report.shown and (report.blocked or wording.is_empty(report))
         return f"{line}\n{wording.headline(report)}" if explained else line
 
     def row(self, number: int, row: Row) -> str:
@@ -59,6 +59,14 @@ class _Page:
         if self.tests and row.proof.test:
             lines += ["", textwrap.indent(plain_block(row.proof.test).rstrip("\n"), " " * (len(label) + 4))]
         return "\n".join(lines)
+
+    def next_steps(self, report: Report) -> str:
+        steps = []
+        if fixes := sum(row.fix.verified for row in report.shown):
+            steps.append(f"--fix applies the verified {'fix' if fixes == 1 else 'fixes'}, and --diff previews that.")
+        if not self.tests and any(row.proof.test for row in report.shown):
+            steps.append("--tests prints a failing test for each counted row.")
+        return self.style("dim", " ".join(steps)) if steps else ""
 
     def briefly(self, title: str, rows: list[Row]) -> str:
         lines = [f"{title}:"]

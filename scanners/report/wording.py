@@ -5,7 +5,7 @@ from collections import Counter
 from scanners.model import CLASSES, SHOWN, Coverage, Report, Row, Status
 from scanners.report.escape import plain
 
-NOT_TRIGGERED = "Nothing to check: the change touches no loop, recursion or recursive query"
+_NOT_TRIGGERED = "Nothing to check: the change touches no loop, recursion or recursive query"
 _MOST_LISTED = 20
 
 _REASON_LABELS: dict[Status, str] = {
@@ -40,8 +40,15 @@ def headline(report: Report) -> str:
     if parts:
         return ", ".join(parts)
     if not report.triggered:
-        return NOT_TRIGGERED
+        return _NOT_TRIGGERED
+    if is_empty(report):
+        return f"Nothing to check: {plain(report.coverage[0].detail)}"
     return "No new findings" if older(report) else "No findings"
+
+
+def is_empty(report: Report) -> bool:
+    """Whether no class had anything to look at, which is not the same as being clean."""
+    return not report.triggered or all(each.state == "n/a" for each in report.coverage)
 
 
 def older(report: Report) -> list[Row]:

@@ -9,7 +9,7 @@ from tests.cli import run
 from tests.reference import ROOT
 from tests.repos import Repo
 
-HEAVY = {"aiohttp", "dbos", "gidgethub", "rich", "sqlglot", "tree_sitter", "wasmtime", "yaml"}
+HEAVY = {"aiohttp", "dbos", "gidgethub", "pydantic", "rich", "sqlglot", "tree_sitter", "wasmtime", "yaml"}
 
 
 def python(*arguments, **environment):
@@ -41,12 +41,19 @@ def test_a_mistyped_command_gets_the_nearest():
     assert "'scan'" in result.err
 
 
+@pytest.mark.parametrize("arguments", [("--format", "xml"), ("--jobs", "0"), ("--jobs", "many"), ("--fail-on", "all")])
+def test_a_bad_value_is_refused(arguments):
+    result = run("scan", *arguments)
+    assert result.code == 2
+    assert f"Invalid value for '{arguments[0]}'" in result.err
+
+
 def test_help_and_a_change_without_source_load_nothing_heavy(tmp_path):
     repo = Repo(tmp_path)
     repo.commit({"a.py": "x = 1\n"})
     repo.commit({"notes.txt": "words"})
     assert not {"scanners", *HEAVY} & imported_by("--help")
-    assert not HEAVY & imported_by("check", "HEAD^!", "--repo", tmp_path)
+    assert not HEAVY & imported_by("check", "HEAD^!", "--repo", tmp_path, "--format", "json", "--jobs", 2)
 
 
 @pytest.mark.parametrize(("line", "expected"), [("sca", "scan"), ("check --sta", "--staged"), ("explain RC-4", "RC-4")])

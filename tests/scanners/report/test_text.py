@@ -1,4 +1,4 @@
-from scanners.model import Proof, Unread, blocked_report
+from scanners.model import Coverage, Proof, Unread, blocked_report
 from scanners.report.text import render
 from tests.reports import proven_row, report, row
 
@@ -19,6 +19,8 @@ Findings: 1 · Unconfirmed: 0
    Proof: 40,200 operations at N=200, 640,800 at N=800 (15.9×).
    Fix (verified): Make `known` a set.
    See: source app/views.py:12, entry app/views.py:10, call app/views.py:14
+
+--fix applies the verified fix, and --diff previews that. --tests prints a failing test for each counted row.
 
 Verification: 2 candidates → 1 finding · 0 unconfirmed · 0 hardening · 1 refuted
 
@@ -57,6 +59,7 @@ def test_what_was_not_read_or_run_is_said():
     assert "a.py: binary file" in render(report(unread=(Unread("a.py", "binary file"),)))
     assert "Blocked: out of memory" in render(blocked_report("out of memory"))
     assert "Nothing to check" in render(report(triggered=False))
+    assert "Nothing to check: no code" in render(report(coverage=(Coverage("CX-1", "n/a", "no code"),)))
 
 
 def test_wrapping_cannot_start_a_line_with_a_workflow_command():
