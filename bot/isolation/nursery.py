@@ -14,6 +14,7 @@ import traceback
 from contextlib import suppress
 
 from bot.isolation import child
+from scanners import engine
 
 _WARM = ("bot.isolation.snapshot", "handlers.jobs")
 
@@ -23,6 +24,7 @@ def main(control_descriptor: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     for module in _WARM:
         importlib.import_module(module)
+    engine.warm()
     gc.freeze()
     _Nursery(socket.socket(fileno=control_descriptor)).run()
 

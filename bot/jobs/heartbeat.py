@@ -22,8 +22,7 @@ class Heartbeat:
         self._seen: dict[str, tuple[int, float]] = {}
         self._last_beat = time.monotonic()
 
-    @property
-    def healthy(self) -> bool:
+    def is_healthy(self) -> bool:
         return time.monotonic() - self._last_beat < self._timeout
 
     def beat(self) -> None:
@@ -31,7 +30,7 @@ class Heartbeat:
             # Another worker now runs this one's jobs, and going on would double their writes.
             logs.warning("stopping at once: the other workers took this one for dead")
             os._exit(1)
-        if not self.healthy:
+        if not self.is_healthy():
             self._seen.clear()  # The database was out of reach, so the others' silence proves nothing.
         self._last_beat = time.monotonic()
 

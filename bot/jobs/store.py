@@ -62,6 +62,8 @@ class Store:
         self._engine = sa.create_engine(
             url, connect_args=arguments, pool_size=2, max_overflow=2, pool_pre_ping=not self._is_sqlite
         )
+        # A worker that froze inside a transaction would hold its own row against those who come to replace it.
+        self._autocommit = self._engine.execution_options(isolation_level="AUTOCOMMIT")
 
     def prepare(self) -> None:
         with self._engine.begin() as connection:
@@ -141,9 +143,9 @@ class Store:
         self._write(insert.on_conflict_do_update(index_elements=list(keys), set_=values))
 
     def _read(self, query: sa.Executable) -> list[Any]:
-        with self._engine.connect() as connection:
+        with self._autocommit.connect() as connection:
             return list(connection.execute(query))
 
     def _write(self, statement: sa.Executable) -> int:
-        with self._engine.begin() as connection:
+        with self._autocommit.connect() as connection:
             return connection.execute(statement, execution_options={"preserve_rowcount": True}).rowcount

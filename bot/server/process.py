@@ -90,14 +90,14 @@ async def _live(config: Config, spawner: Spawner, store: Store, listener: socket
     runner = Runner.assemble(config, Clients(app), spawner, store, worker)
     queue = Queue(config.store_url, worker, runner.attempt)
     heartbeat = Heartbeat(store, queue, worker, config.worker_timeout)
-    transport.may_write = lambda: heartbeat.healthy
+    transport.may_write = heartbeat.is_healthy
     chores = Chores(runner, queue, config.cache_bytes)
     store.join(worker)
     await queue.start()
     gc.freeze()  # A full collection would walk all that was imported, and hold up deliveries meanwhile.
 
-    webhook = Webhook(config, queue.enqueue) if webhooks else None
-    site = web.AppRunner(application(lambda: heartbeat.healthy, webhook), access_log=None, shutdown_timeout=3)
+    webhook = Webhook(config, queue.enqueue, heartbeat.is_healthy) if webhooks else None
+    site = web.AppRunner(application(heartbeat.is_healthy, webhook), access_log=None, shutdown_timeout=3)
     await site.setup()
     if listener:
         await web.SockSite(site, listener, backlog=1024).start()

@@ -16,6 +16,7 @@ from handlers.limits import MEGABYTE, PAYLOAD_BYTES
 
 _SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")  # gidgethub alone would accept SHA-1 too.
 _STORE_SECONDS = 8  # DBOS waits for a lost database without end, and GitHub for 10 s.
+_NO_DATABASE = "the database is out of reach"
 _NAME = re.compile(r"[\w.-]{1,100}", re.ASCII)
 
 
@@ -29,6 +30,7 @@ class _Refusal(Exception):
 class Webhook:
     config: Config
     enqueue: Callable[[Job], Awaitable[None]]
+    is_healthy: Callable[[], bool]
 
     async def receive(self, request: web.Request) -> web.Response:
         with metrics.ACKNOWLEDGEMENT.time():
@@ -70,6 +72,8 @@ class Webhook:
         if any(job.kind != "forget" and not self.config.allows(job.full_name.partition("/")[0]) for job in jobs):
             logs.info("delivery ignored: the account is not in ALLOWED_ACCOUNTS", repository=jobs[0].full_name)
             return "ignored"
+        if not self.is_healthy():
+            raise _Refusal(503, _NO_DATABASE)
         try:
             async with asyncio.timeout(_STORE_SECONDS):
                 for job in jobs:
@@ -86,7 +90,7 @@ def application(is_healthy: Callable[[], bool], webhook: Webhook | None) -> web.
     async def health(_: web.Request) -> web.Response:
         if is_healthy():
             return web.Response(text="ok\n")
-        return web.Response(status=503, text="the database is out of reach\n")
+        return web.Response(status=503, text=f"{_NO_DATABASE}\n")
 
     async def figures(_: web.Request) -> web.Response:
         return web.Response(body=generate_latest(), headers={"content-type": CONTENT_TYPE_LATEST})

@@ -141,7 +141,6 @@ def test_a_scan_that_crashes_hangs_or_is_killed_for_memory_dies_alone(github, st
         pull = small_pull(github, name=f"acme/{number.name}")
         wait_until(lambda: not server.scans())
         hold, scan = held_scan(github, server, pull)
-        wait_until(lambda pull=pull: github.calls("graphql"))
         os.kill(scan, number)
         hold.release()
         run = completed(pull)
@@ -166,12 +165,12 @@ def test_a_job_that_is_running_at_every_crash_is_given_up(github, start):
     server, pull = start(WORKER_TIMEOUT=3), small_pull(github)
     github.fault("/compare/", times=99)
     github.deliver(pull.event("opened"))
-    for crashes in range(1, 10):
-        wait_until(lambda n=crashes: len(github.calls("/compare/")) == n or (pull.runs and pull.runs[0].conclusion))
-        if pull.runs[0].conclusion:
-            break
-        server.kill()
-        server.start()
+    wait_until(lambda: github.calls("/compare/"))
+    server.kill()
+    with closing(sqlite3.connect(server.data_dir / "jobs.sqlite")) as database, database:
+        # As if it had happened five times before, which would take as many restarts.
+        database.execute("UPDATE workflow_status SET recovery_attempts = recovery_attempts + 5")
+    server.start()
     assert "stopped several times" in completed(pull).title
 
 

@@ -25,7 +25,7 @@ async def post(github, tmp_path):
 
     post.jobs, post.broken = [], False
     config = load_config(settings_for(github, tmp_path, ALLOWED_ACCOUNTS="Acme, friend"))
-    async with TestClient(TestServer(application(lambda: True, Webhook(config, enqueue)))) as client:
+    async with TestClient(TestServer(application(lambda: True, Webhook(config, enqueue, lambda: True)))) as client:
         yield post
 
 

@@ -55,8 +55,9 @@ def test_without_its_database_a_server_acknowledges_nothing_and_then_recovers(gi
     server, pull = start(DATABASE_URL=postgres, WORKER_TIMEOUT=3), small_pull(github)
     event = pull.event("opened")
     with outage(postgres):
-        assert github.deliver(event) in (503, 0)
+        wait_until(lambda: github.deliver(pull.repo.event("ping", None)) == 503, pause=0.2)
+        assert github.deliver(event) == 503
         with pytest.raises(HTTPError, match="503"):
             server.get("/healthz")
-    assert github.deliver(event) == 202
+    wait_until(lambda: github.deliver(event) == 202, pause=0.2)
     assert completed(pull).title == "1 new finding"
