@@ -4,6 +4,7 @@ BIN := .venv/bin
 .PHONY: setup lint test docs sarif-schema demo test-tools
 
 setup: .venv/installed
+	$(BIN)/python -m compileall -q bot handlers scanners
 	$(BIN)/python -m scanners.proof.engines
 
 .venv/installed: pyproject.toml requirements.txt requirements-dev.txt

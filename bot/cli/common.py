@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -66,7 +67,8 @@ def write_file(file: Path, content: bytes) -> None:
             scratch.chmod(file.stat().st_mode)
         scratch.replace(file)
     except OSError as error:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
         raise CommandError(f"{file} was not written: {str(error.strerror).lower()}") from None
 
 

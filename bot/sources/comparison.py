@@ -53,11 +53,15 @@ def between(git: Git, base: str, head: str, authority: str | None = None) -> Com
 
 
 def staged(git: Git) -> Comparison:
-    """The index against the last commit."""
+    """The index against the last commit. In a merge, files taken whole from the other side are left out."""
     _need_work_tree(git)
     base, blobs = git.find_commit("HEAD") or git.empty_tree(), Blobs(git)
     index = GitSnapshot(git, None, blobs)
-    return Comparison(index, GitSnapshot(git, base, blobs), _changes(git, "--cached", base), index)
+    changes = _changes(git, "--cached", base)
+    if merged := git.find_commit("MERGE_HEAD"):
+        own = set(git.records("diff-index", "--cached", "--name-only", "-z", merged))
+        changes = [change for change in changes if (change.path or change.old_path) in own]
+    return Comparison(index, GitSnapshot(git, base, blobs), changes, index)
 
 
 def _working(git: Git, base: str) -> Comparison:

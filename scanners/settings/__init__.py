@@ -1,6 +1,7 @@
 """A repository's `.github/complexity-bot.yml`, shared by the App and the command line."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from scanners.model import Severity
@@ -46,9 +47,19 @@ def read_settings(snapshot: Snapshot) -> Settings:
         misnamed = (path for path in _MISNAMED if path in paths)
         return Settings(mistakes=tuple(f"{path} is not read: rename it to {SETTINGS_PATH}." for path in misnamed))
     try:
-        return parse_settings(snapshot.read(SETTINGS_PATH))
+        settings = parse_settings(snapshot.read(SETTINGS_PATH))
     except Unreadable as error:
         return Settings(mistakes=(f"{SETTINGS_PATH} was not read ({error}). The defaults are used.",))
+    return replace(settings, mistakes=(*settings.mistakes, *empty_roots(settings.options.roots, paths)))
+
+
+def empty_roots(roots: Sequence[str], paths: Sequence[str]) -> Iterator[str]:
+    """A sentence for each root that holds no file, since a mistyped one would quietly turn the scan off."""
+    for root in roots:
+        from scanners.scope import is_under
+
+        if not any(is_under(path, [root]) for path in paths):
+            yield f"{SETTINGS_PATH}: `roots` names `{root}`, which holds no file, so nothing is scanned there."
 
 
 def parse_settings(content: bytes | None, name: str = SETTINGS_PATH) -> Settings:

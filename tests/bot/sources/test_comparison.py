@@ -109,6 +109,17 @@ def test_staged_reads_the_index_even_before_the_first_commit(repo):
     assert (sides.head.read("a.py"), sides.base.paths()) == (b"staged\n", [])
 
 
+def test_a_staged_merge_is_not_blamed_for_the_other_branch(repo):
+    repo.commit({"a.py": "1"})
+    repo.git("switch", "--quiet", "--create", "other")
+    repo.commit({"theirs.py": "theirs"})
+    repo.git("switch", "--quiet", "main")
+    repo.git("merge", "--quiet", "--no-ff", "--no-commit", "other")
+    repo.write({"a.py": "2"})
+    repo.git("add", "a.py")
+    assert [change.path for change in staged(Git.around(repo.path)).changes] == ["a.py"]
+
+
 @pytest.mark.parametrize("revisions", ["nope", "nope..HEAD", "HEAD...nope", "--output=x..HEAD", "HEAD:a.py", "^HEAD"])
 def test_a_bad_revision_is_named(repo, revisions):
     repo.commit({"a.py": "1"})

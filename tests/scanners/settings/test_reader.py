@@ -132,8 +132,13 @@ def test_a_trial_posts_nothing():
 
 
 def test_settings_come_from_a_snapshot():
-    assert read_settings(MemorySnapshot({SETTINGS_PATH: EVERY_KEY})) == EXPECTED
+    assert read_settings(MemorySnapshot({SETTINGS_PATH: EVERY_KEY, "src/a.py": "", "wörker/b.py": ""})) == EXPECTED
     assert read_settings(MemorySnapshot({})) == Settings()
+
+
+def test_a_root_with_no_file_is_pointed_out():
+    (mistake,) = read_settings(MemorySnapshot({SETTINGS_PATH: "roots: [./src/, scr]", "src/a.py": ""})).mistakes
+    assert "`scr`, which holds no file" in mistake
 
 
 def test_a_misnamed_file_is_pointed_out():
