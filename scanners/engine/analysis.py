@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from scanners.facts.flow import loops_around
-from scanners.facts.patterns import chain, in_bytes, matches
+from scanners.facts.patterns import in_bytes
 from scanners.facts.project import Project
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.module import Module
@@ -93,15 +93,12 @@ def _analyse(unit: Function, project: Project, outcome: Outcome) -> None:
     outcome.results += assess((candidate for rule in rules for candidate in rule(unit, project)), project)
     if unit.damaged:
         outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} could not be parsed in full"))
-    tables = unit.home.lane.frameworks
     in_loops = (
         each
         for each in unit.home.nodes_of(unit)
         if type(each) is Call and each.receiver and next(loops_around(each), None)
     )
-    lines = {
-        each.line for each in in_loops if matches(tables.lookups, chain(each)) or matches(tables.queries, chain(each))
-    }
+    lines = {each.line for each in in_loops if project.library.stored(each)}
     outcome.queries_in_loops += [f"{unit.home.path}:{line}" for line in sorted(lines)]
 
 

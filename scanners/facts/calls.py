@@ -7,14 +7,30 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scanners.facts.flow import runner
-from scanners.facts.names import Namespace, Symbol, declared_in, holder_of
+from scanners.facts.names import Namespace, Symbol, declared_in, extended_type, holder_of
+from scanners.facts.patterns import chain, matches
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Call, Class, Exit, Field, Function, Import, Member, Name, Node, Parameter, Spread, This
+from scanners.lanes.tree import (
+    Block,
+    Call,
+    Class,
+    Exit,
+    Field,
+    Function,
+    Import,
+    Member,
+    Name,
+    Node,
+    Parameter,
+    Spread,
+    This,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
+    from scanners.facts.types import Type
 
 _MOST_FILES = 60  # A name in more files is looked for only where its class or module is named too.
 _SHORTEST_DISTINCT_NAME = 6
@@ -82,15 +98,67 @@ class Calls:
 
     def target(self, call: Call) -> Symbol | None:
         found = self.meaning(call.callee)
-        if isinstance(found, Function) and found.owner and found.home.lane.overloads:
-            return self._overload(call, self._project.names.overloads(found.owner, found.name))
-        return found
+        if not call.module.lane.overloads:
+            return found
+        if call.form == "new" and not isinstance(found, Class):  # A property may be named after its type.
+            return self._project.names.global_name(call.module, call.name)
+        if isinstance(found, Function | Member) and (overloads := self._namesakes(call, found)):
+            found = self._overload(call, overloads)
+        return found or self._overload(call, self._extensions(call))
+
+    def _namesakes(self, call: Call, found: Function | Member) -> Sequence[Function]:
+        if isinstance(found.parent, Class) and not extended_type(found.parent):
+            return self._project.names.methods(found.parent, found.name)
+        if found.scope is not found.module.main or not isinstance(found, Function):
+            return ()
+        return [each for each in found.home.units if each.name == found.name and _is_beside(each, found)]
+
+    def _extensions(self, call: Call) -> Sequence[Function]:
+        """The extension methods of that name that the receiver may have."""
+        lane, receiver = call.module.lane, call.receiver
+        if not lane.extension_methods or call.name in lane.methods or f".{call.name}" in lane.iterations:
+            return []
+        key = (lane.name, f"extension {call.name}")
+        if key not in self._methods:
+            modules = self._project.modules_with(call.name, lane, lane.extension_methods)
+            named = (unit for module in modules for unit in module.units if unit.name == call.name)
+            self._methods[key] = [each for each in named if each.owner and extended_type(each.owner)]
+        if not self._methods[key] or (receiver is None and holder_of(call) is None):
+            return []
+        given = self._project.types.declared(receiver) if receiver else self._project.types.of_holder(call)
+        fitting = [each for each in self._methods[key] if each.owner and self._extends(each.owner, given)]
+        is_untyped = not given and given.ref is None and len(self._methods[key]) == 1
+        return self._methods[key] if is_untyped and self._is_distinct(call.name, call.module) else fitting
+
+    def _extends(self, extension: Class, given: Type) -> bool:
+        names = [given.cls.name, *self._project.names.ancestor_names(given.cls)] if given.cls else []
+        names += [given.ref.name] if given.ref else []
+        wanted = self._project.types.resolve(extended_type(extension), extension.home)
+        is_any_container = given.kind is not None and not wanted and bool(wanted.ref and wanted.ref.args)
+        is_same_kind = wanted.kind is not None and wanted.kind is given.kind
+        return is_same_kind or is_any_container or extension.name in (each.rpartition(".")[2] for each in names)
+
+    def field_read(self, node: Node | None) -> str:
+        """The field that a call does nothing but give: a record's accessor, or a getter, written or generated."""
+        if not isinstance(node, Call) or node.args or (promised := node.module.lane.getter_field) is None:
+            return ""
+        if node.form != "call" or node.receiver is None or self._project.library.use(node):
+            return ""
+        target = self.target(node)
+        if isinstance(target, Member):
+            return target.name if target.type and not target.type.name.startswith("Function") else ""
+        if isinstance(target, Function):
+            return _returned_field(target)
+        tables, name = node.module.lane.frameworks, chain(node)
+        known = (tables.queries, tables.lookups, tables.inputs, tables.records, tables.code_sized)
+        return "" if any(matches(each, name) for each in known) else promised(node.name)
 
     def callee(self, call: Call) -> Function | None:
         """The function that the call runs, if it is the project's own."""
         target = self.target(call)
         if isinstance(target, Class):
-            return self._project.names.constructor(target)
+            own = [each for each in target.definitions if isinstance(each, Function) and each.role == "constructor"]
+            return (len(own) > 1 and self._overload(call, own)) or self._project.names.constructor(target)
         if isinstance(target, Function) and target.owner and target.owner.form == "interface":
             return self._only_implementation(target) or target
         return target if isinstance(target, Function) else None
@@ -128,23 +196,25 @@ class Calls:
         others = [each for each in self.methods_named(declared.name, declared.home) if each.owner is not declared.owner]
         return others[0] if len(others) == 1 else None
 
-    def _overload(self, call: Call, overloads: Sequence[Node]) -> Node:
-        def fit(candidate: Node) -> tuple[bool, int, bool]:
-            parameters = candidate.parameters if isinstance(candidate, Function) else ()
-            required = sum(each.default is None and not each.gathers for each in parameters)
-            given = len(call.args) + len(call.named)
-            takes = required <= given and (given <= len(parameters) or any(each.gathers for each in parameters))
-            agreement = sum(self._agreement(*pair) for pair in zip(call.args, parameters, strict=False))
-            return takes, agreement, candidate is not runner(call)  # In a tie, it is more likely a sibling than itself.
+    def _overload(self, call: Call, overloads: Sequence[Function]) -> Function | None:
+        """None if none takes these arguments: then the call runs one that a library's class declares."""
 
-        return overloads[0] if len(overloads) == 1 else max(overloads, key=fit)
+        def fit(candidate: Function) -> tuple[int, bool]:
+            agreement = sum(self._agreement(*pair) for pair in zip(call.args, candidate.parameters, strict=False))
+            is_sibling = candidate is not runner(call) and candidate.owner is overloads[0].owner
+            return agreement, is_sibling  # In a tie, it is more likely a sibling than itself.
+
+        taking = [each for each in overloads if _takes(each, len(call.args) + len(call.named))]
+        return max(taking, key=fit) if len(taking) > 1 else next(iter(taking), None)
 
     def _agreement(self, argument: Node, parameter: Parameter) -> int:
         given, wanted = self._project.types.declared(argument), self._project.types.stated(parameter)
+        if given.cls and wanted.cls:
+            return (given.cls is wanted.cls) + (1 if wanted.cls in self._project.names.lineage(given.cls) else -1)
+        if given.ref and wanted.ref and given.ref.name == wanted.ref.name:
+            return 2
         if not (given and wanted):
             return 0
-        if given.cls and wanted.cls:
-            return 1 if wanted.cls in self._project.names.lineage(given.cls) else -1
         return 1 if given.kind is wanted.kind or {given.kind, wanted.kind} <= {Kind.LIST, Kind.SET} else -1
 
     def callers(self, function: Function) -> Sequence[Call]:
@@ -193,7 +263,10 @@ class Calls:
         for path in sorted(paths - {home.path})[: 2 * _MOST_FILES]:
             if module := self._project.module(path):
                 aliases = (each.local for each in module.imports if self._is_alias(each, definition, stem))
-                yield from ((module, spelling) for spelling in dict.fromkeys([name, *aliases]))
+                for spelling in dict.fromkeys([name, *aliases]):
+                    is_renamed_export = spelling.startswith("<") and spelling[1:-1] not in (name, "default")
+                    users = self._project.modules_with(spelling[1:-1], home.lane) if is_renamed_export else [module]
+                    yield from ((user, spelling.strip("<>")) for user in users if spelling != f"<{name}>")
 
     def _is_alias(self, node: Import, definition: Function | Class | Member | Variable, stem: str) -> bool:
         may_be = node.member == definition.name or (node.member in (None, "default") and stem in node.source)
@@ -216,6 +289,25 @@ def _mentions(module: Module, name: str, definition: object) -> Iterable[Name | 
     methods = definition.definitions if isinstance(definition, Class) and definition.home is module else ()
     own = (node for each in methods if each in module.units for node in module.named_in(each).get(name, ()))
     return dict.fromkeys([*module.mentions(name), *own])
+
+
+def _takes(function: Function, given: int) -> bool:
+    parameters = function.parameters
+    required = sum(each.default is None and not each.gathers for each in parameters)
+    return required <= given and (given <= len(parameters) or any(each.gathers for each in parameters))
+
+
+def _is_beside(one: Function, other: Function) -> bool:
+    return (one.owner and one.owner.name) == (other.owner and other.owner.name)
+
+
+def _returned_field(method: Function) -> str:
+    body = method.body
+    only = body.statements[0] if isinstance(body, Block) and len(body.statements) == 1 else body
+    value = only.value if isinstance(only, Exit) and only.kind == "return" else None
+    if isinstance(value, Field) and isinstance(value.owner, This):
+        return value.name
+    return value.id if isinstance(value, Name) and value.variable is None and value.id[:1].islower() else ""
 
 
 def is_own_call(call: Node) -> bool:

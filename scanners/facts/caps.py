@@ -42,6 +42,7 @@ _DEEPEST_SCHEMA = 12
 class Cap(NamedTuple):
     limit: Node
     place: Node
+    check: Node | None = None  # The statement that runs the test, if that lies in another function.
 
 
 class Caps:
@@ -59,7 +60,7 @@ class Caps:
 
     def _refilled(self, wanted: Access, cap: Cap, node: Node) -> bool:
         """Whether the value was replaced after the check, other than by the check's own branch."""
-        check = next((each for each in cap.place.ancestors() if isinstance(each, If)), cap.place)
+        check = cap.check or next((each for each in cap.place.ancestors() if isinstance(each, If)), cap.place)
         end = cap.place.end if check.holds(node) else check.end
         writes = (write for access, write in self._project.storage.writes(wanted, node) if access == wanted)
         return any(
@@ -93,7 +94,7 @@ class Caps:
         refusals = (each for each in checker.body.statements if isinstance(each, If) and _throws(each.then))
         for access, cap in self._bounds(each for guard in refusals for each in passed(guard)):
             outer = self._project.storage.access(_given_for(access.root, call))
-            yield from [(outer.then(*access.steps), cap)] if outer else ()
+            yield from [(outer.then(*access.steps), cap._replace(check=statement))] if outer else ()
 
     def bounding_growth(self, site: Node, wanted: Access) -> list[Cap]:
         """The caps that stop a collection from growing at `site`: a test before it, or an eviction beside it."""
@@ -104,7 +105,13 @@ class Caps:
                 writes = self._project.storage.writes(wanted, site)
                 evicts = any(write.effect in ("shrink", "set") and statement.holds(write.node) for _, write in writes)
                 known.extend(split(statement.test, False) if evicts else passed(statement))
-        return [cap for access, cap in self._bounds(known) if access == wanted]
+        limits = site.module.lane.frameworks.limits
+        made = (write.value for _, write in self._project.storage.writes(wanted, site) if write.effect == "set")
+        options = (
+            pair for each in made if isinstance(each, Call) and self._project.library.use(each) for pair in each.named
+        )
+        built_in = [Cap(pair.value, pair) for pair in options if pair.name in limits]
+        return [*built_in, *(cap for access, cap in self._bounds(known) if access == wanted)]
 
     def declared(self, value: Value) -> Cap | None:
         """A cap among the validators of the field that the value's steps end at."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from scanners.facts.calls import own_nodes
 from scanners.facts.costs import Hop
+from scanners.facts.names import submodule
 from scanners.facts.patterns import in_bytes, words_in
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Call, Field, Function, Name, Node, This
@@ -37,6 +38,7 @@ class Cycles:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._suspects: dict[Module, set[Function]] = {}
+        self._imported_back: dict[Module, list[str]] = {}
         self._calls: dict[Function, list[Node]] = {}
 
     def may_recurse(self, unit: Function) -> bool:
@@ -44,7 +46,7 @@ class Cycles:
         home = unit.home
         if home not in self._suspects:
             self._suspects[home] = _on_name_cycles(home)
-        if unit in self._suspects[home]:
+        if unit in self._suspects[home] or self._partners(unit):
             return True
         for local in in_bytes(home.lane.local_functions).finditer(home.source, unit.start + 1, unit.end):
             name = local[local.lastindex or 0]
@@ -63,26 +65,58 @@ class Cycles:
                 yield Cycle(function, routes)
 
     def _routes(self, start: Function, current: Function, hops: Route) -> Iterator[Route]:
-        for hop in self._hops(current):
+        for hop in self._hops(current, start):
             callee = hop.function
+            comes_later = (callee.home.path, callee.start) > (start.home.path, start.start)
+            is_new = callee not in (each.function for each in hops)
             if callee is start:
                 yield (*hops, hop)
-            elif (
-                len(hops) + 1 < _LONGEST_CYCLE
-                and callee.start > start.start
-                and callee not in (each.function for each in hops)
-            ):
-                if callee.unit is start.unit or callee.unit in self._suspects[start.home]:
-                    yield from self._routes(start, callee, (*hops, hop))
+            elif comes_later and is_new and len(hops) + 1 < _LONGEST_CYCLE and self._may_lead_back(callee, start):
+                yield from self._routes(start, callee, (*hops, hop))
 
-    def _hops(self, function: Function) -> Iterator[Hop]:
-        """The function's calls into its own file, one per callee but for calls to itself."""
+    def _may_lead_back(self, callee: Function, start: Function) -> bool:
+        if callee.home is start.home:
+            return callee.unit is start.unit or callee.unit in self._suspects[start.home]
+        return start.name in callee.text
+
+    def _hops(self, function: Function, start: Function) -> Iterator[Hop]:
+        """The function's calls, one per callee but for calls to itself."""
         seen: set[Function] = set()
+        names = self._names_near(start)
         for call in self._calls_in(function):
-            hop = self._hop(call, function)
-            if hop and hop.function.home is function.home and (hop.function is function or hop.function not in seen):
+            hop = self._hop(call, function) if getattr(call, "name", "") in names else None
+            if hop and (hop.function is function or hop.function not in seen):
                 seen.add(hop.function)
                 yield hop
+
+    def _names_near(self, start: Function) -> set[str]:
+        """The names of the functions that a cycle through `start` could pass, so that no other call is resolved."""
+        unit = start.unit
+        inner = (each for each in unit.home.nodes_of(unit) if isinstance(each, Function))
+        return {each.name for each in (*self._suspects[unit.home], *inner, *self._partners(unit), unit)}
+
+    def _partners(self, unit: Function) -> list[Function]:
+        """The functions of imported files that this one names, and that name it."""
+        home, project = unit.home, self._project
+        if unit.owner is not None or not unit.name:
+            return []
+        if home not in self._imported_back:
+            stem = home.path.rpartition("/")[2].partition(".")[0].encode()
+            sources = {each.source for each in home.imports}
+            sources |= {
+                submodule(each.source, each.member)
+                for each in home.imports
+                if each.member and home.lane.scoping == "function"
+            }
+            paths = {path for source in sources for path in home.lane.locate(project.layout, home.path, source)}
+            self._imported_back[home] = [
+                path for path in sorted(paths - {home.path}) if stem in (project.source(path) or b"")
+            ]
+        holders = (
+            path for path in self._imported_back[home] if f"{unit.name}(".encode() in (project.source(path) or b"")
+        )
+        others = (each for path in holders if (module := project.module(path)) for each in module.units)
+        return [each for each in others if each.name and f"{each.name}(" in unit.text and f"{unit.name}(" in each.text]
 
     def _calls_in(self, function: Function) -> Sequence[Node]:
         if function not in self._calls:

@@ -61,6 +61,8 @@ class Derivation:
         node, frame = value.node, value.frame
         if isinstance(node, Constant | Template | Class):
             return self._of_constant(node)
+        if isinstance(node, Assign) and node.declares and node.value is None and node.type:
+            return NOTHING
         if isinstance(node, Collection):
             spread = [self._size(item, frame) for item in node.items if isinstance(item, Spread) and not value.steps]
             return (
@@ -75,6 +77,9 @@ class Derivation:
             return self._of_library(use, frame)
         if isinstance(node, Binary) and node.op not in ("and", "or", "??"):
             return self._of_operator(node, frame)
+        if isinstance(node, Name):
+            counted = [each.node for each in self._project.flow.reaching(node) if each.source == "key"]
+            return largest(self.rounds(each, frame) for each in counted if isinstance(each, Loop)) if counted else None
         if isinstance(node, Unary):
             return self._size(node.value, frame)
         if isinstance(node, Slice):
@@ -95,6 +100,9 @@ class Derivation:
     def _of_part(self, value: Value, use: Use | None) -> Size | None:
         if use and use.op is Op.CHUNK and use.operand and len(value.steps) == 1:
             return self._size(use.subject, value.frame).at_most(self._size(use.operand, value.frame), use.call)
+        is_index = use is not None and use.op is Op.ENTRIES and value.steps == (ELEMENT, 0)
+        if use and ((use.op is Op.RANGE and len(value.steps) == 1) or (is_index and use.call.name != "items")):
+            return self._size(use.call, value.frame)  # A position is as large as what it counts.
         if use and use.op in (Op.SPLIT, Op.TEXT, Op.KEYS, Op.RANGE, Op.PRODUCT, Op.ARRANGE):
             return Size(Origin.PER_ELEMENT, place=use.call, why="one element")
         return NOTHING if use and use.op is Op.COPY and use.subject is None else None
@@ -224,8 +232,7 @@ class Derivation:
             use = self._project.library.does(call, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)
             if use and use.subject:
                 return self._size(use.subject, frame)
-            name = chain(call)
-            if matches(tables.records, name) or (matches(tables.queries, name) and not matches(tables.lookups, name)):
+            if matches(tables.records, chain(call)) or self._project.library.stored(call) == "rows":
                 return Size(Origin.DATA, place=call, why="pages or records, read until none are left")
         return self._trace.untraced(loop)
 

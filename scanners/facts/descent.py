@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
 from scanners.facts.library import Use, number_in
-from scanners.facts.patterns import chain, matches, steps_of
+from scanners.facts.patterns import steps_of
 from scanners.facts.provenance import emitted, yields_of
 from scanners.facts.storage import OWN
 from scanners.lanes.tables import Op, Walk
@@ -26,6 +26,7 @@ from scanners.lanes.tree import (
     Node,
     Pair,
     Parameter,
+    Pattern,
     Slice,
     Step,
     This,
@@ -127,7 +128,12 @@ class Descent:
                 keys = [each for each in matched if not self._project.variance.varies(each, node)]
                 yield from moved(self._each(keys), Move("lookup", node.source or node), *parts)
             elif isinstance(node, Assign):
-                yield from moved(self.trails(node), *parts)
+                is_rest = (
+                    isinstance(node.target, Pattern)
+                    and any(isinstance(step, int) for step, _ in node.target.parts)
+                    and not definition.steps
+                )
+                yield from moved(self.trails(node), *([Move("shorten", name)] if is_rest else parts))
         if not any(isinstance(each.node, Parameter) for each in name.variable.definitions):
             yield from self._each(
                 each.value for each in self._project.storage.writes_to(name) if each.effect in ("add", "extend")
@@ -170,15 +176,16 @@ class Descent:
         return self._each((node.left, node.right)) if node.op in ("+", "|", "or", "and", "??") else []
 
     def _of_call(self, call: Call) -> list[Trail]:
-        tables, name = call.module.lane.frameworks, chain(call)
         given = [*call.args, *(pair.value for pair in call.named)]
-        if matches(tables.lookups, name) or matches(tables.queries, name):
+        if self._project.library.stored(call):
             steps = (call, *steps_of(call.receiver))  # `query(sql).bind(id).one()`
             arguments = (each for step in steps for each in (*step.args, *step.named))
             keys = (each for argument in arguments for each in self._conditions(argument, "", call))
             return [*keys, *self.trails(call.receiver)]
         if use := self._project.library.use(call):
             return self._of_library(use)
+        if field := self._project.calls.field_read(call):
+            return moved(self.trails(call.receiver), Move("field", call, field))
         callee = self._project.calls.callee(call)
         if (
             callee

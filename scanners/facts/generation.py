@@ -14,7 +14,7 @@ _MOST_PLACES = 40
 def generation_caps(site: Node, result: Node, project: Project) -> tuple[Node | None, tuple[Node | None, Node] | None]:
     """What stops generation early, and what limits the result once it is complete."""
     library = project.library
-    if early := _early_stop(site, project):
+    if early := early_stop(site, project):
         return early, None
     trail = [(result, project.types.declared(result).kind is Kind.STREAM)]
     for node, is_lazy in trail:
@@ -74,7 +74,7 @@ def _leaves_early(loop: Loop) -> Node | None:
     return next((each for each in loop.body.find(Exit) if each.kind != "continue"), None)
 
 
-def _early_stop(site: Node, project: Project) -> Node | None:
+def early_stop(site: Node, project: Project) -> Node | None:
     """A size test that leaves the loops, or a test of the product's size before they start."""
     function = runner(site)
     for guard in (each for each in function.body.find(If) if next(each.then.find(Exit), None)):

@@ -259,7 +259,9 @@ class Guards:
         library, storage = self._project.library, self._project.storage
         writes = (write for node in nodes for write in storage.changes(node))
         growing = {
-            each.target.text for each in writes if each.effect in ("add", "extend") or bool(getattr(each.node, "op", ""))
+            each.target.text
+            for each in writes
+            if each.effect in ("add", "extend") or bool(getattr(each.node, "op", ""))
         }
         for node in nodes:
             left, op, right = library.comparison(node) or (node, "!=", node)
@@ -304,7 +306,7 @@ def _may_stop(read: Node, descents: Sequence[Node]) -> bool:
     child = read
     for above in read.ancestors():
         if isinstance(above, If) and child is above.test:
-            leaves = next(above.find(Exit), None) is not None
+            leaves = any(each.scope is above.scope for each in above.find(Exit))
             return (
                 leaves or (above.otherwise is None and isinstance(above.then, Emit)) or any(map(above.holds, descents))
             )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from scanners.facts.patterns import chain
+from scanners.facts.patterns import chain, matches
 from scanners.lanes.tables import RECEIVER, Api, Op
 from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Function, Name, Node, This, Unary
 
@@ -42,6 +42,7 @@ class Library:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._uses: dict[Node, Use | None] = {}
+        self._stored: dict[Node, Literal["row", "rows", ""]] = {}
         self._names: dict[tuple[str, tuple[Op, ...]], set[str]] = {}
 
     def use(self, node: Node | None) -> Use | None:
@@ -78,7 +79,7 @@ class Library:
             listed = listed if callee.variable.definitions[0].source == "import" else None
         if listed is None and receiver is not None and not isinstance(receiver, This):
             listed = lane.methods.get(call.name)
-            if listed and self._is_own_method(call, receiver):
+            if listed and (self._is_own_method(call, receiver) or (call.name == "get" and self.stored(call) == "row")):
                 return None
         for api in _meanings(listed or ()):
             if api.arity not in (None, len(call.args)):
@@ -94,6 +95,24 @@ class Library:
             return True
         owner = self._project.types.declared(receiver).cls
         return owner is not None and isinstance(self._project.names.member(owner, call.name), Function)
+
+    def stored(self, node: Node) -> Literal["row", "rows", ""]:
+        """What the expression fetches from a database, going by its chain or by its receiver's declared type."""
+        if node not in self._stored:
+            self._stored[node] = ""
+            tables, names = node.module.lane.frameworks, [chain(node)]
+            if (
+                isinstance(node, Call)
+                and isinstance(node.receiver, Name | Field)
+                and node.name.startswith(("find", "query", "get"))
+            ):
+                ref = self._project.types.declared(node.receiver).ref
+                names += [f"{ref.name}.{node.name}()"] if ref and ref.args else []
+            is_row = any(matches(tables.lookups, name) for name in names)
+            self._stored[node] = (
+                "row" if is_row else "rows" if any(matches(tables.queries, name) for name in names) else ""
+            )
+        return self._stored[node]
 
     def measured(self, node: Node) -> Node | None:
         """The collection whose length the node is."""

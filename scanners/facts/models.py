@@ -159,6 +159,14 @@ class Models:
         """A place where a request sets the key of an existing row."""
         for name in self._spellings(key):
             for module in self._project.modules_with(name, lane):
+                listed = (
+                    each
+                    for owner in module.classes
+                    for each in owner.members
+                    if matches(lane.frameworks.form_fields, each.text)
+                )
+                if form := next((each for each in listed if re.search(rf"['\"]{name}['\"]", each.text)), None):
+                    return form
                 for unit in (each for each in module.units if name in each.text):
                     write = next((node for node in module.nodes_of(unit) if self._sets(node, name)), None)
                     reach = self._project.reach.of(runner(write)) if write else None

@@ -26,6 +26,7 @@ from scanners.lanes.tree import (
     Pair,
     Parameter,
     This,
+    TypeRef,
 )
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ class Names:
         holder = holder_of(this)
         if isinstance(holder, Class):
             lineage = self.lineage(holder)[this.inherited :]
-            return next((found[-1] for each in lineage if (found := self._declarations(each).get(name))), None)
+            return _preferred(next((found for each in lineage if (found := self._declarations(each).get(name))), ()))
         return self._inside(holder, name, 0)
 
     def global_name(self, module: Module, dotted: str) -> Symbol | None:
@@ -172,7 +173,11 @@ class Names:
             return None
         if isinstance(outer, Namespace):
             found = next(filter(None, (self._exported(each, name, depth) for each in self.modules(outer))), None)
-            inner = Namespace(outer.importer, f"{outer.source}{'' if outer.source.endswith('.') else '.'}{name}")
+            if found is None and outer.importer.lane.implicit_this:  # The source may end with a class's name.
+                last = outer.source.rpartition(".")[2]
+                owners = (each for home in self.modules(outer) for each in home.classes if each.name == last)
+                found = next(filter(None, (self.member(each, name) for each in owners)), None)
+            inner = Namespace(outer.importer, submodule(outer.source, name))
             return found or (inner if self.modules(inner) else None)
         if isinstance(outer, Class):
             return self.member(outer, name)
@@ -197,12 +202,16 @@ class Names:
         return self._globals[key]
 
     def member(self, owner: Class, name: str) -> Node | None:
-        found = self.overloads(owner, name)
-        return found[-1] if found else None
+        return _preferred(self.overloads(owner, name))
 
     def overloads(self, owner: Class, name: str) -> Sequence[Node]:
         """The declarations of a name in the nearest class that has any."""
         return next((found for each in self.lineage(owner) if (found := self._declarations(each).get(name))), ())
+
+    def methods(self, owner: Class, name: str) -> list[Function]:
+        """Every method of that name in the class and its ancestors, nearest first."""
+        declared = (node for each in self.lineage(owner) for node in self._declarations(each).get(name, ()))
+        return [each for each in declared if isinstance(each, Function) and each.role != "constructor"]
 
     def constructor(self, owner: Class) -> Function | None:
         methods = (method for each in self.lineage(owner) for method in each.definitions)
@@ -216,7 +225,7 @@ class Names:
                     declared.update({field.name: [field] for field in each.parameters if field.is_field})
             named: list[Member | Function | Class] = [*owner.members, *owner.definitions]
             for node in named:
-                if not (isinstance(node, Function) and node.role == "setter"):
+                if _is_reached_by_name(node, owner):
                     declared.setdefault(node.name, []).append(node)
         return self._declared[owner]
 
@@ -241,7 +250,7 @@ class Names:
         )
         for module in filter(None, [owner.home, *map(self._project.module, near)]):
             for each in module.classes:
-                if each.name == owner.name and "extension" in (each.form, owner.form):
+                if each.name == owner.name and "extension" in (each.form, owner.form) and not extended_type(each):
                     yield each
 
     def ancestor_names(self, owner: Class) -> list[str]:
@@ -261,6 +270,29 @@ def _distance(path: str, name: str, user: str) -> tuple[bool, bool, int]:
     """Orders the files that may define a name: those named after it, the user's own, then the nearest."""
     file_name = posixpath.basename(path).partition(".")[0].replace("_", "").lower()
     return file_name != name.lower(), path != user, -len(posixpath.commonpath([path, user]))
+
+
+def _is_reached_by_name(node: Member | Function | Class, owner: Class) -> bool:
+    if isinstance(node, Function):
+        return node.role != "setter" and not (node.role == "constructor" and node.name == owner.name)
+    return not (isinstance(node, Class) and node.form == "extension")
+
+
+def _preferred(namesakes: Sequence[Node]) -> Node | None:
+    """The last declaration wins; but where a field and a method can share a name, the name alone is the field."""
+    if len(namesakes) > 1 and isinstance(namesakes[0], Member) and namesakes[0].module.lane.overloads:
+        return namesakes[0]
+    return namesakes[-1] if namesakes else None
+
+
+def extended_type(owner: Class) -> TypeRef | None:
+    """The type that an extension adds methods to from outside, such as `List<Order>`."""
+    base = owner.bases[0] if owner.form == "extension" and owner.bases else None
+    return base if base and base.name.rpartition(".")[2] == owner.name else None
+
+
+def submodule(package: str, name: str) -> str:
+    return f"{package}{name}" if package.endswith(".") else f"{package}.{name}"
 
 
 def holder_of(node: Node) -> Class | Collection | None:

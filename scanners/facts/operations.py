@@ -143,9 +143,17 @@ class Operations:
 
     def _adds_to(self, old: Node, new: Node) -> bool:
         """Whether the new value is a container that holds more than the old one."""
+        passed = self._project.storage.copied_by_callee(new) if isinstance(new, Call) else None
+        if passed and passed[0] is old:
+            return self._adds_to(passed[1], passed[1].scope.body)
+        copy = self._project.library.does(new, Op.COPY)
+        if (copy and copy.subject is old) or (isinstance(new, Collection) and len(new.items) == 1):
+            return any(each.effect == "add" for each in self._project.storage.writes_to(old))
         maker = next((each for each in old.ancestors() if self._joins(each)), None)
         if maker is None or not new.holds(maker):
             return False
+        if any(each.source and self._project.storage.same(each.source, old) for each in maker.find(Loop)):
+            return False  # It doubles each round, which is a matter of combinations.
         if isinstance(maker, Collection):
             return any(not (item.holds(old) or (isinstance(item, Pair) and item.name)) for item in maker.items)
         kind = self._project.types.declared(maker).kind or self._project.types.declared(old).kind
@@ -175,7 +183,7 @@ class Operations:
         return whole is not None and number_in(lower) == 1 and self._project.storage.same(whole, assign.target)
 
     def _of_loop(self, loop: Loop) -> Iterator[Operation]:
-        subject = loop.source or self.indexed_by(loop)
+        subject = self.indexed_by(loop) or loop.source
         if subject is None:
             return
         walk = loop.iteration.walk if loop.iteration else None
@@ -185,10 +193,11 @@ class Operations:
         for key in keys:
             shape = "search" if is_search else "filter" if walk else "nested-loop"
             yield Operation("scan" if is_search else "join", shape, loop, subject, key)
-        if is_search and not keys:
+        if not keys and (is_search or (walk is None and _stops_at_a_hit(loop))):
             yield from (Operation("scan", "search", loop, subject, test, is_keyed=False) for test in tests[:1])
-        if walk not in (Walk.EACH, Walk.DESCEND, None):
-            yield Operation("rebuild", "rebuild", loop, subject, loop)
+        if loop.iteration and walk not in (Walk.EACH, Walk.DESCEND):
+            is_part = loop.iteration.returns is Kind.STREAM or self._project.library.does(loop.parent, *_REBUILDS)
+            yield from () if is_part and not is_search else [Operation("rebuild", "rebuild", loop, subject, loop)]
         elif walk is None and len(keys) == 1 and _stops_at_a_hit(loop):
             yield Operation("rebuild", "inner-loop", loop, subject, keys[0])
         elif walk is not Walk.DESCEND:
@@ -221,6 +230,8 @@ class Operations:
 
     def indexed_by(self, loop: Loop) -> Node | None:
         """`items` in `for (i = 0; i < items.length; i++)`."""
+        if (counting := self._project.library.does(loop.source, Op.RANGE)) and counting.inputs:
+            return self._project.library.measured(counting.inputs[:2][-1])
         comparison = self._project.library.comparison(loop.test) if loop.test and loop.step else None
         return self._project.library.measured(comparison[2]) if comparison else None
 

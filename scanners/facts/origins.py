@@ -73,12 +73,12 @@ class Origins:
     def queried(self, value: Value) -> Size | None:
         """The size of a query's rows, before any limit, or of a part of them."""
         node, steps = value.node, value.steps
-        tables, name = node.module.lane.frameworks, chain(node)
-        if matches(tables.lookups, name):
+        stored = self._project.library.stored(node)
+        if stored == "row":
             return self.part_of_row(node, steps)
-        if not matches(tables.queries, name):
+        if not stored:
             return None
-        if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in name):
+        if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in chain(node)):
             steps = steps[1:]
         if steps:
             return self.part_of_row(node, steps[1:])

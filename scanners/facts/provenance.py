@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
 from scanners.facts.library import Use
-from scanners.facts.names import Symbol, declared_in, holder_of
+from scanners.facts.names import Symbol, declared_in, extended_type, holder_of
 from scanners.facts.storage import OWN, Access, Write, step_of
 from scanners.lanes.binding import Definition, Variable
 from scanners.lanes.tables import Kind, Op, Walk
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 
 _LONGEST_PATH = 5
 _DEEPEST_CALL = 5
+_DEEPEST_OWN_CALL = 2
 _MOST_CALLERS = 12
 _SAME_ELEMENTS = (Op.VIEW, Op.COPY, Op.SORT, Op.LIMIT, Op.SLICE, Op.SAMPLE, Op.PAIRWISE)
 _ONE_ELEMENT = (Op.FIRST, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT, Op.MIN, Op.MAX)
@@ -104,7 +105,7 @@ class Provenance:
         if isinstance(value.node, Parameter):
             found: Iterable[Value] = self._arguments(value, value.node, through_callers)
         else:
-            found = self._sources(value)
+            found = [*self._sources(value), *self._receivers(value, through_callers)]
         return [each for each in found if len(each.steps) <= _LONGEST_PATH]
 
     def _sources(self, value: Value) -> Iterable[Value]:
@@ -187,7 +188,9 @@ class Provenance:
             return
         for setter in assign.target.children()[1:2]:
             for use in setter.variable.uses if isinstance(setter, Name) and setter.variable else ():
-                if isinstance(call := use.parent, Call) and call.callee is use and call.args:
+                if (chained := self._project.library.does(use.parent, Op.THEN)) and chained.subject:
+                    yield value.at(chained.subject)
+                elif isinstance(call := use.parent, Call) and call.callee is use and call.args:
                     given = call.args[0]
                     yield from map(value.at, results_of(given) if isinstance(given, Function) else [given])
 
@@ -205,7 +208,11 @@ class Provenance:
             if write.value is None or len(target.steps) > len(wanted.steps) or not target.overlaps(wanted):
                 continue
             if write.effect == "set" and (target.steps or not skip_whole):
-                yield Value(write.node, rest, value.frame)
+                yield Value(
+                    write.node if getattr(write.node, "target", None) is write.target else write.value,
+                    rest,
+                    value.frame,
+                )
             elif rest and (rest[0] == ELEMENT or isinstance(rest[0], int)):
                 if write.effect == "add":
                     yield Value(write.value, rest[1:], value.frame)
@@ -236,6 +243,9 @@ class Provenance:
         yield from self._written(value, Access(OWN, value.steps), self._project.storage.writes_to_field(owner, name))
 
     def _arguments(self, value: Value, parameter: Parameter, through_callers: bool) -> Iterator[Value]:
+        chained = self._project.library.does(parameter.scope.parent, Op.THEN)
+        if chained and chained.subject:
+            yield value.at(chained.subject)
         frame = frame_of(parameter.scope, value.frame)
         if frame is not None:
             calls = [frame.call]
@@ -251,6 +261,37 @@ class Provenance:
                 yield Value(given, value.steps, frame and frame.outer)
             elif parameter.default is not None:
                 yield Value(parameter.default, value.steps)
+
+    def _receivers(self, value: Value, through_callers: bool) -> Iterator[Value]:
+        """What a method is called on, where only that tells: it is extended, or filled from outside its class."""
+        node = value.node
+        is_own = isinstance(node, This) or (isinstance(node, Name) and node.variable is None)
+        access = self._project.storage.access(node) if is_own else None
+        owner = node.scope.unit.owner if access and access.root == OWN else None
+        if access and owner and self._is_filled_outside(owner, (*access.steps, *value.steps)):
+            yield from self._called_on(Value(node, (*access.steps, *value.steps), value.frame), through_callers, 0)
+
+    def _is_filled_outside(self, owner: Class, steps: tuple[Step, ...]) -> bool:
+        if not steps or steps[0] == ELEMENT or extended_type(owner):
+            return owner.form == "extension"
+        if not isinstance(self._project.names.member(owner, str(steps[0])), Member):
+            return False
+        writes = self._project.storage.writes_to_field(owner, str(steps[0]))
+        setting = (write.node.scope for _, write in writes)
+        return all(each.role in ("constructor", "setter") or each.name.startswith("set") for each in setting)
+
+    def _called_on(self, value: Value, through_callers: bool, depth: int) -> Iterator[Value]:
+        method = value.node.scope.unit
+        frame = frame_of(method, value.frame)
+        if method.role == "constructor" or method.owner is None or not (frame or through_callers):
+            return
+        for call in [frame.call] if frame else self._project.calls.callers(method)[:_MOST_CALLERS]:
+            receiver = call.receiver if isinstance(call, Call) else getattr(call, "owner", None)
+            outer = Value(receiver or call, value.steps, frame and frame.outer)
+            if receiver is not None:
+                yield outer
+            elif depth < _DEEPEST_OWN_CALL and call.scope.unit is not method:
+                yield from self._called_on(outer, through_callers, depth + 1)
 
     def _of_literal(self, value: Value, node: Collection) -> Iterator[Value]:
         step = value.steps[0] if value.steps else None
@@ -287,12 +328,14 @@ class Provenance:
             yield from self._of_library(value, use)
             return
         target = self._project.calls.target(call)
-        if isinstance(target, Function):
+        if call.receiver and (field := self._project.calls.field_read(call)):
+            yield value.at(call.receiver, field)
+        elif isinstance(target, Function):
             yield from self._returned(value, target)
         elif isinstance(target, Member):
             yield value.at(call.callee)
         elif isinstance(target, Class) and value.steps:
-            constructor = self._project.names.constructor(target)
+            constructor = self._project.calls.callee(call)
             if given := call.keyword(str(value.steps[0])):
                 yield value.inside(given)
             frame = Frame(call, constructor, value.frame) if constructor else value.frame
@@ -317,6 +360,8 @@ class Provenance:
             opened = op is Op.STATE or (bool(steps) and steps[0] in subject.module.lane.boxes)
             held = results_of(subject) if isinstance(subject, Function) else [subject]
             yield from (value.inside(each, opened) for each in held)
+        elif op is Op.THEN:
+            yield from map(value.at, results_of(use.operand) if isinstance(use.operand, Function) else ())
         elif op in (Op.GET, Op.GET_OR_PUT) and use.operand:
             yield value.at(subject, step_of(use.operand))
             yield from (value.at(default) for default in use.operands[1:] if not isinstance(default, Function))

@@ -15,6 +15,7 @@ from scanners.facts.origins import Origins, part_of_input
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.provenance import Frame, Value, frame_of
 from scanners.facts.size import NOTHING, UNKNOWN, Origin, Size, largest
+from scanners.facts.storage import OWN
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import ELEMENT, Assign, Call, Class, Field, Loop, Member, Name, Node, Parameter, Step, This
 
@@ -112,14 +113,19 @@ class Trace:
         if isinstance(node, Parameter):
             return self._of_parameter(value, node)
         if isinstance(node, Call):
-            return self._or_props(self._of_call(value, node), value)
+            return self._of_getter(value, node) or self._or_props(self._of_call(value, node), value)
         if isinstance(node, Field) and not value.steps and (known := self._of_field(value, node)):
             return known
         size = self._traced(value)
         if size.origin is Origin.UNKNOWN and isinstance(node, Name | Field) and _CONSTANT_NAME.search(node.text):
             return Size(Origin.CODE, place=node, why="a constant")
-        if isinstance(node, This) and (size.origin is Origin.UNKNOWN or (size.is_empty and size.origin is Origin.CODE)):
-            return self.untraced(node.parent or node)
+        access = self.project.storage.access(node) if isinstance(node, Name | This) else None
+        if (
+            access
+            and access.root == OWN
+            and (size.origin is Origin.UNKNOWN or (size.is_empty and size.origin is Origin.CODE))
+        ):
+            return self.untraced(node.parent if isinstance(node, This) and node.parent else node)
         return size
 
     def _or_props(self, size: Size, value: Value) -> Size:
@@ -148,6 +154,17 @@ class Trace:
         yield made or NOTHING
         yield from map(self.size, sources)
         yield from self.derivation.grown(value)
+
+    def _of_getter(self, value: Value, call: Call) -> Size | None:
+        field = self.project.calls.field_read(call)
+        if not field or call.receiver is None:
+            return None
+        owner = self.project.types.declared(call.receiver).cls
+        member = self.project.names.member(owner, field) if owner and not value.steps else None
+        if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
+            return self._origins.related_rows(member, member.name)
+        size = self._traced(value)
+        return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call)
 
     def _of_field(self, value: Value, node: Field) -> Size | None:
         if measured := self.project.library.measured(node):
@@ -212,7 +229,6 @@ class Trace:
         return size
 
     def _of_call(self, value: Value, call: Call) -> Size:
-        tables = call.module.lane.frameworks
         if use := self.project.library.use(call):
             if use.op is Op.VALIDATE and use.operand:
                 steps = value.steps[1:] if value.steps[:1] in (("data",), ("value",)) else value.steps
@@ -221,13 +237,13 @@ class Trace:
             if use.op is Op.PARSE and use.subject:
                 text = self.size(Value(use.subject, (), value.frame))
                 return part_of_input(text, value.steps) if text.origin is Origin.DATA else UNKNOWN
-            if not matches(tables.lookups, chain(call)):
+            if (stored := self.project.library.stored(call)) != "row":
                 size = self._traced(value)
-                if size.origin is not Origin.UNKNOWN or not matches(tables.queries, chain(call)):
+                if size.origin is not Origin.UNKNOWN or not stored:
                     return size
         own = self._traced(value) if self.project.calls.target(call) else UNKNOWN
         size = own if own.origin not in (Origin.UNKNOWN, Origin.CALLER) else self._of_query(value, call) or own
-        if size.stored and not value.steps:
+        if size.stored and (not value.steps or (size.place is call and size.why == "query rows")):
             return self._under_limits(size, value, call)
         return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from scanners.facts.calls import argument_for, results_of
 from scanners.facts.names import holder_of
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op, Walk
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 OWN = "this"
+_LONGEST_COPYING_HELPER = 400
 Effect = Literal["set", "add", "extend", "shrink", "reorder"]
 
 _EFFECTS: dict[Op, Effect] = {
@@ -81,6 +83,7 @@ def step_of(key: Node) -> Step:
 class Storage:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._callee_copies: dict[Call, tuple[Node, Node] | None] = {}
         self._writes: dict[object, list[tuple[Access, Write]]] = {}
 
     def access(self, node: Node | None) -> Access | None:
@@ -102,6 +105,8 @@ class Storage:
             return node.owner, step_of(node.key)
         if isinstance(node, Cast):
             return node.value, None
+        if isinstance(node, Call) and (field := self._project.calls.field_read(node)):
+            return node.receiver, field
         use = self._project.library.does(node, Op.GET, Op.GET_OR_PUT)
         return (use.subject, step_of(use.operand)) if use and use.operand else (None, None)
 
@@ -166,7 +171,11 @@ class Storage:
         """What the node itself changes."""
         if isinstance(node, Pattern):
             assign = next((each for each in node.ancestors() if not isinstance(each, Pattern)), node)
-            return [Write("set", assign, target, None) for _, target in node.parts]
+            given = assign.value if isinstance(assign, Assign) and assign.target is node else None
+            values = dict(enumerate(given.items)) if isinstance(given, Collection) else {}
+            return [
+                Write("set", assign, target, values.get(position)) for position, (_, target) in enumerate(node.parts)
+            ]
         if isinstance(node, Assign):
             effect: Effect = "extend" if node.op in ("+", "|", ".") else "set"
             writes = [Write(effect, node, node.target, node.value)]
@@ -205,11 +214,30 @@ class Storage:
             parts = use.inputs if use.op is Op.CONCAT else (use.subject,)
             if use.op is Op.FLATTEN and isinstance(use.subject, Collection):
                 parts = use.subject.items
+        elif isinstance(node, Call) and (passed := self.copied_by_callee(node)):
+            yield passed[0]
         for part in filter(None, parts):
             while isinstance(part, Cast) or (isinstance(part, Binary) and part.op in ("or", "??")):
                 part = part.value if isinstance(part, Cast) else part.left
             yield part
             yield from self.copied(part)
+
+    def copied_by_callee(self, call: Call) -> tuple[Node, Node] | None:
+        """For `with_item(items, x)`: the argument, and the place where the callee copies it into its one result."""
+        if call not in self._callee_copies:
+            self._callee_copies[call] = None
+            callee = None if self._project.library.use(call) else self._project.calls.callee(call)
+            results = results_of(callee) if callee and callee.end - callee.start < _LONGEST_COPYING_HELPER else []
+            for old in self.copied(results[0]) if len(results) == 1 else ():
+                definitions = self._project.flow.reaching(old) if isinstance(old, Name) else ()
+                parameter = definitions[0].node if len(definitions) == 1 else None
+                if (
+                    isinstance(parameter, Parameter)
+                    and parameter.scope is callee
+                    and (given := argument_for(call, parameter))
+                ):
+                    self._callee_copies[call] = self._callee_copies[call] or (given, old)
+        return self._callee_copies[call]
 
     def copy_of_target(self, write: Write) -> Node | None:
         """In `x = [*x, item]`, the second `x`."""

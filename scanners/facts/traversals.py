@@ -115,7 +115,7 @@ class Traversals:
             for each in found
             if each.root not in following and {"element", "field"} <= {move.kind for move in each.moves}
         ]
-        return owned or found
+        return [*owned, *(each for each in found if not owned or self._edge(each.moves) == "count")]
 
     def _edge(self, moves: Sequence[Move]) -> Edge:
         kinds = {each.kind for each in moves}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from scanners.facts.names import holder_of
-from scanners.facts.patterns import chain, matches
+from scanners.facts.names import extended_type, holder_of
+from scanners.facts.patterns import chain
 from scanners.facts.provenance import Frame, Value, yields_of
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Kind, Op
@@ -23,6 +23,7 @@ from scanners.lanes.tree import (
     Function,
     Loop,
     Member,
+    Name,
     Node,
     Parameter,
     Slice,
@@ -83,6 +84,7 @@ class Types:
 
     def _trace(self, start: Value, through_callers: bool) -> Type:
         found: list[Type] = []
+        foreign = UNKNOWN  # A declared type from outside the project says little, but its name can be matched.
         trail = [start]
         seen = {start}
         for value in trail:
@@ -91,10 +93,11 @@ class Types:
             if own := self._own(value):
                 found.append(own)
                 continue
+            foreign = foreign if foreign.ref else own
             sources = self._like(value) or self._project.provenance.upstream(value, through_callers)
             trail.extend(each for each in sources if each not in seen)
             seen.update(sources)
-        return _merged(found)
+        return _merged(found) or foreign
 
     def _like(self, value: Value) -> Sequence[Value]:
         """The values whose kind this one takes, though it is a new value."""
@@ -132,8 +135,10 @@ class Types:
         if isinstance(node, Collection):
             return self.resolve(node.type, node.module, node) or Type(node.kind, place=node)
         if isinstance(node, This):
-            holder = holder_of(node)
-            return Type(cls=holder) if isinstance(holder, Class) else UNKNOWN
+            return self.of_holder(node)
+        if isinstance(node, Name) and node.variable and node.variable.definitions:
+            loop = node.variable.definitions[0].node
+            return self.resolve(loop.type, node.module, loop) if isinstance(loop, Loop) else UNKNOWN
         if isinstance(node, Template):
             return Type(Kind.STRING, place=node)
         if isinstance(node, Constant) and node.value is not None and not isinstance(node.value, bool):
@@ -141,6 +146,16 @@ class Types:
         if isinstance(node, Loop) and node.iteration:
             return Type(node.iteration.returns, place=node)
         return Type(Kind.NUMBER) if isinstance(node, Unary) and node.op == "-" else UNKNOWN
+
+    def of_holder(self, node: Node) -> Type:
+        """The type of `This` at the node."""
+        holder = holder_of(node)
+        if not isinstance(holder, Class):
+            return UNKNOWN
+        if extended := extended_type(holder):
+            return self.resolve(extended, holder.home, holder)
+        parts = self._project.names.lineage(holder)[1:2] if holder.form == "extension" else ()
+        return next((self._of_class(each, each, 0) for each in parts if each.form == "alias"), Type(cls=holder))
 
     def _of_call(self, call: Call) -> Type:
         lane = call.module.lane
@@ -158,18 +173,20 @@ class Types:
             return returned or (Type(Kind.STREAM, place=target) if yields_of(target) else UNKNOWN)
         if call.form == "new":
             return self.resolve(TypeRef(call.name, call.type_args), call.module, call)
-        name = chain(call)
-        if matches(lane.frameworks.lookups, name):
+        stored = self._project.library.stored(call)
+        if stored == "row":
             return Type(cls=self._project.models.queried(call), place=call)
-        if matches(lane.frameworks.queries, name) or call.name in lane.frameworks.query_steps:
+        if stored or call.name in lane.frameworks.query_steps:
             model = self._project.models.queried(call)
-            rows = TypeRef("", (TypeRef(model.name),)) if model and "values" not in name else None
+            rows = TypeRef("", (TypeRef(model.name),)) if model and "values" not in chain(call) else None
             return Type(Kind.LIST, None, rows, model.home if model else None, call)
         return self.resolve(call.type_args[0], call.module, call) if len(call.type_args) == 1 else UNKNOWN
 
     def _of_class(self, cls: Class, place: Node | None, depth: int) -> Type:
         if cls.form == "alias":
-            return self.resolve(cls.bases[0], cls.home, place, depth + 1) if cls.bases else UNKNOWN
+            meaning = self.resolve(cls.bases[0], cls.home, place, depth + 1) if cls.bases else UNKNOWN
+            has_methods = any(each.form == "extension" for each in self._project.names.lineage(cls)[1:2])
+            return replace(meaning, cls=cls) if has_methods else meaning
         kinds = cls.home.lane.kinds
         inherited = (kinds.get(name.rpartition(".")[2]) for name in self._project.names.ancestor_names(cls))
         return Type(next(filter(None, inherited), None), cls, place=place)

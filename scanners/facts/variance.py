@@ -87,6 +87,8 @@ class Variance:
         if isinstance(part, Call):
             if use := self._project.library.use(part):
                 return use.op in _IMPURE
+            if self._project.calls.field_read(part):
+                return False
             return isinstance(loop, Loop) and loop.source is None  # Something must move a `while` loop on.
         if isinstance(part, Field) or (isinstance(part, Name) and part.module.lane.implicit_this and not part.variable):
             return any(

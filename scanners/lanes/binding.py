@@ -9,7 +9,9 @@ from typing import Literal
 from scanners.lanes.tree import (
     Assign,
     Block,
+    Call,
     Class,
+    Collection,
     Function,
     Import,
     Loop,
@@ -103,12 +105,20 @@ def _seen_by(name: Name, names: _Names) -> Variable | None:
     return (_seen_by(name, outer.outer) if outer and outer.outer else None) or inner
 
 
+def _is_method_namesake(name: Name, variable: Variable) -> bool:
+    """Whether a call only shares its name with a variable, as in `children = children(node)`."""
+    is_called = isinstance(name.parent, Call) and name.parent.callee is name
+    given = (each.node.value for each in variable.definitions if isinstance(each.node, Assign))
+    return is_called and any(isinstance(each, Call | Collection | Loop) for each in given)
+
+
 class Linker:
     """Links the nodes under one holder. Units and class members inside are left for their own turn."""
 
     def __init__(self, main: Function, top_level: dict[str, Variable]) -> None:
         self._main = main
         self._top = _Names(main, main, None, top_level)
+        self._lane = main.home.lane
         self._scoping = main.home.lane.scoping
         self._names: list[tuple[Name, _Names]] = []
         self._writes: list[tuple[Name, Definition, _Names]] = []
@@ -136,11 +146,15 @@ class Linker:
             children, names = self._enter(node, names)
             pending.extend([(child, node, names) for child in reversed(children) if child is not None])
         for name, definition, names in self._writes:
+            if self._lane.implicit_this and self._scoping == "block" and names.lookup(name.id) is None:
+                continue  # It sets a field.
             variable = names.lookup(name.id) or names.of_function().declare(name.id)
             if at_top_level or variable.holder is not self._main:
                 variable.definitions.append(definition)
         for name, names in self._names:
             name.variable = found = _seen_by(name, names)
+            if found and self._lane.overloads and _is_method_namesake(name, found):
+                name.variable = found = self._top.lookup(name.id)
             if found and (at_top_level or found.holder is not self._main):
                 found.uses.append(name)
 

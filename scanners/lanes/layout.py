@@ -18,6 +18,9 @@ class Layout:
         self._paths = frozenset(snapshot.paths())
         self._remembered: dict[object, Any] = {}
 
+    def paths(self) -> Sequence[str]:
+        return self._snapshot.paths()
+
     def has(self, path: str) -> bool:
         return path in self._paths
 

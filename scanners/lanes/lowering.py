@@ -163,6 +163,8 @@ class Lowering:
     ) -> Node:
         """A call; or a loop, if the lane's tables say that it runs a callback per element."""
         call = Call(syntax.start_byte, syntax.end_byte, callee, args, named, form, type_args)
+        if call.name in self.module.lane.raisers and args:
+            return Exit(call.start, call.end, "throw", call)
         iteration = self._iteration(callee) if args else None
         return (iteration and self._as_loop(call, iteration)) or call
 

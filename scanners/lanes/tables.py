@@ -91,6 +91,7 @@ class Op(Enum):
     PARENT_PATH = auto()  # The folder above, which at the root is the root.
     WAIT = auto()  # Sleeps, or blocks on something outside the process.
     HOLD = auto()  # A box around the subject, or around what the subject returns: `ref`, `useMemo`, `Optional.of`.
+    THEN = auto()  # Gives the subject to the operand, a callback, and stands for its result.
     STATE = auto()  # A pair of the subject and its setter: `useState`.
     PURE = auto()  # Changes nothing, and costs little.
 
@@ -188,6 +189,7 @@ class Frameworks:
     to_many: str = ""  # Declaration text of a field that holds related rows.
     to_one: str = ""  # Declaration text of a field that refers to a row.
     tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
+    form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
     writes: str = ""  # Chains that store the fields given to them.
 
     cap_calls: frozenset[str] = frozenset()  # Validators whose first argument is a cap: `max`, `ArrayMaxSize`.
@@ -227,7 +229,9 @@ class Lane:
     scoping: Literal["block", "function", "closure"] = "block"  # "closure": assigning reuses an outer variable.
     sharing: Literal["none", "folder", "project"] = "none"  # Top-level names seen without an import.
     implicit_this: bool = False  # A bare name may be a member of the own class.
-    overloads: bool = False
+    overloads: bool = False  # Methods may also share a name with variables and fields.
+    extension_methods: str = ""  # Source text that declares a method on any type, far from that type.
+    getter_field: Callable[[str], str] | None = None  # The field that a method's name promises: `getParent`.
     map_elements: Literal["keys", "entries", "values"] = "entries"  # What a loop over a map binds.
     in_tests_keys: bool = False  # `x in y` never scans.
     slices_copy: bool = True
@@ -235,6 +239,7 @@ class Lane:
     cheap_local_append: tuple[Kind, ...] = ()  # Kinds for which `x = x + y` on a local copies nothing.
     truthy_containers: bool = False  # A container as a condition asks whether it has elements.
 
+    raisers: frozenset[str] = frozenset()  # Functions and methods that never return: `abort`.
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # By the last part of a type's name.
     wrappers: frozenset[str] = frozenset()  # Types that stand for their first argument: `Promise`, `Optional`.
     boxes: frozenset[str] = frozenset()  # Fields that open an `Op.HOLD`: `value`, `current`.

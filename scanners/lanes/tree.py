@@ -341,6 +341,7 @@ class Loop(Node):
     iteration: Iteration | None = None  # Set for callbacks and comprehensions.
     method: str = ""  # The library call that runs the callback.
     seed: Node | None = None  # A fold's first value.
+    type: TypeRef | None = None  # The element's, where the loop declares it.
 
     def children(self) -> Sequence[Node | None]:
         return (self.source, self.seed, self.key, self.target, self.test, self.body, self.step)

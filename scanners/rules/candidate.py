@@ -21,6 +21,7 @@ class Generation:
     is_eager: bool  # They are all held at once.
     lazy_cap: Node | None = None  # What stops generation early.
     late_cap: tuple[Node | None, Node] | None = None  # A limit applied only afterwards, and its place.
+    inside: Node | None = None  # Where a product function that the site calls does the work.
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ Shapes: generator, product-function, nested-loops.
 
 from collections.abc import Iterator
 
-from scanners.facts.calls import argument_for, own_nodes, results_of
+from scanners.facts.calls import argument_for, own_nodes
 from scanners.facts.flow import loops_around, runner
-from scanners.facts.generation import generation_caps
+from scanners.facts.generation import early_stop, generation_caps
 from scanners.facts.library import Use, number_in
 from scanners.facts.project import Project
 from scanners.facts.provenance import yields_of
+from scanners.facts.traversals import Traversal
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
     Function,
@@ -19,9 +20,11 @@ from scanners.lanes.tree import (
     Node,
     Parameter,
     Spread,
+    This,
 )
 from scanners.rules.candidate import Candidate, Generation, quote
 
+_MAKING = (Walk.MAP, Walk.FLAT_MAP, Walk.EACH)
 _TEST = "give it factors whose product is far past the limit: it must refuse, or stop one past the limit"
 
 
@@ -30,27 +33,49 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         yield from _of_generator(use, project)
     for node in unit.home.nodes_of(unit):
         if isinstance(node, Loop) and node.source is not None:
-            yield from _of_product_loop(node, node.source, project)
-            yield from _of_nest(node, project)
-    for traversal in project.traversals.of(unit):
-        subject = traversal.subject
-        if (
-            traversal.edge == "count"
-            and isinstance(subject, Parameter)
-            and _emits_combinations(traversal.site, project)
-        ):
-            source = next((loop.source for loop in loops_around(traversal.site) if loop.source), None)
-            roots = (
-                [
-                    each
-                    for each in project.variance.inputs(source)
-                    if not isinstance(each, Parameter) or each is not subject
-                ]
-                if source
-                else []
-            )
-            factors = next((each.target if isinstance(each, Parameter) else each for each in roots), subject.target)
-            yield _candidate("product-function", traversal.site, traversal.site, ((factors, True),), True, project)
+            if _is_product_loop(node, project):
+                yield from _at_callers(node, node.source, project)
+            elif not _is_in_product_function(node, project):
+                yield from _of_nest(node, project)
+    for walk in project.traversals.of(unit):
+        if factors := _recursive_factors(walk, project):
+            yield from _at_callers(walk.site, factors, project)
+
+
+def _recursive_factors(walk: Traversal, project: Project) -> Node | None:
+    """The list behind a recursion that, at each position, tries every choice and gathers what it completes."""
+    if walk.cycle is None or walk.edge != "count" or walk.subject is None or walk.guard("memo", "visited"):
+        return None
+    nodes = own_nodes(walk.function)
+    loops = [each for each in nodes if isinstance(each, Loop) and each.source]
+    gathers = yields_of(walk.function) or any(each.iteration and each.iteration.returns is Kind.LIST for each in loops)
+    gathers = gathers or any(
+        write.effect in ("add", "extend") and project.types.declared(write.target).kind is not Kind.NUMBER
+        for each in nodes
+        for write in project.storage.changes(each)
+    )
+    branches = walk.branches or any(next(loops_around(each), None) for each in loops)
+    if not (gathers and branches):
+        return None
+    sources = (each for loop in loops if loop.source for each in project.variance.inputs(loop.source))
+    lists = [each.target if isinstance(each, Parameter) else each for each in sources if not isinstance(each, This)]
+    return next(
+        (
+            each
+            for each in lists
+            if project.types.kind(each) is not Kind.NUMBER
+            and project.storage.access(each)
+            and not isinstance(project.names.symbol(each), Function)
+            and getattr(each, "variable", None)
+        ),
+        None,
+    )
+
+
+def _is_in_product_function(loop: Loop, project: Project) -> bool:
+    walks = project.traversals.of(loop.scope.unit)
+    is_recursive = any(each.function is runner(loop) and _recursive_factors(each, project) for each in walks)
+    return is_recursive or any(_is_product_loop(each, project) for each in loops_around(loop))
 
 
 def _of_generator(use: Use, project: Project) -> Iterator[Candidate]:
@@ -64,41 +89,57 @@ def _of_generator(use: Use, project: Project) -> Iterator[Candidate]:
         yield _candidate("generator", use.call, use.call, factors * min(int(chosen or 1), 6), is_exponential, project)
 
 
-def _of_product_loop(loop: Loop, source: Node, project: Project) -> Iterator[Candidate]:
-    """A fold whose next value is made by looping over both its value so far and the current factor."""
-    for inner in (each for each in loop.body.find(Loop) if isinstance(each.source, Name)):
-        so_far = inner.source.variable if isinstance(inner.source, Name) else None
+def _is_product_loop(loop: Loop, project: Project) -> bool:
+    """Whether each round loops over all that was made so far, and that becomes, or joins, what was made."""
+    for inner in loop.body.find(Loop):
+        so_far = project.costs.viewed(inner.source) if inner.source else None
+        if (
+            not isinstance(so_far, Name)
+            or so_far.variable is None
+            or (inner.iteration and inner.iteration.walk not in _MAKING)
+        ):
+            continue
+        definitions = so_far.variable.definitions
+        is_folded = any(each.source == "accumulator" and each.node is loop for each in definitions)
+        writes = [each for each in project.storage.writes_to(so_far) if loop.body.holds(each.node)]
+        if not is_folded and (not writes or all(loop.holds(each.node) for each in definitions)):
+            continue
         others = [
             each for each in (*inner.body.find(Loop), *loops_around(inner)) if each is not loop and loop.holds(each)
         ]
-        if so_far is None or not any(
+        by_factor = any(
             each.source
             and project.variance.varies(each.source, loop)
             and not project.variance.varies(each.source, inner)
             for each in others
-        ):
-            continue
-        is_folded = any(each.source == "accumulator" and each.node is loop for each in so_far.definitions)
-        is_replaced = any(loop.body.holds(each.node) for each in so_far.definitions) and not all(
-            loop.holds(each.node) for each in so_far.definitions
         )
-        if (is_folded or is_replaced) and any(True for each in loop.body.walk() for _ in project.storage.copied(each)):
-            yield from _at_callers(loop, source, project)
-            return
+        kept = (part for each in inner.ancestors() if loop.holds(each) for part in project.storage.copied(each))
+        doubles = any(project.storage.same(each, so_far) for each in kept) or any(
+            each.effect in ("add", "extend") and (each.node.holds(inner) or inner.holds(each.node)) for each in writes
+        )
+        if (by_factor or doubles) and any(next(project.storage.copied(each), None) for each in inner.walk()):
+            return True
+    return False
 
 
-def _at_callers(loop: Loop, source: Node, project: Project) -> Iterator[Candidate]:
+def _at_callers(site: Node, source: Node, project: Project) -> Iterator[Candidate]:
     """A product function is harmless or not by what each caller gives it."""
-    function = runner(loop)
-    parameter = next((each for each in project.variance.inputs(source) if isinstance(each, Parameter)), None)
-    calls = project.calls.callers(function) if parameter and isinstance(source, Name) else ()
+    definitions = source.variable.definitions if isinstance(source, Name) and source.variable else ()
+    parameter = next((each.node for each in definitions if isinstance(each.node, Parameter)), None)
+    calls = (
+        [each for each in project.calls.callers(parameter.scope) if not parameter.scope.holds(each)]
+        if parameter
+        else []
+    )
     for call in calls:
         if parameter and (given := argument_for(call, parameter)):
             factors = given.value if isinstance(given, Spread) else given
-            yield _candidate("product-function", call, call, ((factors, True),), True, project)
+            yield _candidate("product-function", call, call, ((factors, True),), True, project, site)
     if not calls:
-        result = loop if loop.iteration else next(iter(results_of(function)), loop)
-        yield _candidate("product-function", loop, result, ((source, True),), True, project)
+        is_value = not isinstance(site, Loop) or site.iteration is not None
+        writes = (write for each in site.walk() for write in project.storage.changes(each))
+        result = site if is_value else next((each.target for each in writes), site)
+        yield _candidate("product-function", site, result, ((source, True),), True, project)
 
 
 def _of_nest(innermost: Loop, project: Project) -> Iterator[Candidate]:
@@ -127,18 +168,14 @@ def _of_nest(innermost: Loop, project: Project) -> Iterator[Candidate]:
         yield candidate
 
 
-def _emits_combinations(call: Node, project: Project) -> bool:
-    """Whether a recursion tries each choice in a loop, or both of two, and gathers what it completes."""
-    function = runner(call)
-    nodes = own_nodes(function)
-    gathers = bool(yields_of(function)) or any(
-        write.effect == "add" for each in nodes for write in project.storage.changes(each)
-    )
-    return gathers and next(loops_around(call), None) is not None
-
-
 def _candidate(
-    shape: str, site: Node, result: Node, factors: tuple[tuple[Node, bool], ...], is_exponential: bool, project: Project
+    shape: str,
+    site: Node,
+    result: Node,
+    factors: tuple[tuple[Node, bool], ...],
+    is_exponential: bool,
+    project: Project,
+    inside: Node | None = None,
 ) -> Candidate:
     lazy_cap, late_cap = generation_caps(site, result, project)
     names = " × ".join(dict.fromkeys(quote(node) for node, _ in factors))
@@ -148,5 +185,7 @@ def _candidate(
         project.types.declared(result).kind is not Kind.STREAM
         or project.library.does(result.parent, Op.COPY) is not None
     )
-    work = Generation(factors, is_exponential, is_eager, lazy_cap, late_cap)
+    work = Generation(
+        factors, is_exponential, is_eager, lazy_cap or (inside and early_stop(inside, project)), late_cap, inside
+    )
     return Candidate("CX-6", shape, site, work, f"Every combination of {names} is built{when}.", fix, _TEST, site)

@@ -70,22 +70,18 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
 def _repeats_itself(inner: Loop, outer: Loop, project: Project) -> bool:
     """Whether an inner loop reads nothing of the outer round, and leaves only what any one run of it would."""
     writes = [write for each in inner.body.walk() for write in project.storage.changes(each)]
-    results = {each.variable for write in writes for each in write.target.find(Name) if each.variable}
-    results = {each for each in results if not all(inner.holds(one.node) for one in each.definitions)}
-    for result in results:
-        starts = [each.node for each in result.definitions if not inner.holds(each.node)]
-        if not all(
-            isinstance(each, Assign)
-            and outer.holds(each)
-            and each.value
-            and not project.variance.varies(each.value, outer)
-            for each in starts
-        ):
+    if not writes or any(next(write.target.find(This), None) for write in writes):
+        return False
+    results = {each.variable for write in writes for each in write.target.find(Name)}
+    for name in inner.find(Name):
+        earlier = [each.node for each in project.flow.reaching(name) if not inner.holds(each.node)]
+        if name.variable in results:
+            starts = (each.value if isinstance(each, Assign) and outer.holds(each) else None for each in earlier)
+            if not all(each and not project.variance.varies(each, outer) for each in starts):
+                return False
+        elif earlier and project.variance.varies(name, outer):
             return False
-    reads = (each for each in inner.find(Name) if each.variable and each.variable not in results)
-    outside = (each for each in reads if not all(inner.holds(one.node) for one in project.flow.reaching(each)))
-    is_stored_outside = any(next(write.target.find(This), None) for write in writes)
-    return bool(writes) and not is_stored_outside and not any(project.variance.varies(each, outer) for each in outside)
+    return True
 
 
 def _walk(node: Node) -> Walk | None:

@@ -30,6 +30,8 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
     (outer_name, outer), inner = _sides(repeat, project, frame)
     if outer.via and inner.via and outer.via[0] is not inner.via[0]:
         (outer_name, outer), inner = _worst_caller(repeat, project) or ((outer_name, outer), inner)
+    if inner.origin is Origin.DATA and (inner.why == "request data" or _only_lists_allow(repeat)):
+        judgement.doubts.clear()  # Whatever kind the code expects, a sender can send a list; and rows come as one.
     is_self_fed = repeat.relation != "fixed" or outer.place is inner.place
     judgement.weigh(outer_name, outer)
     if not is_constant_cost and quote(outer_name) != quote(subject):
@@ -86,6 +88,10 @@ def _closed_by_kind(repeat: Repeat, project: Project, judgement: Judgement) -> b
 def _takes_only_lists(call: Node, project: Project) -> bool:
     use = project.library.use(call)
     return use is not None and use.api.subject != RECEIVER and use.api.on == (Kind.LIST,)
+
+
+def _only_lists_allow(repeat: Repeat) -> bool:
+    return repeat.operation.shape == "position" or repeat.site.module.lane.in_tests_keys
 
 
 def _is_filled_like_a_list(subject: Node, project: Project) -> bool:
@@ -152,7 +158,13 @@ def _against_budget(
         judgement.doubts.append(f"that many items share one entry of {subject}")
     elif not is_self_fed and Origin.CALLER in (outer.origin, inner.origin):
         judgement.doubts.append("that a caller makes both collections large at once")
-    if not repeat.operation.is_keyed and Origin.CALLER in (outer.origin, inner.origin) and repeat.relation == "fixed":
+    if (
+        not repeat.operation.is_keyed and Origin.CALLER in (outer.origin, inner.origin) and repeat.relation == "fixed"
+    ) or (
+        not repeat.operation.is_keyed
+        and isinstance(repeat.operation.node, Loop)
+        and repeat.operation.node.iteration is None
+    ):
         judgement.doubts.append("that an index could answer this test")
     if any(hop.guessed for hop in repeat.hops):
         judgement.doubts.append(f"that {quote(repeat.site)} runs `{repeat.hops[-1].function.qualified_name}`")

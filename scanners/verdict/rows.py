@@ -12,7 +12,7 @@ from scanners.facts.flow import loops_around, runner
 from scanners.facts.project import Project
 from scanners.facts.reach import Reach
 from scanners.facts.traversals import Traversal
-from scanners.lanes.tree import Function, Loop, Node
+from scanners.lanes.tree import Call, Function, Loop, Node
 from scanners.model import SHOWN, Fix, Place, Proof, Row, Span, Status, Target
 from scanners.rules.candidate import Candidate, Generation
 from scanners.verdict.judgement import Judgement, describe
@@ -56,7 +56,7 @@ def assessed(
     candidate: Candidate, judgement: Judgement, status: Status, reach: Reach | None, project: Project
 ) -> Assessed:
     site, work = candidate.site, candidate.work
-    loops, operations = _places_of_work(candidate)
+    loops, operations = _places_of_work(candidate, project)
     function = runner(loops[0] if loops else site)
     related = [
         *(Place("loop", each.module.path, each.line) for each in loops[-1:]),
@@ -119,15 +119,31 @@ def _heads(nodes: Iterable[Node]) -> Iterator[Lines]:
         yield Lines(node.module.path, node.line, last)
 
 
-def _places_of_work(candidate: Candidate) -> tuple[list[Loop], list[Node]]:
+def _places_of_work(candidate: Candidate, project: Project) -> tuple[list[Loop], list[Node]]:
     site, work = candidate.site, candidate.work
     if isinstance(work, Repeat):
-        return list(work.loops), [site]
+        value = getattr(site, "value", site)
+        passed = (
+            project.storage.copied_by_callee(value)
+            if work.operation.cost == "copy" and isinstance(value, Call)
+            else None
+        )
+        return list(work.loops), [site, *(passed[1:] if passed else ())]
     if isinstance(work, Traversal) and work.cycle:
         return [], [hop.call for route in work.cycle.routes for hop in route]
     if isinstance(work, Generation):
-        return list(loops_around(site))[:1] if candidate.shape == "nested-loops" else [], [site]
+        return list(loops_around(site))[:1] if candidate.shape == "nested-loops" else [], [
+            site,
+            *_innermost(work.inside or site),
+        ]
     return [site] if isinstance(site, Loop) else [], []
+
+
+def _innermost(product: Node) -> list[Node]:
+    """The line of a hand-written product that makes each combination."""
+    loops = list(product.find(Loop))
+    body = loops[-1].body if loops else product
+    return [product, next(iter(getattr(body, "statements", ())), body)]
 
 
 def _span(node: Node) -> Span:

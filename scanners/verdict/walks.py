@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scanners.facts.calls import own_nodes
-from scanners.facts.flow import runner
+from scanners.facts.flow import loops_around, runner
 from scanners.facts.library import number_in
 from scanners.facts.patterns import steps_of
 from scanners.facts.project import Project
@@ -12,7 +12,7 @@ from scanners.facts.size import Origin, Size, largest
 from scanners.facts.traversals import Traversal
 from scanners.lanes import load_lane
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import ELEMENT, Assign, Binary, Constant, Function, Index, Node, Parameter, This
+from scanners.lanes.tree import ELEMENT, Assign, Binary, Constant, Function, Index, Loop, Node, Parameter, This
 from scanners.model import Place
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, number, where
@@ -29,6 +29,8 @@ def judge_depth(walk: Traversal, project: Project) -> Judgement:
         size = _weigh_counter(walk, project, judgement)
         if size.origin <= Origin.CAPPED and (size.bound or 0) <= _SAFE_DEPTH:
             return judgement.close("refuted", "the depth is counted, and small (§ 33)")
+        if walk.branches or any(next(loops_around(each), None) for each in walk.function.body.find(Loop)):
+            return judgement.close("hardening", "the number of calls gives out long before the depth does")
         if size.origin is Origin.PER_ELEMENT or _is_awaited(walk):
             return judgement.close("hardening", "the count is small, or each call waits and so frees the stack")
         if size.origin is not Origin.DATA:
@@ -155,7 +157,7 @@ def _weigh_counter(walk: Traversal, project: Project, judgement: Judgement) -> S
             comparison = project.library.comparison(use.parent) if use.parent else None
             sides += [each for each in (comparison[0], comparison[2]) if each is not use] if comparison else []
         size = largest(project.sizes.of(each) for each in sides)
-        limits += [(name, size)] if len(sides) > 1 or len(walk.counters) == 1 else []
+        limits += [(name, size)] if len(sides) > 1 or not size.is_small else []
     subject, size = min(limits, key=lambda each: each[1].rank, default=(walk.site, Size(Origin.UNKNOWN)))
     judgement.weigh(subject, size)
     return size

@@ -23,6 +23,7 @@ LANE = Lane(
     await_frees_stack=True,
     in_tests_keys=True,
     cheap_local_append=(Kind.STRING,),
+    raisers=words("throw exit"),
     kinds=library.KINDS,
     wrappers=words("Promise Readonly Partial Required NonNullable Awaited Ref ComputedRef Pick Omit Loaded"),
     boxes=words("value current"),

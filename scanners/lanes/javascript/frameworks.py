@@ -83,9 +83,9 @@ FRAMEWORKS = Frameworks(
     limits=words("take limit first"),
     inputs=rf"{_REQUEST}\.(body|query|files?|payload|data|input\.body|input\.query)$"
     rf"|{_REQUEST}\.(json|formData|text|valid)\(\)$|^readBody\(\)$",
-    records=r"\b(res|resp|response|fetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
+    records=r"(^\w+|\bfetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
     r"|\b(useLoaderData|useQuery|useSuspenseQuery|useInfiniteQuery|useSWR|useFetch|useAsyncData)\(\)$|^swr\(\)$"
-    r"|^(csv-parse\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
+    r"|^(csv-parse\S*|csvtojson\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
     props=r"^(vue\.)?defineProps\(\)$|^\$props\(\)$",
     code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",
     cursor_inclusive=r"^\$?[gl]te$|^(MoreThan|LessThan)OrEqual$|^[<>]=$",

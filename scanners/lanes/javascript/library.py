@@ -49,6 +49,9 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "equals isEqual": Api(Op.EQUALS),
         "isBefore": Api(Op.LESS),
         "startsWith endsWith charAt charCodeAt getTime localeCompare log debug info warn error": Api(Op.PURE),
+        "then": Api(Op.THEN),
+        "getAll": Api(Op.VIEW, returns=Kind.LIST, arity=1),
+        "text": Api(Op.TEXT, returns=Kind.STRING, arity=0),
         "bind catch finally": Api(Op.HOLD),
     }
 )
@@ -62,6 +65,9 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
     {
         "Set WeakSet": Api(Op.COPY, 0, returns=Kind.SET),
         f"Map WeakMap Object.fromEntries {_lodash('keyBy groupBy countBy')}": Api(Op.COPY, 0, returns=Kind.MAP),
+        "immutable.List immutable.Map immutable.Set immutable.OrderedMap immutable.fromJS": Api(
+            Op.COPY, 0, returns=Kind.PERSISTENT
+        ),
         "Object.create": Api(Op.COPY, 1, returns=Kind.MAP),
         "Array.from Object.values "
         + _lodash("values uniq uniqBy compact difference differenceBy intersection without map filter reject"): Api(

@@ -25,6 +25,7 @@ LANE = Lane(
     copied_by_append=(Kind.TUPLE, Kind.STRING, Kind.BYTES),
     cheap_local_append=(Kind.STRING,),
     truthy_containers=True,
+    raisers=words("abort exit"),
     kinds=library.KINDS,
     wrappers=words("Mapped Final ClassVar Awaitable Required NotRequired Type type"),
     methods=library.METHODS,

@@ -56,8 +56,8 @@ FRAMEWORKS = Frameworks(
     body_limit=r"(?:DATA_UPLOAD_MAX_MEMORY_SIZE|MAX_CONTENT_LENGTH['\"]?\]?|client_max_size) *= *(\d[\d *_]*)",
     default_body_limit=r"(?i)\b(django|aiohttp)\b",
     queries=rf"{_MANAGER}{_STEPS}$|\.(values_list|select_related|prefetch_related|order_by|filter_by|exclude)\(\)$"
-    r"|\.(scalars|fetchall|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
-    r"|\.exec\(\)$|^(sqlalchemy|sqlmodel)\S*\.select\(\)$|\w\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
+    r"|\.(scalars|fetchall|fetchmany|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
+    r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|\w\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
     r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$",
     lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
     rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object_or_404\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
@@ -70,9 +70,9 @@ FRAMEWORKS = Frameworks(
     limits=words("limit fetchmany per_page page_size maxlen"),
     inputs=r"(^|\.)request\.(data|POST|GET|FILES|body|json|form|files|args|values|query_params|query)$"
     r"|(^|\.)request\.(get_json|get_data|json|post|form|body|read|text)\(\)$",
-    records=r"^csv\.(reader|DictReader)\(\)$|\.(iter_rows|iterrows|itertuples|readlines|iter_lines|paginate|scan_iter"
+    records=r"^csv\.(reader|DictReader)\(\)$|\.(iter_rows|iterrows|itertuples|readlines|iter_lines|scan_iter"
     r"|smembers|lrange|hgetall|namelist|infolist)\(\)$|^(requests|httpx)\.\w+\(\)\.json\(\)$|\b(resp|response)\.json\(\)$"
-    r"|^pandas\.read_\w+\(\)$",
+    r"|paginator(\(\))?\.paginate\(\)$|^pandas\.read_\w+\(\)$",
     code_sized=r"(^|\.)(settings|_meta|__dict__|__mro__|__bases__|__slots__|__members__|__fields__|model_fields|__table__"
     r"|__annotations__|environ|base_fields|declared_fields)\b|^(dir|vars|inspect\.\w+|dataclasses\.fields)\(\)"
     r"|\.(get_models|get_app_configs|__subclasses__|mro)\(\)$|^sys\.",
@@ -84,6 +84,7 @@ FRAMEWORKS = Frameworks(
     to_one=r"ForeignKey|OneToOneField|relationship\(",
     tree_library=r"(?i)mptt|treebeard|tree_queries|ltree|\b(MP|NS|AL)_Node$",
     writes=r"\.(update|create|values|update_or_create)\(\)$",
+    form_fields=r"^fields *=",
     cap_calls=words("MaxLen Le Lt MaxLengthValidator MaxValueValidator"),
     cap_keywords=words("max_length max_items le lt max_value max max_entries max_num"),
     schema_lists=words("ListField ListSerializer List conlist"),

@@ -1,0 +1,198 @@
+import pytest
+
+from tests.snippets import assert_marks, report_of
+
+DEDUPE = "export const repeats = (xs: number[]) => xs.filter((x, at) => xs.indexOf(x) !== at); // want CX-1\n"
+ROUTE = "\napp.get('/x', async (req, res) => res.json({}(await prisma.order.findMany())));\n"
+
+
+@pytest.mark.parametrize(
+    ("imports", "call", "others"),
+    [
+        ("import { repeats as twice } from '../lib/lists.js';", "twice", {}),
+        ("import * as lists from '../lib/lists';", "lists.repeats", {}),
+        ("const { repeats } = require('../lib/lists');", "repeats", {}),
+        ("import { repeats } from '../lib';", "repeats", {"lib/index.ts": "export * from './lists';"}),
+        ("import { again } from '../lib';", "again", {"lib/index.ts": "export { repeats as again } from './lists';"}),
+        (
+            "import { repeats } from '#util/lists';",
+            "repeats",
+            {"tsconfig.json": '{ /* paths */ "compilerOptions": { "paths": { "#util/*": ["./lib/*"], } } }'},
+        ),
+        ("import { repeats } from '@acme/util/lists';", "repeats", {"lib/package.json": '{"name": "@acme/util"}'}),
+    ],
+)
+def test_imports(imports, call, others):
+    assert_marks({"lib/lists.ts": DEDUPE, "src/app.ts": imports + ROUTE.format(call), **others})
+
+
+def test_a_namesake_in_another_file_is_not_the_callee():
+    assert_marks(
+        {
+            "lib/lists.ts": DEDUPE.replace("// want CX-1", ""),
+            "lib/fast.ts": "export const repeats = (xs) => new Set(xs);",
+            "src/app.ts": "import { repeats } from '../lib/fast';" + ROUTE.format("repeats"),
+        }
+    )
+
+
+def test_an_injected_service_and_an_inherited_method():
+    assert_marks(
+        {
+            "src/base.ts": """
+            export class Base {
+              protected repeats(xs: Order[]) { return xs.filter((x) => xs.some((y) => y.key === x.key)); } // want CX-1
+            }
+        """,
+            "src/service.ts": """
+            import { Base } from './base';
+            export class Service extends Base {
+              constructor(@InjectRepository(Order) private readonly orders: Repository<Order>) { super(); }
+              async report() { return this.repeats(await this.orders.find()); }
+            }
+        """,
+            "src/controller.ts": """
+            import { Service } from './service';
+            @Controller('orders')
+            export class Orders {
+              constructor(private readonly service: Service) {}
+              @Get('repeats') repeats() { return this.service.report(); }
+            }
+        """,
+        }
+    )
+
+
+def test_python_packages_and_instances():
+    assert_marks(
+        {
+            "src/shop/__init__.py": "",
+            "src/shop/core/__init__.py": "from .lists import *\n",
+            "src/shop/core/lists.py": """
+            class Lists:
+                @staticmethod
+                def repeats(xs):
+                    return [x for x in xs if xs.count(x) > 1]  # want CX-1
+        """,
+            "src/shop/web.py": """
+            import shop.core
+            @app.get("/x")
+            def view():
+                return shop.core.Lists().repeats(list(Order.objects.all()))
+        """,
+        }
+    )
+
+
+PYTHON_WORK = "rows = list(Order.objects.all()); return [r for r in rows if rows.count(r)]"
+SCRIPT_WORK = "const rows = await prisma.order.findMany(); return rows.filter((r, at) => rows.indexOf(r) < at);"
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "entry", "severity"),
+    [
+        ("a.py", "@bp.route('/x')\n@login_required\ndef f(): WORK", "`/x` (authenticated)", "high"),
+        ("a.py", "r = APIRouter(prefix='/v1')\n@r.get('/x')\ndef f(): WORK", "`GET /v1/x` (no login seen)", "high"),
+        (
+            "a.py",
+            "async def f(request): WORK\napp.add_routes([app.router.add_get('/x', f)])",
+            "`/x` (no login seen)",
+            "high",
+        ),
+        ("views.py", "@staff_member_required\ndef f(request): WORK\nurlpatterns = []", "view `f` (admin)", "low"),
+        (
+            "a.py",
+            "class V(LoginRequiredMixin, View):\n def get(self): WORK\nurlpatterns = []",
+            "view `V.get` (authenticated)",
+            "high",
+        ),
+        ("a.py", "\n@shared_task\ndef f(): WORK", "task `f`", "medium"),
+        ("a.py", "def f(): WORK\ndef g(): queue.enqueue(f, 1)\nurlpatterns = []", "job `f`", "medium"),
+        ("a.ts", "\nrouter.post('/x', requireAdmin, async (ctx) => { WORK });", "`POST /x` (admin)", "low"),
+        (
+            "a.ts",
+            "\nfastify.route({ url: '/x', handler: async () => { WORK } });",
+            "route `handler` (no login seen)",
+            "high",
+        ),
+        ("app/api/x/route.ts", "\nexport async function GET() { WORK }", "route `GET` (no login seen)", "high"),
+        (
+            "a.ts",
+            "initTRPC.create(); const r = { list: protectedProcedure.query(async () => { WORK }) };",
+            "tRPC procedure `list` (authenticated)",
+            "high",
+        ),
+        (
+            "a.ts",
+            "const resolvers = { Query: { async orders() { WORK } } }; new ApolloServer({});",
+            "GraphQL resolver `orders` (no login seen)",
+            "high",
+        ),
+        (
+            "a.ts",
+            "import { Worker } from 'bullmq';\nnew Worker('mail', async (job) => { WORK });",
+            "job `a.ts`",
+            "medium",
+        ),
+        ("a.ts", "\ncron.schedule('* * * * *', async function tick() { WORK });", "job `tick`", "medium"),
+        ("A.svelte", "<script>\nasync function load() { WORK }\n</script>\n<p>hi</p>", "component `load`", "low"),
+    ],
+)
+def test_entry_points_set_the_severity(path, source, entry, severity):
+    work = PYTHON_WORK if path.endswith(".py") else SCRIPT_WORK
+    (row,) = report_of({path: source.replace("WORK", work)}).shown
+    assert (row.status, row.entry, row.severity) == ("finding", entry, severity)
+
+
+def test_code_that_only_tests_and_scripts_call():
+    files = {
+        "shop/urls.py": "\nurlpatterns = []\n",
+        "shop/lists.py": f"def repeats(): {PYTHON_WORK}  # want CX-1 hardening\n",
+        "scripts/once.py": f"from shop.lists import repeats\nrepeats()\ndef own(): {PYTHON_WORK}\n",
+        "tests/test_lists.py": f"from shop.lists import repeats\ndef test(): {PYTHON_WORK}\n",
+    }
+    assert_marks(files)
+    assert [row.path for row in report_of(files, assume_reachable=True).shown] == ["shop/lists.py"]
+    assert [row.path for row in report_of(files, entry_points=("repeats",)).shown] == ["shop/lists.py"]
+
+
+def test_props_carry_a_size_into_a_component():
+    assert_marks(
+        {
+            "src/main.tsx": """
+            import { useEffect, useState } from 'react';
+            import { Table } from './Table';
+            function Page() {
+              const [rows, setRows] = useState([]);
+              useEffect(() => { fetch('/api/rows').then((r) => r.json()).then(setRows); }, []);
+              return <Table rows={rows} columns={['a', 'b']} />;
+            }
+            createRoot(document.body).render(<Page />);
+        """,
+            "src/Table.tsx": """
+            export const Table = ({ rows, columns }) => (
+              <ul>{rows.map((row) => (
+                <li className={columns.includes(row.kind)}>
+                  {rows.find((other) => other.id === row.parentId)} // want CX-1 low
+                </li>
+              ))}</ul>
+            );
+        """,
+        }
+    )
+
+
+def test_a_vue_prop_is_judged_by_its_declared_type():
+    assert_marks(
+        {
+            "src/List.vue": """
+        <template><p>{{ repeats }}</p></template>
+        <script setup lang="ts">
+        interface Order { id: number; key: string }
+        const props = defineProps<{ orders: Order[]; tabs: string[] }>();
+        const repeats = props.orders.filter((o) => props.orders.some((p) => p.key === o.key)); // want CX-1 unconfirmed
+        const tabs = props.tabs.filter((tab, at) => props.tabs.indexOf(tab) === at);
+        </script>
+    """
+        }
+    )

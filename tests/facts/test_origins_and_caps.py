@@ -1,0 +1,272 @@
+"""Each case scans one list per item of another. What differs is where the lists come from."""
+
+import pytest
+
+from tests.snippets import assert_marks, report_of
+
+
+def status_of(files):
+    return [row.status for row in report_of(files).rows if row.defect == "CX-1"]
+
+
+def python_view(rows, prelude=""):
+    source = f"{prelude}\n@app.get('/x')\ndef view(request):\n    rows = {rows}\n    keys = [r.key for r in rows]\n"
+    return status_of({"app.py": source + "    return [r for r in rows if r.other in keys]\n"})
+
+
+def express_route(rows, prelude="", middleware=""):
+    head = f"{prelude}\napp.post('/x', {middleware} async (req, res) => {{\n  const rows = {rows};\n"
+    return status_of({"app.ts": head + "  rows.filter((r) => rows.some((s) => s.key === r.other));\n});\n"})
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Order.objects.filter(paid=True).select_related('user')",
+        "request.user.order_set.all()",
+        "Order.query.filter_by(paid=True).all()",
+        "session.query(Order).all()",
+        "session.execute(select(Order)).scalars().all()",
+        "cursor.fetchall()",
+        "list(db.orders.find({}))",
+        "request.get_json()['rows']",
+        "json.loads(request.body)",
+        "list(csv.DictReader(request.files['sheet']))",
+        "request.files['sheet'].read().decode().splitlines()",
+        "request.POST.getlist('rows')",
+        "Order.objects.all()[:5000]",
+    ],
+)
+def test_python_data(rows):
+    assert python_view(rows, "import csv, json") == ["finding"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Order.objects.all()[:100]",
+        "Order.objects.all()[start : start + 200]",
+        "session.query(Order).limit(min(int(request.args['n']), 100)).all()",
+        "session.scalars(select(Order).limit(PAGE)).all()",
+        "cursor.execute('SELECT * FROM orders LIMIT 20').fetchall()",
+        "cursor.fetchmany(100)",
+        "list(Colour)",
+        "settings.REGIONS",
+        "Order._meta.fields",
+    ],
+)
+def test_python_bounded(rows):
+    prelude = "from enum import Enum\nPAGE = 10 * 5\nclass Colour(Enum):\n    RED = 1\n"
+    assert python_view(rows, prelude) == ["refuted"]
+
+
+@pytest.mark.parametrize("rows", ["Paginator(Order.objects.all(), 25).page(1)", "Order.query.paginate(page=1).items"])
+def test_a_page_is_not_shown(rows):
+    assert python_view(rows) in (["unreviewed"], ["hardening"])
+
+
+def test_a_limit_that_the_sender_picks_is_no_cap():
+    assert python_view("session.query(Order).limit(int(request.args['n'])).all()") == ["finding"]
+
+
+def test_unknown_size_in_an_application_is_unreviewed():
+    assert python_view("somewhere.fetch()") == ["unreviewed"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "await prisma.order.findMany({ where: { paid: true } })",
+        "await orderRepository.find({ where: { paid: true } })",
+        "await repo.createQueryBuilder('o').where('1').getMany()",
+        "await em.find(Order, {})",
+        "await Order.findAll()",
+        "(await Order.findAndCountAll()).rows",
+        "await Order.find({ paid: true }).populate('user').lean()",
+        "await knex('orders').where({ paid: true })",
+        "await db.select().from(orders).where(eq(orders.paid, true))",
+        "await db.query.orders.findMany()",
+        "(await pool.query('SELECT * FROM orders')).rows",
+        "req.body.rows",
+        "req.file.buffer.toString().split('\\n')",
+        "parse(req.file.buffer, { columns: true })",
+        "z.object({ rows: z.array(z.any()) }).parse(req.body).rows",
+    ],
+)
+def test_javascript_data(rows):
+    assert express_route(rows, "import { parse } from 'csv-parse/sync';") == ["finding"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "await prisma.order.findMany({ take: LIMITS.page })",
+        "await repo.createQueryBuilder('o').take(100).getMany()",
+        "await em.find(Order, {}, { limit: 100 })",
+        "await Order.find({}).limit(Math.min(Number(req.query.n), 100)).lean()",
+        "await db.select().from(orders).limit(500)",
+        "(await pool.query('SELECT * FROM orders LIMIT 50')).rows",
+        "req.body.rows.slice(0, 200)",
+        "z.object({ rows: z.array(z.any()).max(200) }).parse(req.body).rows",
+        "Joi.object({ rows: Joi.array().items(Joi.string()).max(200) }).validate(req.body).value.rows",
+        "Object.values(Colour)",
+    ],
+)
+def test_javascript_bounded(rows):
+    assert express_route(rows, "const LIMITS = { page: 100 } as const;\nenum Colour { Red }") == ["refuted"]
+
+
+def test_a_cap_on_the_elements_is_not_a_cap_on_the_list():
+    assert express_route("z.array(z.string().max(20)).parse(req.body)") == ["finding"]
+
+
+@pytest.mark.parametrize(
+    "middleware",
+    [
+        "validate(z.object({ rows: z.array(z.any()).max(100) })),",
+        "celebrate({ body: Joi.object({ rows: Joi.array().max(100) }) }),",
+        "{ schema: { body: { type: 'object', properties: { rows: { type: 'array', maxItems: 100 } } } } },",
+        "body('rows').isArray({ max: 100 }),",
+    ],
+)
+def test_a_schema_in_the_routes_registration(middleware):
+    assert express_route("req.body.rows", middleware=middleware) == ["refuted"]
+
+
+def test_a_guard_counts_only_where_every_path_passes_it():
+    assert_marks(
+        {
+            "app.py": """
+        from flask import request
+
+        def check(rows):
+            if len(rows) > 100:
+                raise ValueError
+
+        @app.post("/a")
+        def refused():
+            rows = list(request.json)
+            if len(rows) > 100:
+                abort(413)
+            return [r for r in rows if rows.count(r)]
+
+        @app.post("/b")
+        def cut():
+            rows = list(request.json)
+            if len(rows) > 100:
+                rows = rows[:100]
+            return [r for r in rows if rows.count(r)]
+
+        @app.post("/c")
+        def by_a_helper():
+            rows = list(request.json)
+            check(rows)
+            return [r for r in rows if rows.count(r)]
+
+        @app.post("/d")
+        def on_one_branch():
+            rows = list(request.json)
+            if request.args.get("strict"):
+                check(rows)
+            return [r for r in rows if rows.count(r)]  # want CX-1
+
+        @app.post("/e")
+        def only_logged():
+            rows = list(request.json)
+            if len(rows) > 100:
+                log.warning("many")
+            return [r for r in rows if rows.count(r)]  # want CX-1
+
+        @app.post("/f")
+        def too_late():
+            rows = list(request.json)
+            repeats = [r for r in rows if rows.count(r)]  # want CX-1
+            check(rows)
+    """
+        }
+    )
+
+
+def test_serializer_and_pydantic_fields():
+    assert_marks(
+        {
+            "app/views.py": """
+        from typing import Annotated
+        from pydantic import BaseModel, Field, conlist
+        from rest_framework import serializers
+        from rest_framework.views import APIView
+
+        class Batch(serializers.Serializer):
+            few = serializers.ListField(child=serializers.CharField(), max_length=30)
+            many = serializers.ListField(child=serializers.CharField(max_length=30))
+
+        class Import(APIView):
+            def post(self, request):
+                batch = Batch(data=request.data)
+                batch.is_valid(raise_exception=True)
+                few, many = batch.validated_data["few"], batch.validated_data["many"]
+                a = [o for o in Order.objects.all() if o.sku in few]
+                b = [o for o in Order.objects.all() if o.sku in many]  # want CX-1
+
+        class Body(BaseModel):
+            noted: Annotated[list[str], Field(max_length=30)]
+            bound: conlist(str, max_length=30)
+            hashed: set[str]
+            free: list[str]
+
+        @router.post("/x")
+        def view(body: Body):
+            a = [key for key in body.free if key in body.noted or key in body.bound or key in body.hashed]
+            b = [key for key in body.free if body.free.count(key)]  # want CX-1
+    """
+        }
+    )
+
+
+def test_large_sides_that_never_meet():
+    assert_marks(
+        {
+            "app.py": """
+        def common(left, right):
+            return [each for each in left if each in right]
+
+        @app.get("/a")
+        def a():
+            return common(list(Order.objects.all()), [1, 2])
+
+        @app.get("/b")
+        def b():
+            return common([1, 2], list(Order.objects.all()))
+    """
+        }
+    )
+
+
+def test_the_arithmetic_is_cited_and_a_cap_drops_the_severity():
+    report = assert_marks(
+        {
+            "shop/limits.py": "MOST = 5_000\n",
+            "shop/views.py": """
+            from . import limits
+            @app.get("/x")
+            def view():
+                rows = list(Order.objects.all()[: limits.MOST])
+                return [r for r in rows if rows.count(r)]  # want CX-1 medium
+        """,
+        }
+    )
+    assert "5,000 × 5,000 = 2.5e7 operations, budget 1e6" in report.rows[0].sizes
+
+
+def test_sizes_that_the_project_states():
+    source = """
+        @app.get("/x")
+        def view():
+            members = list(Member.objects.all())  {}
+            return [m for m in members if members.count(m)]
+    """
+    assert status_of({"app.py": source.format("")}) == ["finding"]
+    assert status_of({"app.py": source.format("# complexity-bot: size members <= 200")}) == ["refuted"]
+    assert not report_of({"app.py": source.format("")}, small_collections=("memb*",)).shown
+    unknown = source.replace("Member.objects.all()", "directory.everyone()").format("")
+    assert report_of({"app.py": unknown}, data_collections=("members",)).shown

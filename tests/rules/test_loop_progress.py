@@ -1,0 +1,134 @@
+from tests.rules.apps import python_job, typescript_route
+from tests.snippets import assert_marks
+
+
+def test_inclusive_and_strict_cursors_in_django():
+    python_job("""
+        since, last = None, 0
+        while True:  # want RC-4 high
+            page = list(Order.objects.filter(created__gte=since).order_by("created")[:100])
+            if not page:
+                break
+            since = page[-1].created
+        while True:
+            page = list(Order.objects.filter(id__gt=last).order_by("id")[:100])
+            if not page:
+                break
+            last = page[-1].id
+        while True:
+            page = list(Order.objects.filter(id__gte=last).order_by("id")[:100])
+            if not page:
+                break
+            last = page[-1].id + 1
+    """)
+
+
+def test_cursors_in_other_query_builders():
+    typescript_route("""
+        let after = 0, rows;
+        do { // want RC-4
+          rows = await Event.find({ at: { $gte: after } }).sort('at').limit(100);
+          if (rows.length) after = rows.at(-1).at;
+        } while (rows.length);
+        while (true) { // want RC-4
+          const batch = await knex('events').where('at', '>=', after).limit(100);
+          if (batch.length < 100) break;
+          after = batch[batch.length - 1].at;
+        }
+        while (true) { // want RC-4
+          const { rows } = await pool.query('SELECT * FROM events WHERE at >= $1 LIMIT 100', [after]);
+          if (!rows.length) break;
+          for (const row of rows) after = row.at;
+        }
+        while (true) {
+          const batch = await Event.findAll({ where: { at: { [Op.gte]: after } }, limit: 100 });
+          if (!batch.length) break;
+          await Event.destroy({ where: { id: batch.map((each) => each.id) } });
+          after = batch[batch.length - 1].at;
+        }
+    """)
+
+
+def test_a_branch_that_does_not_advance():
+    python_job("""
+        at = 0
+        while at < len(orders):  # want RC-4
+            if orders[at].void:
+                continue
+            at += 1
+        while at < len(users):
+            if users[at].void:
+                at += 1
+                continue
+            at += 2
+        while at < len(ids):
+            if ids[at] is None:
+                ids.pop()
+            else:
+                at += 1
+    """)
+
+
+def test_a_step_that_the_sender_can_make_zero():
+    assert_marks(
+        {
+            "server.js": """
+        app.get('/slots', (req, res) => {
+          const step = Number(req.query.step);
+          for (let at = 0; at < 100; at += step) res.write(at); // want RC-4 high
+          const safe = Math.max(1, Number(req.query.step));
+          for (let at = 0; at < 100; at += safe) res.write(at);
+          if (step <= 0) return;
+          for (let at = 0; at < 100; at += step) res.write(at);
+        });
+    """
+        }
+    )
+
+
+def test_an_exit_on_exact_equality():
+    python_job("""
+        rate, even = 0.0, 0
+        while rate != 1.0:  # want RC-4
+            rate += 0.1
+        while even != 10:
+            even += 2
+    """)
+
+
+def test_a_climb_that_misses_the_root():
+    assert_marks(
+        {
+            "find.js": """
+        import { dirname } from 'node:path';
+        export function naive(dir) {
+          while (dir !== '/') dir = dirname(dir); // want RC-4
+        }
+        export function careful(dir) {
+          while (dir !== dirname(dir)) dir = dirname(dir);
+        }
+    """
+        }
+    )
+
+
+def test_redrawing_from_a_list_but_not_from_a_large_space():
+    python_job("""
+        winner = code = None
+        while winner in used:  # want RC-4
+            winner = random.choice(users)
+        while code in used:
+            code = "".join(random.choice("abcdef") for _ in range(20))
+    """)
+
+
+def test_loops_that_wait_on_something_else():
+    python_job("""
+        while True:
+            handle(channel.receive())
+        while not stopped():
+            pass
+        state = poll()
+        while state.pending:
+            state.refresh()
+    """)

@@ -1,0 +1,57 @@
+from tests.rules.apps import python_job, typescript_route
+
+
+def test_the_front_of_a_list_but_not_its_end_or_a_deque():
+    python_job("""
+        a, b, c, d, e, newest = list(orders), list(orders), deque(orders), list(orders), list(orders), []
+        while a:
+            a.pop(0)  # want CX-3 medium
+        while b:
+            b.pop()
+        while c:
+            c.popleft()
+        while len(d) > 0:
+            d = d[1:]  # want CX-3
+        while e:
+            del e[0]  # want CX-3
+        for order in orders:
+            newest.insert(0, order)  # want CX-3
+    """)
+
+
+def test_the_front_of_one_elements_own_list():
+    python_job("""
+        for order in orders:
+            parts = order.email.split(".")
+            parts.pop(0)
+            parts.insert(0, "x")
+    """)
+
+
+def test_a_queue_that_data_fills_and_one_that_is_bounded():
+    typescript_route("""
+        const queue = [], window = [], reversed = [];
+        for (const order of orders) queue.push(order);
+        while (queue.length) send(queue.shift()); // want CX-3
+        for (const order of orders) {
+          window.push(order);
+          if (window.length > 20) window.shift();
+        }
+        orders.forEach((order) => reversed.unshift(order)); // want CX-3
+        while (users.length) send(users.splice(0, 500));
+    """)
+
+
+def test_a_tail_copied_to_read_its_start():
+    python_job(
+        """
+        for at, order in enumerate(orders):
+            next_paid(orders, at)
+        """,
+        """
+        def next_paid(orders, start):
+            for order in orders[start:]:  # want CX-3
+                if order.paid:
+                    return order
+        """,
+    )
