@@ -1,0 +1,333 @@
+"""What a test's assertions pin, and whether anything outside the implementation depends on it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from scanners.facts.flow import is_tested
+from scanners.facts.storage import step_of
+from scanners.intent.cases import Assertion, Case, case_around
+from scanners.intent.census import Site
+from scanners.intent.dialect import LOGGING
+from scanners.intent.errors import catches, error_name, messages_of, throws_in
+from scanners.intent.inputs import Inputs
+from scanners.intent.model import Smell
+from scanners.intent.study import Part, Study
+from scanners.intent.values import Input
+from scanners.intent.wording import ticked
+from scanners.lanes.tables import Kind
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Collection,
+    Constant,
+    Field,
+    Function,
+    Import,
+    Index,
+    Name,
+    Node,
+    Pair,
+    This,
+    Try,
+)
+from scanners.triage.files import LIVE
+from scanners.triage.rubric import Cite
+
+_COUNTING = re.compile(r"Called(?:Times|Once)$|_once$|NumQueries$|num_queries$")
+_COUNTING_TOO = re.compile(r"_once_with$|Called(?:Exactly)?OnceWith$")
+_COUNT = re.compile(
+    r"\b(?:call_count|await_count|callCount|calledOnce)\b|\bcalls\.length\b|len\([\w.]*(?:calls|call_args_list)\)"
+)
+_CALL_ORDER = re.compile(r"has_calls$|Nth(?:Called|Returned)|Called(?:Before|After)|invocationCallOrder|mock_calls")
+_LOG = re.compile(
+    r"(?i)caplog|assert(?:No)?Logs|\b(?:mock_?)?(?:logger|logging|console)(?:_?mock|_?spy)?\b|\b(?:log|warn)_?(?:spy|mock)\b|mock_?log\b"
+)
+_MESSAGE = re.compile(r"\.message\b|\.args\b|\bstr\([\w.]*(?:value|exception|error|exc|err|\be)\)")
+_EQUALITY = re.compile(
+    r"==|assert(?:List|Sequence|Tuple|Dict)?Equals?|(?:resolves\.)?to(?:Be|Equal|StrictEqual|MatchObject)|deep\w*Equal"
+)
+_UNORDERED = re.compile(r"\b(?:sorted|set|Set|Counter|arrayContaining)\(|\.(?:sort|toSorted)\(")
+_DEEPEST_ORIGIN = 4
+
+
+@dataclass(frozen=True)
+class Objection:
+    what: str  # A noun phrase.
+    why: str
+    is_whole: bool = True  # The assertion pins nothing else.
+    cites: tuple[Cite, ...] = ()
+
+    @property
+    def behavior(self) -> str:
+        return f"{self.what[0].upper()}{self.what[1:]}: {self.why}"
+
+
+class Pins:
+    def __init__(self, study: Study, parts: Sequence[Part]) -> None:
+        self._study, self._parts = study, parts
+        self._cut = [each for each in parts if each.judgement.tag == "ACCIDENTAL"]
+        self._interior = set(self._interior_names())
+        self._entrances = {each.name: each for each in study.roots if each.name not in self._interior}
+        self._entrances |= {each.owner.name: each for each in study.roots if each.owner and each.role == "constructor"}
+
+    def _interior_names(self) -> Iterator[str]:
+        """What a test can reach though no production code outside does."""
+        study = self._study
+        for function in (*study.functions, *study.shared_helpers):
+            is_used = any(not each.is_test for each in study.outside(function))
+            is_offered = function.is_public or function.name in function.home.exports
+            is_private = function.name.startswith("_") and not function.is_public
+            if function is not study.target.definition and (
+                function in study.helpers or is_private or not (is_used or is_offered)
+            ):
+                yield function.name
+        for node in (node for function in study.functions for node in function.walk()):
+            is_own = isinstance(node, Field) and isinstance(node.owner, This)
+            is_global = isinstance(node, Name) and node.variable is not None and node.variable.is_top_level
+            name = node.text.rpartition(".")[2] if is_own or is_global else ""
+            if (
+                len(name) > 1
+                and name.startswith("_")
+                and not name.endswith("__")
+                and name != study.target.name.rpartition(".")[2]
+            ):
+                yield name
+        yield from (each.name for each in self._parts if each.kind == "cache")
+        yield from ("cache_info",) * any(each.kind == "cache" for each in self._parts)
+
+    def is_about_the_target(self, case: Case) -> bool:
+        """It names the target or a part of it, itself or through a fixture or helper of its file."""
+        module, definition = case.node.module, self._study.target.definition
+        known = {*self._entrances, *self._interior, *([definition.name] if definition else [])} - {""}
+        known |= {each.name for each in self._study.target.module.classes if definition is None}
+        known |= {each.local for each in module.imports if self._imports_it(each)}
+        shared = [each for each in module.units if not case_around(each.body) and not each.holds(case.node)]
+        for unit in (each for each in shared if known & _words(each)):
+            stored = (each.target for each in unit.find(Assign) if isinstance(each.target, Field))
+            known |= {unit.name, *(each.text.rpartition(".")[2] for each in stored)} - {""}
+        words = _words(case.function) | {word for each in self._origins(case.function) for word in _words(each)}
+        return bool(known & words) or any(self._is_requested(each, case) for each in self._study.roots)
+
+    def _imports_it(self, node: Import) -> bool:
+        found = self._study.project.names.imported(node) if node.member == "default" else None
+        return node.member in self._entrances or any(found is each for each in self._study.roots)
+
+    def _is_requested(self, function: Function, case: Case) -> bool:
+        route = self._study.route(function)
+        return bool(route) and f"/{route}" in case.node.text
+
+    def _calls(self, node: Node) -> Iterator[tuple[Call, Function]]:
+        for call in node.find(Call):
+            found = self._entrances.get(call.name) or self._study.project.calls.callee(call)
+            if found in self._study.roots and found is not None:
+                yield call, found
+
+    def _origins(self, node: Node) -> list[Node]:
+        """The node, and the expressions whose values its variables were given."""
+        found = [node]
+        level = [node]
+        for _ in range(_DEEPEST_ORIGIN):
+            names = [name for each in level for name in each.find(Name) if name.variable]
+            made = (each.node for name in names for each in self._study.project.flow.reaching(name))
+            level = [each.value for each in made if isinstance(each, Assign) and each.value and each.value not in found]
+            found += level
+        return found
+
+    def against_case(self, case: Case) -> Objection | None:
+        """An objection that holds whatever the case asserts."""
+        calls = list(self._calls(case.function))
+        objections = [self._against_call(*each) for each in calls]
+        if objections and all(objections):
+            return objections[0]
+        interior = sorted(self._interior & {each.name for each in case.function.find(Call)})
+        return _interior(interior[0]) if interior and not calls else None
+
+    def _against_call(self, call: Call, function: Function) -> Objection | None:
+        """The call gives an accidental input a value that no caller gives."""
+        inputs = Inputs(self._study, function)
+        site = Site(call.callee, True) if isinstance(call.callee, Name | Field) else None
+        for each in inputs.all:
+            part = next((part for part in self._cut if part.node is each.node), None)
+            if site and part and part.judgement.smell is not Smell.UNREAD and self._departs(inputs, each, site):
+                what = f"the accidental parameter {ticked(each.name)}"
+                return Objection(what, part.judgement.reason, cites=part.judgement.cites)
+        for part in (each for each in self._cut if site and each.kind == "branch" and function.holds(each.node)):
+            live = {inputs.truth_at(part.node, each) for each in self._study.sites(function)}
+            if site and None not in live and inputs.truth_at(part.node, site) not in (None, *live):
+                return Objection(f"the accidental {part.name}", part.judgement.reason, cites=part.judgement.cites)
+        return None
+
+    def _departs(self, inputs: Inputs, wanted: Input, site: Site) -> bool:
+        given, usual = inputs.given(site, wanted), inputs.only_value(wanted)
+        is_usual = usual is not None and given.value is not None and given.value.identity == usual.identity
+        return given.how != "hidden" and not is_usual and (given.how == "passed" or usual is not None)
+
+    def against(self, assertion: Assertion, case: Case) -> Objection | None:
+        origins = [each for operand in assertion.operands[:1] for each in self._origins(operand)]
+        calls = [each for origin in origins for each in self._calls(origin)]
+        objections = [self._against_call(*each) for each in calls]
+        if objections and all(objections):
+            return objections[0]
+        return (
+            self._on_interior(assertion, origins, case)
+            or _on_logs(assertion, origins, case)
+            or _on_calls(assertion)
+            or self._on_message(assertion, case)
+            or (self._on_field(assertion) or self._on_order(assertion, calls[0][1]) if calls else None)
+        )
+
+    def _on_interior(self, assertion: Assertion, origins: Sequence[Node], case: Case) -> Objection | None:
+        sources = [assertion.node, *(each for each in origins if not any(self._calls(each)))]
+        sources += _patches_for(assertion, case)
+        named = sorted(self._interior & {word for each in sources for word in _words(each)})
+        return _interior(named[0]) if named else None
+
+    def _on_message(self, assertion: Assertion, case: Case) -> Objection | None:
+        if not (assertion.expects_an_error or _MESSAGE.search(assertion.node.text)):
+            return None
+        operands = assertion.operands[1:] if assertion.expects_an_error else assertion.operands
+        texts = [text for each in operands if not any(self._calls(each)) for text in _texts(each)]
+        if not texts or any(map(self._is_matched_elsewhere, texts)):
+            return None
+        what, why = "an exact error message", "no caller matches its text."
+        return Objection(what, why, is_whole=not (assertion.expects_an_error and self._error_is_needed(case)))
+
+    def _is_matched_elsewhere(self, message: str) -> bool:
+        """Whether a string outside the implementation holds the message, or is a part of it that a caller looks for."""
+        study, files = self._study, self._study.code.files
+        callers = [site.node.scope for root in study.roots for site in study.outside(root) if not site.is_test]
+        if any(text in message or message in text for each in callers for text in _compared_texts(each)):
+            return True
+        literal = message.encode(errors="replace")
+        others = (path for path in files.with_role(*LIVE) if path != study.target.module.path)
+        return " " in message and any(literal in files.content(path) for path in others if path not in study.ignored)
+
+    def _error_is_needed(self, case: Case) -> bool:
+        words = _words(case.function)
+        for function in self._study.functions:
+            throws = throws_in(function)
+            named = [
+                each
+                for each in throws
+                if error_name(each) in words or set(messages_of(each)) & set(messages_of(case.function))
+            ]
+            if any(any(catches(self._study, function, each)) for each in named):
+                return True
+        return False
+
+    def _on_field(self, assertion: Assertion) -> Objection | None:
+        subject = assertion.operands[0]
+        read = {each.name for each in subject.find(Field)} | {step_of(each.key) for each in subject.find(Index)}
+        read |= {
+            str(each.value)
+            for each in assertion.operands
+            if isinstance(each, Constant) and assertion.matcher in ("in", "toHaveProperty")
+        }
+        read |= {
+            str(each.args[0].value)
+            for each in subject.find(Call)
+            if each.name == "get" and each.args and isinstance(each.args[0], Constant)
+        }
+        expected = {each.name for operand in assertion.operands[1:] for each in operand.find(Pair)}
+        for part in (each for each in self._cut if each.kind == "field"):
+            is_read = part.name in {f"result[{each}]" if isinstance(each, int) else each for each in read}
+            if is_read or part.name in expected:
+                what = f"the unread field {ticked(part.name)}"
+                return Objection(what, part.judgement.reason, is_read or len(expected) == 1, part.judgement.cites)
+        return None
+
+    def _on_order(self, assertion: Assertion, function: Function) -> Objection | None:
+        study, operands = self._study, assertion.operands
+        if len(operands) < 2 or not _EQUALITY.fullmatch(assertion.matcher):
+            return None
+        subject, expected = operands[:2]
+        is_about_order = bool(_UNORDERED.search(expected.text)) and subject.text in expected.text
+        is_about_order |= isinstance(subject, Index) and isinstance(step_of(subject.key), int)
+        is_sequence = isinstance(expected, Collection) and expected.kind is Kind.LIST and len(expected.items) > 1
+        if _UNORDERED.search(subject.text) or not (is_about_order or is_sequence):
+            return None
+        sites = study.sites(function)
+        if not sites or study.gap(function) or not all(study.reading(each, function).ignores_order for each in sites):
+            return None
+        why = "callers only search, count or sort the result."
+        return Objection("the order of the result", why, is_about_order, tuple(each.cite for each in sites))
+
+    def support(self, case: Case) -> tuple[str, tuple[Cite, ...]]:
+        """Why a case without objections stays."""
+        words, study = _words(case.function), self._study
+        functions = [function for _, function in self._calls(case.function)] or study.roots
+        needed = [each for each in self._parts if each.judgement.tag == "ESSENTIAL" and not each.judgement.by_flow]
+        if field := next((each for each in needed if each.kind == "field" and each.name in words), None):
+            return f"It pins the field {ticked(field.name)}. {field.judgement.reason}", field.judgement.cites
+        if any(each.expects_an_error for each in case.assertions):
+            throws = (
+                (each, throw) for each in study.functions for throw in throws_in(each) if error_name(throw) in words
+            )
+            for catch in (catch for function, throw in throws for catch in catches(study, function, throw)):
+                return f"It pins {ticked(catch.error)}, which other code depends on.", (
+                    Cite(catch.node.module.path, catch.node.line),
+                )
+        elif observer := next(filter(None, map(study.observer, functions)), None):
+            return f"It pins {observer.outcome}.", observer.cites
+        return "Nothing shows that what it pins is accidental, and what is unknown is preserved.", ()
+
+
+def _words(node: Node) -> set[str]:
+    """The names in it, with those in dotted strings such as a patch's target."""
+    words = {each.id for each in node.find(Name)} | {each.name for each in node.find(Field)}
+    texts = (each.value for each in node.find(Constant) if isinstance(each.value, str))
+    return words | {text.rpartition(".")[2] for text in texts if " " not in text}
+
+
+def _texts(node: Node) -> list[str]:
+    value = node.value if isinstance(node, Pair) else node
+    texts = [each.value for each in value.find(Constant) if isinstance(each.value, str)]
+    return texts or [node.text.strip("/^$")] * node.text.startswith("/")
+
+
+def _compared_texts(function: Function) -> Iterator[str]:
+    for handler in (each for attempt in function.find(Try) for each in attempt.handlers):
+        yield from (
+            each.value
+            for each in handler.find(Constant)
+            if isinstance(each.value, str) and is_tested(each) and each.value
+        )
+
+
+def _patches_for(assertion: Assertion, case: Case) -> list[Node]:
+    """The decorators that made the mocks which the assertion names. The lowest makes the first parameter."""
+    patches = [each for each in reversed(case.function.decorators) if "patch" in each.text.partition("(")[0]]
+    used = {each.variable for each in assertion.node.find(Name)}
+    pairs = zip(patches, case.function.parameters, strict=False)
+    return [patch for patch, parameter in pairs if getattr(parameter.target, "variable", None) in used]
+
+
+def _interior(name: str) -> Objection:
+    return Objection(f"the interior name {ticked(name)}", "a rewrite need not have it.")
+
+
+def _on_logs(assertion: Assertion, origins: Sequence[Node], case: Case) -> Objection | None:
+    sources = [*assertion.operands[:1], *origins[1:], *_patches_for(assertion, case)]
+    texts = [assertion.matcher, *(each.text for each in sources if not isinstance(each, Constant))]
+    texts += [each.text for each in assertion.operands[1:2] if assertion.matcher in ("in", "not in", "assertIn")]
+    texts += [each.text for operand in assertion.operands[1:2] for each in _made(operand) if "Logs" in each.text]
+    is_logged = any(_LOG.search(each) or LOGGING.match(each) for each in texts)
+    return Objection("a log line", "no caller sees the logs.") if is_logged else None
+
+
+def _made(node: Node) -> Iterator[Node]:
+    for name in node.find(Name):
+        yield from (each.node for each in name.variable.definitions) if name.variable else ()
+
+
+def _on_calls(assertion: Assertion) -> Objection | None:
+    is_count = bool(_COUNTING.search(assertion.matcher) or _COUNT.search(assertion.node.text))
+    is_count = is_count or (assertion.matcher == "toHaveLength" and assertion.operands[0].text.endswith(".calls"))
+    if is_count or _COUNTING_TOO.search(assertion.matcher):
+        return Objection("a call count", "how often a collaborator is called is method, not outcome.", bool(is_count))
+    if _CALL_ORDER.search(assertion.matcher) or (assertion.operands and _CALL_ORDER.search(assertion.operands[0].text)):
+        return Objection("the order of calls", "nothing outside depends on the order of its steps.")
+    return None

@@ -1,0 +1,183 @@
+"""What code does with a value: which of its fields it reads, and whether it lets the whole of it out of sight."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from scanners.facts.project import Project
+from scanners.facts.storage import step_of
+from scanners.intent.census import unseen_uses
+from scanners.intent.dialect import dialect_of
+from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Cast,
+    Constant,
+    Exit,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Pattern,
+    Step,
+    Switch,
+    Try,
+    Unary,
+)
+
+Way = Literal["test", "iterate over", "search", "count", "reorder", "compare", "return", "pass on"]
+
+
+@dataclass
+class Reading:
+    fields: dict[Step, Node] = field(default_factory=dict)
+    methods: dict[str, Node] = field(default_factory=dict)
+    ways: dict[Way, Node] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.fields or self.methods or self.ways)
+
+    @property
+    def escape(self) -> Node | None:
+        """A place that may read any field."""
+        places = [*self.methods.values(), *(node for way, node in self.ways.items() if way != "test")]
+        return places[0] if places else None
+
+    @property
+    def ignores_order(self) -> bool:
+        return not (self.fields or self.methods) and set(self.ways) <= {"test", "search", "count", "reorder"}
+
+
+def reading_of(project: Project, value: Node | Variable) -> Reading:
+    reader = _Reader(project)
+    reader.variable(value, value.holder) if isinstance(value, Variable) else reader.follow(value)
+    return reader.reading
+
+
+def is_bound_here(name: Name) -> bool:
+    """Whether the name is given a value here, and not read."""
+    variable = name.variable
+    targets = (getattr(each.node, "target", None) for each in variable.definitions) if variable else ()
+    is_updated = isinstance(name.parent, Assign) and bool(name.parent.op)
+    return not is_updated and any(each is not None and each.holds(name) for each in targets)
+
+
+def reads_of(variable: Variable) -> list[Name]:
+    return [each for each in variable.uses if not is_bound_here(each)]
+
+
+def is_hidden(variable: Variable) -> bool:
+    """Whether the variable may be read where its uses do not show."""
+    function = variable.function
+    if variable.is_top_level or function.damaged or variable.name in function.outer_names:
+        return True
+    return dialect_of(function).reflection.search(function.text) is not None or unseen_uses(variable)
+
+
+class _Reader:
+    def __init__(self, project: Project) -> None:
+        self._library = project.library
+        self._seen: set[Variable] = set()
+        self.reading = Reading()
+
+    def variable(self, variable: Variable | None, place: Node) -> None:
+        if variable is None or is_hidden(variable):
+            self._note("pass on", place)
+        if variable is not None and variable not in self._seen:
+            self._seen.add(variable)
+            for use in reads_of(variable):
+                self.follow(use)
+
+    def follow(self, node: Node) -> None:
+        parent = node.parent
+        match parent:
+            case Block() if parent.statements[-1] is not node:
+                pass
+            case Function() | Loop() if parent.body is node:
+                pass
+            case If() | Loop() if parent.test is node:
+                self._note("test", node)
+            case Cast() | Block() | If() | Try():
+                self.follow(parent)
+            case Switch() if parent.subject is not node:
+                self.follow(parent)
+            case Loop() if parent.source is node:
+                self._note("iterate over", node)
+            case Unary(op="not"):
+                self._note("test", node)
+            case Field():
+                self._member(parent)
+            case Index() if parent.owner is node:
+                self._field(step_of(parent.key), parent)
+            case Assign() if parent.value is node and not parent.op:
+                self._bind(parent.target)
+                self.follow(parent)
+            case Binary():
+                self._operand(node, parent)
+            case Call() if node in parent.args:
+                self._note(self._way(parent, node) or "pass on", node)
+            case _:
+                self._note("return" if isinstance(parent, Exit) else "pass on", node)
+
+    def _member(self, node: Field) -> None:
+        call = node.parent if isinstance(node.parent, Call) and node.parent.callee is node else None
+        use = self._library.does(call, Op.GET)
+        if call is None and self._library.measured(node):
+            self._note("count", node)
+        elif call is None:
+            self._field(node.name, node)
+        elif use and use.operand:
+            self._field(step_of(use.operand), node)
+        elif way := self._way(call, node.owner):
+            self._note(way, node)
+        else:
+            self.reading.methods.setdefault(node.name, node)
+
+    def _way(self, call: Call, value: Node) -> Way | None:
+        use = self._library.use(call)
+        if use is None or use.subject is not value:
+            return None
+        if use.op is Op.SORT or use.api.returns is Kind.SET:
+            return "reorder"
+        return "count" if use.op in (Op.LENGTH, Op.IS_EMPTY) else "search" if use.op is Op.CONTAINS else None
+
+    def _bind(self, target: Node) -> None:
+        if isinstance(target, Name):
+            self.variable(target.variable, target)
+        elif not isinstance(target, Pattern):
+            self._note("pass on", target)
+        for step, part in target.parts if isinstance(target, Pattern) else ():
+            is_computed = isinstance(step, str) and not step.isidentifier()
+            variable = part.variable if isinstance(part, Name) else None
+            if step is None or is_computed:
+                self._note("pass on", part)
+            elif variable is None or reads_of(variable) or is_hidden(variable):
+                self._field(step, part)
+
+    def _operand(self, node: Node, binary: Binary) -> None:
+        other = binary.right if binary.left is node else binary.left
+        if binary.op in ("and", "or", "??"):
+            self._note("test", node)
+            self.follow(binary)
+        elif binary.op in ("==", "!="):
+            self._note("test" if isinstance(other, Constant) and other.value is None else "compare", node)
+        else:
+            self._note("search" if binary.op in ("in", "not in") and binary.right is node else "pass on", node)
+
+    def _field(self, step: Step, node: Node) -> None:
+        if step == ELEMENT:
+            self._note("pass on", node)
+        else:
+            self.reading.fields.setdefault(step, node)
+
+    def _note(self, way: Way, node: Node) -> None:
+        self.reading.ways.setdefault(way, node)

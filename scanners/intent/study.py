@@ -1,0 +1,247 @@
+"""One target under study: its implementation, and what lies outside it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from scanners.facts.calls import results_of
+from scanners.facts.provenance import yields_of
+from scanners.intent.census import Census, Definition, Enumerator, Gap, Lines, Site
+from scanners.intent.exposure import exposures
+from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accidental, unknown
+from scanners.intent.reading import Reading, reading_of
+from scanners.intent.target import find_target
+from scanners.intent.wording import cite
+from scanners.lanes.tree import Call, Class, Constant, Field, Function, Name, Node, Parameter
+from scanners.triage.code import Code
+from scanners.triage.files import LIVE
+from scanners.triage.rubric import Cite
+
+_SHORTEST_ROUTE = 8
+_OWN_CLASS = re.compile(r"\b(?:cls|this|self|static)\(|__class__|\.constructor\b|\btype\(self\)")
+
+
+@dataclass(frozen=True)
+class Part:
+    """A construct, with its place in the tree."""
+
+    name: str
+    kind: ConstructKind
+    node: Node
+    judgement: Judgement
+    removes: Sequence[Node] = ()  # The code that goes with it, if it is accidental.
+
+
+@dataclass(frozen=True)
+class Observer:
+    """Something outside the implementation that depends on a function's outcome."""
+
+    outcome: str  # Such as "the result that callers use".
+    cites: tuple[Cite, ...]
+
+
+class Study:
+    def __init__(self, code: Code, symbol: str, tickets: Sequence[Ticket] = (), ignored: Lines | None = None) -> None:
+        """`ignored` lines are no evidence."""
+        self.code = code
+        self.ignored = ignored or {}
+        self.project = self.code.project
+        self.target = find_target(self.code, symbol)
+        self.tickets = tickets
+        self._enumerator = Enumerator(code, self.ignored)
+        self._censuses: dict[Definition, Census] = {}
+        self._gaps: dict[Definition, Gap | None] = {}
+        self._readings: dict[Node, Reading] = {}
+        self._observers: dict[Function, Observer | None] = {}
+        self._requests: dict[Function, list[Cite]] = {}
+        self.helpers: list[Function] = []  # Outside the target, but used by nothing else.
+        self.shared_helpers: list[Function] = []  # In its file, and used by others too.
+        self._find_helpers()
+
+    @cached_property
+    def roots(self) -> list[Function]:
+        """The functions that the target consists of."""
+        definition = self.target.definition
+        if isinstance(definition, Function):
+            return [definition]
+        if definition and definition.scope is not definition.home.main:
+            return [each for each in definition.definitions if isinstance(each, Function)]
+        return [unit for unit in self.target.module.units if definition is None or definition.holds(unit)]
+
+    @property
+    def functions(self) -> list[Function]:
+        return [*self.roots, *self.helpers]
+
+    def is_inside(self, node: Node) -> bool:
+        definition = self.target.definition
+        if node.module is not self.target.module:
+            return False
+        return definition is None or any(each.holds(node) for each in (definition, *self.helpers))
+
+    def _find_helpers(self) -> None:
+        candidates = list(self.roots)
+        for function in candidates:
+            for callee in self._neighbours(function):
+                if callee not in candidates and not self.is_inside(callee):
+                    candidates.append(callee)
+        self.helpers = candidates[len(self.roots) :]
+        while shared := [each for each in self.helpers if self._serves_others(each)]:
+            self.helpers = [each for each in self.helpers if each not in shared]
+        called = (callee for function in self.functions for callee in self._neighbours(function))
+        self.shared_helpers = [each for each in dict.fromkeys(called) if not self.is_inside(each)]
+
+    def _neighbours(self, function: Function) -> Iterator[Function]:
+        """The functions of the same file that it names."""
+        beside = {unit.name for unit in function.home.units}
+        for node in function.body.walk():
+            if (node.id if isinstance(node, Name) else node.name if isinstance(node, Field) else "") in beside - {""}:
+                found = self.project.names.symbol(node)
+                if isinstance(found, Function) and found.home is function.home and found.is_unit:
+                    yield found
+
+    def _serves_others(self, helper: Function) -> bool:
+        own_uses = [each for each in helper.home.mentions(helper.name) if self.project.names.symbol(each) is helper]
+        if any(not self.is_inside(each) and each.start > helper.start != each.start for each in own_uses):
+            return True
+        is_hook = helper.owner is not None and helper.is_public
+        return is_hook or any(not (each.is_test or self.is_inside(each.node)) for each in self.sites(helper))
+
+    def census(self, definition: Definition) -> Census:
+        """A constructor is reached through its class."""
+        subject = _subject(definition)
+        if subject not in self._censuses:
+            self._censuses[subject] = self._enumerator.take(subject)
+        return self._censuses[subject]
+
+    def sites(self, definition: Definition) -> list[Site]:
+        """Every place that may use it."""
+        sites = self.census(definition).sites
+        if _subject(definition) is definition:
+            return sites
+        return [each for each in sites if not _only_names_the_class(each)]
+
+    def outside(self, definition: Definition) -> list[Site]:
+        """The sure uses outside the implementation, production code first."""
+        return [each for each in self.sites(definition) if each.is_sure and not self.is_inside(each.node)]
+
+    def gap(self, definition: Definition) -> Gap | None:
+        """Why the sites may not be all of its uses; None when the census is complete."""
+        if definition not in self._gaps:
+            self._gaps[definition] = next(self._all_gaps(definition), None)
+        return self._gaps[definition]
+
+    def _all_gaps(self, definition: Definition) -> Iterator[Gap]:
+        subject, census = _subject(definition), self.census(definition)
+        yield from exposures(self._enumerator, subject, census)
+        if isinstance(definition, Function) and isinstance(subject, Class):
+            if definition.decorators or subject.decorators or _OWN_CLASS.search(subject.text):
+                yield Gap("its class may be constructed without being named", cite(subject))
+            for node, place in census.types:
+                if isinstance(node, Class) or _may_be_injected(node):
+                    yield Gap("its class is extended, or may be constructed by a framework", place)
+        if isinstance(definition, Function) and definition.role != "getter":
+            for site in self.sites(definition):
+                if site.call is None:
+                    yield Gap("it is passed on as a value, so its callers cannot be listed", site.cite)
+
+    def proven(self, definition: Definition, smell: Smell, claim: str, *cites: Cite) -> Judgement:
+        """The only way from a census to ACCIDENTAL. `claim` is what holds at every site."""
+        gap = self.gap(definition)
+        if gap is None and isinstance(definition, Function) and smell is not Smell.NO_CALLER:
+            gap = None if self.is_used(definition) else Gap("no production code is seen to call it", cite(definition))
+        if gap is None:
+            return accidental(smell, claim, *cites)
+        return unknown(f"{claim} But {gap.reason}. Rule out other callers to decide.", gap.place, smell=smell)
+
+    def is_used(self, definition: Definition) -> bool:
+        sites = (each for each in self.sites(definition) if each.is_sure and not each.is_test)
+        return any(not (isinstance(definition, Function) and definition.holds(each.node)) for each in sites)
+
+    def reading(self, site: Site, function: Function) -> Reading:
+        """What the site does with the function's result."""
+        node = site.node if function.role == "getter" else site.call
+        if node is None:
+            return Reading(ways={"pass on": site.node})
+        if node not in self._readings:
+            self._readings[node] = reading_of(self.project, node)
+        return self._readings[node]
+
+    def observer(self, function: Function) -> Observer | None:
+        if function not in self._observers:
+            self._observers[function] = None
+            self._observers[function] = self._observer(function)
+        return self._observers[function]
+
+    def _observer(self, function: Function) -> Observer | None:
+        sites = self.outside(function)
+        readers = [each for each in sites if each.call and self.reading(each, function)] * has_result(function)
+        if function.role == "constructor" and sites:
+            return Observer("the object that callers construct", (sites[0].cite,))
+        if readers or (sites and function.role == "getter"):
+            site = (readers or sites)[0]
+            return Observer(f"the result that {'a test' if site.is_test else 'a caller'} uses", (site.cite,))
+        if sites:
+            called = next((each for each in sites if each.call), None)
+            outcome = "the effect for which it is called" if called else "the outcome for which it is handed on"
+            return Observer(outcome, ((called or sites[0]).cite,))
+        if places := self.requests(function):
+            return Observer("the response that a client gets", tuple(places[:1]))
+        inner = (each.node for each in self.sites(function) if each.is_sure and each.node.scope is not function)
+        callers = (root for node in inner for root in self.functions if root.holds(node))
+        return next(filter(None, map(self.observer, callers)), None)
+
+    def route(self, function: Function) -> str:
+        """The path that it serves, if that is distinctive enough to search for."""
+        paths = (_first_text(each).strip("/") for each in self._registrations(function))
+        return next((path for path in paths if len(path) >= _SHORTEST_ROUTE), "")
+
+    def _registrations(self, function: Function) -> list[Call]:
+        entry = self.project.entries.of(function)
+        marks = [each for each in function.decorators if isinstance(each, Call) and _first_text(each).startswith("/")]
+        return [*filter(None, [entry.registration]), *marks] if entry else []
+
+    def requests(self, function: Function) -> list[Cite]:
+        """For a route, the other files that write its path; failing those, where it is registered."""
+        if function not in self._requests:
+            route, files = self.route(function), self.code.files
+            users = files.containing(route, *LIVE, "test") if route else []
+            places = [
+                Cite(path, line)
+                for path in users
+                for offset, line in files.occurrences(route, path)
+                if path != function.home.path and files.content(path)[offset - 1 : offset] == b"/"
+            ]
+            places = [each for each in places if not self._enumerator.is_ignored(each.path, each.line)]
+            self._requests[function] = places or [cite(each) for each in self._registrations(function)[:1]]
+        return self._requests[function]
+
+
+def _may_be_injected(declaration: Node) -> bool:
+    if not isinstance(declaration, Parameter):
+        return False
+    return bool(declaration.default or declaration.scope.decorators or (declaration.type and declaration.type.notes))
+
+
+def _first_text(call: Call) -> str:
+    first = call.args[0] if call.args else None
+    return first.value if isinstance(first, Constant) and isinstance(first.value, str) else ""
+
+
+def has_result(function: Function) -> bool:
+    return bool(results_of(function) or yields_of(function))
+
+
+def _subject(definition: Definition) -> Definition:
+    is_constructor = isinstance(definition, Function) and definition.role == "constructor"
+    return definition.owner if is_constructor and isinstance(definition, Function) and definition.owner else definition
+
+
+def _only_names_the_class(site: Site) -> bool:
+    """As in `Order.parse(…)` or a test of an instance's class."""
+    parent = site.node.parent
+    if isinstance(parent, Field):
+        return not parent.name.startswith("_") and parent.name not in ("new", "call", "apply", "bind", "prototype")
+    return getattr(parent, "op", "") == "is-a"
