@@ -8,11 +8,12 @@ from handlers import dismissals
 from handlers.commands import Comment, admit, reply
 from handlers.investigate_command import Command, parse_command
 from handlers.investigate_wording import USAGE, Writer
-from handlers.linked_issues import issue_text
-from handlers.pulls import branch_head, compare, read_pull
+from handlers.linked_issues import issue_text, linked_texts
+from handlers.pulls import ChangedFile, branch_head, compare, compare_pull, read_pull
 from handlers.repository import AnalysisFailed, Repository, Revision
-from handlers.scanning import scan_pull
+from handlers.scanning import _change, scan_pull
 from handlers.settings import read_settings
+from scanners.options import Options
 from scanners.report import markdown
 from scanners.report.escape import prose
 from scanners.settings import Settings
@@ -49,8 +50,10 @@ async def _carry_out(repository: Repository, comment: Comment, command: Command)
             await reply(repository, comment, USAGE)
         case "dismiss":
             await dismissals.dismiss(repository, comment, command.row, command.text)
-        case "intent" | "vet":
-            await _intent(repository, comment, command)
+        case "intent":
+            await _intent(repository, comment, command.text)
+        case "vet":
+            await _vet(repository, comment, command.text)
         case "ask":
             await _investigate(repository, comment, command.text)
         case "bare" if comment.subject:
@@ -58,8 +61,7 @@ async def _carry_out(repository: Repository, comment: Comment, command: Command)
         case "bare" if comment.on_pull:
             await _explain_rows(repository, comment)
         case "bare":
-            issue = await repository.github.getitem("/repos/{owner}/{repo}/issues/{n}", {"n": comment.number})
-            await _investigate(repository, comment, issue_text(issue))
+            await _investigate(repository, comment, await _issue_text(repository, comment))
 
 
 async def _context(repository: Repository, comment: Comment) -> _Context:
@@ -96,10 +98,30 @@ async def _explain_rows(repository: Repository, comment: Comment) -> None:
     await reply(repository, comment, f"{page}\n**Not searched:** code that this change neither touches nor feeds.")
 
 
-async def _intent(repository: Repository, comment: Comment, command: Command) -> None:
+async def _intent(repository: Repository, comment: Comment, symbol: str) -> None:
     context = await _context(repository, comment)
-    arguments = (Revision(context.sha), command, context, repository.blob_url(context.sha))
+    if comment.on_pull:
+        texts = await linked_texts(repository, comment.number)
+    else:
+        texts = {comment.number: await _issue_text(repository, comment)}
+    tickets = {f"#{number}": text for number, text in texts.items()}
+    arguments = (Revision(context.sha), symbol, tickets, context.settings.options, repository.blob_url(context.sha))
     await reply(repository, comment, await repository.analyst.run(write_intent, *arguments))
+
+
+async def _vet(repository: Repository, comment: Comment, symbol: str) -> None:
+    if not comment.on_pull:
+        await reply(repository, comment, "`vet` judges the tests that a pull request adds, so ask it on one.")
+        return
+    pull = await read_pull(repository, comment.number)
+    options = (await read_settings(repository, pull.base_ref)).options
+    files = (await compare_pull(repository, pull)).files
+    arguments = (Revision(pull.head_sha), symbol, files, options, repository.blob_url(pull.head_sha))
+    await reply(repository, comment, await repository.analyst.run(write_vetting, *arguments))
+
+
+async def _issue_text(repository: Repository, comment: Comment) -> str:
+    return issue_text(await repository.github.getitem("/repos/{owner}/{repo}/issues/{n}", {"n": comment.number}))
 
 
 def announce_band(snapshot: Snapshot, question: str, context: _Context) -> str:
@@ -108,7 +130,9 @@ def announce_band(snapshot: Snapshot, question: str, context: _Context) -> str:
     from scanners.triage.reading import EmptyAsk, read, score
 
     try:
-        return announce(score(read(question, Code(snapshot), context.line), context.settings.rubric))
+        return announce(
+            score(read(question, Code(snapshot, context.settings.options), context.line), context.settings.rubric)
+        )
     except EmptyAsk:
         return ""
 
@@ -118,8 +142,25 @@ def write_answer(snapshot: Snapshot, history: History, question: str, context: _
     from scanners.triage.investigation import investigate
     from scanners.triage.reading import read
 
-    return writer.answer(investigate(read(question, Code(snapshot), context.line), context.settings.rubric, history))
+    reading = read(question, Code(snapshot, context.settings.options), context.line)
+    return writer.answer(investigate(reading, context.settings.rubric, history))
 
 
-def write_intent(snapshot: Snapshot, command: Command, context: _Context, links: str) -> str:
-    raise NotImplementedError
+def write_intent(snapshot: Snapshot, symbol: str, texts: dict[str, str], options: Options, links: str) -> str:
+    from scanners.intent import TargetError, Ticket, analyse
+    from scanners.intent.render import intent_markdown
+
+    try:
+        return intent_markdown(analyse(snapshot, symbol, [Ticket(*each) for each in texts.items()], options), links)
+    except TargetError as error:
+        return prose(str(error))
+
+
+def write_vetting(snapshot: Snapshot, symbol: str, files: tuple[ChangedFile, ...], options: Options, links: str) -> str:
+    from scanners.intent import TargetError, vet
+    from scanners.intent.render import vetting_markdown
+
+    try:
+        return vetting_markdown(vet(snapshot, symbol, [_change(each) for each in files], options), links)
+    except TargetError as error:
+        return prose(str(error))

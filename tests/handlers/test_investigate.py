@@ -90,3 +90,19 @@ async def test_a_locked_issue_fails_no_job(repo, bot):
     issue.locked = True
     await bot.deliver(comment.event())
     assert issue.comments == [comment]
+
+
+async def test_intent_reports_on_a_symbol_or_says_that_there_is_none(repo, bot):
+    issue = repo.open_issue("Prices")
+    body = await answer_to(bot, issue.comment("/investigate intent gross_price"))
+    assert "Minimum necessary path" in body
+    assert f"/blob/{repo.branches['main']}/shop/cart.py#L5" in body
+    assert "gross_price" in await answer_to(bot, issue.comment("/investigate intent gros_price"))
+
+
+async def test_vet_judges_the_tests_that_a_pull_request_adds(repo, bot):
+    case = "from shop.prices import gross_price\n\ndef test_adds_tax():\n    assert gross_price(100) == 120\n"
+    pull = repo.open_pull({"tests/test_prices.py": case})
+    assert "test_adds_tax" in (await answer_to(bot, pull.comment("/investigate vet gross_price"))).replace("\\", "")
+    assert "Minimum necessary path" in await answer_to(bot, pull.comment("/investigate intent gross_price"))
+    assert "pull request" in await answer_to(bot, repo.open_issue("Prices").comment("/investigate vet gross_price"))
