@@ -24,6 +24,9 @@ LANE = Lane(
     implicit_this=True,
     overloads=True,
     copied_by_append=(Kind.STRING,),
+    extension_methods=r"\(\s*(\[\w+\] )?this \w",
+    local_functions=r"\n[ \t]*(?!return |await |new |else )(?:\w+ )*[\w<>,.?\[\]]+ (\w+)\([^;{}]*\)\s*(?:\{|=>)"
+    r"|\b(\w+) = \(?[\w, ]*\)? =>",
     kinds=library.KINDS,
     wrappers=words("Task ValueTask Nullable ActionResult Lazy"),
     length_fields=words("Count Length"),

@@ -77,7 +77,8 @@ class Statements(Calls):
     def on_foreach_statement(self, syntax: Syntax) -> Node:
         source, left = self.field(syntax, "right"), syntax.child_by_field_name("left")
         body = self.body(syntax.child_by_field_name("body"), syntax)
-        return Loop(*span(syntax), body, source, self.target(left) if left else None)
+        kind = declared(self, syntax.child_by_field_name("type"))
+        return Loop(*span(syntax), body, source, self.target(left) if left else None, type=kind)
 
     def on_for_statement(self, syntax: Syntax) -> Node:
         return self.counted_loop(syntax, "initializer")

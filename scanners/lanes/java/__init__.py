@@ -22,6 +22,7 @@ LANE = Lane(
     sharing="project",
     implicit_this=True,
     overloads=True,
+    getter_field=library.getter_field,
     copied_by_append=(Kind.STRING,),
     kinds=library.KINDS,
     wrappers=words("Optional Mono CompletableFuture CompletionStage Future Uni ResponseEntity AtomicReference"),

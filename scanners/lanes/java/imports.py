@@ -16,11 +16,8 @@ def canonical(name: str) -> str:
 
 def locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
     parts = source.split(".")
-    depth = next((at for at, part in enumerate(parts) if part[:1].isupper()), None)
-    if depth is None:
-        return []
-    ending = "/" + "/".join(parts[: depth + 1]) + ".java"
-    return [path for path in layout.named(f"{parts[depth]}.java") if f"/{path}".endswith(ending)]
+    ending = f"/{'/'.join(parts)}.java"
+    return [path for path in layout.named(f"{parts[-1]}.java") if f"/{path}".endswith(ending)]
 
 
 def is_importable(module: Module) -> bool:

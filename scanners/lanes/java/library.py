@@ -147,3 +147,8 @@ ITERATIONS = spelled(
         ".toMap": Iteration(Walk.MAP, Kind.MAP),
     }
 )
+
+
+def getter_field(name: str) -> str:
+    field = name.removeprefix("get")
+    return field[0].lower() + field[1:] if field != name and field[:1].isupper() else ""

@@ -78,7 +78,7 @@ class Statements(Expressions):
 
     def on_enhanced_for_statement(self, syntax: Syntax) -> Node:
         body, source = self.body(syntax.child_by_field_name("body"), syntax), self.field(syntax, "value")
-        return Loop(*span(syntax), body, source, self.field(syntax, "name"))
+        return Loop(*span(syntax), body, source, self.field(syntax, "name"), type=self._type(syntax, syntax))
 
     def on_for_statement(self, syntax: Syntax) -> Node:
         return self.counted_loop(syntax, "init")

@@ -47,6 +47,8 @@ LANE = replace(
         memo="a `MutableMap` of results",
         lazy="a `Sequence` with `take`",
     ),
+    extension_methods=r"(fun|val) [^(=\n]*\.",
+    local_functions=r"fun (?:<[^>]*> )?(\w+)\(",
     kinds=library.KINDS,
     wrappers=java.LANE.wrappers | words("Deferred Lazy Result"),
     length_fields=words("size length"),
