@@ -17,6 +17,7 @@ from scanners.facts.project import Project
 from scanners.lanes.tree import Function
 from scanners.model import CLASSES, SHOWN, Report, Row
 from scanners.options import Options, Progress
+from scanners.settings import empty_roots
 from scanners.snapshot import Snapshot
 from scanners.verdict.rows import Assessed, Lines
 from scanners.verdict.status import STRENGTH
@@ -32,13 +33,14 @@ def check_change(
     paths = [path for change in changes if (path := change.path or change.old_path)]
     with tuned_runtime():
         sides = sides_of(changes, project, former)
+        notes = list(empty_roots(options.roots, head.paths())) if options.roots else []
         if not sides.head.ranges:
-            return untriggered([path for path in paths if project.scope.is_production(path)])
+            return untriggered([path for path in paths if project.scope.is_production(path)], notes)
         focus = Focus(project, sides.head)
         outcome = _analysed(sides.head, focus.units, project, progress)
         earlier = _in_base(outcome.results, sides, project, former)
         rows = [row for each in outcome.results if (row := _placed(each, earlier, sides))]
-        notes = suppression.added(head, base, changes)
+        notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
             notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
         absent = _untriggered_classes(focus.edited, project)
@@ -92,7 +94,7 @@ def _placed(result: Assessed, earlier: Sequence[Assessed], sides: Sides) -> Row 
     removed = (sides.in_head(each) for each in (before.trail if before else ()))
     places = (Lines(each.path, line, line) for each in (*result.own, *result.trail) if (line := touched.first_in(each)))
     nearby = (Lines(each.path, line, line) for each in result.functions if (line := touched.first_in(each)))
-    cause = next(filter(None, removed), None) or next(places, None) or next(nearby, None)
+    cause = next(places, None) or next(filter(None, removed), None) or next(nearby, None)
     if cause is None:
         return row if before is not None and before.row.status not in ("unreviewed", "unconfirmed") else None
     message = f"This change makes {row.path}:{row.line} a defect: {row.message}"

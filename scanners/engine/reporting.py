@@ -17,11 +17,6 @@ from scanners.options import Progress
 from scanners.snapshot import Overlay
 
 _ORDER = ("finding", "unconfirmed", "suppressed", "unreviewed", "hardening", "refuted")
-_MANIFEST = re.compile(
-    r"(^|/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?|Gemfile(\.lock)?"
-    r"|Cargo\.toml|composer\.json)$"
-)
-_MOST_MANIFESTS = 20
 
 
 def report_of(
@@ -112,13 +107,11 @@ def _proved(rows: list[Row], project: Project, progress: Progress | None) -> lis
 
 def _lanes_line(lanes: Counter[str], paths: Sequence[str], project: Project) -> str:
     ran = ", ".join(f"{name} ({count(files, 'file')})" for name, files in sorted(lanes.items()))
-    listed = (path for path in project.snapshot.paths() if _MANIFEST.search(path) and "node_modules/" not in path)
-    manifests = "\n".join(map(project.layout.text, sorted(listed, key=lambda path: path.count("/"))[:_MOST_MANIFESTS]))
     pins = (
         f"{analyzer} {pin[1] if pin.re.groups and pin[1] else 'present'}"
         for name in sorted(lanes.keys() - {SQL})
         for analyzer, pattern in load_lane(name).analyzers.items()
-        if (pin := re.search(pattern, manifests))
+        if (pin := re.search(pattern, project.manifests))
     )
     analyzers = ", ".join(dict.fromkeys(pins))
     unscanned = not_scanned(path for path in paths if project.scope.is_production(path))
@@ -126,15 +119,10 @@ def _lanes_line(lanes: Counter[str], paths: Sequence[str], project: Project) -> 
 
 
 def _context_line(lanes: Counter[str], project: Project) -> str:
-    limits = (
-        project.first_match(lane.frameworks.body_limit, lane) for lane in map(load_lane, sorted(lanes.keys() - {SQL}))
-    )
-    limit = next(filter(None, limits), None)
-    kind = "application" if project.entries.is_application else "library: its public API is the entry point"
-    return " · ".join(
-        (
-            "all code assumed reachable" if project.options.assume_reachable else kind,
-            f"body limit {limit[2].strip()} ({limit[0]}:{limit[1]})" if limit else "no body limit seen",
-            f"budget {project.options.budget:,} operations",
-        )
-    )
+    limits = (project.body_limit(load_lane(name)) for name in sorted(lanes.keys() - {SQL}))
+    if project.options.assume_reachable:
+        kind = "all code assumed reachable"
+    else:
+        kind = "application" if project.entries.is_application else "library: its public API is the entry point"
+    limit = next(filter(None, limits), "no body limit seen") if kind == "application" else ""
+    return " · ".join(filter(None, (kind, limit, f"budget {project.options.budget:,} operations")))

@@ -47,22 +47,26 @@ class Reference:
         return parent if isinstance(parent, Call) and parent.callee is self.node else None
 
 
-def own_nodes(function: Function) -> list[Node]:
+def own_nodes(function: Function) -> Sequence[Node]:
     """The nodes that run when the function does: its loops' callbacks, but no other function inside it."""
-    nodes: list[Node] = []
-    pending: list[Node | None] = [function.body]
-    while pending:
-        node = pending.pop()
-        if node is not None:
-            nodes.append(node)
-            if not (isinstance(node, Class) or (isinstance(node, Function) and node.loop is None)):
-                pending.extend(reversed(node.children()))
-    return nodes
+    if function.run_nodes is None:
+        nodes: list[Node] = []
+        pending: list[Node | None] = [function.body]
+        while pending:
+            node = pending.pop()
+            if node is not None:
+                nodes.append(node)
+                if not (type(node) is Class or (type(node) is Function and node.loop is None)):
+                    pending.extend(reversed(node.children()))
+        function.run_nodes = nodes
+    return function.run_nodes
 
 
-def results_of(function: Function) -> list[Node]:
-    exits = (each for each in own_nodes(function) if type(each) is Exit and each.scope is function)
-    return [each.value for each in exits if each.kind == "return" and each.value]
+def results_of(function: Function) -> Sequence[Node]:
+    if function.results is None:
+        exits = (each for each in own_nodes(function) if type(each) is Exit and each.scope is function)
+        function.results = [each.value for each in exits if each.kind == "return" and each.value]
+    return function.results
 
 
 def argument_for(call: Call, parameter: Parameter) -> Node | None:

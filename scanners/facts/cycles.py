@@ -120,7 +120,7 @@ class Cycles:
 
     def _calls_in(self, function: Function) -> Sequence[Node]:
         if function not in self._calls:
-            nodes = own_nodes(function)
+            nodes = list(own_nodes(function))
             # A callback given to an unknown function runs during the call, for all we know; a stored one does not.
             callbacks = (
                 each for each in nodes if isinstance(each, Function) and each.loop is None and _runs_at_once(each)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.calls import results_of
 from scanners.facts.patterns import chain, matches
-from scanners.lanes import SQL, load_lane
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tables import EntryRule, Side
@@ -46,7 +45,7 @@ class Entries:
     @cached_property
     def is_application(self) -> bool:
         """Whether the project has routes, jobs or pages of its own. If not, it is taken for a library."""
-        lanes = (load_lane(name) for name in self._project.files if name != SQL)
+        lanes = self._project.lanes
         has_entries = any(self._project.first_match(lane.frameworks.application, lane) for lane in lanes)
         return has_entries or bool(self._project.options.entry_points)
 

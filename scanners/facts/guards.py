@@ -45,14 +45,13 @@ class Guard:
     flaw: str = ""
     is_sure: bool = True  # False where only its use, and not its name, says that it is meant as a guard.
 
+    resets_cap: bool = False  # A depth cap exists, but one call starts it again.
+
     @property
     def expects_cycles(self) -> bool:
         """Whether its author meant it to notice a node met again, though it does not."""
         return (
-            self.kind == "broken"
-            and not isinstance(self.place, Parameter)
-            and "resets" not in self.flaw
-            and bool(self.flaw)
+            self.kind == "broken" and not isinstance(self.place, Parameter) and not self.resets_cap and bool(self.flaw)
         )
 
 
@@ -245,7 +244,9 @@ class Guards:
             return Guard("broken", counter, f"`{counter.name}` is passed down but never tested") if is_meant else None
         for call in (route[-1].call for route in cycle.routes):
             if isinstance(call, Call) and (call.form == "reference" or argument_for(call, counter) is None):
-                return Guard("broken", call, f"one call does not pass `{counter.name}` on, which resets the cap")
+                return Guard(
+                    "broken", call, f"one call does not pass `{counter.name}` on, which resets the cap", resets_cap=True
+                )
         return Guard("depth", test)
 
     def _limits(self, sides: tuple[Node, str, Node], counter: str) -> bool:

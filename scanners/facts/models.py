@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scanners.facts.flow import always_exits, runner
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, in_bytes, matches
 from scanners.lanes import SQL
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import (
@@ -55,16 +55,25 @@ def stem(key: str) -> str:
     return _ID_ENDING.sub("", key)
 
 
+def _refuses(node: Node) -> bool:
+    if isinstance(node, Call):
+        return matches(node.module.lane.frameworks.refusals, chain(node))
+    return isinstance(node, Exit) and node.kind == "throw"
+
+
 class Models:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._members: dict[tuple[str, str], list[Member]] = {}
+        self._scopes: dict[str, set[str]] = {}
         self._self_keys: dict[tuple[str, str], SelfKey | None] = {}
 
     def is_record(self, declared: Type) -> bool:
         """Whether a type describes stored rows: it has an id, or a schema has a model of its name."""
         if declared.cls is not None:
-            return self._project.names.member(declared.cls, "id") is not None
+            marks = [*self._project.names.ancestor_names(declared.cls), *map(chain, declared.cls.decorators)]
+            is_model = any(matches(declared.cls.home.lane.frameworks.model, mark) for mark in marks)
+            return is_model or self._project.names.member(declared.cls, "id") is not None
         ref = declared.ref
         return ref is not None and (
             "id" in dict(ref.fields) or any(each[0] == ref.name for each in self._prisma_relations)
@@ -105,6 +114,14 @@ class Models:
                     return sides[2], guard.test
         return None
 
+    def is_scope(self, name: str, lane: Lane) -> bool:
+        """Whether a model defines a step of its queries by this name."""
+        if lane.name not in self._scopes:
+            sources = self._project.code(lane.name) if lane.frameworks.scopes else ()
+            found = (each for _, source in sources for each in in_bytes(lane.frameworks.scopes).findall(source))
+            self._scopes[lane.name] = {each.decode().lower() for each in found}
+        return name.lower() in self._scopes[lane.name]
+
     def self_key(self, field: str, lane: Lane) -> SelfKey | None:
         """The declaration by which `field`, in either direction, links rows of one table."""
         key = (lane.name, field)
@@ -140,6 +157,8 @@ class Models:
         return next((each.name for each in sides if not matches(tables.to_many, each.text)), member.name)
 
     def _refers_to(self, member: Member, owner: Class) -> bool:
+        if member.type and owner.name in (member.type.name, *(each.name for each in member.type.args)):
+            return True
         table = next((each.value for each in owner.members if each.name == "__tablename__"), None)
         names = [owner.name, "'self'", '"self"', *([str(table.value)] if isinstance(table, Constant) else [])]
         return re.search(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", member.text) is not None
@@ -187,6 +206,10 @@ class Models:
                 and "create" not in call.name
                 and matches(node.module.lane.frameworks.writes, chain(call))
             )
+        if isinstance(node, Constant) and node.value == name and isinstance(node.parent, Call):
+            # `params.permit(:parent_id)` lets the request set it.
+            is_let_in = matches(node.module.lane.frameworks.inputs, chain(node.parent))
+            return is_let_in and b"update" in node.module.source
         is_text = isinstance(node, Constant) and isinstance(node.value, str)
         return is_text and re.search(rf"(?is)\bupdate\b.*\bset\b[^;]*?\b{re.escape(name)}\W*=", node.text) is not None
 
@@ -195,9 +218,7 @@ class Models:
         for name in self._spellings(key):
             for module in self._project.modules_with(name, lane, _CYCLE_WORDS):
                 for unit in (each for each in module.units if name in each.text and matches(_CYCLE_WORDS, each.text)):
-                    for refusal in (
-                        each for each in module.nodes_of(unit) if isinstance(each, Exit) and each.kind == "throw"
-                    ):
+                    for refusal in filter(_refuses, module.nodes_of(unit)):
                         guard = refusal.parent.parent if refusal.parent and refusal.parent.parent else refusal
                         if matches(_CYCLE_WORDS, guard.text) or matches(_CHECKER_NAME, unit.name):
                             return unit

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from scanners.facts.flow import always_exits, atoms, is_tested
+from scanners.facts.flow import always_exits, atoms, is_tested, loops_around
 from scanners.facts.library import Use, number_in
 from scanners.facts.provenance import emitted
 from scanners.facts.storage import Write
@@ -95,12 +95,25 @@ class Operations:
             yield from self._copies(call)
         elif op is Op.COMPILE:
             yield Operation("rebuild", "compile", call, subject, call)
+        elif op is Op.SORT and (original := self._fresh_copy(subject)):
+            yield Operation("rebuild", "rebuild", call, original, original)
         elif op in _REBUILDS:
             is_spread = isinstance(subject, Spread)
             if is_spread or op not in (Op.MIN, Op.MAX) or len(use.inputs) == 1:
                 yield Operation(
                     "rebuild", "rebuild", call, subject.value if isinstance(subject, Spread) else subject, call
                 )
+
+    def _fresh_copy(self, subject: Node) -> Node | None:
+        """`rates` in `ordered = copy(rates); ordered.sort()`, where both are in one loop's body."""
+        definitions = self._project.flow.reaching(subject) if isinstance(subject, Name) else ()
+        assign = definitions[0].node if len(definitions) == 1 and not definitions[0].steps else None
+        loop = next(loops_around(subject), None)
+        if not isinstance(assign, Assign) or loop is None or not loop.body.holds(assign):
+            return None
+        writes = self._project.storage.writes_to(subject)
+        is_same = all(each.node is assign or each.effect == "reorder" for each in writes)
+        return assign.value if is_same and not isinstance(assign.value, Loop) else None
 
     def _copies(self, node: Node) -> Iterator[Operation]:
         """Writes whose new value holds a copy of the old one."""
@@ -195,7 +208,10 @@ class Operations:
             yield Operation("scan" if is_search else "join", shape, loop, subject, key)
         if not keys and (is_search or (walk is None and _stops_at_a_hit(loop))):
             yield from (Operation("scan", "search", loop, subject, test, is_keyed=False) for test in tests[:1])
-        if loop.iteration and walk not in (Walk.EACH, Walk.DESCEND):
+        if walk is Walk.ORDER and (original := self._fresh_copy(subject)):
+            inputs = (each for each in loop.body.find(Name) if each.variable and not loop.holds(each.variable.holder))
+            yield Operation("rebuild", "rebuild", loop, original, next(inputs, original))
+        elif loop.iteration and walk not in (Walk.EACH, Walk.DESCEND):
             is_part = loop.iteration.returns is Kind.STREAM or self._project.library.does(loop.parent, *_REBUILDS)
             yield from () if is_part and not is_search else [Operation("rebuild", "rebuild", loop, subject, loop)]
         elif walk is None and len(keys) == 1 and _stops_at_a_hit(loop):

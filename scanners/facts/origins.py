@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Value
-from scanners.facts.size import UNKNOWN, Origin, Size
+from scanners.facts.size import SENT, UNKNOWN, Origin, Size
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     ELEMENT,
@@ -55,7 +55,7 @@ class Origins:
             if matches(tables.code_sized, name):
                 return Size(Origin.CODE, place=place, why="settings or the code's own structure"), ()
             if matches(tables.inputs, name):
-                return part_of_input(Size(Origin.DATA, place=place, why="request data"), rest), rest
+                return part_of_input(Size(Origin.DATA, place=place, why=SENT), rest), rest
             if matches(tables.records, name):
                 if value.frame is not None and value.frame.depth > 1:
                     return UNKNOWN, ()  # Behind a general API client, every reply looks alike, however small.
@@ -64,7 +64,7 @@ class Origins:
             if rest and rest[0] in tables.validated:
                 if len(rest) == 1 and "cleaned" in str(rest[0]):
                     return Size(Origin.CODE, place=place, why="a form's fields"), ()
-                return part_of_input(Size(Origin.DATA, place=place, why="request data"), rest[1:]), rest[1:]
+                return part_of_input(Size(Origin.DATA, place=place, why=SENT), rest[1:]), rest[1:]
             if not rest or not isinstance(rest[0], str) or rest[0] == ELEMENT:
                 break
             name += f".{rest[0]}"

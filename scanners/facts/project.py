@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -14,7 +15,7 @@ from scanners.facts.flow import Flow
 from scanners.facts.library import Library
 from scanners.facts.models import Models
 from scanners.facts.names import Names
-from scanners.facts.patterns import in_bytes, words_in
+from scanners.facts.patterns import in_bytes, matches, words_in
 from scanners.facts.provenance import Provenance
 from scanners.facts.reach import Reachability
 from scanners.facts.sizes import Sizes
@@ -33,6 +34,11 @@ from scanners.scope import Scope, is_generated
 from scanners.snapshot import Snapshot, Unreadable
 from scanners.text import NotText, utf8
 
+_MANIFEST = re.compile(
+    r"(^|/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?"
+    r"|Gemfile(\.lock)?|Cargo\.toml|composer\.json|[^/]*\.csproj)$"
+)
+_MOST_MANIFESTS = 20
 LARGEST_FILE = 2_000_000
 _SEARCHES_WORTH_AN_INDEX = 40
 
@@ -81,6 +87,11 @@ class Project:
                 files[lane].append(path)
         return dict(files)
 
+    @property
+    def lanes(self) -> list[Lane]:
+        """The lanes with a shared tree that have production files."""
+        return [load_lane(name) for name in self.files if name != SQL]
+
     def source(self, path: str) -> bytes | None:
         """The file as UTF-8; None if it cannot be read, with the reason in `unread`."""
         if path not in self._sources:
@@ -89,7 +100,8 @@ class Project:
                 content = self.snapshot.read(path)
                 if len(content) > LARGEST_FILE:
                     raise Unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
-                self._sources[path] = utf8(content)
+                source = utf8(content)
+                self._sources[path] = source if b"\n" in source else source.replace(b"\r", b"\n")
             except (Unreadable, NotText) as error:
                 self.unread[path] = str(error)
         return self._sources[path]
@@ -155,6 +167,19 @@ class Project:
                     self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")
                     break
         return self._matches[key]
+
+    def body_limit(self, lane: Lane) -> str:
+        """The limit on request bodies, in words and with its place; empty if there is none."""
+        if limit := self.first_match(lane.frameworks.body_limit, lane):
+            return f"body limit {limit[2].strip()} ({limit[0]}:{limit[1]})"
+        has_default = matches(lane.frameworks.default_body_limit, self.manifests)
+        return "the framework's default body limit" if has_default else ""
+
+    @cached_property
+    def manifests(self) -> str:
+        """The text of the dependency manifests nearest the root."""
+        listed = (path for path in self.snapshot.paths() if _MANIFEST.search(path) and "node_modules/" not in path)
+        return "\n".join(map(self.layout.text, sorted(listed, key=lambda path: path.count("/"))[:_MOST_MANIFESTS]))
 
     def _index(self, lane: str) -> dict[bytes, list[str]]:
         if lane not in self._indexes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
@@ -86,7 +86,7 @@ def frame_of(function: Function, frame: Frame | None) -> Frame | None:
     return frame
 
 
-def emitted(loop: Loop) -> list[Node]:
+def emitted(loop: Loop) -> Sequence[Node]:
     """The values that a callback or a comprehension gives per element."""
     if isinstance(loop.body, Function):
         return results_of(loop.body)

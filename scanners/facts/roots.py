@@ -42,12 +42,20 @@ def _starts(walk: Traversal, project: Project) -> list[Node]:
     return starts
 
 
+def _is_map(entry: Index, project: Project) -> bool:
+    """Whether rows are filed under their parents there, so that the key 0 means no parent, not the first row."""
+    return any(write.key and matches("(?i)parent", write.key.text) for write in project.storage.writes_to(entry.owner))
+
+
 def _picks_roots(start: Node, project: Project) -> Node | None:
     trail, seen = [Value(start)], {start}
     for value in trail:
         node = value.node
         key = node.key if isinstance(node, Index) else node.args[0] if isinstance(node, Call) and node.args else node
         is_null = isinstance(key, Constant) and key.value is None and (key is not node or node is start)
+        is_null |= (
+            isinstance(node, Index) and isinstance(key, Constant) and key.value in (0, "") and _is_map(node, project)
+        )
         if is_null or (isinstance(node, Call | Loop | Assign) and matches(_NO_PARENT, node.text)):
             return node
         if tested := next(

@@ -8,6 +8,7 @@ from enum import IntEnum
 
 from scanners.lanes.tree import Constant, Node
 
+SENT = "request data"
 SMALL = 50  # With one side this small, the work is linear in the other.
 
 
@@ -37,6 +38,11 @@ class Size:
     def is_open(self) -> bool:
         """Whether users or data can make it as large as they like."""
         return self.origin >= Origin.CALLER
+
+    @property
+    def is_sent(self) -> bool:
+        """Whether the sender of a request picks it."""
+        return self.origin is Origin.DATA and self.why == SENT
 
     @property
     def is_small(self) -> bool:

@@ -14,7 +14,7 @@ from scanners.facts.flow import runner
 from scanners.facts.origins import Origins, part_of_input
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.provenance import Frame, Value, frame_of
-from scanners.facts.size import NOTHING, UNKNOWN, Origin, Size, largest
+from scanners.facts.size import NOTHING, SENT, UNKNOWN, Origin, Size, largest
 from scanners.facts.storage import OWN
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import ELEMENT, Assign, Call, Class, Field, Loop, Member, Name, Node, Parameter, Step, This
@@ -22,7 +22,8 @@ from scanners.lanes.tree import ELEMENT, Assign, Call, Class, Field, Loop, Membe
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
-_MOST_STEPS = 400
+_MOST_STEPS = 200
+GLANCE = 40  # The steps to spend on a size that can only close a row which is already quiet.
 _DEEPEST_TRACE = 70
 _CONSTANT_NAME = re.compile(r"(^|\.)[A-Z][A-Z\d_]{2,}$")
 _STATED_SIZE = re.compile(rb"complexity-bot: *size +(\S+) *<= *(\d[\d_,]*)")
@@ -33,30 +34,33 @@ class Sizes:
         self._project = project
         self.caps = Caps(project)
         self.origins = Origins(project)
-        self._known: dict[tuple[Value, bool], Size] = {}
+        self._known: dict[tuple[Value, bool, int], Size] = {}
 
-    def of(self, node: Node, frame: Frame | None = None, steps: tuple[Step, ...] = ()) -> Size:
-        return self._ask(Value(node, steps, frame), is_loop=False)
+    def of(
+        self, node: Node, frame: Frame | None = None, steps: tuple[Step, ...] = (), effort: int = _MOST_STEPS
+    ) -> Size:
+        return self._ask(Value(node, steps, frame), False, effort)
 
-    def rounds(self, loop: Loop, frame: Frame | None = None) -> Size:
+    def rounds(self, loop: Loop, frame: Frame | None = None, effort: int = _MOST_STEPS) -> Size:
         """How often the loop can run."""
-        return self._ask(Value(loop, (), frame), is_loop=True)
+        return self._ask(Value(loop, (), frame), True, effort)
 
-    def _ask(self, value: Value, is_loop: bool) -> Size:
+    def _ask(self, value: Value, is_loop: bool, effort: int) -> Size:
         # Each question has its own trace, so that an answer never depends on what was asked before.
-        if (value, is_loop) not in self._known:
-            trace = Trace(self._project)
+        if (value, is_loop, effort) not in self._known:
+            trace = Trace(self._project, effort)
             loop = value.node if is_loop and isinstance(value.node, Loop) else None
             size = trace.derivation.rounds(loop, value.frame) if loop else trace.size(value)
-            self._known[value, is_loop] = trace.untraced(value.node) if size.is_empty else size
-        return self._known[value, is_loop]
+            self._known[value, is_loop, effort] = trace.untraced(value.node) if size.is_empty else size
+        return self._known[value, is_loop, effort]
 
 
 class Trace:
     """One question's search. A value met again adds nothing, which ends cycles."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, effort: int) -> None:
         self.project = project
+        self._effort = effort
         self.derivation = Derivation(project, self)
         self._caps, self._origins = project.sizes.caps, project.sizes.origins
         self._sizes: dict[Value, Size] = {}
@@ -64,7 +68,7 @@ class Trace:
 
     def size(self, value: Value) -> Size:
         if value not in self._sizes:
-            if len(self._sizes) > _MOST_STEPS or self._depth > _DEEPEST_TRACE:
+            if len(self._sizes) > self._effort or self._depth > _DEEPEST_TRACE:
                 return UNKNOWN
             self._sizes[value] = NOTHING
             self._depth += 1
@@ -174,14 +178,23 @@ class Trace:
             return Size(Origin.CODE, place=member, why="an enum")
         if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
             return self._origins.related_rows(member, member.name)
-        return self._origins.queried(value)
+        return self._origins.queried(value) or (None if member else self._of_scope(node, node.owner, value))
+
+    def _of_scope(self, step: Field | Call, owner: Node | None, value: Value) -> Size | None:
+        """A model's own step in a query keeps the rows that it is given, or starts from them all."""
+        if owner is None or value.steps or not self.project.models.is_scope(step.name, step.module.lane):
+            return None
+        if isinstance(self.project.names.symbol(owner), Class):
+            return Size(Origin.DATA, place=step, why="query rows", stored=True)
+        rows = self.size(value.at(owner))
+        return rows if rows.stored and rows.origin is not Origin.PER_ELEMENT else None
 
     def _of_parameter(self, value: Value, parameter: Parameter) -> Size:
         function, entries = parameter.scope, self.project.entries
         if frame_of(function, value.frame) is not None:
             return self._given(value, parameter, is_bound=True)
         if entries.takes_input(parameter):
-            sent = part_of_input(Size(Origin.DATA, place=parameter, why="request data"), value.steps)
+            sent = part_of_input(Size(Origin.DATA, place=parameter, why=SENT), value.steps)
             return self._validated_on_entry(sent, value, value.steps)
         is_assumed, is_public = self.project.options.assume_reachable, entries.is_public_api(function)
         public = Size(Origin.CALLER, place=parameter, why=f"given to public `{function.qualified_name}`")
@@ -255,7 +268,7 @@ class Trace:
             rows = [each for each in sizes if each.stored and (value.steps or each.origin is not Origin.PER_ELEMENT)]
             if rows:
                 return min(rows, key=lambda each: each.rank)
-        return self._origins.queried(value)
+        return self._origins.queried(value) or self._of_scope(call, call.receiver, value)
 
     def _under_limits(self, size: Size, value: Value, call: Call) -> Size:
         limits: list[tuple[Node | int | None, Node]] = []

@@ -56,6 +56,19 @@ class Traversal:
         return next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
 
     @property
+    def follows_links(self) -> bool:
+        return self.edge in ("reference", "link")
+
+    @property
+    def is_queried(self) -> bool:
+        return any(each.kind == "query" for each in self.moves)
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the recursion waits on the way, after which the next call starts on an empty stack."""
+        return self.function.home.lane.await_frees_stack and "await " in self.function.text
+
+    @property
     def is_generic(self) -> bool:
         """Whether the nodes are bare keys, as in a graph algorithm, rather than things with named relations."""
         return not any(each.kind == "field" and len(each.name) > 2 for each in self.moves)

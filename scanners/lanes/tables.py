@@ -188,6 +188,8 @@ class Frameworks:
     model: str = ""  # An ancestor or decorator of a class whose instances are stored rows.
     to_many: str = ""  # Declaration text of a field that holds related rows.
     to_one: str = ""  # Declaration text of a field that refers to a row.
+    scopes: str = ""  # Source text that gives a name, group 1, to a step of a query.
+    refusals: str = ""  # Chains that reject a value without throwing.
     tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
     form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
     writes: str = ""  # Chains that store the fields given to them.
@@ -223,6 +225,7 @@ class Lane:
     primitives: Primitives
     overflow: str  # What the runtime does when the stack runs out: "raises RecursionError".
     overflow_is_fatal: bool = False
+    parsers_cap_depth: bool = False  # The usual parsers of requests refuse deep nesting.
     await_frees_stack: bool = False
     local_functions: str = ""  # Source text that names a function inside another; the last group is the name.
 

@@ -14,13 +14,13 @@ SETTLING_TEST = "run it on a self-loop, a two-cycle and a cycle away from the st
 
 def find(unit: Function, project: Project) -> Iterator[Candidate]:
     for walk in project.traversals.of(unit):
-        if walk.edge not in ("reference", "link"):
+        if not walk.follows_links:
             continue
         walker = f"`{walk.function.name}`" if walk.cycle else "The loop"
         flaw = f", and {guard.flaw}" if (guard := walk.guard("broken")) else " with no visited set"
-        outcome = unit.home.lane.overflow if walk.cycle else "never ends"
+        outcome = unit.home.lane.overflow if walk.cycle and not walk.is_awaited else "never ends"
         message = f"{walker} follows {quote(walk.step)}{flaw}: on a cycle it {outcome}."
-        fix = f"Keep the visited nodes in {unit.home.lane.primitives.set} for the whole walk, mark each before going on, and stop at a repeat."
+        fix = f"Keep {unit.home.lane.primitives.set} of visited nodes for the whole walk, and stop at a repeat."
         yield Candidate(
             "RC-2", walk.form, walk.site, walk, message, fix, SETTLING_TEST, walk.function if walk.cycle else walk.site
         )

@@ -24,13 +24,13 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         name, shape = f"`{walk.function.name}`", "overlap"
         fix = f"Remember each result by its arguments: use {unit.home.lane.primitives.memo}."
         if _walks_descendants(walk.site):
-            message = f"{name} is called on every descendant, and then walks those descendants again: the work doubles per level."
+            message = f"{name} runs on every descendant, then walks those again: the work doubles per level."
             fix = "Let the library do the descending: do not recurse from its callback."
         elif _overlaps(walk, project) and not _enumerates(walk, project):
-            message = f"{name} calls itself several times on overlapping arguments, with no memo: the calls multiply at each step."
-        elif walk.edge in ("reference", "link") and walk.branches and walk.guard("path"):
+            message = f"{name} calls itself on overlapping arguments with no memo: the calls multiply at each step."
+        elif walk.follows_links and walk.branches and walk.guard("path"):
             shape = "paths"
-            message = f"{name} remembers only its current path, so a node shared through {quote(walk.step)} is walked once per path to it."
+            message = f"{name} walks a node shared through {quote(walk.step)} once for every path to it."
             fix = "Also remember the nodes that are finished, with their results, and do not walk them again."
         else:
             continue

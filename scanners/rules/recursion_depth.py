@@ -22,8 +22,9 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
             how = "as deep as its input nests"
         else:
             how = f"as deep as {quote(walk.step)} goes"
-        flaw = guard.flaw if (guard := walk.guard("broken")) else ""
-        message = f"`{walk.function.name}` recurses {how}{'; ' + flaw if flaw else ''}. Past the stack's limit it {unit.home.lane.overflow}."
+        broken = walk.guard("broken")
+        flaw = f"; {broken.flaw}" if broken and not broken.expects_cycles else ""
+        message = f"`{walk.function.name}` recurses {how}{flaw}. Too deep, it {unit.home.lane.overflow}."
         fix = (
             "Loop instead of recursing."
             if not walk.branches

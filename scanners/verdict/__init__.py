@@ -9,12 +9,12 @@ from scanners.facts.project import Project
 from scanners.facts.traversals import Traversal
 from scanners.model import SHOWN
 from scanners.rules.candidate import Candidate, Generation
-from scanners.verdict import generation, growth, stalls, walks
+from scanners.verdict import cycles, depth, generation, growth, overlap, stalls
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.rows import Assessed, assessed
 from scanners.verdict.status import STRENGTH, reach_of, status_of
 
-_WALK_JUDGES = {"RC-1": walks.judge_depth, "RC-2": walks.judge_cycle, "RC-3": walks.judge_growth}
+_WALK_JUDGES = {"RC-1": depth.judge, "RC-2": cycles.judge, "RC-3": overlap.judge}
 # When one defect fits several classes, the one that names its cause best.
 _BY_PREFERENCE = ("CX-6", "CX-2", "CX-4", "CX-5", "CX-1", "CX-3", "RC-3", "RC-2", "RC-4", "RC-1")
 

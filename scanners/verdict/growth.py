@@ -5,7 +5,8 @@ from scanners.facts.flow import runner
 from scanners.facts.operations import SCANNED_KINDS
 from scanners.facts.project import Project
 from scanners.facts.provenance import Frame
-from scanners.facts.size import ONE, Origin, Size, largest
+from scanners.facts.size import ONE, UNKNOWN, Origin, Size, largest
+from scanners.facts.sizes import GLANCE
 from scanners.lanes.tables import RECEIVER, Kind, Op
 from scanners.lanes.tree import Call, Loop, Name, Node
 from scanners.rules.candidate import quote
@@ -27,10 +28,12 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         if judgement.close_by_size(subject, inner):
             return judgement
         judgement = Judgement(doubts=judgement.doubts)
+    if not is_constant_cost and repeat.relation == "fixed" and inner.origin is Origin.UNKNOWN:
+        return _untraced(repeat, project)
     (outer_name, outer), inner = _sides(repeat, project, frame)
     if outer.via and inner.via and outer.via[0] is not inner.via[0]:
         (outer_name, outer), inner = _worst_caller(repeat, project) or ((outer_name, outer), inner)
-    if inner.origin is Origin.DATA and (inner.why == "request data" or _only_lists_allow(repeat)):
+    if inner.origin is Origin.DATA and (inner.is_sent or _only_lists_allow(repeat)):
         judgement.doubts.clear()  # Whatever kind the code expects, a sender can send a list; and rows come as one.
     is_self_fed = repeat.relation != "fixed" or outer.place is inner.place
     judgement.weigh(outer_name, outer)
@@ -45,6 +48,18 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
             else judgement.close("hardening", "it costs a constant factor")
         )
     return _against_budget(judgement, outer, inner, is_self_fed, repeat, project)
+
+
+def _untraced(repeat: Repeat, project: Project) -> Judgement:
+    """With the inner side unknown nothing is shown, so the loops get only a glance, in case they are all small."""
+    judgement, subject = Judgement(), repeat.operation.subject
+    rounds = [(loop.source or subject, project.sizes.rounds(loop, effort=GLANCE)) for loop in repeat.loops]
+    if rounds and all(size.is_small for _, size in rounds):
+        judgement.weigh(*rounds[-1])
+        judgement.close_by_size(*rounds[-1])
+    else:
+        judgement.weigh(subject, UNKNOWN)
+    return judgement
 
 
 def _closed_by_kind(repeat: Repeat, project: Project, judgement: Judgement) -> bool:
@@ -154,6 +169,8 @@ def _against_budget(
         judgement.doubts.append(f"that {quote(loose[0])} gets large")
         if Origin.CALLER in (outer.origin, inner.origin) and not project.options.assume_reachable:
             return judgement.close("unreviewed", f"{quote(loose[0])} is only a part of what a caller gives")
+    if all(size.why.startswith("the related rows") for size in (outer, inner)):
+        judgement.doubts.append("that one row has a thousand related rows")
     if repeat.operation.shape == "bucket":
         judgement.doubts.append(f"that many items share one entry of {subject}")
     elif not is_self_fed and Origin.CALLER in (outer.origin, inner.origin):

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from scanners.facts.project import Project
 from scanners.facts.reach import Reach
-from scanners.lanes import SQL, lane_name, load_lane
+from scanners.lanes import SQL, lane_name
 from scanners.lanes.sql import RecursiveQuery, recursive_queries
 from scanners.model import SHOWN, Fix, Place, Proof, Row, Span, Target
 from scanners.rules.cycle_walk import SETTLING_TEST
 from scanners.scope import is_migration
+from scanners.verdict.cycles import judge_stored_key
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.rows import Assessed, Lines, entry_places, fingerprint
 from scanners.verdict.severity import grade
 from scanners.verdict.status import reach_of, status_of
-from scanners.verdict.walks import judge_stored_key
 
 _WORDING = {
     "RC-2": (
@@ -47,7 +47,7 @@ def _judge(query: RecursiveQuery, project: Project) -> Judgement:
     if query.defect is None:
         return judgement.close("refuted", query.closed_by)
     if query.defect == "RC-2":
-        return judge_stored_key(judgement, query.column, [name for name in project.files if name != SQL], project)
+        return judge_stored_key(judgement, query.column, project.lanes, project)
     if query.defect == "RC-3":
         judgement.doubts.append("that many paths lead to one row")
     return judgement
@@ -71,7 +71,7 @@ def _reach(query: RecursiveQuery, path: str, judgement: Judgement, project: Proj
     if is_migration(path) and (later := _redefinition(name, path, project)):
         judgement.close("refuted", f"{later} replaces it")
         return None
-    for lane in (load_lane(each) for each in project.files if each != SQL and name):
+    for lane in project.lanes if name else ():
         for user in project.modules_with(name, lane):
             units = (each for each in user.units if re.search(rf"\b{re.escape(name)}\b", each.text))
             if reach := next(filter(None, map(project.reach.of, units)), None):

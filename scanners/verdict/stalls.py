@@ -1,12 +1,13 @@
 """Judges RC-4: whether an input can really take the path that makes no progress."""
 
 from scanners.facts.flow import conditions
+from scanners.facts.library import number_in
 from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.provenance import Value
 from scanners.facts.size import Origin
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Member, Node, Parameter
+from scanners.lanes.tree import Constant, Index, Member, Node, Pair, Parameter
 from scanners.rules.candidate import Stall, quote
 from scanners.verdict.judgement import Judgement, where
 
@@ -36,6 +37,10 @@ def judge(stall: Stall, project: Project) -> Judgement:
     return judgement.close("hardening", f"no user or row was seen to set {quote(stall.input)}")
 
 
+def _sets_least(rule: Pair) -> bool:
+    return matches(rf"{_LOWER_BOUND}|between", rule.value.text) and "min:0" not in rule.value.text
+
+
 def _lower_bound(step: Node, project: Project) -> Node | None:
     """A test, clamp or validator that the step passes on its way to the loop."""
     trail, seen = [Value(step)], {Value(step)}
@@ -45,10 +50,13 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
             return node
         for test, _ in conditions(node):
             sides = project.library.comparison(test)
-            if node.text in ((sides[0].text, sides[2].text) if sides else (test.text,)) and not test.holds(node):
-                limit = (sides[2] if sides[0].text == node.text else sides[0]).text if sides else "0"
-                if limit in ("0", "1", "0.0"):
-                    return test
+            is_about = node.text in ((sides[0].text, sides[2].text) if sides else (test.text,)) and not test.holds(node)
+            if is_about and (not sides or number_in(sides[2] if sides[0].text == node.text else sides[0]) in (0, 1)):
+                return test
+        if isinstance(node, Index) and isinstance(node.key, Constant):
+            rules = (each for schema in project.entries.validators(node) for each in schema.find(Pair))
+            if rule := next((each for each in rules if each.name == node.key.value and _sets_least(each)), None):
+                return rule
         owner = project.types.stated(node).cls
         declared = project.names.member(owner, str(value.steps[0])) if owner and value.steps else node
         if isinstance(declared, Member | Parameter) and matches(_LOWER_BOUND, declared.text):

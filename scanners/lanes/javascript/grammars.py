@@ -27,7 +27,7 @@ def _language(name: str) -> Language:
 
 def parse_script(path: str, source: bytes) -> Syntax:
     """The syntax tree, with the offsets of the whole file."""
-    extension = path.rpartition(".")[2]
+    extension = path.rpartition(".")[2].lower()
     if extension in ("vue", "svelte"):
         return parse(_language("tsx" if b'lang="tsx"' in source else "typescript"), _scripts_only(source))
     if extension in ("ts", "mts", "cts", "tsx"):

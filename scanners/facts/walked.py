@@ -1,0 +1,75 @@
+"""Where the structure that a walk goes over comes from."""
+
+from collections.abc import Iterator
+
+from scanners.facts.calls import own_nodes
+from scanners.facts.flow import runner
+from scanners.facts.patterns import steps_of
+from scanners.facts.project import Project
+from scanners.facts.size import UNKNOWN, Origin, Size, largest
+from scanners.facts.sizes import GLANCE
+from scanners.facts.traversals import Traversal
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import ELEMENT, Assign, Call, Constant, Function, Index, Loop, Name, Node, Parameter, This
+
+_MOST_FIELDS = 6
+
+
+def source_of(walk: Traversal, project: Project) -> Size:
+    """The size of the table that is looked up in; else of the first node, or of the text that is consumed."""
+    tables = filter(None, (_table(each.node) for each in walk.moves if each.kind in ("lookup", "ask")))
+    sizes = [project.sizes.of(each) for each in tables]
+    if not sizes and walk.subject is not None:
+        sizes = [project.sizes.of(walk.subject, steps=steps, effort=2 * GLANCE) for steps in ((), (ELEMENT,))]
+    if not sizes and walk.edge == "none":
+        sizes = [project.sizes.of(each, effort=2 * GLANCE) for each in _consumed(walk.function, project)]
+    if not sizes and walk.function.owner is not None and walk.function.home.lane.overflow_is_fatal:
+        callers = (call for call in project.calls.callers(walk.function) if runner(call) is not walk.function)
+        fields = [each.name for each in walk.function.owner.members][:_MOST_FIELDS]
+        sizes = [project.sizes.of(call.receiver, steps=(name,)) for call in callers if call.receiver for name in fields]
+    return largest([each for each in sizes if each.stored] or sizes) if sizes else UNKNOWN
+
+
+def _table(lookup: Node) -> Node | None:
+    if isinstance(lookup, Index):
+        return lookup.owner
+    return lookup.receiver if isinstance(lookup, Call) else lookup.source if isinstance(lookup, Loop) else lookup
+
+
+def _consumed(parser: Function, project: Project) -> Iterator[Node]:
+    """What a function reads piece by piece, where that outlives the call: a parser's text or tokens."""
+    for node in own_nodes(parser):
+        use = project.library.does(node, Op.TAKE, Op.TAKE_FRONT)
+        whole = use.subject if use else node.owner if isinstance(node, Index) else None
+        if whole is not None and any(isinstance(each, Parameter | This) for each in project.variance.inputs(whole)):
+            yield whole
+
+
+def column_of(rows: Size) -> str:
+    """The column that a lookup table was read from: `pluck("parent_id", "id")`."""
+    ancestors = rows.place.ancestors() if rows.place else ()
+    statement = next((each for each in ancestors if isinstance(each, Assign)), None)
+    steps = steps_of(statement.value if statement else rows.place)
+    names = (each.value for step in steps for each in step.args if isinstance(each, Constant))
+    return next((name for name in names if isinstance(name, str) and name != "id" and name.isidentifier()), "")
+
+
+def steps_taken(walk: Traversal, project: Project) -> tuple[Node, Size]:
+    """The counter that ends a recursion first, and its range: where it starts, or what it is compared with."""
+    ranges: list[tuple[Node, Size]] = []
+    for counter in walk.counters:
+        name = counter.target
+        uses = name.variable.uses if isinstance(name, Name) and name.variable else []
+        compared = filter(None, (project.library.comparison(use.parent) for use in uses if use.parent))
+        limits = [each for left, _, right in compared for each in (left, right) if each not in uses]
+        size = largest(project.sizes.of(each) for each in (counter, *limits))
+        if limits or not size.is_small:
+            ranges.append((name, size))
+    return min(ranges, key=lambda each: each[1].rank, default=(walk.site, UNKNOWN))
+
+
+def is_supplied(walk: Traversal, source: Size) -> bool:
+    """Whether the structure is data, or a caller hands it straight to the walking function."""
+    is_handed = isinstance(source.place, Parameter) and source.place.scope is walk.function.unit and not source.built
+    is_guess = walk.cycle is not None and any(hop.guessed for hop in walk.cycle.routes[0])
+    return source.is_open and not source.indirect and (source.origin is Origin.DATA or is_handed) and not is_guess

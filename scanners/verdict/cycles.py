@@ -1,0 +1,70 @@
+"""Judges RC-2: whether a guard stops the walk, and whether the links that it follows can form a cycle."""
+
+from collections.abc import Iterable
+
+from scanners.facts.project import Project
+from scanners.facts.roots import starts_at_root
+from scanners.facts.size import Origin, Size
+from scanners.facts.traversals import Traversal
+from scanners.facts.walked import column_of, is_supplied, source_of
+from scanners.lanes.tables import Lane
+from scanners.model import Place
+from scanners.rules.candidate import quote
+from scanners.verdict.judgement import Judgement, where
+
+
+def judge(walk: Traversal, project: Project) -> Judgement:
+    judgement, lane = Judgement(is_grave=True), walk.function.home.lane
+    if guard := walk.guard("visited", "path", "depth"):
+        control = "depth cap" if guard.kind == "depth" else "visited set"
+        return judgement.close("refuted", f"it has a {control} (§ 13)", guard.place)
+    broken = walk.guard("broken")
+    if not broken and (memo := walk.guard("memo")):
+        return judgement.close("hardening", "a memo shows that the graph is taken to have no cycles", memo.place)
+    is_broken = broken is not None and broken.expects_cycles and broken.is_sure
+    source = source_of(walk, project)
+    is_stored = source.stored or walk.is_queried or bool(walk.key and project.models.self_key(walk.key, lane))
+    if walk.branches and (is_stored or source.origin is Origin.DATA) and (root := starts_at_root(walk, project)):
+        return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
+    if is_stored:
+        return judge_stored_key(judgement, walk.key or column_of(source), [lane], project, is_broken)
+    if broken and is_broken:
+        return judgement.cite("cap", broken.place, broken.flaw)
+    if source.built and not walk.key and not walk.branches and source.origin is not Origin.DATA:
+        return judgement.close("hardening", "the code sets these links itself", source.place)
+    if source.is_sent and walk.edge == "reference":
+        judgement.summary = f"the sender supplies the links ({where(source.place or walk.site)})"
+        return judgement.cite("source", source.place, source.why)
+    judgement.doubts.append(f"that {quote(walk.step)} can form a cycle")
+    return judge_supply(judgement, walk, source, project)
+
+
+def judge_stored_key(
+    judgement: Judgement, field: str, lanes: Iterable[Lane], project: Project, is_broken: bool = False
+) -> Judgement:
+    """A cycle in stored rows needs a write that nothing checks, unless a broken guard shows that one is expected."""
+    write = None
+    for lane in lanes if field.isidentifier() else ():
+        key = project.models.self_key(field, lane)
+        if key is not None and key.is_kept_acyclic:
+            judgement.places.append(Place("cap", key.path, key.line))
+            return judgement.close("refuted", "a tree library keeps these rows free of cycles")
+        field = key.field if key else field
+        if check := project.models.cycle_check(field, lane):
+            return judgement.close("hardening", f"`{check.qualified_name}` refuses a cycle at write time", check)
+        write = write or project.models.unchecked_write(field, lane)
+    if write is not None:
+        judgement.summary = f"`{field}` is written with no cycle check ({where(write)})"
+        return judgement.cite("source", write, f"writes `{field}` with no cycle check")
+    if not is_broken:
+        judgement.doubts.append(f"that a cycle can be written to {f'`{field}`' if field else 'these rows'}")
+    return judgement
+
+
+def judge_supply(judgement: Judgement, walk: Traversal, source: Size, project: Project) -> Judgement:
+    """Closes a walk over the code's own structure, and doubts one whose structure was not traced."""
+    if source.origin is Origin.CODE and source.bound and walk.edge == "reference":
+        return judgement.close("refuted", "the structure is the code's own (§ 17)", source.place)
+    if not project.options.assume_reachable and not is_supplied(walk, source):
+        judgement.doubts.append("that users or data supply the structure")
+    return judgement

@@ -1,0 +1,85 @@
+"""Judges RC-1: what sets a recursion's depth, and whom an overflow would hurt."""
+
+from scanners.facts.flow import loops_around
+from scanners.facts.library import number_in
+from scanners.facts.project import Project
+from scanners.facts.size import Origin, Size
+from scanners.facts.traversals import Traversal
+from scanners.facts.walked import source_of, steps_taken
+from scanners.lanes.tree import Binary, Loop
+from scanners.rules.candidate import quote
+from scanners.verdict.cycles import judge_supply
+from scanners.verdict.judgement import Judgement, where
+
+_SAFE_DEPTH = 900  # Within the smallest default stack of any lane.
+
+
+def judge(walk: Traversal, project: Project) -> Judgement:
+    judgement, lane = Judgement(), walk.function.home.lane
+    if walk.edge == "halving":
+        return judgement.close("refuted", "each call halves the problem (§ 33)")
+    if walk.edge == "count":
+        return _judge_count(walk, project)
+    if guard := walk.guard("depth"):
+        return judgement.close("refuted", "the depth is capped (§ 13)", guard.place)
+    if (broken := walk.guard("broken")) and broken.resets_cap:
+        return judgement.cite("cap", broken.place, broken.flaw)
+    if walk.is_awaited:
+        return judgement.close("hardening", "each call waits, which frees the stack")
+    source = source_of(walk, project)
+    if lane.overflow_is_fatal and source.origin is Origin.DATA and not source.stored:
+        if lane.parsers_cap_depth and walk.edge == "owned":
+            return judgement.close("hardening", "the parser of the request limits how deep it nests (§ 12)")
+        return _set_by(source, walk, Judgement(is_grave=True))
+    return _judge_links(walk, source, project) if walk.follows_links else _judge_nesting(walk, source, project)
+
+
+def _judge_count(walk: Traversal, project: Project) -> Judgement:
+    judgement = Judgement()
+    counter, size = steps_taken(walk, project)
+    judgement.weigh(counter, size)
+    if size.origin <= Origin.CAPPED and (size.bound or 0) <= _SAFE_DEPTH:
+        return judgement.close("refuted", "the depth is counted, and small (§ 33)")
+    if walk.branches or any(next(loops_around(each), None) for each in walk.function.body.find(Loop)):
+        return judgement.close("hardening", "the number of calls gives out long before the depth does")
+    if size.origin is Origin.PER_ELEMENT or walk.is_awaited:
+        return judgement.close("hardening", "the count is small, or each call waits and so frees the stack")
+    if size.origin is not Origin.DATA:
+        judgement.doubts.append("that the count reaches thousands")
+    strides = (each.node.right for each in walk.moves if isinstance(each.node, Binary))
+    if size.indirect or any(number_in(each) is None for each in strides):
+        judgement.doubts.append("that the steps are small")
+    return judgement
+
+
+def _judge_nesting(walk: Traversal, source: Size, project: Project) -> Judgement:
+    """Descending into a value's own parts matters only where one deep value stops a job that others share."""
+    judgement, lane = Judgement(), walk.function.home.lane
+    is_from_outside = source.stored or (source.origin is Origin.DATA and walk.edge == "none")
+    if is_from_outside and (reach := project.reach.of(walk.function)) and reach.entry.side == "job":
+        return _set_by(source, walk, judgement)
+    if source.is_sent and (limit := project.body_limit(lane)):
+        return judgement.close("refuted", f"parsed input under {limit} (§ 12)")
+    return judgement.close("hardening", "it descends into its own parts, and an overflow fails only this call")
+
+
+def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
+    judgement, lane = Judgement(), walk.function.home.lane
+    key = project.models.self_key(walk.key, lane) if walk.key else None
+    if key is not None or source.origin is Origin.DATA:
+        reach = project.reach.of(walk.function)
+        if reach is not None and reach.entry.side != "job" and not lane.overflow_is_fatal:
+            return judgement.close("hardening", "data sets the depth, but an overflow fails only this request")
+        if reach is None and not (source.stored or walk.is_queried):
+            judgement.doubts.append("that it walks stored rows")
+        judgement.summary = f"stored rows set the depth, with no cap{f' ({key.path}:{key.line})' if key else ''}"
+        return judgement
+    if walk.guard("visited", "path") and not walk.is_generic:
+        return judgement.close("hardening", "it visits each node once, and such relations are rarely thousands deep")
+    judgement.doubts.append(f"that a chain of {quote(walk.step)} gets thousands long")
+    return judge_supply(judgement, walk, source, project)
+
+
+def _set_by(source: Size, walk: Traversal, judgement: Judgement) -> Judgement:
+    judgement.summary = f"the depth has no cap ({source.why or 'stored data'}, {where(source.place or walk.site)})"
+    return judgement.cite("source", source.place, source.why)
