@@ -3,7 +3,8 @@
 import re
 
 from scanners.fixes.edits import Patch, replace
-from scanners.fixes.safety import Hoist, is_read, is_test, is_written, local_variable, need
+from scanners.fixes.hoist import Hoist
+from scanners.fixes.safety import is_read, is_test, is_written, local_variable, need
 from scanners.fixes.site import Site, is_statement_list
 from scanners.fixes.style import NoFix, Style, noun
 from scanners.fixes.syntax import source_of

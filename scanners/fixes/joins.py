@@ -41,7 +41,7 @@ def fix_join(site: Site) -> Patch:
         raise NoFix
     index = Indexing.of(site, source)
     need(all(is_path(call.args[0]) and not join.loop.holds(call) for call in index.additions))
-    _check_keys_stay(join, index)
+    index.hoist.check_fields(join.key)
     is_whole = join.test is join.equality
     if is_whole and (join.loop.method == "some" or _any_call(join)):
         return _key_set(join, index)
@@ -91,11 +91,6 @@ def _callee(loop: Loop) -> str:
 
 def _any_call(join: Join) -> Node | None:
     return join.loop.parent if join.guard is None and _callee(join.loop) == "any" else None
-
-
-def _check_keys_stay(join: Join, index: Indexing) -> None:
-    names = {each.name for each in join.key.find(Field)}
-    need(not any(each.name in names and is_written(each) for each in index.hoist.region.find(Field)))
 
 
 def _key_set(join: Join, index: Indexing) -> Patch:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from scanners.facts.library import number_in
 from scanners.fixes.edits import Edit, Patch, replace
+from scanners.fixes.hoist import Hoist
 from scanners.fixes.safety import (
     SCALARS,
-    Hoist,
     called,
     is_empty,
     is_hashable,

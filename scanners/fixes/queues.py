@@ -123,7 +123,10 @@ def _may_be_none(site: Site, value: Node) -> bool:
         return False
     if callee := site.project.calls.callee(value):
         declared = syntax_at(callee.module, callee.start, callee.end).child_by_field_name("return_type")
-        return not (declared and re.fullmatch(rb"[lL]ist(\[.*\])?", callee.module.source[declared.start_byte : declared.end_byte]))
+        return not (
+            declared
+            and re.fullmatch(rb"[lL]ist(\[.*\])?", callee.module.source[declared.start_byte : declared.end_byte])
+        )
     return value.name != "all"
 
 
@@ -142,7 +145,11 @@ def _as_deque(assign: Assign, value: Node, deque: str, may_be_none: bool) -> lis
         return [*edits, replace(value, f"{deque}()")]
     if isinstance(value, Call) and value.callee.text == "list":
         return [*edits, replace(value.callee, deque)]
-    return [*edits, Edit(right.start_byte, right.start_byte, f"{deque}("), Edit(right.end_byte, right.end_byte, " or ())" if may_be_none else ")")]
+    return [
+        *edits,
+        Edit(right.start_byte, right.start_byte, f"{deque}("),
+        Edit(right.end_byte, right.end_byte, " or ())" if may_be_none else ")"),
+    ]
 
 
 def _walked(style: Style, call: Call, variable: Variable) -> list[Edit]:

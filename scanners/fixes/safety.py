@@ -4,13 +4,11 @@ A run cannot see what a stub would really do, so whatever hands a collection to 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from scanners.facts.patterns import chain
-from scanners.fixes.edits import Edit
-from scanners.fixes.site import Site, statement_of
-from scanners.fixes.style import NoFix, Style
-from scanners.fixes.syntax import indent_at, syntax_at
+from scanners.fixes.site import Site
+from scanners.fixes.style import NoFix
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind, words
 from scanners.lanes.tree import (
@@ -21,7 +19,6 @@ from scanners.lanes.tree import (
     Collection,
     Constant,
     Field,
-    Function,
     If,
     Index,
     Loop,
@@ -219,67 +216,3 @@ def is_hashable(site: Site, node: Node) -> bool:
         for declaration in (_SCALAR_DECLARATION, _CONTAINER_DECLARATION)
     )
     return not container and bool(scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name))
-
-
-class Hoist:
-    """The place above a loop where work can be done once."""
-
-    def __init__(self, style: Style, loop: Loop) -> None:
-        self._style = style
-        self.region = statement_of(loop)
-        between = (each for each in loop.ancestors() if self.region.holds(each))
-        self._lambda = next((each for each in between if isinstance(each, Function) and each.loop is None), None)
-        if self._lambda:
-            need(not style.is_python)
-            self.region = self._lambda.body
-
-    def check(self, value: Node, allowed: Sequence[Node] = ()) -> None:
-        """Raises `NoFix` unless the value is the same all through the loop, but for the `allowed` mentions."""
-        need(is_plain(value) and "?." not in value.text)
-        for root in (each for each in value.walk() if isinstance(each, Name | This)):
-            variable = root.variable if isinstance(root, Name) else None
-            definitions = variable.definitions if variable else []
-            if definitions and value.holds(definitions[0].node):
-                continue
-            need(not any(self.region.holds(each.node) for each in definitions))
-            path: Node = root
-            self._check_mentions(path, value, allowed, variable)
-            while isinstance(path.parent, Field | Index) and path.parent.owner is path and value.holds(path.parent):
-                path = path.parent
-                if not (isinstance(path.parent, Call) and path.parent.callee is path):
-                    self._check_mentions(path, value, allowed, variable)
-            need(isinstance(root, Name) or not re.search(r"\b(await|yield)\b", self.region.text))
-
-    def _check_mentions(self, path: Node, value: Node, allowed: Sequence[Node], variable: Variable | None) -> None:
-        others = list(mentions(path, self.region))
-        if variable and isinstance(path, Name):  # A function that the loop calls may hold the variable too.
-            outside = path.module.mentions(path.id) if variable.is_top_level else variable.uses
-            others += [
-                each
-                for each in outside
-                if _runner(each) not in (_runner(path), variable.function)
-                and getattr(each, "variable", None) is variable
-            ]
-        need(all(value.holds(each) or each in allowed or is_read(each) for each in others))
-
-    def declare(self, lines: Sequence[str]) -> list[Edit]:
-        if self._lambda is None:
-            return [self._style.before(self.region, lines)]
-        # An arrow function with a bare expression gets a block.
-        module, style = self._style.module, self._style
-        body = syntax_at(module, self._lambda.start, self._lambda.end).child_by_field_name("body")
-        if body is None or body.prev_sibling is None:
-            raise NoFix
-        indent = indent_at(module.source, self._lambda.start)
-        opening = style.lines([" {", *(f"\t{line}" for line in lines), "\treturn "], indent)
-        return [
-            Edit(body.prev_sibling.end_byte, body.start_byte, opening),
-            Edit(body.end_byte, body.end_byte, style.lines([";", "}"], indent)),
-        ]
-
-
-def _runner(node: Node) -> Function:
-    function = node.scope
-    while function.loop:
-        function = function.scope
-    return function

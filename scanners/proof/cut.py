@@ -180,7 +180,8 @@ class _Cutter:
                     self._take_construction(symbol)
                 return symbol.name
         elif isinstance(symbol, Member):
-            if symbol.value and not list(symbol.value.find(Collection)) and self._is_contained(symbol.value, False):
+            is_constant = symbol.name.isupper() or "readonly " in symbol.text
+            if is_constant and symbol.value and not _is_empty(symbol.value) and self._is_contained(symbol.value, False):
                 self._take_member(symbol)
         elif isinstance(symbol, Variable) and (value := self._first_value(symbol, span)):
             if value not in self._taken:
@@ -222,6 +223,8 @@ class _Cutter:
         """The import behind a name, if the sandbox has that library."""
         definitions = reference.variable.definitions if isinstance(reference, Name) and reference.variable else ()
         node = definitions[0].node if definitions else None
+        if isinstance(node, Import) and node.local == "_" and not self._is_python:
+            return node  # By long custom lodash, also through a project's own wrapper.
         if not isinstance(node, Import) or self._names.modules(Namespace(node.module, node.source)):
             return None
         package = re.split(r"[./]", node.module.lane.canonical(node.source))[0]

@@ -39,7 +39,12 @@ class JavaScriptInstrumenter(Instrumenter):
     def is_value(self, node: Syntax, role: str) -> bool:
         parent = node.parent.type if node.parent else ""
         is_assigned = role == "left" and parent.endswith(("assignment_expression", "for_in_statement"))
-        return not (is_assigned or role in ("name", "pattern", "parameter") or "shorthand" in node.type or parent.endswith(("parameters", "pattern")))
+        return not (
+            is_assigned
+            or role in ("name", "pattern", "parameter")
+            or "shorthand" in node.type
+            or parent.endswith(("parameters", "pattern"))
+        )
 
     def render(self, node: Syntax, role: str) -> str:
         operator = self.source(node.child_by_field_name("operator")) if node.type == "binary_expression" else ""

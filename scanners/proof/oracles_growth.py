@@ -1,15 +1,18 @@
 """The oracles that compare counts across sizes: growth, cost per element, invariant work and generation."""
 
-from dataclasses import replace
+import math
+from dataclasses import dataclass, replace
 
 from scanners.fixes.site import Site
 from scanners.model import Run
 from scanners.proof.oracle import Evidence, NotApplicable, NotShown, Oracle, ratio, times
-from scanners.proof.runner import LARGE_FUEL, Reply, Runner, Trial
+from scanners.proof.runner import LARGE_FUEL, SMALL_FUEL, Reply, Runner, Trial
+from scanners.proof.search import choices_for
 
 QUADRATIC, LINEAR = 12, 5  # Times the count at N, at 4N.
 _SIZE = 200
 _SMALL = 12
+_STEEP, _CUBIC = 7, 30  # Ratios at _SMALL, where the linear part still weighs.
 
 
 class Growth(Oracle):
@@ -36,19 +39,34 @@ class Growth(Oracle):
         return reply.stopped in ("", "tests") and self._exercised(trial, reply) and reply.work >= 3 * trial.n
 
     def confirm(self, runner: Runner, trial: Trial, reply: Reply) -> Evidence | None:
-        options = [replace(trial, keys=keys) for keys in dict.fromkeys((trial.keys, "disjoint", "tied"))]
-        previews = [(each, self._counts(runner, each, _SMALL)) for each in options]
-        steep = [(each, runs) for each, runs in previews if runs and ratio(runs[0]) >= 7]
-        # Tied keys come last, because they can make the result itself quadratic, which no fix can help.
-        for chosen, (runs, _) in sorted(steep, key=lambda each: (each[0].keys == "tied", -each[1][0][1].count))[:1]:
-            size = _SIZE if ratio(runs) < 30 else _SIZE // 8
-            counted = self._counts(runner, chosen, size) or self._counts(runner, chosen, size // 4)
-            if counted and ratio(counted[0]) >= QUADRATIC:
-                runs, last = counted
-                return Evidence(replace(chosen, n=runs[1].n), runs, self.describe(runs), last)
-            if counted and ratio(counted[0]) < ratio(runs) * 0.7:
-                raise NotShown("its count levels off as N grows, as it would under a cap", final=True)
+        if reply.stopped and not runner.measure(trial, SMALL_FUEL // 2).ended:
+            return None
+        options = dict.fromkeys((trial, replace(trial, keys="disjoint")))
+        steep = [
+            counts for each in options if (counts := self._counts(runner, each, _SMALL)) and counts.ratio >= _STEEP
+        ]
+        # A walk over nested input may meet many more than N records, which makes N hard to read. Tied keys come
+        # last, because they can make the result itself quadratic, which no fix can help.
+        worst = max(steep, key=lambda each: (each.large.hits <= 4 * each.trial.n, each.large.work), default=None)
+        preview = worst or self._counts(runner, replace(trial, keys="tied"), _SMALL)
+        if preview is None or preview.ratio < _STEEP:
+            return None
+        preview = self._without_third_factor(runner, preview, reply)
+        counts = self._counts(runner, preview.trial, affordable(preview.small, preview.large))
+        if counts and counts.ratio >= QUADRATIC:
+            return Evidence(counts.trial, counts.runs, self.describe(counts.runs), counts.large)
+        if counts and counts.ratio < 0.7 * preview.ratio:
+            raise NotShown("its count levels off as N grows, as it would under a cap", final=True)
         return None
+
+    def _without_third_factor(self, runner: Runner, preview: "_Counts", reply: Reply) -> "_Counts":
+        """Shrinks a collection that multiplies the count further, since only made-up input says that it is large."""
+        choices = choices_for(runner, preview.trial, reply) if preview.ratio > _CUBIC else []
+        for choice in [each for each in choices if (each.aspect, each.value) == ("size", 2)][:4]:
+            counts = self._counts(runner, replace(preview.trial, choices=(*preview.trial.choices, choice)), _SMALL)
+            if counts and _STEEP <= counts.ratio <= _CUBIC:
+                return counts
+        return preview
 
     def recheck(self, runner: Runner, before: Evidence) -> Evidence | None:
         # With disjoint keys nothing is found, which would flatter a fix that is slow when something is.
@@ -72,14 +90,37 @@ class Growth(Oracle):
     def _exercised(self, trial: Trial, reply: Reply) -> bool:
         return reply.hits >= (1 if self._runs_once else trial.n // 2)
 
-    def _counts(self, runner: Runner, trial: Trial, size: int) -> tuple[tuple[Run, ...], Reply] | None:
-        runs = []
+    def _counts(self, runner: Runner, trial: Trial, size: int) -> "_Counts | None":
+        replies = []
         for each in (replace(trial, n=size, most_hits=10**9), replace(trial, n=4 * size, most_hits=10**9)):
-            reply = runner.measure(each, LARGE_FUEL if size > _SMALL else LARGE_FUEL // 8)
-            if not (reply.ended and self._exercised(each, reply)):
+            replies.append(runner.measure(each, LARGE_FUEL if size > _SMALL else LARGE_FUEL // 8))
+            if not (replies[-1].ended and self._exercised(each, replies[-1])):
                 return None
-            runs.append(Run(each.n, reply.work))
-        return tuple(runs), reply
+        return _Counts(each, *replies)
+
+
+@dataclass(frozen=True)
+class _Counts:
+    trial: Trial  # At the larger size.
+    small: Reply
+    large: Reply
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return Run(self.trial.n // 4, self.small.work), Run(self.trial.n, self.large.work)
+
+    @property
+    def ratio(self) -> float:
+        return ratio(self.runs)
+
+
+def affordable(small: Reply, large: Reply) -> int:
+    """The largest N whose run at 4N should fit its fuel, judged from runs at _SMALL and four times that."""
+    power = max(2.0, math.log(max(1, large.fuel) / max(1, small.fuel), 4))
+    squared = max(large.fuel - 4 * small.fuel, large.fuel / 20) * 4 / 3  # What is not linear in the larger run.
+    sizes = (_SIZE, _SIZE // 2, _SIZE // 4)
+    fitting = (n for n in sizes if large.fuel * n / _SMALL + squared * (n / _SMALL) ** power < LARGE_FUEL / 2)
+    return next(fitting, _SIZE // 8)
 
 
 class CostPerElement(Growth):
@@ -105,17 +146,15 @@ class Invariant(Oracle):
         return is_real and reply.repeats >= max(trial.n // 2, 0.9 * reply.hits)
 
     def confirm(self, runner: Runner, trial: Trial, reply: Reply) -> Evidence | None:
-        for size in (_SIZE, _SIZE // 8):
-            trials = [replace(trial, n=n) for n in (size, 4 * size)]
-            small, large = (runner.measure(each, LARGE_FUEL) for each in trials)
-            runs = (Run(size, small.repeats), Run(4 * size, large.repeats))
-            if large.ended and self.is_promising(trials[1], large) and ratio(runs) >= 3:
-                text = f"one result computed {small.repeats:,} times at N={size}, {large.repeats:,} at N={4 * size}"
-                cost = f" ({large.work:,} operations)" if large.work > 8 * large.hits else ""
-                return Evidence(trials[1], runs, text + cost, large)
-            if large.ended:
-                break
-        return None
+        size = affordable(*(runner.measure(replace(trial, n=n), LARGE_FUEL // 8) for n in (_SMALL, 4 * _SMALL)))
+        trials = [replace(trial, n=n) for n in (size, 4 * size)]
+        small, large = (runner.measure(each, LARGE_FUEL) for each in trials)
+        runs = (Run(size, small.repeats), Run(4 * size, large.repeats))
+        if not (large.ended and self.is_promising(trials[1], large) and ratio(runs) >= 3):
+            return None
+        text = f"the same result is computed {small.repeats:,} times at N={size}, {large.repeats:,} at N={4 * size}"
+        cost = f" ({large.work:,} operations)" if large.work > 8 * large.hits else ""
+        return Evidence(trials[1], runs, text + cost, large)
 
     def recheck(self, runner: Runner, before: Evidence) -> Evidence | None:
         replies = [runner.measure(replace(before.trial, n=run.n), LARGE_FUEL) for run in before.runs]

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scanners.fixes.site import Site
-from scanners.lanes.tree import Constant
+from scanners.lanes.tree import Call, Constant
 from scanners.model import Run
 from scanners.proof.oracle import Evidence, Oracle, ratio
 from scanners.proof.runner import LARGE_FUEL, Reply, Runner, Trial
 from scanners.proof.search import choices_for
 from scanners.proof.shapes import COLLECTIONS, Choice, Shapes
 
-CYCLES = {"self": (1, "a self-loop"), "ring": (2, "a two-cycle"), "lasso": (4, "a cycle away from the start")}
+CYCLES = {"self": (1, "a self-loop"), "ring": (2, "a two-cycle"), "lasso": (5, "a cycle away from the start")}
 _CHAIN = 8
 _ENDLESS = 1000
 _PROBED_ROUNDS = 150
@@ -152,7 +152,7 @@ class Progress(Oracle):
     _TEXTS = ("/a/b", "C:\\a\\b", "a/b", "", "a" * 300, _FIRST_ELEMENT)
 
     def progress(self, trial: Trial, reply: Reply) -> int:
-        return min(reply.hits, 1)
+        return min(reply.hits, 3)
 
     def awkward(self, shapes: Shapes, key: str) -> Iterator[Choice]:
         kind = shapes.kind(key)
@@ -171,7 +171,12 @@ class Progress(Oracle):
 
     def confirm(self, runner: Runner, trial: Trial, reply: Reply) -> Evidence | None:
         """The loop must also run and end when one input changes and no stub does, or else the stubs are to blame."""
-        if any(choice.key.endswith("()") and choice.aspect != "size" for choice in trial.choices):
+        is_steered = any("()" in choice.key and choice.aspect != "size" for choice in trial.choices)
+        test = self.site.loop.test if self.site.loop else None
+        asks_stub = test and any(
+            call.name in {name.rpartition(".")[2] for name in reply.stubs} for call in test.find(Call)
+        )
+        if asks_stub or (is_steered and self.site.target.shape != "climb"):  # A climb goes on while nothing is found.
             return None
         replies = [(each, runner.measure(each)) for each in self._neighbours(runner, trial, reply)]
         ending = [each for each, other in replies if other.ended and other.hits and not other.error]
@@ -197,13 +202,17 @@ class Progress(Oracle):
             each for each in choices_for(runner, replace(trial, choices=()), reply, self) if "()" not in each.key
         ]
         changed = [(*(each for each in trial.choices if each.key != one.key), one) for one in options[:30]]
-        without = [tuple(each for each in trial.choices if each != one) for one in trial.choices]
+        without = [tuple(each for each in trial.choices if each != one) for one in trial.choices if "()" not in one.key]
         return [*(replace(trial, choices=choices) for choices in (*changed, *without)), replace(trial, keys="disjoint")]
 
 
 def _values(trial: Trial) -> str:
     """The plain values chosen, as in "with `step` = 0"; empty if there are none."""
-    chosen = [each for each in trial.choices if each.aspect == "constant" and each.value != _FIRST_ELEMENT]
+    chosen = [
+        each
+        for each in trial.choices
+        if each.aspect == "constant" and each.value != _FIRST_ELEMENT and "()" not in each.key
+    ]
     names = [re.sub(r"[^\w$\[\]]", "", each.key) for each in chosen]
     return (
         f"with {_listed([f'`{name}` = {_shown(each.value)}' for name, each in zip(names, chosen, strict=True)])}"

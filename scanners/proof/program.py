@@ -231,6 +231,7 @@ class _JavaScript(_Writer):
 
 
 def _javascript_import(node: Import) -> str:
-    package, _, member = node.module.import_names.get(node.local, node.source).partition(".")
+    full_name = "lodash" if node.local == "_" else node.module.import_names.get(node.local, node.source)
+    package, _, member = full_name.partition(".")
     arguments = ", ".join(map(json.dumps, (package.partition("/")[0], member, node.local)))
     return f"var {node.local} = __library__({arguments});"

@@ -26,7 +26,7 @@ RUN_FUEL = 120_000_000_000  # About 20 seconds.
 ROW_FUEL = 16_000_000_000
 _MOST_STUBS = 4
 _ORACLES: dict[str, type[Oracle]] = {
-    **dict.fromkeys(("CX-1", "CX-2", "CX-5", "inner-loop"), Growth),
+    **dict.fromkeys(("CX-1", "CX-2", "CX-5", "inner-loop", "pass"), Growth),
     "CX-3": CostPerElement,
     "CX-4": Invariant,
     "CX-6": Generation,

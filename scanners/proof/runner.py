@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -44,6 +44,7 @@ class Reply:
     failure: str = ""  # Why the sandbox gave no answer.
     error: str = ""  # The type of what the code raised.
     stopped: str = ""  # The limit that it reached: "work", "hits", "depth" or "tests".
+    fuel: int = 0
     work: int = 0
     hits: int = 0  # How often the flagged code ran.
     depth: int = 0
@@ -93,9 +94,11 @@ class Runner:
 
     def explore(self, trial: Trial, fuel: int = SMALL_FUEL) -> Reply:
         """Runs with probes until the code shows nothing new about its input."""
-        steps = _FIRST_STEPS if fuel == SMALL_FUEL else 10**7
+        reply, steps = Reply(), _FIRST_STEPS if fuel == SMALL_FUEL else 10**7
         for _ in range(_MOST_LESSONS):
-            reply = self._run(trial, "observed", fuel, steps=steps)
+            earlier, reply = reply, self._run(trial, "observed", fuel, steps=steps)
+            if reply.failure and earlier.stopped == "tests":
+                return earlier
             if not self.shapes.learn(reply.seen):
                 if reply.stopped != "tests" or steps > _FIRST_STEPS:
                     break
@@ -128,7 +131,10 @@ class Runner:
         text = json.dumps(request)
         try:
             source = f"answer = trial.run({text!r})" if self.is_python else f"answer = __run__({text})"
-            return _reply(self._started().run(source, fuel))
+            sandbox = self._started()
+            before = self.budget.fuel
+            reply = _reply(sandbox.run(source, fuel))
+            return replace(reply, fuel=before - self.budget.fuel)
         except Stopped as stop:
             self.close()
             return Reply(failure=str(stop))

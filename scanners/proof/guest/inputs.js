@@ -1,15 +1,17 @@
 // Makes input from shapes. A value whose shape is not known yet is a probe, which reports how the code uses it.
 
-const GENERIC_METHODS = new Set('get all find first filter query execute list json parse'.split(' '));
-const LIMIT_NAMES = new Set('limit take pageSize perPage batchSize Limit'.split(' '));
-const LEAVES = new Set(['unknown', 'text', 'number', 'date']);
-const NEVER_MADE = new Set(['then', 'toJSON', '__esModule']);
+// Not sets, whose methods are patched to count.
+const words = (text) => Object.setPrototypeOf(Object.fromEntries(text.split(' ').map((word) => [word, true])), null);
+const GENERIC_METHODS = words('get all find first filter query execute list json parse');
+const LIMIT_NAMES = words('limit take pageSize perPage batchSize Limit');
+const LEAVES = words('unknown text number date');
+const NEVER_MADE = words('then toJSON __esModule');
 const INSTANCE = { key: 'this', index: null };
 const tags = new WeakMap(); // For each made-up object: its key and index, and for a method the key of its owner.
 const { keys: ownKeys, setPrototypeOf, defineProperty } = Object;
 
-function tagged(value, key, index, probe = false) {
-  tags.set(value, { key, index, probe });
+function tagged(value, key, index) {
+  tags.set(value, { key, index });
   return value;
 }
 
@@ -41,26 +43,42 @@ function* someElements(tag) {
 
 const isInstance = (tag) => (value) => value != null && Boolean(plainOf(make(`is ${tag.key.replace('.', '')}`, null), 'tested'));
 
+// The handler of every probe. Its target is a function, so that a probe can be called, and holds its tag.
+const PROBE = {
+  get({ tag, written }, name, probe) {
+    if (typeof name === 'string') return NEVER_MADE[name] ? undefined : written?.[name] ?? read(tag, name);
+    if (name === Symbol.toPrimitive) return (hint) => primitiveOf(probe, hint);
+    if (name === Symbol.iterator) return () => someElements(tag);
+    if (name === Symbol.isConcatSpreadable) see(tag.key, 'iterate');
+    return name === Symbol.hasInstance ? (see(tag.key, 'call'), isInstance(tag)) : undefined;
+  },
+  set(target, name, value) {
+    if (typeof name === 'string') read(target.tag, name);
+    (target.written ??= Object.create(null))[name] = value;
+    return true;
+  },
+  has({ tag }, name) {
+    see(tag.key, ...(isFieldName(name) ? ['field', name] : ['entry']));
+    return isFieldName(name);
+  },
+  ownKeys: () => [],
+  apply: ({ tag }, _, given) => (see(tag.key, 'call'), call(tag, given)),
+  construct: ({ tag }, given) => (see(tag.key, 'call'), construct(tag, given)),
+};
+
+function primitiveOf(probe, hint) {
+  if (hint !== 'number') return plainOf(probe, hint === 'string' ? 'compared' : 'added');
+  see(tags.get(probe).key, 'number');
+  return 1;
+}
+
+function nothing() {}
+
 function makeProbe(key, index) {
-  const written = Object.create(null);
-  const probe = new Proxy(function () {}.bind(), {
-    get(_, name) {
-      const tag = tags.get(probe);
-      if (name === Symbol.toPrimitive) {
-        return (hint) => (hint === 'number' ? (see(key, hint), 1) : plainOf(probe, hint === 'string' ? 'compared' : 'added'));
-      }
-      if (name === Symbol.iterator) return () => someElements(tag);
-      if (name === Symbol.isConcatSpreadable) see(key, 'iterate');
-      if (name === Symbol.hasInstance) return see(key, 'call'), isInstance(tag);
-      if (typeof name === 'symbol' || NEVER_MADE.has(name)) return undefined;
-      return name in written ? written[name] : read(tag, name);
-    },
-    set: (_, name, value) => (typeof name === 'string' && read(tags.get(probe), name), (written[name] = value), true),
-    has: (_, name) => (isFieldName(name) ? see(key, 'field', name) : see(key, 'entry'), isFieldName(name)),
-    apply: (_, self, given) => (see(key, 'call'), call(tags.get(probe), given)),
-    construct: (_, given) => (see(key, 'call'), construct(tags.get(probe), given)),
-  });
-  return tagged(probe, key, index, true);
+  const target = nothing.bind();
+  const probe = new Proxy(target, PROBE);
+  tags.set(probe, (target.tag = { key, index, probe: true }));
+  return probe;
 }
 
 // A prototype that makes the fields an object lacks. Any record may be an instance of a class that was cut out.
@@ -73,7 +91,7 @@ function fallback(base, isRecord) {
       if (isRecord && name === Symbol.iterator) return () => someElements(tag);
       if (isRecord && name === Symbol.toPrimitive) return () => textOf(tag.index);
       if (name === Symbol.hasInstance && tags.has(self)) return isInstance(tag);
-      if (name in base || typeof name === 'symbol' || NEVER_MADE.has(name)) return Reflect.get(base, name, self);
+      if (name in base || typeof name === 'symbol' || NEVER_MADE[name]) return Reflect.get(base, name, self);
       const shape = shapeOf(tag.key);
       if (shape.size === 0 && shape.kind === 'dict') return undefined;
       if (Array.isArray(self) && /^-?\d+$/.test(name)) return undefined;
@@ -102,23 +120,36 @@ const PROTOTYPES = {
 };
 
 // The record that a value, or anything in it, came from.
-function indexOf(value, depth = 4) {
+function indexOf(value, depth) {
   if (typeof value === 'string') return indexIn(value);
   if (typeof value === 'number') {
     return (world.walking || world.paging) && Number.isInteger(value) && value > 0 && value <= world.n + 1 ? value - 1 : null;
   }
   if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return null;
   if (tags.has(value)) return tags.get(value).index;
+  if (typeof value === 'function') return null;
   if (value instanceof Date) return value > 0 && value % DAY === 0 ? value / DAY - 1 : null;
   if (!depth) return null;
-  const inside = Reflect.ownKeys(value).filter((name) => name !== 'length' && !LIMIT_NAMES.has(name)).slice(0, 8);
-  const parts = inside.map((name) => value[name]).sort((a, b) => (typeof a === 'number') - (typeof b === 'number'));
-  return parts.map((each) => indexOf(each, depth - 1)).find((index) => index !== null) ?? null;
+  if (Array.isArray(value)) return indexAmong(value, depth - 1);
+  const parts = [];
+  for (const name of Reflect.ownKeys(value)) if (!LIMIT_NAMES[name] && parts.length < 8) parts.push(value[name]);
+  return indexAmong(parts, depth - 1);
+}
+
+// A number may be anything, so it counts only when nothing else names a record.
+function indexAmong(values, depth) {
+  let byNumber = null;
+  for (let at = 0; at < values.length && at < 8; at++) {
+    const index = indexOf(values[at], depth);
+    if (index !== null && typeof values[at] !== 'number') return index;
+    byNumber ??= index;
+  }
+  return byNumber;
 }
 
 function field(owner, index, name, key = '.' + name) {
   const shape = shapeOf(key);
-  const leadsOn = shape.kind === 'record' ? shape.nullable || owner === key : LEAVES.has(shape.kind);
+  const leadsOn = shape.kind === 'record' ? shape.nullable || owner === key : LEAVES[shape.kind];
   const value = make(key, leadsOn && isLink(key) ? successors(index ?? 0)[0] ?? world.n : index);
   if (typeof value === 'function') tags.get(value).owner = owner;
   return value;
@@ -126,29 +157,34 @@ function field(owner, index, name, key = '.' + name) {
 
 function construct(tag, given) {
   const value = call(tag, given);
-  return Object(value) === value ? value : tagged(Object.create(PROTOTYPES.record), tag.key + '()', indexOf(given));
+  return Object(value) === value ? value : tagged(Object.create(PROTOTYPES.record), tag.key + '()', indexAmong(given, 4));
 }
 
 // A stub's answer. It belongs to the record that the arguments name, as the result of a lookup would.
 function call(tag, given) {
-  return unmetered(() => {
-    const name = tag.key.replace(/^\./, '');
-    const [first] = given;
-    if (tag.owner) {
-      const form = typeof first === 'function' && !tags.has(first) ? 'callback' : given.length;
-      see(tag.owner, 'method', `${name}/${first && typeof first === 'object' && !tags.has(first) && !Array.isArray(first) ? 'named' : form}`);
-      if (/^(startsWith|endsWith|includes)$/.test(name) && isFieldName(first)) see(tag.owner, 'literal', first);
-    }
-    const prefix = tag.owner && GENERIC_METHODS.has(name) ? tag.owner.match(/[\w$]+/g).pop() : '';
-    const key = `${prefix}${tag.key}()`.slice(-60);
-    const count = (world.stubCalls[key] = (world.stubCalls[key] ?? 0) + 1);
-    if (world.compare) world.stubLog.push([key, tag.index, given]);
-    const options = given.filter((each) => each && typeof each === 'object' && !tags.has(each));
-    const limits = LIMIT_NAMES.has(name) ? given : options.flatMap((each) => ownKeys(each).filter((at) => LIMIT_NAMES.has(at)).map((at) => each[at]));
-    if (Number.isInteger(limits[0])) world.limit = limits[0];
-    if (shapeOf(key).stream) return count <= world.n ? make(key, count - 1) : null;
-    return make(key, (LIMIT_NAMES.has(name) ? null : indexOf(given)) ?? tag.index);
-  });
+  const before = metering;
+  metering = false;
+  const name = (tag.name ??= tag.key.replace(/^\./, ''));
+  const key = (tag.result ??= `${tag.owner && GENERIC_METHODS[name] ? tag.owner.match(/[\w$]+/g).pop() : ''}${tag.key}()`.slice(-60));
+  const count = (world.stubCalls[key] = (world.stubCalls[key] ?? 0) + 1);
+  if (tag.owner && !world.plain) seeMethod(tag.owner, name, given);
+  if (world.compare) world.stubLog.push([key, tag.index, given]);
+  const limit = LIMIT_NAMES[name] ? given[0] : limitIn(given[0]) ?? limitIn(given[1]) ?? limitIn(given[2]);
+  if (Number.isInteger(limit)) world.limit = limit;
+  const index = LIMIT_NAMES[name] ? tag.index : indexAmong(given, 4) ?? tag.index;
+  const result = shapeOf(key).stream ? (count <= world.n ? make(key, count - 1) : null) : make(key, index);
+  metering = before;
+  return result;
+}
+
+const isLiteralObject = (value) => value !== null && typeof value === 'object' && !tags.has(value) && !Array.isArray(value);
+const limitIn = (options) => (isLiteralObject(options) ? options[ownKeys(options).find((name) => LIMIT_NAMES[name])] : undefined);
+
+function seeMethod(owner, name, given) {
+  const first = given[0];
+  const form = typeof first === 'function' && !tags.has(first) ? 'callback' : isLiteralObject(first) ? 'named' : given.length;
+  see(owner, 'method', `${name}/${form}`);
+  if (/^(startsWith|endsWith|includes)$/.test(name) && isFieldName(first)) see(owner, 'literal', first);
 }
 
 function make(key, index) {
@@ -161,8 +197,8 @@ function make(key, index) {
   if (kind === 'constant') return shape.value;
   if (kind === 'default') return undefined;
   if (kind === 'last') return (world.links === 'chain' || world.links === 'diamond') && index >= world.n - 1;
-  if (world.walking && shape.nullable && index >= world.n && (kind === 'record' || LEAVES.has(kind))) return null;
-  if (LEAVES.has(kind)) return leaf(key, shape, index === null && world.walking ? 0 : index);
+  if (world.walking && shape.nullable && index >= world.n && (kind === 'record' || LEAVES[kind])) return null;
+  if (LEAVES[kind]) return leaf(key, shape, index === null && world.walking ? 0 : index);
   if (kind === 'tuple') return range(shape.arity).map((place) => field(key, index, '', `${key}<${place}>`));
   if (kind === 'stub') return stub(key, index);
   const isElement = kind === 'record' && key.endsWith('[]') && index !== null;

@@ -152,6 +152,7 @@ const { indexOf: nativeIndexOf, map: nativeMap } = Array.prototype;
 const unprobed = (items) => (world.plain ? items : nativeMap.call(items, (each) => plainOf(each)));
 
 patch(Array.prototype, 'includes indexOf lastIndexOf', (native, name) => function (item, ...rest) {
+  if (!world.plain && this.length < 8 && !tags.has(this)) for (const each of this) comparedWith(item, each);
   const result = native.call(unprobed(this), plainOf(item), ...rest);
   if (metering) spend(name === 'lastIndexOf' ? this.length - result : nativeIndexOf.call(this, item) + 1 || this.length);
   return result;

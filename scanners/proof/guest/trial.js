@@ -54,7 +54,7 @@ function report({ result, error }) {
   metering = false;
   const { stopped, hits, depth, repeats, generated } = meter;
   const reply = { error, stopped, work, hits, depth, repeats, generated, made_subject: meter.madeSubject };
-  Object.assign(reply, { branches: ownKeys(meter.branches).map(Number), seen: Object.values(world.seen) });
+  Object.assign(reply, { branches: ownKeys(meter.branches).map(Number), seen: world.seen });
   Object.assign(reply, { stubs: world.stubCalls, page_size: world.pageSize, rows_read: world.rowsRead });
   if (world.compare && !stopped) {
     mostWork = Infinity;

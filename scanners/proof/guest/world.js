@@ -8,9 +8,10 @@ const world = {};
 
 function beginWorld(request) {
   Object.assign(world, request, {
-    shapes: new Map(Object.entries(request.shapes)),
+    shapes: Object.setPrototypeOf(request.shapes, null),
     walking: request.links !== 'pairs' && request.links !== 'tree',
-    seen: Object.create(null),
+    seen: [],
+    known: Object.create(null),
     stubCalls: Object.create(null),
     stubLog: [],
     made: Object.create(null),
@@ -22,7 +23,7 @@ function beginWorld(request) {
   });
 }
 
-const shapeOf = (key) => world.shapes.get(key) ?? NO_SHAPE;
+const shapeOf = (key) => world.shapes[key] ?? NO_SHAPE;
 const range = (size) => Array.from({ length: size }, (_, index) => index);
 const textOf = (index) => (index === null ? OUTER_TEXT : 'k' + String(index).padStart(5, '0'));
 const isLink = (key) => world.walking && !IDENTITY.test(key);
@@ -30,12 +31,14 @@ const isFieldName = (name) => typeof name === 'string' && name !== OUTER_TEXT &&
 const elementKey = (key) => (key.endsWith('[][][]') ? key : key + '[]'); // Folded: nested data has few shapes.
 
 function indexIn(text) {
-  const found = /[kK](\d{5,})/.exec(text);
+  const found = text.length > 5 && /[kK](\d{5,})/.exec(text);
   return found ? Number(found[1]) : null;
 }
 
 function see(key, use, detail = null) {
-  if (!world.plain) world.seen[`${key} ${use} ${typeof detail} ${detail}`] ??= [key, use, detail];
+  if (world.plain) return;
+  const details = ((world.known[key] ??= Object.create(null))[use] ??= Object.create(null));
+  details[typeof detail === 'string' ? detail : ' ' + detail] ??= world.seen.push([key, use, detail]);
 }
 
 function successors(index) {
@@ -46,7 +49,7 @@ function successors(index) {
     diamond: [index + 1, index + 2],
     self: [index],
     ring: [(index + 1) % 2],
-    lasso: [index < 3 ? index + 1 : 2],
+    lasso: [index < 4 ? index + 1 : 2],
   }[world.links];
   return ahead.filter((each) => each < world.n);
 }

@@ -50,7 +50,7 @@ class World:
             "diamond": [index + 1, index + 2],
             "self": [index],
             "ring": [(index + 1) % 2],
-            "lasso": [index + 1 if index < 3 else 2],
+            "lasso": [index + 1 if index < 4 else 2],
         }[self.links]
         return [each for each in ahead if each < self.n]
 

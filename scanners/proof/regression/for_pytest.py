@@ -39,7 +39,7 @@ _HELPERS = {
     "named_in": """def named_in(arguments, otherwise):
     found = re.search(r"k(\\d+)", repr(arguments))
     return int(found[1]) if found else otherwise""",
-    "operations": '''def operations(action):
+    "operations": '''def operations(action, *tolerated):
     """Lines run, list elements moved and words allocated."""
     total = held = 0
 
@@ -55,7 +55,7 @@ _HELPERS = {
 
     tracemalloc.start(), sys.settrace(trace), sys.setprofile(trace)
     try:
-        with contextlib.suppress(Exception):  # A refusal, or a stub that falls short after the loop.
+        with contextlib.suppress(*tolerated):
             action()
     finally:
         sys.setprofile(None), sys.settrace(None), tracemalloc.stop()
@@ -110,7 +110,8 @@ class PytestWriter(Writer):
 
     def _assertion(self) -> str:
         def work(n: int) -> str:
-            return f"operations(prepared({n}, monkeypatch))"
+            # Past a cap the code refuses; and a stub may fall short of what follows the loop.
+            return f"operations(prepared({n}, monkeypatch){', Exception' * self.may_raise})"
 
         defect, runs = self.site.defect, self.evidence.runs
         if defect == "CX-6":

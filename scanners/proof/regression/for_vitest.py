@@ -44,8 +44,9 @@ async function operations(action) {
   });
   const grown = (before, after) => ((total += before === after ? 0 : Object.keys(after ?? {}).length), after);
   total = 0;
-  await Promise.resolve().then(action).catch(() => {}); // A refusal, or a stub that falls short after the loop.
+  const failure = await Promise.resolve().then(action).then(() => null, (error) => error);
   originals.forEach(({ 0: name, 1: original }) => (Array.prototype[name] = original));
+  if (FAILED) throw failure;
   return total;
 }""",
     "processorTime": """// Nothing can count the copying of an object, so this takes the best of three timings.
@@ -110,8 +111,9 @@ class VitestWriter(Writer):
         )
 
     def _file(self, code: str) -> str:
+        failed = "failure instanceof ReferenceError" if self.may_raise else "failure"
         most_reads = "100_000" if self.site.defect == "RC-2" else "1e9"
-        helpers = [text.replace("MOST_READS", most_reads) for text in needed(_HELPERS, code)]
+        helpers = [text.replace("MOST_READS", most_reads).replace("FAILED", failed) for text in needed(_HELPERS, code)]
         text = "".join([*helpers, code])
         imports = [*needed({**_IMPORTS, "inspect": "import { inspect } from 'node:util';"}, text)]
         imports.append(f"import {{ expect, test{', vi' * ('vi.' in code)} }} from 'vitest';")

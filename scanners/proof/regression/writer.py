@@ -19,7 +19,9 @@ _SUCCESSORS = {
     "tree": "2 * i + 1, 2 * i + 2",
     "chain": "i + 1",
     "diamond": "i + 1, i + 2",
-    **dict.fromkeys(("self", "ring", "lasso"), "(i + 1) % 2"),
+    "self": "i",
+    "ring": "(i + 1) % 2",
+    "lasso": "(i + 1) % 3",
 }
 
 
@@ -33,7 +35,8 @@ class Writer:
         self.trial = shown.evidence.trial
         self.shapes = shown.runner.shapes.made_with(self.trial.choices)
         self.uses = shown.runner.shapes.uses
-        self.successors = "i" if self.trial.links == "self" else _SUCCESSORS[self.trial.links]
+        self.successors = _SUCCESSORS[self.trial.links]
+        self.may_raise = self.site.defect == "CX-6" or bool(self.evidence.reply.error)
         self.bound = "16 * n" if self.trial.links == "pairs" else "n"
         self.factories: dict[str, tuple[str, str]] = {}  # For each kind of numbered record, a name and its expression.
         self.classes: dict[Class, None] = {}  # Those whose real methods a made-up record needs.
@@ -156,6 +159,9 @@ class Writer:
             else self.nothing
         )
         made = self.collection(shape["kind"], members, own, self.value(key + "{}", own), element)
+        if shape["kind"] == "dict" and index is None and "outer" in self.uses[f"{key}[]"]:  # Looked up by a parameter.
+            start = f'"k": {self.value(f"{key}[]", None)}'
+            made = f"{{{start}, {'**' if self.site.is_python else '...'}{made}}}"
         return self._fields(key, index, made)
 
     def _stub(self, key: str, index: str | None, owner: str) -> str:

@@ -1,0 +1,125 @@
+"""The place above a loop where work can be done once, and what must hold for that to change nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from scanners.facts.flow import runner
+from scanners.fixes.edits import Edit
+from scanners.fixes.safety import is_path, is_plain, is_read, is_written, mentions, need
+from scanners.fixes.site import statement_of
+from scanners.fixes.style import NoFix, Style
+from scanners.fixes.syntax import indent_at, syntax_at
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Cast,
+    Constant,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    This,
+)
+
+_SETS_FIELDS = re.compile(r"\b(?:setattr|Object\.assign|Reflect\.set|defineProperty)\(")
+
+
+class Hoist:
+    def __init__(self, style: Style, loop: Loop) -> None:
+        self._style = style
+        self.region = statement_of(loop)
+        between = (each for each in loop.ancestors() if self.region.holds(each))
+        self._lambda = next((each for each in between if isinstance(each, Function) and each.loop is None), None)
+        if self._lambda:
+            need(not style.is_python)
+            self.region = self._lambda.body
+
+    def check(self, value: Node, allowed: Sequence[Node] = ()) -> None:
+        """Raises `NoFix` unless the value is the same all through the loop, but for the `allowed` mentions."""
+        need(is_plain(value) and "?." not in value.text)
+        self.check_fields(value)
+        for root in (each for each in value.walk() if isinstance(each, Name | This)):
+            definitions = root.variable.definitions if isinstance(root, Name) and root.variable else []
+            if definitions and value.holds(definitions[0].node):
+                continue
+            need(not any(self.region.holds(each.node) for each in definitions))
+            # While the function waits, other code runs, and can reach the object's fields.
+            need(isinstance(root, Name) or not re.search(r"\b(await|yield)\b", self.region.text))
+            for path in (each for part in _paths_from(root, value) for each in _with_aliases(part)):
+                need(all(value.holds(each) or each in allowed or is_read(each) for each in self._mentions(path)))
+
+    def check_fields(self, value: Node) -> None:
+        """Raises `NoFix` if the loop sets, on any object, a field that the value reads."""
+        read = {_field_name(each) for each in value.walk()} - {None}
+        need(not any(_field_name(each) in read and is_written(each) for each in self.region.walk()))
+        need(not (read and _SETS_FIELDS.search(self.region.text)))
+
+    def _mentions(self, path: Node) -> list[Node]:
+        """Those in the loop, and those in other functions, which the loop may call."""
+        found = list(mentions(path, self.region))
+        if isinstance(path, Name) and (variable := path.variable):
+            everywhere = path.module.mentions(path.id) if variable.is_top_level else variable.uses
+            same = (each for each in everywhere if isinstance(each, Name) and each.variable is variable)
+            found += [each for each in same if runner(each) not in (runner(self.region), variable.function)]
+        return found
+
+    def declare(self, lines: Sequence[str]) -> list[Edit]:
+        if self._lambda is None:
+            return [self._style.before(self.region, lines)]
+        # An arrow function with a bare expression gets a block.
+        module, style = self._style.module, self._style
+        body = syntax_at(module, self._lambda.start, self._lambda.end).child_by_field_name("body")
+        if body is None or body.prev_sibling is None:
+            raise NoFix
+        indent = indent_at(module.source, self._lambda.start)
+        opening = style.lines([" {", *(f"\t{line}" for line in lines), "\treturn "], indent)
+        return [
+            Edit(body.prev_sibling.end_byte, body.start_byte, opening),
+            Edit(body.end_byte, body.end_byte, style.lines([";", "}"], indent)),
+        ]
+
+
+def _field_name(node: Node) -> object:
+    if isinstance(node, Index) and isinstance(node.key, Constant):
+        return node.key.value
+    is_method = isinstance(node.parent, Call) and node.parent.callee is node
+    return node.name if isinstance(node, Field) and not is_method else None
+
+
+def _paths_from(root: Node, value: Node) -> Iterator[Node]:
+    """`shop`, `shop.stock` and `shop.stock.ids`: whoever holds any of them can change the last."""
+    path = root
+    yield path
+    while isinstance(path.parent, Field | Index) and path.parent.owner is path and value.holds(path.parent):
+        path = path.parent
+        if not (isinstance(path.parent, Call) and path.parent.callee is path):
+            yield path
+
+
+def _with_aliases(path: Node) -> list[Node]:
+    """The path, and those that its function assigns to it or from it."""
+    found = {path.text: path}
+    assigns = [each for each in path.scope.unit.find(Assign) if each.value and not each.op and is_path(each.target)]
+    for _ in assigns:
+        before = len(found)
+        for each in assigns:
+            for source in _sources(each.value):
+                if {source.text, each.target.text} & found.keys():
+                    found = {source.text: source, each.target.text: each.target} | found
+        if len(found) == before:
+            break
+    return list(found.values())
+
+
+def _sources(value: Node | None) -> Iterator[Node]:
+    """The paths that an expression may hand on as they are."""
+    if isinstance(value, If):
+        yield from (*_sources(value.then), *_sources(value.otherwise))
+    elif isinstance(value, Cast) or (isinstance(value, Binary) and value.op in ("and", "or", "??")):
+        yield from (each for part in value.children() for each in _sources(part))
+    elif value is not None and is_path(value):
+        yield value
