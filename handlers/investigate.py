@@ -11,7 +11,7 @@ from handlers.investigate_wording import USAGE, Writer
 from handlers.linked_issues import issue_text, linked_texts
 from handlers.pulls import ChangedFile, branch_head, compare, compare_pull, read_pull
 from handlers.repository import AnalysisFailed, Repository, Revision
-from handlers.scanning import _change, scan_pull
+from handlers.scanning import file_change, scan_pull
 from handlers.settings import read_settings
 from scanners.options import Options
 from scanners.report import markdown
@@ -161,6 +161,6 @@ def write_vetting(snapshot: Snapshot, symbol: str, files: tuple[ChangedFile, ...
     from scanners.intent.render import vetting_markdown
 
     try:
-        return vetting_markdown(vet(snapshot, symbol, [_change(each) for each in files], options), links)
+        return vetting_markdown(vet(snapshot, symbol, [file_change(each) for each in files], options), links)
     except TargetError as error:
         return prose(str(error))

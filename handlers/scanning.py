@@ -39,7 +39,7 @@ async def scan_change(repository: Repository, comparison: Comparison, options: O
 def check_change(head: Snapshot, base: Snapshot, comparison: Comparison, options: Options) -> Outcome:
     from scanners.engine import check
 
-    changes = [_change(file) for file in comparison.files]
+    changes = [file_change(file) for file in comparison.files]
     if not comparison.complete:
         changes += _unlisted(head, base, comparison.files)
     changes, left_out = _within_limit(changes)
@@ -59,7 +59,7 @@ def scan_tree(snapshot: Snapshot, options: Options) -> Outcome:
     return Outcome(_sendable(scan(snapshot, options)))
 
 
-def _change(file: ChangedFile) -> FileChange:
+def file_change(file: ChangedFile) -> FileChange:
     edits = None
     if file.patch:
         with suppress(ValueError):

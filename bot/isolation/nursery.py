@@ -24,7 +24,10 @@ def main(control_descriptor: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     for module in _WARM:
         importlib.import_module(module)
-    engine.warm()
+    try:
+        engine.warm()
+    except Exception:  # A lane that does not load should cost only the scans that need it.
+        traceback.print_exc()
     gc.freeze()
     _Nursery(socket.socket(fileno=control_descriptor)).run()
 
