@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.facts.calls import argument_for
 from scanners.facts.flow import Condition, conditions, earlier_statements, passed, split
+from scanners.facts.patterns import steps_of
 from scanners.facts.provenance import Value
 from scanners.facts.storage import OWN, Access
 from scanners.facts.types import Type
@@ -18,6 +19,7 @@ from scanners.lanes.tree import (
     Call,
     Class,
     Collection,
+    Constant,
     Field,
     Function,
     If,
@@ -190,6 +192,10 @@ class Caps:
                 return cap
             if not steps and schema.name in tables.cap_calls and schema.args:
                 return Cap(schema.args[0], schema)
+            if len(steps) == 1 and _names_field(schema, str(steps[0])):
+                options = (each.entry("max") for each in schema.args if isinstance(each, Collection))
+                if limit := next(filter(None, options), None):
+                    return Cap(limit, schema)
             given = [*schema.args, *(pair.value for pair in schema.named)]
             if schema.name not in tables.schema_lists:
                 parts = [(each, steps) for each in given if steps or not isinstance(each, Collection) or schema.named]
@@ -197,6 +203,12 @@ class Caps:
                 parts = [(each, steps[1:]) for each in given]
             parts.append((schema.receiver or schema.callee, steps))
         return next(filter(None, (self.in_schema(part, rest, depth + 1) for part, rest in parts)), None)
+
+
+def _names_field(validator: Call, field: str) -> bool:
+    """Whether a chain of validators starts by naming its field: `body("rows").isArray(...)`."""
+    first = list(steps_of(validator))[-1]
+    return bool(first.args) and isinstance(first.args[0], Constant) and first.args[0].value == field
 
 
 def _value_of(symbol: object) -> Node | None:

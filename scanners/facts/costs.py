@@ -239,7 +239,7 @@ class Costs:
             if self._project.flow.repeats(site, loop):
                 loops.append(loop)
                 relation = found if relation == "fixed" else relation
-        if not loops:
+        if not loops or (nested.hops and operation.cost == "copy" and relation != "grown"):
             return None
         key_varies = any(variance.varies(key, loop) for key in nested.key_inputs for loop in loops)
         return Repeat(operation, tuple(loops), relation, key_varies, nested.hops)

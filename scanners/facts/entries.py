@@ -158,7 +158,12 @@ class Entries:
         call = registration or (marks[0] if marks and isinstance(marks[0], Call) else None)
         verb = _VERB.match(call.name) if call and rule.side == "request" else None
         if call is None or not (verb or (_first_text(call) and rule.side == "request" and "/" in _first_text(call))):
-            name = function.qualified_name or function.home.path.rpartition("/")[2]
+            holders = (
+                each.name if isinstance(each, Pair) else each.target.text
+                for each in function.ancestors()
+                if isinstance(each, Pair | Assign)
+            )
+            name = function.qualified_name or next(holders, None) or function.home.path.rpartition("/")[2]
             return f"{rule.label} `{name}`"
         parts = [part.strip("/") for part in (self._prefix(function, call), _first_text(call)) if part.strip("/")]
         return f"`{verb[0].upper() + ' ' if verb else ''}/{'/'.join(parts)}`"

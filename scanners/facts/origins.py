@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.provenance import Value
 from scanners.facts.size import SENT, UNKNOWN, Origin, Size
 from scanners.lanes.tables import Kind
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 
 _SQL_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d+|[$?:@%{])", re.I)
 _IN = re.compile(r"\bin\b")
+_TENANT = re.compile(
+    r"(?i)org|team|tenant|workspace|account|store|shop|company|project|site|user|customer|group|school"
+)
 _KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
 
 
@@ -82,17 +85,27 @@ class Origins:
             steps = steps[1:]
         if steps:
             return self.part_of_row(node, steps[1:])
+        first = next(reversed(list(steps_of(node))), None)
+        relation = first.receiver if first else None
+        if isinstance(relation, Field) and not isinstance(relation.owner, This) and self._is_relation(relation):
+            return self.related_rows(node, relation.name, relation.owner.text.rpartition(".")[2])
         model = self._project.models.queried(node) if isinstance(node, Call) else None
         return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True), model)
 
+    def _is_relation(self, node: Field) -> bool:
+        return node.name.endswith("_set") or self._project.models.is_to_many(node.name, node.module.lane)
+
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
         if steps and self._project.models.is_to_many(str(steps[-1]), place.module.lane):
-            return self.related_rows(place, str(steps[-1]))
+            owners = [step for step in steps[:-1] if isinstance(step, str) and step != ELEMENT]
+            return self.related_rows(place, str(steps[-1]), owners[-1] if owners else place.text.partition("{")[0])
         return Size(Origin.PER_ELEMENT, place=place, why="a field of one row", stored=True)
 
-    def related_rows(self, place: Node, field: str) -> Size:
-        model = self._project.models.related_model(field, place.module.lane)
-        return self._stored(Size(Origin.DATA, place=place, why=f"the related rows in `{field}`", stored=True), model)
+    def related_rows(self, place: Node, field: str, owner: str) -> Size:
+        """A tenant's rows grow with the data. Those of an ordinary row, such as an order's lines, seldom do."""
+        why, is_few = f"the related rows in `{field}`", not _TENANT.search(owner)
+        rows = Size(Origin.DATA, place=place, why=why, stored=True, indirect=is_few)
+        return self._stored(rows, self._project.models.related_model(field, place.module.lane))
 
     def _stored(self, rows: Size, model: Class | None) -> Size:
         """The rows, under any limit that their model checks before it adds one."""

@@ -166,7 +166,7 @@ class Trace:
         owner = self.project.types.declared(call.receiver).cls
         member = self.project.names.member(owner, field) if owner and not value.steps else None
         if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
-            return self._origins.related_rows(member, member.name)
+            return self._origins.related_rows(member, member.name, getattr(member.parent, "name", ""))
         size = self._traced(value)
         return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call)
 

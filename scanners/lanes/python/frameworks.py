@@ -26,6 +26,11 @@ FRAMEWORKS = Frameworks(
             base=r"^(django|rest_framework|wtforms|flask_wtf|marshmallow)\b.*(Form|FormSet|Serializer|Schema)$",
             name=r"^(__init__|_?clean|validate|save$|create$|update$|to_|get_|run_validation)",
         ),
+        EntryRule(
+            "request",
+            "validator",
+            decorator=r"\b(pre_load|post_load|validates\w*|(field_|model_|root_)?validator)(\(\))?$",
+        ),
         EntryRule("request", "admin view", base=r"(ModelAdmin|Inline)$", public=True),
         EntryRule("request", "model hook", base=r"^django\..*\.Model$", name=r"^(save|clean|delete|full_clean)$"),
         EntryRule("request", "signal receiver", decorator=r"\breceiver\(\)$"),
@@ -49,8 +54,8 @@ FRAMEWORKS = Frameworks(
     ),
     application=rf"\n *@\w+\.({_VERBS}|route|task)\(|\n@(shared_task|\w+\.task)\b|\nurlpatterns *\+?=|\.add_routes\(",
     authenticated=r"(?i)login_?required|permission_?required|IsAuthenticated|jwt|auth\w*_required|require\w*_(auth|log)"
-    r"|current_(active_)?user|OAuth2|HTTPBearer|APIKeyHeader|Security\(|PermissionRequired|\bauth\w*[(=)]",
-    admin=r"staff_member_required|IsAdminUser|ModelAdmin|admin_required|require_admin|superuser|(get|current)_admin",
+    r"|current_(active_)?user|OAuth2|HTTPBearer|APIKeyHeader|Security\(|PermissionRequired|authed|\bauth\w*[(=)]",
+    admin=r"staff_member_required|IsAdminUser|ModelAdmin|admin_required|admins?_only|require_admin|superuser|(get|current)_admin",
     anonymous=r"AllowAny|login_not_required|permission_classes *= *[\[(][\])]",
     global_authentication=r"LoginRequiredMiddleware|DEFAULT_PERMISSION_CLASSES['\"]: *[\[(]\s*['\"](?!\S*AllowAny)",
     body_limit=r"(?:DATA_UPLOAD_MAX_MEMORY_SIZE|MAX_CONTENT_LENGTH['\"]?\]?|client_max_size) *= *(\d[\d *_]*)",

@@ -1,0 +1,61 @@
+"""Judges whether an operation really costs what it looks like, by the kind of container that it works on."""
+
+from scanners.facts.costs import Repeat
+from scanners.facts.operations import SCANNED_KINDS, Operation
+from scanners.facts.project import Project
+from scanners.facts.size import Origin, Size
+from scanners.facts.types import Type
+from scanners.lanes.tables import RECEIVER, Kind
+from scanners.lanes.tree import Assign, Call, Loop, Name
+from scanners.rules.candidate import quote
+from scanners.verdict.judgement import Judgement
+
+_LIST_GROWERS = ("push", "append", "unshift", "extend")
+
+
+def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
+    operation, name = repeat.operation, quote(repeat.operation.subject)
+    found = project.types.of(operation.subject, repeat.frame())
+    kind = found.kind
+    if kind is Kind.PERSISTENT:
+        return Judgement().close("refuted", f"{name} is a persistent structure (§ 7)", found.place)
+    if operation.cost == "copy" and _is_cheap_append(operation, found, project):
+        return Judgement().close("refuted", "the runtime appends to this string in place (§ 4, § 5)")
+    if operation.cost == "shift" and kind is not None and kind not in (Kind.LIST, Kind.TUPLE):
+        return Judgement().close("refuted", f"{name} is a {kind.value}, not a list", found.place)
+    if operation.cost != "scan" or isinstance(operation.node, Loop):
+        return None
+    if kind is not None and kind not in SCANNED_KINDS and not (kind is Kind.STRING and repeat.relation == "grown"):
+        return Judgement().close("refuted", f"{name} is a {kind.value} (§ 2)", found.place)
+    if kind is None and found.cls is not None:
+        return Judgement().close("hardening", f"{name} is a `{found.cls.name}`, with its own lookup", found.place)
+    return None
+
+
+def is_untyped(repeat: Repeat, size: Size, project: Project) -> bool:
+    """Whether the scanned collection could as well be one that hashes."""
+    operation, lane = repeat.operation, repeat.site.module.lane
+    if operation.cost != "scan" or isinstance(operation.node, Loop) or operation.shape == "pairwise":
+        return False
+    if project.types.kind(operation.subject, repeat.frame()) is not None:
+        return False
+    if size.is_sent:
+        return False  # Whatever the code expects, a sender can send a list.
+    if size.origin is Origin.DATA and (operation.shape == "position" or lane.in_tests_keys):
+        return False
+    use = project.library.use(operation.node)
+    takes_only_lists = use is not None and use.api.subject != RECEIVER and use.api.on == (Kind.LIST,)
+    writes = (each.node for each in project.storage.writes_to(operation.subject))
+    return not takes_only_lists and not any(isinstance(each, Call) and each.name in _LIST_GROWERS for each in writes)
+
+
+def _is_cheap_append(operation: Operation, found: Type, project: Project) -> bool:
+    subject, node, lane = operation.subject, operation.node, operation.node.module.lane
+    if found.kind not in lane.cheap_local_append:
+        return False
+    if found.kind not in lane.copied_by_append:
+        return True
+    is_local = isinstance(subject, Name) and subject.variable is not None and not subject.variable.is_top_level
+    parts = project.storage.copied(node.value) if isinstance(node, Assign) and not node.op else [subject]
+    first = min(parts, key=lambda each: (each.start, each.end), default=subject)
+    return is_local and project.storage.same(first, subject)
