@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scanners.facts.flow import runner
 from scanners.facts.names import Namespace, Symbol, declared_in, extended_type, holder_of
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, in_bytes, matches
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Kind
@@ -85,6 +86,7 @@ class Calls:
         self._project = project
         self._meanings: dict[Node, Symbol | None] = {}
         self._references: dict[Node | Variable, Sequence[Reference]] = {}
+        self._implementations: dict[Function, Sequence[Function]] = {}
         self._methods: dict[tuple[str, str], Sequence[Function]] = {}
 
     def meaning(self, node: Node) -> Symbol | None:
@@ -197,8 +199,33 @@ class Calls:
         return self._methods[key]
 
     def _only_implementation(self, declared: Function) -> Function | None:
-        others = [each for each in self.methods_named(declared.name, declared.home) if each.owner is not declared.owner]
-        return others[0] if len(others) == 1 else None
+        found = self.implementations(declared)
+        return found[0] if len(found) == 1 else None
+
+    def implementations(self, declared: Function) -> Sequence[Function]:
+        """The methods that may run for an interface's; where classes need not declare it, going by the signature."""
+        if declared not in self._implementations:
+            self._implementations[declared] = ()
+            self._implementations[declared] = list(self._implementing(declared))
+        return self._implementations[declared]
+
+    def _implementing(self, declared: Function) -> Iterator[Function]:
+        interface, lane = declared.owner, declared.home.lane
+        if interface is None or interface.form != "interface":
+            return
+        if not lane.overloads:
+            namesakes: Iterable[Function] = self.methods_named(declared.name, declared.home)
+        else:
+            heirs = rf"(implements|extends|:)[^{{;=]*\b{re.escape(interface.name)}\b[^;=]*\{{"
+            paths = set(self._project.files_with(declared.name, lane))
+            near = [path for path in self._project.files_with(interface.name, lane) if path in paths]
+            near = [path for path in near if in_bytes(heirs).search(self._project.source(path) or b"")][:_MOST_FILES]
+            units = (unit for path in near if (module := self._project.module(path)) for unit in module.units)
+            named = (each for each in units if each.name == declared.name)
+            namesakes = (each for each in named if each.owner and interface in self._project.names.lineage(each.owner))
+        for each in namesakes:
+            if each.owner and each.owner.form != "interface" and _takes(each, len(declared.parameters)):
+                yield each
 
     def _overload(self, call: Call, overloads: Sequence[Function]) -> Function | None:
         """None if none takes these arguments: then the call runs one that a library's class declares."""

@@ -6,8 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.facts.calls import argument_for
+<<<<<<< HEAD
 from scanners.facts.flow import Condition, conditions, earlier_statements, passed, split
 from scanners.facts.patterns import steps_of
+=======
+from scanners.facts.flow import Condition, atoms, conditions, earlier_statements, passed, split
+from scanners.facts.names import declared_in
+>>>>>>> 0628e1e (mine)
 from scanners.facts.provenance import Value
 from scanners.facts.storage import OWN, Access
 from scanners.facts.types import Type
@@ -19,7 +24,11 @@ from scanners.lanes.tree import (
     Call,
     Class,
     Collection,
+<<<<<<< HEAD
     Constant,
+=======
+    Exit,
+>>>>>>> 0628e1e (mine)
     Field,
     Function,
     If,
@@ -128,7 +137,7 @@ class Caps:
                 return self.in_schema(schema, value.steps[value.steps.index(step) :])
             is_field = current.cls is not None and step != ELEMENT
             declaration = self._project.names.member(current.cls, str(step)) if current.cls and is_field else None
-            if is_field and declaration and (cap := self._in_validator(current, str(step), value)):
+            if is_field and declaration and (cap := self._in_validator(current, str(step), value) or self._in_rules(current, str(step), value)):
                 return cap
             current = types.part(current, step)
             notes = current.ref.notes if current.ref else ()
@@ -161,6 +170,23 @@ class Caps:
             if is_validator and isinstance(method.body, Block):
                 known = (each for statement in method.body.statements for each in passed(statement))
                 return next((cap for _, cap in self._bounds(known)), None)
+        return None
+
+    def _in_rules(self, owner: Type, field: str, value: Value) -> Cap | None:
+        """A cap in a class that validates the owner, such as `RuleFor(x => x.Tags).Must(tags => tags.Count <= 20)`."""
+        lane = value.node.module.lane
+        picker = lane.frameworks.field_rules
+        if owner.cls is None or not picker or value.steps[-1] != field:
+            return None
+        for name in (each for home in self._project.modules_with(owner.cls.name, lane, picker) for each in home.mentions(picker)):
+            validator, picking = declared_in(name.scope), name.parent
+            validated = [each.name for base in validator.bases for each in base.args] if validator else []
+            if owner.cls.name in validated and picking and any(each.name == field for each in picking.find(Field)):
+                rule = [each for each in name.ancestors() if isinstance(each, Call)][-1]
+                tests = (part for each in rule.find(Exit) if each.value for part in atoms(each.value))
+                bounds = (cap for _, cap in self._bounds((test, True) for test in tests))
+                if cap := next(bounds, None) or self.in_schema(rule, ()):
+                    return cap
         return None
 
     def in_schema(self, schema: Node | None, steps: Sequence[Step], depth: int = 0) -> Cap | None:

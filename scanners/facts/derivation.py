@@ -291,9 +291,20 @@ class Derivation:
         repeats = largest(
             self._repeats(call, since, None, hops + 1) for call in callers if runner(call) is not function
         )
+        kept = (call for call in callers if since is None and self._keeps_request_data(call))
+        if not repeats.is_open and (call := next(kept, None)):
+            return Size(Origin.DATA, place=call, why="one more with each request", indirect=True)
         if not repeats.is_open and self._project.options.assume_reachable:
             return Size(Origin.CALLER, place=site, why="grows with each call")
         return size.times(repeats if repeats.is_open else UNKNOWN)
+
+    def _keeps_request_data(self, call: Call) -> bool:
+        """Whether a route hands what it was sent to an object that was made before any request."""
+        route, holder = runner(call), call.receiver.variable if isinstance(call.receiver, Name) else None
+        if holder is None or route.holds(holder.holder) or not call.args:
+            return False
+        entry = self._project.entries.of(route)
+        return entry is not None and entry.side == "request" and self._size(call.args[-1], None).why == "request data"
 
     def _filled_by_callees(self, variable: Variable, frame: Frame | None) -> Iterator[Size]:
         """An empty collection that is handed on may be filled there, so it is not small for being empty."""

@@ -45,6 +45,7 @@ class Move(NamedTuple):
     kind: Literal["field", "element", "lookup", "query", "ask", "call", "step", "halve", "shorten"]
     node: Node
     name: str = ""
+    is_accessor: bool = False  # A call that only gives the field.
 
 
 class Trail(NamedTuple):
@@ -185,7 +186,7 @@ class Descent:
         if use := self._project.library.use(call):
             return self._of_library(use)
         if field := self._project.calls.field_read(call):
-            return moved(self.trails(call.receiver), Move("field", call, field))
+            return moved(self.trails(call.receiver), Move("field", call, field, is_accessor=True))
         callee = self._project.calls.callee(call)
         if (
             callee
@@ -260,6 +261,6 @@ def key_name(moves: Iterable[Move]) -> str:
     names = (
         each.name
         for each in moves
-        if each.kind == "query" or (each.kind == "field" and not isinstance(each.node, Call))
+        if each.kind == "query" or each.is_accessor or (each.kind == "field" and not isinstance(each.node, Call))
     )
     return next((name for name in names if name.lower() not in ("", "id", "pk", "_id", "where", "data")), "")

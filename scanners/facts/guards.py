@@ -71,6 +71,11 @@ class Guards:
             Guard("visited", each) for each in marks if matches(r"(?i)recurs|cycl|visit|guard|path", chain(each))
         ]
         guards += [self._judged(cycle, collection, writes) for collection, writes in self._marked_and_read(nodes)]
+        filling = (use.call for each in nodes if (use := self._project.library.does(each, Op.GET_OR_PUT)))
+        calls = [hop.call for route in cycle.routes for hop in route]
+        guards += [
+            Guard("memo", each) for each in filling if any(f.holds(c) for f in each.find(Function) for c in calls)
+        ]
         guards += self._path_arguments(cycle, nodes)
         guards += [guard for counter in counters if (guard := self._depth_parameter(cycle, counter, nodes))]
         return [*guards, *self._counted(nodes), *self._flags(nodes), *self._unread_marks(nodes)]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanners.facts.flow import always_exits, runner
@@ -37,6 +38,7 @@ _PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\])?", re.M)
 _CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
 _ON_CREATE = r"(?i)create|insert|save|clean|valid"
 _CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
+_MOST_FILES = 40
 _ID_ENDING = re.compile(r"(_id|Id|ID)$")
 
 
@@ -141,11 +143,22 @@ class Models:
                 marks = [*self._project.names.ancestor_names(owner), *map(chain, owner.decorators), member.text]
                 is_managed = any(matches(lane.frameworks.tree_library, mark) for mark in marks)
                 yield SelfKey(self._written_side(member, owner), member.module.path, member.line, is_managed)
+        yield from self._paired_keys(field, lane)
         yield from (
             place
             for column, place in self._sql_keys
             if stem(column).replace("_", "").lower() == stem(field).replace("_", "").lower()
         )
+
+    def _paired_keys(self, field: str, lane: Lane) -> Iterator[SelfKey]:
+        """A field of its class's own type beside an id named after it: a relation by convention."""
+        name, names = stem(field), self._project.names
+        for key in (f"{name}Id", f"{name}ID") if lane.frameworks.relations_by_name and name.isidentifier() else ():
+            for module in islice(self._project.modules_with(key, lane, lane.frameworks.relations_by_name), _MOST_FILES):
+                for owner in module.classes:
+                    member = names.member(owner, name) if names.member(owner, key) else None
+                    if isinstance(member, Member) and member.type and member.type.name == owner.name:
+                        yield SelfKey(name, module.path, member.line)
 
     def _written_side(self, member: Member, owner: Class) -> str:
         tables = owner.home.lane.frameworks
@@ -206,7 +219,11 @@ class Models:
                 and "create" not in call.name
                 and matches(node.module.lane.frameworks.writes, chain(call))
             )
+        if isinstance(node, Call) and node.name == name and name.startswith("set") and len(node.args) == 1:
+            return not isinstance(node.args[0], Constant)
         if isinstance(node, Constant) and node.value == name and isinstance(node.parent, Call):
+            if node.parent.args[0] is node and matches(node.module.lane.frameworks.writes, chain(node.parent)):
+                return len(node.parent.args) == 2  # `Update("parent_id", id)`
             # `params.permit(:parent_id)` lets the request set it.
             is_let_in = matches(node.module.lane.frameworks.inputs, chain(node.parent))
             return is_let_in and b"update" in node.module.source
@@ -227,7 +244,8 @@ class Models:
     def _spellings(self, key: str) -> list[str]:
         base = stem(key)
         snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", base).lower()
-        return list(dict.fromkeys((key, base, f"{snake}_id", f"{base}Id")))
+        setter = f"set{base[:1].upper()}{base[1:]}"
+        return list(dict.fromkeys((key, base, f"{snake}_id", f"{base}Id", f"{base}ID", setter, f"{setter}Id")))
 
     @cached_property
     def _prisma_relations(self) -> list[tuple[str, str, str, bool, SelfKey]]:

@@ -181,18 +181,19 @@ class Operations:
         return (
             isinstance(node, Template)
             or (isinstance(node, Collection) and len(node.items) > 1)
-            or self._project.library.does(node, Op.CONCAT) is not None
+            or self._project.library.does(node, Op.CONCAT, Op.CHAIN) is not None
         )
 
     def _takes_batch(self, use: Use) -> bool:
         return len(use.operands) > 1 and number_in(use.operands[1]) not in (0, 1)
 
     def _drops_first(self, assign: Assign) -> bool:
-        value, whole, lower = assign.value, None, None
+        copy = self._project.library.does(assign.value, Op.COPY)
+        value, whole, lower = copy.subject if copy else assign.value, None, None
         if isinstance(value, Slice) and value.upper is None and value.module.lane.slices_copy:
             whole, lower = value.owner, value.lower
-        elif (use := self._project.library.does(value, Op.SLICE)) and len(use.operands) == 1 and not use.api.free:
-            whole, lower = use.subject, use.operand
+        elif (use := self._project.library.does(value, Op.SLICE)) and len(use.operands) == 1:
+            whole, lower = use.subject if copy or not use.api.free else None, use.operand
         return whole is not None and number_in(lower) == 1 and self._project.storage.same(whole, assign.target)
 
     def _of_loop(self, loop: Loop) -> Iterator[Operation]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from scanners.facts.patterns import chain, matches, steps_of
+from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Value
 from scanners.facts.size import SENT, UNKNOWN, Origin, Size
 from scanners.lanes.tables import Kind
@@ -85,15 +85,8 @@ class Origins:
             steps = steps[1:]
         if steps:
             return self.part_of_row(node, steps[1:])
-        first = next(reversed(list(steps_of(node))), None)
-        relation = first.receiver if first else None
-        if isinstance(relation, Field) and not isinstance(relation.owner, This) and self._is_relation(relation):
-            return self.related_rows(node, relation.name, relation.owner.text.rpartition(".")[2])
         model = self._project.models.queried(node) if isinstance(node, Call) else None
         return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True), model)
-
-    def _is_relation(self, node: Field) -> bool:
-        return node.name.endswith("_set") or self._project.models.is_to_many(node.name, node.module.lane)
 
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
         if steps and self._project.models.is_to_many(str(steps[-1]), place.module.lane):

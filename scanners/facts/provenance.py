@@ -46,6 +46,7 @@ _LONGEST_PATH = 5
 _DEEPEST_CALL = 5
 _DEEPEST_OWN_CALL = 2
 _MOST_CALLERS = 12
+_MOST_IMPLEMENTATIONS = 3
 _SAME_ELEMENTS = (Op.VIEW, Op.COPY, Op.SORT, Op.LIMIT, Op.SLICE, Op.SAMPLE, Op.PAIRWISE)
 _ONE_ELEMENT = (Op.FIRST, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT, Op.MIN, Op.MAX)
 
@@ -331,7 +332,8 @@ class Provenance:
         if call.receiver and (field := self._project.calls.field_read(call)):
             yield value.at(call.receiver, field)
         elif isinstance(target, Function):
-            yield from self._returned(value, target)
+            for each in self._project.calls.implementations(target)[:_MOST_IMPLEMENTATIONS] or [target]:
+                yield from self._returned(value, each)
         elif isinstance(target, Member):
             yield value.at(call.callee)
         elif isinstance(target, Class) and value.steps:

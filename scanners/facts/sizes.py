@@ -106,6 +106,9 @@ class Trace:
         if isinstance(node, Parameter | Member | Assign | Call | This):
             caps = [*caps, self._caps.declared(value)]
         size = self._uncapped(value)
+        if isinstance(node, Name) and node.variable and value.steps and size.origin is Origin.DATA and not size.stored:
+            # `var form Form` is filled further down, so the definitions that reach here do not show its type.
+            caps = [*caps, *(self._caps.declared(value.at(each.node)) for each in node.variable.definitions[:1])]
         for cap in filter(None, caps):
             size = self.limited(size, cap, value.frame)
         return size
@@ -177,7 +180,7 @@ class Trace:
         if isinstance(member, Class) and member.form == "enum":
             return Size(Origin.CODE, place=member, why="an enum")
         if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
-            return self._origins.related_rows(member, member.name)
+            return self._origins.related_rows(member, member.name, getattr(member.parent, "name", ""))
         return self._origins.queried(value) or (None if member else self._of_scope(node, node.owner, value))
 
     def _of_scope(self, step: Field | Call, owner: Node | None, value: Value) -> Size | None:
@@ -267,7 +270,9 @@ class Trace:
             sizes = (self.size(value.at(each)) for each in inner[: 1 if call.name in tables.limits else 2])
             rows = [each for each in sizes if each.stored and (value.steps or each.origin is not Origin.PER_ELEMENT)]
             if rows:
-                return min(rows, key=lambda each: each.rank)
+                # Rows that are worth a query of their own are taken to be many, whoever they belong to.
+                size = min(rows, key=lambda each: each.rank)
+                return replace(size, indirect=False) if size.is_open else size
         return self._origins.queried(value) or self._of_scope(call, call.receiver, value)
 
     def _under_limits(self, size: Size, value: Value, call: Call) -> Size:

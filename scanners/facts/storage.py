@@ -214,6 +214,9 @@ class Storage:
             parts = use.inputs if use.op is Op.CONCAT else (use.subject,)
             if use.op is Op.FLATTEN and isinstance(use.subject, Collection):
                 parts = use.subject.items
+            elif use.op is Op.COPY and (joined := self._project.library.does(use.subject, Op.CHAIN)):
+                views = ((each, self._project.library.does(each, Op.VIEW)) for each in joined.inputs)
+                parts = [view.subject if view else each for each, view in views]
         elif isinstance(node, Call) and (passed := self.copied_by_callee(node)):
             yield passed[0]
         for part in filter(None, parts):

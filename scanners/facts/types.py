@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 _MOST_STEPS = 60
 _DEEPEST_TYPE = 8
+_CONTAINERS = (Kind.LIST, Kind.SET, Kind.MAP, Kind.PERSISTENT)
 _BY_COST = (Kind.LIST, Kind.TUPLE, Kind.DEQUE)
 
 
@@ -60,6 +61,7 @@ UNKNOWN = Type()
 class Types:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._locals: dict[Function, dict[str, Class]] = {}
         self._known: dict[tuple[Value, bool], Type] = {}
         self.is_tracing = 0
 
@@ -109,11 +111,22 @@ class Types:
         if isinstance(node, Slice):
             return [value.at(node.owner)]
         if isinstance(node, Binary) and node.op in ("+", "|", "&", "-", "*", "%"):
-            return [value.at(node.left), value.at(node.right)]
+            is_added_to = node.op in ("+", "-") and self._starts_as_container(node.left)
+            return [value.at(node.left), *([] if is_added_to else [value.at(node.right)])]
         use = self._project.library.use(node)
         if use and use.op is Op.SUM and use.operand:
             return [value.at(use.operand)]
         return [value.at(use.subject)] if use and use.subject and use.api.returns == "same" else ()
+
+    def _starts_as_container(self, node: Node) -> bool:
+        """In `names + name`, what is added does not change the kind."""
+        definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+        first = definitions[0].node if definitions else node
+        if isinstance(first, Loop):
+            shown = [first.seed] if definitions and definitions[0].source == "accumulator" else []
+        else:
+            shown = [first, first.value if isinstance(first, Assign) else None]
+        return any(self.stated(each).kind in _CONTAINERS for each in shown if each)
 
     def _own(self, value: Value) -> Type:
         """What the node itself says of the value's type."""
@@ -129,7 +142,10 @@ class Types:
         if isinstance(node, Assign | Parameter | Member | Cast):
             if isinstance(node, Parameter) and node.gathers:
                 return Type(Kind.MAP if node.gathers == "named" else Kind.LIST, place=node)
-            return self.resolve(node.type, node.module, node)
+            declared = self.resolve(node.type, node.module, node)
+            made = node.value if declared.kind is Kind.LIST and isinstance(node, Assign | Member) else None
+            is_linked = isinstance(made, Call) and made.form == "new" and self.stated(made).kind is Kind.DEQUE
+            return replace(declared, kind=Kind.DEQUE) if is_linked else declared
         if isinstance(node, Call):
             return self._of_call(node)
         if isinstance(node, Collection):
@@ -202,9 +218,16 @@ class Types:
             return self.resolve(ref.args[0], module, place, depth + 1)
         if short in lane.kinds and short not in module.variables:
             return Type(lane.kinds[short], None, ref, module, place)
-        if isinstance(symbol := self._project.names.global_name(module, ref.name), Class):
+        local = self._local_classes(place.scope.unit).get(ref.name) if place else None
+        if isinstance(symbol := local or self._project.names.global_name(module, ref.name), Class):
             return self._of_class(symbol, place, depth)
         return Type(lane.kinds.get(short), None, ref, module, place)
+
+    def _local_classes(self, unit: Function) -> dict[str, Class]:
+        if unit not in self._locals:
+            nodes = () if unit is unit.home.main else unit.home.nodes_of(unit)
+            self._locals[unit] = {each.name: each for each in nodes if type(each) is Class}
+        return self._locals[unit]
 
     def part(self, whole: Type, step: Step) -> Type:
         """The declared type of a field or element."""

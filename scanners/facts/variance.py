@@ -47,7 +47,8 @@ class Variance:
     def _keeps_elements(self, write: Write) -> bool:
         """Whether an assignment makes the new value from the old one, as `queue = queue[1:]` does."""
         value, storage = write.value, self._project.storage
-        use = self._project.library.does(value, Op.SLICE, Op.ADD)
+        copy = self._project.library.does(value, Op.COPY)
+        use = self._project.library.does(copy.subject if copy else value, Op.SLICE, Op.ADD)
         whole = use.subject if use else value.source if isinstance(value, Loop) else getattr(value, "owner", None)
         is_part = whole is not None and not isinstance(value, Field | Index) and storage.same(whole, write.target)
         return is_part or storage.copy_of_target(write) is not None

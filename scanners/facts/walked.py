@@ -8,6 +8,7 @@ from scanners.facts.patterns import steps_of
 from scanners.facts.project import Project
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
+from scanners.facts.storage import OWN
 from scanners.facts.traversals import Traversal
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import ELEMENT, Assign, Call, Constant, Function, Index, Loop, Name, Node, Parameter, This
@@ -41,7 +42,9 @@ def _consumed(parser: Function, project: Project) -> Iterator[Node]:
     for node in own_nodes(parser):
         use = project.library.does(node, Op.TAKE, Op.TAKE_FRONT)
         whole = use.subject if use else node.owner if isinstance(node, Index) else None
-        if whole is not None and any(isinstance(each, Parameter | This) for each in project.variance.inputs(whole)):
+        access = project.storage.access(whole)
+        is_own = access is not None and access.root == OWN
+        if whole and (is_own or any(isinstance(each, Parameter | This) for each in project.variance.inputs(whole))):
             yield whole
 
 

@@ -190,6 +190,7 @@ class Frameworks:
     to_one: str = ""  # Declaration text of a field that refers to a row.
     scopes: str = ""  # Source text that gives a name, group 1, to a step of a query.
     refusals: str = ""  # Chains that reject a value without throwing.
+    relations_by_name: str = ""  # Source text of classes in which `Parent` beside `ParentId` is a relation.
     tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
     form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
     writes: str = ""  # Chains that store the fields given to them.
@@ -200,6 +201,7 @@ class Frameworks:
     validated: frozenset[str] = frozenset()  # Fields of a form or serializer that hold its accepted data.
     validations: str = ""  # Chains of calls that check the request against the schema that they are given.
     schema_method: str = ""  # The method that gives the schema of a request's class.
+    field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
     memoisers: str = ""  # Decorators and wrappers that cache a function's results.
 
 

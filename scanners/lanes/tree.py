@@ -412,6 +412,7 @@ class Function(Node):
     declares: bool = False  # Binds its name in the scope around it.
     is_public: bool = True
     is_lambda: bool = False  # `This` inside belongs to the function around it.
+    is_tail_recursive: bool = False  # Its calls to itself use no stack.
     damaged: bool = False  # Holds a syntax error, or is nested too deeply to read.
     outer_names: frozenset[str] = frozenset()  # Declared `global` or `nonlocal`.
     details: Details | None = None

@@ -16,6 +16,8 @@ _SAFE_DEPTH = 900  # Within the smallest default stack of any lane.
 
 def judge(walk: Traversal, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
+    if walk.function.is_tail_recursive:
+        return judgement.close("refuted", "the compiler turns these calls into a loop")
     if walk.edge == "halving":
         return judgement.close("refuted", "each call halves the problem (§ 33)")
     if walk.edge == "count":
