@@ -40,13 +40,10 @@ class RepositoryCache:
         except FileNotFoundError:
             return set()
 
-    def has_blob(self, sha: str) -> bool:
-        return self._path("blobs", sha).exists()
-
     def read_blob(self, sha: str) -> bytes | None:
         content = self._read("blobs", sha)
         if content is not None and blob_hash(content) != sha:  # Torn by a power cut.
-            self._path("blobs", sha).unlink(missing_ok=True)
+            Path(self._path("blobs", sha)).unlink(missing_ok=True)
             return None
         return content
 
@@ -66,21 +63,22 @@ class RepositoryCache:
         self.folder.mkdir(parents=True, exist_ok=True)
         os.utime(self.folder)
 
-    def _path(self, kind: str, sha: str) -> Path:
+    def _path(self, kind: str, sha: str) -> str:
         if not _HASH.fullmatch(sha):
             raise ValueError(f"not a git hash: {sha!r}")
-        return self.folder / kind / sha
+        return f"{self.folder}/{kind}/{sha}"  # pathlib would take longer than the read.
 
     def _read(self, kind: str, sha: str) -> bytes | None:
         try:
-            return self._path(kind, sha).read_bytes()
+            with open(self._path(kind, sha), "rb", buffering=0) as file:
+                return file.readall()
         except FileNotFoundError:
             return None
 
     def _write(self, kind: str, sha: str, content: bytes) -> None:
         path = self._path(kind, sha)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, partial = tempfile.mkstemp(dir=path.parent)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        descriptor, partial = tempfile.mkstemp(dir=os.path.dirname(path))
         with open(descriptor, "wb") as file:
             file.write(content)
         os.replace(partial, path)

@@ -87,6 +87,6 @@ def _coverage_annotation(report: Report) -> Json:
         "start_line": 1,
         "end_line": 1,
         "annotation_level": "notice",
-        "title": "Class coverage",
+        "title": wording.verification(report),
         "message": clip(wording.coverage_block(report), _MESSAGE_BYTES),
     }

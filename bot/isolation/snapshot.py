@@ -10,6 +10,7 @@ from scanners.scope import is_wanted
 from scanners.snapshot import Commit, Unreadable
 
 _NO_CONTENT = {"120000": "symbolic link", "160000": "submodule"}
+_LARGEST_GUESS = 256 * 1024  # Outside a tarball, a larger file may cost a request of its own; it waits to be read.
 _ATTEMPTS = 3  # The cache may be pruned between a fetch and the read.
 
 
@@ -42,8 +43,8 @@ class CommitSnapshot:
         return self._entry(path).sha
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        absent = [path for path in paths if self._is_fetchable(path) and not self._cache.has_blob(self.digest(path))]
-        if absent:
+        held = self._cache.blobs()
+        if absent := [path for path in paths if self._is_fetchable(path) and self.digest(path) not in held]:
             self._fetch(absent)
 
     def recent_commits(self, path: str, limit: int) -> Sequence[Commit]:
@@ -78,7 +79,8 @@ class CommitSnapshot:
         cold = False
         if not self._filled or any(map(is_wanted, needed)):
             held = self._cache.blobs()
-            absent = (path for path, entry in self._tree.items() if entry.sha not in held)
+            largest = _LARGEST_GUESS if held else FILE_BYTES
+            absent = (path for path, entry in self._tree.items() if entry.sha not in held and entry.size <= largest)
             needed, cold, self._filled = [*needed, *filter(is_wanted, absent)], not held, True
         sizes = {self._tree[path].sha: self._tree[path].size for path in needed if self._is_fetchable(path)}
         self._unavailable |= self._channel.ask("blobs", self._commit, sizes, cold)

@@ -11,7 +11,7 @@ _STYLE = """
 body { max-width: 36rem; margin: 4rem auto; padding: 0 1rem }
 label { display: block; margin: 1.25rem 0; font-weight: 600 }
 small { display: block; font-weight: 400; opacity: .75 }
-input[type=text], input[type=url] { box-sizing: border-box; width: 100%; padding: .5rem; font: inherit }
+input[type=text], input[type=url] { box-sizing: border-box; width: 100%; padding: .5rem; font: 1rem system-ui }
 button { padding: .6rem 1.2rem; border: 0; border-radius: 6px; background: #1f883d; color: white; font: inherit }
 [role=alert] { padding: .75rem; border-left: 4px solid #cf222e; background: #cf222e22 }
 li { margin: .5rem 0 }

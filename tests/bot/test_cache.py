@@ -21,7 +21,7 @@ def cache(tmp_path):
 
 
 def kept(cache):
-    return [repository for repository in (1, 2, 3) if cache.of(7, repository).has_blob(SHA)]
+    return [repository for repository in (1, 2, 3) if cache.of(7, repository).read_blob(SHA)]
 
 
 def test_pruning_keeps_the_latest_within_the_size(cache):

@@ -52,11 +52,15 @@ def _local_pull(github, path, base, head):
     git = Git(Path(path).expanduser())
     try:
         base_sha, head_sha = git.resolve(base or f"{head}^"), git.resolve(head)
+        title = f"{base_sha[:7]}...{head_sha[:7]}"
+        if git.merge_base(base_sha, head_sha) == head_sha:  # Such a pull request would be empty.
+            title = f"Go back from {base_sha[:7]} to {head_sha[:7]}"
+            head_sha = git.undo(base_sha, head_sha, github.folder.with_name("objects"))
     except (NoSuchObject, OSError) as error:
         print(f"make demo: cannot read {base or head + '^'} and {head} in {path}: {error}", file=sys.stderr)
         sys.exit(2)
     repo = github.repository(name="demo/local", git=git, main=base_sha)
-    return repo.open_pull(head_sha=head_sha, title=f"{base_sha[:7]}...{head_sha[:7]}")
+    return repo.open_pull(head_sha=head_sha, title=title)
 
 
 def _deliver(github, server, event, label):
@@ -85,8 +89,9 @@ def _show(pull):
 
 
 def _section(title, markdown):
-    """A terminal cannot fold, so folded parts are shown open."""
-    opened = re.sub(r"<details><summary>(.*?)</summary>", r"#### ▾ \1", markdown)
+    """A terminal cannot fold, so folded parts are shown open, but for those that are long or repeat the check."""
+    closed = re.sub(r"<details><summary>(A test .*?|Evidence)</summary>.*?</details>", r"▸ \1", markdown, flags=re.S)
+    opened = re.sub(r"<details><summary>(.*?)</summary>", r"#### ▾ \1", closed)
     plain = re.sub(r"</?(details|sub)>", "", re.sub(r"</?code>", "`", opened))
     console.rule(Text(title), align="left")
     console.print(Padding(Markdown(plain, hyperlinks=True), (1, 2)))

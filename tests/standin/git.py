@@ -26,6 +26,7 @@ class NoSuchObject(Exception):
 class Git:
     def __init__(self, path):
         self.path = path
+        self._environment = ISOLATED_GIT | {"GIT_LITERAL_PATHSPECS": "1", "GIT_NO_LAZY_FETCH": "1"}
         self.read = cache(self.run)  # For questions about hashes, whose answers never change.
 
     @classmethod
@@ -36,7 +37,7 @@ class Git:
         return git
 
     def run(self, *arguments, input=None):
-        environment = os.environ | ISOLATED_GIT | {"GIT_LITERAL_PATHSPECS": "1", "GIT_NO_LAZY_FETCH": "1"}
+        environment = os.environ | self._environment
         done = subprocess.run(["git", *arguments], cwd=self.path, env=environment, input=input, capture_output=True)
         if done.returncode:
             raise NoSuchObject(done.stderr.decode(errors="replace").strip())
@@ -60,6 +61,13 @@ class Git:
                 stream += [b"M %b inline %b\n" % (mode, name), _data(_bytes(content))]
         stream.append(b"\nget-mark :1\n")
         return self.run("fast-import", "--quiet", "--force", input=b"".join(stream)).decode().strip()
+
+    def undo(self, base, earlier, scratch):
+        """A commit on `base` that goes back to `earlier`. It is kept in `scratch`, so the repository is not written."""
+        objects = self.run("rev-parse", "--path-format=absolute", "--git-path", "objects").decode().strip()
+        scratch.mkdir()
+        self._environment |= {"GIT_OBJECT_DIRECTORY": str(scratch), "GIT_ALTERNATE_OBJECT_DIRECTORIES": objects}
+        return self.run("commit-tree", "-p", base, "-m", "Undo", f"{earlier}^{{tree}}").decode().strip()
 
     def merge_base(self, one, other):
         return self.read("merge-base", one, other).decode().strip()
