@@ -58,7 +58,7 @@ def _function_parts(study: Study, function: Function, flags: Flags) -> Iterator[
     inputs, fields = Inputs(study, function), list(result_parts(study, function))
     unread = [node for each in fields if each.judgement.tag == "ACCIDENTAL" for node in each.removes]
     control = Control(study, inputs, flags, unread)
-    for part in (*inputs.parts(), *fields, *control.parts(), *suspect_parts(study, function)):
+    for part in (*inputs.parts.values(), *fields, *control.parts(), *suspect_parts(study, function)):
         if whole and whole.kind != "layer" and whole.judgement.tag == "ACCIDENTAL":
             yield replace(part, judgement=replace(whole.judgement, reason="Nothing calls the function that holds it."))
         elif function.damaged and part.judgement.tag == "ACCIDENTAL":

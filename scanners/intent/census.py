@@ -28,6 +28,7 @@ from scanners.lanes.tree import (
     Node,
     Pair,
     Parameter,
+    This,
 )
 from scanners.scope import is_test
 from scanners.triage.census import is_comment, module_word, nodes_at
@@ -40,6 +41,7 @@ Lines = Mapping[str, Sequence[range]]
 
 _BYTES_PER_NAME = 900_000  # Of source that is parsed in search of uses.
 _BYTES_IN_ALL = 2_000_000
+_FILES_OF_A_COMMON_WORD = 150
 _TEST_TITLE = re.compile(r"[xf]?(?:describe|it|test|context|suite)\b")
 _COMPOUND = re.compile(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]")
 
@@ -91,6 +93,10 @@ def owner_of(definition: Definition) -> Class | None:
 
 def is_distinctive(name: str) -> bool:
     return _COMPOUND.search(name) is not None
+
+
+def _is_message(text: str) -> bool:
+    return " " in text and "(" not in text
 
 
 def name_offset(node: Name | Field) -> int:
@@ -184,6 +190,10 @@ class _Search:
             return [self.home.path]
         hint = (self.owner.name if self.owner else module_word(self.home.path)).encode()
         found = files.containing(self.name, *LIVE, "test", "migration", "docs", "generated")
+        if self.owner and not is_distinctive(self.name) and len(found) > _FILES_OF_A_COMMON_WORD:
+            self._gap("its name is too common a word to account for", cite(self.owner))
+            ancestors = {each.home.path for each in self.project.names.lineage(self.owner)}
+            found = [path for path in found if path in ancestors or hint in files.content(path)]
         return sorted(found, key=lambda path: (path != self.home.path, hint not in files.content(path), is_test(path)))
 
     def _exports_are_plain(self) -> bool:
@@ -244,12 +254,14 @@ class _Search:
             if not (is_defined or node in node.module.exports.values()):
                 self.census.sites.append(Site(node, True))
         elif self._may_be(node, meaning):
-            self.census.sites.append(Site(node, self._is_overridden(meaning)))
+            self.census.sites.append(Site(node, self._may_dispatch(node, meaning)))
 
-    def _is_overridden(self, meaning: object) -> bool:
-        """A call of the method that this one overrides may run this one."""
-        other = meaning.owner if isinstance(meaning, Function) else None
-        return bool(self.owner and other and other in self.project.names.lineage(self.owner))
+    def _may_dispatch(self, node: Name | Field, meaning: object) -> bool:
+        """A call of the method that this one overrides, on an object that may be of this one's class."""
+        if not (self.owner and isinstance(node, Field) and isinstance(meaning, Function)):
+            return False
+        is_super = isinstance(node.owner, This) and node.owner.inherited
+        return not is_super and self.project.types.declared(node.owner).cls in self.project.names.lineage(self.owner)
 
     def _may_be(self, node: Name | Field, meaning: object) -> bool:
         if isinstance(node, Field):
@@ -270,7 +282,7 @@ class _Search:
         is_own = isinstance(node, Function | Class) and node.name == self.name and self._names_itself(node, offset)
         if is_own or (is_declaration and not isinstance(node, Constant)):
             self._namesake(node, place)
-        elif is_prose(module, offset):
+        elif is_prose(module, offset) or (isinstance(node, Name) and node in module.exports.values()):
             return
         elif imports:
             self._imported(module, imports)
@@ -308,7 +320,7 @@ class _Search:
             self.has_namesake |= isinstance(parent.value, Function)
         if any(isinstance(each, Assign) and each.target.text == "__all__" for each in node.ancestors()):
             self._gap("`__all__` declares it public API", place)
-        elif not (isinstance(definition, Node) and definition.holds(node) and " " in node.text):
+        elif not (isinstance(definition, Node) and definition.holds(node) and _is_message(node.text)):
             self._gap("its name is written in a string", place)
 
     def _imported(self, module: Module, imports: Sequence[Import]) -> None:
@@ -322,24 +334,24 @@ class _Search:
         module, alias = node.module, node.local
         mentions = [each for each in module.mentions(alias) if isinstance(each, Name)]
         uses = [each for each in mentions if each.variable and any(d.node is node for d in each.variable.definitions)]
-        self.census.sites += [
-            Site(each, is_sure) for each in uses if not self.enumerator.is_ignored(module.path, each.line)
-        ]
-        if alias != self.name and uses and uses[0].variable and len(uses) + 1 < module.source.count(alias.encode()):
-            seen = {each.start for each in mentions}
-            offsets = (each for each in word_offsets(module.source, alias.encode()) if each not in seen)
-            if any(not (node.start <= each < node.end or is_prose(module, each)) for each in offsets):
-                self._gap("its name is written where it cannot be followed", cite(node))
-        elif not uses and not alias.startswith("<"):
-            self._gap("it is imported for a use that cannot be followed", cite(node))
+        for use in (each for each in uses if not self.enumerator.is_ignored(module.path, each.line)):
+            if use not in module.exports.values():
+                self.census.sites.append(Site(use, is_sure))
+            elif alias != self.name:
+                self._gap("it is exported under another name", cite(use))
+        seen = {each.start for each in mentions}
+        offsets = word_offsets(module.source, alias.encode()) if alias != self.name else ()
+        for offset in (each for each in offsets if each not in seen and not node.start <= each < node.end):
+            if not (is_prose(module, offset) or self.enumerator.is_ignored(module.path, module.line_at(offset))):
+                self._gap("its name is written where it cannot be followed", Cite(module.path, module.line_at(offset)))
 
     def _default_importers(self, home: Module) -> None:
         """Whoever imports a default export need never write its name."""
         for node in self._imports_of(home):
-            if node.local.startswith("<"):
-                self._gap("it is exported under another name", cite(node))
-            else:
+            if not node.local.startswith("<"):
                 self._under_alias(node, True)
+            elif node.local != f"<{self.name}>":
+                self._gap("it is exported under another name", cite(node))
 
     def _imports_of(self, home: Module) -> Iterator[Import]:
         files, word = self.code.files, module_word(home.path)

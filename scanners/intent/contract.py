@@ -79,22 +79,27 @@ class Contract:
         self._cases = list(dict.fromkeys(filter(None, (case_around(each.node) for each in self._tests))))
 
     def _is_reached(self, function: Function) -> bool:
-        return bool(self._study.outside(function) or self._study.requests(function))
+        return bool(self._study.outside(function) or self._study.triggers(function))
 
     def goal(self) -> str:
         sentences = [self._who_calls(), self._what_they_get(), self._what_tests_claim(), *self._what_is_written()]
-        if not (self._callers or self._tests or any(map(self._study.requests, self._boundary))):
+        if not (self._callers or self._tests or any(map(self._study.triggers, self._boundary))):
             sentences[0] = "No caller or test is in sight, so there is no evidence of what it must do."
         return " ".join(filter(None, sentences))
 
     def _who_calls(self) -> str:
-        entries = [entry for each in self._boundary if (entry := self._study.project.entries.of(each))]
-        routes = [each.label for each in entries if self._study.requests(each.function)]
+        triggered = [each for each in self._boundary if self._study.triggers(each)]
         if not self._callers:
-            return f"It serves {listed(routes)}." if routes else "Only tests use it."
+            return (
+                f"A framework runs it, as {listed(map(self._role, triggered))}." if triggered else "Only tests use it."
+            )
         callers = [each for each in map(_caller_name, self._callers) if each.strip("`") not in self._banned]
         files = count(len({each.cite.path for each in self._callers}), "file")
         return f"It serves {listed(callers, 3)} ({count(len(self._callers), 'use')} in {files})."
+
+    def _role(self, function: Function) -> str:
+        entry = self._study.project.entries.of(function)
+        return entry.label if entry else f"a hook of {ticked(function.owner.name if function.owner else '')}"
 
     def _what_they_get(self) -> str:
         if not self._is_one_function:
@@ -159,8 +164,8 @@ class Contract:
     def _caller_evidence(self) -> Iterator[Evidence]:
         groups: dict[str, list[Cite]] = {}
         for function in self._boundary[:_MOST_BOUNDARIES]:
-            if places := self._study.requests(function):
-                groups.setdefault("Registers or requests its route.", []).extend(places)
+            if places := self._study.triggers(function):
+                groups.setdefault("Has a framework run it.", []).extend(places)
             for site in (each for each in self._study.outside(function) if not each.is_test):
                 groups.setdefault(self._describe(site, function), []).append(site.cite)
         ranked = sorted(groups.items(), key=lambda each: -len(each[1]))
@@ -218,10 +223,12 @@ class Contract:
 
     def _steps(self, function: Function) -> Iterator[str]:
         if not self._study.outside(function):
-            entry = self._study.project.entries.of(function)
-            yield from [f"It answers {entry.label}."] if entry and self._study.requests(function) else []
+            step = f"It keeps the signature and the outcome that a framework expects of {self._role(function)}."
+            yield from [step] * bool(self._study.triggers(function))
             return
         accepts, result = self._accepts(function), _promise(self._reading(function), function)
+        if not any(each.call for each in self._study.outside(function)) and function.role != "getter":
+            result = "it keeps the signature and the outcome that those who are handed it expect"
         if self._is_one_function:
             yield from [f"It accepts {accepts}."] * bool(accepts)
             yield f"{result[0].upper()}{result[1:]}."
@@ -243,7 +250,7 @@ class Contract:
             values = [given.value.text if given.value and given.value.form != "present" else None for given in supplies]
             choices = list(dict.fromkeys(values))
             notes = ["optional"] * any(given.how == "omitted" for given in supplies)
-            if None not in choices and len(choices) <= 3:
+            if None not in choices and 1 < len(choices) <= 4:
                 notes.append(names(choices, joint="or"))
             described.append(ticked(each.name) + f" ({'; '.join(notes)})" * bool(notes))
         return listed(described, 8)
@@ -290,7 +297,7 @@ def _caller_name(site: Site) -> str:
     function = runner(site.node)
     while not function.name and function is not function.home.main:
         registration = function.parent
-        if function.is_unit and isinstance(registration, Call) and isinstance(registration.args[0], Constant):
+        if isinstance(registration, Call) and registration.args and isinstance(registration.args[0], Constant):
             return ticked(registration.args[0].value)
         function = function.scope
     return ticked(function.qualified_name or function.home.path)
@@ -317,7 +324,8 @@ def _field_name(step: object) -> str:
 def _promise(reading: Reading, function: Function) -> str:
     if function.role == "constructor":
         return "it gives a usable object"
-    members = [*map(_field_name, reading.fields), *(f"{each}()" for each in reading.methods)]
+    own_methods = (each for each in reading.methods if each not in function.home.lane.methods)
+    members = [*map(_field_name, reading.fields), *(f"{each}()" for each in own_methods)]
     clauses = [f"has {names(members, 8)}"] * bool(members) + [
         _PROMISES[way] for way in reading.ways if way in _PROMISES
     ]

@@ -8,11 +8,11 @@ from dataclasses import replace
 from scanners.facts.calls import results_of
 from scanners.facts.flow import always_exits, atoms
 from scanners.intent import proofs
-from scanners.intent.dialect import ADMITS_NOTHING
+from scanners.intent.dialect import ADMITS_NOTHING, dialect_of
 from scanners.intent.errors import catches, judge_handler, throws_in
 from scanners.intent.flags import Flags
-from scanners.intent.inputs import Inputs, without_evidence
-from scanners.intent.model import ConstructKind, Judgement, Smell, accidental, essential, unknown
+from scanners.intent.inputs import Inputs
+from scanners.intent.model import WITHOUT_EVIDENCE, ConstructKind, Judgement, Smell, accidental, essential, unknown
 from scanners.intent.outcome import Outcome, only_logs
 from scanners.intent.study import Part, Study
 from scanners.intent.suspects import suspect_branch, suspect_loop
@@ -21,6 +21,7 @@ from scanners.intent.wording import cite, names, ticked
 from scanners.lanes.tree import (
     Assign,
     Binary,
+    Block,
     Call,
     Constant,
     Exit,
@@ -34,6 +35,7 @@ from scanners.lanes.tree import (
     Switch,
     Try,
 )
+from scanners.triage.rubric import Cite
 
 
 class Control:
@@ -81,6 +83,7 @@ class Control:
             self._dead += [(dead, part)] if dead else []
             return part
         judgement = self._witnessed(branch) or self._expected_error(branch) or suspect_branch(branch)
+        judgement = judgement or self._on_unknown_input(branch)
         return _part("branch", branch, judgement or self._guard(branch) or self._undecided(branch))
 
     def _decided(self, branch: If) -> tuple[bool, Judgement] | None:
@@ -110,8 +113,16 @@ class Control:
         outcomes = [(self._inputs.truth_at(branch, site), site) for site in sites]
         taken, skipped = ([site.cite for outcome, site in outcomes if outcome is wanted] for wanted in (True, False))
         if taken and skipped:
-            return essential("One call's arguments take it, and another's do not.", taken[0], skipped[0])
-        return essential("A call's arguments take it.", taken[0]) if taken and len(sites) > len(taken) else None
+            return essential("Taken for one call's arguments, and not for another's.", taken[0], skipped[0])
+        return (
+            essential("Taken for a call's written arguments.", taken[0]) if taken and len(sites) > len(taken) else None
+        )
+
+    def _on_unknown_input(self, branch: If) -> Judgement | None:
+        for each in self._inputs_in(branch.test):
+            if self._inputs.parts[each].judgement.tag == "UNKNOWN" and self._study.observer(self._function):
+                return unknown(f"It stands or falls with {ticked(each.name)}.")
+        return None
 
     def _expected_error(self, branch: If) -> Judgement | None:
         for throw in _own_throws(branch):
@@ -129,7 +140,7 @@ class Control:
         for subject in filter(None, subjects):
             if judgement := self._declared_presence(subject, len(subjects) == 1):
                 return judgement
-        if branch.otherwise is None and always_exits(branch.then) and not self._study.requests(self._function):
+        if branch.otherwise is None and always_exits(branch.then) and not self._study.triggers(self._function):
             return unknown("A guard: no caller, test or type shows that this state occurs. A test of it would decide.")
         return None
 
@@ -145,7 +156,7 @@ class Control:
                 return unknown(f"{reason} Check what callers pass.", *passing[:1], smell=Smell.EXCLUDED_STATE)
         source = self._declaration(subject)
         if source and not self._study.is_inside(source) and _admits_nothing(source):
-            return essential(f"{ticked(source.name)} is declared to give no value at times.", cite(source))
+            return essential("Tests a value that is declared as one that may be absent.", cite(source))
         return None
 
     def _declaration(self, subject: Node) -> Function | Member | None:
@@ -160,7 +171,7 @@ class Control:
     def _undecided(self, branch: If) -> Judgement:
         if only_logs(branch.then) and (branch.otherwise is None or only_logs(branch.otherwise)):
             return unknown("It only logs. Whoever reads the logs can decide.")
-        is_for_a_client = bool(self._study.requests(self._function))
+        is_for_a_client = bool(self._study.triggers(self._function))
         if _own_throws(branch) and self._study.observer(self._function) and not is_for_a_client:
             return unknown("No caller handles its error and no test expects it. A test of it would decide.")
         return self._by_flow(branch, branch.test)
@@ -176,21 +187,22 @@ class Control:
     def _handler(self, attempt: Try, handler: Node) -> Judgement:
         judgement = proofs.needless_handler(attempt, handler) or judge_handler(self._study, attempt, handler)
         if judgement is None and self._study.observer(self._function) is None:
-            return without_evidence(self._study, self._function)
+            return WITHOUT_EVIDENCE
         return judgement or unknown(
             "Nothing in sight raises what it handles. A test that forces the error would decide."
         )
 
     def _nested(self, helper: Function) -> Judgement:
-        if not self._study.sites(helper) and self._study.gap(helper) is None:
-            return accidental(Smell.NO_CALLER, "Nothing names it.", cite(self._function))
+        is_reflected = dialect_of(helper).reflection.search(self._function.text) or not dialect_of(helper).is_modelled
+        if not (self._study.sites(helper) or is_reflected or self._study.gap(helper)):
+            return self._study.proven(helper, Smell.NO_CALLER, "Nothing names it.", cite(helper))
         return self._by_flow(helper, None)
 
     def _by_flow(self, node: Node, deciding: Node | None) -> Judgement:
         """ESSENTIAL where what callers supply drives the node, and the node changes what they get."""
         observer = self._study.observer(self._function)
         if observer is None:
-            return without_evidence(self._study, self._function)
+            return WITHOUT_EVIDENCE
         if not self._outcome.is_changed_by(node):
             feeds = "only what no caller reads" if self._unread else "nothing that a caller can see"
             return unknown(f"It feeds {feeds}. It can go if running it has no effect.", smell=Smell.UNREAD)
@@ -200,9 +212,18 @@ class Control:
             return essential(
                 f"Driven by what callers supply; changes {observer.outcome}.", *observer.cites, by_flow=True
             )
+        if source := self._set_elsewhere(deciding):
+            return essential(f"Driven by state kept elsewhere; changes {observer.outcome}.", source, by_flow=True)
         if isinstance(node, If | Switch):
             return unknown("Nothing that callers supply decides it. A test of each side would.")
         return essential(f"Helps to produce {observer.outcome}.", *observer.cites, by_flow=True)
+
+    def _set_elsewhere(self, deciding: Node | None) -> Cite | None:
+        """The declaration of a field or function, outside the implementation, that the test consults."""
+        consulted = (
+            self._declaration(each) for each in (deciding.walk() if deciding else ()) if isinstance(each, Name | Field)
+        )
+        return next((cite(each) for each in consulted if each and not self._study.is_inside(each)), None)
 
 
 def _part(kind: ConstructKind, node: Node, judgement: Judgement, *removes: Node) -> Part:
@@ -220,7 +241,8 @@ def _own_throws(branch: If) -> list[Exit]:
 
 
 def _is_declared(function: Function) -> bool:
-    return function.declares or (isinstance(function.parent, Assign) and isinstance(function.parent.target, Name))
+    parent = function.parent
+    return isinstance(parent, Block) or (isinstance(parent, Assign) and isinstance(parent.target, Name))
 
 
 def _starts_a_flag(assign: Assign) -> bool:

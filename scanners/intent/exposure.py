@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from scanners.facts.names import Namespace
 from scanners.intent.census import Census, Definition, Enumerator, Gap, home_of, is_prose, owner_of
 from scanners.intent.dialect import dialect_of
 from scanners.intent.wording import cite, ticked
 from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
-from scanners.lanes.tree import Assign, Call, Cast, Class, Field, Function, Import, Name, Node
+from scanners.lanes.tree import Assign, Block, Call, Class, Field, Function, Import, Name, Node
 from scanners.triage.census import module_word, nodes_at
 from scanners.triage.code import Code
 from scanners.triage.hidden_uses import INERT_BASES, RUNTIME_NAME, by_built_name, is_public, publishing_manifest
@@ -34,8 +35,9 @@ def exposures(enumerator: Enumerator, definition: Definition, census: Census) ->
     node = definition.definitions[0].node if isinstance(definition, Variable) else definition
     symbol = Symbol("function", definition.name, home.path, node.line, owner=owner.name if owner else "")
     yield from _by_framework(code, node)
-    yield from _by_class(code, owner or node)
-    is_open = is_public(symbol, node) or (owner is not None and not dialect_of(node).is_modelled and not owner.name)
+    if not _is_plain_error(node):
+        yield from by_class(code, owner or node)
+    is_open = is_public(symbol, node)
     if is_open and node.scope is home.main:
         yield from _as_public_api(code, node, census)
     yield from census.gaps
@@ -67,7 +69,7 @@ def _by_framework(code: Code, node: Node) -> Iterator[Gap]:
     if isinstance(node, Function):
         if node.damaged:
             yield Gap("it has a syntax error", cite(node))
-        if entry := code.project.entries.of(node):
+        if (entry := code.project.entries.of(node)) and (node.is_public or not node.owner):
             yield Gap(f"a framework calls it, as {entry.label}", cite(entry.registration or node))
         if RUNTIME_NAME.fullmatch(node.name) or node.role == "setter":
             yield Gap("the runtime calls it", cite(node))
@@ -82,10 +84,16 @@ def _is_plainly_bound(function: Function) -> bool:
     parent = function.parent
     if isinstance(parent, Assign):
         return isinstance(parent.target, Name) and parent.type is None
-    return function.owner is not None or (function.declares and not isinstance(parent, Call | Cast))
+    # A named function that is an operand, or a lambda's result, is a value as well.
+    return function.owner is not None or (function.declares and isinstance(parent, Block))
 
 
-def _by_class(code: Code, owner: Node) -> Iterator[Gap]:
+def _is_plain_error(node: Node) -> bool:
+    bases = node.bases if isinstance(node, Class) else ()
+    return bool(bases) and all(each.name in ("Exception", "Error") for each in bases)
+
+
+def by_class(code: Code, owner: Node) -> Iterator[Gap]:
     if not isinstance(owner, Class):
         return
     if found := foreign_base(code, owner):
@@ -140,7 +148,8 @@ def _may_load(line: str, word: str) -> bool:
     if _IMPORTS_BY_NAME.search(line):
         return word in re.findall(r"\w+", line.partition(" import ")[2])
     is_listed = re.fullmatch(r"\w+(?: as \w+)?,?", line) is not None  # One line of a longer import.
-    return is_listed or "import" in line or any(word in each for each in _QUOTED.findall(line))
+    is_operand = re.search(rf"\w\.{re.escape(word)}(?:\s*[,)]|$)", line) is not None
+    return is_listed or is_operand or "import" in line or any(word in each for each in _QUOTED.findall(line))
 
 
 def _loaded_at(
@@ -150,12 +159,16 @@ def _loaded_at(
         return home.path in home.lane.locate(enumerator.code.project.layout, path, source)
 
     is_named = any(map(leads_home, _QUOTED.findall(line)))
-    if not is_named and _QUOTED.search(line):
+    if not is_named and _QUOTED.search(line) and f".{module_word(home.path)}" not in _QUOTED.sub("", line):
         return
     module = enumerator.module(path)
     if module is None:
         yield Gap("too many files name its file to read", Cite(path))
         return
+    for mention in module.mentions(module_word(home.path)):
+        found = enumerator.code.project.names.symbol(mention)
+        if isinstance(found, Namespace) and leads_home(found.source) and _is_passed_on(mention):
+            yield Gap("its file is imported whole and passed on", cite(mention))
     imports = [each for each in nodes_at(module, offset) if isinstance(each, Import)]
     if is_named and not imports and not is_prose(module, offset):
         yield Gap("its file is loaded by its path", Cite(path, module.line_at(offset)))
@@ -165,7 +178,9 @@ def _loaded_at(
             continue
         if each.local == "*":
             yield from _by_star(enumerator, module, seen)
-        elif each.local.startswith("<") or any(map(_is_passed_on, module.mentions(each.local))):
+        elif each.local.startswith("<") or any(
+            isinstance(use, Name) and _is_passed_on(use) for use in module.mentions(each.local)
+        ):
             yield Gap("its file is imported whole and passed on", cite(each))
 
 
@@ -179,4 +194,4 @@ def _by_star(enumerator: Enumerator, module: Module, seen: frozenset[Module]) ->
 def _is_passed_on(mention: Name | Field) -> bool:
     parent = mention.parent
     is_called = isinstance(parent, Call) and parent.callee is mention
-    return isinstance(mention, Name) and not is_called and not (isinstance(parent, Field) and parent.name != "__dict__")
+    return not is_called and not (isinstance(parent, Field) and parent.name != "__dict__")

@@ -8,14 +8,27 @@ from functools import cached_property
 
 from scanners.intent.census import Site
 from scanners.intent.dialect import dialect_of
-from scanners.intent.model import Judgement, Smell, essential, unknown
+from scanners.intent.model import WITHOUT_EVIDENCE, Judgement, Smell, essential, unknown
+from scanners.intent.presence import is_present
 from scanners.intent.reading import is_hidden, reading_of, reads_of
 from scanners.intent.study import Part, Study
 from scanners.intent.values import HIDDEN, Given, Input, Value, given, input_at, truth, value_of
-from scanners.intent.wording import cite, ticked
+from scanners.intent.wording import ticked
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Call, Collection, Constant, Field, Function, If, Name, Node, Parameter, Pattern
-from scanners.report.wording import count
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Collection,
+    Constant,
+    Field,
+    Function,
+    If,
+    Name,
+    Node,
+    Parameter,
+    Pattern,
+)
 
 Supply = tuple[Site, Given]
 
@@ -79,10 +92,8 @@ class Inputs:
         return [each for each in self.supplies(wanted) if each[0].is_sure and not self.study.is_inside(each[0].node)]
 
     def is_supplied(self, wanted: Input) -> bool:
-        """Whether its value can differ from one call to the next."""
-        supplies = self.supplies(wanted)
-        values = {each.value.identity if each.value else None for _, each in supplies}
-        return not supplies or len(values) > 1 or any(each.how != "omitted" for _, each in supplies)
+        """Whether some caller, seen or not, gives it."""
+        return wanted.is_required or any(each.how == "passed" for _, each in self.supplies(wanted))
 
     def only_value(self, wanted: Input) -> Value | None:
         values = [each.value for _, each in self.supplies(wanted)]
@@ -96,7 +107,10 @@ class Inputs:
             found = input_at(node, self.all)
             if found is None:
                 return value_of(self.study.project, node)
-            value = self.given(site, found).value
+            supplied = self.given(site, found)
+            value = supplied.value
+            if value is None and _is_compared_with_nothing(node) and is_present(self.study, supplied.node):
+                return Value("present", node.text)
             if value is None or (found.variable and len(reads_of(found.variable)) == 1):
                 return value
             # A container may have been filled, and in some languages a callee can change a variable.
@@ -104,9 +118,10 @@ class Inputs:
 
         return truth(branch.test, lookup) if isinstance(branch, If) else None
 
-    def parts(self) -> Iterator[Part]:
-        for each in self.all:
-            yield Part(each.name, "parameter", each.node, self._unread(each) or self._fixed(each) or self._needed(each))
+    @cached_property
+    def parts(self) -> dict[Input, Part]:
+        judged = ((each, self._unread(each) or self._fixed(each) or self._needed(each)) for each in self.all)
+        return {each: Part(each.name, "parameter", each.node, judgement) for each, judgement in judged}
 
     def _unread(self, wanted: Input) -> Judgement | None:
         variable, parameter = wanted.variable, wanted.parameter
@@ -168,34 +183,29 @@ class Inputs:
         return unknown(reason, tag.cite, smell=Smell.ONE_VALUE)
 
     def _needed(self, wanted: Input) -> Judgement:
-        passed = [each for each in self.outside(wanted) if each[1].how == "passed"]
-        if passed:
-            return essential(_who_passes(passed), *(site.cite for site, _ in passed))
-        observer, supplies = self.study.observer(self.function), self.supplies(wanted)
-        inner = [site for site, each in supplies if each.how == "passed" and site.is_sure]
-        if observer and inner and not all(self.function.holds(each.node) for each in inner):
+        if passed := [site for site, each in self.outside(wanted) if each.how == "passed"]:
+            reason = "Set only by tests." if passed[0].is_test else "Supplied by callers."
+            return essential(reason, *(each.cite for each in passed))
+        observer = self.study.observer(self.function)
+        sure = [(site, each) for site, each in self.supplies(wanted) if site.is_sure]
+        inner = [site for site, each in sure if each.how == "passed"]
+        hidden = [site.cite for site, each in sure if each.how == "hidden"]
+        if observer is None:
+            return WITHOUT_EVIDENCE
+        if inner and all(self.function.holds(each.node) for each in inner):
+            return unknown("Set only by the recursion. A test of nested input would show whether it is needed.")
+        if inner or (wanted.is_required and (hidden or not sure)):
             return essential(f"Carries data towards {observer.outcome}.", *observer.cites, by_flow=True)
-        if observer and not inner and self.study.requests(self.function):
-            return essential("A framework fills it from the request.", *observer.cites, by_flow=True)
-        if inner:
-            return unknown("Only the implementation sets it. A test of nested input would show whether it is needed.")
-        if supplies:
-            return unknown("No call shows what it passes. Trace the arguments to decide.", supplies[0][0].cite)
-        return without_evidence(self.study, self.function)
-
-
-def without_evidence(study: Study, function: Function) -> Judgement:
-    gap = study.gap(function)
-    reason = f"No caller or test is in sight{f': {gap.reason}' if gap else ''}. A test that runs it would decide."
-    return unknown(reason, *([gap.place] if gap and gap.place != cite(function) else []))
-
-
-def _who_passes(passed: list[Supply]) -> str:
-    return "Only tests set it." if all(site.is_test for site, _ in passed) else "Callers supply it."
+        return unknown("No call shows what it passes. Trace the arguments to decide.", *hidden[:1])
 
 
 def _calls(supplies: list[Supply]) -> str:
-    return "its only call" if len(supplies) == 1 else f"all {count(len(supplies), 'call')}"
+    return {1: "its only call", 2: "both calls"}.get(len(supplies), f"all {len(supplies):,} calls")
+
+
+def _is_compared_with_nothing(node: Node) -> bool:
+    other = node.parent.right if isinstance(node.parent, Binary) and node.parent.op in ("==", "!=") else None
+    return isinstance(other, Constant) and other.value is None
 
 
 def _is_name(node: Node) -> bool:

@@ -117,6 +117,9 @@ class Vetting:
     notes: tuple[str, ...]
 
 
+WITHOUT_EVIDENCE = Judgement("UNKNOWN", "No caller or test is in sight. A test that runs it would decide.")
+
+
 def essential(reason: str, first: Cite, *cites: Cite, by_flow: bool = False) -> Judgement:
     return Judgement("ESSENTIAL", reason, tuple(dict.fromkeys((first, *cites))), by_flow=by_flow)
 

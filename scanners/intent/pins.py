@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from scanners.facts.calls import results_of
 from scanners.facts.flow import is_tested
 from scanners.facts.storage import step_of
 from scanners.intent.cases import Assertion, Case, case_around
@@ -30,6 +31,7 @@ from scanners.lanes.tree import (
     Name,
     Node,
     Pair,
+    Step,
     This,
     Try,
 )
@@ -50,6 +52,8 @@ _EQUALITY = re.compile(
     r"==|assert(?:List|Sequence|Tuple|Dict)?Equals?|(?:resolves\.)?to(?:Be|Equal|StrictEqual|MatchObject)|deep\w*Equal"
 )
 _UNORDERED = re.compile(r"\b(?:sorted|set|Set|Counter|arrayContaining)\(|\.(?:sort|toSorted)\(")
+_MEMBERSHIP = ("in", "not in", "assertIn", "assertNotIn")
+_RAISING = re.compile(r"\b(?:raise|throw)\b|Error\(")
 _DEEPEST_ORIGIN = 4
 
 
@@ -127,12 +131,10 @@ class Pins:
 
     def _origins(self, node: Node) -> list[Node]:
         """The node, and the expressions whose values its variables were given."""
-        found = [node]
-        level = [node]
+        found, level = [node], [node]
         for _ in range(_DEEPEST_ORIGIN):
-            names = [name for each in level for name in each.find(Name) if name.variable]
-            made = (each.node for name in names for each in self._study.project.flow.reaching(name))
-            level = [each.value for each in made if isinstance(each, Assign) and each.value and each.value not in found]
+            uses = (each for outer in level for each in outer.walk() if isinstance(each, Name | Field))
+            level = list(dict.fromkeys(each for use in uses for each in _sources(use) if each not in found))
             found += level
         return found
 
@@ -166,7 +168,8 @@ class Pins:
         return given.how != "hidden" and not is_usual and (given.how == "passed" or usual is not None)
 
     def against(self, assertion: Assertion, case: Case) -> Objection | None:
-        origins = [each for operand in assertion.operands[:1] for each in self._origins(operand)]
+        subjects = assertion.operands[1:2] if assertion.matcher in _MEMBERSHIP else assertion.operands[:1]
+        origins = [each for operand in subjects for each in self._origins(operand)]
         calls = [each for origin in origins for each in self._calls(origin)]
         objections = [self._against_call(*each) for each in calls]
         if objections and all(objections):
@@ -201,9 +204,10 @@ class Pins:
         callers = [site.node.scope for root in study.roots for site in study.outside(root) if not site.is_test]
         if any(text in message or message in text for each in callers for text in _compared_texts(each)):
             return True
-        literal = message.encode(errors="replace")
-        others = (path for path in files.with_role(*LIVE) if path != study.target.module.path)
-        return " " in message and any(literal in files.content(path) for path in others if path not in study.ignored)
+        others = (path for path in files.containing(message, *LIVE) if path not in study.ignored)
+        places = ((path, line) for path in others for _, line in files.occurrences(message, path))
+        lines = (files.line(path, line) for path, line in places if path != study.target.module.path)
+        return " " in message and any(not _RAISING.search(each) for each in lines)
 
     def _error_is_needed(self, case: Case) -> bool:
         words = _words(case.function)
@@ -219,18 +223,7 @@ class Pins:
         return False
 
     def _on_field(self, assertion: Assertion) -> Objection | None:
-        subject = assertion.operands[0]
-        read = {each.name for each in subject.find(Field)} | {step_of(each.key) for each in subject.find(Index)}
-        read |= {
-            str(each.value)
-            for each in assertion.operands
-            if isinstance(each, Constant) and assertion.matcher in ("in", "toHaveProperty")
-        }
-        read |= {
-            str(each.args[0].value)
-            for each in subject.find(Call)
-            if each.name == "get" and each.args and isinstance(each.args[0], Constant)
-        }
+        read = set(_keys_read(assertion))
         expected = {each.name for operand in assertion.operands[1:] for each in operand.find(Pair)}
         for part in (each for each in self._cut if each.kind == "field"):
             is_read = part.name in {f"result[{each}]" if isinstance(each, int) else each for each in read}
@@ -282,6 +275,34 @@ def _words(node: Node) -> set[str]:
     return words | {text.rpartition(".")[2] for text in texts if " " not in text}
 
 
+def _sources(use: Name | Field) -> list[Node]:
+    """What a test's variable was given: in the test, by a fixture, or while setting up."""
+    module = use.module
+    if isinstance(use, Field):
+        writes = (each.parent for each in module.mentions(use.name) if isinstance(use.owner, This))
+        return [
+            each.value for each in writes if isinstance(each, Assign) and each.value and each.target.text == use.text
+        ]
+    definitions = use.variable.definitions if use.variable else ()
+    fixtures = [
+        each for each in module.units if each.name == use.id and any(d.source == "parameter" for d in definitions)
+    ]
+    values = [each.node.value for each in definitions if isinstance(each.node, Assign) and each.node.value]
+    return [*values, *(each for fixture in fixtures for each in results_of(fixture))]
+
+
+def _keys_read(assertion: Assertion) -> Iterator[Step]:
+    for node in assertion.operands[0].walk() if assertion.operands else ():
+        if isinstance(node, Field | Index):
+            yield node.name if isinstance(node, Field) else step_of(node.key)
+        elif isinstance(node, Call) and node.name == "get" and node.args:
+            yield step_of(node.args[0])
+        elif isinstance(node, Name) and node.variable:
+            yield from (step for each in node.variable.definitions for step in each.steps)
+    if assertion.matcher in (*_MEMBERSHIP, "toHaveProperty"):
+        yield from map(step_of, assertion.operands)
+
+
 def _texts(node: Node) -> list[str]:
     value = node.value if isinstance(node, Pair) else node
     texts = [each.value for each in value.find(Constant) if isinstance(each.value, str)]
@@ -310,17 +331,10 @@ def _interior(name: str) -> Objection:
 
 
 def _on_logs(assertion: Assertion, origins: Sequence[Node], case: Case) -> Objection | None:
-    sources = [*assertion.operands[:1], *origins[1:], *_patches_for(assertion, case)]
+    sources = [*origins, *_patches_for(assertion, case)]
     texts = [assertion.matcher, *(each.text for each in sources if not isinstance(each, Constant))]
-    texts += [each.text for each in assertion.operands[1:2] if assertion.matcher in ("in", "not in", "assertIn")]
-    texts += [each.text for operand in assertion.operands[1:2] for each in _made(operand) if "Logs" in each.text]
     is_logged = any(_LOG.search(each) or LOGGING.match(each) for each in texts)
     return Objection("a log line", "no caller sees the logs.") if is_logged else None
-
-
-def _made(node: Node) -> Iterator[Node]:
-    for name in node.find(Name):
-        yield from (each.node for each in name.variable.definitions) if name.variable else ()
 
 
 def _on_calls(assertion: Assertion) -> Objection | None:

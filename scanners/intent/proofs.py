@@ -142,9 +142,10 @@ def _cannot_fail(node: Node) -> bool:
 
 
 def _only_raises_again(attempt: Try, handler: Node) -> bool:
-    last = handler.statements[-1] if isinstance(handler, Block) and handler.statements else None
+    last = _only(handler.statements[-1]) if isinstance(handler, Block) and handler.statements else None
     if not (isinstance(last, Exit) and last.kind == "throw"):
         return False
     head = attempt.module.source[attempt.body.end : last.start].decode(errors="replace")
+    head = re.sub(r"(?:#|//).*", "", head)
     caught = re.fullmatch(r"\s*(?:except[\w\s.,()]*?(?: as (\w+))?:|catch ?\((\w+)(?:: \w+)?\) ?\{)\s*", head)
     return caught is not None and last.text.rstrip(";").split()[1:] in ([], [caught[1] or caught[2]])

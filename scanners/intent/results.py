@@ -8,8 +8,7 @@ from scanners.facts.calls import results_of
 from scanners.facts.provenance import yields_of
 from scanners.intent.census import Site
 from scanners.intent.dialect import dialect_of
-from scanners.intent.inputs import without_evidence
-from scanners.intent.model import Judgement, Smell, essential, unknown
+from scanners.intent.model import WITHOUT_EVIDENCE, Judgement, Smell, essential, unknown
 from scanners.intent.reading import Reading, is_hidden, reads_of
 from scanners.intent.study import Part, Study
 from scanners.intent.wording import cite
@@ -68,7 +67,7 @@ def _read(study: Study, function: Function, step: Step, readings: list[tuple[Sit
     places = [(site, each.fields.get(step) or each.methods.get(str(step))) for site, each in readings]
     readers = [(site, node) for site, node in places if node and site.is_sure]
     if outside := [(site, node) for site, node in readers if not study.is_inside(site.node)]:
-        reason = "Only tests read it." if outside[0][0].is_test else "Callers read it."
+        reason = "Read only by tests." if outside[0][0].is_test else "Read by callers."
         return essential(reason, *(cite(node) for _, node in outside))
     if readers and (observer := study.observer(function)):
         return essential(f"Carries data towards {observer.outcome}.", *observer.cites, by_flow=True)
@@ -80,10 +79,10 @@ def _read(study: Study, function: Function, step: Step, readings: list[tuple[Sit
 def _unread(
     study: Study, function: Function, step: Step, readings: list[tuple[Site, Reading]], fields: dict[Step, list[Node]]
 ) -> Judgement:
-    if not readings:
-        if places := study.requests(function):
-            return unknown("It goes to a client. Check what the client reads to decide.", places[0])
-        return without_evidence(study, function)
+    if not any(site.is_sure for site, _ in readings):
+        if places := study.triggers(function):
+            return unknown("It goes to a framework. Check what is read beyond that to decide.", places[0])
+        return WITHOUT_EVIDENCE
     for site, reading in readings:
         strangers = [node for name, node in reading.methods.items() if name not in fields]
         escapes = [node for way, node in reading.ways.items() if way != "test"] + strangers

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from scanners.intent.census import is_prose, name_offset
 from scanners.intent.dialect import dialect_of
 from scanners.intent.exposure import foreign_base
-from scanners.intent.inputs import without_evidence
-from scanners.intent.model import ConstructKind, Judgement, Smell, essential, unknown
+from scanners.intent.model import WITHOUT_EVIDENCE, ConstructKind, Judgement, Smell, essential, unknown
 from scanners.intent.reading import reading_of
 from scanners.intent.study import Part, Study
 from scanners.intent.target import name_of
@@ -37,32 +36,28 @@ def function_part(study: Study, function: Function) -> Part | None:
 
 
 def shared_helper_part(study: Study, helper: Function) -> Part:
-    mentions = (each for each in helper.home.mentions(helper.name) if study.project.names.symbol(each) is helper)
-    near = [
-        each for each in mentions if not study.is_inside(each) and each.line != helper.line and each.scope is not helper
+    users = study.neighbouring_uses(helper) or [
+        each.node for each in study.outside(helper) if not helper.holds(each.node)
     ]
-    users = near or [each.node for each in study.outside(helper) if not helper.holds(each.node)]
     if users:
-        return Part(helper.name, "helper", helper, essential("Other code uses it too.", *cites(users)))
+        return Part(helper.name, "helper", helper, essential("Shared with other code.", *cites(users)))
     return Part(helper.name, "helper", helper, _called(study, helper))
 
 
 def _called(study: Study, function: Function) -> Judgement:
     if sites := study.outside(function):
         return essential(
-            "Only tests use it." if sites[0].is_test else "Callers use it.", *(each.cite for each in sites)
+            "Used only by tests." if sites[0].is_test else "Used by callers.", *(each.cite for each in sites)
         )
     if observer := study.observer(function):
         return essential(f"Helps to produce {observer.outcome}.", *observer.cites, by_flow=True)
-    return without_evidence(study, function)
+    return WITHOUT_EVIDENCE
 
 
 def _uncalled(study: Study, function: Function) -> Judgement | None:
     if any(not function.holds(each.node) for each in study.sites(function)) or study.gap(function):
         return None
-    exported = function.home.exports.values()
-    is_exported = any(each.holds(function) or study.project.names.symbol(each) is function for each in exported)
-    if function.is_public or is_exported or function.role == "constructor" or not dialect_of(function).is_modelled:
+    if _is_offered(function) or function.role == "constructor" or not dialect_of(function).is_modelled:
         reason = "Nothing names it, but it is public, so a tool may find it by convention. Rule that out to decide."
         return unknown(reason, smell=Smell.NO_CALLER)
     return study.proven(function, Smell.NO_CALLER, "Nothing names it, in any file.", cite(function))
@@ -104,10 +99,18 @@ def _is_interchangeable(function: Function, call: Call, callee: Function) -> boo
     """Whether a call of the one means the same as a call of the other, wherever it stands."""
     if any(each.default or each.gathers for each in function.parameters) or not isinstance(call.parent, Exit):
         return False
-    is_reachable = callee.owner is None or (callee.owner is function.owner and callee.is_public >= function.is_public)
+    is_reachable = callee.owner in (None, function.owner) and _is_offered(callee) >= _is_offered(function)
     is_imported_late = isinstance(call.callee, Name) and call.callee.variable and not call.callee.variable.is_top_level
     is_alike = _is_async(function) == _is_async(callee) and dialect_of(function).is_modelled
     return is_reachable and is_alike and not is_imported_late and ("await" in call.parent.text) <= _is_async(callee)
+
+
+def _is_offered(function: Function) -> bool:
+    """Whether other files may use it."""
+    exports = function.home.exports.values()
+    return function.is_public or any(
+        each.holds(function) or getattr(each, "id", "") == function.name for each in exports
+    )
 
 
 def _is_async(function: Function) -> bool:
@@ -128,7 +131,7 @@ def class_parts(study: Study, owner: Class) -> Iterator[Part]:
     elif owner is not study.target.definition:
         users += [place for node, place in census.types if not study.is_inside(node)]
         judgement = (
-            essential("Other code uses it.", *users)
+            essential("Used by other code.", *users)
             if users
             else unknown("No code outside names it. Check who builds it.")
         )
@@ -156,7 +159,7 @@ def _field(study: Study, owner: Class, name: str, node: Node) -> Judgement:
         each for each in reads if not study.is_inside(each) and study.project.types.declared(each.owner).cls is owner
     ]
     if outside:
-        return essential("Callers read it.", *cites(outside))
+        return essential("Read by callers.", *cites(outside))
     methods = [each for each in study.functions if any(owner.holds(read) and each.holds(read) for read in reads)]
     if observer := next(filter(None, map(study.observer, methods)), None):
         return essential(f"Carries data towards {observer.outcome}.", *observer.cites, by_flow=True)

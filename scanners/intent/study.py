@@ -9,8 +9,8 @@ from functools import cached_property
 
 from scanners.facts.calls import results_of
 from scanners.facts.provenance import yields_of
-from scanners.intent.census import Census, Definition, Enumerator, Gap, Lines, Site
-from scanners.intent.exposure import exposures
+from scanners.intent.census import Census, Definition, Enumerator, Gap, Lines, Site, home_of, is_distinctive
+from scanners.intent.exposure import by_class, exposures, foreign_base
 from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accidental, unknown
 from scanners.intent.reading import Reading, reading_of
 from scanners.intent.target import find_target
@@ -18,6 +18,7 @@ from scanners.intent.wording import cite
 from scanners.lanes.tree import Call, Class, Constant, Field, Function, Name, Node, Parameter
 from scanners.triage.code import Code
 from scanners.triage.files import LIVE
+from scanners.triage.hidden_uses import RUNTIME_NAME
 from scanners.triage.rubric import Cite
 
 _SHORTEST_ROUTE = 8
@@ -56,7 +57,7 @@ class Study:
         self._gaps: dict[Definition, Gap | None] = {}
         self._readings: dict[Node, Reading] = {}
         self._observers: dict[Function, Observer | None] = {}
-        self._requests: dict[Function, list[Cite]] = {}
+        self._triggers: dict[Function, list[Cite]] = {}
         self.helpers: list[Function] = []  # Outside the target, but used by nothing else.
         self.shared_helpers: list[Function] = []  # In its file, and used by others too.
         self._find_helpers()
@@ -103,11 +104,17 @@ class Study:
                     yield found
 
     def _serves_others(self, helper: Function) -> bool:
-        own_uses = [each for each in helper.home.mentions(helper.name) if self.project.names.symbol(each) is helper]
-        if any(not self.is_inside(each) and each.start > helper.start != each.start for each in own_uses):
+        if self.neighbouring_uses(helper) or (helper.owner is not None and helper.is_public):
             return True
-        is_hook = helper.owner is not None and helper.is_public
-        return is_hook or any(not (each.is_test or self.is_inside(each.node)) for each in self.sites(helper))
+        return any(not (each.is_test or self.is_inside(each.node)) for each in self.sites(helper))
+
+    def neighbouring_uses(self, helper: Function) -> list[Node]:
+        """The uses of a helper by the rest of its file. They are cheap to find, and often spare a census."""
+        home = helper.home
+        uses = (each for each in home.mentions(helper.name) if self.project.names.symbol(each) is helper)
+        return [
+            each for each in uses if each.scope is not home.main and not (self.is_inside(each) or helper.holds(each))
+        ]
 
     def census(self, definition: Definition) -> Census:
         """A constructor is reached through its class."""
@@ -125,7 +132,8 @@ class Study:
 
     def outside(self, definition: Definition) -> list[Site]:
         """The sure uses outside the implementation, production code first."""
-        return [each for each in self.sites(definition) if each.is_sure and not self.is_inside(each.node)]
+        sites = (each for each in self.sites(definition) if each.is_sure and not self.is_inside(each.node))
+        return [each for each in sites if not _only_prepares(each, definition)]
 
     def gap(self, definition: Definition) -> Gap | None:
         """Why the sites may not be all of its uses; None when the census is complete."""
@@ -142,10 +150,26 @@ class Study:
             for node, place in census.types:
                 if isinstance(node, Class) or _may_be_injected(node):
                     yield Gap("its class is extended, or may be constructed by a framework", place)
+        elif isinstance(definition, Function) and definition.owner:
+            yield from self._gaps_of_class(definition.owner, definition, set())
         if isinstance(definition, Function) and definition.role != "getter":
             for site in self.sites(definition):
                 if site.call is None:
                     yield Gap("it is passed on as a value, so its callers cannot be listed", site.cite)
+
+    def _gaps_of_class(self, owner: Class, method: Function, seen: set[Class]) -> Iterator[Gap]:
+        """A framework may call the method on a subclass, or on an object or a class that it is handed."""
+        census = self.census(owner)
+        if method.is_public:
+            if not is_distinctive(method.name):
+                yield Gap("its name is a plain word, which a library that is handed the object may call", cite(method))
+            yield from (Gap(f"for its class, {each.reason}", each.place) for each in census.gaps)
+            handed = (each for each in census.sites if not (each.call or each.is_test or _only_names_the_class(each)))
+            yield from (Gap("its class is passed on as a value", each.cite) for each in handed)
+        for heir in (node for node, _ in census.types if isinstance(node, Class) and node not in {owner, *seen}):
+            seen.add(heir)
+            yield from by_class(self.code, heir)
+            yield from self._gaps_of_class(heir, method, seen)
 
     def proven(self, definition: Definition, smell: Smell, claim: str, *cites: Cite) -> Judgement:
         """The only way from a census to ACCIDENTAL. `claim` is what holds at every site."""
@@ -187,36 +211,50 @@ class Study:
             called = next((each for each in sites if each.call), None)
             outcome = "the effect for which it is called" if called else "the outcome for which it is handed on"
             return Observer(outcome, ((called or sites[0]).cite,))
-        if places := self.requests(function):
-            return Observer("the response that a client gets", tuple(places[:1]))
+        if places := self.triggers(function):
+            return Observer("what a framework gets from it", tuple(places[:1]))
         inner = (each.node for each in self.sites(function) if each.is_sure and each.node.scope is not function)
         callers = (root for node in inner for root in self.functions if root.holds(node))
         return next(filter(None, map(self.observer, callers)), None)
 
     def route(self, function: Function) -> str:
         """The path that it serves, if that is distinctive enough to search for."""
-        paths = (_first_text(each).strip("/") for each in self._registrations(function))
+        texts = map(_first_text, self._registrations(function))
+        paths = (each.strip("/") for each in texts if "/" in each or "." in each)
         return next((path for path in paths if len(path) >= _SHORTEST_ROUTE), "")
 
     def _registrations(self, function: Function) -> list[Call]:
         entry = self.project.entries.of(function)
-        marks = [each for each in function.decorators if isinstance(each, Call) and _first_text(each).startswith("/")]
+        marks = [each for each in function.decorators if isinstance(each, Call)]
         return [*filter(None, [entry.registration]), *marks] if entry else []
 
-    def requests(self, function: Function) -> list[Cite]:
-        """For a route, the other files that write its path; failing those, where it is registered."""
-        if function not in self._requests:
-            route, files = self.route(function), self.code.files
-            users = files.containing(route, *LIVE, "test") if route else []
-            places = [
-                Cite(path, line)
-                for path in users
-                for offset, line in files.occurrences(route, path)
-                if path != function.home.path and files.content(path)[offset - 1 : offset] == b"/"
-            ]
-            places = [each for each in places if not self._enumerator.is_ignored(each.path, each.line)]
-            self._requests[function] = places or [cite(each) for each in self._registrations(function)[:1]]
-        return self._requests[function]
+    def triggers(self, function: Function) -> list[Cite]:
+        """What makes a framework run it: requests for its route, its registration, or the uses of its class."""
+        if function not in self._triggers:
+            registered = [cite(each) for each in self._registrations(function)[:1]]
+            self._triggers[function] = self._requests(function) or registered or self._uses_of_its_class(function)
+        return self._triggers[function]
+
+    def _requests(self, function: Function) -> list[Cite]:
+        route, files = self.route(function), self.code.files
+        places = (
+            Cite(path, line)
+            for path in (files.containing(route, *LIVE, "test") if route else ())
+            for offset, line in files.occurrences(route, path)
+            if path != function.home.path and files.content(path)[offset - 1 : offset] == b"/"
+        )
+        return [each for each in places if not self._enumerator.is_ignored(each.path, each.line)]
+
+    def _uses_of_its_class(self, function: Function) -> list[Cite]:
+        owner = function.owner
+        if owner is None or not function.is_public or self.outside(function):
+            return []
+        is_hook = self.project.entries.of(function) or RUNTIME_NAME.fullmatch(function.name)
+        if not (is_hook or foreign_base(self.code, owner)):
+            return []
+        uses = [each.cite for each in self.outside(owner) if not owner.holds(each.node)]
+        heirs = [place for node, place in self.census(owner).types if isinstance(node, Class) and node is not owner]
+        return uses or heirs or [cite(each) for each in owner.decorators]
 
 
 def _may_be_injected(declaration: Node) -> bool:
@@ -237,6 +275,14 @@ def has_result(function: Function) -> bool:
 def _subject(definition: Definition) -> Definition:
     is_constructor = isinstance(definition, Function) and definition.role == "constructor"
     return definition.owner if is_constructor and isinstance(definition, Function) and definition.owner else definition
+
+
+def _only_prepares(site: Site, definition: Definition) -> bool:
+    """As in `export default traced(f)` or `f.displayName = …`: a gap, but no evidence."""
+    module = site.node.module
+    if site.call or module is not home_of(definition) or site.node.scope is not module.main:
+        return False
+    return isinstance(site.node.parent, Field) or any(each.holds(site.node) for each in module.exports.values())
 
 
 def _only_names_the_class(site: Site) -> bool:

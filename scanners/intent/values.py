@@ -71,6 +71,14 @@ class Input:
     variable: Variable | None
     key: str | None = None
 
+    @property
+    def is_required(self) -> bool:
+        """Whether every caller, seen or not, is bound to give it."""
+        node, parameter = self.node, self.parameter
+        if self.key is not None:
+            return isinstance(node, Name) and not _WRITTEN_DEFAULT.match(node.module.source, node.end)
+        return not (parameter.default or parameter.gathers or f"{self.name}?" in parameter.text)
+
 
 @dataclass(frozen=True)
 class Given:
@@ -88,6 +96,8 @@ def value_of(project: Project, node: Node | None) -> Value | None:
         return value_of(project, node.value)
     if (number := number_in(node)) is not None and node is not None:
         return Value("constant", node.text, number)
+    if isinstance(node, Constant) and isinstance(node.value, bool):
+        return Value("constant", node.text or "true", node.value)  # A prop without a value has no text.
     if isinstance(node, Constant):
         is_plain = node.kind is None and (node.value is not None or node.text.isalpha()) and "\\" not in node.text
         return Value("constant", node.text, node.value) if is_plain else Value("present", node.text)
@@ -141,8 +151,10 @@ def _key_left_out(wanted: Input) -> Given:
 
 def _argument(project: Project, site: Site, parameter: Parameter) -> Given:
     call, function = site.call, parameter.scope
-    if call is None or parameter.gathers or is_opaque(project, call, function):
+    if call is None or is_opaque(project, call, function):
         return HIDDEN
+    if parameter.gathers:
+        return _gathered(call, parameter)
     position, absent = function.parameters.index(parameter), dialect_of(call).absent
     is_positional = not any(each.gathers for each in function.parameters[:position])
     argument = call.keyword(parameter.name)
@@ -157,6 +169,13 @@ def _argument(project: Project, site: Site, parameter: Parameter) -> Given:
     if parameter.default is not None:
         return Given("omitted", parameter.default, value_of(project, parameter.default))
     return Given("omitted", value=Value("constant", absent)) if absent else HIDDEN
+
+
+def _gathered(call: Call, parameter: Parameter) -> Given:
+    parameters = parameter.scope.parameters
+    named = [each for each in call.named if each.name not in {other.name for other in parameters}]
+    extra = named if parameter.gathers == "named" else call.args[parameters.index(parameter) :]
+    return Given("passed", extra[0]) if extra and not isinstance(extra[0], Spread) else HIDDEN
 
 
 def is_opaque(project: Project, call: Call, function: Function) -> bool:
