@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from scanners.lanes.tree import (
     Binary,
     Block,
     Call,
+    Cast,
     Constant,
     Details,
     Exit,
@@ -27,6 +28,7 @@ from scanners.lanes.tree import (
     Node,
     Pair,
     Parameter,
+    Template,
     This,
     TypeRef,
     Unary,
@@ -234,6 +236,13 @@ class Braces(Lowering):
         quotes = 3 if text.startswith('"""') else 1
         return Constant(*span(syntax), text[quotes:-quotes])
 
+    def formatted(self, call: Node, names: Container[str]) -> Node:
+        """A call that fills a literal pattern in, as the template that it amounts to."""
+        if not (isinstance(call, Call) and isinstance(call.receiver, Name) and call.args):
+            return call
+        is_template = f"{call.receiver.id}.{call.name}" in names and isinstance(call.args[0], Constant)
+        return Template(call.start, call.end, call.args) if is_template else call
+
     def opaque(self, syntax: Syntax) -> Node:
         return Unknown(*span(syntax))
 
@@ -273,6 +282,12 @@ class Braces(Lowering):
             return given, None, Block(*span(listed), [stored(each) for each in given])
 
         return self.function(listed, name, details, role="constructor")
+
+
+def extended_value(kind: TypeRef, start: int, end: int) -> Node:
+    """An extension's receiver. The cast lets a library's type keep its methods, which `This` alone has not."""
+    own = This(start, end)
+    return Cast(start, end, own, kind) if kind.args or kind.name.lower() == "string" else own
 
 
 def as_members(parameters: Sequence[Parameter]) -> list[Member]:

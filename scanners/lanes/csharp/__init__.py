@@ -20,6 +20,7 @@ LANE = Lane(
     ),
     overflow="ends the process with a StackOverflowException",
     overflow_is_fatal=True,
+    parsers_cap_depth=True,
     sharing="project",
     implicit_this=True,
     overloads=True,

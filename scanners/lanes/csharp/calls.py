@@ -42,6 +42,7 @@ _STARTS_QUERY = re.compile(r"Set|AsQueryable|AsNoTracking|Include|ThenInclude|Fr
 _ENDS_QUERY = re.compile(
     r"To(List|Array|HashSet|Dictionary|Lookup|Immutable\w+)(Async)?|As(Async)?Enumerable|(First|Single)\w*"
 )
+_FORMATTERS = ("string.Format", "String.Format")
 _TAKES = {"TryDequeue": "Dequeue", "TryPop": "Pop", "TryTake": "Pop", "TryPeek": "Peek"}
 
 
@@ -66,7 +67,7 @@ class Calls(Expressions):
         if callee.name == "ToDictionary" and len(args) == 2 and isinstance(args[1], Function):
             values = self.call(syntax, Field(callee.start, callee.end, callee.owner, "ToDictionaryOf"), args[1:])
             return Block(call.start, call.end, [args[0], values])
-        node = self.call(syntax, callee, args, named, type_args=types)
+        node = self.formatted(self.call(syntax, callee, args, named, type_args=types), _FORMATTERS)
         node.start = call.start
         return node
 

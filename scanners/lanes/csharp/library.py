@@ -44,7 +44,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Dequeue Pop RemoveFirst RemoveLast": Api(Op.TAKE, arity=0),
         "RemoveAt RemoveRange": Api(Op.TAKE_AT),
         "Clear": Api(Op.CLEAR, arity=0),
-        "AsEnumerable AsParallel Cast OfType Distinct Skip Except Intersect GetEnumerator Values": Api(
+        "AsEnumerable AsParallel Cast OfType Distinct Except Intersect GetEnumerator Values": Api(
             Op.VIEW, returns=Kind.STREAM
         ),
         "AsReadOnly AsSpan": Api(Op.VIEW, returns="same", arity=0),
@@ -59,6 +59,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Max Min Sum Average": Api(Op.AGGREGATE, arity=0),
         "Keys": Api(Op.KEYS, returns=Kind.SET, free=True),
         "Take TakeLast": Api(Op.LIMIT, returns=Kind.STREAM, free=True, arity=1),
+        "Skip": Api(Op.SLICE, returns=Kind.STREAM, free=True, arity=1),
         "Chunk": Api(Op.CHUNK, returns=Kind.STREAM),
         "Count LongCount": Api(Op.LENGTH, returns=Kind.NUMBER, arity=0),
         "IsEmpty": Api(Op.IS_EMPTY, arity=0),  # `Any()` is lowered to its negation.
@@ -86,7 +87,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Array.Sort": Api(Op.SORT, 0),
         "string.Concat String.Concat": Api(Op.CONCAT, 0, returns=Kind.STRING),
         "string.Join String.Join": Api(Op.AGGREGATE, 1, returns=Kind.STRING),
-        "string.Format String.Format Path.Combine": Api(Op.PURE, 0, returns=Kind.STRING),
+        "Path.Combine": Api(Op.PURE, 0, returns=Kind.STRING),
         "string.IsNullOrEmpty String.IsNullOrEmpty string.IsNullOrWhiteSpace": Api(Op.IS_EMPTY, 0),
         "string.Equals String.Equals Equals ReferenceEquals": Api(Op.EQUALS, 0, 1),
         "Enumerable.Range new[]": Api(Op.RANGE, 0, returns=Kind.LIST),
@@ -99,7 +100,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Regex JsonSerializerOptions": Api(Op.COMPILE, 0),
         "Path.GetDirectoryName": Api(Op.PURE, 0, returns=Kind.STRING),  # Null above the root, so a climb ends.
         "Task.Delay Thread.Sleep Console.ReadLine": Api(Op.WAIT, 0),
-        "Task.FromResult Task.WhenAll StreamReader": Api(Op.HOLD, 0),
+        "Task.FromResult Task.Run Task.WhenAll StreamReader": Api(Op.HOLD, 0),
     }
 )
 

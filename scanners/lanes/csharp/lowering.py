@@ -7,7 +7,7 @@ from typing import Literal
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import as_members, child, children, prepended, returned, span
+from scanners.lanes.braces import as_members, child, children, extended_value, prepended, returned, span
 from scanners.lanes.csharp.calls import Calls
 from scanners.lanes.csharp.source import parse_source
 from scanners.lanes.csharp.types import ANY, declared
@@ -26,7 +26,6 @@ from scanners.lanes.tree import (
     Name,
     Node,
     Switch,
-    This,
     Try,
     Unknown,
 )
@@ -154,11 +153,12 @@ class Statements(Calls):
         listed = syntax.child_by_field_name("parameters")
         first = child(listed, "parameter")
         extended = first if first and self.text(child(first, "modifier")) == "this" else None
+        kind = declared(self, extended and extended.child_by_field_name("type")) or ANY
         result = syntax.child_by_field_name("returns") or syntax.child_by_field_name("type")
 
         def details() -> Details:
             parameters = self.parameters(listed)
-            own = {parameters.pop(0).name: lambda use: This(*span(use))} if extended else {}
+            own = {parameters.pop(0).name: lambda use: extended_value(kind, *span(use))} if extended else {}
             with self.meaning(own):
                 return parameters, declared(self, result), self._body(syntax)
 
@@ -166,7 +166,6 @@ class Statements(Calls):
         made = self.function(syntax, name, details, decorators=self.attributes(syntax))
         made.is_public = in_interface or _has(syntax, "public")
         if extended is not None:
-            kind = declared(self, extended.child_by_field_name("type")) or ANY
             return Class(*span(syntax), kind.name.rpartition(".")[2], self.module, [kind], [made], form="extension")
         if syntax.type == "constructor_declaration":
             made.role = "constructor"

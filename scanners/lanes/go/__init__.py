@@ -26,7 +26,7 @@ LANE = Lane(
     in_tests_keys=True,
     slices_copy=False,
     copied_by_append=(Kind.STRING,),
-    local_functions=r"\t(\w+) = func\(",
+    local_functions=r"\n[ \t]+(\w+) = func\(",
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,

@@ -16,6 +16,7 @@ from scanners.lanes.tree import (
     Call,
     Cast,
     Collection,
+    Constant,
     Exit,
     Field,
     Index,
@@ -34,6 +35,7 @@ _FILLS = re.compile(
     r"(?i:decode|unmarshal)\w*|(Should|Must)?Bind\w*|\w+Parser|(?i:read|parse)(JSON|Json|Body|Entity)|Parse"
     r"|Find|First|Last|Take|Scan\w*|StructScan|Pluck|Select(Context)?|Get(Context)?|All|QueryRows|List"
 )
+_SET_ADDS = ("expression_statement", "if_statement", "unary_expression")
 _FILLS_ANY_NAME = re.compile(r"Decode|Unmarshal|(Should|Must)?Bind(JSON)?|BodyParser")
 
 
@@ -116,9 +118,13 @@ class Expressions(Braces):
         if given and (filled := self._filled(name, given)):
             return self._fill(syntax, callee, filled, given)
         args = self.each(given)
-        if isinstance(callee, Name) and name == "append" and len(args) == 2 and isinstance(args[1], Spread):
-            return self._append_all(syntax, args[0], args[1])
-        call = self.call(syntax, callee, args)
+        if isinstance(callee, Name) and name == "append" and args:
+            return self._appended(syntax, args)
+        if name == "copy" and len(given) == 2 and self.text(given[1]) == f"{self.text(given[0])}[1:]":
+            return function_call(*span(syntax), "slices.Delete", args[0], Constant(args[0].end, args[0].end, 0))
+        if isinstance(callee, Field) and name == "Add" and syntax.parent and syntax.parent.type not in _SET_ADDS:
+            callee.name = "AddDate"  # A sum, such as a time's; not an addition to a set.
+        call = self.formatted(self.call(syntax, callee, args), ("fmt.Sprintf",))
         is_fatal = name.startswith(("panic", "Exit", "Fatal", "Panic"))
         if is_fatal and _FATAL.fullmatch(self.field_text(syntax, "function")):
             return Exit(*span(syntax), "throw", call)
@@ -148,15 +154,31 @@ class Expressions(Braces):
         rest = [Assign(each.start, each.end, each, Unknown(each.start, each.end)) for each in others]
         return Unknown(*span(syntax), [Assign(*span(syntax), first, call), *rest])
 
-    def _append_all(self, syntax: Syntax, first: Node, rest: Spread) -> Node:
-        """`append(first, rest...)` grows `first` in place, unless that is a new slice or the head of `rest`'s."""
+    def _appended(self, syntax: Syntax, args: Sequence[Node]) -> Node:
+        """An `append` whose result is not stored back: a new slice, or a deletion from the middle of one."""
+        first, *rest = args
         if isinstance(first, Collection):
-            return Collection(*span(syntax), Kind.LIST, [*first.items, rest], first.type)
+            return Collection(*span(syntax), Kind.LIST, [*first.items, *rest], first.type)
         if isinstance(first, Cast) and self.source[first.value.start : first.value.end] == b"nil":
-            return Collection(*span(syntax), Kind.LIST, [rest], first.type)
-        tail = rest.value
+            return Collection(*span(syntax), Kind.LIST, rest, first.type)
+        tail = rest[0].value if rest and isinstance(rest[0], Spread) else None
         if isinstance(first, Slice) and isinstance(tail, Slice) and first.upper and not (first.lower or tail.upper):
-            owners = {self.source[each.start : each.end] for each in (first.owner, tail.owner)}
-            if len(owners) == 1:
-                return function_call(*span(syntax), "slices.Delete", first.owner, first.upper)
-        return function_call(*span(syntax), "append...", first, tail)
+            return function_call(*span(syntax), "slices.Delete", first.owner, first.upper)
+        return Collection(*span(syntax), Kind.LIST, [Spread(first.start, first.end, first), *rest])
+
+    def changed_in_place(self, syntax: Syntax, target: Syntax, value: Syntax) -> list[Node]:
+        """`xs = append(xs, x)` and `xs = slices.Insert(xs, …)` as the changes to `xs` that they are."""
+        listed = value.child_by_field_name("arguments") if value.type == "call_expression" else None
+        name, given, own = self.field_text(value, "function"), self.named(listed) if listed else [], self.text(target)
+        if name not in ("append", "slices.Insert", "slices.Delete") or not given:
+            return []
+        first, start, end = self.text(given[0]), *span(syntax)
+        if first == own:
+            change = function_call(start, end, name, *self.each(given))
+            return [Assign(start, end, self.lower(target), change) if target.type == "index_expression" else change]
+        if not (name == "append" and first.startswith(f"{own}[") and given[0].type == "slice_expression"):
+            return []
+        if given[-1].type == "variadic_argument" and self.text(given[-1]).startswith(f"{own}["):
+            return [self.lower(value)]
+        added = function_call(start, end, name, self.lower(target), *self.each(given[1:]))
+        return [Assign(start, given[0].end_byte, self.lower(target), self.lower(given[0])), added]

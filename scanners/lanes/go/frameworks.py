@@ -81,6 +81,7 @@ FRAMEWORKS = Frameworks(
     model=r"\b(gorm\.Model|bun\.BaseModel|ent\.Schema)$",
     to_many=r"\[\][\w*.]+\s+`[^`]*(gorm|bun|orm):\"[^\"]*(?i:foreignKey|many2many|has-many|reverse)",
     to_one=r"^\w+\s+\*?[\w.]+\s+`[^`]*(gorm|bun|orm):\"[^\"]*(?i:foreignKey|belongs-to|rel\(fk)",
+    relations_by_name=r"\b(gorm|bun|db|orm):\"|\bgorm\.Model\b",
     writes=r"\.(Update|Updates|UpdateColumns?|Save|Create)\(\)$",
     cap_calls=words("max"),
     memoisers=r"(?i)memoi[sz]e|\bsync\.Once",

@@ -47,7 +47,6 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
 FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
     {
         "append": Api(Op.ADD, 0, 1, "same"),
-        "append...": Api(Op.EXTEND, 0, 1, "same"),  # `append(a, b...)`
         "make": Api(Op.RANGE, 0, returns=Kind.LIST),  # Only a slice made with a length is left as a call.
         "len utf8.RuneCountInString": Api(Op.LENGTH, 0, returns=Kind.NUMBER),
         "delete": Api(Op.REMOVE, 0, 1, free=True),
@@ -94,7 +93,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         + _in(
             "strings", "TrimSpace Trim TrimLeft TrimRight TrimPrefix TrimSuffix ToLower ToUpper Replace ReplaceAll"
         ): Api(Op.TEXT, 0, returns=Kind.STRING),
-        "fmt.Sprintf fmt.Sprint fmt.Sprintln strconv.Itoa": Api(Op.PURE, 0, returns=Kind.STRING),
+        "fmt.Sprint fmt.Sprintln strconv.Itoa": Api(Op.PURE, 0, returns=Kind.STRING),
         "io.ReadAll ioutil.ReadAll json.Marshal": Api(Op.TEXT, 0, returns=Kind.BYTES),
         "json.Unmarshal yaml.Unmarshal xml.Unmarshal proto.Unmarshal toml.Unmarshal": Api(Op.PARSE, 0),
         "json.NewDecoder xml.NewDecoder yaml.NewDecoder csv.NewReader bufio.NewReader strings.NewReader "

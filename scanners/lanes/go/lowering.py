@@ -79,13 +79,24 @@ class Statements(Expressions):
                 made = self._bindings(spec, names, values, declares=True)
             else:
                 made = [Assign(*span(spec), self.name(name), None, declares=True) for name in names]
+            if not values and self._is_closure_ahead(spec, names):
+                continue
+            kind = declared(self, spec.child_by_field_name("type"))
+            if kind is not None and kind.fields:  # An inline struct becomes a class, so that its tags count.
+                kind = TypeRef(f"<struct {spec.start_byte}>")
+                bindings.append(self._type(spec, kind.name))
             for each in made:
-                each.type = declared(self, spec.child_by_field_name("type"))
+                each.type = kind
                 each.value = each.value or zero_value(each.type, *span(spec))
             bindings += made
         return self.several(syntax, bindings)
 
     on_const_declaration = on_var_declaration
+
+    def _is_closure_ahead(self, spec: Syntax, names: Sequence[Syntax]) -> bool:
+        """`var walk func(…)` just before `walk = func(…)` only lets the closure name itself."""
+        following = self.source[spec.end_byte : spec.end_byte + 200].lstrip()
+        return bool(names) and following.startswith(f"{self.text(names[0])} = func(".encode())
 
     def _listed(self, syntax: Syntax, field: str) -> list[Syntax]:
         listed = syntax.child_by_field_name(field)
@@ -101,6 +112,8 @@ class Statements(Expressions):
             return Unknown(*span(syntax), self.each(right))
         if op is not None and op.type != "=":
             return Assign(*span(syntax), self.lower(left[0]), self.lower(right[0]), op.type.removesuffix("="))
+        if op is not None and len(left) == 1 and (changes := self.changed_in_place(syntax, left[0], right[0])):
+            return self.several(syntax, changes)
         return self.several(syntax, self._bindings(syntax, left, right, declares=child(syntax, ":=") is not None))
 
     on_short_var_declaration = on_receive_statement = on_assignment_statement
@@ -267,10 +280,10 @@ class Statements(Expressions):
         return parameters
 
     def on_type_declaration(self, syntax: Syntax) -> Node:
-        return self.several(syntax, [self._type(spec) for spec in self.named(syntax)])
+        return self.several(syntax, [self._type(spec, self.field_text(spec, "name")) for spec in self.named(syntax)])
 
-    def _type(self, spec: Syntax) -> Class:
-        name, meaning = self.field_text(spec, "name"), spec.child_by_field_name("type")
+    def _type(self, spec: Syntax, name: str) -> Class:
+        meaning = spec.child_by_field_name("type")
         made = Class(*span(spec), name, self.module, (), (), is_public=name[:1].isupper())
         embedded = [meaning]
         if meaning is not None and meaning.type == "struct_type":

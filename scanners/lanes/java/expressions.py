@@ -181,7 +181,20 @@ class Expressions(Braces):
         callee = Field(syntax.start_byte, word.end_byte, owner, name)
         if name in library.ALSO_OF_OPTIONALS and not self._is_stream(owner):
             return Call(*span(syntax), callee, self.each(given))
-        return self._call_with_callbacks(syntax, callee, given)
+        if name in ("removeAll", "retainAll", "containsAll") and len(given) == 1:
+            return self._each_looked_up(syntax, name, owner, self.lower(given[0]))
+        return self.formatted(self._call_with_callbacks(syntax, callee, given), ("String.format",))
+
+    def _each_looked_up(self, syntax: Syntax, name: str, owner: Node, other: Node) -> Node:
+        """`a.removeAll(b)` asks `b` for each element of `a`; `a.containsAll(b)` asks `a` for each of `b`."""
+        start, end = span(syntax)
+        walked, asked, step = (other, owner, "allMatch") if name == "containsAll" else (owner, other, "removeIf")
+        held = Assign(asked.start, asked.end, Name(asked.start, asked.end, "<asked>"), asked, declares=True)
+        is_plain = isinstance(asked, Name | Field)
+        table = asked if is_plain else Name(asked.start, asked.end, "<asked>")
+        test = self.callback(table, lambda item: method_call(start, end, table, "contains", item))
+        loop = self.call(syntax, Field(start, end, walked, step), [test])
+        return loop if is_plain else Block(start, end, [held, loop])
 
     def given(self, syntax: Syntax) -> list[Syntax]:
         listed = syntax.child_by_field_name("arguments")

@@ -1,5 +1,6 @@
 """The JVM's web frameworks, schedulers, listeners, ORMs and validators."""
 
+from scanners.lanes.java.repositories import ROW, ROWS
 from scanners.lanes.tables import EntryRule, Frameworks, words
 
 _VERBS = "Get|Post|Put|Patch|Delete"
@@ -60,12 +61,14 @@ FRAMEWORKS = Frameworks(
     anonymous=r"@(PermitAll|AuthenticationNotRequired)\b|permitAll\(|IS_ANONYMOUS",
     global_authentication=r"anyRequest\(\)\s*\.(authenticated|has\w+)\(|anyExchange\(\)\s*\.authenticated\(",
     body_limit=r"(?:maxRequestSize *=|setBodyLimit\(|maxInMemorySize\() *(\d[\d *_]*)",
-    queries=r"\.(getResultList|getResultStream|executeList|executeResultList|executeQuery|queryForList|queryForStream"
+    queries=rf"^{ROWS}\."
+    r"|\.(getResultList|getResultStream|executeList|executeResultList|executeQuery|queryForList|queryForStream"
     r"|findAll\w*|listAll|streamAll|selectList|fetchInto)\(\)$"
     rf"|{_REPOSITORY}\.((find|get|read|select|query|search)\w*By\w+In|list\w*|getAll\w*|search\w*)\(\)$"
     r"|(?i:jdbc\w*|template)\.(query|find)\(\)$"
     r"|\.(create\w*Query|sql|select|selectFrom|from)\(\)(\.\w+\(\))*\.(list|fetch)\(\)$",
-    lookups=r"\.(findById|findOne|getById|getOne|getReferenceById|getSingleResult|uniqueResult|queryForObject|fetchOne"
+    lookups=rf"^{ROW}\."
+    r"|\.(findById|findOne|getById|getOne|getReferenceById|getSingleResult|uniqueResult|queryForObject|fetchOne"
     r"|selectById|selectOne|getObjectById|getObjectByUuid)\(\)(\.(orElse\w*|get)\(\))?$|\b(em|entityManager)\.find\(\)$",
     query_steps=words(
         "setParameter setFirstResult getResultList getResultStream where and orderBy offset from join fetch list "

@@ -82,8 +82,9 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "isBefore before": Api(Op.LESS, arity=1),
         "plus plusDays plusWeeks plusMonths plusYears plusHours plusMinutes plusSeconds plusMillis": Api(Op.PLUS),
         "nextInt nextLong nextDouble": Api(Op.RANDOM),
-        "take await wait accept receive sleep acquire": Api(Op.WAIT),
+        "take await wait accept sleep acquire": Api(Op.WAIT),
         "orElse orElseGet orElseThrow": Api(Op.HOLD),
+        "withHandle inTransaction callInTransaction": Api(Op.HOLD, 0, arity=1),
         "startsWith endsWith isBlank compareTo hashCode trace debug info warn error": Api(Op.PURE),
     }
 )
@@ -122,7 +123,6 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Math.abs Math.round Math.ceil Math.floor Math.toIntExact Integer.parseInt Integer.valueOf Long.parseLong "
         "Double.parseDouble": Api(Op.NUMBER, 0, returns=Kind.NUMBER),
         "String String.valueOf": Api(Op.TEXT, 0, returns=Kind.STRING),
-        "String.format": Api(Op.PURE, 0, returns=Kind.STRING),
         "Pattern.compile Pattern.matches DateTimeFormatter.ofPattern SimpleDateFormat DecimalFormat": Api(
             Op.COMPILE, 0
         ),

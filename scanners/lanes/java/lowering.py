@@ -12,6 +12,7 @@ from tree_sitter import Node as Syntax
 
 from scanners.lanes.braces import as_members, child, children, prepended, span
 from scanners.lanes.java.expressions import Expressions
+from scanners.lanes.java.repositories import query_body
 from scanners.lanes.java.types import arguments, array_of, declared
 from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
@@ -187,8 +188,9 @@ class Statements(Expressions):
     def _method(self, syntax: Syntax, in_interface: bool) -> Function:
         def details() -> Details:
             body = syntax if syntax.type == "block" else child(syntax, "block", "constructor_body")
-            lowered = self.lower(body) if body else Block(syntax.end_byte, syntax.end_byte, ())
-            return self.parameters(syntax.child_by_field_name("parameters")), self._type(syntax, syntax), lowered
+            parameters, result = self.parameters(syntax.child_by_field_name("parameters")), self._type(syntax, syntax)
+            lowered = self.lower(body) if body else query_body(method, parameters, result)
+            return parameters, result, lowered or Block(syntax.end_byte, syntax.end_byte, ())
 
         is_public = _has(syntax, "public") or (in_interface and not _has(syntax, "private"))
         method = self.function(syntax, self.field_text(syntax, "name"), details, is_public=is_public)

@@ -36,8 +36,8 @@ from scanners.lanes.tree import (
 
 _IT = re.compile(rb"\bit\b")
 _SCOPE_FUNCTIONS = frozenset({"let", "also", "use", "useLines", "run", "apply", "with"})
-_RUN_IN_PLACE = frozenset(
-    {"run", "withContext", "coroutineScope", "transaction", "dbQuery", "synchronized", "withLock"}
+_RUN_IN_PLACE = re.compile(
+    r"run|runBlocking|withContext|coroutineScope|synchronized|withLock|\w*[tT]ransaction|dbQuery"
 )
 _BUILDER_METHODS = ("add", "addAll", "put", "putAll", "contains", "remove", "append", "appendLine", "getOrPut")
 _INTO = ("mapTo", "mapNotNullTo", "flatMapTo", "filterTo", "filterNotTo", "associateTo", "associateByTo", "groupByTo")
@@ -78,12 +78,12 @@ class Calls(Expressions):
     def _call(self, site: _Site, callee: Node) -> Node:
         name = callee.name if isinstance(callee, Field) else callee.id if isinstance(callee, Name) else ""
         receiver, start, end = callee.owner if isinstance(callee, Field) else None, callee.start, site.syntax.end_byte
-        if site.block and (inlined := self._inlined(site, site.block, name, receiver)):
-            inlined.start = start
-            return inlined
         if receiver is None and (implicit := self.meanings.get(f"{name}()")):
             receiver = implicit(site.syntax)
             callee = Field(start, callee.end, receiver, name)
+        if site.block and (inlined := self._inlined(site, site.block, name, receiver)):
+            inlined.start = start
+            return inlined
         args, named = self.arguments(site.given, as_callbacks=f".{name}" in library.ITERATIONS)
         if site.block:
             args.append(self._lambda(site.block, site.label or name))
@@ -152,7 +152,7 @@ class Calls(Expressions):
             return self._scoped(site, block, self.inner(site.given[0]), "run")
         if name in _SCOPE_FUNCTIONS and receiver is not None:
             return self._scoped(site, block, receiver, name)
-        if name in _RUN_IN_PLACE:
+        if _RUN_IN_PLACE.fullmatch(name):
             first = [*([receiver] if receiver else []), *self.arguments(site.given)[0]]
             return Block(start, end, [*first, *self._lambda_statements(block)])
         return None

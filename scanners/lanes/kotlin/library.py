@@ -41,8 +41,9 @@ METHODS: dict[str, Api | tuple[Api, ...]] = java.METHODS | spelled(
         "orEmpty asIterable asReversed step takeIf ifEmpty": Api(Op.VIEW, returns="same"),
         "asList": Api(Op.VIEW, returns=Kind.LIST, arity=0),
         "withIndex": Api(Op.ENTRIES, returns=Kind.STREAM, free=True),
-        "toMutableList toTypedArray toIntArray distinct reversed shuffled filterNotNull filterIsInstance drop "
-        "dropLast": Api(Op.COPY, returns=Kind.LIST),
+        "toMutableList toTypedArray toIntArray distinct reversed shuffled filterNotNull filterIsInstance dropLast": Api(
+            Op.COPY, returns=Kind.LIST
+        ),
         "toMutableSet toHashSet toSortedSet intersect subtract": Api(Op.COPY, returns=Kind.SET),
         "toMutableMap toSortedMap": Api(Op.COPY, returns=Kind.MAP),
         "toPersistentList toPersistentMap toPersistentSet": Api(Op.COPY, returns=Kind.PERSISTENT),
@@ -55,6 +56,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = java.METHODS | spelled(
         "max min maxOrNull minOrNull sum average": Api(Op.AGGREGATE, arity=0),
         "joinToString": Api(Op.AGGREGATE, returns=Kind.STRING),
         "take takeLast": (Api(Op.LIMIT, returns="same", arity=1), Api(Op.WAIT)),
+        "drop": Api(Op.SLICE, returns="same", arity=1),
         "chunked": Api(Op.CHUNK, returns=Kind.LIST),
         "isNullOrEmpty none": Api(Op.IS_EMPTY, arity=0),
         "toInt toLong toDouble toIntOrNull toLongOrNull": Api(Op.NUMBER, returns=Kind.NUMBER),

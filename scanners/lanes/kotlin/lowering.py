@@ -9,14 +9,17 @@ import tree_sitter_kotlin
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import as_members, child, children, returned, span
+from scanners.lanes.braces import Meanings, as_members, child, children, extended_value, returned, span
+from scanners.lanes.java.repositories import query_body
 from scanners.lanes.kotlin.calls import Calls
+from scanners.lanes.kotlin.library import ITERATIONS, METHODS
 from scanners.lanes.kotlin.types import ANY, TYPES, declared, type_in
 from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
-from scanners.lanes.tree import Assign, Class, Details, Function, Member, Name, Node, Parameter, TypeRef, Unknown
+from scanners.lanes.tree import Assign, Class, Details, Field, Function, Member, Name, Node, Parameter, TypeRef, Unknown
 
 _LANGUAGE = Language(tree_sitter_kotlin.language())
+_RECEIVER_CALLS = ("this", *(f"{name.lstrip('.')}()" for name in (*ITERATIONS, *METHODS) if name != "error"))
 _CLASSES = ("class_declaration", "object_declaration")
 # Valid code that the grammar fails on, and the same number of bytes that it can read.
 _REPAIRS = (
@@ -83,13 +86,29 @@ class Declarations(Calls):
         name = self.field_text(syntax, "name")
 
         def details() -> Details:
-            return self._parameters(listed), declared(self, result), self._body(syntax, name)
+            parameters, kind = self._parameters(listed), declared(self, result)
+            query = None if child(syntax, "function_body") else query_body(made, parameters, kind)
+            with self.meaning(self._receiver(declared(self, extended)), hidden=(each.name for each in parameters)):
+                return parameters, kind, query or self._body(syntax, name)
 
         made = self.function(syntax, name, details, decorators=self._decorators(syntax))
         made.is_public, made.is_lambda = self._is_public(syntax), syntax.type == "anonymous_function"
+        made.is_tail_recursive = "tailrec" in map(self.text, children(child(syntax, "modifiers"), "function_modifier"))
         return self._extending(syntax, made, extended)
 
     on_anonymous_function = on_secondary_constructor = on_anonymous_initializer = on_function_declaration
+
+    def _receiver(self, kind: TypeRef | None) -> Meanings:
+        """In an extension of a collection, a bare `filter` or `size` is the collection's."""
+        if kind is None or not kind.args:
+            return {}
+
+        def this(use: Syntax) -> Node:
+            return extended_value(
+                kind, use.start_byte, use.end_byte if use.type == "this_expression" else use.start_byte
+            )
+
+        return {**dict.fromkeys(_RECEIVER_CALLS, this), "size": lambda use: Field(*span(use), this(use), "size")}
 
     def _extending(self, syntax: Syntax, function: Function, extended: Syntax | None) -> Function | Class:
         kind = declared(self, extended)

@@ -1,0 +1,155 @@
+from tests.snippets import assert_marks
+
+
+def ktor(routes, rest="", **others):
+    text = f"""package app
+import io.ktor.server.routing.*
+fun Application.module() {{
+    routing {{
+{routes}
+    }}
+}}
+{rest}
+"""
+    return {"src/main/kotlin/App.kt": text, **others}
+
+
+def test_plus_assign_copies_only_a_read_only_collection():
+    assert_marks(
+        ktor("""
+        post("/names") {
+            val names = call.receive<List<String>>()
+            var copied = emptyList<String>()
+            val grown = mutableListOf<String>()
+            var shared = persistentListOf<String>()
+            var text = ""
+            names.forEach { name ->
+                if (name.isBlank()) return@forEach
+                copied += name // want CX-2
+                grown += name
+                shared = shared + name
+                text = "$text,$name" // want CX-2
+                if (!grown.contains(name.trim())) println(name) // want CX-1
+                if (name.length in 1..names.size) println(name)
+                if ("[a-z]+".toRegex().matches(name)) println(name) // want CX-4
+            }
+            val deque = ArrayDeque(names)
+            while (deque.isNotEmpty()) deque.removeFirst()
+            var rest = names
+            while (rest.isNotEmpty()) {
+                rest = rest.drop(1) // want CX-3
+            }
+        }""")
+    )
+
+
+def test_extensions_and_scope_functions_pass_sizes_on():
+    helpers = """package app.util
+fun List<Item>.withId(id: Long): Item? = firstOrNull { it.id == id } // want CX-1
+fun List<Item>.repeated(): List<Item> = filter { item -> count { it.id == item.id } > 1 } // want CX-1
+"""
+    assert_marks(
+        ktor(
+            """
+        post("/carts") {
+            val cart = call.receive<Cart>()
+            cart.wanted.map { cart.items.withId(it) }
+            cart.items.repeated()
+            cart.wanted?.let { ids ->
+                cart.items.filter { it.id in ids } // want CX-1
+                val known = ids.toSet()
+                cart.items.filter { it.id in known }
+            }
+            cart.missing()
+        }""",
+            """
+data class Item(val id: Long)
+data class Cart(val items: List<Item>, val wanted: List<Long>, @field:Size(max = 10) val few: List<Long>) {
+    fun missing() = items.filterNot { it.id in few } // want CX-1 refuted
+}
+class Holder(val inner: Resource) { fun close() = with(inner) { close() } }
+""",
+            **{"src/main/kotlin/util/Lists.kt": helpers},
+        )
+    )
+
+
+def test_exposed_rows():
+    assert_marks(
+        ktor(
+            """
+        get("/report") {
+            val users = allUsers().also { call.respond(it) }
+            val orders = transaction { Orders.selectAll().map { it.toOrder() } }
+            val latest = transaction { Orders.selectAll().limit(20).map { it.toOrder() } }
+            val byUser = orders.groupBy { it.userId }
+            for (user in users) {
+                orders.filter { it.userId == user.id } // want CX-5
+                latest.filter { it.userId == user.id } // want CX-5 refuted
+                byUser[user.id].orEmpty().sumOf { it.total }
+                Orders.select { Orders.userId eq user.id }
+            }
+        }""",
+            """
+suspend fun allUsers(): List<User> = newSuspendedTransaction(Dispatchers.IO) {
+    Users.select { Users.active eq true }.map { User(it[Users.id]) }
+}""",
+        )
+    )
+
+
+def test_spring_and_recursion():
+    controller = """package app
+@RestController
+class Plans(private val plans: PlanService) {
+    @PostMapping("/plans")
+    fun create(@RequestBody request: Request) = plans.check(request)
+}
+class Request(val links: Map<String, List<String>>, val start: String, val steps: Int)
+class PlanService {
+    fun check(request: Request) {
+        fun visit(id: String) {
+            request.links[id]?.forEach { visit(it) } // want RC-2
+        }
+        visit(request.start)
+        ways(request.steps)
+        down(request.steps)
+        cached(request.steps)
+    }
+    private val memo = HashMap<Int, Long>()
+    private fun ways(n: Int): Long = when {
+        n < 2 -> 1
+        else -> ways(n - 1) + ways(n - 2) // want RC-3
+    }
+    private fun cached(n: Int): Long = memo.getOrPut(n) { if (n < 2) 1 else cached(n - 1) + cached(n - 2) }
+    private tailrec fun down(n: Int): Int = if (n <= 0) 0 else down(n - 1)
+}
+"""
+    assert_marks({"src/main/kotlin/Plans.kt": controller})
+
+
+def test_a_store_that_requests_fill_for_a_worker():
+    assert_marks(
+        ktor(
+            """
+        val inbox = Inbox()
+        post("/mail") { inbox.add(call.receive<Mail>()) }
+        post("/draft") {
+            val draft = Inbox()
+            draft.note(call.receive<Mail>())
+            draft.noted()
+        }
+        launch { while (true) { inbox.drain() } }""",
+            """
+class Inbox {
+    private val mails = mutableListOf<Mail>()
+    private val notes = mutableListOf<Mail>()
+    fun add(mail: Mail) { mails.add(mail) }
+    fun note(mail: Mail) { notes.add(mail) }
+    fun noted() = notes.filter { it in notes }
+    fun drain() {
+        while (mails.isNotEmpty()) mails.removeAt(0) // want CX-3 unconfirmed
+    }
+}""",
+        )
+    )
