@@ -30,7 +30,7 @@ _SHALLOW_SIDE_FOLDERS = r"scripts?|examples?|samples?|docs?|build|target|coverag
 _SIDE_FILES = (
     r"[^/]*\.(pb|pb\.gw|gen)\.go|zz_generated[^/]*\.go|[^/]*\.(Designer|g|g\.i|generated)\.cs",
     r"(buildSrc|obj/(Debug|Release)|[^/]*\.Benchmarks?)/.*",
-    r"db/schema\.rb|[^/]*_pb\.rb|(bin|lib/(tasks|generators))/.*\.rb|build\.rs|(xtask|fuzz)/.*\.rs|[^/]*\.blade\.php",
+    r"db/.*\.rb|[^/]*_pb\.rb|(bin|lib/(tasks|generators))/.*\.rb|build\.rs|(xtask|fuzz)/.*\.rs|[^/]*\.blade\.php",
     r"(database/factories|DataFixtures|Migrations|Console/Commands|(var|bootstrap)/cache)/.*\.php",
     r"[^/]*[.-](min|bundle)\.js|[^/]*\.(d|generated|gen)\.[cm]?ts|[^/]*\.config\.[cm]?[jt]s|seeds?\.\w+|gulpfile\.js",
     r"setup\.py|manage\.py|noxfile\.py|versioneer\.py|[^/]*_pb2(_grpc)?\.py",

@@ -6,13 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.facts.calls import argument_for
-<<<<<<< HEAD
-from scanners.facts.flow import Condition, conditions, earlier_statements, passed, split
-from scanners.facts.patterns import steps_of
-=======
 from scanners.facts.flow import Condition, atoms, conditions, earlier_statements, passed, split
 from scanners.facts.names import declared_in
->>>>>>> 0628e1e (mine)
+from scanners.facts.patterns import steps_of
 from scanners.facts.provenance import Value
 from scanners.facts.storage import OWN, Access
 from scanners.facts.types import Type
@@ -24,11 +20,8 @@ from scanners.lanes.tree import (
     Call,
     Class,
     Collection,
-<<<<<<< HEAD
     Constant,
-=======
     Exit,
->>>>>>> 0628e1e (mine)
     Field,
     Function,
     If,
@@ -137,7 +130,11 @@ class Caps:
                 return self.in_schema(schema, value.steps[value.steps.index(step) :])
             is_field = current.cls is not None and step != ELEMENT
             declaration = self._project.names.member(current.cls, str(step)) if current.cls and is_field else None
-            if is_field and declaration and (cap := self._in_validator(current, str(step), value) or self._in_rules(current, str(step), value)):
+            if (
+                is_field
+                and declaration
+                and (cap := self._in_validator(current, str(step), value) or self._in_rules(current, str(step), value))
+            ):
                 return cap
             current = types.part(current, step)
             notes = current.ref.notes if current.ref else ()
@@ -178,7 +175,9 @@ class Caps:
         picker = lane.frameworks.field_rules
         if owner.cls is None or not picker or value.steps[-1] != field:
             return None
-        for name in (each for home in self._project.modules_with(owner.cls.name, lane, picker) for each in home.mentions(picker)):
+        for name in (
+            each for home in self._project.modules_with(owner.cls.name, lane, picker) for each in home.mentions(picker)
+        ):
             validator, picking = declared_in(name.scope), name.parent
             validated = [each.name for base in validator.bases for each in base.args] if validator else []
             if owner.cls.name in validated and picking and any(each.name == field for each in picking.find(Field)):
