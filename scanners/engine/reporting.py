@@ -16,6 +16,7 @@ from scanners.model import CLASSES, SEVERITIES, SHOWN, Report, Row
 from scanners.options import Progress
 from scanners.snapshot import Overlay
 
+_N_PLUS_ONE = "N+1 (owner pack database not installed)"
 _ORDER = ("finding", "unconfirmed", "suppressed", "unreviewed", "hardening", "refuted")
 
 
@@ -42,7 +43,7 @@ def report_of(
         listed = ", ".join(queries[:3]) + (", …" if len(queries) > 3 else "")
         notes = [
             *notes,
-            f"N+1 (owner pack database not installed): {count(len(queries), 'line')} with a query per element, not graded: {listed}",
+            f"{_N_PLUS_ONE}: a query per element on {count(len(queries), 'line')}, not graded: {listed}",
         ]
     lanes = Counter(filter(None, (lane_name(path) for path in paths if project.scope.holds_schema(path))))
     return Report(

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from scanners.facts.calls import argument_for, is_own_call, own_nodes
 from scanners.facts.flow import earlier_statements, enclosing_conditions, loops_around, runner
-from scanners.facts.operations import SCANNED_KINDS, Operation, Operations
+from scanners.facts.operation import SCANNED_KINDS, Operation
+from scanners.facts.operations import operations_at
 from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Frame
 from scanners.facts.variance import Relation
@@ -77,7 +78,6 @@ class Repeat:
 class Costs:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.operations = Operations(project)
         self._summaries: dict[tuple[Function, int], Sequence[Nested]] = {}
         self._repeats: dict[Function, Sequence[Repeat]] = {}
 
@@ -122,7 +122,7 @@ class Costs:
         """The operations that one node is, or leads to."""
         if isinstance(node, Name | Constant) or (in_loop and next(loops_around(node), None) is None):
             return
-        for operation in self.operations.at(node):
+        for operation in operations_at(node, self._project):
             if self._may_cost(operation):
                 yield Nested(operation, (), (operation.subject,), (operation.key,) if operation.key else ())
         hop = self._hop(node) if depth else None

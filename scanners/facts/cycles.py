@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from scanners.facts.calls import own_nodes
 from scanners.facts.costs import Hop
 from scanners.facts.names import submodule
-from scanners.facts.patterns import in_bytes, words_in
+from scanners.facts.patterns import in_bytes, matches, words_in
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Call, Field, Function, Name, Node, This
 
@@ -166,11 +166,7 @@ class Cycles:
 
 def _runs_at_once(callback: Function) -> bool:
     call = callback.parent
-    deferred = ("then", "catch", "finally", "on", "once", "nextTick", "addEventListener", "add_done_callback")
-    is_deferred = isinstance(call, Call) and (
-        call.name in deferred or call.name.startswith(("set", "request", "use", "call_"))
-    )
-    return isinstance(call, Call) and not is_deferred
+    return isinstance(call, Call) and not matches(call.module.lane.frameworks.deferring, call.name)
 
 
 def _on_name_cycles(module: Module) -> set[Function]:

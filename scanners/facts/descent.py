@@ -9,6 +9,7 @@ from scanners.facts.calls import argument_for, results_of
 from scanners.facts.library import Use, number_in
 from scanners.facts.patterns import steps_of
 from scanners.facts.provenance import emitted, yields_of
+from scanners.facts.selection import gates
 from scanners.facts.storage import OWN
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
@@ -125,7 +126,7 @@ class Descent:
                 yield Trail(node, (), definition.steps)
             elif isinstance(node, Loop) and definition.source != "accumulator":
                 yield from moved(self.trails(node.source), Move("element", node), *parts)
-                matched = (key for test in self._project.costs.operations.gates(node) for key in self._compared(test))
+                matched = (key for test in gates(node) for key in self._compared(test))
                 keys = [each for each in matched if not self._project.variance.varies(each, node)]
                 yield from moved(self._each(keys), Move("lookup", node.source or node), *parts)
             elif isinstance(node, Assign):

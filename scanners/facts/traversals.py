@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Literal
 from scanners.facts.cycles import Cycle, Route
 from scanners.facts.descent import Descent, Move, Trail, key_name, moved
 from scanners.facts.flow import is_endless, loops_around, runner
-from scanners.facts.guards import Guard, Guards
+from scanners.facts.guards import Guard, loop_guards
 from scanners.facts.patterns import matches
+from scanners.facts.recursion_guards import RecursionGuards
 from scanners.facts.storage import OWN
 from scanners.lanes.binding import bound_names
 from scanners.lanes.tables import Op
@@ -27,7 +28,7 @@ _LINK_NAME = (
 )
 
 Edge = Literal["reference", "link", "count", "owned", "halving", "none"]
-"""By a key, which can form a cycle; by what is only named like one; by a step; into a part; by halves; or by nothing."""
+"""By a key, which can form a cycle; by what is only named like one; by a step; into a part; by halves; or unseen."""
 _BY_GRAVITY: tuple[Edge, ...] = ("reference", "link", "owned", "halving", "count", "none")
 
 
@@ -74,13 +75,12 @@ class Traversal:
         return not any(each.kind == "field" and len(each.name) > 2 for each in self.moves)
 
     def guard(self, *kinds: str) -> Guard | None:
-        return next((each for each in self.guards if each.kind in kinds and (each.flaw or each.kind != "broken")), None)
+        return next((each for each in self.guards if each.kind in kinds), None)
 
 
 class Traversals:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._guards = Guards(project)
         self._known: dict[Function, Sequence[Traversal]] = {}
 
     def of(self, unit: Function) -> Sequence[Traversal]:
@@ -100,7 +100,7 @@ class Traversals:
         calls = [hop.call for each in cycle.routes for hop in each]
         branches = len(cycle.routes) > 1 or any(next(loops_around(call), None) for call in calls)
         subject = trail.root if isinstance(trail.root, Parameter) else None
-        guards = tuple(self._guards.of_recursion(cycle, counters))
+        guards = tuple(RecursionGuards(cycle, self._project).all(counters))
         edge = self._edge(trail.moves)
         if edge in ("owned", "none") and any(each.expects_cycles for each in guards):
             edge = "link"
@@ -198,5 +198,5 @@ class Traversals:
         edge = self._edge(trail.moves) if trail else "none"
         if trail is None or edge not in ("reference", "link"):
             return None
-        guards = tuple(self._guards.of_loop(loop, subject))
+        guards = tuple(loop_guards(loop, subject, self._project))
         return Traversal(form, loop, runner(loop), edge, trail.moves, subject, guards, form == "worklist")

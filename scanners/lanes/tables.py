@@ -202,6 +202,7 @@ class Frameworks:
     validations: str = ""  # Chains of calls that check the request against the schema that they are given.
     schema_method: str = ""  # The method that gives the schema of a request's class.
     field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
+    deferring: str = ""  # Names of calls that run their callback later, on an empty stack.
     memoisers: str = ""  # Decorators and wrappers that cache a function's results.
 
 

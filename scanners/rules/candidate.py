@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from scanners.facts.costs import Repeat
 from scanners.facts.traversals import Traversal
@@ -12,12 +13,17 @@ from scanners.lanes.tree import Function, Loop, Node
 _LONGEST_QUOTE = 60
 
 
+class Factor(NamedTuple):
+    node: Node
+    holds_factors: bool = False  # It is a list of lists, from each of which one element is chosen.
+    is_exponential: bool = False  # The count is exponential in its length.
+
+
 @dataclass(frozen=True)
 class Generation:
     """Combinations that are built from factors."""
 
-    factors: tuple[tuple[Node, bool], ...]  # Each collection, and whether it holds the factors rather than is one.
-    is_exponential: bool
+    factors: tuple[Factor, ...]
     is_eager: bool  # They are all held at once.
     lazy_cap: Node | None = None  # What stops generation early.
     late_cap: tuple[Node | None, Node] | None = None  # A limit applied only afterwards, and its place.

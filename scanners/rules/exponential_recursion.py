@@ -5,10 +5,9 @@ Shapes: overlap (several calls whose arguments meet again), paths (a shared node
 
 from collections.abc import Iterator
 
-from scanners.facts.calls import own_nodes
 from scanners.facts.flow import loops_around
+from scanners.facts.products import gathers
 from scanners.facts.project import Project
-from scanners.facts.provenance import yields_of
 from scanners.facts.traversals import Traversal
 from scanners.lanes.tables import Walk
 from scanners.lanes.tree import Function, Name, Node
@@ -26,7 +25,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         if _walks_descendants(walk.site):
             message = f"{name} runs on every descendant, then walks those again: the work doubles per level."
             fix = "Let the library do the descending: do not recurse from its callback."
-        elif _overlaps(walk, project) and not _enumerates(walk, project):
+        elif _overlaps(walk, project) and not (walk.edge == "count" and gathers(walk.function, project)):
             message = f"{name} calls itself on overlapping arguments with no memo: the calls multiply at each step."
         elif walk.follows_links and walk.branches and walk.guard("path"):
             shape = "paths"
@@ -39,14 +38,6 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
 
 def _walks_descendants(call: Node) -> bool:
     return any(loop.iteration is not None and loop.iteration.walk is Walk.DESCEND for loop in loops_around(call))
-
-
-def _enumerates(walk: Traversal, project: Project) -> bool:
-    """A recursion that gathers every outcome has as many results as calls, and no memo would help."""
-    writes = (write for each in own_nodes(walk.function) for write in project.storage.changes(each))
-    return walk.edge == "count" and (
-        bool(yields_of(walk.function)) or any(each.effect == "add" and each.key is each.value for each in writes)
-    )
 
 
 def _overlaps(walk: Traversal, project: Project) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from scanners.facts.costs import Repeat
 from scanners.facts.project import Project
+from scanners.facts.selection import walk_of
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node, This
 from scanners.rules.candidate import Candidate, doer, each_round, quote
@@ -27,7 +28,8 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
             fix = f"Compute {quote(operation.node)} once, before the loop, and pass it in."
         elif repeat.relation == "fixed":
             message = f"{doer(repeat)} gives the same result {each_round(repeat)}, yet is worked out every time."
-            fix = f"Compute {quote(repeat.site) if operation.shape in ('rebuild', 'compile') else 'it'} once, before the loop."
+            is_statement = isinstance(operation.node, Loop) and operation.node.iteration is None
+            fix = f"Compute {'it' if is_statement else quote(operation.node)} once, before the loop."
         else:
             message = f"{doer(repeat)} goes over all of {quote(operation.subject)} again {each_round(repeat)}."
             fix = f"Keep the result up to date as {quote(operation.subject)} changes, or compute it after the loop."
@@ -40,7 +42,7 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
     """A fresh copy that each round keeps, or reads in full anyway, is not waste."""
     node, loop = repeat.operation.node, repeat.loops[0]
     use = project.library.use(node)
-    is_total = (use is not None and use.op in _TOTALS) or _walk(node) in (Walk.BEST, Walk.ORDER)
+    is_total = (use is not None and use.op in _TOTALS) or walk_of(node) in (Walk.BEST, Walk.ORDER)
     if any(each is not node and each.iteration is None for hop in repeat.hops for each in hop.function.body.find(Loop)):
         return False  # The helper goes over as much anyway.
     is_steady = loop.source is not None or loop.step is not None
@@ -51,13 +53,13 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
     if isinstance(node, Loop) and repeat.operation.shape == "pass":
         return _repeats_itself(node, repeat.loops[0], project)
     if repeat.relation != "fixed":
-        return (is_total or _is_only_read(node, project)) and _walk(node) not in (Walk.FIND, Walk.TEST, Walk.FILTER)
+        return (is_total or _is_only_read(node, project)) and walk_of(node) not in (Walk.FIND, Walk.TEST, Walk.FILTER)
     if repeat.operation.shape == "inner-loop":
         return True
     if project.variance.is_changed_in(repeat.site, loop) or _is_iterated(node):
         return False
-    is_scalar = _walk(node) in (Walk.FIND, Walk.TEST, Walk.FOLD) or (use is not None and use.op is Op.AGGREGATE)
-    is_index = project.types.stated(node).kind is Kind.SET or _walk(node) in (Walk.GROUP, Walk.INDEX)
+    is_scalar = walk_of(node) in (Walk.FIND, Walk.TEST, Walk.FOLD) or (use is not None and use.op is Op.AGGREGATE)
+    is_index = project.types.stated(node).kind is Kind.SET or walk_of(node) in (Walk.GROUP, Walk.INDEX)
     return (
         is_total
         or is_scalar
@@ -84,15 +86,11 @@ def _repeats_itself(inner: Loop, outer: Loop, project: Project) -> bool:
     return True
 
 
-def _walk(node: Node) -> Walk | None:
-    return node.iteration.walk if isinstance(node, Loop) and node.iteration else None
-
-
 def _is_iterated(node: Node) -> bool:
     return (
         isinstance(node.parent, Loop)
         and node.parent.source is node
-        and _walk(node.parent) in (None, Walk.EACH, Walk.MAP)
+        and walk_of(node.parent) in (None, Walk.EACH, Walk.MAP)
     )
 
 

@@ -6,7 +6,7 @@ Shapes: membership, position, search, removal, pairwise.
 from collections.abc import Iterator
 
 from scanners.facts.costs import Repeat
-from scanners.facts.operations import Operation
+from scanners.facts.operation import Operation
 from scanners.facts.project import Project
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Function

@@ -32,7 +32,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
 def _cursor(loop: Loop, project: Project) -> Iterator[Found]:
     if cursor := cursor_of(loop, project):
         name = quote(cursor.variable)
-        message = f"{quote(cursor.comparison)} includes the row that {name} was taken from, so the same page can come back for ever."
+        message = f"{quote(cursor.comparison)} includes the row that {name} came from: one page can repeat for ever."
         fix = f"Order by a unique key, or add the id as a tie-break, and compare {name} strictly."
         yield "inclusive-cursor", Stall(cursor.comparison, closed_by=cursor.closed_by), message, fix
 
@@ -166,7 +166,7 @@ def _redraw(loop: Loop, project: Project) -> Iterator[Found]:
             and not list(project.storage.copied(write.value))
             and not any(isinstance(each, Loop) for each in write.node.walk())
         ):
-            message = f"The loop draws until it finds a value that is not in {quote(membership[0])}: once all are used, it never ends."
+            message = f"The loop draws until a value is not in {quote(membership[0])}: once all are, it never ends."
             yield (
                 "redraw",
                 Stall(write.node),
@@ -185,7 +185,7 @@ def _trimming(loop: Loop, project: Project) -> Iterator[Found]:
     if len(writes) == 1 and isinstance(writes[0].value, Binary):
         cuts = [each for each in writes[0].value.find(Slice) if not project.storage.same(each.owner, writes[0].target)]
         if len(cuts) == 1:
-            message = f"Only {quote(cuts[0])} shortens {quote(writes[0].target)}: once {quote(cuts[0].owner)} is empty, the loop never ends."
+            message = f"Only {quote(cuts[0])} shortens {quote(writes[0].target)}: once it is empty, the loop stalls."
             stall = Stall(cuts[0], doubt="that the other parts alone can be too long")
             yield "idle-path", stall, message, "Cut to the allowed length in one step."
 

@@ -1,7 +1,7 @@
 """Judges whether an operation really costs what it looks like, by the kind of container that it works on."""
 
 from scanners.facts.costs import Repeat
-from scanners.facts.operations import SCANNED_KINDS, Operation
+from scanners.facts.operation import SCANNED_KINDS, Operation
 from scanners.facts.project import Project
 from scanners.facts.size import Origin, Size
 from scanners.facts.types import Type

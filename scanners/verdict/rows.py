@@ -165,7 +165,7 @@ def _target(
         subject, function = work.subject, work.function
         helpers = work.cycle.functions[1:] if work.cycle else []
     elif isinstance(work, Generation):
-        subject, limit = work.factors[0][0], work.late_cap and work.late_cap[0]
+        subject, limit = work.factors[0].node, work.late_cap and work.late_cap[0]
         caps = list(filter(None, [project.sizes.of(limit).bound])) if limit else []
     while not function.name and not function.is_unit:
         function = function.scope

@@ -85,7 +85,7 @@ def test_behind_a_property_but_not_a_cached_one():
 def test_javascript_rebuilds():
     typescript_route("""
         orders.map((o) => o.cents / Math.max(...orders.map((each) => each.cents))); // want CX-4
-        for (const o of orders) { const sorted = users.slice().sort((a, b) => a.age - b.age); use(sorted[0]); } // want CX-4
+        for (const o of orders) use(users.slice().sort((a, b) => a.age - b.age)[0]); // want CX-4
         orders.filter((o) => new RegExp(req.query.q).test(o.note)); // want CX-4 low
         orders.filter((o) => new RegExp(o.pattern).test('x') && /a/.test(o.note));
         orders.map((o) => Math.max(o.cents, 0));

@@ -19,7 +19,8 @@ LANE = Lane(
         lazy="a generator",
     ),
     overflow="throws a RangeError",
-    local_functions=r"function\*? (\w+)|(?:const|let|var) (\w+)[^=\n]*= (?:async )?(?:function|\(|<|\w+ =>|useCallback)",
+    local_functions=r"function\*? (\w+)"
+    r"|(?:const|let|var) (\w+)[^=\n]*= (?:async )?(?:function|\(|<|\w+ =>|useCallback)",
     await_frees_stack=True,
     in_tests_keys=True,
     cheap_local_append=(Kind.STRING,),

@@ -99,5 +99,6 @@ FRAMEWORKS = Frameworks(
     cap_calls=words("max length lte lt ArrayMaxSize Max MaxLength maxLength"),
     cap_keywords=words("maxItems maximum"),
     schema_lists=words("array items of record"),
+    deferring=r"^(then|catch|finally|on|once|nextTick|addEventListener|queueMicrotask)$|^(set|request|use)[A-Z]",
     memoisers=r"(?i)memoi[sz]e|\bcomputed\b|\bcached?\b",
 )

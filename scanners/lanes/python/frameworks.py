@@ -6,7 +6,10 @@ _VERBS = "get|post|put|patch|delete|head|options"
 _INJECTED = (
     r"Depends\(|Security\(|^\w+: *(Request|Response|Session|AsyncSession|BackgroundTasks|WebSocket)\b|^request\b"
 )
-_MANAGER = r"(\.objects|\._default_manager|\._base_manager|\w\.\w+_set(?=\.(all|filter|exclude|order_by|values)\b)|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
+_MANAGER = (
+    r"(\.objects|\._default_manager|\._base_manager|"
+    r"\w\.\w+_set(?=\.(all|filter|exclude|order_by|values)\b)|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
+)
 _STEPS = r"(\.\w+\(\))*"
 
 FRAMEWORKS = Frameworks(
@@ -94,5 +97,6 @@ FRAMEWORKS = Frameworks(
     cap_keywords=words("max_length max_items le lt max_value max max_entries max_num"),
     schema_lists=words("ListField ListSerializer List conlist"),
     validated=words("validated_data cleaned_data"),
+    deferring=r"^(call_(soon|later|at)|add_done_callback|add\w*back|on_commit|submit|Timer)",
     memoisers=r"(?i)cache|memoi[sz]e",
 )
