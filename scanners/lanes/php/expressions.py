@@ -36,7 +36,13 @@ _TEXT_PARTS = ("string_content", "escape_sequence", "nowdoc_string")
 class Expressions(Lowering):
     skipped = frozenset({"comment", "php_tag", "text", "text_interpolation", "empty_statement", "global_declaration"})
     transparent = frozenset(
-        {"parenthesized_expression", "expression_statement", "by_ref", "error_suppression_expression"}
+        {
+            "parenthesized_expression",
+            "expression_statement",
+            "by_ref",
+            "error_suppression_expression",
+            "clone_expression",
+        }
     )
 
     def on_variable_name(self, syntax: Syntax) -> Node:

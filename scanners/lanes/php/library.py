@@ -31,11 +31,11 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "pop dequeue extract": Api(Op.TAKE),
         "shift": Api(Op.TAKE_FRONT),
         "all toArray getValues": Api(Op.VIEW, returns=Kind.LIST, arity=0),
-        "values unique reverse shuffle filter diff intersect": Api(Op.COPY, returns="same"),
+        "values reverse shuffle filter diff intersect": Api(Op.COPY, returns="same"),
         "flip keyBy countBy": Api(Op.COPY, returns=Kind.MAP),
         "merge concat union": Api(Op.CONCAT, returns="same"),
         "flatten collapse": Api(Op.FLATTEN, returns=Kind.LIST),
-        "sort sortBy sortByDesc sortDesc": Api(Op.SORT, returns=Kind.LIST),
+        "sort unique sortBy sortByDesc sortDesc": Api(Op.SORT, returns=Kind.LIST),
         "sum avg average median max min": Api(Op.AGGREGATE, on=(Kind.LIST,)),
         "implode": Api(Op.AGGREGATE, returns=Kind.STRING),
         "keys getKeys": Api(Op.KEYS, returns=Kind.LIST, arity=0),
@@ -45,7 +45,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "isEmpty": Api(Op.IS_EMPTY),
         "crossJoin": Api(Op.PRODUCT, returns=Kind.LIST, on=(Kind.LIST,)),
         "equals is eq equalTo": Api(Op.EQUALS, arity=1),
-        "lt lessThan isBefore": Api(Op.LESS),
+        "lt lte lessThan lessThanOrEqualTo isBefore": Api(Op.LESS),
         "addDays addHours addMinutes addSeconds addWeeks addMonths": Api(Op.PLUS),
         "wait blpop brpop": Api(Op.WAIT),
         "debug info warning error": Api(Op.PURE),
@@ -67,8 +67,9 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "reset end current array_key_first array_key_last array_first array_last": Api(Op.FIRST, 0),
         f"array collect {_LARAVEL}.Collection {_LARAVEL}.Arr.wrap ArrayIterator ArrayObject "
         "Doctrine.Common.Collections.ArrayCollection": Api(Op.VIEW, 0, returns=Kind.LIST),
-        "array_values array_unique array_reverse array_filter array_column array_diff array_intersect array_diff_key "
+        "array_values array_reverse array_filter array_column array_diff array_intersect array_diff_key "
         f"array_intersect_key iterator_to_array {_LARAVEL}.Arr.pluck": Api(Op.COPY, 0, returns=Kind.LIST),
+        "array_unique": Api(Op.SORT, 0, returns=Kind.LIST),
         "array_map": Api(Op.COPY, 1, returns=Kind.LIST),
         "array_flip array_fill_keys array_combine array_count_values": Api(Op.COPY, 0, returns=Kind.MAP),
         "SplQueue SplStack SplDoublyLinkedList SplPriorityQueue": Api(Op.COPY, 0, returns=Kind.DEQUE),

@@ -32,7 +32,7 @@ from scanners.lanes.tree import (
 
 _LANGUAGE = Language(tree_sitter_php.language_php())
 _RELATION = re.compile(
-    rb"return\s+\$this\s*->\s*(belongsTo|hasOne|hasMany|belongsToMany|morphMany)\(\s*([\w\\]+)::class"
+    rb"\{\s*return\s+\$this\s*->\s*(belongsTo|hasOne|hasMany|belongsToMany|morphMany)\(\s*([\w\\]+)::class"
 )
 _ANNOTATION = re.compile(r"@((?:[A-Z]\w*\\)*[A-Z]\w*)")
 _LONGEST_COMMENT = 6000
@@ -167,6 +167,7 @@ class Definitions(Idioms):
         written = [
             self.text(each) for clause in clauses for each in clause.named_children if each.type.endswith("name")
         ]
+        methods = [each for each in parts if each.type == "method_declaration"]
         form = syntax.type.removesuffix("_declaration")
         return Class(
             syntax.start_byte,
@@ -174,7 +175,7 @@ class Definitions(Idioms):
             name,
             self.module,
             [TypeRef(base.lstrip("\\").replace("\\", ".")) for base in written],
-            [self._method(each, name) for each in parts if each.type == "method_declaration"],
+            [self._method(each, name) for each in methods if not self._relation(each, name)],
             lambda: [member for part in parts for member in self._members(part, name)],
             self._attributes(syntax),
             "enum" if form == "enum" else "interface" if form == "interface" else "class",
@@ -207,10 +208,11 @@ class Definitions(Idioms):
         ]
 
     def _relation(self, method: Syntax, own_class: str) -> Sequence[Member]:
-        """Eloquent shows the rows of a relation's method as a property of the same name."""
-        relation = _RELATION.search(self.source, method.start_byte, method.end_byte)
+        """An Eloquent relation is declared as a method, and read as a property."""
+        body = method.child_by_field_name("body")
+        relation = _RELATION.match(self.source, body.start_byte, body.end_byte) if body else None
         row = declared(relation[2].decode(), "", own_class) if relation else None
         if relation is None or row is None:
             return []
         type_ = TypeRef("Collection", (row,)) if relation[1].endswith(b"Many") else row
-        return [Member(relation.start(), relation.end(), self.field_text(method, "name"), type_)]
+        return [Member(method.start_byte, relation.end(), self.field_text(method, "name"), type_)]

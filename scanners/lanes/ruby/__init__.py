@@ -22,7 +22,6 @@ LANE = Lane(
     scoping="closure",
     sharing="project",
     implicit_this=True,
-    overloads=True,  # A class method and an instance method may share a name.
     slices_copy=False,
     copied_by_append=(Kind.LIST, Kind.STRING, Kind.SET),
     kinds=library.KINDS,

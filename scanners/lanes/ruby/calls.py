@@ -51,6 +51,7 @@ _COUNTING = ("times", "upto", "downto", "step")
 _THROWS = ("raise", "fail", "throw", "halt", "abort", "exit", "error!")
 _SERVICES = ("call", "call!")
 _SIMPLE = 8  # Syntax nodes in an argument that holds no block, and so can be lowered twice.
+_COMPARISONS = {"nil?": "==", "zero?": "==", "positive?": ">", "negative?": "<"}
 _LENT = ("tap", "then", "yield_self")
 _PIECES = {"each_line": "lines", "each_char": "chars", "each_byte": "bytes", "each_value": "values", "each_key": "keys"}
 # Without arguments, these are as often the names of attributes.
@@ -148,14 +149,15 @@ class Calls(Control):
     def _as_operator(self, site: _Site, receiver: Node) -> Node | None:
         """Methods that the shared tree has an operator for."""
         start, end, name, args = site.syntax.start_byte, site.syntax.end_byte, site.name, site.args
-        if name in ("nil?", "zero?") and not args:
-            return Binary(start, end, "==", receiver, Constant(end, end, None if name == "nil?" else 0))
+        if name in _COMPARISONS and not args:
+            return Binary(start, end, _COMPARISONS[name], receiver, Constant(end, end, None if name == "nil?" else 0))
         if name in ("present?", "any?") and not args:
             return Unary(start, end, "not", Call(start, end, Field(start, end, receiver, "empty?"), []))
         if name in ("is_a?", "kind_of?", "instance_of?", "in?") and len(args) == 1:
             return Binary(start, end, "in" if name == "in?" else "is-a", receiver, args[0])
         if name == "class" and isinstance(receiver, This):
-            return This(start, end)
+            is_namesake = self.source.startswith(f".{self.method_name}".encode(), end)  # That is another method.
+            return This(start, end, inherited=is_namesake)
         if name in ("min", "max") and isinstance(receiver, Collection) and len(receiver.items) > 1 and not args:
             return Call(start, end, Name(start, start, name), receiver.items)
         if name == "clamp" and args:

@@ -78,7 +78,10 @@ class Expressions(Lowering):
     def on_assignment(self, syntax: Syntax) -> Node:
         target = self.target(syntax.child_by_field_name("left"))
         op = self.field_text(syntax, "operator").removesuffix("=") if syntax.type != "assignment" else ""
-        return Assign(syntax.start_byte, syntax.end_byte, target, self.field(syntax, "right"), _OPERATORS.get(op, op))
+        start, end, value = syntax.start_byte, syntax.end_byte, self.field(syntax, "right")
+        if op == "-" and isinstance(value, Collection) and len(value.items) == 1:
+            return Call(start, end, Field(start, target.end, target, "delete"), value.items)
+        return Assign(start, end, target, value, _OPERATORS.get(op, op))
 
     on_operator_assignment = on_assignment
 

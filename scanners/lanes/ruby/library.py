@@ -37,7 +37,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "slice": Api(Op.SLICE, returns="same", on=(Kind.LIST, Kind.STRING), free=True),
         "sample": (Api(Op.RANDOM, arity=0), Api(Op.SAMPLE, returns=Kind.LIST)),
         "dup clone deep_dup compact compact_blank except without excluding": Api(Op.COPY, returns="same"),
-        "uniq reverse shuffle rotate difference intersection": Api(Op.COPY, returns=Kind.LIST),
+        "reverse shuffle rotate difference intersection": Api(Op.COPY, returns=Kind.LIST),
         "values": Api(Op.COPY, returns=Kind.LIST, arity=0),
         "to_set": Api(Op.COPY, returns=Kind.SET),
         "tally invert symbolize_keys stringify_keys": Api(Op.COPY, returns=Kind.MAP),
@@ -48,7 +48,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "merge deep_merge reverse_merge union including": Api(Op.CONCAT, returns="same"),
         "chain": Api(Op.CHAIN, returns=Kind.STREAM),
         "flatten": Api(Op.FLATTEN, returns=Kind.LIST),
-        "sort": Api(Op.SORT, returns=Kind.LIST),
+        "sort uniq": Api(Op.SORT, returns=Kind.LIST),
         "sort! uniq!": Api(Op.SORT),
         "min": Api(Op.MIN, arity=0),
         "max": Api(Op.MAX, arity=0),
@@ -60,7 +60,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "each_slice each_cons in_groups_of": Api(Op.CHUNK, returns=Kind.STREAM),
         "product": Api(Op.PRODUCT, returns=Kind.LIST),
         "combination permutation repeated_combination repeated_permutation": Api(Op.ARRANGE, returns=Kind.STREAM),
-        "to_i to_f to_d abs floor ceil round": Api(Op.NUMBER, returns=Kind.NUMBER),
+        "to_i to_f to_d abs floor ceil round seconds minutes hours days weeks": Api(Op.NUMBER, returns=Kind.NUMBER),
         "split lines chars bytes scan": Api(Op.SPLIT, returns=Kind.LIST),
         "to_s to_json strip lstrip rstrip chomp downcase upcase gsub sub tr squish parameterize underscore "
         "humanize titleize inspect strftime": Api(Op.TEXT, returns=Kind.STRING),
@@ -69,7 +69,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "next_day advance": Api(Op.PLUS),
         "dirname": Api(Op.PARENT_PATH, arity=0),
         "wait accept gets readpartial brpop blpop": Api(Op.WAIT),
-        "start_with? end_with? match? to_sym positive? negative? even? odd? respond_to? debug info warn": Api(Op.PURE),
+        "start_with? end_with? match? to_sym even? odd? respond_to? debug info warn": Api(Op.PURE),
     }
 )
 

@@ -106,6 +106,8 @@ class Definitions(Calls):
             self._declare_all(syntax, body)
         finally:
             self.locals, self.class_name = outer
+        # Where a class method and an instance method share a name, the later one is meant: make it the instance's.
+        body.definitions.sort(key=lambda each: not self.source.startswith(b"def self.", each.start))
         start, end = syntax.start_byte, syntax.end_byte
         return Class(
             start, end, body.name, self.module, body.bases, body.definitions, lambda: body.members, body.macros

@@ -20,6 +20,7 @@ LANE = Lane(
     ),
     overflow="aborts the process",
     overflow_is_fatal=True,
+    parsers_cap_depth=True,
     slices_copy=False,
     kinds=library.KINDS,
     wrappers=library.WRAPPERS,

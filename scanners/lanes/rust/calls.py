@@ -26,6 +26,7 @@ from scanners.lanes.tree import (
     Loop,
     Name,
     Node,
+    Slice,
     Spread,
     Switch,
     Template,
@@ -93,6 +94,9 @@ class Calls(Control):
             and not (isinstance(args[0], Constant) and not re.search(r"\w\w", str(args[0].value)))
         ):
             return Unknown(start, end, [owner, *args])  # A path, not a list.
+        if name == "truncate" and len(args) == 1 and isinstance(owner, Name | Field):
+            kept = self.field(syntax.child_by_field_name("function") or syntax, "value")
+            return Assign(start, end, owner, Slice(start, end, kept, None, args[0]))
         if name == "concat" and isinstance(owner, Collection):
             return Collection(start, end, Kind.LIST, [Spread(part.start, part.end, part) for part in owner.items])
         if name in ("then", "then_some") and len(args) == 1 and isinstance(owner, Binary):

@@ -10,11 +10,12 @@ _ROOTS = ("lib.rs", "main.rs")
 _STANDARD = re.compile(
     r"^(std|core|alloc)\.(collections|vec|string|iter|cmp|mem|boxed|sync|rc|cell)\.(\w+_(map|set)\.)?"
 )
+_HASHED = re.compile(r"^[\w.]*(?:Hash|Index|Dash)(Set|Map)\.")
 
 
 def canonical(name: str) -> str:
-    """The standard library's items go by their own names: `HashSet.new`, `min`."""
-    return _STANDARD.sub("", name)
+    """The standard library's items go by their own names, and other crates' sets and maps by its: `HashSet.new`."""
+    return _HASHED.sub(r"Hash\1.", _STANDARD.sub("", name))
 
 
 def locate(layout: Layout, importer: str, source: str) -> Sequence[str]:

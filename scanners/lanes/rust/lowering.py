@@ -21,6 +21,7 @@ from scanners.lanes.tree import (
     Constant,
     Details,
     Function,
+    Import,
     Member,
     Name,
     Node,
@@ -34,6 +35,8 @@ _FOR_TESTS = re.compile(r"#\[(cfg\((all\()?test\b|([\w:]+::)?(test|bench|rstest|
 
 def lower(module: Module) -> None:
     Items(module).lower_file(parse(LANGUAGE, module.source))
+    roots = [Import(0, 0, root, root) for root in ("crate", "super") if f"{root}::".encode() in module.source]
+    module.statements = [*roots, *module.statements]
 
 
 class Items(Calls):
