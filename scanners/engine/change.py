@@ -39,6 +39,9 @@ def check_change(
         focus = Focus(project, sides.head)
         outcome = _analysed(sides.head, focus.units, project, progress)
         earlier = _in_base(outcome.results, sides, project, former)
+        kept = {each.row.fingerprint for each in outcome.results}
+        # A row that is still there is not also what another row used to be.
+        earlier = [replace(each, likenesses=()) if each.row.fingerprint in kept else each for each in earlier]
         rows = [row for each in outcome.results if (row := _placed(each, earlier, sides))]
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:

@@ -76,6 +76,8 @@ def argument_for(call: Call, parameter: Parameter) -> Node | None:
         return given
     position = parameter.scope.parameters.index(parameter)
     for index, argument in enumerate(call.args):
+        if isinstance(argument, Function) and argument.end == call.end:  # A block after the parentheses.
+            return argument if parameter is parameter.scope.parameters[-1] else None
         if index == position or isinstance(argument, Spread):
             return argument
     return None

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scanners.facts.calls import own_nodes
-from scanners.facts.costs import Hop
 from scanners.facts.names import submodule
 from scanners.facts.patterns import in_bytes, matches, words_in
+from scanners.facts.summaries import Hop
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Call, Field, Function, Name, Node, This
 

@@ -212,6 +212,8 @@ class Derivation:
             return None
         if measured := library.measured(test):
             return self._size(measured, frame)
+        if isinstance(test, Assign) and test.op == "-":
+            return self._size(test.target, frame)
         if use := library.does(test.value if isinstance(test, Assign) else test, Op.IS_EMPTY, Op.TAKE, Op.TAKE_FRONT):
             return self._size(use.subject, frame)
         is_drained = any(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
 from scanners.facts.library import Use, number_in
-from scanners.facts.patterns import steps_of
+from scanners.facts.patterns import matches, steps_of
 from scanners.facts.provenance import emitted, yields_of
 from scanners.facts.selection import gates
 from scanners.facts.storage import OWN
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 _DEEPEST_HELPER = 2
+_BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
 _MOST_TRAILS = 12
 
 
@@ -116,7 +117,10 @@ class Descent:
     def _of_name(self, name: Name) -> Iterator[Trail]:
         access = self._project.storage.access(name)
         if access and access.root == OWN:
-            yield Trail(OWN, (Move("field", name, name.id),))
+            getter = self._project.names.symbol(name)
+            is_computed = isinstance(getter, Function) and self._depth < _DEEPEST_HELPER
+            found = self._through(name, getter) if isinstance(getter, Function) and is_computed else []
+            yield from found or [Trail(OWN, (Move("field", name, name.id),))]
         if name.variable is None or name.variable.is_top_level:
             return
         for definition in self._project.flow.reaching(name):
@@ -196,6 +200,8 @@ class Descent:
             and (trails := self._through(call, callee))
         ):
             return trails
+        if given and matches(_BY_ID, call.name):
+            return moved(self._each(given), Move("lookup", call))
         own = self.trails(call.receiver)
         if own and not isinstance(call.receiver, This):
             asked = self._found_by(call, own, self._each(given), "ask")
@@ -239,11 +245,11 @@ class Descent:
             return []
         return self._each(use.inputs if use.op in (Op.CONCAT, Op.CHAIN, Op.ZIP, Op.MIN, Op.MAX) else [use.subject])
 
-    def _through(self, call: Call, callee: Function) -> list[Trail]:
+    def _through(self, call: Call | Name, callee: Function) -> list[Trail]:
         inner = Descent(self._project, depth=self._depth + 1)
         results = [*results_of(callee), *(each.value for each in yields_of(callee))]
         trails = [trail for each in results for trail in inner.trails(each)]
-        name = Move("field", call, call.name)
+        name = Move("field", call, callee.name)
         return [each for trail in trails for each in moved(self.given(call, trail), name, *trail.moves) if trail.moves]
 
     def given(self, call: Node, start: Trail) -> list[Trail]:

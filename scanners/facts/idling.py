@@ -111,19 +111,15 @@ def _with_definitions(test: Node, loop: Loop, project: Project) -> list[Node]:
 def _is_predictable(node: Node, project: Project) -> bool:
     """Whether the expression gives the same value as long as the function's own variables do."""
     for part in node.walk():
-        if isinstance(part, Call):
-            use = project.library.use(part)
-            if use is None or use.op not in _READ_ONLY:
-                return False
-        elif isinstance(part, This | Assign | Unknown | Emit):
+        is_opaque_call = isinstance(part, Call) and not project.library.does(part, *_READ_ONLY)
+        if is_opaque_call or isinstance(part, This | Assign | Unknown | Emit) or _is_set_elsewhere(part):
             return False
-        elif isinstance(part, Name) and part.variable and not _is_callee(part):
-            if (
-                any(each.node.scope is not part.scope and each.source == "value" for each in part.variable.definitions)
-                and len(part.variable.definitions) > 1
-            ):
-                return False
     return True
+
+
+def _is_set_elsewhere(node: Node) -> bool:
+    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else []
+    return len(definitions) > 1 and any(each.node.scope is not node.scope for each in definitions)
 
 
 def _is_callee(node: Node) -> bool:

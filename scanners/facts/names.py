@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from scanners.facts.patterns import chain, matches
 from scanners.lanes.binding import Variable
@@ -248,10 +249,19 @@ class Names:
             if lane.sharing != "none"
             else []
         )
-        for module in filter(None, [owner.home, *map(self._project.module, near)]):
+        for module in filter(None, [owner.home, *map(self._project.module, near), *self._far_homes(owner)]):
             for each in module.classes:
                 if each.name == owner.name and "extension" in (each.form, owner.form) and not extended_type(each):
                     yield each
+
+    def _far_homes(self, part: Class) -> Iterator[Module]:
+        """The files that declare or extend the same type, wherever they are."""
+        lane = part.home.lane
+        declared = self.global_name(part.home, part.name) if lane.far_parts else None
+        if isinstance(declared, Class):
+            others = self._project.modules_with(part.name, lane, rf"{lane.far_parts}{re.escape(part.name)}\b")
+            yield declared.home
+            yield from (each for each in others if self.global_name(each, part.name) is declared)
 
     def ancestor_names(self, owner: Class) -> list[str]:
         """The full names of all that the class inherits from, in the project or not."""
@@ -283,6 +293,12 @@ def _preferred(namesakes: Sequence[Node]) -> Node | None:
     if len(namesakes) > 1 and isinstance(namesakes[0], Member) and namesakes[0].module.lane.overloads:
         return namesakes[0]
     return namesakes[-1] if namesakes else None
+
+
+def is_field(symbol: object) -> TypeGuard[Member | Parameter | Function]:
+    """Whether a bare name for it reads a field of the own object, stored or computed."""
+    is_getter = isinstance(symbol, Function) and symbol.role == "getter" and symbol.owner is not None
+    return is_getter or isinstance(symbol, Member | Parameter)
 
 
 def extended_type(owner: Class) -> TypeRef | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
 from scanners.facts.library import Use
-from scanners.facts.names import Symbol, declared_in, extended_type, holder_of
+from scanners.facts.names import Symbol, declared_in, extended_type, holder_of, is_field
 from scanners.facts.storage import OWN, Access, Write, step_of
 from scanners.lanes.binding import Definition, Variable
 from scanners.lanes.tables import Kind, Op, Walk
@@ -161,7 +161,7 @@ class Provenance:
             for definition in symbol.definitions:
                 yield from self._of_definition(value, definition)
             yield from self._stored(value, Access(symbol), symbol.holder)
-        elif isinstance(symbol, Member | Parameter) and (owner := declared_in(symbol)):
+        elif is_field(symbol) and (owner := declared_in(symbol)):
             yield from self.fields(value.at(value.node, symbol.name), owner)
         elif isinstance(symbol, Function) and symbol.role == "getter":
             yield from self._returned(value, symbol)

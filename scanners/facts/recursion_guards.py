@@ -54,7 +54,8 @@ class RecursionGuards:
         name = collection.text
         is_named = matches(GUARD_NAME, name)
         if isinstance(collection, Name) and collection.variable and not self._is_shared(collection.variable):
-            return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_named else None
+            is_meant = is_named and any(self._precedes_descent(each.node) for each in marks)
+            return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_meant else None
         if self._is_walked(collection):
             return None
         adds = [each for each in marks if each.effect != "shrink"] or list(marks)

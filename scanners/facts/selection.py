@@ -46,8 +46,20 @@ def is_search(loop: Loop) -> bool:
 
 
 def stops_at_a_hit(loop: Loop) -> bool:
-    exits = loop.body.find(Exit) if loop.iteration is None else ()
-    return any(each.kind in ("break", "return") and each.scope is loop.scope for each in exits)
+    """Whether a loop written out by hand is left as soon as an element passes its test."""
+    branches = (each.then for each in statements_of(loop) if isinstance(each, If) and loop.iteration is None)
+    lasts = (each.statements[-1] if isinstance(each, Block) and each.statements else each for each in branches)
+    skips = any(isinstance(each, If) and _skips_element(each.then) for each in statements_of(loop))
+    ends = [*lasts, *(_trailing_exits(loop) if skips and loop.iteration is None else ())]
+    return any(isinstance(each, Exit) and each.kind in ("break", "return") for each in ends)
+
+
+def _trailing_exits(loop: Loop) -> Iterator[Node]:
+    """The ends of the last statement, which only a hit reaches when the others were skipped."""
+    last: Node = statements_of(loop)[-1]
+    while isinstance(last, If | Block):
+        last = last.then if isinstance(last, If) else last.statements[-1] if last.statements else loop
+    yield last
 
 
 def gates(loop: Loop) -> list[Node]:

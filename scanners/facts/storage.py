@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.calls import argument_for, results_of
-from scanners.facts.names import holder_of
+from scanners.facts.names import holder_of, is_field
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
@@ -23,7 +23,6 @@ from scanners.lanes.tree import (
     If,
     Index,
     Loop,
-    Member,
     Name,
     Node,
     Parameter,
@@ -88,7 +87,7 @@ class Storage:
 
     def access(self, node: Node | None) -> Access | None:
         if isinstance(node, Name):
-            if node.module.lane.implicit_this and isinstance(self._project.names.symbol(node), Member | Parameter):
+            if node.module.lane.implicit_this and is_field(self._project.names.symbol(node)):
                 return Access(OWN, (node.id,))
             return Access(node.variable or node.id)
         if isinstance(node, This):

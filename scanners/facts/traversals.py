@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 # Field names that usually mean an edge of a graph. A name alone never makes a finding.
 _LINK_NAME = (
-    r"(?i)^_*(get_?|iter_?|direct_?|all_?)?(dependenc(y|ies)|dependents|deps|requires|requirements|imports|includes|bases"
-    r"|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs|(in|out)?_?edges|links|references|related\w*"
-    r"|(__)?cause(__)?|\w+modules)$"
+    r"(?i)^_*((get|iter|direct|all|visit)_?)?(dependenc(y|ies)|dependents|deps|requires|requirements|imports"
+    r"|includes|bases|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs|(in|out)?_?edges|links"
+    r"|references|related\w*|(__)?cause(__)?|\w+modules)(_?for|_?of)?$"
 )
 
 Edge = Literal["reference", "link", "count", "owned", "halving", "none"]
@@ -95,7 +95,7 @@ class Traversals:
         found = [(route, trail) for route in cycle.routes for trail in self._round_trips(function, route)]
         steps = (trail.root for _, trail in found if self._edge(trail.moves) == "count")
         counters = tuple(dict.fromkeys(each for each in steps if isinstance(each, Parameter)))
-        ranked = sorted(found, key=lambda each: _BY_GRAVITY.index(self._edge(each[1].moves)))
+        ranked = sorted(found, key=lambda each: (_BY_GRAVITY.index(self._edge(each[1].moves)), each[1].root != OWN))
         route, trail = ranked[0] if ranked else (cycle.routes[0], Trail(None))
         calls = [hop.call for each in cycle.routes for hop in each]
         branches = len(cycle.routes) > 1 or any(next(loops_around(call), None) for call in calls)
@@ -128,7 +128,9 @@ class Traversals:
             for each in found
             if each.root not in following and {"element", "field"} <= {move.kind for move in each.moves}
         ]
-        return [*owned, *(each for each in found if not owned or self._edge(each.moves) == "count")]
+        others = (each for each in found if each not in owned)
+        kept = ("count", "owned") if owned else _BY_GRAVITY
+        return [*owned, *(each for each in others if self._edge(each.moves) in kept)]
 
     def _edge(self, moves: Sequence[Move]) -> Edge:
         kinds = {each.kind for each in moves}
@@ -137,7 +139,8 @@ class Traversals:
             return "reference"
         if any(self._project.models.self_key(each.name, each.node.module.lane) for each in fields):
             return "reference"
-        if "ask" in kinds or any(matches(_LINK_NAME, each.name) for each in fields):
+        named = (each.name for each in moves if each.kind in ("field", "call"))
+        if "ask" in kinds or any(matches(_LINK_NAME, name) for name in named):
             return "link"
         if "halve" in kinds:
             return "halving"
@@ -164,9 +167,9 @@ class Traversals:
             is_paging = any(
                 move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
             )
-            if not is_paging and (is_endless(loop) or loop.step is None or loop.step.holds(assign)):
-                if walk := self._described("chain", loop, target, trails):
-                    return walk
+            is_counted = not is_endless(loop) and loop.step is not None and not loop.step.holds(assign)
+            if not is_paging and not is_counted and (walk := self._described("chain", loop, target, trails)):
+                return walk
         return None
 
     def _worklist(self, loop: Loop) -> Traversal | None:

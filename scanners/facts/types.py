@@ -152,6 +152,10 @@ class Types:
             return self.resolve(node.type, node.module, node) or Type(node.kind, place=node)
         if isinstance(node, This):
             return self.of_holder(node)
+        if isinstance(node, Name) and node.variable is None and node.module.lane.implicit_this:
+            getter = self._project.names.symbol(node)
+            if isinstance(getter, Function) and getter.role == "getter":
+                return self.resolve(getter.returns, getter.home, getter)
         if isinstance(node, Name) and node.variable and node.variable.definitions:
             loop = node.variable.definitions[0].node
             return self.resolve(loop.type, node.module, loop) if isinstance(loop, Loop) else UNKNOWN

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
-from scanners.facts.flow import enclosing_conditions, runner
+from scanners.facts.flow import atoms, enclosing_conditions, runner, within
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Name, Node, Parameter, This
+from scanners.lanes.tree import Assign, Call, Constant, Field, Function, If, Index, Loop, Name, Node, Parameter, This
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -160,12 +160,24 @@ class Variance:
             yield from [source] if source is not None and not isinstance(source, Function) else ()
 
     def is_lazy(self, node: Node, outer: Node) -> bool:
-        """Whether the node runs only while the place that it is stored in is still empty."""
+        """Whether the node runs only while the place that it is stored in is still empty, or a flag still unset."""
+        if any(
+            _raises_own_flag(each) for each in within(node, outer) if isinstance(each, If) and each.then.holds(node)
+        ):
+            return True
         assign = next((each for each in node.ancestors() if isinstance(each, Assign) and outer.holds(each)), None)
         if assign is None:
             return False
         owner = assign.target.owner if isinstance(assign.target, Index) else assign.target
-        return any(owner.text in test.text for test, _ in enclosing_conditions(node, outer))
+        tested = (part for test, _ in enclosing_conditions(node, outer) for part in test.walk())
+        return any(self._project.storage.same(part, owner) for part in tested)
+
+
+def _raises_own_flag(branch: If) -> bool:
+    """`if not warned: warned = True`"""
+    tested = {each.text for each in atoms(branch.test)}
+    sets = (each for each in branch.then.children() if isinstance(each, Assign) and isinstance(each.value, Constant))
+    return any(each.target.text in tested for each in sets)
 
 
 def _is_callee(node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scanners.facts.calls import own_nodes
+from scanners.facts.calls import is_own_call, own_nodes
 from scanners.facts.flow import runner
 from scanners.facts.patterns import steps_of
 from scanners.facts.project import Project
@@ -23,12 +23,24 @@ def source_of(walk: Traversal, project: Project) -> Size:
     if not sizes and walk.subject is not None:
         sizes = [project.sizes.of(walk.subject, steps=steps, effort=2 * GLANCE) for steps in ((), (ELEMENT,))]
     if not sizes and walk.edge == "none":
-        sizes = [project.sizes.of(each, effort=2 * GLANCE) for each in _consumed(walk.function, project)]
+        sizes = [project.sizes.of(each, effort=2 * GLANCE) for each in _read_by(walk, project)]
     if not sizes and walk.function.owner is not None and walk.function.home.lane.overflow_is_fatal:
         callers = (call for call in project.calls.callers(walk.function) if runner(call) is not walk.function)
         fields = [each.name for each in walk.function.owner.members][:_MOST_FIELDS]
         sizes = [project.sizes.of(call.receiver, steps=(name,)) for call in callers if call.receiver for name in fields]
     return largest([each for each in sizes if each.stored] or sizes) if sizes else UNKNOWN
+
+
+def is_parser(walk: Traversal, project: Project) -> bool:
+    is_guessed = walk.cycle is None or any(hop.guessed for hop in walk.cycle.routes[0])
+    return not is_guessed and next(_read_by(walk, project), None) is not None
+
+
+def _read_by(walk: Traversal, project: Project) -> Iterator[Node]:
+    """What a recursion consumes, itself or through its own object's helpers, such as `advance`."""
+    calls = (each for each in own_nodes(walk.function) if isinstance(each, Call) and is_own_call(each))
+    for function in dict.fromkeys([walk.function, *filter(None, map(project.calls.callee, calls))]):
+        yield from _consumed(function, project)
 
 
 def _table(lookup: Node) -> Node | None:
@@ -40,7 +52,9 @@ def _table(lookup: Node) -> Node | None:
 def _consumed(parser: Function, project: Project) -> Iterator[Node]:
     """What a function reads piece by piece, where that outlives the call: a parser's text or tokens."""
     for node in own_nodes(parser):
-        use = project.library.does(node, Op.TAKE, Op.TAKE_FRONT)
+        use = project.library.does(node, Op.TAKE, Op.TAKE_FRONT, Op.GET)
+        if use and use.op is Op.GET and not (use.operand and next(use.operand.find(This), None)):
+            continue  # A lookup by key, not at the object's own position.
         whole = use.subject if use else node.owner if isinstance(node, Index) else None
         access = project.storage.access(whole)
         is_own = access is not None and access.root == OWN

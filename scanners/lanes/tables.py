@@ -235,6 +235,7 @@ class Lane:
     scoping: Literal["block", "function", "closure"] = "block"  # "closure": assigning reuses an outer variable.
     sharing: Literal["none", "folder", "project"] = "none"  # Top-level names seen without an import.
     implicit_this: bool = False  # A bare name may be a member of the own class.
+    far_parts: str = ""  # Source text, before a type's name, that adds methods to it from any file.
     overloads: bool = False  # Methods may also share a name with variables and fields.
     extension_methods: str = ""  # Source text that declares a method on any type, far from that type.
     getter_field: Callable[[str], str] | None = None  # The field that a method's name promises: `getParent`.

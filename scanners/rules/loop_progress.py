@@ -12,7 +12,7 @@ from scanners.facts.library import number_in
 from scanners.facts.project import Project
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, Loop, Name, Node, Slice
+from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, Loop, Name, Node, Parameter, Slice
 from scanners.rules.candidate import Candidate, Stall, quote
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
@@ -72,6 +72,10 @@ def _step(loop: Loop, project: Project) -> Iterator[Found]:
                 message,
                 "Compare with `<` or `>` instead of `!=`.",
             )
+        elif op == "!=" and how in "+-" and _may_start_past(counter, end, loop, project):
+            message = f"If {quote(counter)} starts past {quote(end)}, {quote(site)} never makes them equal."
+            stall = Stall(site, doubt="that the range can be given backwards")
+            yield "inexact-step", stall, message, "Compare with `<` or `>` instead of `!=`."
         elif op != "==" and how in "+-" and amount is None and not project.variance.varies(step, loop):
             message = f"{quote(counter)} moves only by {quote(step)}: if that is zero or negative, the loop never ends."
             yield (
@@ -93,6 +97,15 @@ def _step(loop: Loop, project: Project) -> Iterator[Found]:
                 if start and counter is left and op in ("<", "<=")
                 else ()
             )
+
+
+def _may_start_past(counter: Node, end: Node, loop: Loop, project: Project) -> bool:
+    """Whether both ends of a count are variables that the function never puts in order."""
+    definitions = project.flow.reaching(counter) if isinstance(counter, Name) and isinstance(end, Name) else ()
+    starts = [getattr(each.node, "value", each.node) for each in definitions if not loop.holds(each.node)]
+    sides = filter(None, map(project.library.comparison, loop.scope.body.walk()))
+    is_ordered = any(op not in ("==", "!=") and end.text in (left.text, right.text) for left, op, right in sides)
+    return any(isinstance(each, Name | Parameter) for each in starts) and not is_ordered
 
 
 def _advance(write: Write, project: Project) -> tuple[str, Node] | None:

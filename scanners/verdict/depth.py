@@ -2,15 +2,18 @@
 
 from scanners.facts.flow import loops_around
 from scanners.facts.library import number_in
+from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.size import Origin, Size
 from scanners.facts.traversals import Traversal
-from scanners.facts.walked import source_of, steps_taken
-from scanners.lanes.tree import Binary, Loop
+from scanners.facts.walked import is_parser, source_of, steps_taken
+from scanners.lanes.tables import Kind
+from scanners.lanes.tree import Binary, Call, Exit, Loop
 from scanners.rules.candidate import quote
 from scanners.verdict.cycles import judge_supply
 from scanners.verdict.judgement import Judgement, where
 
+_LIST_LINK = r"(?i)^_?(next|prev|previous)$"
 _SAFE_DEPTH = 900  # Within the smallest default stack of any lane.
 
 
@@ -33,6 +36,9 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         if lane.parsers_cap_depth and walk.edge == "owned":
             return judgement.close("hardening", "the parser of the request limits how deep it nests (§ 12)")
         return _set_by(source, walk, Judgement(is_grave=True))
+    if doubt := _per_item(walk, project):
+        judgement.doubts.append(doubt)
+        return judge_supply(judgement, walk, source, project)
     return _judge_links(walk, source, project) if walk.follows_links else _judge_nesting(walk, source, project)
 
 
@@ -60,9 +66,29 @@ def _judge_nesting(walk: Traversal, source: Size, project: Project) -> Judgement
     is_from_outside = source.stored or (source.origin is Origin.DATA and walk.edge == "none")
     if is_from_outside and (reach := project.reach.of(walk.function)) and reach.entry.side == "job":
         return _set_by(source, walk, judgement)
+    if lane.overflow_is_fatal and walk.edge == "none" and source.origin is Origin.CALLER and is_parser(walk, project):
+        judgement.doubts.append("that a caller passes on input from strangers")
+        return _set_by(source, walk, judgement)
     if source.is_sent and (limit := project.body_limit(lane)):
         return judgement.close("refuted", f"parsed input under {limit} (§ 12)")
     return judgement.close("hardening", "it descends into its own parts, and an overflow fails only this call")
+
+
+def _per_item(walk: Traversal, project: Project) -> str:
+    """What is unproven, if this is no descent into parts but a loop written as recursion."""
+    call = walk.site
+    if not walk.branches and [each.kind for each in walk.moves] == ["field"] and matches(_LIST_LINK, walk.key):
+        return f"that the chain of {quote(walk.step)} gets thousands long"
+    if walk.edge != "none" or not isinstance(call, Call) or not isinstance(call.parent, Exit) or not call.args:
+        return ""
+    is_unchanged = [each.text for each in call.args] == [each.name for each in walk.function.parameters]
+    is_plain = all(project.types.declared(each).kind in (Kind.STRING, Kind.NUMBER) for each in call.args)
+    is_retry = is_unchanged and is_plain and walk.function.owner is None and walk.function.is_unit
+    return (
+        "that what it retries can keep failing"
+        if is_retry and not any(map(project.storage.writes_to, call.args))
+        else ""
+    )
 
 
 def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:

@@ -103,7 +103,8 @@ def _assessed(
     line, status = source.count(b"\n", 0, query.start) + 1, status_of(judgement)
     problem, fix, test = _WORDING[defect]
     edge = f"`{'.'.join(filter(None, (query.table, query.column)))}`"
-    identity = fingerprint(defect, query.routine, query.name, edge)
+    likeness = fingerprint(defect, query.routine, query.name, edge)
+    identity = fingerprint(likeness, source[query.start : query.end].decode(errors="replace"))
     related = (Place("operation", path, line), *judgement.places, *entry_places(reach))
     row = Row(
         defect=defect,
@@ -125,4 +126,4 @@ def _assessed(
         target=Target(SQL, "cte", None, None, Span(path, query.start, query.end)),
     )
     own = (Lines(path, line, source.count(b"\n", 0, query.end) + 1),)
-    return Assessed(row, own, own, tuple(Lines(each.path, each.line, each.line) for each in related), (identity,))
+    return Assessed(row, own, own, tuple(Lines(each.path, each.line, each.line) for each in related), (likeness,))

@@ -92,7 +92,7 @@ def test_roots_and_classes_narrow_the_scan():
 def test_imports_and_inheritance_that_go_in_circles():
     report = report_of(
         {
-            "a.py": "from b import B, x\nclass A(B):\n    def f(self):\n        return [k for k in x if k in self.g()]\n",
+            "a.py": "from b import B, x\nclass A(B):\n    def f(self):\n        [k for k in x if k in self.g()]\n",
             "b.py": "from a import A, x\nclass B(A):\n    def g(self):\n        return self.f()\n",
         }
     )

@@ -90,7 +90,8 @@ def test_a_validator_taken_off_a_schema():
 
 
 def test_an_added_uncapped_caller():
-    export = "from .lists import missing\n@app.get('/all')\ndef export():\n    return missing(Order.objects.all(), Wish.objects.all())\n"
+    export = "from .lists import missing\n@app.get('/all')\ndef export():\n"
+    export += "    return missing(Order.objects.all(), Wish.objects.all())\n"
     report = checked(BASE, {**BASE, "shop/export.py": export})
     assert places(report) == [("shop/export.py", 4, "CX-1", "finding")]
     assert "GET /all" in report.shown[0].entry

@@ -223,7 +223,7 @@ def test_recursion_through_another_file():
     files = {
         "drive/models.py": MODELS,
         "drive/moves.py": MOVE,
-        "drive/a.py": "from . import b\ndef section(folder):\n    return b.sections(folder.children.all())  # want RC-2\n",
+        "drive/a.py": "from . import b\ndef section(f):\n    return b.sections(f.children.all())  # want RC-2\n",
         "drive/b.py": "from . import a\ndef sections(folders):\n    return [a.section(each) for each in folders]\n",
         "drive/views.py": "from .a import section\nfrom .models import Folder\n"
         "def page(request, pk):\n    return section(Folder.objects.get(pk=pk))\n",
