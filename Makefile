@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup lint test docs sarif-schema demo test-tools
+.PHONY: setup lint test bench docs sarif-schema demo test-tools
 
 setup: .venv/installed
 	$(BIN)/python -m compileall -q bot handlers scanners
@@ -21,6 +21,10 @@ lint: setup
 
 test: lint
 	$(BIN)/pytest -q -n 2
+
+# Speed and growth. CLONES="…" adds real repositories, RULES=… Semgrep beside them; see docs/performance.md.
+bench: setup
+	$(BIN)/python -m benchmarks.speed $(CLONES) $(if $(RULES),--rules="$(RULES)") $(FLAGS)
 
 # The real server against a stand-in for GitHub. With REPO=… BASE=… HEAD=…, on any local repository.
 demo: setup
