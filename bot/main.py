@@ -1,5 +1,7 @@
 """The `complexity-bot` command."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -7,12 +9,15 @@ from bot.cli import CommandError
 from bot.sources import SourceError
 
 COULD_NOT_RUN = 2
+_ONE_ANALYSIS = {"scan", "check", "rubric", "investigate", "assess", "score-proposal", "intent"}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _spare_collection(arguments)
     from bot.cli.app import build_app
 
-    arguments = sys.argv[1:] if arguments is None else arguments
     try:
         build_app(arguments).main(list(arguments), prog_name="complexity-bot")
     except (CommandError, SourceError) as error:
@@ -29,3 +34,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stderr.write(plain_block(traceback.format_exc()))
         sys.stderr.write("complexity-bot: internal error; nothing was checked. Please report the lines above.\n")
         sys.exit(COULD_NOT_RUN)
+
+
+def _spare_collection(arguments: Sequence[str]) -> None:
+    """In a process that ends after one analysis, collecting its trees would add a fifth to the time."""
+    if _ONE_ANALYSIS.intersection(arguments[:1]):
+        gc.disable()
+    atexit.register(gc.freeze)

@@ -1,6 +1,7 @@
 """`--fix` and `--diff`."""
 
 import difflib
+import gc
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,6 +41,7 @@ def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[
         if not by_path:
             break
         edited = edited | {path: patch.apply(files.read(path), edits) for path, edits in by_path.items()}
+        gc.collect()  # The last scan's trees.
         report = report_after(edited)
     if not rows:
         warn("no verified fix to apply")

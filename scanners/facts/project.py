@@ -56,6 +56,7 @@ class Project:
         self._code: dict[str, list[tuple[str, bytes]]] = {}
         self._found: dict[tuple[str, str], Sequence[str]] = {}
         self._indexes: dict[str, dict[bytes, list[str]]] = {}
+        self._matching: dict[tuple[str, str], bool] = {}
         self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
 
         self.flow = Flow()
@@ -140,18 +141,28 @@ class Project:
         """The lane's production files that hold the whole word."""
         key, wanted = (lane.name, word), word.encode()
         if key not in self._found:
-            if len(self._found) >= _SEARCHES_WORTH_AN_INDEX and words_in(wanted) == [wanted]:
+            has_index = lane.name in self._indexes or len(self._found) >= _SEARCHES_WORTH_AN_INDEX
+            if has_index and words_in(wanted) == [wanted]:
                 return self._index(lane.name).get(wanted, ())
             holders = (each for each in self.code(lane.name) if wanted in each[1])
             self._found[key] = [path for path, source in holders if next(word_offsets(source, wanted), -1) >= 0]
         return self._found[key]
 
+    def index_words(self) -> None:
+        """Makes every later `files_with` a look-up, for a scan that is sure to ask often."""
+        for lane in self.lanes:
+            self._index(lane.name)
+
     def modules_with(self, word: str, lane: Lane, pattern: str = "") -> Iterator[Module]:
         """The production modules that hold the word, and whose source also matches the pattern if given."""
         for path in self.files_with(word, lane):
-            wanted = not pattern or in_bytes(pattern).search(self.source(path) or b"")
-            if wanted and (module := self.module(path)):
+            if (not pattern or self._has_match(pattern, path)) and (module := self.module(path)):
                 yield module
+
+    def _has_match(self, pattern: str, path: str) -> bool:
+        if (pattern, path) not in self._matching:
+            self._matching[pattern, path] = in_bytes(pattern).search(self.source(path) or b"") is not None
+        return self._matching[pattern, path]
 
     def mentions(self, word: str, lane: Lane) -> Iterator[Name | Field]:
         return (node for module in self.modules_with(word, lane) for node in module.mentions(word))

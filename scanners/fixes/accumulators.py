@@ -57,6 +57,8 @@ def fix_accumulator(site: Site) -> Patch:
     operation, style = site.operation, Style(site.operation)
     if isinstance(operation, Call) and operation.callee.text == "sum":
         edits, summary = _chained(operation, style), "Chain the parts instead of adding them up."
+    elif site.is_python and site.target.shape == "fold":
+        edits, summary = _reduced(site, style), "Chain the parts instead of adding them up."
     else:
         copy = _copy(site)
         parent = copy.node.parent
@@ -71,14 +73,25 @@ def fix_accumulator(site: Site) -> Patch:
 
 
 def _chained(call: Call, style: Style) -> list[Edit]:
-    start = call.args[1] if len(call.args) == 2 else call.keyword("start")
+    return _chain(style, call, call.args[0], call.args[1] if len(call.args) == 2 else call.keyword("start"))
+
+
+def _reduced(site: Site, style: Style) -> list[Edit]:
+    """`reduce(lambda total, part: total + part, parts, [])`"""
+    callback = site.operation.scope
+    if callback.loop is None or callback.loop.source is None:
+        raise NoFix
+    need(" + ".join(each.name for each in callback.parameters) == callback.body.text)
+    return _chain(style, callback.loop, callback.loop.source, callback.loop.seed)
+
+
+def _chain(style: Style, whole: Node, parts: Node, start: Node | None) -> list[Edit]:
     if not (isinstance(start, Collection) and is_empty(start)):
         raise NoFix
-    parts = call.args[0]
     chain, imports = style.imported("itertools", "chain")
     is_generator = isinstance(parts, Loop) and parts.text.startswith("(")
     argument = parts.text if is_generator else f"({source_of(parts, False)})"
-    return [replace(call, f"{start.kind.value}({chain}.from_iterable{argument})"), *imports]
+    return [replace(whole, f"{start.kind.value}({chain}.from_iterable{argument})"), *imports]
 
 
 def _copy(site: Site) -> Copy:
@@ -89,6 +102,9 @@ def _copy(site: Site) -> Copy:
     if isinstance(node, Collection) and node.items and isinstance(node.items[0], Spread):
         more = [(each.value, True) if isinstance(each, Spread) else (each, False) for each in node.items[1:]]
         return Copy(node, node.items[0].value, node.kind, more)
+    if isinstance(node, Call) and node.callee.text == "Object.assign" and len(node.args) == 3:
+        need(node.args[0].text == "{}")
+        return Copy(node, node.args[1], Kind.MAP, _parts(node.args[2]))
     if isinstance(node, Binary) and node.op in ("+", "|") and site.is_python:
         return Copy(node, node.left, Kind.LIST if node.op == "+" else None, _parts(node.right))
     if isinstance(node, Call) and node.receiver and node.name in ("concat", "union") and len(node.args) == 1:

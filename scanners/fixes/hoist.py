@@ -1,6 +1,7 @@
 """The place above a loop where work can be done once, and what must hold for that to change nothing."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from scanners.facts.flow import runner
@@ -22,6 +23,7 @@ from scanners.lanes.tree import (
     Loop,
     Name,
     Node,
+    Parameter,
     This,
 )
 
@@ -37,16 +39,23 @@ class Hoist:
         if self._lambda:
             need(not style.is_python)
             self.region = self._lambda.body
+        # In `loaded && rows.map(...)` the test may be all that makes the loop's values safe to read.
+        around = (each for each in loop.ancestors() if self.region.holds(each))
+        need(not any(_is_conditional(loop, each) for each in around))
+        self._hidden = _hidden_names(self.region)
 
     def check(self, value: Node, allowed: Sequence[Node] = ()) -> None:
         """Raises `NoFix` unless the value is the same all through the loop, but for the `allowed` mentions."""
         need(is_plain(value) and "?." not in value.text)
+        need(not re.match(rb"\s*(\?\.|!)", value.module.source[value.end : value.end + 80]) or self._style.is_python)
+        names = {each.id for each in value.find(Name)}
+        need(not any(name in names or value.start <= start < value.end for start, name in self._hidden))
         self.check_fields(value)
         for root in (each for each in value.walk() if isinstance(each, Name | This)):
             definitions = root.variable.definitions if isinstance(root, Name) and root.variable else []
             if definitions and value.holds(definitions[0].node):
                 continue
-            need(not any(self.region.holds(each.node) for each in definitions))
+            need(not any(self.region.holds(each.node) or _may_be_nothing(each.node) for each in definitions))
             # While the function waits, other code runs, and can reach the object's fields.
             need(isinstance(root, Name) or not re.search(r"\b(await|yield)\b", self.region.text))
             for path in (each for part in _paths_from(root, value) for each in _with_aliases(part)):
@@ -81,6 +90,38 @@ class Hoist:
             Edit(body.prev_sibling.end_byte, body.start_byte, opening),
             Edit(body.end_byte, body.end_byte, style.lines([";", "}"], indent)),
         ]
+
+
+def _is_conditional(loop: Loop, around: Node) -> bool:
+    if isinstance(around, Binary):
+        return around.op in ("and", "or", "??") and around.right.holds(loop)
+    return isinstance(around, If) and not around.test.holds(loop)
+
+
+def _may_be_nothing(definition: Node) -> bool:
+    """A loop that never reads such a variable is fine, and the same read above the loop is not."""
+    if isinstance(definition, Parameter):
+        return bool(re.search(r"\b(None|Optional|null|undefined)\b|\?\s*:", definition.text.partition("{")[0]))
+    value = definition.value if isinstance(definition, Assign) else definition
+    return value is None or (isinstance(value, Constant) and value.value is None)
+
+
+def _hidden_names(region: Node) -> list[tuple[int, str]]:
+    """Names that the shared tree leaves out, such as a library call's extra arguments. Nothing is known of them."""
+    known = sorted(each.start for each in region.walk())
+    hidden, pending = [], [syntax_at(region.module, region.start, region.end)]
+    while pending:
+        syntax = pending.pop()
+        pending += syntax.named_children
+        is_argument = syntax.parent and syntax.parent.type in ("arguments", "argument_list", "assignment_pattern")
+        if (
+            is_argument
+            and syntax.type != "comment"
+            and bisect_left(known, syntax.start_byte) == bisect_left(known, syntax.end_byte)
+        ):
+            text = region.module.source[syntax.start_byte : syntax.end_byte].decode()
+            hidden += [(syntax.start_byte, name) for name in re.findall(r"[\w$]+", text)]
+    return hidden
 
 
 def _field_name(node: Node) -> object:

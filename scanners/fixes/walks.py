@@ -51,8 +51,7 @@ def _identity(site: Site, holder: Name, link: Node) -> str:
         return holder.id
     if not site.is_python or is_hashable(site, holder):
         return holder.id
-    is_stored = isinstance(link, Field) and site.project.first_match(_STORED_LINK.format(link.name), link.module.lane)
-    return holder.id if is_stored else f"id({holder.id})"
+    return holder.id if _is_stored(site, link) else f"id({holder.id})"
 
 
 def _refusal(style: Style, seen: str, key: str, action: str = "") -> list[str]:
@@ -155,9 +154,11 @@ def _self_calls(site: Site) -> tuple[Function, list[Call]]:
     need(not function.decorators and not any(each.gathers for each in function.parameters))
     references = site.project.calls.references(function)
     calls = [each.call for each in references if each.call and function.holds(each.node)]
-    need(site.operation in calls or any(site.operation.holds(each) for each in calls))
+    if function.owner:  # A call on another record is resolved only if that record's type is known.
+        need(len(site.project.calls.methods_named(function.name, function.home)) == 1)
+        calls = [each for each in function.find(Call) if each.receiver and each.name == function.name]
+    need(any(site.operation.holds(each) for each in calls))
     need(all(each.call.form == "call" if each.call else _is_exported(each.node) for each in references))
-    need(all(not each.receiver or isinstance(each.receiver, This) for each in calls))
     need(site.is_python or all(len(each.args) == len(function.parameters) for each in calls))
     return function, calls
 
@@ -175,8 +176,10 @@ def _appended(node: Node, part: str, text: str) -> Edit:
     """Adds to the end of a function's parameters or a call's arguments."""
     listed = syntax_at(node.module, node.start, node.end).child_by_field_name(part)
     items = [each for each in listed.named_children if each.type != "comment"] if listed else []
-    need(items and listed and listed.type != "generator_expression")
-    return Edit(items[-1].end_byte, items[-1].end_byte, f", {text}")
+    if listed is None or listed.type == "generator_expression":
+        raise NoFix
+    at = items[-1].end_byte if items else listed.end_byte - 1
+    return Edit(at, at, f", {text}" if items else text)
 
 
 def _changing(function: Function, calls: list[Call]) -> list[tuple[Parameter, Node]]:
@@ -193,16 +196,37 @@ def _changing(function: Function, calls: list[Call]) -> list[tuple[Parameter, No
     return changing
 
 
-def _guard_recursion(site: Site, style: Style) -> list[Edit]:
-    function, calls = _self_calls(site)
-    walked = [(parameter.target, link) for parameter, link in _changing(function, calls) if not _counts(link)]
-    need(len(walked) == 1 and len(calls) == 1)
-    holder, link = walked[0]
+def _recursion_key(site: Site, function: Function, call: Call) -> str:
+    walked = [(parameter.target, link) for parameter, link in _changing(function, [call]) if not _counts(link)]
+    if call.receiver and not isinstance(call.receiver, This):
+        need(function.owner and not walked)
+        own = next((each.text for each in function.find(This) if not each.inherited), "")
+        need(own)
+        is_stored = any(_is_stored(site, each) for each in function.find(Field)) or _is_model(site, function)
+        return f"id({own})" if site.is_python and not is_stored else own
+    holder, link = walked[0] if len(walked) == 1 else (None, call)
     if not isinstance(holder, Name):
         raise NoFix
     is_direct = uses_variable(link, holder.variable) and not isinstance(link, Name)
     key = _step_key(site, holder, link) if is_direct and is_path(link) else _visited_key(site, holder, function)
     need(key in (holder.id, f"id({holder.id})") or not is_direct or is_path(link))
+    return key
+
+
+def _is_model(site: Site, function: Function) -> bool:
+    bases = site.project.names.ancestor_names(function.owner) if function.owner else []
+    return any(each.endswith("models.Model") for each in bases)
+
+
+def _is_stored(site: Site, link: Node) -> bool:
+    """Whether an ORM loads what the field refers to, so that equal records may be different objects."""
+    return isinstance(link, Field) and bool(site.project.first_match(_STORED_LINK.format(link.name), link.module.lane))
+
+
+def _guard_recursion(site: Site, style: Style) -> list[Edit]:
+    function, calls = _self_calls(site)
+    need(len(calls) == 1)
+    key = _recursion_key(site, function, calls[0])
     seen = style.name("visited")
     lines = _refusal(style, seen, key)
     # With several children a record may rightly come up twice, so only the ancestors count.
@@ -252,6 +276,7 @@ def _is_arithmetic(site: Site, function: Function) -> bool:
 def _memo(site: Site, style: Style) -> list[Edit]:
     """A memo that lives for one outermost call, so that it neither grows for ever nor goes stale."""
     function, calls = _self_calls(site)
+    need(all(not each.receiver or isinstance(each.receiver, This) for each in calls))
     changing = [parameter for parameter, _ in _changing(function, calls)]
     need(
         changing

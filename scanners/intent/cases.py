@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from scanners.facts.flow import split
 from scanners.facts.patterns import chain
 from scanners.lanes.module import Module
-from scanners.lanes.tree import Binary, Call, Field, Function, If, Node, Unary
+from scanners.lanes.tree import Binary, Call, Constant, Field, Function, If, Node, Unary
 
 _CASE_NAME = re.compile(r"[tT]est")
 _CASE_CALL = re.compile(r"(?:[\w@/-]+\.)?[fx]?(?:it|test)(?:\.\w+(?:\(\))?)*$")
@@ -37,7 +37,10 @@ class Case:
 
     @property
     def claim(self) -> str:
-        """The name as words."""
+        """The first line of its docstring, or else its name as words."""
+        first = next(iter(self.function.body.children()), None)
+        if isinstance(first, Constant) and (lines := first.text.strip("\"' \n").splitlines()):
+            return lines[0].rstrip(".")
         return re.sub(r"^[tT]est_?", "", self.name).replace("_", " ") if self.node is self.function else self.name
 
     @property

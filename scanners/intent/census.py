@@ -9,14 +9,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import get_args
 
 from scanners.intent.wording import cite
+from scanners.intent.written import innermost, is_prose, is_prose_in, name_offset
 from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import (
     Assign,
-    Block,
     Call,
     Class,
     Constant,
@@ -31,17 +32,22 @@ from scanners.lanes.tree import (
     This,
 )
 from scanners.scope import is_test
-from scanners.triage.census import is_comment, module_word, nodes_at
+from scanners.triage.census import module_word, nodes_at
 from scanners.triage.code import Code
-from scanners.triage.files import LIVE, role_of
+from scanners.triage.files import Role, role_of
 from scanners.triage.rubric import Cite
 
 Definition = Function | Class | Variable
 Lines = Mapping[str, Sequence[range]]
 
-_BYTES_PER_NAME = 900_000  # Of source that is parsed in search of uses.
-_BYTES_IN_ALL = 2_000_000
-_FILES_OF_A_COMMON_WORD = 150
+_BYTES_PER_NAME = 700_000  # Of source that is parsed in search of uses.
+_BYTES_IN_ALL = 1_200_000
+_LEAST_FILES = 4  # Read for each name whatever the limits, so that it has some evidence.
+_FILES_OF_A_COMMON_METHOD = 40
+_SAMPLED_FILES = 10
+_SEARCHES_WORTH_AN_INDEX = 60
+_EVERY_ROLE: tuple[Role, ...] = get_args(Role)
+_WORDS_ONLY = re.sub(rb"\W", b" ", bytes(range(256)))
 _TEST_TITLE = re.compile(r"[xf]?(?:describe|it|test|context|suite)\b")
 _COMPOUND = re.compile(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]")
 
@@ -78,9 +84,10 @@ class Census:
     sites: list[Site] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     types: list[tuple[Node, Cite]] = field(default_factory=list)  # Declarations that name a class, and where.
-    texts: list[Cite] = field(default_factory=list)  # In templates and configuration.
+    templates: list[Cite] = field(default_factory=list)
     docs: list[Cite] = field(default_factory=list)
     homes: list[Module] = field(default_factory=list)  # Its own file, and those that export it again.
+    is_partial: bool = False  # Some files that name it were not read.
 
 
 def home_of(definition: Definition) -> Module:
@@ -99,45 +106,14 @@ def _is_message(text: str) -> bool:
     return " " in text and "(" not in text
 
 
-def name_offset(node: Name | Field) -> int:
-    return node.start if isinstance(node, Name) else node.end - len(node.name.encode())
-
-
-def innermost(module: Module, offset: int) -> Node | None:
-    return min(reversed(nodes_at(module, offset)), key=lambda each: each.end - each.start, default=None)
-
-
-def is_prose(module: Module, offset: int) -> bool:
-    """Whether the offset is in a comment or a docstring, and not in a doctest."""
-    node, source = innermost(module, offset), module.source
-    if isinstance(node, Constant):
-        return isinstance(node.parent, Block) and b">>>" not in source[source.rfind(b"\n", 0, offset) + 1 : offset]
-    is_in_class_docstring = isinstance(node, Class) and source.count(b'"""', node.start, offset) % 2 == 1
-    return is_in_class_docstring or is_comment(source, offset)
-
-
-def unseen_uses(variable: Variable) -> bool:
-    """Whether the variable's name is written where the tree has no node for it, as in a destructuring default."""
-    holder, name = variable.function, variable.name
-    module = holder.home
-    seen = {name_offset(each) for each in module.mentions(name)}
-    offsets = (each for each in word_offsets(module.source, name.encode(), holder.start, holder.end))
-    for offset in (each for each in offsets if each not in seen and not is_prose(module, each)):
-        node = innermost(module, offset)
-        is_key = isinstance(node, Constant) and isinstance(node.parent, Pair) and node.parent.key is node
-        is_typed_key = module.source.startswith((b": ", b"?:"), offset + len(name.encode()))
-        is_declared_key = is_typed_key and not isinstance(node, Constant)
-        if not (is_key or is_declared_key or (isinstance(node, Constant) and node.value == name)):
-            return True
-    return False
-
-
 class Enumerator:
     """Takes censuses, within one limit on how much is parsed. `ignored` lines are no evidence."""
 
     def __init__(self, code: Code, ignored: Lines) -> None:
         self.code, self.ignored = code, ignored
         self._parsed: set[str] = set()
+        self._searches = 0
+        self._words: dict[str, set[bytes]] = {}
         self.spent = 0
 
     def take(self, definition: Definition) -> Census:
@@ -152,6 +128,17 @@ class Enumerator:
             self.spent += len(self.code.files.content(path))
         return self.code.project.module(path)
 
+    def files_with(self, name: str) -> list[str]:
+        """Of every role. A module's many names are worth one pass over all the words."""
+        files = self.code.files
+        self._searches += 1
+        if self._searches < _SEARCHES_WORTH_AN_INDEX or not (name.isascii() and name.isidentifier()):
+            return files.containing(name, *_EVERY_ROLE)
+        if not self._words:
+            self._words = {path: set(files.content(path).translate(_WORDS_ONLY).split()) for path in files.roles}
+        word = name.encode()
+        return [path for path, words in self._words.items() if word in words]
+
     def is_ignored(self, path: str, line: int) -> bool:
         return any(line in lines for lines in self.ignored.get(path, ()))
 
@@ -165,6 +152,7 @@ class _Search:
         self.limit = enumerator.spent + _BYTES_PER_NAME
         self.default_homes: list[Module] = []
         self.has_namesake = False
+        self.files_read = 0
 
     def run(self) -> Census:
         if not self.name:
@@ -173,7 +161,7 @@ class _Search:
             self._in_file(path)
         for home in self.default_homes:
             self._default_importers(home)
-        if self.owner and is_distinctive(self.name) and not self.has_namesake:
+        if self.owner and is_distinctive(self.name) and not (self.has_namesake or self.census.is_partial):
             self.census.sites = [
                 Site(each.node, each.is_sure or isinstance(each.node, Field)) for each in self.census.sites
             ]
@@ -189,12 +177,13 @@ class _Search:
         if not is_member and (is_nested or (self.home.exports and not is_exported and self._exports_are_plain())):
             return [self.home.path]
         hint = (self.owner.name if self.owner else module_word(self.home.path)).encode()
-        found = files.containing(self.name, *LIVE, "test", "migration", "docs", "generated")
-        if self.owner and not is_distinctive(self.name) and len(found) > _FILES_OF_A_COMMON_WORD:
-            self._gap("its name is too common a word to account for", cite(self.owner))
-            ancestors = {each.home.path for each in self.project.names.lineage(self.owner)}
-            found = [path for path in found if path in ancestors or hint in files.content(path)]
-        return sorted(found, key=lambda path: (path != self.home.path, hint not in files.content(path), is_test(path)))
+        found = self.enumerator.files_with(self.name)
+        found.sort(key=lambda path: (path != self.home.path, hint not in files.content(path), is_test(path)))
+        if self.owner and len(found) > _FILES_OF_A_COMMON_METHOD * (2 if is_distinctive(self.name) else 1):
+            self._cut_short("too many files name it to read", cite(self.owner))
+            tests = [path for path in found if is_test(path) and hint in files.content(path)]
+            return list(dict.fromkeys([*found[:_SAMPLED_FILES], *tests[: _SAMPLED_FILES // 2]]))
+        return found
 
     def _exports_are_plain(self) -> bool:
         return b"exports" not in self.home.source
@@ -216,18 +205,25 @@ class _Search:
         if role == "docs":
             self.census.docs.append(first)
         elif lane_name(path) != self.home.lane.name or role == "generated":
-            self.census.texts += [first] * (role in ("template", "config"))
+            self.census.templates += [first] * (role == "template" and is_distinctive(self.name))
             self._gap("its name is written in a template, in configuration or in another language", first)
         elif module := self.project.module(path) if path == self.home.path else self._parsed(path):
             self._in_module(module, [offset for offset, _ in places])
 
     def _parsed(self, path: str) -> Module | None:
-        module = self.enumerator.module(path, self.limit)
+        self.files_read += 1
+        is_assured = self.files_read <= _LEAST_FILES
+        module = self.project.module(path) if is_assured else self.enumerator.module(path, self.limit)
         if module is None:
             reason = self.project.unread.get(path)
-            self._gap(f"a file that names it is {reason}" if reason else "too many files name it to read", Cite(path))
-            self.has_namesake = True
+            self._cut_short(
+                f"a file that names it is {reason}" if reason else "too many files name it to read", Cite(path)
+            )
         return module
+
+    def _cut_short(self, reason: str, place: Cite) -> None:
+        self._gap(reason, place)
+        self.census.is_partial = True
 
     def _in_module(self, module: Module, offsets: Sequence[int]) -> None:
         mentions = {name_offset(each): each for each in module.mentions(self.name)}
@@ -277,12 +273,12 @@ class _Search:
 
     def _other(self, module: Module, offset: int, is_declaration: bool) -> None:
         """A definition, an import, a string, a comment, a type or a key."""
-        node, place = innermost(module, offset), Cite(module.path, module.line_at(offset))
-        imports = [each for each in nodes_at(module, offset) if isinstance(each, Import)]
+        around, place = nodes_at(module, offset), Cite(module.path, module.line_at(offset))
+        node, imports = innermost(around), [each for each in around if isinstance(each, Import)]
         is_own = isinstance(node, Function | Class) and node.name == self.name and self._names_itself(node, offset)
         if is_own or (is_declaration and not isinstance(node, Constant)):
             self._namesake(node, place)
-        elif is_prose(module, offset) or (isinstance(node, Name) and node in module.exports.values()):
+        elif is_prose_in(node, module, offset) or (isinstance(node, Name) and node in module.exports.values()):
             return
         elif imports:
             self._imported(module, imports)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scanners.facts.flow import runner
-from scanners.intent.cases import Assertion, Case, case_around
+from scanners.intent.cases import Assertion, case_around
 from scanners.intent.census import Definition, Site
 from scanners.intent.errors import Catch, catches, throws_in
 from scanners.intent.inputs import Inputs
@@ -31,7 +31,7 @@ _EQUALITY = re.compile(
 _STATES = {"assertTrue": "true", "assertFalse": "false", "assertIsNone": "absent", "toBeNull": "absent"}
 _STATES |= {"toBeUndefined": "absent", "toBeTruthy": "true", "toBeFalsy": "false", "": "true", "not": "false"}
 _PROMISES = {
-    "test": "tells success from its absence when tested",
+    "test": "is meaningful as a condition",
     "iterate over": "can be iterated",
     "search": "can be searched for a member",
     "count": "has a size",
@@ -95,10 +95,13 @@ class Contract:
             )
         callers = [each for each in map(_caller_name, self._callers) if each.strip("`") not in self._banned]
         files = count(len({each.cite.path for each in self._callers}), "file")
-        return f"It serves {listed(callers, 3)} ({count(len(self._callers), 'use')} in {files})."
+        bound = "at least " * any(self._study.census(each).is_partial for each in self._subjects)
+        return f"It serves {listed(callers, 3)} ({bound}{count(len(self._callers), 'use')} in {files})."
 
     def _role(self, function: Function) -> str:
         entry = self._study.project.entries.of(function)
+        if entry is None and self._study.census(function).templates:
+            return "a value in templates"
         return entry.label if entry else f"a hook of {ticked(function.owner.name if function.owner else '')}"
 
     def _what_they_get(self) -> str:
@@ -258,17 +261,15 @@ class Contract:
     def _tested_claims(self) -> Iterator[str]:
         for case in self._cases:
             calls = [each.call for each in self._tests if each.call and case.function.holds(each.node)]
-            examples = (_example(each, calls) for each in case.assertions) if self._is_one_function else ()
-            example = next(filter(None, examples), "")
-            is_sentence = case.node is not case.function and case.claim.count(" ") > 2
-            yield _titled(case) if is_sentence or not example else example
+            example = next(filter(None, (_example(each, calls, self._is_one_function) for each in case.assertions)), "")
+            is_sentence = case.claim.count(" ") > 1 and not (example and case.node is case.function)
+            if is_sentence:
+                yield f"As a test has it: “{shortened(case.claim, _LONGEST_SENTENCE)}”."
+            elif example:
+                yield example
 
 
-def _titled(case: Case) -> str:
-    return f"As a test has it: “{shortened(case.claim, _LONGEST_SENTENCE)}”."
-
-
-def _example(assertion: Assertion, calls: Sequence[Call]) -> str:
+def _example(assertion: Assertion, calls: Sequence[Call], is_only_function: bool) -> str:
     """The assertion as a claim, if it pins the result for arguments that are written out."""
     operands = assertion.operands
     is_equality = _EQUALITY.fullmatch(assertion.matcher) is not None and len(operands) > 1
@@ -290,6 +291,7 @@ def _example(assertion: Assertion, calls: Sequence[Call]) -> str:
     part = subject.module.source[inner.end : subject.end].decode(errors="replace")
     expected = ticked(operands[1].text) if is_equality else _STATES[assertion.matcher]
     given = f"Given {ticked(arguments)}" if arguments else "With no input"
+    given += "" if is_only_function else f" to {ticked(call.name)}"
     return f"{given}, the result{f'’s {ticked(part)}' if part else ''} is {expected}."
 
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from scanners.facts.names import Namespace
-from scanners.intent.census import Census, Definition, Enumerator, Gap, home_of, is_prose, owner_of
+from scanners.intent.census import Census, Definition, Enumerator, Gap, home_of, owner_of
 from scanners.intent.dialect import dialect_of
 from scanners.intent.wording import cite, ticked
+from scanners.intent.written import is_prose
 from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
@@ -34,9 +35,9 @@ def exposures(enumerator: Enumerator, definition: Definition, census: Census) ->
     code, home, owner = enumerator.code, home_of(definition), owner_of(definition)
     node = definition.definitions[0].node if isinstance(definition, Variable) else definition
     symbol = Symbol("function", definition.name, home.path, node.line, owner=owner.name if owner else "")
-    yield from _by_framework(code, node)
     if not _is_plain_error(node):
         yield from by_class(code, owner or node)
+    yield from _by_framework(code, node)
     is_open = is_public(symbol, node)
     if is_open and node.scope is home.main:
         yield from _as_public_api(code, node, census)

@@ -7,8 +7,8 @@ from typing import Literal
 
 from scanners.facts.project import Project
 from scanners.facts.storage import step_of
-from scanners.intent.census import unseen_uses
 from scanners.intent.dialect import dialect_of
+from scanners.intent.written import unseen_uses
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (

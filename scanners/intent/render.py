@@ -7,13 +7,14 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from scanners.intent.model import BOUNDS, Construct, Intent, Judgement, Vetting
-from scanners.intent.wording import listed, ticked
+from scanners.intent.wording import listed, names, ticked
 from scanners.report.escape import cell, code, permalink, plain, prose
 from scanners.triage.rubric import Cite
 
 _MOST_CITES = 2
 _MOST_ROWS = 60  # In a comment.
 _MOST_BYTES = 58_000
+_MOST_NAMES = 8
 _MOST_BANNED = 30
 _TAG_ORDER = ("ACCIDENTAL", "UNKNOWN", "ESSENTIAL")
 _PLURALS = {"branch": "branches", "class": "classes"}
@@ -106,16 +107,17 @@ def _label(group: Sequence[Construct]) -> str:
     for each in group:
         kinds.setdefault(each.kind, []).append(each)
     labels = []
+    most = len(group) * 2 if group[0].judgement.tag == "ACCIDENTAL" else _MOST_NAMES
     for kind, members in kinds.items():
         lines = [str(each.place.line) for each in members if " at line " in each.name]
-        named = [
-            ticked(each.name) + f" of {ticked(each.within)}" * (bool(each.within) and kind in ("parameter", "field"))
-            for each in members
-            if " at line " not in each.name
-        ]
+        holders: dict[str, list[str]] = {}
+        for each in (each for each in members if " at line " not in each.name):
+            holders.setdefault(each.within if kind in ("parameter", "field") else "", []).append(each.name)
+        named = [names(held, most) + f" of {ticked(holder)}" * bool(holder) for holder, held in holders.items()]
+        at_lines = [f"at line{'s' * (len(set(lines)) > 1)} {listed(lines, 2 * most)}"] * bool(lines)
         noun = _PLURALS.get(kind, f"{kind}s") if len(members) > 1 else kind
-        at_lines = [f"at line{'s' * (len(set(lines)) > 1)} {listed(lines, 20)}"] * bool(lines)
-        labels.append(f"{noun} {listed([*named, *at_lines], 12)}")
+        is_too_many = len(named) > most // 2
+        labels.append(f"{len(members)} {noun}" if is_too_many else f"{noun} {', '.join([*named, *at_lines])}")
     return "; ".join(labels)
 
 

@@ -16,6 +16,8 @@ from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Exit, Function, If, Name, Node, Pair, Step, This
 
 _READ_BY_THE_RUNTIME = frozenset({"then", "toJSON", "toString", "valueOf", "length", "next", "done"})
+_PLAIN_BASES = ("TypedDict", "typing.TypedDict")
+_NO_SHAPE = ("any", "Any", "object", "unknown")
 
 
 def result_parts(study: Study, function: Function) -> Iterator[Part]:
@@ -27,8 +29,8 @@ def result_parts(study: Study, function: Function) -> Iterator[Part]:
     readings = [(site, study.reading(site, function)) for site in study.sites(function)]
     for step, nodes in fields.items():
         judgement = _read(study, function, step, readings) or _unread(study, function, step, readings, fields)
-        if judgement.tag == "ACCIDENTAL" and not all(map(_is_plain_data, records)):
-            judgement = unknown("No caller reads it, but the result's own code may. Check that.", smell=Smell.UNREAD)
+        if judgement.tag == "ACCIDENTAL":
+            judgement = _kept_by_its_type(study, function, records) or judgement
         name = step if isinstance(step, str) else f"result[{step}]"
         yield Part(name, "field", nodes[0], judgement, nodes)
 
@@ -57,10 +59,31 @@ def _fields(study: Study, record: Node) -> Iterator[tuple[Step, Node]]:
         yield from ((each.name, each) for each in record.named if each.name)
 
 
-def _is_plain_data(record: Node) -> bool:
-    return not isinstance(record, Call) and not any(
-        isinstance(each, This) and each.scope is not record.scope for each in record.walk()
+def _kept_by_its_type(study: Study, function: Function, records: list[Node]) -> Judgement | None:
+    """A field that no caller reads may still be read by the result's own code, or be part of a shared type."""
+    made = [study.project.calls.target(each) for each in records if isinstance(each, Call)]
+    has_methods = any(
+        isinstance(each, This) and each.scope is not record.scope for record in records for each in record.walk()
     )
+    if has_methods or not all(isinstance(each, Class) and _is_plain_record(each) for each in made):
+        return unknown("No caller reads it, but the result's own code may. Check that.", smell=Smell.UNREAD)
+    declared = study.project.types.resolve(function.returns, function.home)
+    shapes = [each for each in (declared.cls, *made) if isinstance(each, Class)]
+    near = {
+        function.home.path,
+        *(each.cite.path for each in study.sites(function)),
+        *(each.home.path for each in shapes),
+    }
+    is_foreign = declared.ref is not None and not declared and declared.ref.name not in _NO_SHAPE
+    if is_foreign or any(set(study.code.files.containing(each.name, "code")) - near for each in shapes):
+        reason = "No caller reads it, but it belongs to a type that others share. Narrow the type to drop it."
+        return unknown(reason, *map(cite, shapes), smell=Smell.UNREAD)
+    return None
+
+
+def _is_plain_record(made: Class) -> bool:
+    are_marks_plain = all(each.text.rpartition(".")[2].startswith("dataclass") for each in made.decorators)
+    return are_marks_plain and not made.definitions and all(each.name in _PLAIN_BASES for each in made.bases)
 
 
 def _read(study: Study, function: Function, step: Step, readings: list[tuple[Site, Reading]]) -> Judgement | None:

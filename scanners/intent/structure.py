@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scanners.intent.census import is_prose, name_offset
 from scanners.intent.dialect import dialect_of
 from scanners.intent.exposure import foreign_base
 from scanners.intent.model import WITHOUT_EVIDENCE, ConstructKind, Judgement, Smell, essential, unknown
@@ -13,10 +12,12 @@ from scanners.intent.reading import reading_of
 from scanners.intent.study import Part, Study
 from scanners.intent.target import name_of
 from scanners.intent.wording import cite, cites, ticked
+from scanners.intent.written import is_prose, name_offset
 from scanners.lanes.module import word_offsets
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Exit, Field, Function, Name, Node, This
 from scanners.triage.files import LIVE
 
+_MOST_USERS = 6  # Files that are searched for a read of a field.
 _ASYNC = re.compile(rb"\basync\b")
 
 
@@ -46,9 +47,7 @@ def shared_helper_part(study: Study, helper: Function) -> Part:
 
 def _called(study: Study, function: Function) -> Judgement:
     if sites := study.outside(function):
-        return essential(
-            "Used only by tests." if sites[0].is_test else "Used by callers.", *(each.cite for each in sites)
-        )
+        return essential("Used by tests." if sites[0].is_test else "Used by callers.", *(each.cite for each in sites))
     if observer := study.observer(function):
         return essential(f"Helps to produce {observer.outcome}.", *observer.cites, by_flow=True)
     return WITHOUT_EVIDENCE
@@ -151,7 +150,7 @@ def _fields_of(owner: Class) -> dict[str, Node]:
 
 
 def _field(study: Study, owner: Class, name: str, node: Node) -> Judgement:
-    users = dict.fromkeys([owner.home, *(each.node.module for each in study.census(owner).sites)])
+    users = list(dict.fromkeys([owner.home, *(each.node.module for each in study.census(owner).sites)]))[:_MOST_USERS]
     reads = [
         each for module in users for each in module.mentions(name) if isinstance(each, Field) and not _is_written(each)
     ]
@@ -160,7 +159,8 @@ def _field(study: Study, owner: Class, name: str, node: Node) -> Judgement:
     ]
     if outside:
         return essential("Read by callers.", *cites(outside))
-    methods = [each for each in study.functions if any(owner.holds(read) and each.holds(read) for read in reads)]
+    inside = [each for each in reads if each.module is owner.home and owner.start <= each.start < owner.end]
+    methods = dict.fromkeys(each.scope.unit for each in inside if each.scope is not owner.home.main)
     if observer := next(filter(None, map(study.observer, methods)), None):
         return essential(f"Carries data towards {observer.outcome}.", *observer.cites, by_flow=True)
     if base := foreign_base(study.code, owner):

@@ -224,15 +224,17 @@ class Study:
         return next((path for path in paths if len(path) >= _SHORTEST_ROUTE), "")
 
     def _registrations(self, function: Function) -> list[Call]:
-        entry = self.project.entries.of(function)
         marks = [each for each in function.decorators if isinstance(each, Call)]
+        entry = self.project.entries.of(function) if marks or not function.owner else None
         return [*filter(None, [entry.registration]), *marks] if entry else []
 
     def triggers(self, function: Function) -> list[Cite]:
-        """What makes a framework run it: requests for its route, its registration, or the uses of its class."""
+        """What makes a framework run it: requests for its route, its registration, templates, or its class's uses."""
         if function not in self._triggers:
             registered = [cite(each) for each in self._registrations(function)[:1]]
-            self._triggers[function] = self._requests(function) or registered or self._uses_of_its_class(function)
+            templates = self.census(function).templates if function.owner else []
+            found = self._requests(function) or registered or templates
+            self._triggers[function] = found or self._uses_of_its_class(function)
         return self._triggers[function]
 
     def _requests(self, function: Function) -> list[Cite]:
@@ -247,10 +249,9 @@ class Study:
 
     def _uses_of_its_class(self, function: Function) -> list[Cite]:
         owner = function.owner
-        if owner is None or not function.is_public or self.outside(function):
+        if owner is None or not function.is_public or any(not each.is_test for each in self.outside(function)):
             return []
-        is_hook = self.project.entries.of(function) or RUNTIME_NAME.fullmatch(function.name)
-        if not (is_hook or foreign_base(self.code, owner)):
+        if not (foreign_base(self.code, owner) or RUNTIME_NAME.fullmatch(function.name)):
             return []
         uses = [each.cite for each in self.outside(owner) if not owner.holds(each.node)]
         heirs = [place for node, place in self.census(owner).types if isinstance(node, Class) and node is not owner]

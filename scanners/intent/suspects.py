@@ -101,10 +101,9 @@ def _twin_stores(study: Study, block: Block) -> Iterator[Part]:
     storage = study.project.storage
     additions = [[each for each in storage.changes(node) if each.effect == "add"] for node in block.statements]
     for (first, *_), (second, *_) in (pair for pair in pairwise(additions) if all(pair)):
-        stored = [
-            [spelling(each) for each in (write.value, write.key) if isinstance(each, Name)] for write in (first, second)
-        ]
-        if any(each in stored[1] for each in stored[0]) and not storage.same(first.target, second.target):
+        if (_holds_value_of(first, second) or _holds_value_of(second, first)) and not storage.same(
+            first.target, second.target
+        ):
             reason = (
                 f"It keeps a second copy of what line {first.node.line} stores. See whether one container serves both."
             )
@@ -114,6 +113,11 @@ def _twin_stores(study: Study, block: Block) -> Iterator[Part]:
                 second.node,
                 unknown(reason, smell=Smell.TWO_REPRESENTATIONS),
             )
+
+
+def _holds_value_of(one: Write, other: Write) -> bool:
+    parts = (each for each in (one.value, one.key) if each)
+    return isinstance(other.value, Name) and spelling(other.value) in map(spelling, parts)
 
 
 def _caches(study: Study, function: Function) -> Iterator[Part]:

@@ -17,6 +17,10 @@ EXTENSIONS = {
     "ruby": ("rb",),
     "php": ("php",),
     "rust": ("rs",),
+    "go": ("go",),
+    "java": ("java",),
+    "kotlin": ("kt",),
+    "csharp": ("cs",),
     SQL: ("sql",),
 }
 _LANE_BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
@@ -24,7 +28,7 @@ _LANE_BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items()
 
 def lane_name(path: str) -> str | None:
     _, dot, extension = path.rpartition(".")
-    return _LANE_BY_EXTENSION.get(extension) if dot else None
+    return _LANE_BY_EXTENSION.get(extension.lower()) if dot else None
 
 
 @cache

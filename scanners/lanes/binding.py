@@ -8,21 +8,31 @@ from typing import Literal
 
 from scanners.lanes.tree import (
     Assign,
+    Binary,
     Block,
     Call,
     Class,
     Collection,
+    Constant,
+    Exit,
+    Field,
     Function,
+    If,
     Import,
     Loop,
     Name,
     Node,
+    Pair,
     Parameter,
     Pattern,
     Step,
+    This,
+    Unary,
+    Unknown,
 )
 
 Source = Literal["parameter", "value", "element", "key", "accumulator", "import", "declaration"]
+_BINDS_NOTHING = frozenset({Field, Call, Pair, Collection, Binary, Unary, If, Exit, This, Unknown})
 
 
 @dataclass(slots=True, eq=False)
@@ -86,18 +96,19 @@ def bound_names(target: Node | None, steps: tuple[Step, ...] = ()) -> Iterator[t
 def _seen_by(name: Name, names: _Names) -> Variable | None:
     """The innermost variable of that name, unless it is yet to shadow an outer one, as in `let x = x.trim()`."""
     inner = names.lookup(name.id)
-    first = inner.definitions[0].node if inner and inner.definitions and not inner.is_top_level else None
+    first = inner.definitions[0].node if inner and inner.definitions else None
+    if inner is None or first is None or first.end <= name.start or inner.is_top_level:
+        return inner
     if isinstance(first, Loop):
         is_early = first.source is not None and first.source.holds(name)
     else:
         is_early = (
             isinstance(first, Assign)
             and first.declares
-            and name.start < first.end
             and (name.scope is first.scope or name.scope.loop is not None)
             and not first.target.holds(name)
         )
-    if inner is None or not is_early:
+    if not is_early:
         return inner
     outer: _Names | None = names
     while outer and outer.variables.get(name.id) is not inner:
@@ -142,9 +153,17 @@ class Linker:
             self.nodes.append(node)
             if type(node) is Name:
                 self._names.append((node, names))
-                continue
-            children, names = self._enter(node, names)
-            pending.extend([(child, node, names) for child in reversed(children) if child is not None])
+            elif type(node) is not Constant:
+                if type(node) in _BINDS_NOTHING:
+                    children = node.children()
+                else:
+                    children, names = self._enter(node, names)
+                for child in reversed(children):
+                    if child is not None:
+                        pending.append((child, node, names))
+        self._resolve(at_top_level)
+
+    def _resolve(self, at_top_level: bool) -> None:
         for name, definition, names in self._writes:
             if self._lane.implicit_this and self._scoping == "block" and names.lookup(name.id) is None:
                 continue  # It sets a field.

@@ -128,14 +128,15 @@ class Lowering:
         return Unknown(syntax.end_byte, syntax.end_byte) if child is None else self.lower(child)
 
     def text(self, syntax: Syntax | None) -> str:
-        return "" if syntax is None else self.source[syntax.start_byte : syntax.end_byte].decode(errors="replace")
+        return "" if syntax is None else self.source[syntax.start_byte : syntax.end_byte].decode("utf-8", "replace")
 
     def field_text(self, syntax: Syntax, field: str) -> str:
-        return self.text(syntax.child_by_field_name(field))
+        child = syntax.child_by_field_name(field)
+        return "" if child is None else self.source[child.start_byte : child.end_byte].decode("utf-8", "replace")
 
     def name(self, syntax: Syntax) -> Name:
         start, end = syntax.start_byte, syntax.end_byte
-        return Name(start, end, self.source[start:end].decode(errors="replace"))
+        return Name(start, end, self.source[start:end].decode("utf-8", "replace"))
 
     def word(self, syntax: Syntax) -> Constant:
         """A name used as a key or label, not as a variable."""

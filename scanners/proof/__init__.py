@@ -26,9 +26,10 @@ def prove(
     from scanners.proof.prover import Prover
 
     prover = Prover(project, options, rescan)
+    tell = progress or (lambda *_: None)
+    tell("Proving", 0, len(rows))
     proved = []
     for row in rows:
         proved.append(prover.prove(row) if row.target and row.target.lane in LANES else row)
-        if progress:
-            progress("Proving", len(proved), len(rows))
+        tell("Proving", len(proved), len(rows))
     return proved

@@ -40,7 +40,11 @@ class Bench:
             subject = site.target.subject if site.defect != "CX-6" else None
             marks = Marks(watched, oracle.watch, (site.target.operation, *_called_helpers(site, cut)), subject)
         program = write_program(cut, marks, results)
-        shapes = Shapes(site.is_python, program.declared, site.target.subject_kind)
+        # Only in a recursion is a method's name, on another record, likely to mean that same method.
+        own = (
+            [(f".{site.function.name}", "own")] if site.function and site.loop and site.defect.startswith("CX") else []
+        )
+        shapes = Shapes(site.is_python, [*program.declared, *own], site.target.subject_kind)
         return Setup(cut, marks, results, Runner(self.home, self.budget, site.is_python, program, shapes))
 
 

@@ -23,6 +23,7 @@ from scanners.lanes.tree import (
     Field,
     Function,
     Import,
+    Loop,
     Member,
     Name,
     Node,
@@ -153,9 +154,16 @@ class _Cutter:
                     yield node
 
     def _follow(self, nodes: list[Node], span: Span) -> None:
+        # A library's loop, such as lodash's `filter`, keeps no node for the name that it is called by.
+        callees = (re.match(r"[\w$]*", each.text[:80]) for each in nodes if isinstance(each, Loop) and each.method)
+        variables = [nodes[0].module.variables.get(callee[0]) for callee in callees if callee]
+        variables += [each.variable for each in nodes if isinstance(each, Name)]
+        libraries = (self._library(each) for each in dict.fromkeys(variables))
+        self._cut.imports += [
+            each for each in libraries if each and each not in self._cut.imports and not self._is_inside(each, span)
+        ]
         for reference in self._references(nodes, span):
-            if library := self._library(reference):
-                self._cut.imports += [library] * (library not in self._cut.imports)
+            if isinstance(reference, Name) and self._library(reference.variable):
                 continue
             symbol = self._names.symbol(reference)
             name = self._take(symbol, reference, span) if len(self._taken) < _MOST_DEFINITIONS else None
@@ -219,9 +227,9 @@ class _Cutter:
             if isinstance(method, Function) and method.role == "constructor":
                 self._take_function(method)
 
-    def _library(self, reference: Name | Field) -> Import | None:
-        """The import behind a name, if the sandbox has that library."""
-        definitions = reference.variable.definitions if isinstance(reference, Name) and reference.variable else ()
+    def _library(self, variable: Variable | None) -> Import | None:
+        """The import behind a variable, if the sandbox has that library."""
+        definitions = variable.definitions if variable else ()
         node = definitions[0].node if definitions else None
         if isinstance(node, Import) and node.local == "_" and not self._is_python:
             return node  # By long custom lodash, also through a project's own wrapper.
@@ -268,9 +276,8 @@ class _Cutter:
 
     def _is_known(self, reference: Name | Field, user: Node) -> bool:
         symbol = self._names.symbol(reference)
-        if self._library(
-            reference.owner if isinstance(reference, Field) and isinstance(reference.owner, Name) else reference
-        ):
+        root = reference.owner if isinstance(reference, Field) else reference
+        if isinstance(root, Name) and self._library(root.variable):
             return True
         if isinstance(symbol, Function):
             return self._is_small_helper(symbol)

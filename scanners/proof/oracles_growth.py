@@ -1,9 +1,11 @@
 """The oracles that compare counts across sizes: growth, cost per element, invariant work and generation."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 from scanners.fixes.site import Site
+from scanners.lanes.tree import Function, Loop, Name, Parameter
 from scanners.model import Run
 from scanners.proof.oracle import Evidence, NotApplicable, NotShown, Oracle, ratio, times
 from scanners.proof.runner import LARGE_FUEL, SMALL_FUEL, Reply, Runner, Trial
@@ -61,10 +63,12 @@ class Growth(Oracle):
 
     def _without_third_factor(self, runner: Runner, preview: "_Counts", reply: Reply) -> "_Counts":
         """Shrinks a collection that multiplies the count further, since only made-up input says that it is large."""
-        choices = choices_for(runner, preview.trial, reply) if preview.ratio > _CUBIC else []
-        for choice in [each for each in choices if (each.aspect, each.value) == ("size", 2)][:4]:
+        if preview.ratio <= _CUBIC and preview.large.hits <= 3 * preview.trial.n:
+            return preview
+        sizes = [each for each in choices_for(runner, preview.trial, reply) if each.aspect == "size"]
+        for choice in [each for each in sizes if each.value == (2 if preview.ratio > _CUBIC else 0)][:4]:
             counts = self._counts(runner, replace(preview.trial, choices=(*preview.trial.choices, choice)), _SMALL)
-            if counts and _STEEP <= counts.ratio <= _CUBIC:
+            if counts and _STEEP <= counts.ratio <= _CUBIC and counts.large.work < preview.large.work:
                 return counts
         return preview
 
@@ -139,6 +143,20 @@ class Invariant(Oracle):
     watch = "repeated"
     starts = (Trial(_SMALL), Trial(_SMALL, links="tree"))
     not_shown = "the flagged line ran, but did not repeat one result for every element of made-up input"
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        loop = site.loop
+        parts = [loop.target, *(loop.body.parameters if isinstance(loop.body, Function) else ())] if loop else []
+        own = {name.id for part in parts if part for name in part.find(Name)}
+        bound = {name.id for each in site.operation.find(Parameter) for name in each.find(Name)}
+        bound |= {name.id for each in site.operation.find(Loop) if each.target for name in each.target.find(Name)}
+        if (
+            loop
+            and loop.holds(site.operation)
+            and (own - bound) & set(re.findall(r"(?<![.\w$])[\w$]+", site.operation.text))
+        ):
+            raise NotApplicable("it reads the loop's own variable, so equal results would be the stubs' doing")
 
     def is_promising(self, trial: Trial, reply: Reply) -> bool:
         # Tied keys or empty collections would make any work look invariant.

@@ -1,11 +1,12 @@
 """The oracles for recursion and for loops that may not end: depth, cycles, call growth and progress."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scanners.fixes.site import Site
-from scanners.lanes.tree import Call, Constant
+from scanners.lanes.tree import Call, Constant, Name
 from scanners.model import Run
 from scanners.proof.oracle import Evidence, Oracle, ratio
 from scanners.proof.runner import LARGE_FUEL, Reply, Runner, Trial
@@ -80,38 +81,45 @@ class Cycle(Oracle):
 
 class CallGrowth(Oracle):
     watch = "descend"
-    starts = (Trial(_CHAIN, links="diamond"),)
+    starts = (Trial(6, links="diamond"),)
     not_shown = "the flagged call ran, but the calls did not grow geometrically on made-up input"
+    _SIZES = ((10, 15, 20), (5, 10, 15), (2, 7, 12), (3, 5, 7))  # The later ones are for calls that multiply faster.
 
     def progress(self, trial: Trial, reply: Reply) -> int:
-        return 0 if reply.stopped else min(reply.hits, 2 * trial.n)
+        return min(reply.hits, 2 * trial.n)
 
     def is_promising(self, trial: Trial, reply: Reply) -> bool:
-        return reply.ended and reply.hits >= 3
+        return reply.stopped in ("", "tests") and reply.hits >= 3
 
     def confirm(self, runner: Runner, trial: Trial, reply: Reply) -> Evidence | None:
-        for start in (10, 5, 2):
-            runs, last = self._calls(runner, replace(trial, most_hits=60_000), start)
-            if len(runs) < 3:
-                continue
-            # A polynomial's steps shrink, and an exponential's do not.
-            if ratio(runs) < max(2.3, 0.78 * ratio(runs[:2])):
-                return None
-            counts = ", ".join(f"{run.count:,} at N={run.n}" for run in runs[1:])
-            text = f"{runs[0].count:,} calls at N={start}, {counts} ({ratio(runs):.1f}× for every 5 more)"
-            return Evidence(replace(trial, n=runs[-1].n), runs, text, last)
+        for keys in dict.fromkeys((trial.keys, "disjoint", "tied")):
+            chosen = replace(trial, keys=keys, most_hits=40_000)
+            early, _ = self._calls(runner, chosen, (5, 7))
+            rate = math.sqrt(ratio(early)) if len(early) == 2 else 100
+            fitting = [sizes for sizes in self._SIZES if early and early[-1].count * rate ** (sizes[-1] - 7) < 100_000]
+            for sizes in fitting[:2]:
+                runs, last = self._calls(runner, chosen, sizes)
+                if len(runs) < 3:
+                    continue
+                # A polynomial's steps shrink, and an exponential's do not.
+                if ratio(runs) < max(2.3, 0.78 * ratio(runs[:2])):
+                    break
+                counts = ", ".join(f"{run.count:,} at N={run.n}" for run in runs[1:])
+                growth = f"{ratio(runs):.1f}× for every {sizes[1] - sizes[0]} more"
+                text = f"{runs[0].count:,} calls at N={sizes[0]}, {counts} ({growth})"
+                return Evidence(replace(chosen, n=sizes[-1]), runs, text, last)
         return None
 
     def recheck(self, runner: Runner, before: Evidence) -> Evidence | None:
-        runs, last = self._calls(runner, before.trial, before.runs[0].n)
+        runs, last = self._calls(runner, before.trial, [run.n for run in before.runs])
         if len(runs) < 3 or runs[2].count - runs[1].count > 1.25 * (runs[1].count - runs[0].count) + 2:
             return None
         return Evidence(before.trial, runs, _listed([f"{run.count:,}" for run in runs]), last)
 
-    def _calls(self, runner: Runner, trial: Trial, start: int) -> tuple[tuple[Run, ...], Reply]:
+    def _calls(self, runner: Runner, trial: Trial, sizes: Sequence[int]) -> tuple[tuple[Run, ...], Reply]:
         runs: list[Run] = []
-        for size in (start, start + 5, start + 10):
-            reply = runner.measure(replace(trial, n=size), LARGE_FUEL // 3)
+        for size in sizes:
+            reply = runner.measure(replace(trial, n=size), LARGE_FUEL // 2)
             if not (reply.ended and reply.hits):
                 break
             runs.append(Run(size, reply.hits))
@@ -156,7 +164,9 @@ class Progress(Oracle):
 
     def awkward(self, shapes: Shapes, key: str) -> Iterator[Choice]:
         kind = shapes.kind(key)
-        if kind == "number" or "added" in shapes.uses[key]:
+        test = self.site.loop.test if self.site.loop else None
+        is_end = self.site.target.shape.endswith("-step") and test and any(each.id == key for each in test.find(Name))
+        if (kind == "number" or "added" in shapes.uses[key]) and not is_end:
             numbers = (1, 0.1, 7) if self.site.target.shape == "inexact-step" else self._NUMBERS
             yield from (Choice(key, "constant", value) for value in numbers)
         if kind == "text" or (kind == "unknown" and "compared" in shapes.uses[key]):

@@ -1,15 +1,15 @@
 """Takes one row from its static evidence to a count, and from a proposed patch to a verified one."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
 from scanners.facts.project import Project
 from scanners.fixes.edits import Patch
 from scanners.fixes.propose import propose
 from scanners.fixes.site import Site, locate
-from scanners.model import Fix, Proof, Row, Run, Span
+from scanners.model import Fix, Proof, Row, Span
 from scanners.options import Options
 from scanners.proof import Rescan, engines
 from scanners.proof.bench import Bench, Demonstration
@@ -20,11 +20,13 @@ from scanners.proof.oracles_walks import CallGrowth, Cycle, Depth, Progress, Sta
 from scanners.proof.regression import failing_test
 from scanners.proof.sandbox import Budget, BudgetSpent, Stopped, Unloadable
 from scanners.proof.search import search
-from scanners.proof.verify import Rejected, changed_range, verify
+from scanners.proof.verify import Rejected, Unfinished, changed_range, verify
 
 RUN_FUEL = 120_000_000_000  # About 20 seconds.
 ROW_FUEL = 16_000_000_000
+_ROW_FEE = 200_000_000  # For the work outside the sandbox: cutting out, and scanning a patch again.
 _MOST_STUBS = 4
+_LONGEST_TEST = 12_000
 _ORACLES: dict[str, type[Oracle]] = {
     **dict.fromkeys(("CX-1", "CX-2", "CX-5", "inner-loop", "pass"), Growth),
     "CX-3": CostPerElement,
@@ -71,12 +73,16 @@ class Prover:
         site = locate(self._project, row.defect, row.target) if row.target else None
         if site is None:
             raise NotApplicable("the flagged code could not be cut out")
+        self._fuel -= _ROW_FEE
         oracle = (_ORACLES.get(site.target.shape) or _ORACLES[row.defect])(site)
         patch = _proposal(site)
-        with self._allowance() as budget:
-            shown = _demonstrate(Bench(self._home, budget), oracle, patch)
-            with closing(shown.runner):
-                return self._reported(row, shown, patch)
+        with self._allowance() as budget, closing(_demonstrations(Bench(self._home, budget), oracle, patch)) as found:
+            proved, may_retry = self._reported(row, next(found), patch)
+            if may_retry:  # The function failed after its loop, so compare the results of the loop alone.
+                with suppress(NotShown, BudgetSpent):
+                    again, _ = self._reported(row, next(found), patch)
+                    return again if again.fix.verified else proved
+            return proved
 
     @contextmanager
     def _allowance(self) -> Iterator[Budget]:
@@ -87,23 +93,24 @@ class Prover:
         finally:
             self._fuel -= granted - budget.fuel
 
-    def _reported(self, row: Row, shown: Demonstration, patch: Patch | None) -> Row:
+    def _reported(self, row: Row, shown: Demonstration, patch: Patch | None) -> tuple[Row, bool]:
+        """The row with its count and its patch, and whether a smaller scope might yet verify the patch."""
         evidence, assumed = shown.evidence, _assumed_list(shown)
         text, fix = evidence.text + (f" if `{assumed}` is a list" if assumed else ""), row.fix
-        fixed_runs: tuple[Run, ...] = ()
-        test = failing_test(shown)
+        proof, may_retry = Proof("counted", "", bool(assumed), evidence.runs, test=_test(shown)), False
         if patch and not assumed:
             try:
                 after = verify(shown, patch, lambda files: self._rescan(files, row))
             except Rejected as reason:
                 _log.debug("the patch for %s:%d is rejected: %s\n%s", row.path, row.line, reason, patch.diff())
+                may_retry = isinstance(reason, Unfinished) and shown.setup.cut.entry is not None
                 if reason.is_doubt:
                     fix = Fix(f"{row.fix.text} The patch is not verified: {reason}.".strip(), patch.diff())
             else:
                 text += f"; with the fix {after.text}"
-                fix, fixed_runs = Fix(patch.summary, patch.diff(), verified=True), after.runs
+                fix, proof = Fix(patch.summary, patch.diff(), verified=True), replace(proof, fixed_runs=after.runs)
         text = f"{text[0].upper()}{text[1:]}. {_what_ran(shown)}."
-        return replace(row, proof=Proof("counted", text, bool(assumed), evidence.runs, fixed_runs, test), fix=fix)
+        return replace(row, proof=replace(proof, text=text), fix=fix), may_retry
 
 
 def _proposal(site: Site) -> Patch | None:
@@ -114,8 +121,17 @@ def _proposal(site: Site) -> Patch | None:
         return None
 
 
-def _demonstrate(bench: Bench, oracle: Oracle, patch: Patch | None) -> Demonstration:
-    """The first scope in which the defect shows. Those that hold the whole patch come first, to verify it in."""
+def _test(shown: Demonstration) -> str | None:
+    try:
+        test = failing_test(shown)
+    except Exception:  # Nor must a test that cannot be written.
+        _log.debug("writing a test for %s failed", shown.setup.cut.module.path, exc_info=True)
+        return None
+    return test if len(test) <= _LONGEST_TEST else None
+
+
+def _demonstrations(bench: Bench, oracle: Oracle, patch: Patch | None) -> Generator[Demonstration, None, None]:
+    """The scopes in which the defect shows; those that hold the whole patch first. Ends by raising `NotShown`."""
     site = oracle.site
     cover = Span(patch.path, *changed_range(patch)) if patch else None
     failure: NotShown | None = None
@@ -125,8 +141,7 @@ def _demonstrate(bench: Bench, oracle: Oracle, patch: Patch | None) -> Demonstra
         if setup is None or setup.runner.program in programs:
             continue
         programs.add(setup.runner.program)
-        with ExitStack() as cleanup:
-            cleanup.callback(setup.runner.close)
+        with closing(setup.runner):
             try:
                 setup.runner.prepare()
                 evidence = search(setup.runner, oracle)
@@ -137,9 +152,8 @@ def _demonstrate(bench: Bench, oracle: Oracle, patch: Patch | None) -> Demonstra
                     raise
                 failure = reason if failure is None or reason.hits > failure.hits else failure
             else:
-                cleanup.pop_all()
-                return Demonstration(bench, oracle, setup, evidence)
-    raise failure or NotApplicable("the flagged code could not be cut out")
+                yield Demonstration(bench, oracle, setup, evidence)
+    raise failure or NotShown("the flagged code could not be cut out")
 
 
 def _assumed_list(shown: Demonstration) -> str:

@@ -43,6 +43,7 @@ class Trial:
 class Reply:
     failure: str = ""  # Why the sandbox gave no answer.
     error: str = ""  # The type of what the code raised.
+    message: str = ""  # For the debug log alone.
     stopped: str = ""  # The limit that it reached: "work", "hits", "depth" or "tests".
     fuel: int = 0
     work: int = 0
@@ -155,9 +156,11 @@ def _reply(answer: str) -> Reply:
             name: min(max(0, int(data[name])), 10**12)
             for name in ("work", "hits", "depth", "repeats", "generated", "page_size", "rows_read")
         }
+        error, _, message = str(data["error"]).partition(": ")
         seen = [each for each in data["seen"][:_MOST_SIGHTINGS] if not isinstance(each[2], list | dict)]
         return Reply(
-            error=re.sub(r"[^\w ]", "", str(data["error"]))[:60],
+            error=re.sub(r"[^\w ]", "", error)[:60],
+            message=message[:200],
             stopped=str(data["stopped"]),
             made_subject=bool(data["made_subject"]),
             result=str(data.get("result", "")),

@@ -21,7 +21,7 @@ _MOST_LITERALS = 4
 # What calling a method shows. "name/2" is a call with two positional arguments, and "name" is any call.
 _PYTHON_METHODS = spelled(
     {
-        "items/0 keys/0 values/0 setdefault popitem": "dict",
+        "items/0 keys/0 values/0 setdefault popitem pop/2": "dict",
         "discard union/1 issubset issuperset intersection difference isdisjoint": "set",
         "append/1 extend/1 insert/2 pop/0 pop/1 popleft appendleft sort reverse/0 index/1 remove/1 count/1": "list",
         "lower/0 upper/0 strip lstrip rstrip split rsplit splitlines startswith endswith replace/2 encode partition "
@@ -145,6 +145,8 @@ class Shapes:
     def _shape(self, key: str) -> dict[str, Any]:
         uses = self.uses[key]
         shape: dict[str, Any] = {"kind": "record" if self._declared.get(key) == "record" else self._kind(key)}
+        if self._declared.get(key) == "own":
+            shape["own"] = True
         if "tested" in uses:
             shape["nullable"] = True
         if uses.keys() & {"compared", "literal"}:

@@ -35,6 +35,11 @@ class Rejected(Exception):
         self.is_doubt = is_doubt
 
 
+class Unfinished(Rejected):
+    def __init__(self) -> None:
+        super().__init__("the code never ran to its end on made-up input, so results could not be compared", True)
+
+
 def changed_range(patch: Patch) -> tuple[int, int]:
     edits = [edit for edit in patch.edits if not edit.is_import]
     return min(edit.start for edit in edits), max(edit.end for edit in edits)
@@ -142,12 +147,14 @@ def _compare(shown: Demonstration, patched: Runner, trials: Iterable[Trial]) -> 
         before = shown.runner.measure(trial, compare=True)
         if before.ended:
             after = patched.measure(trial, compare=True)
-            if (after.ended, after.error, after.result) != (True, before.error, before.result):
+            # When made-up input is of the wrong type, it does not matter how far either version got.
+            is_same = after.result == before.result or before.error in ("TypeError", "AttributeError")
+            if not (after.ended and after.error == before.error and is_same):
                 _log.debug("%s gave %s, and with the patch %s", trial, before, after)
                 raise Rejected("it changes a result")
             is_exercised |= bool(before.hits) and not before.error
     if not is_exercised:
-        raise Rejected("the code never ran to its end on made-up input, so results could not be compared", True)
+        raise Unfinished
 
 
 def _compare_unhashable(shown: Demonstration, patched: Runner) -> None:

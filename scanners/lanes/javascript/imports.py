@@ -4,12 +4,14 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from scanners.lanes.layout import Layout
 
 _ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".vue", "/index.ts", "/index.tsx", "/index.js", "/index.jsx")
 _SOURCE = re.compile(r"\.([cm]?[jt]s|[jt]sx|vue|svelte)$")
+_COMPILED = re.compile(r"\.[cm]?jsx?$")
 _COMMENTS_AND_TRAILING_COMMAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.S)
 _FRAMEWORK_ALIAS = re.compile(r"(?:[@~]|~~)/(.*)|\$(lib/.*)")
 _LODASH = re.compile(r"^(?:lodash(?:-es)?|underscore|es-toolkit(?:/compat)?|_)(?:[./]|$)")
@@ -17,9 +19,13 @@ _MOST_EXTENDS = 5
 
 
 def locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
+    return layout.remember(("script", importer.rpartition("/")[0], source), lambda: _locate(layout, importer, source))
+
+
+def _locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
     for base in _bases(layout, importer, source):
         stem = posixpath.normpath(base)
-        for each in dict.fromkeys((stem, re.sub(r"\.[cm]?jsx?$", "", stem))):  # TypeScript imports "./a.js" for a.ts.
+        for each in dict.fromkeys((stem, _COMPILED.sub("", stem))):  # TypeScript imports "./a.js" for a.ts.
             for ending in _ENDINGS:
                 path = (each + ending).removeprefix("./")
                 if layout.has(path) and _SOURCE.search(path):
@@ -27,6 +33,7 @@ def locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
     return []
 
 
+@lru_cache(maxsize=1 << 14)
 def canonical(name: str) -> str:
     """One spelling for lodash and its kin, and for Node's own modules."""
     return _LODASH.sub("lodash.", name.removeprefix("node:").lstrip("./")).removesuffix(".")

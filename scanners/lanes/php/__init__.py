@@ -19,6 +19,7 @@ LANE = Lane(
         lazy="a generator",
     ),
     overflow="runs out of memory, a fatal error that no `catch` stops",
+    local_functions=r"(\$\w+) *= *(?:static +)?function\b",
     scoping="function",
     sharing="project",
     map_elements="values",

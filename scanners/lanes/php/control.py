@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.php.calls import Calls
-from scanners.lanes.tree import Assign, Block, Exit, If, Loop, Node, Switch, Try, Unary, Unknown
+from scanners.lanes.tree import Assign, Binary, Block, Call, Constant, Exit, If, Loop, Name, Node, Switch, Try, Unary, Unknown
+
+_NEXT_ROW = re.compile(r"fetch(Associative|Numeric|Object|_assoc|_row|_array|_object)?|(mysqli|pg)_fetch_\w+|fgets|fgetcsv")
 
 
 class Control(Calls):
@@ -55,6 +58,7 @@ class Control(Calls):
     def on_while_statement(self, syntax: Syntax) -> Node:
         loop = self._loop(syntax)
         loop.test, loop.tests_last = self.field(syntax, "condition"), syntax.type == "do_statement"
+        _read_rows(loop)
         return loop
 
     on_do_statement = on_while_statement
@@ -117,3 +121,14 @@ class Control(Calls):
         """Its value outlives the call, so the one written here is only the first."""
         start, end, first = syntax.start_byte, syntax.end_byte, self.optional(syntax, "value")
         return Assign(start, end, self.field(syntax, "name"), Unknown(start, end, [first] if first else []))
+
+
+def _read_rows(loop: Loop) -> None:
+    """Turns `while ($row = $result->fetch())` into a loop over the result."""
+    test = loop.test
+    if isinstance(test, Binary) and test.op == "!=":
+        test = test.left if isinstance(test.right, Constant) else test.right if isinstance(test.left, Constant) else test
+    if loop.tests_last or not (isinstance(test, Assign) and isinstance(call := test.value, Call)):
+        return
+    if _NEXT_ROW.fullmatch(call.name) and not (call.receiver and any(isinstance(each, Name | Call) for each in call.args)):
+        loop.source, loop.target, loop.test = call.receiver or call, test.target, None

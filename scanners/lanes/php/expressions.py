@@ -15,6 +15,7 @@ from scanners.lanes.tree import (
     Constant,
     Emit,
     Field,
+    Function,
     If,
     Index,
     Name,
@@ -101,6 +102,8 @@ class Expressions(Lowering):
         left = syntax.child_by_field_name("left")
         if left and left.type == "subscript_expression" and len(self.named(left)) == 1:
             return Call(start, end, Field(start, left.end_byte, self.inner(left), APPEND), [value])
+        if isinstance(value, Function) and left and left.type == "variable_name":
+            value.name = self.text(left)
         return Assign(start, end, self.target(left) if left else Unknown(start, start), value)
 
     on_reference_assignment_expression = on_assignment_expression

@@ -47,6 +47,7 @@ FRAMEWORKS = Frameworks(
     global_authentication=r"Route::middleware\([^)]*['\"]auth\b|['\"]middleware['\"] *=> *\[?['\"]auth\b",
     queries=rf"{_STATIC}\.(all|get|pluck|cursor|lazy|findMany|{_BUILDER})\(\)$"
     rf"|\.({_BUILDER})\(\)(\.\w+\(\))*\.(get|pluck|cursor|lazy)\(\)$|^this\.(hasMany\w*|belongsToMany|morph\w*Many)\(\)$"
+    r"|(?i:pdo|db|dbh|conn|connection|mysqli)(\(\))?\.(prepare|query|executeQuery)\(\)$|^(mysqli|pg)_fetch_\w+\(\)$"
     r"|\.(findAll|findBy|getResult|getArrayResult|getScalarResult|toIterable|fetchAll\w*|fetchFirstColumn|fetch_all"
     r"|get_results|get_col|createQueryBuilder|loadMultiple|result_array)\(\)$|^(get_posts|get_users|mysqli_fetch_all)\(\)$",
     lookups=r"\.(find|findOrFail|findOne\w*|first|firstOrFail|firstOrCreate|firstWhere|sole|value|getSingle\w*Result"
@@ -54,13 +55,14 @@ FRAMEWORKS = Frameworks(
     query_steps=words(
         f"{_BUILDER.replace('|', ' ')} get pluck cursor lazy orWhere andWhere whereRaw join leftJoin innerJoin "
         "distinct groupBy having offset skip addSelect addOrderBy setParameter setParameters setFirstResult getQuery "
-        "getResult getArrayResult toIterable from withCount toBase"
+        "getResult getArrayResult toIterable from withCount toBase "
+        "fetchAll fetchAllAssociative fetchFirstColumn fetch_all get_result"
     ),
     limits=words("limit take paginate simplePaginate cursorPaginate forPage setMaxResults posts_per_page"),
     inputs=rf"{_REQUEST}\.(input|all|get|post|json|only|except|collect|array|integer|string|validate|validated|safe|file"
     r"|query|getContent|toArray|getPayload|getParsedBody|getQueryParams|getParams?|getData|get_json_params|get_param)\(\)$"
     rf"|{_REQUEST}\.(request|query|files|getPayload\(\))\.(all|get|getInt)\(\)$|^request\(\)$|^\$_(POST|GET|REQUEST|FILES)$",
-    records=r"^(file|SplFileObject)\(\)$|\.(getRecords|getRowIterator|smembers|lrange|hgetall)\(\)$"
+    records=r"^(file|fgets|fgetcsv|SplFileObject)\(\)$|\.(getRecords|getRowIterator|smembers|lrange|hgetall)\(\)$"
     r"|(\$resp\w*|\bHttp\.\S+)\.(json|toArray|collect|decodeJson)\(\)$",
     code_sized=r"^(config|env|getenv|get_object_vars|get_class_\w+|class_\w+|func_get_args|Reflection\w+)\(\)|^\$_(ENV|SERVER)"
     r"|\.(cases|getFillable|getAttributes|getFieldNames|getProperties|getMethods|getParameters)\(\)$",

@@ -19,6 +19,7 @@ LANE = Lane(
         lazy="`Enumerator::Lazy`",
     ),
     overflow="raises SystemStackError, which a plain `rescue` does not catch",
+    local_functions=r"(\w+) *= *(?:->|lambda\b|proc\b)",
     scoping="closure",
     sharing="project",
     implicit_this=True,

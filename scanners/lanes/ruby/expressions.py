@@ -18,6 +18,7 @@ from scanners.lanes.tree import (
     Collection,
     Constant,
     Field,
+    Function,
     Index,
     Name,
     Node,
@@ -79,6 +80,8 @@ class Expressions(Lowering):
         target = self.target(syntax.child_by_field_name("left"))
         op = self.field_text(syntax, "operator").removesuffix("=") if syntax.type != "assignment" else ""
         start, end, value = syntax.start_byte, syntax.end_byte, self.field(syntax, "right")
+        if isinstance(value, Function) and isinstance(target, Name):
+            value.name = target.id
         if op == "-" and isinstance(value, Collection) and len(value.items) == 1:
             return Call(start, end, Field(start, target.end, target, "delete"), value.items)
         return Assign(start, end, target, value, _OPERATORS.get(op, op))

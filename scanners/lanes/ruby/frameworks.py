@@ -43,7 +43,7 @@ FRAMEWORKS = Frameworks(
     anonymous=r"skip_before_action\W+\w*(authenticat|require_(login|user))|allow_unauthenticated_access",
     global_authentication=r"class ApplicationController\b[\s\S]{0,1500}?"
     r"(before_action\W+(authenticate|require_(login|user|auth))|include Authentication)",
-    queries=rf"{_MODEL}\.(all|select|distinct|ids|dataset)\(\)$|\.({_RELATION}|pluck)\(\)$|\.where\(\)\.not\(\)$"
+    queries=rf"{_MODEL}\.(all|select|distinct|ids|dataset|select_map)\(\)$|\.({_RELATION}|pluck)\(\)$|\.where\(\)\.not\(\)$"
     r"|\.(select_all|select_rows|select_values|exec_query)\(\)$|^DB\[\](\.\w+\(\))*$",
     lookups=rf"{_MODEL}(\.\w+(\(\))?)*\.(find|create!?)\(\)$|\.(find_by(?!_sql)\w*!?|find_or_\w+!?|find_sole_by|sole)\(\)$"
     r"|\.(maximum|minimum|average|exists\?|pick|update_all|delete_all)\(\)$",

@@ -156,7 +156,7 @@ class Definitions(Calls):
             body.definitions.append(method)
         elif name in ("include", "prepend", "extend"):
             body.bases.extend(_type(self.text(each)) for each in given)
-        elif name in ("included", "class_methods") and block:
+        elif name in ("included", "class_methods", "helpers") and block:
             self._declare_all(block, body)
         elif name in ("scope", "define_method") and symbols and isinstance(call := self.lower(statement), Call):
             for function in (each for each in call.args if isinstance(each, Function)):

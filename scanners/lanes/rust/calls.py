@@ -66,6 +66,9 @@ class Calls(Control):
         if self.text(function).rpartition("::")[2] in _RUNNERS and (body := self._run_at_once(given)):
             return body
         args = self.each(given)
+        if self.text(function).endswith("spawn") and len(given) == 1 and given[0].type == "async_block":
+            details = (), None, args[0]
+            args = [self.function(given[0], "", lambda: details, is_lambda=True)]
         if len(args) == 1 and _wraps(callee):
             return args[0]
         return self.call(syntax, callee, args, type_args=type_args)

@@ -86,7 +86,8 @@ function fallback(base, isRecord) {
   return new Proxy(base, {
     get(_, name, self) {
       const tag = tags.get(self) ?? INSTANCE;
-      const owner = isRecord && name !== 'constructor' && world.classes.find((each) => Object.hasOwn(each, name));
+      const mayAdopt = isRecord && typeof name === 'string' && (tag.key === 'this' || !shapeOf('.' + name).own);
+      const owner = mayAdopt && name !== 'constructor' && world.classes.find((each) => Object.hasOwn(each, name));
       if (owner) return see(tag.key, 'field', name), Reflect.get(owner, name, self);
       if (isRecord && name === Symbol.iterator) return () => someElements(tag);
       if (isRecord && name === Symbol.toPrimitive) return () => textOf(tag.index);

@@ -93,7 +93,8 @@ class Open(Made):
 
 class Record(Open):
     def __getattr__(self, name: str) -> Any:
-        for owner in world.classes:  # Any record may be an instance of a class that was cut out.
+        is_barred = world.shape(f".{name}").get("own") and self._key_ not in ("self", "cls")
+        for owner in () if is_barred else world.classes:  # Any record may be an instance of a class that was cut out.
             if name in vars(owner) and not name.endswith("__"):
                 world.see(self._key_, "field", name)
                 member = vars(owner)[name]
@@ -129,6 +130,8 @@ class Probe(Open, str):
         world.see(self._key_, "compared")
         if isinstance(other, int | float) or is_field_name(other):
             world.see(self._key_, "literal", other)
+        elif type(other) is str and other != OUTER_TEXT:
+            world.see(self._key_, "text")
         elif isinstance(other, Made) and other._index_ is None and self._index_ is not None:
             world.see(self._key_, "literal", OUTER_TEXT)
         return str.__eq__(self, other) is True

@@ -86,6 +86,7 @@ const hooks = {
   enter() {
     const before = metering;
     metering = true;
+    work++;
     return before;
   },
   leave: (before, value) => ((metering = before), value),

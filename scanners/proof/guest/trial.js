@@ -35,7 +35,7 @@ globalThis.__run__ = (request) => {
   const outcome = { error: 'an unsettled promise' };
   finish(() => programs[request.program]()()).then(
     (result) => Object.assign(outcome, { result, error: '' }),
-    (error) => (outcome.error = error === STOP ? '' : error instanceof Error ? error.name : 'Error'),
+    (error) => (outcome.error = error === STOP ? '' : error instanceof Error ? `${error.name}: ${error.message}` : 'an error'),
   );
   return () => report(outcome);
 };

@@ -111,7 +111,7 @@ def run(text: str) -> str:
     except Stop:
         pass
     except BaseException as failure:
-        error = type(failure).__name__
+        error = f"{'an error' if isinstance(failure, hooks.Raised) else type(failure).__name__}: {failure}"
     reply = {
         "error": error,
         **{name: getattr(meter, name) for name in ("stopped", "work", "hits", "depth", "repeats", "generated")},

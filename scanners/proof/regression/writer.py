@@ -162,6 +162,8 @@ class Writer:
         if shape["kind"] == "dict" and index is None and "outer" in self.uses[f"{key}[]"]:  # Looked up by a parameter.
             start = f'"k": {self.value(f"{key}[]", None)}'
             made = f"{{{start}, {'**' if self.site.is_python else '...'}{made}}}"
+        if shape["kind"] == "dict" and None in self.uses[key]["entry"] and self.site.is_python and size != 0:
+            made = self.with_fields(made, {"__missing__": self.function("", self.value(f"{key}[]", "k"), "0")}, set())
         return self._fields(key, index, made)
 
     def _stub(self, key: str, index: str | None, owner: str) -> str:
