@@ -1,0 +1,33 @@
+"""Lists rows that only reading the code can judge."""
+
+import random
+import subprocess
+
+from benchmarks.accuracy.product import clone_of, new_rows, rows, share
+from scanners.lanes import EXTENSIONS
+
+COMMITS = 40
+SOURCES = [f"*.{extension}" for extensions in EXTENSIONS.values() for extension in extensions]
+
+
+def describe(origin, row):
+    return f"{origin} {row['path']}:{row['line']} {row['status']} {row['class']} {row['message']}"
+
+
+def noise(clones, repositories):
+    checked = loud = 0
+    for repository in repositories:
+        clone = clone_of(clones, repository)
+        listing = ["git", "-C", clone, "rev-list", "--first-parent", "--min-parents=1", f"-n{COMMITS}", "HEAD", "--"]
+        for commit in subprocess.run([*listing, *SOURCES], capture_output=True, text=True, check=True).stdout.split():
+            shown = new_rows("check", f"{commit}^..{commit}", "--repo", clone)
+            checked, loud = checked + 1, loud + bool(shown)
+            for row in shown:
+                print(describe(f"{repository}@{commit[:10]}", row), flush=True)
+    print(f"commits with a row: {share(loud, checked)}")
+
+
+def sample(trees, status, wanted):
+    found = [describe(tree.name, row) for tree in trees for row in rows("scan", tree) if row["status"] == status]
+    drawn = random.Random(0).sample(found, min(wanted, len(found)))
+    print(*sorted(drawn), f"{len(drawn)} of {len(found)} rows drawn", sep="\n")
