@@ -10,7 +10,7 @@ from scanners.intent.contract import Contract, interior_names
 from scanners.intent.control import Control
 from scanners.intent.flags import Flags
 from scanners.intent.inputs import Inputs
-from scanners.intent.model import Construct, Intent, unknown
+from scanners.intent.model import WITHOUT_EVIDENCE, Construct, Intent, unknown
 from scanners.intent.results import result_parts
 from scanners.intent.structure import class_parts, function_part, shared_helper_part
 from scanners.intent.study import Part, Study
@@ -49,7 +49,16 @@ def classify(study: Study) -> list[Part]:
     for each in classes:
         parts += class_parts(study, each) if isinstance(each, Class) and each.form == "class" else ()
     parts += [shared_helper_part(study, each) for each in study.shared_helpers]
-    return [*parts, *flags.parts()]
+    return [_cited_from_outside(study, each) for each in (*parts, *flags.parts())]
+
+
+def _cited_from_outside(study: Study, part: Part) -> Part:
+    """Cite or downgrade."""
+    judgement = part.judgement
+    if judgement.tag != "ESSENTIAL":
+        return part
+    outside = tuple(each for each in judgement.cites if not study.covers(each))
+    return replace(part, judgement=replace(judgement, cites=outside) if outside else WITHOUT_EVIDENCE)
 
 
 def _function_parts(study: Study, function: Function, flags: Flags) -> Iterator[Part]:

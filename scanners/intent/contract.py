@@ -79,16 +79,16 @@ class Contract:
         self._cases = list(dict.fromkeys(filter(None, (case_around(each.node) for each in self._tests))))
 
     def _is_reached(self, function: Function) -> bool:
-        return bool(self._study.outside(function) or self._study.triggers(function))
+        return bool(self._study.outside(function) or self._study.triggers.of(function))
 
     def goal(self) -> str:
         sentences = [self._who_calls(), self._what_they_get(), self._what_tests_claim(), *self._what_is_written()]
-        if not (self._callers or self._tests or any(map(self._study.triggers, self._boundary))):
+        if not (self._callers or self._tests or any(map(self._study.triggers.of, self._boundary))):
             sentences[0] = "No caller or test is in sight, so there is no evidence of what it must do."
         return " ".join(filter(None, sentences))
 
     def _who_calls(self) -> str:
-        triggered = [each for each in self._boundary if self._study.triggers(each)]
+        triggered = [each for each in self._boundary if self._study.triggers.of(each)]
         if not self._callers:
             return (
                 f"A framework runs it, as {listed(map(self._role, triggered))}." if triggered else "Only tests use it."
@@ -167,7 +167,7 @@ class Contract:
     def _caller_evidence(self) -> Iterator[Evidence]:
         groups: dict[str, list[Cite]] = {}
         for function in self._boundary[:_MOST_BOUNDARIES]:
-            if places := self._study.triggers(function):
+            if places := self._study.triggers.of(function):
                 groups.setdefault("Has a framework run it.", []).extend(places)
             for site in (each for each in self._study.outside(function) if not each.is_test):
                 groups.setdefault(self._describe(site, function), []).append(site.cite)
@@ -227,7 +227,7 @@ class Contract:
     def _steps(self, function: Function) -> Iterator[str]:
         if not self._study.outside(function):
             step = f"It keeps the signature and the outcome that a framework expects of {self._role(function)}."
-            yield from [step] * bool(self._study.triggers(function))
+            yield from [step] * bool(self._study.triggers.of(function))
             return
         accepts, result = self._accepts(function), _promise(self._reading(function), function)
         if not any(each.call for each in self._study.outside(function)) and function.role != "getter":

@@ -16,7 +16,7 @@ from scanners.intent.model import WITHOUT_EVIDENCE, ConstructKind, Judgement, Sm
 from scanners.intent.outcome import Outcome, only_logs
 from scanners.intent.study import Part, Study
 from scanners.intent.suspects import suspect_branch, suspect_loop
-from scanners.intent.values import Input, input_at
+from scanners.intent.values import Input
 from scanners.intent.wording import cite, names, ticked
 from scanners.lanes.tree import (
     Assign,
@@ -24,6 +24,7 @@ from scanners.lanes.tree import (
     Block,
     Call,
     Constant,
+    Emit,
     Exit,
     Field,
     Function,
@@ -76,7 +77,8 @@ class Control:
     def _branch(self, branch: If) -> Part:
         if judgement := proofs.same_arms(branch):
             return _part("branch", branch, judgement, branch.test, branch.then)
-        if decided := self._decided(branch):
+        # Even a `yield` that never runs makes its function a generator.
+        if not any(each.is_yield for each in branch.find(Emit)) and (decided := self._decided(branch)):
             outcome, judgement = decided
             dead = branch.otherwise if outcome else branch.then
             part = _part("branch", branch, judgement, *filter(None, (branch.test, dead)))
@@ -105,7 +107,7 @@ class Control:
         return outcome, self._study.proven(self._function, smell, claim, *(each.cite for each in sites))
 
     def _inputs_in(self, test: Node) -> list[Input]:
-        return list(dict.fromkeys(filter(None, (input_at(each, self._inputs.all) for each in test.walk()))))
+        return list(dict.fromkeys(filter(None, (self._inputs.at(each) for each in test.walk()))))
 
     def _witnessed(self, branch: If) -> Judgement | None:
         """Calls whose written arguments send the test each way."""
@@ -140,12 +142,12 @@ class Control:
         for subject in filter(None, subjects):
             if judgement := self._declared_presence(subject, len(subjects) == 1):
                 return judgement
-        if branch.otherwise is None and always_exits(branch.then) and not self._study.triggers(self._function):
+        if branch.otherwise is None and always_exits(branch.then) and not self._study.triggers.of(self._function):
             return unknown("A guard: no caller, test or type shows that this state occurs. A test of it would decide.")
         return None
 
     def _declared_presence(self, subject: Node, is_whole_test: bool) -> Judgement | None:
-        if found := input_at(subject, self._inputs.all):
+        if found := self._inputs.at(subject):
             declared = found.parameter.text.partition(found.name)[2] if found.key is None else ""
             passing = [site.cite for site, each in self._inputs.outside(found) if each.value is None]
             is_typed, is_optional = bool(found.parameter.type and declared), ADMITS_NOTHING.search(declared)
@@ -171,13 +173,13 @@ class Control:
     def _undecided(self, branch: If) -> Judgement:
         if only_logs(branch.then) and (branch.otherwise is None or only_logs(branch.otherwise)):
             return unknown("It only logs. Whoever reads the logs can decide.")
-        is_for_a_client = bool(self._study.triggers(self._function))
+        is_for_a_client = bool(self._study.triggers.of(self._function))
         if _own_throws(branch) and self._study.observer(self._function) and not is_for_a_client:
             return unknown("No caller handles its error and no test expects it. A test of it would decide.")
         return self._by_flow(branch, branch.test)
 
     def _switch(self, switch: Switch) -> Judgement:
-        found = input_at(switch.subject, self._inputs.all) if switch.subject else None
+        found = self._inputs.at(switch.subject) if switch.subject else None
         supplies = self._inputs.outside(found) if found else []
         choices = {each.value.identity: site.cite for site, each in supplies if each.value}
         if len(choices) > 1:

@@ -75,6 +75,14 @@ class Inputs:
         uses = wanted.variable.uses if wanted.variable else ()
         return any(self.study.project.storage.changes(each) for use in uses for each in _chain_above(use))
 
+    @cached_property
+    def _followed(self) -> list[Input]:
+        return [each for each in self.all if each.variable and not is_hidden(each.variable)]
+
+    def at(self, node: Node) -> Input | None:
+        """The input whose value, as it was passed, the node is."""
+        return input_at(node, self._followed)
+
     def given(self, site: Site, wanted: Input) -> Given:
         is_part = isinstance(wanted.parameter.target, Pattern) and wanted.key is None
         return HIDDEN if is_part else given(self.study.project, site, wanted)
@@ -84,7 +92,7 @@ class Inputs:
         if wanted not in self._supplies:
             found = ((site, self.given(site, wanted)) for site in self.study.sites(self.function))
             self._supplies[wanted] = [
-                (site, each) for site, each in found if not (each.node and input_at(each.node, self.all) is wanted)
+                (site, each) for site, each in found if not (each.node and self.at(each.node) is wanted)
             ]
         return self._supplies[wanted]
 
@@ -104,7 +112,7 @@ class Inputs:
         """The way that the branch goes for the site's arguments, if they settle it."""
 
         def lookup(node: Node) -> Value | None:
-            found = input_at(node, self.all)
+            found = self.at(node)
             if found is None:
                 return value_of(self.study.project, node)
             supplied = self.given(site, found)
@@ -211,7 +219,8 @@ def _is_compared_with_nothing(node: Node) -> bool:
 def _is_name(node: Node) -> bool:
     while isinstance(node, Field):
         node = node.owner
-    return isinstance(node, Name | Constant)
+    is_local = isinstance(node, Name) and node.variable is not None and not node.variable.is_top_level
+    return isinstance(node, Name | Constant) and not is_local
 
 
 def _chain_above(use: Name) -> Iterator[Node]:

@@ -120,7 +120,7 @@ class Pins:
         return node.member in self._entrances or any(found is each for each in self._study.roots)
 
     def _is_requested(self, function: Function, case: Case) -> bool:
-        route = self._study.route(function)
+        route = self._study.triggers.route(function)
         return bool(route) and f"/{route}" in case.node.text
 
     def _calls(self, node: Node) -> Iterator[tuple[Call, Function]]:

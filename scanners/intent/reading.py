@@ -32,6 +32,7 @@ from scanners.lanes.tree import (
     Switch,
     Try,
     Unary,
+    Unknown,
 )
 
 Way = Literal["test", "iterate over", "search", "count", "reorder", "compare", "return", "pass on"]
@@ -76,11 +77,18 @@ def reads_of(variable: Variable) -> list[Name]:
 
 
 def is_hidden(variable: Variable) -> bool:
-    """Whether the variable may be read where its uses do not show."""
+    """Whether the variable may be read or bound where its uses do not show."""
     function = variable.function
     if variable.is_top_level or function.damaged or variable.name in function.outer_names:
         return True
+    if any(map(_is_in_a_case_pattern, variable.uses)):
+        return True
     return dialect_of(function).reflection.search(function.text) is not None or unseen_uses(variable)
+
+
+def _is_in_a_case_pattern(name: Name) -> bool:
+    outer = next((each for each in name.ancestors() if not isinstance(each, Unknown)), None)
+    return isinstance(name.parent, Unknown) and isinstance(outer, Block) and isinstance(outer.parent, Switch)
 
 
 class _Reader:

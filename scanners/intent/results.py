@@ -103,11 +103,11 @@ def _unread(
     study: Study, function: Function, step: Step, readings: list[tuple[Site, Reading]], fields: dict[Step, list[Node]]
 ) -> Judgement:
     if not any(site.is_sure for site, _ in readings):
-        if places := study.triggers(function):
+        if places := study.triggers.of(function):
             return unknown("It goes to a framework. Check what is read beyond that to decide.", places[0])
         return WITHOUT_EVIDENCE
     for site, reading in readings:
-        strangers = [node for name, node in reading.methods.items() if name not in fields]
+        strangers = [node for name, node in (*reading.methods.items(), *reading.fields.items()) if name not in fields]
         escapes = [node for way, node in reading.ways.items() if way != "test"] + strangers
         if site.is_test and site.is_sure and "compare" in reading.ways:
             return essential("A test compares the whole result.", cite(reading.ways["compare"]))

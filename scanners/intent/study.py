@@ -10,18 +10,16 @@ from functools import cached_property
 from scanners.facts.calls import results_of
 from scanners.facts.provenance import yields_of
 from scanners.intent.census import Census, Definition, Enumerator, Gap, Lines, Site, home_of, is_distinctive
-from scanners.intent.exposure import by_class, exposures, foreign_base
+from scanners.intent.exposure import by_class, exposures
 from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accidental, unknown
 from scanners.intent.reading import Reading, reading_of
 from scanners.intent.target import find_target
+from scanners.intent.triggers import Triggers
 from scanners.intent.wording import cite
-from scanners.lanes.tree import Call, Class, Constant, Field, Function, Name, Node, Parameter
+from scanners.lanes.tree import Class, Field, Function, Name, Node, Parameter
 from scanners.triage.code import Code
-from scanners.triage.files import LIVE
-from scanners.triage.hidden_uses import RUNTIME_NAME
 from scanners.triage.rubric import Cite
 
-_SHORTEST_ROUTE = 8
 _OWN_CLASS = re.compile(r"\b(?:cls|this|self|static)\(|__class__|\.constructor\b|\btype\(self\)")
 
 
@@ -52,12 +50,12 @@ class Study:
         self.project = self.code.project
         self.target = find_target(self.code, symbol)
         self.tickets = tickets
-        self._enumerator = Enumerator(code, self.ignored)
+        self.enumerator = Enumerator(code, self.ignored)
         self._censuses: dict[Definition, Census] = {}
         self._gaps: dict[Definition, Gap | None] = {}
         self._readings: dict[Node, Reading] = {}
         self._observers: dict[Function, Observer | None] = {}
-        self._triggers: dict[Function, list[Cite]] = {}
+        self.triggers = Triggers(self)
         self.helpers: list[Function] = []  # Outside the target, but used by nothing else.
         self.shared_helpers: list[Function] = []  # In its file, and used by others too.
         self._find_helpers()
@@ -81,6 +79,11 @@ class Study:
         if node.module is not self.target.module:
             return False
         return definition is None or any(each.holds(node) for each in (definition, *self.helpers))
+
+    def covers(self, place: Cite) -> bool:
+        """Whether the line lies inside the implementation."""
+        parts = (self.target.definition or self.target.module.main, *self.helpers)
+        return place.path == self.target.module.path and any(each.line <= place.line <= each.end_line for each in parts)
 
     def _find_helpers(self) -> None:
         candidates = list(self.roots)
@@ -120,7 +123,7 @@ class Study:
         """A constructor is reached through its class."""
         subject = _subject(definition)
         if subject not in self._censuses:
-            self._censuses[subject] = self._enumerator.take(subject)
+            self._censuses[subject] = self.enumerator.take(subject)
         return self._censuses[subject]
 
     def sites(self, definition: Definition) -> list[Site]:
@@ -143,7 +146,7 @@ class Study:
 
     def _all_gaps(self, definition: Definition) -> Iterator[Gap]:
         subject, census = _subject(definition), self.census(definition)
-        yield from exposures(self._enumerator, subject, census)
+        yield from exposures(self.enumerator, subject, census)
         if isinstance(definition, Function) and isinstance(subject, Class):
             if definition.decorators or subject.decorators or _OWN_CLASS.search(subject.text):
                 yield Gap("its class may be constructed without being named", cite(subject))
@@ -211,62 +214,17 @@ class Study:
             called = next((each for each in sites if each.call), None)
             outcome = "the effect for which it is called" if called else "the outcome for which it is handed on"
             return Observer(outcome, ((called or sites[0]).cite,))
-        if places := self.triggers(function):
+        if places := self.triggers.of(function):
             return Observer("what a framework gets from it", tuple(places[:1]))
         inner = (each.node for each in self.sites(function) if each.is_sure and each.node.scope is not function)
         callers = (root for node in inner for root in self.functions if root.holds(node))
         return next(filter(None, map(self.observer, callers)), None)
-
-    def route(self, function: Function) -> str:
-        """The path that it serves, if that is distinctive enough to search for."""
-        texts = map(_first_text, self._registrations(function))
-        paths = (each.strip("/") for each in texts if "/" in each or "." in each)
-        return next((path for path in paths if len(path) >= _SHORTEST_ROUTE), "")
-
-    def _registrations(self, function: Function) -> list[Call]:
-        marks = [each for each in function.decorators if isinstance(each, Call)]
-        entry = self.project.entries.of(function) if marks or not function.owner else None
-        return [*filter(None, [entry.registration]), *marks] if entry else []
-
-    def triggers(self, function: Function) -> list[Cite]:
-        """What makes a framework run it: requests for its route, its registration, templates, or its class's uses."""
-        if function not in self._triggers:
-            registered = [cite(each) for each in self._registrations(function)[:1]]
-            templates = self.census(function).templates if function.owner else []
-            found = self._requests(function) or registered or templates
-            self._triggers[function] = found or self._uses_of_its_class(function)
-        return self._triggers[function]
-
-    def _requests(self, function: Function) -> list[Cite]:
-        route, files = self.route(function), self.code.files
-        places = (
-            Cite(path, line)
-            for path in (files.containing(route, *LIVE, "test") if route else ())
-            for offset, line in files.occurrences(route, path)
-            if path != function.home.path and files.content(path)[offset - 1 : offset] == b"/"
-        )
-        return [each for each in places if not self._enumerator.is_ignored(each.path, each.line)]
-
-    def _uses_of_its_class(self, function: Function) -> list[Cite]:
-        owner = function.owner
-        if owner is None or not function.is_public or any(not each.is_test for each in self.outside(function)):
-            return []
-        if not (foreign_base(self.code, owner) or RUNTIME_NAME.fullmatch(function.name)):
-            return []
-        uses = [each.cite for each in self.outside(owner) if not owner.holds(each.node)]
-        heirs = [place for node, place in self.census(owner).types if isinstance(node, Class) and node is not owner]
-        return uses or heirs or [cite(each) for each in owner.decorators]
 
 
 def _may_be_injected(declaration: Node) -> bool:
     if not isinstance(declaration, Parameter):
         return False
     return bool(declaration.default or declaration.scope.decorators or (declaration.type and declaration.type.notes))
-
-
-def _first_text(call: Call) -> str:
-    first = call.args[0] if call.args else None
-    return first.value if isinstance(first, Constant) and isinstance(first.value, str) else ""
 
 
 def has_result(function: Function) -> bool:

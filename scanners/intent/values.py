@@ -201,7 +201,6 @@ def keeps_its_value(name: Name) -> bool:
 
 
 def input_at(node: Node, inputs: list[Input]) -> Input | None:
-    """The input whose value, as it was passed, the node is."""
     key = node.name if isinstance(node, Field) else step_of(node.key) if isinstance(node, Index) else None
     name = node.owner if isinstance(node, Field | Index) else node
     if not isinstance(name, Name) or not keeps_its_value(name):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from scanners.intent.dialect import dialect_of
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Block, Class, Constant, Field, Name, Node, Pair
@@ -37,6 +38,8 @@ def unseen_uses(variable: Variable) -> bool:
     offsets = (each for each in word_offsets(module.source, name.encode(), holder.start, holder.end))
     for offset in (each for each in offsets if each not in seen and not is_prose(module, each)):
         node = innermost(nodes_at(module, offset))
+        if isinstance(node, Constant) and dialect_of(node).is_modelled:
+            continue  # There, a string that can read a variable is a `Template`.
         is_key = isinstance(node, Constant) and isinstance(node.parent, Pair) and node.parent.key is node
         is_typed_key = module.source.startswith((b": ", b"?:"), offset + len(name.encode()))
         is_declared_key = is_typed_key and not isinstance(node, Constant)

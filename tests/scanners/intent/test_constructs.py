@@ -50,6 +50,27 @@ PYTHON = {
                 done = True
         def a(x): return target(x)
     """,
+    "a parameter that a case pattern binds again": """
+        def target(event, kind=None):  # want ACCIDENTAL one live value
+            match event:
+                case {"kind": kind}:
+                    pass
+            if kind is None:
+                return 0
+        def a(x): return target(x)
+    """,
+    "a dead branch that makes a generator": """
+        def target(x, stream=False):  # want ACCIDENTAL one live value
+            if stream:
+                yield x
+        def a(x): return list(target(x))
+    """,
+    "a record unpacked by position": """
+        def target(x): return {"low": x, "high": x}
+        def a(x):
+            first, second = target(x)
+            return first, second
+    """,
     "a parameter that only the recursion sets": """
         def target(node, depth=0):
             if depth > 5:
@@ -75,6 +96,28 @@ PYTHON = {
         def a(x):
             result = target(x)
             return result["total"] + result.get("low")
+    """,
+    "an unread field of a record class": """
+        @dataclass
+        class Summary:
+            total: int
+            count: int
+        def target(rows) -> Summary:
+            return Summary(
+                total=sum(rows),  # want ESSENTIAL
+                count=len(rows),  # want ACCIDENTAL never read
+            )
+        def a(x): return target(x).total
+    """,
+    "a field that the record's own code reads": """
+        @dataclass
+        class Summary:
+            total: int
+            count: int
+            @property
+            def mean(self): return self.total / self.count
+        def target(rows): return Summary(total=sum(rows), count=len(rows))
+        def a(x): return target(x).mean
     """,
     "an unread position": """
         def target(rows):
@@ -315,6 +358,13 @@ TYPESCRIPT = {
         function target(size, { width = size }) { return width; }
         export const a = (x) => target(x, x);
     """,
+    "a parameter that a handler shadows": """
+        function target(x,
+                        error = null) {  // want ACCIDENTAL one live value
+          try { x(); } catch (error) { if (error) { return 1; } }
+        }
+        export const a = (x) => target(x);
+    """,
     "a parameter read through arguments": """
         function target(first, second) { return arguments[1]; }
         export const a = (x) => target(x, x);
@@ -343,6 +393,13 @@ TYPESCRIPT = {
           };
         }
         export async function a(x) { const { rows } = await target(x); return rows; }
+    """,
+    "a field of a library's type": """
+        import type { Rgba } from "colours";
+        function target(x): Rgba {
+          return { red: x, alpha: 1 };  // want UNKNOWN never read
+        }
+        export const a = (x) => target(x).red;
     """,
     "a field read in a callback": """
         async function target(x) { return { rows: x, extra: 1 }; }

@@ -1,0 +1,83 @@
+"""The places that make a framework run a function which no code calls."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scanners.intent.exposure import foreign_base
+from scanners.intent.wording import cite
+from scanners.lanes.tree import Call, Class, Constant, Function
+from scanners.triage.census import find_uses
+from scanners.triage.files import LIVE
+from scanners.triage.hidden_uses import RUNTIME_NAME
+from scanners.triage.rubric import Cite
+from scanners.triage.symbols import file_symbol
+
+if TYPE_CHECKING:
+    from scanners.intent.study import Study
+
+_IMPORTER_BYTES = 100_000
+_SHORTEST_ROUTE = 8
+
+
+class Triggers:
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._known: dict[Function, list[Cite]] = {}
+
+    def route(self, function: Function) -> str:
+        """The path that it serves, if that is distinctive enough to search for."""
+        texts = map(_first_text, self._registrations(function))
+        paths = (each.strip("/") for each in texts if "/" in each or "." in each)
+        return next((path for path in paths if len(path) >= _SHORTEST_ROUTE), "")
+
+    def _registrations(self, function: Function) -> list[Call]:
+        marks = [each for each in function.decorators if isinstance(each, Call)]
+        entry = self._study.project.entries.of(function) if marks or not function.owner else None
+        return [*filter(None, [entry.registration]), *marks] if entry else []
+
+    def of(self, function: Function) -> list[Cite]:
+        """What makes a framework run it: requests for its route, its registration, templates, or its class's uses."""
+        if function not in self._known:
+            registered = [cite(each) for each in self._registrations(function)[:1]]
+            templates = self._study.census(function).templates if function.owner else []
+            found = self._requests(function) or registered or templates
+            found = found or self._uses_of_its_class(function)
+            self._known[function] = [each for each in found if not self._study.covers(each)] or (
+                found and self._importers
+            )
+        return self._known[function]
+
+    @cached_property
+    def _importers(self) -> list[Cite]:
+        """Where the target's file is brought in, and with it what the file registers."""
+        uses = find_uses(self._study.code, file_symbol(self._study.target.module.path), ("code",), _IMPORTER_BYTES).uses
+        return [each.cite for each in uses if each.resolved]
+
+    def _requests(self, function: Function) -> list[Cite]:
+        route, files = self.route(function), self._study.code.files
+        places = (
+            Cite(path, line)
+            for path in (files.containing(route, *LIVE, "test") if route else ())
+            for offset, line in files.occurrences(route, path)
+            if path != function.home.path and files.content(path)[offset - 1 : offset] == b"/"
+        )
+        return [each for each in places if not self._study.enumerator.is_ignored(each.path, each.line)]
+
+    def _uses_of_its_class(self, function: Function) -> list[Cite]:
+        owner = function.owner
+        if owner is None or not function.is_public or any(not each.is_test for each in self._study.outside(function)):
+            return []
+        if not (foreign_base(self._study.code, owner) or RUNTIME_NAME.fullmatch(function.name)):
+            return []
+        uses = [each.cite for each in self._study.outside(owner) if not owner.holds(each.node)]
+        heirs = [
+            place for node, place in self._study.census(owner).types if isinstance(node, Class) and node is not owner
+        ]
+        return uses or heirs or [cite(each) for each in owner.decorators]
+
+
+def _first_text(call: Call) -> str:
+    first = call.args[0] if call.args else None
+    return first.value if isinstance(first, Constant) and isinstance(first.value, str) else ""
