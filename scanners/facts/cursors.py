@@ -82,7 +82,8 @@ def _comparisons(use: Node, project: Project, follow: bool) -> Iterator[tuple[No
 
 
 def _in_call(call: Call, use: Node, project: Project, follow: bool) -> Iterator[tuple[Node, bool]]:
-    given = (each for step in steps_of(call) for each in step.args)
+    prepared = project.sizes.origins.literals(call.receiver) if isinstance(call.receiver, Name) else ()
+    given = (each for start in (call, *prepared) for step in steps_of(start) for each in step.args)
     texts = (part for each in given for value in project.sizes.origins.literals(each) for part in value.walk())
     yield from (each for text in texts if isinstance(text, Constant | Template) for each in _in_sql(text))
     callee = project.calls.callee(call) if follow else None

@@ -51,7 +51,7 @@ class Cycles:
         for local in in_bytes(home.lane.local_functions).finditer(home.source, unit.start + 1, unit.end):
             name = local[local.lastindex or 0]
             for at in word_offsets(home.source, name, local.end(), unit.end):
-                if home.source[at + len(name) : at + len(name) + 1] in b"(),":
+                if home.source.startswith((b"(", b")", b",", b".call", b".("), at + len(name)):
                     return True
         return False
 

@@ -36,6 +36,7 @@ from scanners.lanes.tree import (
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
+_FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
 _DEEPEST_HELPER = 2
 _BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
 _MOST_TRAILS = 12
@@ -215,7 +216,13 @@ class Descent:
             and not call.receiver.variable.is_top_level
         )
         own = moved(own, Move("field", call, call.name)) if not given else []
-        return [*own, *moved(self._each(given), Move("ask" if is_object else "call", call, call.name))]
+        return [
+            *own,
+            *moved(
+                self._each(given),
+                Move("ask" if is_object or matches(_FINDER_NAME, call.name) else "call", call, call.name),
+            ),
+        ]
 
     def _conditions(self, node: Node, column: str, query: Call) -> Iterator[Trail]:
         """The trails of the values that a query selects by, each move named for its column."""

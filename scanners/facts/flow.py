@@ -11,8 +11,10 @@ from scanners.lanes.tree import (
     Assign,
     Binary,
     Block,
+    Call,
     Constant,
     Exit,
+    Field,
     Function,
     If,
     Loop,
@@ -34,6 +36,16 @@ class _Jumps:
     owner: Loop | Switch
     breaks: list[Node] = field(default_factory=list)
     continues: list[Node] = field(default_factory=list)
+
+
+def _statements_in(statement: Node) -> Node | None:
+    """The block that a simple statement takes its value from, as in `let x = match y { ... }`."""
+    node: Node | None = statement
+    while isinstance(node, Assign | Exit | Call | Field):
+        node = node.callee if isinstance(node, Call) else node.owner if isinstance(node, Field) else node.value
+    is_compound = isinstance(node, Block | Switch | Try) or (isinstance(node, If) and isinstance(node.then, Block))
+    is_plain_loop = isinstance(node, Loop) and node.iteration is None
+    return node if node is not statement and (is_compound or is_plain_loop) else None
 
 
 class Graph:
@@ -81,7 +93,7 @@ class Graph:
             return self._add_loop(node, ends)
         if isinstance(node, Try):
             return self._add_try(node, ends)
-        here = self._link(ends, node)
+        here = self._link(self._add(_statements_in(node), ends), node)
         if isinstance(node, If):
             return [*self._add(node.then, here), *self._add(node.otherwise, here)]
         if isinstance(node, Switch):

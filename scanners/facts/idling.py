@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from scanners.facts.flow import Graph, is_endless
 from scanners.facts.project import Project
-from scanners.facts.storage import Access
+from scanners.facts.storage import OWN, Access
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Call, Emit, Exit, Field, If, Loop, Name, Node, Switch, This, Try, Unknown
@@ -36,14 +36,18 @@ class IdlePath:
 
 def idle_path(loop: Loop, project: Project) -> IdlePath | None:
     """Once such a path is taken, it is taken for ever."""
-    if is_endless(loop) or loop.test is None or loop.iteration is not None or not _is_predictable(loop.test, project):
+    test = None if is_endless(loop) else loop.test
+    if loop.iteration is not None or (test and not _is_predictable(test, project)):
         return None
-    graph = project.flow.graph(loop.scope)
-    watched = _reads(loop.test, project)
-    paths = [path for path in _paths(loop, graph, watched, project) if _is_idle(path, loop, project)]
+    watched = _reads(test, project) if test else []
+    paths = [
+        path for path in _paths(loop, project.flow.graph(loop.scope), watched, project) if _is_idle(path, loop, project)
+    ]
     explicit = (path for path in paths if not isinstance(path[-1], If | Switch | Loop) and not _passes_unspelled(path))
-    path = next(explicit, None)
-    return IdlePath(path[-1], True) if path else IdlePath(paths[0][-1], False) if paths else None
+    if path := next(explicit, None):
+        return IdlePath(path[-1], True)
+    is_on_locals = test is not None and all(each.root != OWN for each in watched)
+    return IdlePath(paths[0][-1], False) if paths and is_on_locals else None
 
 
 def _paths(loop: Loop, graph: Graph, watched: list[Access], project: Project) -> Iterator[list[Node]]:
@@ -76,6 +80,10 @@ def _is_idle(path: list[Node], loop: Loop, project: Project) -> bool:
     if not all(_is_predictable(each, project) for each in sources):
         return False
     carried = [access for each in sources for access in _reads(each, project) if not _is_per_round(access, loop)]
+    if is_endless(loop) and not (
+        carried and all(_is_predictable(each, project) for each in path if isinstance(each, Call))
+    ):
+        return False  # It is meant to go on, doing work that lies elsewhere.
     return not any(_may_change(point, carried, project) for point in path)
 
 
@@ -112,7 +120,7 @@ def _is_predictable(node: Node, project: Project) -> bool:
     """Whether the expression gives the same value as long as the function's own variables do."""
     for part in node.walk():
         is_opaque_call = isinstance(part, Call) and not project.library.does(part, *_READ_ONLY)
-        if is_opaque_call or isinstance(part, This | Assign | Unknown | Emit) or _is_set_elsewhere(part):
+        if is_opaque_call or isinstance(part, Assign | Unknown | Emit) or _is_set_elsewhere(part):
             return False
     return True
 
@@ -127,7 +135,7 @@ def _is_callee(node: Node) -> bool:
 
 
 def _reads(node: Node, project: Project) -> list[Access]:
-    names = (each for each in node.find(Name) if not _is_callee(each))
+    names = (each for each in node.walk() if isinstance(each, Name | This) and not _is_callee(each))
     return [access for each in names if (access := project.storage.access(each))]
 
 

@@ -134,7 +134,7 @@ def _fresh_copy(subject: Node, project: Project) -> Node | None:
 def _drops_first(assign: Assign, project: Project) -> bool:
     copy = project.library.does(assign.value, Op.COPY)
     value, whole, lower = copy.subject if copy else assign.value, None, None
-    if isinstance(value, Slice) and value.upper is None and value.module.lane.slices_copy:
+    if isinstance(value, Slice) and value.upper is None and (copy or value.module.lane.slices_copy):
         whole, lower = value.owner, value.lower
     elif (use := project.library.does(value, Op.SLICE)) and len(use.operands) == 1:
         whole, lower = use.subject if copy or not use.api.free else None, use.operand
@@ -154,4 +154,5 @@ def _indexed_by(loop: Loop, project: Project) -> Node | None:
     if (counting := project.library.does(loop.source, Op.RANGE)) and counting.inputs:
         return project.library.measured(counting.inputs[:2][-1])
     comparison = project.library.comparison(loop.test) if loop.test and loop.step else None
-    return project.library.measured(comparison[2]) if comparison else None
+    limits = list(project.sizes.origins.literals(comparison[2])) if comparison else []  # `count = len(items)`
+    return project.library.measured(limits[0]) if len(limits) == 1 else None

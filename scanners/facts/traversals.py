@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 _LINK_NAME = (
     r"(?i)^_*((get|iter|direct|all|visit)_?)?(dependenc(y|ies)|dependents|deps|requires|requirements|imports"
     r"|includes|bases|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs|(in|out)?_?edges|links"
-    r"|references|related\w*|(__)?cause(__)?|\w+modules)(_?for|_?of)?$"
+    r"|references|related\w*|(__)?cause(__)?|"
+    r"extends|inherits|interfaces|mixins|parents|prerequisites|(up|down)streams?|callees|callers|\$?refs?|\w+modules)(_?for|_?of)?$"
 )
 
 Edge = Literal["reference", "link", "count", "owned", "halving", "none"]

@@ -8,7 +8,21 @@ from typing import TYPE_CHECKING, Literal
 from scanners.facts.flow import atoms, enclosing_conditions, runner, within
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Constant, Field, Function, If, Index, Loop, Name, Node, Parameter, This
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Constant,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Slice,
+    This,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -48,6 +62,7 @@ class Variance:
         """Whether an assignment makes the new value from the old one, as `queue = queue[1:]` does."""
         value, storage = write.value, self._project.storage
         copy = self._project.library.does(value, Op.COPY)
+        value = copy.subject if copy and isinstance(copy.subject, Slice) else value
         use = self._project.library.does(copy.subject if copy else value, Op.SLICE, Op.ADD)
         whole = use.subject if use else value.source if isinstance(value, Loop) else getattr(value, "owner", None)
         is_part = whole is not None and not isinstance(value, Field | Index) and storage.same(whole, write.target)

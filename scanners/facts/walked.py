@@ -55,7 +55,8 @@ def _consumed(parser: Function, project: Project) -> Iterator[Node]:
         use = project.library.does(node, Op.TAKE, Op.TAKE_FRONT, Op.GET)
         if use and use.op is Op.GET and not (use.operand and next(use.operand.find(This), None)):
             continue  # A lookup by key, not at the object's own position.
-        whole = use.subject if use else node.owner if isinstance(node, Index) else None
+        is_read = isinstance(node, Index) and not isinstance(node.key, Constant)
+        whole = use.subject if use else node.owner if is_read and isinstance(node, Index) else None
         access = project.storage.access(whole)
         is_own = access is not None and access.root == OWN
         if whole and (is_own or any(isinstance(each, Parameter | This) for each in project.variance.inputs(whole))):

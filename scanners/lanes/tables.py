@@ -137,6 +137,7 @@ class Iteration:
     element: int = 0  # The callback's parameter that takes the element.
     accumulator: int | None = None  # The callback's parameter that takes a fold's value so far.
     seed: int | None = None  # The argument that starts a fold.
+    events: tuple[str, ...] = ()  # Only when the first argument is one of these names: `on("data", ...)`.
     by_reference: bool = False  # A name given in the callback's place is surely a function.
 
 

@@ -12,7 +12,7 @@ from scanners.facts.library import number_in
 from scanners.facts.project import Project
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, Loop, Name, Node, Parameter, Slice
+from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, If, Loop, Name, Node, Parameter, Slice
 from scanners.rules.candidate import Candidate, Stall, quote
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
@@ -204,13 +204,10 @@ def _trimming(loop: Loop, project: Project) -> Iterator[Found]:
 
 
 def _idle(loop: Loop, project: Project) -> Iterator[Found]:
-    if (path := idle_path(loop, project)) and loop.test:
-        test = (
-            next((test for test, _ in enclosing_conditions(path.last, loop)), None)
-            if path.is_explicit
-            else getattr(path.last, "test", None)
-        )
-        when = "On the path through line " + str(path.last.line) if test is None else f"On one branch of {quote(test)}"
-        message = f"{when}, nothing changes {quote(loop.test)}, so the loop takes that path for ever."
-        doubt = "" if path.is_explicit else "that an input takes that path"
-        yield "idle-path", Stall(path.last, doubt), message, "Advance, or leave the loop, on that path too."
+    if path := idle_path(loop, project):
+        branch = path.last.test if isinstance(path.last, If) else next(enclosing_conditions(path.last, loop), [None])[0]
+        when = f"On one branch of {quote(branch)}" if branch else f"On the path through line {path.last.line}"
+        watched = quote(loop.test) if loop.test and not is_endless(loop) else "what the loop tests"
+        message = f"{when}, nothing changes {watched}, so the loop takes that path for ever."
+        stall = Stall(path.last, "" if path.is_explicit else "that an input takes that path")
+        yield "idle-path", stall, message, "Advance, or leave the loop, on that path too."

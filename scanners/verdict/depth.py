@@ -1,5 +1,6 @@
 """Judges RC-1: what sets a recursion's depth, and whom an overflow would hurt."""
 
+from scanners.facts.descent import Move
 from scanners.facts.flow import loops_around
 from scanners.facts.library import number_in
 from scanners.facts.patterns import matches
@@ -33,13 +34,17 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         return judgement.close("hardening", "each call waits, which frees the stack")
     source = source_of(walk, project)
     if lane.overflow_is_fatal and source.origin is Origin.DATA and not source.stored:
-        if lane.parsers_cap_depth and walk.edge == "owned":
+        if lane.parsers_cap_depth and walk.edge == "owned" and any(_enters_a_part(each) for each in walk.moves):
             return judgement.close("hardening", "the parser of the request limits how deep it nests (§ 12)")
         return _set_by(source, walk, Judgement(is_grave=True))
     if doubt := _per_item(walk, project):
         judgement.doubts.append(doubt)
         return judge_supply(judgement, walk, source, project)
     return _judge_links(walk, source, project) if walk.follows_links else _judge_nesting(walk, source, project)
+
+
+def _enters_a_part(move: Move) -> bool:
+    return move.kind == "element" or (move.kind == "field" and not isinstance(move.node, Call))
 
 
 def _judge_count(walk: Traversal, project: Project) -> Judgement:

@@ -69,6 +69,35 @@ def test_a_branch_that_does_not_advance():
     """)
 
 
+def test_an_idle_branch_in_an_endless_loop_and_on_a_field():
+    source = """
+        def quoted(text):
+            at = 0
+            while True:  # want RC-4
+                found = text.find('"', at)
+                if found < 0:
+                    break
+                if text[found - 1] == "x":
+                    continue
+                at = found + 1
+
+        class Lexer:
+            def skip(self):
+                while self.at < len(self.text):  # want RC-4
+                    if self.text[self.at] == "#":
+                        continue
+                    self.at += 1
+
+            def words(self):
+                while self.at < len(self.text):
+                    if self.text[self.at] == "#":
+                        self.comment()
+                        continue
+                    self.at += 1
+    """
+    assert_marks({"lexer.py": source})
+
+
 def test_a_step_that_the_sender_can_make_zero():
     assert_marks(
         {

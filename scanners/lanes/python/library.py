@@ -49,7 +49,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "encode": Api(Op.TEXT, returns=Kind.BYTES),
         "model_dump dict": Api(Op.VIEW, returns=Kind.MAP),
         "model_validate model_validate_json parse_obj load": Api(Op.VALIDATE),
-        "startswith endswith isdigit isspace isalpha isalnum issubset issuperset isdisjoint": Api(Op.PURE),
+        "find rfind startswith endswith isdigit isspace isalpha isalnum issubset issuperset isdisjoint": Api(Op.PURE),
         "debug info warning error exception": Api(Op.PURE),
         "sleep wait recv accept blpop brpop poll select acquire": Api(Op.WAIT),
         "choice randint randrange random": Api(Op.RANDOM),
