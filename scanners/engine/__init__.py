@@ -27,12 +27,19 @@ def check(
     progress: Progress | None = None,
 ) -> Report:
     """The candidates that a change touches or brings about, each marked as new or not."""
+    options = options or Options()
     paths = [path for change in changes for path in (change.path, change.old_path) if path]
     if not any(map(lane_name, paths)):
         return untriggered(paths)
+    from scanners.scope import Scope
+
+    # Loading the analysis takes longer than all the rest of a check that needs none.
+    scope = Scope(head, options)
+    if not options.roots and not any(lane_name(path) and scope.holds_schema(path) for path in paths):
+        return untriggered([path for path in dict.fromkeys(paths) if scope.is_production(path)])
     from scanners.engine.change import check_change
 
-    return check_change(head, base, changes, options or Options(), progress)
+    return check_change(head, base, changes, options, progress)
 
 
 def warm() -> None:

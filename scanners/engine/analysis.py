@@ -68,7 +68,7 @@ def _loop_pattern(name: str) -> re.Pattern[bytes]:
 
 
 def has_loop(unit: Function) -> bool:
-    return _loop_pattern(unit.home.lane.name).search(unit.home.source, unit.start, unit.end) is not None
+    return unit.home.matches(_loop_pattern(unit.home.lane.name), unit)
 
 
 def is_worth_analysing(unit: Function, project: Project) -> bool:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from scanners.lanes.binding import Definition
+from scanners.lanes.binding import Definition, Variable
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -133,9 +133,23 @@ class Graph:
             return
 
 
+class _Sites:
+    """Where in its function's graph a variable is defined."""
+
+    def __init__(self, variable: Variable, graph: Graph) -> None:
+        function, definitions = graph.function, variable.definitions
+        self.order = {each: position for position, each in enumerate(definitions)}
+        self.in_closures = [each for each in definitions if each.source == "value" and each.node.scope is not function]
+        self.by_point: dict[Node, list[Definition]] = defaultdict(list)
+        for each in definitions:
+            at_start = each.source == "parameter" or each.node is function.loop
+            self.by_point[function if at_start else graph.point_of(each.node)].append(each)
+
+
 class Flow:
     def __init__(self) -> None:
         self._graphs: dict[Function, Graph] = {}
+        self._sites: dict[Variable, _Sites] = {}
         self._reaching: dict[Name, Sequence[Definition]] = {}
 
     def graph(self, function: Function) -> Graph:
@@ -151,17 +165,15 @@ class Flow:
         if len(variable.definitions) < 2 or runner(name) is not runner(variable.holder, inside=True):
             return variable.definitions
         if name not in self._reaching:
-            self._reaching[name] = self._search(name, variable.definitions, variable.function)
+            self._reaching[name] = self._search(name, variable)
         return self._reaching[name]
 
-    def _search(self, name: Name, definitions: Sequence[Definition], function: Function) -> list[Definition]:
-        graph = self.graph(function)
-        start = graph.point_of(name)
-        found = {each for each in definitions if each.source == "value" and each.node.scope is not function}
-        defined: dict[Node, list[Definition]] = defaultdict(list)
-        for each in definitions:
-            at_start = each.source == "parameter" or each.node is function.loop
-            defined[function if at_start else graph.point_of(each.node)].append(each)
+    def _search(self, name: Name, variable: Variable) -> list[Definition]:
+        graph = self.graph(variable.function)
+        if variable not in self._sites:
+            self._sites[variable] = _Sites(variable, graph)
+        sites, start = self._sites[variable], graph.point_of(name)
+        found, defined = set(sites.in_closures), sites.by_point
         found.update(each for each in defined.get(start, ()) if each.node.end <= name.start or each.source == "element")
         seen: set[Node] = set()
         pending = list(graph.before.get(start, ()))
@@ -173,7 +185,7 @@ class Flow:
                 found.update(here)
                 if not any(each.node is point for each in here):
                     pending.extend(graph.before.get(point, ()))
-        return [each for each in definitions if each in found] or list(definitions)
+        return sorted(found, key=sites.order.__getitem__) or list(variable.definitions)
 
     def repeats(self, node: Node, loop: Loop) -> bool:
         """Whether the loop can go round again after the node ran."""
@@ -263,13 +275,18 @@ def atoms(test: Node) -> Iterator[Node]:
         yield test
 
 
-def earlier_statements(node: Node) -> Iterator[Node]:
-    """The statements that surely ran before the node, in its function and those around it."""
+def blocks_around(node: Node) -> Iterator[tuple[Block, int]]:
+    """The blocks around the node, in its function and those around it, each with the offset that it has run to."""
     child = node
     for each in node.ancestors():
         if isinstance(each, Block) and each.parent is not node.module.main:
-            yield from (statement for statement in each.statements if statement.end <= child.start)
+            yield each, child.start
         child = each
+
+
+def earlier_statements(node: Node) -> Iterator[Node]:
+    """The statements that surely ran before the node."""
+    return (each for block, offset in blocks_around(node) for each in block.statements if each.end <= offset)
 
 
 def passed(statement: Node) -> Iterator[Condition]:

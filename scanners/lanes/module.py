@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -13,6 +13,8 @@ from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Block, Class, Details, Field, Function, Import, Member, Name, Node, Unknown
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_SEARCHES_WORTH_AN_INDEX = 100
 
 
 def word_offsets(source: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
@@ -42,6 +44,7 @@ class Module:
         self._nodes: dict[Node, list[Node]] = {}
         self._mentions: dict[str, list[Name | Field]] = {}
         self._named: dict[Node, dict[str, list[Name | Field]]] = {}
+        self._first_matches: dict[re.Pattern[bytes], re.Match[bytes] | None] = {}
         lane.lower(self)
         body = Block(0, len(source), self.statements)
         body.parent, body.scope = self.main, self.main
@@ -93,13 +96,18 @@ class Module:
         """Every use of a name or field, lowering only the functions whose text holds it."""
         if name not in self._mentions:
             regions: dict[Function | Class, None] = {self.main: None}
-            for offset in word_offsets(self.source, name.encode()):
+            for offset in self._offsets_of(name.encode()):
                 if unit := self.unit_at(offset):
                     regions[unit] = None
                 elif owner := self._class_at(offset):
                     regions[owner] = None
             self._mentions[name] = [node for region in regions for node in self.named_in(region).get(name, ())]
         return self._mentions[name]
+
+    def _offsets_of(self, word: bytes) -> Iterable[int]:
+        if len(self._mentions) >= _SEARCHES_WORTH_AN_INDEX and _WORD.fullmatch(word):
+            return self._offsets_by_word.get(word, ())
+        return word_offsets(self.source, word)
 
     def named_in(self, region: Function | Class) -> dict[str, list[Name | Field]]:
         if region not in self._named:
@@ -118,8 +126,20 @@ class Module:
     def offset_of(self, line: int) -> int:
         return self._line_starts[min(line, len(self._line_starts)) - 1]
 
+    @cached_property
+    def has_directives(self) -> bool:
+        """Whether a comment may speak to the scanner."""
+        return b"complexity-bot" in self.source
+
     def matches(self, pattern: re.Pattern[bytes], node: Node) -> bool:
-        return pattern.search(self.source, node.start, node.end) is not None
+        """Whether the node's text has a match. The file's first one is kept, as it settles most nodes."""
+        if pattern not in self._first_matches:
+            self._first_matches[pattern] = pattern.search(self.source)
+        first = self._first_matches[pattern]
+        if first is None or node.end <= first.start():
+            return False
+        is_inside = node.start <= first.start() and first.end() <= node.end
+        return is_inside or pattern.search(self.source, node.start, node.end) is not None
 
     def _class_at(self, offset: int) -> Class | None:
         position = bisect_right(self._class_starts, offset)
@@ -127,6 +147,13 @@ class Module:
         while isinstance(owner, Class) and offset >= owner.end:
             owner = owner.parent
         return owner if isinstance(owner, Class) else None
+
+    @cached_property
+    def _offsets_by_word(self) -> dict[bytes, list[int]]:
+        offsets: dict[bytes, list[int]] = {}
+        for word in _WORD.finditer(self.source):
+            offsets.setdefault(word[0], []).append(word.start())
+        return offsets
 
     @cached_property
     def _sorted_classes(self) -> list[Class]:
