@@ -69,7 +69,12 @@ class Calls(Expressions):
     on_nullsafe_member_call_expression = on_scoped_call_expression = on_member_call_expression
 
     def on_object_creation_expression(self, syntax: Syntax) -> Node:
-        listed = next((child for child in syntax.named_children if child.type == "arguments"), None)
+        parts = [
+            each
+            for part in syntax.named_children
+            for each in (part.children if part.type == "anonymous_class" else [part])
+        ]
+        listed = next((child for child in parts if child.type == "arguments"), None)
         made = self.inner(syntax)
         if isinstance(made, This) and self.class_name:  # `new static`
             made = Name(made.start, made.end, self.class_name)

@@ -9,9 +9,26 @@ from contextlib import contextmanager
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.php.calls import Calls
-from scanners.lanes.tree import Assign, Binary, Block, Call, Constant, Exit, If, Loop, Name, Node, Switch, Try, Unary, Unknown
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Constant,
+    Exit,
+    If,
+    Loop,
+    Name,
+    Node,
+    Switch,
+    Try,
+    Unary,
+    Unknown,
+)
 
-_NEXT_ROW = re.compile(r"fetch(Associative|Numeric|Object|_assoc|_row|_array|_object)?|(mysqli|pg)_fetch_\w+|fgets|fgetcsv")
+_NEXT_ROW = re.compile(
+    r"fetch(Associative|Numeric|Object|_assoc|_row|_array|_object)?|(mysqli|pg)_fetch_\w+|fgets|fgetcsv"
+)
 
 
 class Control(Calls):
@@ -127,8 +144,12 @@ def _read_rows(loop: Loop) -> None:
     """Turns `while ($row = $result->fetch())` into a loop over the result."""
     test = loop.test
     if isinstance(test, Binary) and test.op == "!=":
-        test = test.left if isinstance(test.right, Constant) else test.right if isinstance(test.left, Constant) else test
+        test = (
+            test.left if isinstance(test.right, Constant) else test.right if isinstance(test.left, Constant) else test
+        )
     if loop.tests_last or not (isinstance(test, Assign) and isinstance(call := test.value, Call)):
         return
-    if _NEXT_ROW.fullmatch(call.name) and not (call.receiver and any(isinstance(each, Name | Call) for each in call.args)):
+    if _NEXT_ROW.fullmatch(call.name) and not (
+        call.receiver and any(isinstance(each, Name | Call) for each in call.args)
+    ):
         loop.source, loop.target, loop.test = call.receiver or call, test.target, None

@@ -30,6 +30,7 @@ _ROUTINE = re.compile(
     rf"(?:if\s+not\s+exists\s+)?{QUALIFIED_NAME}|--\s*name:\s*(\w+)",
     re.I,
 )
+_INLINE_TESTS = "\n#[cfg(test)]\nmod tests {"  # By custom, they end a Rust file.
 _LONGEST_STATEMENT = 40_000
 _MOST_STATEMENTS = 500
 
@@ -65,7 +66,7 @@ def recursive_queries(source: bytes, embedded: bool) -> list[RecursiveQuery]:
     lowered = source.lower()
     if b"union" not in lowered or not (b"recursive" in lowered or b"union all" in lowered):
         return []
-    text = source.decode("latin-1")  # One character per byte.
+    text = source.decode("latin-1").partition(_INLINE_TESTS)[0]  # One character per byte.
     searched = text if embedded else mask(text)
     queries: list[RecursiveQuery] = []
     for count, head in enumerate(_HEAD.finditer(searched)):
