@@ -52,9 +52,10 @@ class Hoist:
         need(not any(name in names or value.start <= start < value.end for start, name in self._hidden))
         self.check_fields(value)
         for root in (each for each in value.walk() if isinstance(each, Name | This)):
-            definitions = root.variable.definitions if isinstance(root, Name) and root.variable else []
-            if definitions and value.holds(definitions[0].node):
+            variable = root.variable if isinstance(root, Name) else None
+            if variable and value.holds(variable.holder):
                 continue
+            definitions = variable.definitions if variable else []
             need(not any(self.region.holds(each.node) or _may_be_nothing(each.node) for each in definitions))
             # While the function waits, other code runs, and can reach the object's fields.
             need(isinstance(root, Name) or not re.search(r"\b(await|yield)\b", self.region.text))

@@ -35,6 +35,8 @@ def locate(project: Project, defect: str, target: Target) -> Site | None:
     if (operation := find(target.operation, Node)) is None:
         return None
     loop, function = find(target.loop, Loop), find(target.function, Function)
+    if target.shape == "nested-loops" and loop:  # The product is all the loops together.
+        loop = [loop, *(each for each in loop.ancestors() if isinstance(each, Loop))][-1]
     return Site(project, defect, target, operation, loop, find(target.subject, Node), function)
 
 

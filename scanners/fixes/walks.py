@@ -26,8 +26,10 @@ from scanners.lanes.tree import (
 )
 
 _SCALAR_TYPES = ("int", "float", "str", "bool", "number", "string", "boolean")
-_STORED_LINK = (
-    r"(?m)^[ \t]+{}\b[^\n]*=\s*(?:\w+\.)*(?:relationship|Relationship|\w*ForeignKey\w*|OneToOneField|ManyToManyField)\("
+# Django makes a new object each time it follows a relation, and cannot hash one that is not saved.
+_DJANGO_LINK = (
+    r"(?m)^[ \t]+{0}\s*=\s*(?:models\.)?(?:\w*ForeignKey|ParentalKey|OneToOneField|ManyToManyField)\("
+    r"|related_name=.{0}[\"']"
 )
 
 
@@ -45,19 +47,22 @@ def fix_cycle(site: Site) -> Patch:
     return Patch(style.module.path, style.module.source, edits, f"Remember the records visited, and {action}.")
 
 
-def _identity(site: Site, holder: Name, link: Node) -> str:
-    """What tells one record of the walk from another, given the expression that leads to the next."""
-    if not is_path(link):  # A lookup, which may give a new object each time: go by what is looked up.
-        return holder.id
-    if not site.is_python or is_hashable(site, holder):
-        return holder.id
-    return holder.id if _is_stored(site, link) else f"id({holder.id})"
+def _identity(site: Site, record: Node, region: Node) -> str:
+    """What tells one record from another, going by the fields that the walk reads."""
+    if not site.is_python or is_hashable(site, record):
+        return record.text
+    lane = record.module.lane
+    names = dict.fromkeys(each.name for each in region.find(Field) if each.owner.text == record.text)
+    is_django = any(site.project.first_match(_DJANGO_LINK.format(re.escape(name)), lane) for name in names)
+    return f"{record.text}.pk" if is_django else f"id({record.text})"
 
 
 def _refusal(style: Style, seen: str, key: str, action: str = "") -> list[str]:
     message = style.quoted("the references form a cycle" if style.is_python else "The references form a cycle")
     if style.is_python:
-        return [f"if {key} in {seen}:", f"\t{action or f'raise ValueError({message})'}", f"{seen}.add({key})"]
+        # An object's `id` is given to another once it is freed, so the object is kept too.
+        note = f"{seen}[{key}] = {key[3:-1]}" if key.startswith("id(") else f"{seen}.add({key})"
+        return [f"if {key} in {seen}:", f"\t{action or f'raise ValueError({message})'}", note]
     return [f"if ({seen}.has({key})) {action or f'throw new Error({message})'};", f"{seen}.add({key});"]
 
 
@@ -65,49 +70,32 @@ def _guard_loop(site: Site, style: Style, loop: Loop) -> list[Edit]:
     if not isinstance(loop.body, Block) or not loop.body.statements:
         raise NoFix
     seen = style.name("visited")
-    declaration = style.before(
-        loop, [f"{seen} = set()" if style.is_python else f"const {seen} = new Set{style.typed('<unknown>')}();"]
-    )
-    assigns = [
-        each
-        for each in loop.body.statements
-        if isinstance(each, Assign) and isinstance(each.target, Name) and each.value
-    ]
     if site.target.shape == "worklist":
         first = loop.body.statements[0]
         if not (isinstance(first, Assign) and isinstance(first.target, Name) and isinstance(first.value, Call)):
             raise NoFix
         need(first.value.name in ("pop", "popleft", "shift"))
-        return [
-            declaration,
-            style.after(first, _refusal(style, seen, _visited_key(site, first.target, loop), "continue")),
-        ]
-    # The step is the assignment that the next round depends on.
-    steps = [
-        each
-        for each in assigns
-        if isinstance(each.target, Name)
-        and each.target.variable
-        and not loop.holds(each.target.variable.definitions[0].node)
-        and not each.op
-    ]
-    steps = [
-        each
-        for each in steps
-        if isinstance(each.target, Name)
-        and each.value
-        and not _counts(each.value)
-        and (
-            loop.test is None
-            or uses_variable(loop.test, each.target.variable)
-            or uses_variable(each.value, each.target.variable)
-        )
-    ]
-    need(len(steps) == 1)
-    holder, link = steps[0].target, steps[0].value
-    if not isinstance(holder, Name) or link is None:
-        raise NoFix
-    return [declaration, style.before(steps[0], _refusal(style, seen, _step_key(site, holder, link)))]
+        key = _visited_key(site, first.target, loop)
+        guard = style.after(first, _refusal(style, seen, key, "continue"))
+    else:
+        steps = [step for each in loop.body.statements if (step := _step(each, loop))]
+        need(len(steps) == 1)
+        key = _step_key(site, *steps[0])
+        guard = style.before(steps[0][0], _refusal(style, seen, key))
+    empty = "{}" if key.startswith("id(") else "set()"
+    declaration = f"{seen} = {empty}" if style.is_python else f"const {seen} = new Set{style.typed('<unknown>')}();"
+    return [style.before(loop, [declaration]), guard]
+
+
+def _step(statement: Node, loop: Loop) -> tuple[Name, Node] | None:
+    """The variable and value of an assignment that the next round depends on."""
+    if not (isinstance(statement, Assign) and isinstance(statement.target, Name) and statement.value):
+        return None
+    variable = statement.target.variable
+    if variable is None or statement.op or _counts(statement.value) or loop.holds(variable.definitions[0].node):
+        return None
+    is_carried = loop.test is None or uses_variable(loop.test, variable) or uses_variable(statement.value, variable)
+    return (statement.target, statement.value) if is_carried else None
 
 
 def _counts(value: Node) -> bool:
@@ -122,8 +110,7 @@ def _visited_key(site: Site, holder: Name, region: Node) -> str:
     if identity := next((each for each in fields if each.name in ("id", "pk")), None):
         return identity.text
     need(not any(isinstance(each.parent, Call) and each.parent.callee is each for each in fields))
-    links = [each for each in fields if site.is_python and _identity(site, holder, each) == holder.id]
-    return _identity(site, holder, (links or fields)[0]) if fields else holder.id
+    return _identity(site, holder, region) if fields else holder.id
 
 
 def _step_key(site: Site, holder: Name, link: Node) -> str:
@@ -200,27 +187,15 @@ def _recursion_key(site: Site, function: Function, call: Call) -> str:
     walked = [(parameter.target, link) for parameter, link in _changing(function, [call]) if not _counts(link)]
     if call.receiver and not isinstance(call.receiver, This):
         need(function.owner and not walked)
-        own = next((each.text for each in function.find(This) if not each.inherited), "")
-        need(own)
-        is_stored = any(_is_stored(site, each) for each in function.find(Field)) or _is_model(site, function)
-        return f"id({own})" if site.is_python and not is_stored else own
+        own = next((each for each in function.find(This) if not each.inherited), None)
+        if own is None:
+            raise NoFix
+        return _identity(site, own, function)
     holder, link = walked[0] if len(walked) == 1 else (None, call)
     if not isinstance(holder, Name):
         raise NoFix
     is_direct = uses_variable(link, holder.variable) and not isinstance(link, Name)
-    key = _step_key(site, holder, link) if is_direct and is_path(link) else _visited_key(site, holder, function)
-    need(key in (holder.id, f"id({holder.id})") or not is_direct or is_path(link))
-    return key
-
-
-def _is_model(site: Site, function: Function) -> bool:
-    bases = site.project.names.ancestor_names(function.owner) if function.owner else []
-    return any(each.endswith("models.Model") for each in bases)
-
-
-def _is_stored(site: Site, link: Node) -> bool:
-    """Whether an ORM loads what the field refers to, so that equal records may be different objects."""
-    return isinstance(link, Field) and bool(site.project.first_match(_STORED_LINK.format(link.name), link.module.lane))
+    return _step_key(site, holder, link) if is_direct and is_path(link) else _visited_key(site, holder, function)
 
 
 def _guard_recursion(site: Site, style: Style) -> list[Edit]:

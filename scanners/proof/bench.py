@@ -1,7 +1,7 @@
 """Sets a scope up to be run: cuts it out, marks what to count, and gives it a runner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scanners.fixes.site import Site
@@ -39,6 +39,9 @@ class Bench:
         if site.defect.startswith("CX"):
             subject = site.target.subject if site.defect != "CX-6" else None
             marks = Marks(watched, oracle.watch, (site.target.operation, *_called_helpers(site, cut)), subject)
+        elif site.defect == "RC-3" and site.function:
+            calls = (each for each in site.function.find(Call) if each.name == site.function.name)
+            marks = replace(marks, siblings=tuple(span_of(each) for each in calls if each is not site.operation))
         program = write_program(cut, marks, results)
         # Only in a recursion is a method's name, on another record, likely to mean that same method.
         own = (

@@ -21,18 +21,22 @@ class Marks:
     watch: Watch  # What is recorded each time the operation runs. For "rounds" it is a loop, and each round counts.
     metered: tuple[Span, ...]
     subject: Span | None
+    siblings: tuple[Span, ...] = ()  # Other calls that are recorded as the operation is.
 
 
 class Instrumenter:
     """Renders one file's syntax with hooks. With `observe`, also with those that show how input is used."""
 
     # For a statement that is flagged, the part to watch: a field, or "" for its first child.
-    pivots: dict[str, str]
+    parts: Mapping[str, str]
 
     def __init__(self, module: Module, marks: Marks, observe: bool) -> None:
         self.module, self.marks, self.observe = module, marks, observe
         self.operation = self._flagged(marks.operation)
-        self.pivot = self._pivot(self.operation) if self.operation and marks.watch != "rounds" else None
+        flagged = filter(None, [self.operation, *map(self._flagged, marks.siblings)])
+        self.pivots = [
+            self.widened(pivot) for each in flagged if marks.watch != "rounds" and (pivot := self._pivot(each))
+        ]
         self.subject = self._exactly(marks.subject)
         self.renames: Mapping[Span, str] = {}
         self._metered = [(span.start, span.end) for span in marks.metered if span.path == module.path]
@@ -50,7 +54,7 @@ class Instrumenter:
             text = self.renames.get(Span(self.module.path, node.start_byte, node.end_byte), text)
         if node == self.subject and self.is_value(node, role):
             text = self.call("subject", text)
-        if node == self.pivot:
+        if node in self.pivots:
             text = self.watched(text)
         return self.place(node, role, text)
 
@@ -64,6 +68,10 @@ class Instrumenter:
 
     def is_value(self, node: Syntax, role: str) -> bool:
         """Whether the node is read, as opposed to assigned or declared."""
+        raise NotImplementedError
+
+    def widened(self, pivot: Syntax) -> Syntax:
+        """The node to wrap in order to watch an expression."""
         raise NotImplementedError
 
     def call(self, hook: str, text: str, first: str = "") -> str:
@@ -109,8 +117,8 @@ class Instrumenter:
     def _pivot(self, node: Syntax) -> Syntax | None:
         """The expression that runs once each time the flagged code does."""
         pivot: Syntax | None = node
-        while pivot is not None and pivot.type in self.pivots:
-            role = self.pivots[pivot.type]
+        while pivot is not None and pivot.type in self.parts:
+            role = self.parts[pivot.type]
             pivot = pivot.child_by_field_name(role) if role else next(iter(pivot.named_children), None)
         is_reference = pivot and pivot.type in ("identifier", "attribute", "member_expression")
         if pivot and is_reference and pivot.parent and pivot.parent.type in ("arguments", "argument_list"):

@@ -2,8 +2,7 @@
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.module import Module
-from scanners.proof.instrument import Instrumenter, Marks
+from scanners.proof.instrument import Instrumenter
 
 _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "method_definition")
@@ -21,12 +20,13 @@ _PIVOTS = {
 
 
 class JavaScriptInstrumenter(Instrumenter):
-    def __init__(self, module: Module, marks: Marks, observe: bool) -> None:
-        self.pivots = _PIVOTS
-        super().__init__(module, marks, observe)
-        # A call is still open while it is awaited or delegated to.
-        while marks.watch == "descend" and self.pivot and self.pivot.parent and self.pivot.parent.type in _SUSPENDING:
-            self.pivot = self.pivot.parent
+    parts = _PIVOTS
+
+    def widened(self, pivot: Syntax) -> Syntax:
+        """A call is still open while it is awaited or delegated to."""
+        while self.marks.watch == "descend" and pivot.parent and pivot.parent.type in _SUSPENDING:
+            pivot = pivot.parent
+        return pivot
 
     def watched(self, text: str) -> str:
         if self.marks.watch == "descend":
@@ -49,7 +49,7 @@ class JavaScriptInstrumenter(Instrumenter):
     def render(self, node: Syntax, role: str) -> str:
         operator = self.source(node.child_by_field_name("operator")) if node.type == "binary_expression" else ""
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if self.observe and operator in _EQUALITIES and left and right and node != self.pivot:
+        if self.observe and operator in _EQUALITIES and left and right and node not in self.pivots:
             text = f" {_EQUALITIES[operator]}(({self.render(left, 'left')}), ({self.render(right, 'right')}))"
             return self.place(node, role, text)
         return super().render(node, role)

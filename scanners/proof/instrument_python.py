@@ -20,12 +20,15 @@ _PIVOTS = {
 
 
 class PythonInstrumenter(Instrumenter):
+    parts = _PIVOTS
+
     def __init__(self, module: Module, marks: Marks, observe: bool, loose: bool) -> None:
-        self.pivots = _PIVOTS
-        self._loose = loose  # The code was cut out of a function, whose variables are now globals.
         super().__init__(module, marks, observe)
-        if self.pivot and self.pivot.type == "subscript" and not self.is_value(self.pivot, ""):
-            self.pivot = self.pivot.child_by_field_name("value")
+        self._loose = loose  # The code was cut out of a function, whose variables are now globals.
+
+    def widened(self, pivot: Syntax) -> Syntax:
+        is_stored = pivot.type == "subscript" and not self.is_value(pivot, "")
+        return (is_stored and pivot.child_by_field_name("value")) or pivot
 
     def call(self, hook: str, text: str, first: str = "") -> str:
         return f"({super().call(hook, text, first)})"  # In brackets, to stand in for those of `any(x for ...)`.

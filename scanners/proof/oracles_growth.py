@@ -18,6 +18,7 @@ _STEEP, _CUBIC = 7, 30  # Ratios at _SMALL, where the linear part still weighs.
 
 
 class Growth(Oracle):
+    linear = LINEAR
     not_shown = "the flagged line ran, but its count did not grow quadratically on made-up input"
 
     def __init__(self, site: Site) -> None:
@@ -79,7 +80,7 @@ class Growth(Oracle):
         for trial in trials:
             replies = [runner.measure(replace(trial, n=run.n), LARGE_FUEL) for run in before.runs]
             runs = tuple(Run(run.n, reply.work) for run, reply in zip(before.runs, replies, strict=True))
-            if not all(reply.ended and reply.work for reply in replies) or ratio(runs) > LINEAR:
+            if not all(reply.ended and reply.work for reply in replies) or ratio(runs) > self.linear:
                 return None
             found = Evidence(trial, runs, self.describe_fixed(runs), replies[-1])
         return found
@@ -128,6 +129,8 @@ def affordable(small: Reply, large: Reply) -> int:
 
 
 class CostPerElement(Growth):
+    linear = 8  # The cost per element may double.
+
     def describe(self, runs: tuple[Run, ...]) -> str:
         return f"{super().describe(runs)}: the cost per element rises from {_each(runs[0])} to {_each(runs[1])}"
 

@@ -109,7 +109,7 @@ def _patched_runner(shown: Demonstration, patch: Patch) -> Runner:
 def _patched_marks(site: Site, marks: Marks, patch: Patch, moved: Callable[[Span], Span]) -> Marks:
     """Counts what the operation became, and all the new code with it."""
     if not site.defect.startswith("CX"):
-        return replace(marks, operation=moved(marks.operation), subject=None)
+        return replace(marks, operation=moved(marks.operation), siblings=tuple(map(moved, marks.siblings)))
     metered = (*map(moved, marks.metered), *(Span(patch.path, *each) for each in patch.written()))
     if marks.watch == "repeated":
         value = invariant_value(site)

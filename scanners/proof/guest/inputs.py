@@ -189,6 +189,7 @@ def _ordering(name: str) -> Callable[[Probe, object], object]:
         if world.paging and self._index_ is None and self._key_.startswith("."):
             return make("bound", index_of(other))  # A column against the cursor, as SQLAlchemy writes it.
         if isinstance(other, str):
+            world.see(self._key_, "typed", "int")
             return getattr(str, name)(self, other)
         world.see(self._key_, _use_beside(other) or "number")
         return True

@@ -63,6 +63,7 @@ function dice(key, index, sides) {
 
 // The index whose value a leaf takes, which decides what it is equal to.
 function keyed(key, index) {
+  if (world.walking && key === '.id') return index; // Two records of one walk never share a primary key.
   if (world.keys === 'tied') return 0;
   if (world.keys === 'disjoint') return index + 10000 * (1 + dice(key, null, 997));
   return world.keys === 'random' ? dice(key, index, (world.n >> 1) + 2) : index;

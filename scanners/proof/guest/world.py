@@ -62,6 +62,8 @@ class World:
 
     def keyed(self, key: str, index: int) -> int:
         """The index whose value a leaf takes, which decides what it is equal to."""
+        if self.walking and key in (".id", ".pk"):  # Two records of one walk never share a primary key.
+            return index
         if self.keys == "tied":
             return 0
         if self.keys == "disjoint":

@@ -48,6 +48,11 @@ UNSAFE = {
         def kept(rows, ids):
             return [row for row in rows if ids is None or row.id in ids]
         """),
+    "a test outside the loop protects the read": lookup("app.js", """
+        export function kept(rows, page, isLoaded) {
+          return isLoaded && rows.filter((row) => page.ids.includes(row.id));
+        }
+        """, "page.ids.includes(row.id)", "page.ids"),
     "the items may be unhashable": lookup("app.py", """
         def kept(rows, known):
             return [row for row in rows if row.options in known]

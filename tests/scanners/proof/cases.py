@@ -150,7 +150,18 @@ FIXABLE = {
                     node = node.parent
                 return node
             """, "RC-2", "chain", "while node.parent"),
-        "        if id(node) in visited:\n            raise ValueError(",
+        "        visited[id(node)] = node\n        node = node.parent\n",
+    ),
+    "py Django method": (
+        Case("app.py", """
+            class Folder:
+                def path(self):
+                    if self.parent is None:
+                        return self.name
+                    return f"{self.parent.path()}/{self.name}"
+            """, "RC-2", "recursion", "self.parent.path()",
+            others={"models.py": 'class Base(Model):\n    parent = models.ForeignKey("self")\n'}),
+        "        visited = visited | {self.pk}\n",
     ),
     "py recursion by id": (
         Case("app.py", """
@@ -419,6 +430,23 @@ COUNTABLE = {
                 raise TooMany()
             return combos
         """, "CX-6", "generator", "itertools.product(*options.values())", cap=500, others={"limits.py": "MOST = 500"}),
+    "py nested product": Case("app.py", """
+        def grid(sizes, colours, fabrics):
+            found = []
+            for size in sizes:
+                for colour in colours:
+                    for fabric in fabrics:
+                        found.append((size, colour, fabric))
+            return found[:200]
+        """, "CX-6", "nested-loops", "found.append((size, colour, fabric))", cap=200),
+    "py two sequences": Case("app.py", """
+        def common(a, b):
+            if not a or not b:
+                return 0
+            if a[0] == b[0]:
+                return 1 + common(a[1:], b[1:])
+            return max(common(a[1:], b), common(a, b[1:]))
+        """, "RC-3", "overlap", "common(a[1:], b[1:])"),
     "py mutual recursion": Case("app.py", """
         def section(category, out):
             out.append(category.name)

@@ -103,7 +103,7 @@ HARMLESS = {
 def test_what_does_not_show_keeps_its_static_evidence_and_says_why(name):
     row = proved(HARMLESS[name])
     assert (row.proof.kind, row.proof.runs, row.fix.patch) == ("static", (), None), row.proof.text
-    assert row.proof.text.startswith("No cap was found. Not counted: ")
+    assert row.proof.text.startswith("No cap was found. Not ")
 
 
 def test_a_small_cap_is_not_passed_off_as_quadratic():

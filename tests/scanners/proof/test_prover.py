@@ -81,7 +81,7 @@ def test_rows_of_other_lanes_come_back_as_they_were():
     other = replace(row, target=replace(row.target, lane="go"))
     steps = []
     assert prove([other, row], project, Options(), never_reported, lambda *step: steps.append(step))[0] is other
-    assert steps == [("Proving", 1, 2), ("Proving", 2, 2)]
+    assert steps == [("Proving", 0, 2), ("Proving", 1, 2), ("Proving", 2, 2)]
 
 
 def test_importing_the_package_loads_no_engine():
