@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from scanners.facts.flow import runner
 from scanners.intent.cases import Assertion, case_around
-from scanners.intent.census import Definition, Site
+from scanners.intent.census import Definition, Site, is_distinctive, owner_of
 from scanners.intent.errors import Catch, catches, throws_in
 from scanners.intent.inputs import Inputs
 from scanners.intent.model import Evidence
@@ -100,9 +100,11 @@ class Contract:
 
     def _role(self, function: Function) -> str:
         entry = self._study.project.entries.of(function)
-        if entry is None and self._study.census(function).templates:
+        if entry:
+            return entry.label
+        if self._study.census(function).templates:
             return "a value in templates"
-        return entry.label if entry else f"a hook of {ticked(function.owner.name if function.owner else '')}"
+        return f"a hook of {ticked(function.owner.name)}" if function.owner else "a callback"
 
     def _what_they_get(self) -> str:
         if not self._is_one_function:
@@ -202,12 +204,20 @@ class Contract:
         study, definition = self._study, self._study.target.definition
         yield from self._type_evidence()
         yield from (Evidence("Issue", (), f"{label}: “{line}”") for label, line in self._ticket_lines())
-        if docs := [place for each in self._subjects for place in study.census(each).docs if _is_telling(each)]:
+        if docs := [
+            place for each in self._subjects for place in study.census(each).docs if self._is_about(each, place)
+        ]:
             yield Evidence("Docs", tuple(dict.fromkeys(docs)), "Names it.")
         if definition is not None:
             gap = study.gap(definition)
             text = f"Incomplete: {gap.reason}." if gap else "Complete: every mention in every file is accounted for."
             yield Evidence("Census", (gap.place,) if gap else (), text)
+
+    def _is_about(self, definition: Definition, docs: Cite) -> bool:
+        """The docs may use a plain word, or name another class's method."""
+        if owner := owner_of(definition):
+            return owner.name.encode() in self._study.code.files.content(docs.path)
+        return isinstance(definition, Class) or is_distinctive(definition.name)
 
     def _type_evidence(self) -> Iterator[Evidence]:
         for function in self._boundary if self._is_one_function else ():
@@ -262,7 +272,8 @@ class Contract:
         for case in self._cases:
             calls = [each.call for each in self._tests if each.call and case.function.holds(each.node)]
             example = next(filter(None, (_example(each, calls, self._is_one_function) for each in case.assertions)), "")
-            is_sentence = case.claim.count(" ") > 1 and not (example and case.node is case.function)
+            is_title = case.claim.replace(" ", "_") not in self._study.target.name
+            is_sentence = is_title and case.claim.count(" ") > 1 and not (example and case.node is case.function)
             if is_sentence:
                 yield f"As a test has it: “{shortened(case.claim, _LONGEST_SENTENCE)}”."
             elif example:
@@ -331,15 +342,6 @@ def _promise(reading: Reading, function: Function) -> str:
     clauses = [f"has {names(members, 8)}"] * bool(members) + [
         _PROMISES[way] for way in reading.ways if way in _PROMISES
     ]
-    if clauses:
-        return f"the result {listed(clauses)}"
-    return (
-        "the result is used whole, so all of it is observable"
-        if reading
-        else "only its effect counts: no result is used"
-    )
-
-
-def _is_telling(definition: Definition) -> bool:
-    """Whether the name is unlikely to be a plain word of the docs."""
-    return isinstance(definition, Class) or not (definition.name.isalpha() and definition.name.islower())
+    is_whole = bool(reading.ways.keys() & {"pass on", "return", "compare"}) or (bool(reading) and not clauses)
+    clauses += ["is used whole, so all of it is observable"] * is_whole
+    return f"the result {listed(clauses)}" if clauses else "only its effect counts: no result is used"

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from scanners.facts.calls import results_of
-from scanners.facts.flow import is_tested
 from scanners.facts.storage import step_of
+from scanners.intent.assertions import (
+    MEMBERSHIP,
+    Objection,
+    compared_texts,
+    keys_read,
+    on_calls,
+    on_logs,
+    patches_for,
+    reached_names,
+    sources_of,
+    texts_in,
+    words_in,
+)
 from scanners.intent.cases import Assertion, Case, case_around
 from scanners.intent.census import Site
-from scanners.intent.dialect import LOGGING
 from scanners.intent.errors import catches, error_name, messages_of, throws_in
 from scanners.intent.inputs import Inputs
 from scanners.intent.model import Smell
@@ -23,7 +32,6 @@ from scanners.lanes.tree import (
     Assign,
     Call,
     Collection,
-    Constant,
     Field,
     Function,
     Import,
@@ -31,42 +39,18 @@ from scanners.lanes.tree import (
     Name,
     Node,
     Pair,
-    Step,
     This,
-    Try,
 )
 from scanners.triage.files import LIVE
 from scanners.triage.rubric import Cite
 
-_COUNTING = re.compile(r"Called(?:Times|Once)$|_once$|NumQueries$|num_queries$")
-_COUNTING_TOO = re.compile(r"_once_with$|Called(?:Exactly)?OnceWith$")
-_COUNT = re.compile(
-    r"\b(?:call_count|await_count|callCount|calledOnce)\b|\bcalls\.length\b|len\([\w.]*(?:calls|call_args_list)\)"
-)
-_CALL_ORDER = re.compile(r"has_calls$|Nth(?:Called|Returned)|Called(?:Before|After)|invocationCallOrder|mock_calls")
-_LOG = re.compile(
-    r"(?i)caplog|assert(?:No)?Logs|\b(?:mock_?)?(?:logger|logging|console)(?:_?mock|_?spy)?\b|\b(?:log|warn)_?(?:spy|mock)\b|mock_?log\b"
-)
 _MESSAGE = re.compile(r"\.message\b|\.args\b|\bstr\([\w.]*(?:value|exception|error|exc|err|\be)\)")
 _EQUALITY = re.compile(
     r"==|assert(?:List|Sequence|Tuple|Dict)?Equals?|(?:resolves\.)?to(?:Be|Equal|StrictEqual|MatchObject)|deep\w*Equal"
 )
 _UNORDERED = re.compile(r"\b(?:sorted|set|Set|Counter|arrayContaining)\(|\.(?:sort|toSorted)\(")
-_MEMBERSHIP = ("in", "not in", "assertIn", "assertNotIn")
-_RAISING = re.compile(r"\b(?:raise|throw)\b|Error\(")
+_MATCHING = re.compile(r"[=!]=|\b(?:in|case)\s|(?i:includes|match|search|starts_?with|ends_?with|indexOf)\(")
 _DEEPEST_ORIGIN = 4
-
-
-@dataclass(frozen=True)
-class Objection:
-    what: str  # A noun phrase.
-    why: str
-    is_whole: bool = True  # The assertion pins nothing else.
-    cites: tuple[Cite, ...] = ()
-
-    @property
-    def behavior(self) -> str:
-        return f"{self.what[0].upper()}{self.what[1:]}: {self.why}"
 
 
 class Pins:
@@ -109,10 +93,10 @@ class Pins:
         known |= {each.name for each in self._study.target.module.classes if definition is None}
         known |= {each.local for each in module.imports if self._imports_it(each)}
         shared = [each for each in module.units if not case_around(each.body) and not each.holds(case.node)]
-        for unit in (each for each in shared if known & _words(each)):
+        for unit in (each for each in shared if known & words_in(each)):
             stored = (each.target for each in unit.find(Assign) if isinstance(each.target, Field))
             known |= {unit.name, *(each.text.rpartition(".")[2] for each in stored)} - {""}
-        words = _words(case.function) | {word for each in self._origins(case.function) for word in _words(each)}
+        words = words_in(case.function) | {word for each in self._origins(case.function) for word in words_in(each)}
         return bool(known & words) or any(self._is_requested(each, case) for each in self._study.roots)
 
     def _imports_it(self, node: Import) -> bool:
@@ -134,7 +118,7 @@ class Pins:
         found, level = [node], [node]
         for _ in range(_DEEPEST_ORIGIN):
             uses = (each for outer in level for each in outer.walk() if isinstance(each, Name | Field))
-            level = list(dict.fromkeys(each for use in uses for each in _sources(use) if each not in found))
+            level = list(dict.fromkeys(each for use in uses for each in sources_of(use) if each not in found))
             found += level
         return found
 
@@ -144,8 +128,11 @@ class Pins:
         objections = [self._against_call(*each) for each in calls]
         if objections and all(objections):
             return objections[0]
-        interior = sorted(self._interior & {each.name for each in case.function.find(Call)})
-        return _interior(interior[0]) if interior and not calls else None
+        return None if calls else self.interior_in(case.function)
+
+    def interior_in(self, *nodes: Node) -> Objection | None:
+        named = sorted(self._interior & {word for each in nodes for word in reached_names(each)})
+        return Objection(f"the interior name {ticked(named[0])}", "a rewrite need not have it.") if named else None
 
     def _against_call(self, call: Call, function: Function) -> Objection | None:
         """The call gives an accidental input a value that no caller gives."""
@@ -168,7 +155,7 @@ class Pins:
         return given.how != "hidden" and not is_usual and (given.how == "passed" or usual is not None)
 
     def against(self, assertion: Assertion, case: Case) -> Objection | None:
-        subjects = assertion.operands[1:2] if assertion.matcher in _MEMBERSHIP else assertion.operands[:1]
+        subjects = assertion.operands[1:2] if assertion.matcher in MEMBERSHIP else assertion.operands[:1]
         origins = [each for operand in subjects for each in self._origins(operand)]
         calls = [each for origin in origins for each in self._calls(origin)]
         objections = [self._against_call(*each) for each in calls]
@@ -176,23 +163,21 @@ class Pins:
             return objections[0]
         return (
             self._on_interior(assertion, origins, case)
-            or _on_logs(assertion, origins, case)
-            or _on_calls(assertion)
+            or on_logs(assertion, origins, case)
+            or on_calls(assertion)
             or self._on_message(assertion, case)
             or (self._on_field(assertion) or self._on_order(assertion, calls[0][1]) if calls else None)
         )
 
     def _on_interior(self, assertion: Assertion, origins: Sequence[Node], case: Case) -> Objection | None:
         sources = [assertion.node, *(each for each in origins if not any(self._calls(each)))]
-        sources += _patches_for(assertion, case)
-        named = sorted(self._interior & {word for each in sources for word in _words(each)})
-        return _interior(named[0]) if named else None
+        return self.interior_in(*sources, *patches_for(assertion, case))
 
     def _on_message(self, assertion: Assertion, case: Case) -> Objection | None:
         if not (assertion.expects_an_error or _MESSAGE.search(assertion.node.text)):
             return None
         operands = assertion.operands[1:] if assertion.expects_an_error else assertion.operands
-        texts = [text for each in operands if not any(self._calls(each)) for text in _texts(each)]
+        texts = [text for each in operands if not any(self._calls(each)) for text in texts_in(each)]
         if not texts or any(map(self._is_matched_elsewhere, texts)):
             return None
         what, why = "an exact error message", "no caller matches its text."
@@ -202,15 +187,15 @@ class Pins:
         """Whether a string outside the implementation holds the message, or is a part of it that a caller looks for."""
         study, files = self._study, self._study.code.files
         callers = [site.node.scope for root in study.roots for site in study.outside(root) if not site.is_test]
-        if any(text in message or message in text for each in callers for text in _compared_texts(each)):
+        if any(text in message or message in text for each in callers for text in compared_texts(each)):
             return True
         others = (path for path in files.containing(message, *LIVE) if path not in study.ignored)
         places = ((path, line) for path in others for _, line in files.occurrences(message, path))
         lines = (files.line(path, line) for path, line in places if path != study.target.module.path)
-        return " " in message and any(not _RAISING.search(each) for each in lines)
+        return " " in message and any(map(_MATCHING.search, lines))
 
     def _error_is_needed(self, case: Case) -> bool:
-        words = _words(case.function)
+        words = words_in(case.function)
         for function in self._study.functions:
             throws = throws_in(function)
             named = [
@@ -223,7 +208,7 @@ class Pins:
         return False
 
     def _on_field(self, assertion: Assertion) -> Objection | None:
-        read = set(_keys_read(assertion))
+        read = set(keys_read(assertion))
         expected = {each.name for operand in assertion.operands[1:] for each in operand.find(Pair)}
         for part in (each for each in self._cut if each.kind == "field"):
             is_read = part.name in {f"result[{each}]" if isinstance(each, int) else each for each in read}
@@ -250,10 +235,11 @@ class Pins:
 
     def support(self, case: Case) -> tuple[str, tuple[Cite, ...]]:
         """Why a case without objections stays."""
-        words, study = _words(case.function), self._study
+        words, study = words_in(case.function), self._study
         functions = [function for _, function in self._calls(case.function)] or study.roots
+        keys = {key for each in case.assertions for key in keys_read(each)}
         needed = [each for each in self._parts if each.judgement.tag == "ESSENTIAL" and not each.judgement.by_flow]
-        if field := next((each for each in needed if each.kind == "field" and each.name in words), None):
+        if field := next((each for each in needed if each.kind == "field" and each.name in keys), None):
             return f"It pins the field {ticked(field.name)}. {field.judgement.reason}", field.judgement.cites
         if any(each.expects_an_error for each in case.assertions):
             throws = (
@@ -266,82 +252,3 @@ class Pins:
         elif observer := next(filter(None, map(study.observer, functions)), None):
             return f"It pins {observer.outcome}.", observer.cites
         return "Nothing shows that what it pins is accidental, and what is unknown is preserved.", ()
-
-
-def _words(node: Node) -> set[str]:
-    """The names in it, with those in dotted strings such as a patch's target."""
-    words = {each.id for each in node.find(Name)} | {each.name for each in node.find(Field)}
-    texts = (each.value for each in node.find(Constant) if isinstance(each.value, str))
-    return words | {text.rpartition(".")[2] for text in texts if " " not in text}
-
-
-def _sources(use: Name | Field) -> list[Node]:
-    """What a test's variable was given: in the test, by a fixture, or while setting up."""
-    module = use.module
-    if isinstance(use, Field):
-        writes = (each.parent for each in module.mentions(use.name) if isinstance(use.owner, This))
-        return [
-            each.value for each in writes if isinstance(each, Assign) and each.value and each.target.text == use.text
-        ]
-    definitions = use.variable.definitions if use.variable else ()
-    fixtures = [
-        each for each in module.units if each.name == use.id and any(d.source == "parameter" for d in definitions)
-    ]
-    values = [each.node.value for each in definitions if isinstance(each.node, Assign) and each.node.value]
-    return [*values, *(each for fixture in fixtures for each in results_of(fixture))]
-
-
-def _keys_read(assertion: Assertion) -> Iterator[Step]:
-    for node in assertion.operands[0].walk() if assertion.operands else ():
-        if isinstance(node, Field | Index):
-            yield node.name if isinstance(node, Field) else step_of(node.key)
-        elif isinstance(node, Call) and node.name == "get" and node.args:
-            yield step_of(node.args[0])
-        elif isinstance(node, Name) and node.variable:
-            yield from (step for each in node.variable.definitions for step in each.steps)
-    if assertion.matcher in (*_MEMBERSHIP, "toHaveProperty"):
-        yield from map(step_of, assertion.operands)
-
-
-def _texts(node: Node) -> list[str]:
-    value = node.value if isinstance(node, Pair) else node
-    texts = [each.value for each in value.find(Constant) if isinstance(each.value, str)]
-    return texts or [node.text.strip("/^$")] * node.text.startswith("/")
-
-
-def _compared_texts(function: Function) -> Iterator[str]:
-    for handler in (each for attempt in function.find(Try) for each in attempt.handlers):
-        yield from (
-            each.value
-            for each in handler.find(Constant)
-            if isinstance(each.value, str) and is_tested(each) and each.value
-        )
-
-
-def _patches_for(assertion: Assertion, case: Case) -> list[Node]:
-    """The decorators that made the mocks which the assertion names. The lowest makes the first parameter."""
-    patches = [each for each in reversed(case.function.decorators) if "patch" in each.text.partition("(")[0]]
-    used = {each.variable for each in assertion.node.find(Name)}
-    pairs = zip(patches, case.function.parameters, strict=False)
-    return [patch for patch, parameter in pairs if getattr(parameter.target, "variable", None) in used]
-
-
-def _interior(name: str) -> Objection:
-    return Objection(f"the interior name {ticked(name)}", "a rewrite need not have it.")
-
-
-def _on_logs(assertion: Assertion, origins: Sequence[Node], case: Case) -> Objection | None:
-    sources = [*origins, *_patches_for(assertion, case)]
-    texts = [assertion.matcher, *(each.text for each in sources if not isinstance(each, Constant))]
-    is_logged = any(_LOG.search(each) or LOGGING.match(each) for each in texts)
-    return Objection("a log line", "no caller sees the logs.") if is_logged else None
-
-
-def _on_calls(assertion: Assertion) -> Objection | None:
-    is_count = bool(_COUNTING.search(assertion.matcher) or _COUNT.search(assertion.node.text))
-    is_count = is_count or (assertion.matcher == "toHaveLength" and assertion.operands[0].text.endswith(".calls"))
-    if is_count or _COUNTING_TOO.search(assertion.matcher):
-        return Objection("a call count", "how often a collaborator is called is method, not outcome.", bool(is_count))
-    if _CALL_ORDER.search(assertion.matcher) or (assertion.operands and _CALL_ORDER.search(assertion.operands[0].text)):
-        return Objection("the order of calls", "nothing outside depends on the order of its steps.")
-    return None

@@ -139,7 +139,7 @@ class _Reader:
     def _member(self, node: Field) -> None:
         call = node.parent if isinstance(node.parent, Call) and node.parent.callee is node else None
         use = self._library.does(call, Op.GET)
-        if call is None and self._library.measured(node):
+        if call is None and node.name == "length":
             self._note("count", node)
         elif call is None:
             self._field(node.name, node)
@@ -174,7 +174,8 @@ class _Reader:
     def _operand(self, node: Node, binary: Binary) -> None:
         other = binary.right if binary.left is node else binary.left
         if binary.op in ("and", "or", "??"):
-            self._note("test", node)
+            if binary.left is node:
+                self._note("test", node)
             self.follow(binary)
         elif binary.op in ("==", "!="):
             self._note("test" if isinstance(other, Constant) and other.value is None else "compare", node)

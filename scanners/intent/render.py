@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from scanners.intent.model import BOUNDS, Construct, Intent, Judgement, Vetting
-from scanners.intent.wording import listed, names, ticked
+from scanners.intent.wording import listed, names, shortened, ticked
 from scanners.report.escape import cell, code, permalink, plain, prose
 from scanners.triage.rubric import Cite
 
@@ -15,6 +15,7 @@ _MOST_CITES = 2
 _MOST_ROWS = 60  # In a comment.
 _MOST_BYTES = 58_000
 _MOST_NAMES = 8
+_LONGEST_NAME = 120
 _MOST_BANNED = 30
 _TAG_ORDER = ("ACCIDENTAL", "UNKNOWN", "ESSENTIAL")
 _PLURALS = {"branch": "branches", "class": "classes"}
@@ -117,14 +118,18 @@ def _label(group: Sequence[Construct]) -> str:
         at_lines = [f"at line{'s' * (len(set(lines)) > 1)} {listed(lines, 2 * most)}"] * bool(lines)
         noun = _PLURALS.get(kind, f"{kind}s") if len(members) > 1 else kind
         is_too_many = len(named) > most // 2
-        labels.append(f"{len(members)} {noun}" if is_too_many else f"{noun} {', '.join([*named, *at_lines])}")
+        labels.append(f"{len(members)} {noun}" if is_too_many else f"{noun} {'; '.join([*named, *at_lines])}")
     return "; ".join(labels)
 
 
 def vetting_markdown(vetting: Vetting, links: str | None = None) -> str:
     page = _Page(links)
     rows = [
-        (page.cited(ticked(each.name), [each.place]), each.verdict, page.cited(each.reason, each.cites))
+        (
+            page.cited(f"`{shortened(each.name, _LONGEST_NAME)}`", [each.place]),
+            each.verdict,
+            page.cited(each.reason, each.cites),
+        )
         for each in vetting.cases
     ]
     lines = [f"## Test vetting: {page.text(f'`{vetting.target}`')}"]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from scanners.facts.patterns import chain, matches
 from scanners.intent.exposure import foreign_base
 from scanners.intent.wording import cite
-from scanners.lanes.tree import Call, Class, Constant, Function
+from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Name, Pair
 from scanners.triage.census import find_uses
 from scanners.triage.files import LIVE
 from scanners.triage.hidden_uses import RUNTIME_NAME
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from scanners.intent.study import Study
 
 _IMPORTER_BYTES = 100_000
+_MOST_PLACES = 3
 _SHORTEST_ROUTE = 8
 
 
@@ -35,7 +37,10 @@ class Triggers:
     def _registrations(self, function: Function) -> list[Call]:
         marks = [each for each in function.decorators if isinstance(each, Call)]
         entry = self._study.project.entries.of(function) if marks or not function.owner else None
-        return [*filter(None, [entry.registration]), *marks] if entry else []
+        if entry is None or entry.rule is None:
+            return []
+        registering = (each for each in marks if matches(entry.rule.decorator, chain(each)))
+        return [*filter(None, [entry.registration]), *registering]
 
     def of(self, function: Function) -> list[Cite]:
         """What makes a framework run it: requests for its route, its registration, templates, or its class's uses."""
@@ -43,7 +48,7 @@ class Triggers:
             registered = [cite(each) for each in self._registrations(function)[:1]]
             templates = self._study.census(function).templates if function.owner else []
             found = self._requests(function) or registered or templates
-            found = found or self._uses_of_its_class(function)
+            found = found or self._uses_of_its_class(function) or self._uses_of_its_record(function)
             self._known[function] = [each for each in found if not self._study.covers(each)] or (
                 found and self._importers
             )
@@ -66,16 +71,33 @@ class Triggers:
         return [each for each in places if not self._study.enumerator.is_ignored(each.path, each.line)]
 
     def _uses_of_its_class(self, function: Function) -> list[Cite]:
-        owner = function.owner
-        if owner is None or not function.is_public or any(not each.is_test for each in self._study.outside(function)):
+        study, owner = self._study, function.owner
+        if (
+            owner is None
+            or any(not each.is_test for each in study.outside(function))
+            or not self._is_hook(function, owner)
+        ):
             return []
-        if not (foreign_base(self._study.code, owner) or RUNTIME_NAME.fullmatch(function.name)):
-            return []
-        uses = [each.cite for each in self._study.outside(owner) if not owner.holds(each.node)]
-        heirs = [
-            place for node, place in self._study.census(owner).types if isinstance(node, Class) and node is not owner
-        ]
-        return uses or heirs or [cite(each) for each in owner.decorators]
+        uses = [each.cite for each in study.outside(owner) if not owner.holds(each.node)]
+        heirs = [place for node, place in study.census(owner).types if isinstance(node, Class) and node is not owner]
+        return (uses or heirs or [cite(each) for each in owner.decorators])[:_MOST_PLACES]
+
+    def _is_hook(self, function: Function, owner: Class) -> bool:
+        project = self._study.project
+        inherited = (each for ancestor in project.names.lineage(owner)[1:] for each in ancestor.definitions)
+        extends = any(
+            each.name == function.name and getattr(each.owner, "inherited", False) for each in function.find(Field)
+        )
+        if extends or RUNTIME_NAME.fullmatch(function.name) or any(each.name == function.name for each in inherited):
+            return True
+        return function.is_public and bool(foreign_base(self._study.code, owner) and project.entries.of(function))
+
+    def _uses_of_its_record(self, function: Function) -> list[Cite]:
+        """For a function written inside a value, as in `const action = create({ perform() {…} })`."""
+        is_entry = function.is_unit and isinstance(function.parent, Pair)
+        assign = next((each for each in function.ancestors() if isinstance(each, Assign)), None) if is_entry else None
+        variable = assign.target.variable if assign and isinstance(assign.target, Name) else None
+        return [each.cite for each in self._study.outside(variable)][:_MOST_PLACES] if variable else []
 
 
 def _first_text(call: Call) -> str:

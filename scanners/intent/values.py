@@ -33,6 +33,7 @@ from scanners.lanes.tree import (
     Node,
     Pair,
     Parameter,
+    Pattern,
     Spread,
     Template,
     Unary,
@@ -77,7 +78,8 @@ class Input:
         node, parameter = self.node, self.parameter
         if self.key is not None:
             return isinstance(node, Name) and not _WRITTEN_DEFAULT.match(node.module.source, node.end)
-        return not (parameter.default or parameter.gathers or f"{self.name}?" in parameter.text)
+        is_rest = isinstance(parameter.target, Pattern)
+        return not (is_rest or parameter.default or parameter.gathers or f"{self.name}?" in parameter.text)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from scanners.change import FileChange
 from scanners.intent.analyst import classify
+from scanners.intent.assertions import Objection
 from scanners.intent.cases import Case, cases_in
 from scanners.intent.model import VettedCase, Vetting
-from scanners.intent.pins import Objection, Pins
+from scanners.intent.pins import Pins
 from scanners.intent.study import Study
 from scanners.intent.wording import cite, listed
 from scanners.lanes import lane_name
@@ -76,6 +77,8 @@ def _judge(case: Case, pins: Pins) -> tuple[VettedCase, list[Objection]]:
     verdicts = [(each, pins.against(each, case)) for each in case.assertions]
     objections = [objection for _, objection in verdicts if objection]
     cites = tuple(dict.fromkeys(place for each in objections for place in each.cites))
+    if not objections and (leaning := pins.interior_in(case.function)):
+        return VettedCase(case.name, place, "WEAKEN", f"Drop {leaning.what} from its setup; keep the rest."), [leaning]
     if not objections:
         reason, support = pins.support(case)
         return VettedCase(case.name, place, "KEEP", reason, support), []

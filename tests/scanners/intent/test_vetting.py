@@ -69,6 +69,7 @@ def vetted(source, symbol, path):
         ("with pytest.raises(KeyError, match='nothing to add up'): summarise([0])", "REJECT", "exact error message"),
         ("with pytest.raises(ValueError, match='too many rows given'): summarise([1] * 10)", "WEAKEN", "message"),
         ("with pytest.raises(ValueError) as e: summarise(x); assert str(e.value) == 'too many'", "WEAKEN", "message"),
+        ("with patch.object(totals, '_round', abs): assert summarise([1])['total'] == 1", "WEAKEN", "from its setup"),
         ("assert summarise([1]) == {'total': 1, 'debug': False}", "WEAKEN", "field `debug`"),
         ("assert summarise([spy])['total'] == 1; spy.assert_called_once()", "WEAKEN", "call count (line 5)"),
     ],
@@ -100,6 +101,7 @@ def test_order_that_a_caller_may_depend_on_is_kept():
     ("body", "verdict"),
     [
         ("expect(addUp([1]).total).toBe(1);", "KEEP"),
+        ("const clamp = 1; expect(addUp([1]).total.clamp).toBe(clamp);", "KEEP"),
         ("expect(() => addUp(six)).toThrow('over the quota');", "KEEP"),
         ("expect(() => addUp(ten)).toThrow('too many rows');", "REJECT"),
         ("expect(() => addUp(ten)).toThrow(/too many rows/);", "REJECT"),
