@@ -60,10 +60,11 @@ def _distinct(rows: Iterable[Row]) -> list[Row]:
     """One row per site and class, however many loops lead to it; and a fingerprint of its own for each."""
     best: dict[tuple[str, int, str], Row] = {}
     for row in sorted(rows, key=_gravest_first):
-        best.setdefault((row.path, row.line, row.fingerprint), row)
+        is_on_one_line = row.defect == "CX-4" and row.status in SHOWN  # Its parts are hoisted together.
+        best.setdefault((row.path, row.line, row.defect if is_on_one_line else row.fingerprint), row)
     seen = Counter[str]()
     distinct = []
-    for _, row in sorted(best.items()):
+    for _, row in sorted(best.items(), key=lambda each: each[0]):
         seen[row.fingerprint] += row.status in SHOWN
         is_repeat = row.status in SHOWN and seen[row.fingerprint] > 1
         distinct.append(replace(row, fingerprint=f"{row.fingerprint}-{seen[row.fingerprint]}") if is_repeat else row)

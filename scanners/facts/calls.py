@@ -17,6 +17,7 @@ from scanners.lanes.tree import (
     Block,
     Call,
     Class,
+    Collection,
     Exit,
     Field,
     Function,
@@ -68,6 +69,12 @@ def results_of(function: Function) -> Sequence[Node]:
         exits = (each for each in own_nodes(function) if type(each) is Exit and each.scope is function)
         function.results = [each.value for each in exits if each.kind == "return" and each.value]
     return function.results
+
+
+def sections_of(component: Collection) -> Iterator[Node]:
+    """The records among a component's options whose entries are its fields, such as what `data()` returns."""
+    for section in filter(None, map(component.entry, sorted(component.module.lane.frameworks.sections))):
+        yield from results_of(section) if isinstance(section, Function) else [section]
 
 
 def argument_for(call: Call, parameter: Parameter) -> Node | None:
@@ -196,7 +203,7 @@ class Calls:
         key = (near.lane.name, name)
         if key not in self._methods:
             is_common = len(self._project.files_with(name, near.lane)) > _MOST_FILES
-            modules = () if is_common else self._project.modules_with(name, near.lane)
+            modules = () if is_common else self._project.modules_declaring(name, near.lane)
             self._methods[key] = [unit for each in modules for unit in each.units if unit.name == name and unit.owner]
         return self._methods[key]
 
@@ -320,7 +327,8 @@ class Calls:
 def _mentions(module: Module, name: str, definition: object) -> Iterable[Name | Field]:
     """A class's own methods can name it without spelling it: `new self`, `Self::new()`."""
     methods = definition.definitions if isinstance(definition, Class) and definition.home is module else ()
-    own = (node for each in methods if each in module.units for node in module.named_in(each).get(name, ()))
+    units = (each for each in methods if isinstance(each, Function) and each.is_unit)
+    own = (node for unit in units for node in module.named_in(unit).get(name, ()))
     return dict.fromkeys([*module.mentions(name), *own])
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.facts.calls import argument_for
-from scanners.facts.flow import Condition, atoms, conditions, earlier_statements, passed, split
+from scanners.facts.flow import Condition, atoms, blocks_around, conditions, enclosing_conditions, passed, split
 from scanners.facts.names import declared_in
-from scanners.facts.patterns import steps_of
 from scanners.facts.provenance import Value
+from scanners.facts.schemas import constraints, value_of
 from scanners.facts.storage import OWN, Access
 from scanners.facts.types import Type
 from scanners.lanes.binding import Variable
@@ -18,20 +19,14 @@ from scanners.lanes.tree import (
     Assign,
     Block,
     Call,
-    Class,
-    Collection,
-    Constant,
     Exit,
     Field,
     Function,
     If,
     Loop,
     Member,
-    Name,
     Node,
-    Pair,
     Parameter,
-    Spread,
     Step,
 )
 
@@ -40,7 +35,6 @@ if TYPE_CHECKING:
 
 _AT_MOST = {("<", True), ("<=", True), ("==", True), (">", False), (">=", False), ("!=", False)}
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-_DEEPEST_SCHEMA = 12
 
 
 class Cap(NamedTuple):
@@ -49,18 +43,36 @@ class Cap(NamedTuple):
     check: Node | None = None  # The statement that runs the test, if that lies in another function.
 
 
+class _Ledger:
+    """The caps that a block's first statements leave behind, each with its statement's end."""
+
+    def __init__(self) -> None:
+        self.read = 0
+        self.caps: dict[Access, list[tuple[int, Cap]]] = {}
+
+
 class Caps:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._guards: dict[Node, list[tuple[Access, Cap]]] = {}
+        self._ledgers: dict[Block, _Ledger] = defaultdict(_Ledger)
 
     def guarding(self, node: Node, wanted: Access) -> list[Cap]:
         """The caps on `wanted` that every path to the node has passed."""
         if node not in self._guards:
-            self._guards[node] = []
-            checks = (each for statement in earlier_statements(node) for each in self._left_by(statement))
-            self._guards[node] = [*self._bounds(conditions(node)), *checks]
-        return [cap for access, cap in self._guards[node] if access == wanted and not self._refilled(wanted, cap, node)]
+            self._guards[node] = list(self._bounds(enclosing_conditions(node)))
+        caps = [cap for access, cap in self._guards[node] if access == wanted]
+        for block, offset in blocks_around(node):
+            caps += [cap for end, cap in self._read_to(offset, block).caps.get(wanted, ()) if end <= offset]
+        return [cap for cap in caps if not self._refilled(wanted, cap, node)]
+
+    def _read_to(self, offset: int, block: Block) -> _Ledger:
+        ledger, statements = self._ledgers[block], block.statements
+        while ledger.read < len(statements) and (statement := statements[ledger.read]).end <= offset:
+            ledger.read += 1
+            for access, cap in (*self._bounds(passed(statement)), *self._left_by(statement)):
+                ledger.caps.setdefault(access, []).append((statement.end, cap))
+        return ledger
 
     def _refilled(self, wanted: Access, cap: Cap, node: Node) -> bool:
         """Whether the value was replaced after the check, other than by the check's own branch."""
@@ -151,7 +163,7 @@ class Caps:
         ref = declared.ref.args[0] if declared.ref and declared.ref.args else None
         if ref is None or ref.name != "typeof" or declared.module is None:
             return None
-        return _value_of(self._project.names.global_name(declared.module, ref.args[0].name))
+        return value_of(self._project.names.global_name(declared.module, ref.args[0].name))
 
     def _in_validator(self, owner: Type, field: str, value: Value) -> Cap | None:
         """A guard clause in a method that validates one field, such as `validate_items` or `@validator("items")`."""
@@ -188,57 +200,13 @@ class Caps:
                     return cap
         return None
 
-    def in_schema(self, schema: Node | None, steps: Sequence[Step], depth: int = 0) -> Cap | None:
+    def in_schema(self, schema: Node | None, steps: Sequence[Step]) -> Cap | None:
         """The cap that a validator expression puts on the part of a value that the steps lead to."""
-        if schema is None or depth > _DEEPEST_SCHEMA:
-            return None
-        tables = schema.module.lane.frameworks
-        parts: list[tuple[Node | None, Sequence[Step]]] = []
-        if isinstance(schema, Name | Field):
-            symbol = self._project.names.symbol(schema)
-            if isinstance(symbol, Class) and steps:
-                member = self._project.names.member(symbol, str(steps[0]))
-                parts = [(each, steps[1:]) for each in (member.children() if isinstance(member, Member) else ())]
-            else:
-                parts = [(_value_of(symbol), steps)]
-        elif isinstance(schema, Collection):
-            for item in schema.items:
-                if not isinstance(item, Pair):
-                    parts.append((item.value if isinstance(item, Spread) else item, steps))
-                elif not steps and item.name in tables.cap_keywords:
-                    return Cap(item.value, item)
-                elif steps and item.name == steps[0]:
-                    parts.append((item.value, steps[1:]))
-                elif item.name == "properties":
-                    parts.append((item.value, steps))
-        elif isinstance(schema, Call):
-            keywords = (Cap(pair.value, pair) for pair in schema.named if pair.name in tables.cap_keywords)
-            if not steps and (cap := next(keywords, None)):
-                return cap
-            if not steps and schema.name in tables.cap_calls and schema.args:
-                return Cap(schema.args[0], schema)
-            if len(steps) == 1 and _names_field(schema, str(steps[0])):
-                options = (each.entry("max") for each in schema.args if isinstance(each, Collection))
-                if limit := next(filter(None, options), None):
-                    return Cap(limit, schema)
-            given = [*schema.args, *(pair.value for pair in schema.named)]
-            if schema.name not in tables.schema_lists:
-                parts = [(each, steps) for each in given if steps or not isinstance(each, Collection) or schema.named]
-            elif steps:
-                parts = [(each, steps[1:]) for each in given]
-            parts.append((schema.receiver or schema.callee, steps))
-        return next(filter(None, (self.in_schema(part, rest, depth + 1) for part, rest in parts)), None)
-
-
-def _names_field(validator: Call, field: str) -> bool:
-    """Whether a chain of validators starts by naming its field: `body("rows").isArray(...)`."""
-    first = list(steps_of(validator))[-1]
-    return bool(first.args) and isinstance(first.args[0], Constant) and first.args[0].value == field
-
-
-def _value_of(symbol: object) -> Node | None:
-    node = symbol.definitions[-1].node if isinstance(symbol, Variable) and symbol.definitions else symbol
-    return node.value if isinstance(node, Assign | Member) else None
+        for name, limit, place in constraints(schema, steps, self._project):
+            tables = place.module.lane.frameworks
+            if limit is not None and name in (tables.cap_calls if isinstance(place, Call) else tables.cap_keywords):
+                return Cap(limit, place)
+        return None
 
 
 def _throws(branch: Node) -> bool:

@@ -57,7 +57,7 @@ def _into(write: Write) -> Operation:
 def _is_same_entry(old: Node, write: Write) -> bool:
     """`paths[v] = paths[u] + [v]` copies another entry, and so builds a new value."""
     if write.key is None:
-        return not isinstance(write.target, Index) or old.text == write.target.text
+        return not isinstance(write.target, Index) or write.target.key.text in old.text[len(write.target.owner.text) :]
     return not isinstance(write.node, Assign) and f"({write.key.text}" in old.text
 
 

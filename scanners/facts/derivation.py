@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from scanners.facts.calls import own_nodes
 from scanners.facts.flow import atoms, loops_around, runner
 from scanners.facts.library import Use, number_in
 from scanners.facts.patterns import chain, matches
@@ -234,9 +235,21 @@ class Derivation:
             use = self._project.library.does(call, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)
             if use and use.subject:
                 return self._size(use.subject, frame)
+            if taken := self._taken_by(call, frame):
+                return self._trace.size(taken)
             if matches(tables.records, chain(call)) or self._project.library.stored(call) == "rows":
                 return Size(Origin.DATA, place=call, why="pages or records, read until none are left")
         return self._trace.untraced(loop)
+
+    def _taken_by(self, call: Call, frame: Frame | None) -> Value | None:
+        """The collection behind a queue's own `take()` method."""
+        method = self._project.calls.callee(call) if call.receiver and not call.args else None
+        takes = (
+            self._project.library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)
+            for each in (own_nodes(method) if method else ())
+        )
+        subject = next((use.subject for use in takes if use), None)
+        return Value(subject, (), Frame(call, method, frame)) if subject and method else None
 
     def grown(self, value: Value) -> Iterator[Size]:
         """The size that each write adds to a variable or field, over all the times that it can run."""

@@ -274,7 +274,7 @@ def key_name(moves: Iterable[Move]) -> str:
     """The field that names the next node, such as `parent_id`."""
     names = (
         each.name
-        for each in moves
+        for each in sorted(moves, key=lambda move: move.kind == "query")
         if each.kind == "query" or each.is_accessor or (each.kind == "field" and not isinstance(each.node, Call))
     )
     return next((name for name in names if name.lower() not in ("", "id", "pk", "_id", "where", "data")), "")

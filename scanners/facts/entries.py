@@ -10,16 +10,31 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.calls import results_of
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, in_text, matches
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tables import EntryRule, Side
-from scanners.lanes.tree import Assign, Call, Class, Collection, Constant, Function, Name, Node, Pair, Parameter
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Class,
+    Collection,
+    Constant,
+    Function,
+    Member,
+    Name,
+    Node,
+    Pair,
+    Parameter,
+    Step,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 Audience = Literal["", "no login seen", "authenticated", "admin"]
+_INPUT_PARTS = ("input", "body", "query")
+_SCHEMA_PLACES = ((), ("body",), ("query",), ("schema", "body"), ("schema", "querystring"))
 _VERB = re.compile(r"(?i)get|post|put|patch|delete")
 
 
@@ -82,6 +97,17 @@ class Entries:
             method = self._project.names.member(owner, tables.schema_method) if owner else None
             yield from results_of(method) if isinstance(method, Function) else ()
 
+    def schemas(self, node: Node, steps: Sequence[Step]) -> Iterator[tuple[Node, Sequence[Step]]]:
+        """The schemas that an input passed on its way in, each with the steps that may lead to it there."""
+        inner = steps[1:] if steps and steps[0] in _INPUT_PARTS else steps
+        for schema in self.validators(node):
+            yield from ((schema, (*prefix, *inner)) for prefix in _SCHEMA_PLACES)
+        method = node.scope
+        field = in_text(node.module.lane.frameworks.field_validators).search(method.name)
+        member = self._project.names.member(method.owner, field[1]) if field and method.owner else None
+        if isinstance(member, Member) and member.value:
+            yield member.value, steps
+
     def is_public_api(self, function: Function) -> bool:
         home = function.home
         if function is home.main or not function.is_unit or not home.lane.exports(home) or self.is_application:
@@ -109,7 +135,7 @@ class Entries:
         ):
             return Entry(function, "request", f"`{name}`, an entry point in the settings", "authenticated")
         rules = [rule for rule in function.home.lane.frameworks.entries if self._fits(rule, function)]
-        for rule in sorted(rules, key=lambda rule: bool(rule.registrar) and bool(function.name)):
+        for rule in rules:
             registrations = self._registrations(function) if rule.registrar else iter(())
             call = next((each for each in registrations if matches(rule.registrar, chain(each.callee))), None)
             if call or not rule.registrar:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from scanners.facts.flow import is_tested, loops_around, runner
 from scanners.facts.library import number_in
 from scanners.facts.project import Project
+from scanners.facts.selection import is_search
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Binary, Call, Exit, Field, If, Loop, Name, Node, Slice
+from scanners.lanes.tree import Assign, Binary, Call, Collection, Exit, Field, If, Loop, Name, Node, Slice, Spread
 
 _MOST_PLACES = 40
 
@@ -44,7 +45,9 @@ def generation_caps(site: Node, result: Node, project: Project) -> tuple[Node | 
 
 
 def _is_lazy(node: Node) -> bool:
-    return not isinstance(node, Loop) or (node.iteration is not None and node.iteration.returns is Kind.STREAM)
+    return not isinstance(node, Loop | Collection) or (
+        isinstance(node, Loop) and node.iteration is not None and node.iteration.returns is Kind.STREAM
+    )
 
 
 def _onward(node: Node, library_call: Node | None, project: Project) -> Iterator[Node]:
@@ -54,6 +57,8 @@ def _onward(node: Node, library_call: Node | None, project: Project) -> Iterator
         yield library_call
     elif isinstance(parent, Loop) and parent.source is node and parent.iteration:
         yield parent
+    elif isinstance(parent, Spread) and isinstance(parent.parent, Collection):
+        yield parent.parent
     elif isinstance(parent, Exit) and parent.kind == "return":
         yield from project.calls.callers(parent.scope)[:4]
     named = parent.target if isinstance(parent, Assign) and parent.value is node else node
@@ -71,7 +76,9 @@ def _compared(length: Node, project: Project) -> tuple[Node, Node] | None:
 
 
 def _leaves_early(loop: Loop) -> Node | None:
-    return next((each for each in loop.body.find(Exit) if each.kind != "continue"), None)
+    if loop.iteration is not None:
+        return loop if is_search(loop) else None
+    return next((each for each in loop.body.find(Exit) if each.kind != "continue" and each.scope is loop.scope), None)
 
 
 def early_stop(site: Node, project: Project) -> Node | None:

@@ -11,7 +11,7 @@ from scanners.facts.calls import own_nodes
 from scanners.facts.flow import is_tested, runner
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
-from scanners.lanes.tables import Op
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Block, Call, Emit, Exit, Field, If, Index, Loop, Name, Node
 
 if TYPE_CHECKING:
@@ -134,8 +134,12 @@ def loop_guards(loop: Loop, walked: Node, project: Project) -> list[Guard]:
     descents = [each.node for each in project.storage.writes_to(walked) if loop.holds(each.node)]
     body = WalkBody(project, list(loop.walk()), descents)
     guards = body.plain_guards()
+    if loop.source is not None and project.types.declared(walked).kind is Kind.SET:
+        guards.append(Guard("visited", walked))  # A set that is looped over as it grows takes no node twice.
     for collection, _ in body.marked_and_consulted():
         variable = collection.variable if isinstance(collection, Name) else None
+        if project.storage.same(collection, walked):
+            continue
         if variable is not None and all(loop.holds(each.node) for each in variable.definitions):
             guards.append(Guard("broken", collection, f"`{collection.text}` is made anew each round", True))
         else:

@@ -4,28 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from scanners.facts.flow import Graph, is_endless
+from scanners.facts.flow import is_endless
 from scanners.facts.project import Project
-from scanners.facts.storage import OWN, Access
+from scanners.facts.storage import OWN
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Call, Emit, Exit, Field, If, Loop, Name, Node, Switch, This, Try, Unknown
 
 _MOST_PATHS = 200
 _READ_ONLY = (
-    Op.LENGTH,
-    Op.IS_EMPTY,
-    Op.CONTAINS,
-    Op.POSITION,
-    Op.GET,
-    Op.PURE,
-    Op.TEXT,
-    Op.EQUALS,
-    Op.LESS,
-    Op.NUMBER,
-    Op.SLICE,
-    Op.SPLIT,
+    *(Op.LENGTH, Op.IS_EMPTY, Op.CONTAINS, Op.POSITION, Op.GET, Op.AGGREGATE),
+    *(Op.PURE, Op.TEXT, Op.EQUALS, Op.LESS, Op.NUMBER, Op.SLICE, Op.SPLIT),
 )
+
+Root = Variable | str
 
 
 @dataclass(frozen=True)
@@ -37,92 +29,130 @@ class IdlePath:
 def idle_path(loop: Loop, project: Project) -> IdlePath | None:
     """Once such a path is taken, it is taken for ever."""
     test = None if is_endless(loop) else loop.test
-    if loop.iteration is not None or (test and not _is_predictable(test, project)):
+    search = _Search(loop, project)
+    if loop.iteration is not None or (test and not search.is_predictable(test)):
         return None
-    watched = _reads(test, project) if test else []
-    paths = [
-        path for path in _paths(loop, project.flow.graph(loop.scope), watched, project) if _is_idle(path, loop, project)
-    ]
-    explicit = (path for path in paths if not isinstance(path[-1], If | Switch | Loop) and not _passes_unspelled(path))
-    if path := next(explicit, None):
+    watched = search.roots(test) if test else set()
+    paths = list(filter(search.is_idle, search.paths(watched)))
+    if path := next(filter(_is_spelled_out, paths), None):
         return IdlePath(path[-1], True)
-    is_on_locals = test is not None and all(each.root != OWN for each in watched)
-    return IdlePath(paths[0][-1], False) if paths and is_on_locals else None
+    return IdlePath(paths[0][-1], False) if paths and watched and OWN not in watched else None
 
 
-def _paths(loop: Loop, graph: Graph, watched: list[Access], project: Project) -> Iterator[list[Node]]:
-    """The ways from the loop's test back to it that leave the test's inputs alone."""
-    pending = [[point] for point in graph.after.get(loop, ()) if loop.body.holds(point)]
-    for _ in range(_MOST_PATHS):
-        if not pending:
-            return
-        path = pending.pop()
-        if _may_change(path[-1], watched, project):
-            continue
-        for point in graph.after[path[-1]]:
-            if point is loop:
-                yield path
-            elif loop.holds(point) and point not in path:
-                pending.append([*path, point])
+class _Search:
+    def __init__(self, loop: Loop, project: Project) -> None:
+        self._loop = loop
+        self._project = project
 
+    def paths(self, watched: set[Root]) -> Iterator[list[Node]]:
+        """The ways from the loop's test back to it that leave the watched variables alone."""
+        loop, after = self._loop, self._project.flow.graph(self._loop.scope).after
+        pending = [[point] for point in after.get(loop, ()) if loop.body.holds(point)]
+        for _ in range(_MOST_PATHS):
+            path = pending.pop() if pending else None
+            for point in after[path[-1]] if path and not self._may_change(path[-1], watched) else ():
+                if path and point is loop:
+                    yield path
+                elif path and loop.holds(point) and point not in path:
+                    pending.append([*path, point])
 
-def _own_part(point: Node) -> Node | None:
-    if isinstance(point, If) or (isinstance(point, Loop) and point.iteration is None):
-        return point.test
-    return point.subject if isinstance(point, Switch) else None if isinstance(point, Try) else point
-
-
-def _is_idle(path: list[Node], loop: Loop, project: Project) -> bool:
-    if any(isinstance(point, Try | Loop | Switch) and getattr(point, "iteration", None) is None for point in path):
-        return False  # A retry, an inner loop that surely runs, or a match that is complete by its types.
-    tests = [point.test for point in path if isinstance(point, If)]
-    sources = [source for test in tests for source in _with_definitions(test, loop, project)]
-    if not all(_is_predictable(each, project) for each in sources):
-        return False
-    carried = [access for each in sources for access in _reads(each, project) if not _is_per_round(access, loop)]
-    if is_endless(loop) and not (
-        carried and all(_is_predictable(each, project) for each in path if isinstance(each, Call))
-    ):
-        return False  # It is meant to go on, doing work that lies elsewhere.
-    return not any(_may_change(point, carried, project) for point in path)
-
-
-def _passes_unspelled(path: list[Node]) -> bool:
-    """Whether the path goes through an `else` that the code does not write."""
-    steps = pairwise(path)
-    return any(
-        isinstance(point, If) and not point.holds(after) and not isinstance(path[-1], Exit) for point, after in steps
-    )
-
-
-def _is_per_round(access: Access, loop: Loop) -> bool:
-    root = access.root
-    return isinstance(root, Variable) and all(
-        loop.body.holds(each.node) and not getattr(each.node, "op", "") for each in root.definitions
-    )
-
-
-def _with_definitions(test: Node, loop: Loop, project: Project) -> list[Node]:
-    """The test, and the values given in this round to the names that it reads."""
-    sources = [test]
-    known = {test}
-    for source in sources:
-        definitions = (each.node for name in source.find(Name) for each in project.flow.reaching(name))
-        values = [
-            each.value for each in definitions if isinstance(each, Assign) and each.value and loop.body.holds(each)
-        ]
-        sources.extend(each for each in values if each not in known)
-        known.update(values)
-    return sources
-
-
-def _is_predictable(node: Node, project: Project) -> bool:
-    """Whether the expression gives the same value as long as the function's own variables do."""
-    for part in node.walk():
-        is_opaque_call = isinstance(part, Call) and not project.library.does(part, *_READ_ONLY)
-        if is_opaque_call or isinstance(part, Assign | Unknown | Emit) or _is_set_elsewhere(part):
+    def is_idle(self, path: list[Node]) -> bool:
+        if any(isinstance(point, Try | Switch) or (isinstance(point, Loop) and not point.iteration) for point in path):
+            return False  # A retry, a match that is complete by its types, or an inner loop that surely runs.
+        sources = self._with_definitions([point.test for point in path if isinstance(point, If)])
+        if not all(map(self.is_predictable, sources)):
             return False
-    return True
+        carried = {root for each in sources for root in self.roots(each) if not self._is_per_round(root)}
+        calls = [each for point in path for part in _own_parts(point) for each in part.find(Call)]
+        # An endless loop, or one that asks a database, may be moved on by any other work that it does.
+        is_open = is_endless(self._loop) or any(map(self._is_query, calls))
+        if is_open and not (carried and all(map(self._is_read_only, calls))):
+            return False
+        return not any(self._may_change(point, carried) for point in path)
+
+    def is_predictable(self, node: Node) -> bool:
+        """Whether the expression gives the same value as long as the function's own variables do."""
+        for part in node.walk():
+            is_opaque = isinstance(part, Assign | Unknown) or (isinstance(part, Call) and not self._is_read_only(part))
+            if is_opaque or _is_yield(part) or _is_set_elsewhere(part):
+                return False
+        return True
+
+    def roots(self, node: Node) -> set[Root]:
+        names = (each for each in node.walk() if isinstance(each, Name | This) and not _is_callee(each))
+        return {access.root for each in names if (access := self._project.storage.access(each))}
+
+    def _is_read_only(self, call: Call) -> bool:
+        return self._project.library.does(call, *_READ_ONLY) is not None or self._is_query(call)
+
+    def _is_query(self, call: Call) -> bool:
+        """A page of rows that depends on an offset or a cursor, and so is the same until that moves."""
+        given = (name for each in call.children() if each for name in each.find(Name) if name.variable)
+        writes = (write for name in given for write in self._project.storage.writes_to(name))
+        is_paged = any(each.effect == "extend" and self._loop.holds(each.node) for each in writes)
+        return is_paged and not self._project.library.use(call) and self._project.sizes.of(call).stored
+
+    def _with_definitions(self, tests: list[Node]) -> list[Node]:
+        """The tests, and the values given in this round to the names that they read."""
+        sources, known = list(tests), set(tests)
+        for source in sources:
+            assigns = (each.node for name in source.find(Name) for each in self._project.flow.reaching(name))
+            values = {
+                each.value: None
+                for each in assigns
+                if isinstance(each, Assign) and not each.op and self._loop.body.holds(each)
+            }
+            sources.extend(each for each in values if each and each not in known)
+            known.update(filter(None, values))
+        return sources
+
+    def _is_per_round(self, root: Root) -> bool:
+        definitions = [each.node for each in root.definitions] if isinstance(root, Variable) else [self._loop]
+        return all(self._loop.body.holds(each) and not (isinstance(each, Assign) and each.op) for each in definitions)
+
+    def _may_change(self, point: Node, watched: set[Root]) -> bool:
+        library, storage = self._project.library, self._project.storage
+        for node in (each for part in _own_parts(point) for each in part.walk()):
+            targets = filter(None, (storage.access(write.target) for write in storage.changes(node)))
+            if any(each.root in watched for each in targets) or library.does(node, Op.WAIT):
+                return True
+            is_foreign_call = isinstance(node, Call) and not library.use(node) and not self._is_query(node)
+            sets_field = isinstance(node, Assign) and isinstance(node.target, Field)
+            if (is_foreign_call or sets_field or _is_yield(node)) and any(map(self._is_exposed, watched)):
+                return True
+        return False
+
+    def _is_exposed(self, root: Root) -> bool:
+        """Whether other code could change it: an object or container, or a variable that a closure shares."""
+        if not isinstance(root, Variable) or root.is_top_level:
+            return True
+        if any(each.node.scope is not root.function for each in root.definitions):
+            return True
+        if not root.uses or self._project.types.declared(root.uses[-1]).kind in (Kind.NUMBER, Kind.STRING):
+            return False
+        return any(map(self._escapes, root.uses))
+
+    def _escapes(self, use: Name) -> bool:
+        library, parent = self._project.library, use.parent
+        is_handed_on = isinstance(parent, Call) and not library.use(parent)
+        is_object = isinstance(parent, Field) and not library.measured(parent) and not library.use(parent.parent)
+        is_captured = use.variable is not None and use.scope is not use.variable.function and use.scope.loop is None
+        return is_handed_on or is_object or is_captured
+
+
+def _own_parts(point: Node) -> list[Node]:
+    """What runs at a point of the flow graph: for a compound statement, only its test."""
+    if isinstance(point, If) or (isinstance(point, Loop) and point.iteration is None):
+        return [point.test] if point.test else []
+    if isinstance(point, Switch):
+        return [point.subject] if point.subject else []
+    return [] if isinstance(point, Try) else [point]
+
+
+def _is_spelled_out(path: list[Node]) -> bool:
+    """Whether the path ends in a `continue`, or goes through no `else` that the code does not write."""
+    skips_a_branch = any(isinstance(point, If) and not point.holds(after) for point, after in pairwise(path))
+    return isinstance(path[-1], Exit) or not (skips_a_branch or isinstance(path[-1], If))
 
 
 def _is_set_elsewhere(node: Node) -> bool:
@@ -130,53 +160,9 @@ def _is_set_elsewhere(node: Node) -> bool:
     return len(definitions) > 1 and any(each.node.scope is not node.scope for each in definitions)
 
 
+def _is_yield(node: Node) -> bool:
+    return isinstance(node, Emit) and node.is_yield
+
+
 def _is_callee(node: Node) -> bool:
     return isinstance(node.parent, Call) and node.parent.callee is node
-
-
-def _reads(node: Node, project: Project) -> list[Access]:
-    names = (each for each in node.walk() if isinstance(each, Name | This) and not _is_callee(each))
-    return [access for each in names if (access := project.storage.access(each))]
-
-
-def _may_change(point: Node, watched: list[Access], project: Project) -> bool:
-    part = _own_part(point)
-    roots = {each.root for each in watched}
-    for node in part.walk() if part else ():
-        targets = (project.storage.access(write.target) for write in project.storage.changes(node))
-        if any(target and target.root in roots for target in targets):
-            return True
-        if isinstance(node, Emit) or (isinstance(node, Call) and not project.library.does(node, *_READ_ONLY)):
-            if project.library.does(node, Op.WAIT) or (
-                not project.library.use(node) and any(_is_exposed(root, project) for root in roots)
-            ):
-                return True
-        elif (
-            isinstance(node, Assign)
-            and isinstance(node.target, Field)
-            and any(_is_exposed(root, project) for root in roots)
-        ):
-            return True
-    return False
-
-
-def _is_exposed(root: object, project: Project) -> bool:
-    """Whether other code could change it: an object or container, or a variable that a closure shares."""
-    if not isinstance(root, Variable) or not root.uses:
-        return not isinstance(root, Variable) or root.is_top_level
-    if root.is_top_level or any(each.node.scope is not root.function for each in root.definitions):
-        return True
-    if project.types.declared(root.uses[-1]).kind in (Kind.NUMBER, Kind.STRING):
-        return False
-    is_handed_on = any(isinstance(use.parent, Call) and not project.library.use(use.parent) for use in root.uses)
-    has_fields = any(
-        isinstance(use.parent, Field)
-        and not project.library.measured(use.parent)
-        and not project.library.use(use.parent.parent)
-        for use in root.uses
-    )
-    return (
-        is_handed_on
-        or has_fields
-        or any(use.scope is not root.function and use.scope.loop is None for use in root.uses)
-    )

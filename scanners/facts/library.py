@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.patterns import chain, matches
 from scanners.lanes.tables import RECEIVER, Api, Op
-from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Function, Name, Node, This, Unary
+from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Function, Name, Node, Template, This, Unary
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
+
+
+_SELECT = re.compile(rb"\w?\W*(?:SELECT\s[^;]*?\bFROM|WITH RECURSIVE)\s")
+_ONE_ROW = re.compile(r"(?i)(row|one|val|value|first|single|scalar|object|^get)(context|async|ordefault)*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +113,9 @@ class Library:
             ):
                 ref = self._project.types.declared(node.receiver).ref
                 names += [f"{ref.name}.{node.name}()"] if ref and ref.args else []
+            if isinstance(node, Call) and node.receiver and node.args and _is_select(node.args[0]):
+                self._stored[node] = "row" if _ONE_ROW.search(node.name) else "rows"
+                return self._stored[node]
             is_row = any(matches(tables.lookups, name) for name in names)
             self._stored[node] = (
                 "row" if is_row else "rows" if any(matches(tables.queries, name) for name in names) else ""
@@ -136,6 +144,10 @@ class Library:
             return node.right, node.left
         use = self.does(node, Op.CONTAINS, Op.POSITION)
         return (use.subject, use.operand) if use and use.subject and use.operand else None
+
+
+def _is_select(node: Node) -> bool:
+    return isinstance(node, Constant | Template) and _SELECT.match(node.module.source, node.start, node.end) is not None
 
 
 def number_in(node: Node | None) -> float | None:

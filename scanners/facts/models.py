@@ -9,24 +9,23 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from scanners.facts.flow import always_exits, runner
+from scanners.facts.flow import always_exits
+from scanners.facts.names import holder_of
 from scanners.facts.patterns import chain, in_bytes, matches
 from scanners.lanes import SQL
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import (
     ELEMENT,
-    Assign,
     Call,
     Class,
     Constant,
-    Exit,
     Field,
     Function,
     If,
     Member,
     Name,
     Node,
-    Pair,
+    This,
 )
 
 if TYPE_CHECKING:
@@ -35,9 +34,7 @@ if TYPE_CHECKING:
 
 _PRISMA_MODEL = re.compile(r"^model (\w+) \{([^}]*)", re.M)
 _PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\])?", re.M)
-_CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
 _ON_CREATE = r"(?i)create|insert|save|clean|valid"
-_CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
 _MOST_FILES = 40
 _ID_ENDING = re.compile(r"(_id|Id|ID)$")
 
@@ -50,17 +47,12 @@ class SelfKey:
     path: str
     line: int
     is_kept_acyclic: bool = False  # By a tree library.
+    has_many_parents: bool = False
 
 
 def stem(key: str) -> str:
     """`parent` for `parent`, `parent_id` and `parentId`."""
     return _ID_ENDING.sub("", key)
-
-
-def _refuses(node: Node) -> bool:
-    if isinstance(node, Call):
-        return matches(node.module.lane.frameworks.refusals, chain(node))
-    return isinstance(node, Exit) and node.kind == "throw"
 
 
 class Models:
@@ -91,6 +83,9 @@ class Models:
             if isinstance(found, Class):
                 return found
             node = node.callee if isinstance(node, Call) else node.owner
+        if isinstance(node, This) and isinstance(view := holder_of(node), Class):
+            declared = (self._project.names.member(view, name) for name in ("queryset", "model"))
+            node = next((next(each.find(Name), None) for each in declared if isinstance(each, Member)), None)
         found = self._project.names.symbol(node) if isinstance(node, Name) else None
         return found if isinstance(found, Class) else None
 
@@ -142,7 +137,13 @@ class Models:
             if isinstance(owner, Class) and self._refers_to(member, owner):
                 marks = [*self._project.names.ancestor_names(owner), *map(chain, owner.decorators), member.text]
                 is_managed = any(matches(lane.frameworks.tree_library, mark) for mark in marks)
-                yield SelfKey(self._written_side(member, owner), member.module.path, member.line, is_managed)
+                yield SelfKey(
+                    self._written_side(member, owner),
+                    member.module.path,
+                    member.line,
+                    is_managed,
+                    "ManyToMany" in member.text,
+                )
         yield from self._paired_keys(field, lane)
         yield from (
             place
@@ -186,66 +187,6 @@ class Models:
             self._members[key] = [each for each in members if field in each.text and matches(pattern, each.text)]
         quoted = (f"'{field}'", f'"{field}"') if or_reverse else ()
         return [each for each in self._members[key] if each.name == field or any(name in each.text for name in quoted)]
-
-    def unchecked_write(self, key: str, lane: Lane) -> Node | None:
-        """A place where a request sets the key of an existing row."""
-        for name in self._spellings(key):
-            for module in self._project.modules_with(name, lane):
-                listed = (
-                    each
-                    for owner in module.classes
-                    for each in owner.members
-                    if matches(lane.frameworks.form_fields, each.text)
-                )
-                if form := next((each for each in listed if re.search(rf"['\"]{name}['\"]", each.text)), None):
-                    return form
-                for unit in (each for each in module.units if name in each.text):
-                    write = next((node for node in module.nodes_of(unit) if self._sets(node, name)), None)
-                    reach = self._project.reach.of(runner(write)) if write else None
-                    if reach and reach.entry.side == "request":
-                        return write
-        return None
-
-    def _sets(self, node: Node, name: str) -> bool:
-        if isinstance(node, Assign) and isinstance(node.target, Field) and node.target.name == name:
-            return not isinstance(node.value, Constant) and runner(node).role != "constructor"
-        if isinstance(node, Pair) and node.name == name and not isinstance(node.value, Constant):
-            above = list(node.ancestors())[:4]
-            is_filter = any(isinstance(each, Pair) and each.name == "where" for each in above)
-            call = next((each for each in above if isinstance(each, Call)), None)
-            return (
-                call is not None
-                and not is_filter
-                and "create" not in call.name
-                and matches(node.module.lane.frameworks.writes, chain(call))
-            )
-        if isinstance(node, Call) and node.name == name and name.startswith("set") and len(node.args) == 1:
-            return not isinstance(node.args[0], Constant)
-        if isinstance(node, Constant) and node.value == name and isinstance(node.parent, Call):
-            if node.parent.args[0] is node and matches(node.module.lane.frameworks.writes, chain(node.parent)):
-                return len(node.parent.args) == 2  # `Update("parent_id", id)`
-            # `params.permit(:parent_id)` lets the request set it.
-            is_let_in = matches(node.module.lane.frameworks.inputs, chain(node.parent))
-            return is_let_in and b"update" in node.module.source
-        is_text = isinstance(node, Constant) and isinstance(node.value, str)
-        return is_text and re.search(rf"(?is)\bupdate\b.*\bset\b[^;]*?\b{re.escape(name)}\W*=", node.text) is not None
-
-    def cycle_check(self, key: str, lane: Lane) -> Function | None:
-        """A function that mentions the key and refuses with words about cycles."""
-        for name in self._spellings(key):
-            for module in self._project.modules_with(name, lane, _CYCLE_WORDS):
-                for unit in (each for each in module.units if name in each.text and matches(_CYCLE_WORDS, each.text)):
-                    for refusal in filter(_refuses, module.nodes_of(unit)):
-                        guard = refusal.parent.parent if refusal.parent and refusal.parent.parent else refusal
-                        if matches(_CYCLE_WORDS, guard.text) or matches(_CHECKER_NAME, unit.name):
-                            return unit
-        return None
-
-    def _spellings(self, key: str) -> list[str]:
-        base = stem(key)
-        snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", base).lower()
-        setter = f"set{base[:1].upper()}{base[1:]}"
-        return list(dict.fromkeys((key, base, f"{snake}_id", f"{base}Id", f"{base}ID", setter, f"{setter}Id")))
 
     @cached_property
     def _prisma_relations(self) -> list[tuple[str, str, str, bool, SelfKey]]:

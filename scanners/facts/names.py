@@ -88,7 +88,8 @@ class Names:
         if isinstance(holder, Class):
             lineage = self.lineage(holder)[this.inherited :]
             return _preferred(next((found for each in lineage if (found := self._declarations(each).get(name))), ()))
-        return self._inside(holder, name, 0)
+        sections = (holder.entry(each) for each in sorted(this.module.lane.frameworks.sections)) if holder else ()
+        return next(filter(None, (self._inside(each, name, 0) for each in (holder, *sections))), None)
 
     def global_name(self, module: Module, dotted: str) -> Symbol | None:
         """A top-level name as the module sees it, such as a type's."""
@@ -318,6 +319,9 @@ def holder_of(node: Node) -> Class | Collection | None:
             return each
         if isinstance(each, Function) and not each.is_lambda and isinstance(each.parent, Pair):
             holder = each.parent.parent
+            section = holder.parent if holder else None
+            is_section = isinstance(section, Pair) and section.name in node.module.lane.frameworks.sections
+            holder = section.parent if section and is_section else holder
             return holder if isinstance(holder, Collection) else None
     return None
 

@@ -43,6 +43,8 @@ def operations_at(node: Node, project: Project) -> Iterator[Operation]:
         case Loop() if subject := _indexed_by(node, project) or node.source:
             yield from _searches(node, subject, project)
             yield from _passes(node, subject, project)
+        case Assign(target=Slice(owner=owner, upper=upper)) if number_in(upper) == 0:
+            yield Operation("shift", "add-front", node, owner)
         case Assign():
             yield from [Operation("shift", "reslice", node, node.target)] if _drops_first(node, project) else ()
             yield from copying_writes(node, project)

@@ -12,6 +12,7 @@ from scanners.facts.size import SENT, UNKNOWN, Origin, Size
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     ELEMENT,
+    Assign,
     Call,
     Class,
     Collection,
@@ -72,6 +73,17 @@ class Origins:
                 break
             name += f".{rest[0]}"
         return None
+
+    def setting(self, value: Value) -> Value | None:
+        """The definition behind `settings.MAX_ROWS`, which no import leads to."""
+        node, name = value.node, str(value.steps[0]) if value.steps else ""
+        if not (name.isupper() and isinstance(node, Name) and node.id == "settings"):
+            return None
+        modules = (each for each in self._project.modules_with(name, node.module.lane) if "settings" in each.path)
+        definitions = [each.variables[name].definitions for each in modules if name in each.variables]
+        assign = definitions[0][-1].node if len(definitions) == 1 and definitions[0] else None
+        is_literal = isinstance(assign, Assign) and isinstance(assign.value, Constant | Collection)
+        return Value(assign, value.steps[1:]) if assign and is_literal else None
 
     def queried(self, value: Value) -> Size | None:
         """The size of a query's rows, before any limit, or of a part of them."""

@@ -7,7 +7,7 @@ from scanners.facts.provenance import yields_of
 from scanners.facts.selection import gates, walk_of
 from scanners.facts.traversals import Traversal
 from scanners.lanes.tables import Kind, Walk
-from scanners.lanes.tree import Function, Loop, Name, Node, Parameter
+from scanners.lanes.tree import Binary, Function, Index, Loop, Name, Node, Parameter
 
 _MAKING = (None, Walk.MAP, Walk.FLAT_MAP, Walk.EACH)
 
@@ -19,7 +19,8 @@ def is_product_loop(loop: Loop, project: Project) -> bool:
 
 def _multiplies(inner: Loop, loop: Loop, project: Project) -> bool:
     storage, varies = project.storage, project.variance.varies
-    so_far = project.costs.viewed(inner.source) if inner.source else None
+    indexed = (each.owner for each in inner.body.find(Index) if varies(each.key, inner))
+    so_far = project.costs.viewed(inner.source) if inner.source else next(indexed, None)
     if not isinstance(so_far, Name) or so_far.variable is None:
         return False
     definitions = so_far.variable.definitions
@@ -63,8 +64,12 @@ def gathers(function: Function, project: Project) -> bool:
     return (
         bool(yields_of(function))
         or appends
-        or (builds and any(next(project.storage.copied(each), None) for each in nodes))
+        or (builds and any(next(project.storage.copied(each), None) for each in nodes if _is_list(each, project)))
     )
+
+
+def _is_list(node: Node, project: Project) -> bool:
+    return not isinstance(node, Binary) or project.types.declared(node).kind in (Kind.LIST, Kind.TUPLE)
 
 
 def is_in_product_function(loop: Loop, project: Project) -> bool:

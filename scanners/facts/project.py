@@ -41,6 +41,7 @@ _MANIFEST = re.compile(
 _MOST_MANIFESTS = 20
 LARGEST_FILE = 2_000_000
 _SEARCHES_WORTH_AN_INDEX = 40
+_LONGEST_LEAD = 20
 
 
 class Project:
@@ -157,6 +158,17 @@ class Project:
         """The production modules that hold the word, and whose source also matches the pattern if given."""
         for path in self.files_with(word, lane):
             if (not pattern or self._has_match(pattern, path)) and (module := self.module(path)):
+                yield module
+
+    def modules_declaring(self, method: str, lane: Lane) -> Iterator[Module]:
+        """As `modules_with`, without parsing the files whose text shows that they only call the method."""
+        lead = in_bytes(rf"(?:{lane.before_method})\Z")
+        for path in self.files_with(method, lane):
+            source = self.source(path) or b""
+            leads = (
+                lead.search(source, max(0, at - _LONGEST_LEAD), at) for at in word_offsets(source, method.encode())
+            )
+            if any(leads) and (module := self.module(path)):
                 yield module
 
     def _has_match(self, pattern: str, path: str) -> bool:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanners.facts.calls import argument_for, results_of
+from scanners.facts.calls import argument_for, results_of, sections_of
 from scanners.facts.library import Use
 from scanners.facts.names import Symbol, declared_in, extended_type, holder_of, is_field
+from scanners.facts.patterns import matches
 from scanners.facts.storage import OWN, Access, Write, step_of
 from scanners.lanes.binding import Definition, Variable
 from scanners.lanes.tables import Kind, Op, Walk
@@ -227,7 +228,8 @@ class Provenance:
     def _of_this(self, value: Value, this: This) -> Iterator[Value]:
         holder = holder_of(this)
         if isinstance(holder, Collection):
-            yield value.at(holder)
+            yield from map(value.at, (holder, *sections_of(holder)))
+            yield from self._stored(value, Access(OWN), this)
         elif holder and value.steps:
             yield from self.fields(value, holder)
 
@@ -251,7 +253,10 @@ class Provenance:
         if frame is not None:
             calls = [frame.call]
         else:
-            calls = list(self._project.calls.callers(parameter.scope)[:_MOST_CALLERS]) if through_callers else []
+            # What a constructor is given is what its fields hold, so even a declared type may need to look there.
+            is_wanted = through_callers or parameter.scope.role == "constructor"
+            calls = list(self._project.calls.callers(parameter.scope)[:_MOST_CALLERS]) if is_wanted else []
+            yield from (Value(each, value.steps) for each in (self._enqueued(parameter) if through_callers else ()))
         for call in calls:
             given = argument_for(call, parameter) if isinstance(call, Call) else None
             if isinstance(given, Spread):
@@ -262,6 +267,16 @@ class Provenance:
                 yield Value(given, value.steps, frame and frame.outer)
             elif parameter.default is not None:
                 yield Value(parameter.default, value.steps)
+
+    def _enqueued(self, parameter: Parameter) -> Iterator[Node]:
+        """The arguments with which a job is put on a queue."""
+        job, enqueuers = parameter.scope, parameter.module.lane.frameworks.enqueuers
+        for reference in self._project.calls.references(job) if enqueuers and job.owner is None else ():
+            parent = reference.node.parent
+            call = parent.parent if isinstance(parent, Field) else parent
+            if isinstance(call, Call) and not reference.call and matches(enqueuers, call.name):
+                given = [each for each in call.args if each is not reference.node][job.parameters.index(parameter) :]
+                yield from filter(None, [call.keyword(parameter.name) or next(iter(given), None)])
 
     def _receivers(self, value: Value, through_callers: bool) -> Iterator[Value]:
         """What a method is called on, where only that tells: it is extended, or filled from outside its class."""
@@ -340,6 +355,7 @@ class Provenance:
             constructor = self._project.calls.callee(call)
             if given := call.keyword(str(value.steps[0])):
                 yield value.inside(given)
+            yield from (value.at(each.value) for each in call.args if isinstance(each, Spread))  # `Order(**fields)`
             frame = Frame(call, constructor, value.frame) if constructor else value.frame
             if frame is None or frame.depth <= _DEEPEST_CALL:
                 yield from self.fields(Value(call, value.steps, frame), target)
@@ -373,6 +389,8 @@ class Provenance:
             yield value.at(subject)
         elif not steps:
             return
+        elif op is Op.GATHER:
+            yield from (value.inside(each) for at, each in enumerate(use.inputs) if steps[0] in (at, ELEMENT))
         elif op in _SAME_ELEMENTS:
             yield value.at(subject)
         elif op in (Op.CONCAT, Op.CHAIN):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -47,7 +48,10 @@ class Reachability:
     def is_uncalled(self, function: Function) -> bool:
         """Whether production code never names the function, and no framework could know it."""
         is_plain = function.is_unit and function.owner is None and not function.decorators and bool(function.name)
-        return is_plain and not self._project.calls.references(function)
+        if not is_plain or self._project.calls.references(function):
+            return False
+        in_strings = rf"""[.:]{re.escape(function.name)}["']"""  # As queues and schedules name a job.
+        return not any(self._project.modules_with(function.name, function.home.lane, in_strings))
 
     def _search(self, start: Function) -> Iterator[Reach]:
         entries = self._project.entries

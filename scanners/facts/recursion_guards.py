@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from scanners.facts.calls import argument_for, own_nodes, results_of
 from scanners.facts.cycles import Cycle
-from scanners.facts.flow import runner
+from scanners.facts.flow import is_tested, runner
 from scanners.facts.guards import GUARD_NAME, Guard, WalkBody
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Constant, Field, Function, Index, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Constant, Field, Function, If, Index, Name, Node, Parameter, Unary
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -62,10 +62,10 @@ class RecursionGuards:
         if any(self._precedes_descent(each.node) for each in adds):
             return Guard("path" if len(adds) < len(marks) else "visited", collection)
         results = [result.text for function in self._cycle.functions for result in results_of(function)]
-        stored = {each.value.text for each in adds if each.value}
-        if not is_named and any(name in result or result in stored for result in results):
+        stored = {each.value.text for each in adds if each.value and each.key is not each.value}
+        if stored and not is_named and any(name in result or result in stored for result in results):
             return Guard("memo", collection)
-        return Guard("broken", adds[0].node, f"`{name}` is marked only after descending", True, is_sure=is_named)
+        return Guard("broken", adds[0].node, f"`{name}` is marked only after descending", True, is_named or not stored)
 
     def _is_shared(self, variable: Variable) -> bool:
         """Whether every call on the cycle sees the same collection."""
@@ -115,6 +115,8 @@ class RecursionGuards:
         return Guard("depth", test)
 
     def _limits(self, test: Node, counter: str) -> bool:
+        if isinstance(test, Name):
+            return test.id == counter and isinstance(test.parent, If | Unary) and is_tested(test)
         sides = self._project.library.comparison(test)
         if sides is None or counter not in (sides[0].text, sides[2].text):
             return False

@@ -1,7 +1,10 @@
 """Tells whether a walk down a stored tree starts at the rows with no parent, from which no cycle can be reached."""
 
+import re
+
 from scanners.facts.calls import argument_for
 from scanners.facts.flow import conditions, runner
+from scanners.facts.models import stem
 from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.provenance import Value
@@ -17,8 +20,11 @@ _MOST_STEPS = 30
 
 def starts_at_root(walk: Traversal, project: Project) -> Node | None:
     """The place that picks the roots, if every way into the walk starts there."""
+    key = project.models.self_key(walk.key, walk.function.home.lane) if walk.key else None
+    names = filter(None, ("parent", stem(key.field if key else walk.key)))
+    pattern = _NO_PARENT.replace("parent", f"(?:{'|'.join(map(re.escape, names))})")
     starts = _starts(walk, project)
-    found = [_picks_roots(each, project) for each in starts]
+    found = [_picks_roots(each, pattern, project) for each in starts]
     return found[0] if found and all(found) else None
 
 
@@ -47,7 +53,7 @@ def _is_map(entry: Index, project: Project) -> bool:
     return any(write.key and matches("(?i)parent", write.key.text) for write in project.storage.writes_to(entry.owner))
 
 
-def _picks_roots(start: Node, project: Project) -> Node | None:
+def _picks_roots(start: Node, pattern: str, project: Project) -> Node | None:
     trail, seen = [Value(start)], {start}
     for value in trail:
         node = value.node
@@ -56,13 +62,13 @@ def _picks_roots(start: Node, project: Project) -> Node | None:
         is_null |= (
             isinstance(node, Index) and isinstance(key, Constant) and key.value in (0, "") and _is_map(node, project)
         )
-        if is_null or (isinstance(node, Call | Loop | Assign) and matches(_NO_PARENT, node.text)):
+        if is_null or (isinstance(node, Call | Loop | Assign) and matches(pattern, node.text)):
             return node
         if tested := next(
             (
                 test
                 for test, _ in conditions(node)
-                if runner(test) is runner(node) and matches(_NO_PARENT, (test.parent or test).text[:200])
+                if runner(test) is runner(node) and matches(pattern, (test.parent or test).text[:200])
             ),
             None,
         ):

@@ -90,7 +90,8 @@ UNKNOWN = Size(Origin.UNKNOWN)
 def largest(sizes: Iterable[Size]) -> Size:
     found = NOTHING
     for size in sizes:
-        found = max(found, size, key=lambda each: each.rank)
+        if size is not found and size.rank > found.rank:
+            found = size
         if found.origin is Origin.DATA and not found.indirect:
             break
     return found

@@ -84,8 +84,8 @@ class Trace:
         node, options = value.node, self.project.options
         if value.steps or not isinstance(node, Name | Field | Call):
             return None
-        source, unit = node.module.source, node.scope.unit
-        if b"complexity-bot" in source:
+        if node.module.has_directives:
+            source, unit = node.module.source, node.scope.unit
             above = node.module.offset_of(max(1, node.module.line_at(unit.start) - 3))
             for stated in _STATED_SIZE.finditer(source, above, unit.end):
                 if stated[1] == source[node.start : node.end]:
@@ -115,6 +115,8 @@ class Trace:
 
     def _uncapped(self, value: Value) -> Size:
         node = value.node
+        if setting := self._origins.setting(value):
+            return self.size(setting)
         if named := self._origins.named(value):
             return self._validated_on_entry(named[0], value, named[1])
         if isinstance(node, Parameter):
@@ -238,10 +240,9 @@ class Trace:
             form = self.project.types.declared(value.node).place if isinstance(value.node, Name) else None
             if form and (cap := self._caps.declared(Value(form, value.steps))):
                 return self.limited(size, cap, None)
-            for schema in self.project.entries.validators(value.node):
-                for path in (steps, ("body", *steps), ("schema", "body", *steps), ("query", *steps)):
-                    if cap := self._caps.in_schema(schema, path):
-                        return self.limited(size, cap, None)
+            caps = (self._caps.in_schema(*each) for each in self.project.entries.schemas(value.node, steps))
+            if cap := next(filter(None, caps), None):
+                return self.limited(size, cap, None)
         return size
 
     def _of_call(self, value: Value, call: Call) -> Size:

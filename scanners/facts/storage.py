@@ -159,6 +159,8 @@ class Storage:
             if isinstance(parent, Field) and isinstance(parent.parent, Call) and parent.parent.callee is parent:
                 parent = parent.parent
             yield from ((access, write) for write in self.changes(parent) if write.target is node)
+            if isinstance(parent, Slice) and parent.parent:
+                yield from ((access, write) for write in self.changes(parent.parent) if write.target is node)
             inner, step = self._part(parent)
             if inner is not node:
                 return
@@ -178,7 +180,9 @@ class Storage:
         if isinstance(node, Assign):
             effect: Effect = "extend" if node.op in ("+", "|", ".") else "set"
             writes = [Write(effect, node, node.target, node.value)]
-            if isinstance(node.target, Index):
+            if isinstance(node.target, Slice):
+                writes = [Write("extend", node, node.target.owner, node.value)]
+            elif isinstance(node.target, Index):
                 writes.append(Write("add", node, node.target.owner, node.value, node.target.key))
             return writes
         if isinstance(node, Unary) and node.op == "delete" and isinstance(node.value, Index | Slice | Field):

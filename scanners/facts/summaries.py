@@ -13,6 +13,7 @@ from scanners.facts.operations import operations_at
 from scanners.facts.patterns import chain, matches
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
+    Binary,
     Call,
     Collection,
     Constant,
@@ -25,6 +26,7 @@ from scanners.lanes.tree import (
     Name,
     Node,
     Parameter,
+    Step,
     This,
 )
 
@@ -36,7 +38,7 @@ _MOST_OPERATIONS = 12
 
 @dataclass(frozen=True, slots=True)
 class Hop:
-    call: Node  # A `Call`, or the `Field` or `Name` that runs a getter.
+    call: Node  # A `Call`, the `Field` or `Name` that runs a getter, or an operator.
     function: Function
     guessed: bool = False
 
@@ -106,10 +108,14 @@ class Summaries:
 
     def _hop(self, node: Node) -> Hop | None:
         calls = self._project.calls
-        if isinstance(node, Call) and node.form != "tag" and not self._project.library.use(node):
+        if isinstance(node, Call) and not self._project.library.use(node):
             if callee := calls.callee(node):
                 return Hop(node, callee)
             return Hop(node, guess, guessed=True) if (guess := calls.guess(node)) else None
+        if isinstance(node, Binary) and node.op in ("in", "not in"):
+            owner = self._project.types.declared(node.right).cls
+            method = self._project.names.member(owner, node.module.lane.contains_method) if owner else None
+            return Hop(node, method) if isinstance(method, Function) else None
         if isinstance(node, Field | Name) and not (isinstance(node.parent, Call) and node.parent.callee is node):
             getter = calls.meaning(node)
             return Hop(node, getter) if isinstance(getter, Function) and getter.role == "getter" else None
@@ -132,16 +138,19 @@ class Summaries:
 
     def _given(self, hop: Hop, inputs: Sequence[Node]) -> tuple[Node, ...]:
         """The caller's expressions for what a callee's expressions are computed from."""
-        sources = (each for node in inputs for each in self._project.variance.inputs(node))
-        return tuple(filter(None, dict.fromkeys(_in_caller(each, hop) for each in sources)))
+        sources = (each for node in inputs for each in self._project.variance.input_parts(node))
+        return tuple(filter(None, dict.fromkeys(_in_caller(source, part, hop) for source, part in sources)))
 
 
-def _in_caller(source: Parameter | This | Name, hop: Hop) -> Node | None:
+def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> Node | None:
     call = hop.call
-    if isinstance(source, Parameter):
-        return argument_for(call, source) if isinstance(call, Call) and source.scope is hop.function else None
     if isinstance(source, Name) and (source.variable or not source.module.lane.implicit_this):
         return source if source.variable and not source.variable.is_top_level else None
+    if isinstance(call, Binary):
+        return call.left if isinstance(source, Parameter) else call.right
+    if isinstance(source, Parameter):
+        given = argument_for(call, source) if isinstance(call, Call) and source.scope is hop.function else None
+        return (given.entry(str(part)) if isinstance(given, Collection) else None) or given
     if hop.function.role == "constructor":
         return call
     return call.receiver if isinstance(call, Call) else call.owner if isinstance(call, Field) else None

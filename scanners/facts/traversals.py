@@ -15,7 +15,7 @@ from scanners.facts.recursion_guards import RecursionGuards
 from scanners.facts.storage import OWN
 from scanners.lanes.binding import bound_names
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Function, Index, Loop, Name, Node, Parameter
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -60,6 +60,15 @@ class Traversal:
     @property
     def follows_links(self) -> bool:
         return self.edge in ("reference", "link")
+
+    @property
+    def lists_its_links(self) -> bool:
+        """Whether a node lists the keys of the next ones, so that several can share one, unlike a tree's children."""
+        named = [each for each in self.moves if each.kind in ("field", "element") and not isinstance(each.node, Call)]
+        fields = [each.name.lower() for each in named if each.kind == "field"]
+        is_by_own_id = bool(fields) and fields[-1] in ("id", "pk", "_id")
+        is_by_key = any(each.kind in ("lookup", "query") for each in self.moves)
+        return is_by_key and not is_by_own_id and any(each.kind == "element" for each in named)
 
     @property
     def is_queried(self) -> bool:

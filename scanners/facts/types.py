@@ -183,6 +183,8 @@ class Types:
             if use.op in (Op.STATE, Op.HOLD) and call.type_args:
                 held = call.type_args[0]
                 return self.resolve(TypeRef("Tuple", (held,)) if use.op is Op.STATE else held, call.module, call)
+            if use.op is Op.VALIDATE and isinstance(model := self._project.names.symbol(use.subject or call), Class):
+                return self._of_class(model, call, 0)
             ref = TypeRef(call.name, call.type_args) if call.type_args else None
             return Type(use.api.returns, None, ref, call.module, call) if isinstance(use.api.returns, Kind) else UNKNOWN
         target = self._project.calls.target(call)

@@ -21,6 +21,7 @@ from scanners.lanes.tree import (
     Node,
     Parameter,
     Slice,
+    Step,
     This,
 )
 
@@ -148,31 +149,28 @@ class Variance:
 
     def inputs(self, node: Node) -> Iterator[Parameter | This | Name]:
         """What the expression is computed from, outside its own function: parameters, `This` and outer names."""
+        return (source for source, _ in self.input_parts(node))
+
+    def input_parts(self, node: Node) -> Iterator[tuple[Parameter | This | Name, Step | None]]:
+        """As `inputs`, each with the one field of it that is read, if there is just one."""
         pending, seen = [node], {node}
         while pending:
             for part in pending.pop().walk():
-                if isinstance(part, This):
-                    yield part
-                elif isinstance(part, Name):
-                    sources = list(self._sources(part, node))
-                    yield from (each for each in sources if isinstance(each, Parameter) or each is part)
-                    fresh = [
-                        each
-                        for each in sources
-                        if each not in seen and not isinstance(each, Parameter) and each is not part
-                    ]
-                    pending.extend(fresh)
-                    seen.update(fresh)
-
-    def _sources(self, name: Name, origin: Node) -> Iterator[Node]:
-        variable = name.variable
-        if variable is None or runner(variable.holder, inside=True) is not runner(origin):
-            yield name
-            return
-        for definition in self._project.flow.reaching(name):
-            node = definition.node
-            source = node.source if isinstance(node, Loop) else node.value if isinstance(node, Assign) else node
-            yield from [source] if source is not None and not isinstance(source, Function) else ()
+                variable = part.variable if isinstance(part, Name) else None
+                is_local = variable is not None and runner(variable.holder, inside=True) is runner(node)
+                if isinstance(part, This) or (isinstance(part, Name) and not is_local):
+                    yield part, None
+                for definition in self._project.flow.reaching(part) if isinstance(part, Name) and is_local else ():
+                    made = definition.node
+                    source = made.source if isinstance(made, Loop) else made.value if isinstance(made, Assign) else None
+                    if isinstance(made, Parameter):
+                        yield (
+                            made,
+                            next(iter(definition.steps), part.parent.name if isinstance(part.parent, Field) else None),
+                        )
+                    elif source is not None and source not in seen and not isinstance(source, Function):
+                        seen.add(source)
+                        pending.append(source)
 
     def is_lazy(self, node: Node, outer: Node) -> bool:
         """Whether the node runs only while the place that it is stored in is still empty, or a flag still unset."""

@@ -91,6 +91,7 @@ class Op(Enum):
     PARENT_PATH = auto()  # The folder above, which at the root is the root.
     WAIT = auto()  # Sleeps, or blocks on something outside the process.
     HOLD = auto()  # A box around the subject, or around what the subject returns: `ref`, `useMemo`, `Optional.of`.
+    GATHER = auto()  # A tuple of its arguments.
     THEN = auto()  # Gives the subject to the operand, a callback, and stands for its result.
     STATE = auto()  # A pair of the subject and its setter: `useState`.
     PURE = auto()  # Changes nothing, and costs little.
@@ -203,6 +204,9 @@ class Frameworks:
     validations: str = ""  # Chains of calls that check the request against the schema that they are given.
     schema_method: str = ""  # The method that gives the schema of a request's class.
     field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
+    sections: frozenset[str] = frozenset()  # Keys of a component's options whose entries all land on `this`.
+    enqueuers: str = ""  # Names of calls that run a job with their arguments: `task.delay(x)`, `enqueue(job, x)`.
+    field_validators: str = ""  # Names of methods that are given one field of a form; group 1 is the field.
     deferring: str = ""  # Names of calls that run their callback later, on an empty stack.
     memoisers: str = ""  # Decorators and wrappers that cache a function's results.
 
@@ -231,6 +235,7 @@ class Lane:
     overflow_is_fatal: bool = False
     parsers_cap_depth: bool = False  # The usual parsers of requests refuse deep nesting.
     await_frees_stack: bool = False
+    before_method: str = ""  # A pattern for what precedes a method's name where it is declared; it spares parses.
     local_functions: str = ""  # Source text that names a function inside another; the last group is the name.
 
     scoping: Literal["block", "function", "closure"] = "block"  # "closure": assigning reuses an outer variable.
@@ -247,6 +252,7 @@ class Lane:
     cheap_local_append: tuple[Kind, ...] = ()  # Kinds for which `x = x + y` on a local copies nothing.
     truthy_containers: bool = False  # A container as a condition asks whether it has elements.
 
+    contains_method: str = ""  # The method that `x in y` runs.
     raisers: frozenset[str] = frozenset()  # Functions and methods that never return: `abort`.
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # By the last part of a type's name.
     wrappers: frozenset[str] = frozenset()  # Types that stand for their first argument: `Promise`, `Optional`.

@@ -12,7 +12,7 @@ from scanners.facts.products import independent_nest, is_in_product_function, is
 from scanners.facts.project import Project
 from scanners.facts.selection import walk_of
 from scanners.lanes.tables import Kind, Op, Walk
-from scanners.lanes.tree import Function, Loop, Name, Node, Parameter, Spread
+from scanners.lanes.tree import Emit, Function, Loop, Name, Node, Parameter, Spread
 from scanners.rules.candidate import Candidate, Factor, Generation, quote
 
 _TEST = "give it factors whose product is far past the limit: it must refuse, or stop one past the limit"
@@ -71,10 +71,22 @@ def _of_nest(nest: list[Loop], project: Project) -> Iterator[Candidate]:
     elif walk_of(outermost) in (Walk.MAP, Walk.FLAT_MAP):
         site, result = innermost, outermost
     else:
+        yield from _of_generator_function(nest, project)
         return
     generation = _generation(site, result, [Factor(each.source) for each in reversed(nest) if each.source], project)
     if len(nest) > 2 or generation.late_cap:
         yield _candidate("nested-loops", site, generation)
+
+
+def _of_generator_function(nest: list[Loop], project: Project) -> Iterator[Candidate]:
+    """Nested loops that yield build nothing themselves: a caller does, if it drains them."""
+    function, emit = nest[0].scope, next((each for each in nest[0].body.find(Emit) if each.is_yield), None)
+    for call in project.calls.callers(function) if emit else ():
+        sources = (each for loop in reversed(nest) if loop.source for each in project.variance.inputs(loop.source))
+        given = (argument_for(call, each) for each in sources if isinstance(each, Parameter))
+        generation = _generation(call, call, [Factor(each) for each in given if each], project, inside=nest[0])
+        if generation.late_cap:
+            yield _candidate("product-function", call, generation)
 
 
 def _generation(

@@ -9,7 +9,7 @@ from scanners.facts.costs import Repeat
 from scanners.facts.project import Project
 from scanners.facts.selection import walk_of
 from scanners.lanes.tables import Kind, Op, Walk
-from scanners.lanes.tree import Assign, Function, Index, Loop, Name, Node, This
+from scanners.lanes.tree import Assign, Exit, Function, Index, Loop, Name, Node, This
 from scanners.rules.candidate import Candidate, doer, each_round, quote
 
 _TEST = "count how often it runs for N items: once per call is enough"
@@ -59,6 +59,8 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
     if project.variance.is_changed_in(repeat.site, loop) or _is_iterated(node):
         return False
     is_scalar = walk_of(node) in (Walk.FIND, Walk.TEST, Walk.FOLD) or (use is not None and use.op is Op.AGGREGATE)
+    if repeat.hops and isinstance(node.parent, Exit) and _is_only_read(repeat.hops[-1].call, project):
+        return True
     is_index = project.types.stated(node).kind is Kind.SET or walk_of(node) in (Walk.GROUP, Walk.INDEX)
     return (
         is_total

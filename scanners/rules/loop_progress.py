@@ -1,14 +1,15 @@
 """RC-4: a loop can go round without coming nearer to its exit.
 
-Shapes: inclusive-cursor, idle-path, inexact-step, zero-step, climb, redraw.
+Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, redraw.
 """
 
 from collections.abc import Iterator
 
+from scanners.facts.batches import skipped_row
 from scanners.facts.cursors import cursor_of
 from scanners.facts.flow import atoms, enclosing_conditions, is_endless, loops_around
 from scanners.facts.idling import idle_path
-from scanners.facts.library import number_in
+from scanners.facts.library import Use, number_in
 from scanners.facts.project import Project
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
@@ -17,6 +18,8 @@ from scanners.rules.candidate import Candidate, Stall, quote
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
 
+_FEW_OUTCOMES = 10_000
+
 Found = tuple[str, Stall, str, str]
 """The shape, the stall, the message and the fix."""
 
@@ -24,7 +27,7 @@ Found = tuple[str, Stall, str, str]
 def find(unit: Function, project: Project) -> Iterator[Candidate]:
     for loop in unit.home.nodes_of(unit):
         if isinstance(loop, Loop) and loop.source is None:
-            checks = (_cursor, _step, _climb, _redraw, _trimming, _idle)
+            checks = (_cursor, _refetch, _step, _climb, _redraw, _trimming, _idle)
             for shape, stall, message, fix in (each for check in checks for each in check(loop, project)):
                 yield Candidate("RC-4", shape, loop, stall, message, fix, _TEST, loop)
 
@@ -158,34 +161,32 @@ def _climb(loop: Loop, project: Project) -> Iterator[Found]:
 
 
 def _redraw(loop: Loop, project: Project) -> Iterator[Found]:
-    """Drawing from a finite list until an unused value comes up."""
-    tests = [*(atoms(loop.test) if loop.test else ())]
+    """Drawing from a list, or from a small range, until an unused value comes up."""
+    tests = list(atoms(loop.test)) if loop.test else []
     membership = project.library.membership(tests[0]) if len(tests) == 1 else None
-    if membership is None or _has_other_exit(loop):
-        return
-    for write in _writes_in(loop, membership[1], project):
-        draws = [
-            use
-            for each in (write.value.walk() if write.value else ())
-            if (use := project.library.does(each, Op.RANDOM))
-        ]
-        from_list = any(project.library.measured(each) for each in write.node.walk()) or any(
-            use.subject and project.types.kind(use.subject) is not Kind.NUMBER and len(use.call.args) == 1
-            for use in draws
-        )
-        if (
-            draws
-            and from_list
-            and not list(project.storage.copied(write.value))
-            and not any(isinstance(each, Loop) for each in write.node.walk())
-        ):
+    for write in _writes_in(loop, membership[1], project) if membership and not _has_other_exit(loop) else ():
+        draws = [use for each in write.node.walk() if (use := project.library.does(each, Op.RANDOM))]
+        if membership and len(draws) == 1 and _has_few_outcomes(draws[0], write.node, project):
             message = f"The loop draws until a value is not in {quote(membership[0])}: once all are, it never ends."
-            yield (
-                "redraw",
-                Stall(write.node),
-                message,
-                "Draw from the unused values, and handle the case where none is left.",
-            )
+            yield "redraw", Stall(write.node), message, "Draw from the unused values, and handle there being none."
+
+
+def _has_few_outcomes(draw: Use, statement: Node, project: Project) -> bool:
+    if any(isinstance(each, Loop) for each in statement.walk()):
+        return False
+    scaled = draw.call.parent if isinstance(draw.call.parent, Binary) and draw.call.parent.op == "*" else draw.call
+    limits = [each for each in (*scaled.children(), *draw.call.args) if each and each is not draw.call.callee]
+    if any(project.library.measured(part) for each in limits for part in each.walk()):
+        return True
+    if len(draw.call.args) == 1 and project.types.kind(draw.call.args[0]) is not Kind.NUMBER:
+        return True
+    return 0 < max((number_in(each) or 0 for each in limits), default=0) <= _FEW_OUTCOMES
+
+
+def _refetch(loop: Loop, project: Project) -> Iterator[Found]:
+    if test := skipped_row(loop, project):
+        message = f"A row that {quote(test)} passes over still matches the query, so it is fetched again for ever."
+        yield "refetch", Stall(test), message, "Mark skipped rows too, or page by a unique key."
 
 
 def _trimming(loop: Loop, project: Project) -> Iterator[Found]:

@@ -41,7 +41,7 @@ def is_untyped(repeat: Repeat, size: Size, project: Project) -> bool:
         return False
     if size.is_sent:
         return False  # Whatever the code expects, a sender can send a list.
-    if size.origin is Origin.DATA and (operation.shape == "position" or lane.in_tests_keys):
+    if size.origin in (Origin.DATA, Origin.CAPPED) and (operation.shape == "position" or lane.in_tests_keys):
         return False
     use = project.library.use(operation.node)
     takes_only_lists = use is not None and use.api.subject != RECEIVER and use.api.on == (Kind.LIST,)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from scanners.facts.key_writes import cycle_check, unchecked_write
 from scanners.facts.project import Project
 from scanners.facts.roots import starts_at_root
 from scanners.facts.size import Origin, Size
@@ -50,9 +51,9 @@ def judge_stored_key(
             judgement.places.append(Place("cap", key.path, key.line))
             return judgement.close("refuted", "a tree library keeps these rows free of cycles")
         field = key.field if key else field
-        if check := project.models.cycle_check(field, lane):
+        if check := cycle_check(field, lane, project):
             return judgement.close("hardening", f"`{check.qualified_name}` refuses a cycle at write time", check)
-        write = write or project.models.unchecked_write(field, lane)
+        write = write or unchecked_write(field, lane, project)
     if write is not None:
         judgement.summary = f"`{field}` is written with no cycle check ({where(write)})"
         return judgement.cite("source", write, f"writes `{field}` with no cycle check")

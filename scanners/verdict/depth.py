@@ -99,7 +99,7 @@ def _per_item(walk: Traversal, project: Project) -> str:
 def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
     key = project.models.self_key(walk.key, lane) if walk.key else None
-    if key is not None or source.origin is Origin.DATA:
+    if key is not None or source.origin is Origin.DATA or walk.is_queried:
         reach = project.reach.of(walk.function)
         if reach is not None and reach.entry.side != "job" and not lane.overflow_is_fatal:
             return judgement.close("hardening", "data sets the depth, but an overflow fails only this request")

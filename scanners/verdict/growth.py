@@ -11,7 +11,7 @@ from scanners.facts.provenance import Frame
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Loop, Node
+from scanners.lanes.tree import Field, Loop, Name, Node
 from scanners.rules.candidate import quote
 from scanners.verdict.containers import closed_by_kind, is_untyped
 from scanners.verdict.judgement import Judgement, number
@@ -36,7 +36,7 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
     judgement, subject = Judgement(), repeat.operation.subject
     sides = _worst_sides(repeat, project)
     judgement.weigh(sides.looped, sides.outer)
-    if sides.looped.text != subject.text:
+    if sides.looped.text != subject.text or sides.outer.bound != sides.inner.bound:
         judgement.weigh(subject, sides.inner)
     if any(judgement.close_by_size(name, size) for name, size in judgement.sizes):
         return judgement
@@ -77,9 +77,15 @@ def _closed_by_subject(repeat: Repeat, project: Project) -> Judgement | None:
     return judgement
 
 
+def _looped(loop: Loop, project: Project) -> Node | None:
+    """The collection that a loop goes over, counts up to or drains."""
+    measured = filter(None, map(project.library.measured, loop.test.walk())) if loop.test else iter(())
+    return loop.source or next(measured, loop.test if isinstance(loop.test, Name | Field) else None)
+
+
 def _rounds(repeat: Repeat, project: Project, frame: Frame | None) -> tuple[Node, Size]:
     sizes = project.sizes
-    rounds = [(loop.source or repeat.operation.subject, sizes.rounds(loop, frame)) for loop in repeat.loops]
+    rounds = [(_looped(loop, project) or repeat.operation.subject, sizes.rounds(loop, frame)) for loop in repeat.loops]
     rounds += [(repeat.over, sizes.of(repeat.over, frame))] if repeat.over else []
     looped, most = max(rounds, key=lambda each: each[1].rank)
     total = reduce(Size.times, (size for _, size in rounds))

@@ -4,10 +4,12 @@ from scanners.facts.project import Project
 from scanners.facts.size import Origin
 from scanners.facts.traversals import Traversal
 from scanners.facts.walked import source_of, steps_taken
+from scanners.lanes.tree import Name, Node, Parameter
 from scanners.verdict.cycles import judge_supply
 from scanners.verdict.judgement import Judgement, number
 
 _SAFE_EXPONENT = 25
+_SHALLOW = 12
 
 
 def judge(walk: Traversal, project: Project) -> Judgement:
@@ -24,8 +26,19 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         judgement.summary = f"exponential in up to {number(size.bound)} steps" if size.bound else "exponential"
         judgement.is_capped = size.bound is not None
         return judgement
-    if walk.guard("path"):
+    if (depth := walk.guard("depth")) and _is_shallow(depth.place, project):
+        return judgement.close("refuted", "the depth cap is too low for paths to multiply (§ 29)", depth.place)
+    if walk.guard("path", "depth"):
         judgement.doubts.append("that many paths lead to one node")
-        return judge_supply(judgement, walk, source_of(walk, project), project)
+        is_stored = walk.is_queried or project.models.self_key(walk.key, walk.function.home.lane) is not None
+        return judgement if is_stored else judge_supply(judgement, walk, source_of(walk, project), project)
     judgement.doubts.append("that the input nests twenty deep")
     return judgement
+
+
+def _is_shallow(test: Node, project: Project) -> bool:
+    """Whether both the limit and the counter's first value are low, or the limit is one that the code hides."""
+    counters = (each.node for name in test.find(Name) for each in project.flow.reaching(name))
+    starts = [each.default for each in counters if isinstance(each, Parameter) and each.default]
+    sizes = [project.sizes.of(each) for each in (*test.children(), *starts) if each]
+    return not any((each.bound or 0) > _SHALLOW for each in sizes)

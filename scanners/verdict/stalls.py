@@ -1,17 +1,21 @@
 """Judges RC-4: whether an input can really take the path that makes no progress."""
 
+import re
+
 from scanners.facts.flow import conditions
 from scanners.facts.library import number_in
 from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.provenance import Value
+from scanners.facts.schemas import Constraint, constraints
 from scanners.facts.size import Origin
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Constant, Index, Member, Node, Pair, Parameter
+from scanners.lanes.tree import Binary, Call, Constant, Index, Member, Node, Pair, Parameter
 from scanners.rules.candidate import Stall, quote
 from scanners.verdict.judgement import Judgement, where
 
 _LOWER_BOUND = r"(?i)\b(gt|ge|gte|min|min_value|minimum|range)\b|positive"
+_FROM_ZERO = r"(?i)\b(ge|gte|min|min_value|minimum|range)\W{1,3}0\b|PositiveOrZero"
 _MOST_STEPS = 40
 
 
@@ -22,10 +26,14 @@ def judge(stall: Stall, project: Project) -> Judgement:
     judgement.cite("operation", stall.evidence)
     if stall.input is None:
         return judgement
-    size = project.sizes.of(stall.input)
+    origin = stall.input
+    while isinstance(origin, Call) and origin.receiver and not origin.args and not project.library.use(origin):
+        origin = origin.receiver  # A conversion, such as a date's ordinal, is as free as what it converts.
+    size = project.sizes.of(origin)
     if size.origin is Origin.CODE:
         return judgement.close("refuted", f"{quote(stall.input)} is set by the code", size.place)
-    if check := _lower_bound(stall.input, project):
+    is_difference = isinstance(origin, Binary) and origin.op == "-"  # Bounds on its parts do not bound it.
+    if not is_difference and (check := _lower_bound(stall.input, project)):
         return judgement.close("refuted", f"{quote(stall.input)} is checked first", check)
     is_sent = (size.origin is Origin.DATA and not size.stored) or size.origin is Origin.CAPPED
     if is_sent and size.place is not None and not size.indirect:
@@ -35,6 +43,11 @@ def judge(stall: Stall, project: Project) -> Judgement:
         judgement.doubts.append(f"that {quote(stall.input)} can be stored as zero")
         return judgement
     return judgement.close("hardening", f"no user or row was seen to set {quote(stall.input)}")
+
+
+def _is_positive(constraint: Constraint) -> bool:
+    excludes_zero = number_in(constraint.value) != 0 or constraint.name == "gt"
+    return matches(rf"{_LOWER_BOUND}|greater", constraint.name) and excludes_zero
 
 
 def _sets_least(rule: Pair) -> bool:
@@ -57,9 +70,14 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
             rules = (each for schema in project.entries.validators(node) for each in schema.find(Pair))
             if rule := next((each for each in rules if each.name == node.key.value and _sets_least(each)), None):
                 return rule
+        schemas = project.entries.schemas(node, value.steps) if value.steps else ()
+        if least := next(
+            (each for schema in schemas for each in constraints(*schema, project) if _is_positive(each)), None
+        ):
+            return least.place
         owner = project.types.stated(node).cls
         declared = project.names.member(owner, str(value.steps[0])) if owner and value.steps else node
-        if isinstance(declared, Member | Parameter) and matches(_LOWER_BOUND, declared.text):
+        if isinstance(declared, Member | Parameter) and matches(_LOWER_BOUND, re.sub(_FROM_ZERO, "", declared.text)):
             return declared
         onward = project.provenance.upstream(value) or [Value(each) for each in node.children() if each]
         trail.extend(each for each in onward if each not in seen and len(seen) < _MOST_STEPS)

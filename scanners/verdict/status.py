@@ -34,6 +34,9 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     if judgement.closed or len(judgement.doubts) > 1:
         return None
     via = max((size.via for _, size in judgement.sizes if size.origin is not Origin.CALLER), key=len, default=())
+    # A job or a component is run by its own machinery, whoever supplies its data.
+    callees = (function, *map(runner, via))
+    via = via[: next((at for at, each in enumerate(callees) if project.entries.of(each)), len(via))]
     outer = project.reach.of(runner(via[-1])) if via else None
     reach = replace(outer, hops=(*outer.hops, *reversed(via))) if outer else project.reach.of(function)
     if project.options.assume_reachable:

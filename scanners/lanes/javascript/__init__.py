@@ -9,6 +9,7 @@ LANE = Lane(
     lower=lowering.lower,
     locate=imports.locate,
     loop_words=r"for ?(await ?)?\(|while ?\(|With\(|(?i:cartesian)|xprod",
+    before_method=r"[^.]|prototype\.",
     primitives=Primitives(
         set="a `Set`",
         map="a `Map`",

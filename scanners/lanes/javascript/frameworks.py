@@ -9,6 +9,7 @@ _REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
 
 FRAMEWORKS = Frameworks(
     entries=(
+        EntryRule("job", "cron route", name=r"^(GET|POST)$", path=r"/crons?/"),
         EntryRule("request", "route", decorator=r"\b(Get|Post|Put|Patch|Delete|All|Sse)\(\)$", inputs=_DECORATED_INPUT),
         EntryRule(
             "request",
@@ -16,7 +17,12 @@ FRAMEWORKS = Frameworks(
             decorator=r"\b(Query|Mutation|ResolveField|FieldResolver|SubscribeMessage)\(\)$",
             inputs=_DECORATED_INPUT,
         ),
-        EntryRule("request", "route", registrar=rf"{_ROUTER}(\.\w+\(\))*\.({_VERBS}|use|route)$"),
+        EntryRule(
+            "request",
+            "route",
+            registrar=rf"{_ROUTER}(\.\w+\(\))*\.({_VERBS}|use|route)$",
+            inputs=r"^\{[^}]*\b(body|query)\b",
+        ),
         EntryRule("request", "route", registrar=r"\b(defineEventHandler|eventHandler|onRequest|onCall)$"),
         EntryRule("request", "tRPC procedure", registrar=r"(?i)procedure\b.*\.(query|mutation)$", inputs=r"\binput\b"),
         EntryRule(
@@ -26,6 +32,7 @@ FRAMEWORKS = Frameworks(
             path=r"(^|/)(route|\+server|\+page\.server)\.[jt]s$",
             public=True,
         ),
+        EntryRule("request", "page", path=r"(^|/)app/(.*/)?(page|layout)\.[jt]sx$", text=r"^async ", public=True),
         EntryRule("request", "API route", path=r"(^|/)pages/api/", public=True),
         EntryRule("request", "page loader", name=r"^(getServerSideProps|loader|action)$", public=True),
         EntryRule(
@@ -52,7 +59,7 @@ FRAMEWORKS = Frameworks(
         EntryRule(
             "job",
             "job",
-            registrar=r"^bullmq\.Worker$|(?i:queue)\w*\.process$|(?i:cron)\w*\.schedule$|\bCronJob(\.from)?$|\bscheduleJob$"
+            registrar=r"^bullmq\.Worker$|(?i:queue)\w*\.process$|(?i:cron)\w*\.schedule$|\bCron(Job(\.from)?)?$|^croner\b|\bscheduleJob$"
             r"|\bagenda\.define$|\.consume$|\bconsumer\.run$|\bboss\.work$|\.createFunction$",
         ),
         EntryRule("browser", "component", path=r"\.(vue|svelte)$"),
@@ -71,14 +78,14 @@ FRAMEWORKS = Frameworks(
     default_body_limit=r'"(express|fastify|koa-body\w*|next|@nestjs/platform-\w+)"',
     queries=r"\.(findMany|findAll|findAndCountAll|findAndCount|getMany|getRawMany|getManyAndCount|getResultList|findBy"
     r"|\$queryRaw|\$queryRawUnsafe|findByIds|loadItems)\(\)$"
-    r"|(^|\.)([A-Z]\w*[a-z]|\w*(?i:repo|repository|model)|em|manager|collection\(\)|getRepository\(\))\.(find|aggregate)\(\)$"
+    r"|(^|\.)([A-Z]\w*[a-z]|\w*(?i:repo|repository|model)|em|manager|collection\(\)|getRepository\(\))\.(find|aggregate|distinct)\(\)$"
     r"|(^|\.)(knex|db|trx|tx)(\(\)|\.(select|selectFrom|selectDistinct|from|table)\(\))(\.\w+\(\))*$"
     r"|(^|\.)(pool|client|db|connection|conn|sequelize|dataSource|knex|manager)\.(query|raw|all|execute)\(\)$"
     r"|\.prepare\(\)\.all\(\)$",
     lookups=r"\.(findUnique|findFirst|findOne|findByPk|findById|getOne|findOneBy|first|executeTakeFirst)(Or\w+)?\(\)$",
     query_steps=words(
         "where andWhere orderBy select from join leftJoin innerJoin populate lean exec execute skip offset sort "
-        "groupBy distinct whereIn toArray"
+        "groupBy distinct whereIn toArray cursor stream batchSize iterate"
     ),
     limits=words("take limit first"),
     inputs=rf"{_REQUEST}\.(body|query|files?|payload|data|input\.body|input\.query)$"
@@ -90,15 +97,16 @@ FRAMEWORKS = Frameworks(
     code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",
     cursor_inclusive=r"^\$?[gl]te$|^(MoreThan|LessThan)OrEqual$|^[<>]=$",
     cursor_strict=r"^\$?[gl]t$|^(MoreThan|LessThan)$|^[<>]$",
-    removals=r"\.(delete|deleteMany|destroy|update|updateMany|save|remove|del|flush)\(\)$",
+    removals=r"\.(delete|deleteOne|deleteMany|destroy|update|updateOne|updateMany|save|remove|del|flush)\(\)$",
     model=r"\b(Model|BaseEntity|Entity(\(\))?|Table(\(\))?)$",
     to_many=r"@(OneToMany|ManyToMany|HasMany|BelongsToMany)\b",
     to_one=r"@(ManyToOne|OneToOne|BelongsTo|ForeignKey)\b",
     tree_library=r"\bTree\(\)$",
     writes=r"\.(update|updateOne|updateMany|upsert|set|findByIdAndUpdate|findOneAndUpdate|save|assign)\(\)$",
     cap_calls=words("max length lte lt ArrayMaxSize Max MaxLength maxLength"),
-    cap_keywords=words("maxItems maximum"),
-    schema_lists=words("array items of record"),
+    cap_keywords=words("maxItems maximum maxLength max"),
+    schema_lists=words("array Array items of record"),
+    sections=words("methods computed watch actions getters data state"),
     deferring=r"^(then|catch|finally|on|once|nextTick|addEventListener|queueMicrotask)$|^(set|request|use)[A-Z]",
     memoisers=r"(?i)memoi[sz]e|\bcomputed\b|\bcached?\b",
 )

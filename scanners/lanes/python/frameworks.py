@@ -22,6 +22,7 @@ FRAMEWORKS = Frameworks(
             not_inputs=_INJECTED,
         ),
         EntryRule("request", "API view", decorator=r"\b(api_view|action)\(\)$"),
+        EntryRule("request", "field validator", base=r"(Serializer|Schema)$", name=r"^validate_", inputs=r"^(?!\*)"),
         EntryRule("request", "view", base=r"(View|ViewSet|ViewSetMixin|Resource|RequestHandler|HTTPEndpoint)$"),
         EntryRule(
             "request",
@@ -68,7 +69,7 @@ FRAMEWORKS = Frameworks(
     r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|\w\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
     r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$",
     lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
-    rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object_or_404\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
+    rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object(_or_404)?\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
     r"\.(a?get|a?create|get_or_create|update_or_create|aggregate|exists|update|delete)\(\)$",
     query_steps=words(
         "all filter filter_by where exclude order_by values values_list distinct annotate select_related only defer "
@@ -97,6 +98,8 @@ FRAMEWORKS = Frameworks(
     cap_keywords=words("max_length max_items le lt max_value max max_entries max_num"),
     schema_lists=words("ListField ListSerializer List conlist"),
     validated=words("validated_data cleaned_data"),
+    enqueuers=r"^(delay|enqueue|add_task)$",
+    field_validators=r"^validate_(\w+)$",
     deferring=r"^(call_(soon|later|at)|add_done_callback|add\w*back|on_commit|submit|Timer)",
     memoisers=r"(?i)cache|memoi[sz]e",
 )

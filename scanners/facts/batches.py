@@ -1,0 +1,53 @@
+"""Reads a loop that fetches the same filter until it is empty, and so must take every row out of that filter."""
+
+from collections.abc import Iterator
+
+from scanners.facts.flow import always_exits, loops_around
+from scanners.facts.patterns import chain, matches
+from scanners.facts.project import Project
+from scanners.facts.selection import statements_of
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Assign, Call, Exit, Field, If, Loop, Name, Node, Pair
+
+
+def skipped_row(loop: Loop, project: Project) -> Node | None:
+    """The test by which a row is passed over before the write that would take it out of the filter."""
+    if any(project.library.does(each, Op.WAIT) for each in loop.walk()):
+        return None  # A worker that polls until shutdown.
+    for batch, columns in _refetched(loop, project):
+        for rows in (each for each in loop.body.find(Loop) if each.source and project.storage.same(each.source, batch)):
+            marks = [each for each in loop.body.walk() if _takes_out(each, columns)]
+            if marks and all(map(rows.holds, marks)):
+                return _skipping(rows, marks)
+    return None
+
+
+def _refetched(loop: Loop, project: Project) -> Iterator[tuple[Node, set[str]]]:
+    """Each variable that gets the rows of an unchanging query, with the columns that it filters by."""
+    for assign in (each for each in loop.find(Assign) if each.value and next(loops_around(each), None) is loop):
+        nodes = list(assign.walk())
+        names = (each for each in nodes if isinstance(each, Name) and each is not assign.target)
+        is_fixed = not any(project.variance.varies(each, loop) for each in names)
+        if is_fixed and any(isinstance(each, Call) and project.library.stored(each) == "rows" for each in nodes):
+            columns = (each.name or "" for each in nodes if isinstance(each, Pair | Field))
+            yield assign.target, {each.partition("__")[0] for each in columns}
+
+
+def _takes_out(node: Node, columns: set[str]) -> bool:
+    if isinstance(node, Assign):
+        return isinstance(node.target, Field) and node.target.name in columns
+    return isinstance(node, Call) and matches(node.module.lane.frameworks.removals, chain(node))
+
+
+def _skipping(rows: Loop, marks: list[Node]) -> Node | None:
+    for statement in statements_of(rows):
+        is_marking = any(map(statement.holds, marks))
+        if isinstance(statement, If) and statement.otherwise is None:
+            goes_on = always_exits(statement.then) and all(
+                each.kind == "continue" for each in statement.then.find(Exit)
+            )
+            if (goes_on and not is_marking) or (is_marking and all(map(statement.then.holds, marks))):
+                return statement.test
+        if is_marking:
+            return None
+    return None

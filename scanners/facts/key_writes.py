@@ -1,0 +1,101 @@
+"""Finds who can write a key that links rows, and whether anything refuses a cycle when they do."""
+
+import re
+from collections.abc import Iterator
+
+from scanners.facts.flow import runner
+from scanners.facts.models import stem
+from scanners.facts.patterns import chain, matches
+from scanners.facts.project import Project
+from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Assign, Call, Class, Constant, Exit, Field, Function, Member, Node, Pair
+
+_CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
+_CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
+_EVERY_FIELD = "__all__"
+
+
+def unchecked_write(key: str, lane: Lane, project: Project) -> Node | None:
+    """A place where a request sets the key of an existing row."""
+    for name in _spellings(key):
+        if form := next(_forms_with(name, lane, project), None):
+            return form
+        for module in project.modules_with(name, lane):
+            for unit in (each for each in module.units if name in each.text):
+                write = next((node for node in module.nodes_of(unit) if _sets(node, name)), None)
+                if write and (reach := project.reach.of(runner(write))) and reach.entry.side == "request":
+                    return write
+    return None
+
+
+def cycle_check(key: str, lane: Lane, project: Project) -> Function | None:
+    """A function that mentions the key and refuses with words about cycles."""
+    for name in _spellings(key):
+        for module in project.modules_with(name, lane, _CYCLE_WORDS):
+            for unit in (each for each in module.units if name in each.text and matches(_CYCLE_WORDS, each.text)):
+                guards = ([each, *each.ancestors()][:3][-1] for each in filter(_refuses, module.nodes_of(unit)))
+                if any(matches(_CYCLE_WORDS, each.text) or matches(_CHECKER_NAME, unit.name) for each in guards):
+                    return unit
+    return None
+
+
+def _spellings(key: str) -> list[str]:
+    base = stem(key)
+    snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", base).lower()
+    setter = f"set{base[:1].upper()}{base[1:]}"
+    return list(dict.fromkeys((key, base, f"{snake}_id", f"{base}Id", f"{base}ID", setter, f"{setter}Id")))
+
+
+def _forms_with(name: str, lane: Lane, project: Project) -> Iterator[Member]:
+    """The field lists of forms and serializers that take the key, by name or as one of all its model's fields."""
+    pattern = lane.frameworks.form_fields
+    modules = (
+        (each for word in (name, _EVERY_FIELD) for each in project.modules_with(word, lane, "fields"))
+        if pattern
+        else ()
+    )
+    for form in (owner for module in modules for owner in module.classes):
+        for listed in (each for each in form.members if matches(pattern, each.text)):
+            model = next(
+                (project.names.symbol(each.value) for each in form.members if each.name == "model" and each.value), None
+            )
+            takes_all = _EVERY_FIELD in listed.text and isinstance(model, Class) and project.names.member(model, name)
+            if takes_all or re.search(rf"['\"]{name}['\"]", listed.text):
+                yield listed
+
+
+def _sets(node: Node, name: str) -> bool:
+    if isinstance(node, Assign):
+        is_key = isinstance(node.target, Field) and node.target.name == name
+        return is_key and not isinstance(node.value, Constant) and runner(node).role != "constructor"
+    if isinstance(node, Call):
+        return (
+            node.name == name
+            and name.startswith("set")
+            and len(node.args) == 1
+            and not isinstance(node.args[0], Constant)
+        )
+    if isinstance(node, Pair):
+        return node.name == name and not isinstance(node.value, Constant) and _is_given_to_update(node)
+    if not (isinstance(node, Constant) and isinstance(node.value, str)):
+        return False
+    if node.value != name:
+        return re.search(rf"(?is)\bupdate\b.*\bset\b[^;]*?\b{re.escape(name)}\W*=", node.text) is not None
+    # `params.permit(:parent_id)` lets the request set it.
+    is_let_in = isinstance(node.parent, Call) and matches(node.module.lane.frameworks.inputs, chain(node.parent))
+    return (is_let_in and b"update" in node.module.source) or _is_given_to_update(node)
+
+
+def _is_given_to_update(node: Node) -> bool:
+    near = list(node.ancestors())[:4]
+    is_filter = any(isinstance(each, Pair) and each.name == "where" for each in near)
+    calls = (
+        each for each in near if isinstance(each, Call) and "create" not in each.name and not each.callee.holds(node)
+    )
+    return not is_filter and any(matches(node.module.lane.frameworks.writes, chain(each)) for each in calls)
+
+
+def _refuses(node: Node) -> bool:
+    if isinstance(node, Call):
+        return matches(node.module.lane.frameworks.refusals, chain(node))
+    return isinstance(node, Exit) and node.kind == "throw"
