@@ -87,6 +87,7 @@ class Census:
     templates: list[Cite] = field(default_factory=list)
     docs: list[Cite] = field(default_factory=list)
     homes: list[Module] = field(default_factory=list)  # Its own file, and those that export it again.
+    is_exported: bool = False
     is_partial: bool = False  # Some files that name it were not read.
 
 
@@ -237,6 +238,7 @@ class _Search:
                 self._other(module, offset, is_declaration=offset in declared)
         for exported, node in module.exports.items() if not self.owner else ():
             if self._is_exported_by(node):
+                self.census.is_exported = True
                 self.census.homes.append(module)
                 self.default_homes += [module] * (exported == "default")
                 if exported not in ("default", self.name):

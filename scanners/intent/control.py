@@ -180,6 +180,8 @@ class Control:
 
     def _switch(self, switch: Switch) -> Judgement:
         found = self._inputs.at(switch.subject) if switch.subject else None
+        if found and self._inputs.parts[found].judgement.smell is Smell.ONE_VALUE:
+            return unknown(f"It stands or falls with {ticked(found.name)}.")
         supplies = self._inputs.outside(found) if found else []
         choices = {each.value.identity: site.cite for site, each in supplies if each.value}
         if len(choices) > 1:

@@ -11,11 +11,12 @@ class Dialect:
     is_modelled: bool = False  # Its calls, truth values and equality are known well enough to evaluate.
     absent: str = ""  # The value of an argument that is left out, where any may be.
     reflection: re.Pattern[str] = re.compile(r"\b(?:binding|compact|extract|func_get_args?|eval|super)\b|\$\$")
+    has_global_scripts: bool = False  # A file without imports or exports shares all its names.
 
 
 _DIALECTS = {
     "python": Dialect(True, reflection=re.compile(r"\b(?:locals|vars|eval|exec|currentframe|_getframe)\(")),
-    "javascript": Dialect(True, "undefined", re.compile(r"\barguments\b|\beval\(")),
+    "javascript": Dialect(True, "undefined", re.compile(r"\barguments\b|\beval\("), has_global_scripts=True),
 }
 
 ADMITS_NOTHING = re.compile(r"\b(?:None|Optional|null|undefined|Any|any|unknown|object|Nullable|nil)\b|\?")

@@ -38,7 +38,7 @@ def exposures(enumerator: Enumerator, definition: Definition, census: Census) ->
     if not _is_plain_error(node):
         yield from by_class(code, owner or node)
     yield from _by_framework(code, node)
-    is_open = is_public(symbol, node)
+    is_open = census.is_exported or is_public(symbol, node) or _is_visible_anyway(node)
     if is_open and node.scope is home.main:
         yield from _as_public_api(code, node, census)
     yield from census.gaps
@@ -56,6 +56,14 @@ def exposures(enumerator: Enumerator, definition: Definition, census: Census) ->
     if owner or is_open or not home.exports:
         for claim in by_built_name(code, symbol):
             yield Gap("its name may be put together at run time", claim.cites[0])
+
+
+def _is_visible_anyway(node: Node) -> bool:
+    """To a library's subclasses, or to every script on a page."""
+    module = node.module
+    if isinstance(node, Function) and node.owner:
+        return b"protected " in module.source[module.offset_of(node.line) : node.body.start]
+    return dialect_of(node).has_global_scripts and not (module.exports or module.imports)
 
 
 def foreign_base(code: Code, owner: Class) -> tuple[str, Class] | None:

@@ -74,7 +74,8 @@ def _forwarding(study: Study, function: Function) -> Judgement | None:
     if any(name.variable and name.variable.function is function for name in call.callee.find(Name)):
         return None
     callee = study.project.names.symbol(call.callee)
-    if isinstance(callee, Function) and callee is not function and _is_interchangeable(function, call, callee):
+    is_same = isinstance(callee, Function) and callee is not function and _is_interchangeable(function, call, callee)
+    if is_same and isinstance(callee, Function) and not any(each.is_test for each in study.sites(function)):
         claim = f"It only hands its arguments to {ticked(name_of(callee))}, which its callers can call themselves."
         return study.proven(function, Smell.FORWARDING, claim, *(each.cite for each in study.sites(function)))
     if study.project.library.use(call):

@@ -147,6 +147,15 @@ def test_a_library_keeps_its_public_api_but_not_its_private_functions():
     assert [each.judgement.tag for each in private.constructs] == ["ESSENTIAL", "ACCIDENTAL", "ACCIDENTAL"]
 
 
+@pytest.mark.parametrize(
+    "ending", ["export default sendNote;", "module.exports = sendNote;", "export { sendNote };", ""]
+)
+def test_a_library_may_offer_a_function_in_any_way(ending):
+    source = f"{SCRIPT.removeprefix('export ')}console.log(sendNote(text));\n{ending}"
+    constructs = analyse(snapshot_of({"notes.ts": source}), "sendNote").constructs
+    assert [each.judgement.tag for each in constructs] == ["ESSENTIAL", "UNKNOWN", "UNKNOWN"]
+
+
 def test_an_open_census_says_where_it_is_open():
     loud = judgements({**PYTHON, "jobs.yml": "a: 1\nrun: shop.notes:send_note"}, "send_note")["loud"]
     assert (loud.tag, str(loud.cites[0])) == ("UNKNOWN", "jobs.yml:2")
