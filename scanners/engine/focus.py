@@ -2,14 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
+from scanners.engine.feeding import fed_calls
 from scanners.engine.touch import Touched
+from scanners.facts.calls import is_own_call, own_nodes, results_of
 from scanners.facts.project import Project
 from scanners.facts.storage import OWN
-from scanners.lanes.binding import Variable
+from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.module import Module
-from scanners.lanes.tree import Assign, Call, Class, Function, Member, Node, Parameter
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Class,
+    Constant,
+    Exit,
+    Function,
+    If,
+    Member,
+    Name,
+    Node,
+    Parameter,
+    Unknown,
+)
+from scanners.verdict.rows import Lines
 
 MOST_DEPENDANTS = 600
 _CALLEE_HOPS = 3
@@ -25,13 +42,22 @@ class Focus:
         self.edited = [unit for module in modules for unit in module.units if touched.hits(unit)]
         self.units = dict.fromkeys([*self.edited, *(module.main for module in modules)])
         self.is_cut_short = False
+        self._changed_names: dict[Function, set[str]] = defaultdict(set)
+        self._followed: set[Function] = set()
         declared = [each for module in modules for each in self._declarations(module)]
         users = self._admit(unit for each in declared for unit in self._users(each, 0))
         users += self._admit(unit for each in self.edited for unit in self._field_readers(each))
+        users += self._admit(unit for module in modules for unit in module.units if self._has_new_marks(unit))
         callers = self._callers()
-        self._callees([*self.edited, *(module.main for module in modules)], _CALLEE_HOPS)
-        self._callees(users, _CALLEE_HOPS - 1)
-        self._callees(callers, 1)
+        changed = [*self.edited, *(module.main for module in modules)]
+        self._follow(
+            (call for unit in changed for call in _calls_in(unit) if touched.hits(call)), _CALLEE_HOPS, _calls_in
+        )
+        self._follow(
+            (call for unit in changed for call in fed_calls(unit, touched.words[unit.home.path])), _CALLEE_HOPS
+        )
+        self._follow((call for unit in users for call in self._calls_fed_in(unit)), _CALLEE_HOPS - 1)
+        self._follow((call for unit in callers for call in self._calls_fed_in(unit)), 1)
 
     def _admit(self, units: Iterable[Function]) -> list[Function]:
         fresh = []
@@ -78,7 +104,7 @@ class Focus:
         for node in mentions:
             holder = next((each for each in node.ancestors() if isinstance(each, Assign | Member)), None)
             if node.scope is not node.module.main:
-                yield node.scope.unit
+                yield self._holding(node)
             elif hops < 2 and isinstance(holder, Member) and holder is not declared:
                 yield from self._users(holder, hops + 1)
             elif (
@@ -97,38 +123,88 @@ class Focus:
         targets = (self._project.storage.access(each.target) for each in changed if isinstance(each, Assign))
         names = [str(each.steps[0]) for each in targets if each and each.root == OWN and each.steps]
         names += [each.name for each in changed if isinstance(each, Parameter) and each.is_field]
-        return (node.scope.unit for name in names for node in unit.home.mentions(name))
+        return (self._holding(node) for name in names for node in unit.home.mentions(name))
+
+    def _has_new_marks(self, unit: Function) -> bool:
+        """Whether its decorators changed, or the call that registers it, where validators are given."""
+        marks = [*unit.decorators, *([unit.parent] if isinstance(unit.parent, Call) else [])]
+        first = min((each.line for each in marks), default=None)
+        return first is not None and self._touched.first_in(Lines(unit.home.path, first, unit.line)) is not None
 
     def _callers(self) -> list[Function]:
-        """Callers get a changed result, or repeat a changed cost. Only a cost carries further than one call."""
-        direct: list[Function] = []
-        frontier = self.edited
-        for hop in range(_CALLER_HOPS):
-            costly = [
-                each
-                for each in frontier
-                if (hop == 0 and b"return" in each.text.encode())
-                or (hop == 0 and each.is_lambda)
-                or self._project.costs.is_costly(each)
-            ]
-            subjects = (each.owner if each.owner and each.role == "constructor" else each for each in costly)
-            frontier = self._admit(
-                reference.node.scope.unit for each in subjects for reference in self._project.calls.references(each)
+        """Callers get a changed result or refusal, or repeat a changed cost. Only a cost carries further."""
+        is_costly = self._project.costs.is_costly
+        functions = (each for each in self.edited if not _is_component(each))
+        direct = frontier = self._admit(
+            self._naming(
+                each for each in functions if _gives_value(each) or self._refuses_anew(each) or is_costly(each)
             )
-            direct = direct or frontier
+        )
+        for _ in range(_CALLER_HOPS - 1):
+            frontier = self._admit(
+                self._naming(each for each in frontier if not _is_component(each) and is_costly(each))
+            )
         return direct
 
-    def _callees(self, frontier: list[Function], hops: int) -> None:
-        """Callees get changed arguments."""
+    def _refuses_anew(self, unit: Function) -> bool:
+        guards = (each for each in own_nodes(unit) if isinstance(each, If) and self._touched.hits(each))
+        return any(each.kind == "throw" for guard in guards for each in guard.find(Exit))
+
+    def _naming(self, functions: Iterable[Function]) -> Iterator[Function]:
+        for function in functions:
+            subject = function.owner if function.owner and function.role == "constructor" else function
+            yield from (self._holding(each.node) for each in self._project.calls.references(subject))
+
+    def _holding(self, mention: Node) -> Function:
+        """The unit around a mention of something changed."""
+        unit = mention.scope.unit
+        self._changed_names[unit].add(mention.id if isinstance(mention, Name) else getattr(mention, "name", ""))
+        return unit
+
+    def _calls_fed_in(self, unit: Function) -> Iterable[Call]:
+        return fed_calls(unit, self._changed_names[unit]) if unit in self._changed_names else _calls_in(unit)
+
+    def _follow(
+        self, calls: Iterable[Call], hops: int, onward: Callable[[Function], Iterable[Call]] | None = None
+    ) -> None:
+        """Callees get changed arguments, and hand them on. Those of a changed call may also be newly reached."""
         for _ in range(hops):
-            calls = (each for unit in frontier for each in unit.home.nodes_of(unit) if isinstance(each, Call))
-            frontier = self._admit(unit for call in calls for unit in self._run_by(call))
+            callees = dict.fromkeys(unit for call in calls for unit in self._run_by(call))
+            self._admit(callees)
+            fresh = [each for each in callees if each in self.units and each not in self._followed]
+            self._followed.update(fresh)
+            calls = (call for unit in fresh for call in (onward or _handing_on)(unit))
 
     def _run_by(self, call: Call) -> Iterator[Function]:
         if self._project.library.use(call) is None and (callee := self._project.calls.callee(call)):
             yield callee.unit
             if callee.role == "constructor" and callee.owner and self._touched.hits(call):
                 yield from (each.unit for each in callee.owner.definitions if isinstance(each, Function))
+
+
+def _calls_in(unit: Function) -> Iterator[Call]:
+    return (each for each in unit.home.nodes_of(unit) if isinstance(each, Call))
+
+
+def _handing_on(unit: Function) -> Iterator[Call]:
+    """The calls that can be handed the function's arguments, or its own object."""
+    yield from fed_calls(unit, (name.id for each in unit.parameters for name, _ in bound_names(each.target)))
+    yield from filter(is_own_call, _calls_in(unit))
+
+
+def _gives_value(unit: Function) -> bool:
+    """Whether a caller can get from it a collection or a limit, or anything that may hold one."""
+    return not all(isinstance(each, Constant) and each.value in (None, "") for each in results_of(unit))
+
+
+def _is_component(unit: Function) -> bool:
+    """Whether it gives markup and is used as a tag, which passes on neither a size nor a cost."""
+    results = [each for each in results_of(unit) if not isinstance(each, Constant)]
+    return unit.name[:1].isupper() and bool(results) and all(_is_markup(each) for each in results)
+
+
+def _is_markup(node: Node) -> bool:
+    return node.form == "tag" if isinstance(node, Call) else isinstance(node, Unknown) and node.text.startswith("<")
 
 
 def _units_beside(node: Node) -> Iterator[Function]:
@@ -139,4 +215,4 @@ def _units_beside(node: Node) -> Iterator[Function]:
     if isinstance(statement, Function):
         yield statement
     else:
-        yield from (unit for unit in node.module.units if statement.start <= unit.start < statement.end)
+        yield from node.module.units_in(statement.start, statement.end)

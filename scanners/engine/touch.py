@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scanners.change import Edit, FileChange, compare
+from scanners.facts.patterns import words_in
 from scanners.facts.project import Project
 from scanners.lanes import lane_name
 from scanners.lanes.module import Module
@@ -19,6 +20,7 @@ class Touched:
     """One side of a change. Each file's ranges are sorted; a gap where lines came or went is `(line, line - 1)`."""
 
     ranges: dict[str, list[tuple[int, int]]]
+    words: dict[str, set[str]] = field(default_factory=dict)  # By path, those on its added and removed lines.
 
     def first_in(self, lines: Lines) -> int | None:
         """The first changed line in the range, or the line after a gap inside it."""
@@ -41,20 +43,15 @@ class Sides:
     head: Touched
     base: Touched
     old_paths: dict[str, str]  # By new path.
-    edits: dict[str, Sequence[Edit]]  # By new path.
+    removals: dict[str, tuple[str, Sequence[Edit]]]  # By old path, with the new one.
 
     def in_head(self, lines: Lines) -> Lines | None:
         """Where the head shows the change that replaced or removed these lines of the base."""
-        path = next((new for new, old in self.old_paths.items() if old == lines.path), None)
-        for edit in self.edits.get(path or "", ()):
-            if (
-                path
-                and edit.old_count
-                and edit.old_start <= lines.last
-                and lines.first < edit.old_start + edit.old_count
-            ):
-                return Lines(path, edit.new_start, edit.new_start)
-        return None
+        path, removals = self.removals.get(lines.path, ("", ()))
+        at = bisect_right(removals, lines.first, key=lambda each: each.old_start + each.old_count)
+        if at == len(removals) or removals[at].old_start > lines.last:
+            return None
+        return Lines(path, removals[at].new_start, removals[at].new_start)
 
 
 def sides_of(changes: Sequence[FileChange], head: Project, base: Project) -> Sides:
@@ -68,14 +65,23 @@ def sides_of(changes: Sequence[FileChange], head: Project, base: Project) -> Sid
         if path is None and old_path is None:
             continue
         edits = change.edits
+        old, new = (base.source(old_path) if old_path else None) or b"", (head.source(path) if path else None) or b""
         if edits is None or (path is None) != (change.path is None) or (old_path is None) != (change.old_path is None):
-            old, new = base.source(old_path) if old_path else None, head.source(path) if path else None
-            edits = compare(old or b"", new or b"")
+            edits = compare(old, new)
         if path:
             sides.head.ranges[path] = [(each.new_start, each.new_start + each.new_count - 1) for each in edits]
-            sides.edits[path] = edits
+            sides.head.words[path] = _changed_words(edits, old, new)
         if old_path:
             sides.base.ranges[old_path] = [(each.old_start, each.old_start + each.old_count - 1) for each in edits]
         if path and old_path:
             sides.old_paths[path] = old_path
+            sides.removals[old_path] = path, [each for each in edits if each.old_count]
     return sides
+
+
+def _changed_words(edits: Sequence[Edit], old: bytes, new: bytes) -> set[str]:
+    before, after = old.split(b"\n"), new.split(b"\n")
+    removed = (line for each in edits for line in before[each.old_start - 1 : each.old_start - 1 + each.old_count])
+    added = (line for each in edits for line in after[each.new_start - 1 : each.new_start - 1 + each.new_count])
+    words = {word.decode() for line in (*removed, *added) for word in words_in(line)}
+    return words | {f"${word}" for word in words}

@@ -187,6 +187,8 @@ class Lowering:
                 return call.receiver
             return call.args[position] if position is not None and position < len(call.args) else None
 
+        if iteration.events and not (isinstance(call.args[0], Constant) and call.args[0].value in iteration.events):
+            return None
         source, callback, seed = argument(iteration.source), argument(iteration.callback), argument(iteration.seed)
         if isinstance(call.args[-1], Function) and not isinstance(callback, Function) and source is not call.args[-1]:
             callback = call.args[-1]  # An optional argument comes first, as a seed does before a block.

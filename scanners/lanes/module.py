@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -91,6 +91,10 @@ class Module:
         # A decorator's lambda can start after the function that it decorates, so look one further back too.
         near = self.units[max(0, position - 1) : position + 1]
         return next((unit for unit in reversed(near) if unit.start <= offset < unit.end), None)
+
+    def units_in(self, start: int, end: int) -> Sequence[Function]:
+        """The units that start in this range of bytes."""
+        return self.units[bisect_left(self._unit_starts, start) : bisect_left(self._unit_starts, end)]
 
     def mentions(self, name: str) -> Sequence[Name | Field]:
         """Every use of a name or field, lowering only the functions whose text holds it."""
