@@ -3,6 +3,7 @@
 import re
 
 from scanners.facts.library import number_in
+from scanners.facts.patterns import chain, matches
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import (
     called,
@@ -27,6 +28,7 @@ from scanners.lanes.tree import (
     Collection,
     Exit,
     Field,
+    Function,
     Index,
     Loop,
     Name,
@@ -47,7 +49,7 @@ def fix_queue(site: Site) -> Patch:
         edits, summary = _deque(site, style, variable), f"Make `{variable.name}` a `deque`, and take with `popleft`."
     else:
         need(call.name == "shift")
-        edits, summary = _walked(style, call, variable), f"Walk along `{variable.name}` instead of shifting it."
+        edits, summary = _walked(site, style, call, variable), f"Walk along `{variable.name}` instead of shifting it."
     return Patch(style.module.path, style.module.source, edits, summary)
 
 
@@ -66,9 +68,24 @@ def _is_measured(use: Node) -> bool:
     return is_test(use) or (is_length and not (parent and is_written(parent)))
 
 
-def _is_own(variable: Variable) -> bool:
-    """Whether each of its values is new: made here, or returned by a call."""
-    return all(is_fresh(value) or isinstance(value, Call) for value in values_of(variable))
+def _is_own(site: Site, variable: Variable) -> bool:
+    """Whether nothing else holds the list, and so nothing else can tell if it is drained."""
+    return all(_is_new(site, value) for value in values_of(variable))
+
+
+def _is_new(site: Site, value: Node | None) -> bool:
+    if is_fresh(value) or not isinstance(value, Call):
+        return is_fresh(value)
+    if callee := site.project.calls.callee(value):
+        return not callee.decorators and _returns_new(callee)
+    return matches(value.module.lane.frameworks.queries, chain(value))
+
+
+def _returns_new(function: Function) -> bool:
+    """Whether every way out gives a new list. None would pass for an empty one in `while queue`, but not in a copy."""
+    exits = [each for each in function.find(Exit) if each.scope is function and each.kind == "return"]
+    last = [function.body, *function.body.children()][-1]
+    return bool(exits) and (last in exits or function.body in exits) and all(is_fresh(each.value) for each in exits)
 
 
 def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
@@ -96,14 +113,14 @@ def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
 
 
 def _deque(site: Site, style: Style, variable: Variable) -> list[Edit]:
-    need(_is_own(variable))
+    need(_is_own(site, variable))
     deque, edits = style.imported("collections", "deque")
     for use in variable.uses:
         parent, taken = use.parent, called(use, "pop")
         if taken and [number_in(each) for each in taken.args] == [0]:
             edits.append(replace(taken, f"{variable.name}.popleft()"))
         elif isinstance(parent, Assign) and parent.target is use and parent.value:
-            edits += _as_deque(parent, parent.value, deque, _may_be_none(site, parent.value))
+            edits += _as_deque(parent, parent.value, deque)
         else:
             is_at_end = isinstance(parent, Index) and parent.owner is use and number_in(parent.key) in (0, -1)
             is_searched = isinstance(parent, Binary) and parent.op in ("in", "not in") and parent.right is use
@@ -117,20 +134,7 @@ def _deque(site: Site, style: Style, variable: Variable) -> list[Edit]:
     return edits
 
 
-def _may_be_none(site: Site, value: Node) -> bool:
-    """`while queue` takes None for an empty list, and `deque` does not."""
-    if is_fresh(value) or not isinstance(value, Call):
-        return False
-    if callee := site.project.calls.callee(value):
-        declared = syntax_at(callee.module, callee.start, callee.end).child_by_field_name("return_type")
-        return not (
-            declared
-            and re.fullmatch(rb"[lL]ist(\[.*\])?", callee.module.source[declared.start_byte : declared.end_byte])
-        )
-    return value.name != "all"
-
-
-def _as_deque(assign: Assign, value: Node, deque: str, may_be_none: bool) -> list[Edit]:
+def _as_deque(assign: Assign, value: Node, deque: str) -> list[Edit]:
     syntax = syntax_at(assign.module, assign.start, assign.end)
     right, annotation = syntax.child_by_field_name("right"), syntax.child_by_field_name("type")
     if right is None:
@@ -148,17 +152,21 @@ def _as_deque(assign: Assign, value: Node, deque: str, may_be_none: bool) -> lis
     return [
         *edits,
         Edit(right.start_byte, right.start_byte, f"{deque}("),
-        Edit(right.end_byte, right.end_byte, " or ())" if may_be_none else ")"),
+        Edit(right.end_byte, right.end_byte, ")"),
     ]
 
 
-def _walked(style: Style, call: Call, variable: Variable) -> list[Edit]:
+def _walked(site: Site, style: Style, call: Call, variable: Variable) -> list[Edit]:
     """An array's iterator also reaches what is pushed while it runs."""
     name, taking = re.escape(variable.name), call.parent
     taking = taking.parent if taking and not isinstance(taking, Assign) else taking  # Past `as Type`.
     loop = next((each for each in call.ancestors() if isinstance(each, Loop)), None)
     if not (
-        loop and loop.test and isinstance(loop.body, Block) and loop.text.startswith("while") and _is_own(variable)
+        loop
+        and loop.test
+        and isinstance(loop.body, Block)
+        and loop.text.startswith("while")
+        and _is_own(site, variable)
     ):
         raise NoFix
     need(outermost_loop(call, variable) is loop and not any(loop.holds(each.node) for each in variable.definitions))

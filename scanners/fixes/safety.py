@@ -141,12 +141,8 @@ def is_fresh(value: Node | None) -> bool:
     if isinstance(value, Cast):
         return is_fresh(value.value)
     if isinstance(value, Call):
-        return bool(_READING_FUNCTIONS.fullmatch(chain(value.callee))) or value.name in (
-            "concat",
-            "copy",
-            "split",
-            "slice",
-        )
+        is_made = _READING_FUNCTIONS.fullmatch(chain(value.callee)) and value.name not in ("min", "max")
+        return bool(is_made) or value.name in ("concat", "copy", "split", "slice")
     is_built = isinstance(value, Loop) and value.method in ("", "map", "filter", "flatMap")
     return is_built or isinstance(value, Collection | Slice) or (isinstance(value, Binary) and value.op in ("+", "|"))
 

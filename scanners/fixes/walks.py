@@ -236,7 +236,9 @@ def fix_overlap(site: Site) -> Patch:
 
 def _is_arithmetic(site: Site, function: Function) -> bool:
     """Whether it takes and gives scalars and reads nothing that can change, so that one memo can serve every call."""
-    types = [*(each.type for each in function.parameters), function.returns]
+    # Text as a key would let callers grow the memo without end.
+    is_counting = all(each.type and each.type.name in ("int", "bool") for each in function.parameters)
+    is_counting &= function.returns is not None and function.returns.name in _SCALAR_TYPES
     outside = (each for each in function.find(Name) if each.variable and each.variable.is_top_level)
     is_closed = all(
         each.id == function.name or (each.id.isupper() and site.project.types.kind(each) is Kind.NUMBER)
@@ -245,7 +247,7 @@ def _is_arithmetic(site: Site, function: Function) -> bool:
     is_free = (
         function.is_unit and not function.owner and not function.decorators and not function.text.startswith("async")
     )
-    return is_free and is_closed and all(each and each.name in _SCALAR_TYPES for each in types)
+    return is_free and is_closed and is_counting
 
 
 def _memo(site: Site, style: Style) -> list[Edit]:

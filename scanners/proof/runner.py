@@ -199,5 +199,5 @@ for name in ("scanners", "scanners.proof", "scanners.proof.guest"):
 for name, code in marshal.loads(base64.b64decode({compiled!r})).items():
     trial = sys.modules[name] = types.ModuleType(name)
     exec(code, vars(trial))
-trial.allowed_modules.update({sorted(PYTHON_PACKAGES)!r})
+trial.install({sorted(PYTHON_PACKAGES)!r})
 """

@@ -187,6 +187,8 @@ class Shapes:
             return "stub"
         if "unpack" in uses or ("tuple" in uses and "inner" in uses):
             return "tuple"
+        if uses.keys() >= {"position", "length"} and not calls and not any(uses.get("entry", ())):
+            return "list"  # Its index was taken for a key while that was still a probe.
         if "map" in shown and "list" in shown and not {"get/1", "has/1"} & set(calls):
             return "list"
         return next((kind for kind in _STRONGEST_FIRST if kind in shown), None) or self._weak_kind(uses)

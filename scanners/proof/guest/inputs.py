@@ -236,6 +236,8 @@ class MadeDict(Made, dict[Any, Any]):
     def __missing__(self, item: Any) -> Any:
         if world.shape(self._key_).get("size") == 0:
             raise KeyError(item)
+        if type(item) is int:
+            world.see(self._key_, "position", 0)
         world.see(self._key_, "entry", item if is_field_name(item) else None)
         return entry(self, item)
 
@@ -268,7 +270,8 @@ def index_of(value: object, depth: int = 3) -> Index:
 def field(owner: str, index: Index, name: str, key: str | None = None) -> Any:
     key = key or f".{name}"
     shape = world.shape(key)
-    leads_on = shape.get("nullable") or owner == key if shape["kind"] == "record" else shape["kind"] in _LEAVES
+    is_relation = shape.get("nullable") or owner == key or f"{key}_id" in world.shapes
+    leads_on = is_relation if shape["kind"] == "record" else shape["kind"] in _LEAVES
     if leads_on and world.is_link(key):
         index = next(iter(world.successors(index or 0)), world.n)
     value = make(key, index)
@@ -317,7 +320,8 @@ def make(key: str, index: Index) -> Any:
     if world.walking and shape.get("nullable") and (index or 0) >= world.n and kind in ("record", *_LEAVES):
         return None
     if kind in _LEAVES:
-        return _leaf(key, shape, 0 if index is None and world.walking else index)
+        # A walk starts from record 0, but the object that it is called on has a primary key of its own.
+        return _leaf(key, shape, 0 if index is None and world.walking and key != ".pk" else index)
     if kind == "tuple":
         return tuple(field(key, index, "", f"{key}<{place}>") for place in range(shape["arity"]))
     if kind == "stub":

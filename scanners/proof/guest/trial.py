@@ -69,7 +69,7 @@ class Instance(Made, metaclass=CutOut):
 
 
 def _import(name: str, _globals: Any = None, _locals: Any = None, names: Any = (), level: int = 0) -> Any:
-    if level == 0 and name in sys.modules and name.partition(".")[0] in allowed_modules:
+    if level == 0 and name in sys.modules and name.partition(".")[0] in _allowed_modules:
         return sys.modules[name if names else name.partition(".")[0]]
     return _Module()
 
@@ -89,7 +89,7 @@ def _named(*names: str) -> dict[str, Any]:
     return {name: value for name, value in given.items() if world.shape(name)["kind"] != "default"}
 
 
-allowed_modules: set[str] = set()
+_allowed_modules: set[str] = set()
 _BUILTINS |= {"__Instance__": Instance, "__import__": _import, "__argument__": _argument, "__named__": _named}
 
 
@@ -192,8 +192,10 @@ def _no_files(*_: object, **__: object) -> Any:
     raise FileNotFoundError
 
 
-# These would trap, and a trap costs the whole interpreter.
-os.stat = os.lstat = os.listdir = os.scandir = os.readlink = _no_files
-os.getcwd = lambda: "/"
-datetime.datetime = _Timeless  # type: ignore[misc]
-sys.setrecursionlimit(1500)
+def install(modules: list[str]) -> None:
+    """Readies the sandbox's interpreter. Files and the clock would trap, and a trap costs the whole interpreter."""
+    _allowed_modules.update(modules)
+    os.stat = os.lstat = os.listdir = os.scandir = os.readlink = _no_files
+    os.getcwd = lambda: "/"
+    datetime.datetime = _Timeless  # type: ignore[misc]
+    sys.setrecursionlimit(1500)

@@ -90,6 +90,15 @@ UNSAFE = {
             while queue:
                 send(queue.pop(0))
         """, "CX-3", "take-front", "queue.pop(0)", "queue"),
+    "the queue may be another object's": Case("app.js", """
+        export function flush(hub, name) {
+          const queue = hub.queueFor(name);
+          while (queue.length) {
+            const message = queue.shift();
+            send(message);
+          }
+        }
+        """, "CX-3", "take-front", "queue.shift()", "queue"),
     "the list is read while it is built": Case("app.py", """
         def running(rows):
             found = []
