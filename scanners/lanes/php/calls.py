@@ -99,7 +99,7 @@ class Calls(Expressions):
             return Unary(start, end, "not", first)
         if name == "is_null":
             return Binary(start, end, "==", first, Constant(end, end, None))
-        if name in ("app", "resolve") and isinstance(first, Name) and first.id[0].isupper():
+        if name in ("app", "resolve") and isinstance(first, Name) and first.id[:1].isupper():
             return Call(start, end, first, args[1:], form="new")
         if name in ("call_user_func", "call_user_func_array"):
             rest = [Spread(each.start, each.end, each) for each in args[1:]] if name.endswith("array") else args[1:]
@@ -129,7 +129,7 @@ def _as_callable(node: Node) -> Node:
     """`[$this, 'render']` and `[Pages::class, 'show']` name a method."""
     if isinstance(node, Collection) and len(node.items) == 2:
         owner, method = node.items[0], _value(node.items[1])
-        is_class = isinstance(owner, Name) and owner.id[0].isupper() and not owner.id.isupper()
+        is_class = isinstance(owner, Name) and owner.id[:1].isupper() and not owner.id.isupper()
         if isinstance(method, str) and method.isidentifier() and (is_class or isinstance(owner, This)):
             return Field(node.start, node.end, owner, method)
     return node

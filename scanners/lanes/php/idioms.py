@@ -45,7 +45,7 @@ class Idioms(Control):
         if (
             name in _DISPATCHES
             and isinstance(owner, Name)
-            and owner.id[0].isupper()
+            and owner.id[:1].isupper()
             and owner.id not in ("Bus", "Event")
         ):
             return Call(start, end, owner, args, form="new")

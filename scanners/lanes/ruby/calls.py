@@ -315,7 +315,7 @@ class Calls(Control):
         names = ["<0>", "<1>"] if iteration and iteration.walk is Walk.FOLD else ["<0>"]
         values: list[Node] = [Name(start, start, each) for each in names]
         receiver = values.pop(0) if written.startswith((":", "&:")) else None
-        if receiver and values and not name[0].isalpha():
+        if receiver and values and not name[:1].isalpha():
             value: Node = Binary(start, end, name, receiver, values[0])
         else:
             value = self._without_block(_Site(block, receiver, name, end, values, []), bool(values))

@@ -157,7 +157,7 @@ class Expressions(Lowering):
         """A target for the names that the pattern binds. A variant's payload is a field named after the variant."""
         start, end, kind, parts = syntax.start_byte, syntax.end_byte, syntax.type, self.named(syntax)
         if kind == "identifier":
-            return self.lower(syntax) if not self.text(syntax)[0].isupper() else Pattern(start, end, [])
+            return self.lower(syntax) if not self.text(syntax)[:1].isupper() else Pattern(start, end, [])
         if kind in _WRAPPED_PATTERNS and parts:
             return self.pattern(parts[0])
         if kind in ("tuple_pattern", "slice_pattern", "tuple_expression"):
@@ -169,7 +169,7 @@ class Expressions(Lowering):
         if kind not in ("tuple_struct_pattern", "struct_pattern") or not parts:
             return Pattern(start, end, [])
         path, name = self.text(parts[0]), self.text(parts[0]).rpartition("::")[2]
-        if name in WRAPPERS and len(parts) == 2 and (path == name or path[0].islower()):
+        if name in WRAPPERS and len(parts) == 2 and (path == name or path[:1].islower()):
             return self.pattern(parts[1])
         inner = Pattern(start, end, [self._part(position, part) for position, part in enumerate(parts[1:])])
         return Pattern(start, end, [(name, inner)]) if "::" in path or name == "Err" else inner
