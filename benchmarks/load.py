@@ -21,7 +21,7 @@ import aiohttp
 
 from tests.demo import sample
 from tests.standin import databases
-from tests.standin.bots import Process, wait_until
+from tests.standin.bots import Process
 from tests.standin.deliveries import Attempt, signed
 from tests.standin.server import StandIn
 
@@ -29,7 +29,7 @@ INSTALLATIONS = 20
 SLOW_EVERY = 10  # One pull request in ten has a finding, with a proof, a suggestion and a linked issue.
 HARMLESS = "def labels{}():\n    return [name.title() for name in ('a', 'b')]\n"
 KILL_AT = (0.4, 1.2)  # As shares of the time that sending takes.
-PATIENCE = 1800
+PATIENCE = 150  # Seconds without progress; a dead worker's jobs should be taken over sooner.
 
 
 def main():
@@ -50,7 +50,7 @@ def main():
         first_tries = send_while_killing(github, pulls, asked.rate, processes[1:] or processes * 2)
         memory = wait_for_the_end(pulls, processes[-1])
         print(f"{'PostgreSQL, serve and two workers' if settings else 'SQLite, one process'}; {len(KILL_AT)} kills")
-        print(f"all work done after {time.monotonic() - started:.0f} s; load average {os.getloadavg()[1]:.1f}")
+        print(f"ended after {time.monotonic() - started:.0f} s; load average {os.getloadavg()[1]:.1f}")
         sys.exit(0 if report(github, pulls, first_tries, memory) else 1)
 
 
@@ -134,14 +134,12 @@ def is_done(pull):
 
 def wait_for_the_end(pulls, process):
     """Returns the process's resident megabytes, by how many pull requests were done."""
-    memory = {}
-
-    def finished():
+    memory, progressed = {}, time.monotonic()
+    while len(pulls) not in memory and time.monotonic() - progressed < PATIENCE:
+        time.sleep(2)
         done = sum(map(is_done, pulls))
+        progressed = progressed if done in memory else time.monotonic()
         memory[done] = float(re.search(r"^process_resident_memory_bytes (\S+)", process.get("/metrics"), re.M)[1]) / 1e6
-        return done == len(pulls)
-
-    wait_until(finished, PATIENCE, pause=2)
     return memory
 
 
@@ -149,15 +147,15 @@ def report(github, pulls, first_tries, memory):
     answered = sorted(each.seconds * 1000 for each in first_tries if each.status == 202)
     acknowledged = {each.event.delivery for each in github.attempts if each.status == 202}
     median, high = (answered[int(len(answered) * share)] for share in (0.5, 0.99))
-    doubled = sum(map(is_doubled, pulls))
+    lost, doubled = len(pulls) - sum(map(is_done, pulls)), sum(map(is_doubled, pulls))
     samples = list(memory.items())
     quarters = dict(samples[(len(samples) - 1) * step // 4] for step in range(5))
     print(f"acknowledged: {len(acknowledged)} of {len(pulls)}, {len(answered)} at the first try")
     print(f"delay: median {median:.0f} ms, 99th percentile {high:.0f} ms, longest {answered[-1]:.0f} ms")
     print(f"conclusions: {dict(Counter(run.conclusion for pull in pulls for run in runs_of(pull)))}")
-    print(f"suggestions: {sum(len(pull.review_comments) for pull in pulls)}; pull requests with a double: {doubled}")
+    print(f"suggestions: {sum(len(pull.review_comments) for pull in pulls)}; lost: {lost}; doubled: {doubled}")
     print("memory:", ", ".join(f"{size:.0f} MB at {done} done" for done, size in quarters.items()))
-    return len(acknowledged) == len(pulls) and not doubled and high < 250
+    return len(acknowledged) == len(pulls) and not (lost or doubled) and high < 250
 
 
 def is_doubled(pull):

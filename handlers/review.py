@@ -11,7 +11,7 @@ from handlers.repository import Json, Repository
 from handlers.suggestions import Suggestion
 from scanners.model import CLASSES, Report, Row
 from scanners.report.escape import fenced, folded, prose
-from scanners.report.wording import count, row_details
+from scanners.report.wording import row_details
 
 _OFFERED, _WITHDRAWN = "fix/", "withdrawn-fix/"
 
@@ -56,7 +56,7 @@ def _apart(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
 
 async def _offer(repository: Repository, pull: Pull, comments: list[Json]) -> None:
     if comments:
-        body = f"A verified fix for {count(len(comments), 'finding')}. Each suggestion can be committed by itself."
+        body = "These fixes were verified by running them. Each suggestion can be committed by itself."
         data = {"commit_id": pull.head_sha, "event": "COMMENT", "body": body, "comments": comments}
         await repository.github.post("/repos/{owner}/{repo}/pulls/{number}/reviews", {"number": pull.number}, data=data)
 
@@ -72,12 +72,13 @@ async def _withdraw(repository: Repository, pull: Pull, report: Report, comments
 
 
 def _comment(suggestion: Suggestion, row: Row) -> Json:
-    evidence = "\n".join(f"- **{label}:** {prose(text)}" for label, text in row_details(row))
+    details = [(label, text) for label, text in row_details(row) if text != row.proof.text]
+    evidence = "\n".join(f"- **{label}:** {prose(text)}" for label, text in details)
     blocks = (
         f"**{row.defect} {CLASSES[row.defect].title}.** {prose(row.message)}",
         prose(row.proof.text),
         fenced(suggestion.text, "suggestion") if suggestion.text else "```suggestion\n```",
-        folded("Evidence", evidence),
+        folded("Why it matters here", evidence),
     )
     body = marked(_OFFERED + row.fingerprint, "\n\n".join(filter(None, blocks)))
     span = {"start_line": suggestion.first, "start_side": "RIGHT"} if suggestion.first < suggestion.last else {}

@@ -32,7 +32,7 @@ def clean_python(statement: str, *descriptors: int) -> subprocess.Popen[bytes]:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         pass_fds=descriptors,
-        start_new_session=True,
+        process_group=0,  # Out of reach of Ctrl-C. A session of its own would make `nice` count for nothing.
     )
 
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -19,6 +20,8 @@ _JOBS_PER_WORKER = 6
 _JOBS_PER_INSTALLATION = 3
 _POLL_SECONDS = 0.25
 _WAKE_SECONDS = 0.02  # Long enough for DBOS to have freed the slot.
+_PAUSE_SECONDS = 0.25
+_MOST_PAUSES = 8
 _MOST_CRASHES = 5
 _PAGE = 500
 _MOST_COUNTED = 1000
@@ -27,7 +30,8 @@ _BROKEN = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 class Queue:
     def __init__(self, url: str, worker: str, attempt: Callable[[Job], Awaitable[list[Next]]]) -> None:
-        self.running = 0
+        self._running = Counter[str]()
+        self._accepting = 0
         self._attempt = attempt
         self._stopping = False
         DBOS(
@@ -48,16 +52,24 @@ class Queue:
             return [[asdict(job), delay] for job, delay in await self._attempt(Job(**stored))]
 
         @DBOS.workflow(name="job", max_recovery_attempts=_MOST_CRASHES)
-        async def workflow(stored: Json) -> None:
-            self.running += 1
+        async def workflow(stored: Json, companions: list[Json]) -> None:
+            queue = _queue_of(Job(**stored))
+            self._running[queue] += 1
             try:
+                await self._give_way()
+                for companion in companions:
+                    await self.enqueue(Job(**companion))
                 for following, delay in await step(stored):
                     await self.enqueue(Job(**following), delay)
             finally:
-                self.running -= 1
-                asyncio.get_running_loop().call_later(_WAKE_SECONDS, self._wake, _queue_of(Job(**stored)))
+                self._running[queue] -= 1
+                asyncio.get_running_loop().call_later(_WAKE_SECONDS, self._wake, queue)
 
         self._workflow = workflow
+
+    @property
+    def running(self) -> int:
+        return self._running.total()
 
     async def start(self) -> None:
         """Jobs then run on this event loop, those that this worker's last life left unfinished among them."""
@@ -70,12 +82,20 @@ class Queue:
                 polling_interval_sec=_POLL_SECONDS,
             )
 
-    async def enqueue(self, job: Job, delay: float = 0) -> None:
+    async def accept(self, jobs: Sequence[Job]) -> None:
+        """Stores a delivery's jobs in one write, as GitHub is waiting. The first enqueues the others when it starts."""
+        self._accepting += 1
+        try:
+            await self.enqueue(jobs[0], companions=jobs[1:])
+        finally:
+            self._accepting -= 1
+
+    async def enqueue(self, job: Job, delay: float = 0, companions: Sequence[Job] = ()) -> None:
         """The job is stored when this returns. Storing it a second time does nothing."""
         id = f"{id_prefix(job.installation, job.repository)}{job.delivery}:{job.kind}:{job.sequence}"
         options = SetEnqueueOptions(queue_partition_key=str(job.installation), delay_seconds=delay or None)
         with SetWorkflowID(id), options:
-            await DBOS.enqueue_workflow_async(_queue_of(job), self._workflow, asdict(job))
+            await DBOS.enqueue_workflow_async(_queue_of(job), self._workflow, asdict(job), [*map(asdict, companions)])
         self._wake(_queue_of(job))
 
     def stop(self, seconds: float) -> None:
@@ -108,8 +128,15 @@ class Queue:
         while page := _listed(limit=_PAGE, **filters):
             DBOS.delete_workflows([each.workflow_id for each in page])
 
+    async def _give_way(self) -> None:
+        """In a burst, deliveries go first: one that waits 10 s is dropped, while a job only starts late."""
+        for _ in range(_MOST_PAUSES):
+            await asyncio.sleep(_PAUSE_SECONDS if self._accepting else 0)
+            if not self._accepting:
+                return
+
     def _wake(self, queue: str) -> None:
-        if not self._stopping:
+        if not self._stopping and self._running[queue] < _JOBS_PER_WORKER:
             DBOS.wake_queue(queue)
 
 

@@ -96,7 +96,7 @@ async def _live(config: Config, spawner: Spawner, store: Store, listener: socket
     await queue.start()
     gc.freeze()  # A full collection would walk all that was imported, and hold up deliveries meanwhile.
 
-    webhook = Webhook(config, queue.enqueue, heartbeat.is_healthy) if webhooks else None
+    webhook = Webhook(config, queue.accept, heartbeat.is_healthy) if webhooks else None
     site = web.AppRunner(application(heartbeat.is_healthy, webhook), access_log=None, shutdown_timeout=3)
     await site.setup()
     if listener:

@@ -29,7 +29,7 @@ class _Refusal(Exception):
 @dataclass(frozen=True)
 class Webhook:
     config: Config
-    enqueue: Callable[[Job], Awaitable[None]]
+    accept: Callable[[list[Job]], Awaitable[None]]
     is_healthy: Callable[[], bool]
 
     async def receive(self, request: web.Request) -> web.Response:
@@ -69,21 +69,21 @@ class Webhook:
             jobs = jobs_for(event.event, event.delivery_id, event.data)
         except MalformedEvent as error:
             raise _Refusal(400, str(error)) from None
-        if any(job.kind != "forget" and not self.config.allows(job.full_name.partition("/")[0]) for job in jobs):
+        if not jobs:
+            return "ignored"
+        if jobs[0].kind != "forget" and not self.config.allows(jobs[0].full_name.partition("/")[0]):
             logs.info("delivery ignored: the account is not in ALLOWED_ACCOUNTS", repository=jobs[0].full_name)
             return "ignored"
         if not self.is_healthy():
             raise _Refusal(503, _NO_DATABASE)
         try:
             async with asyncio.timeout(_STORE_SECONDS):
-                for job in jobs:
-                    await self.enqueue(job)
+                await self.accept(jobs)
         except Exception:
             logs.exception("the job could not be stored")
             raise _Refusal(503, "the job could not be stored") from None
-        if jobs:
-            logs.info("delivery stored", jobs=[job.kind for job in jobs])
-        return "stored" if jobs else "ignored"
+        logs.info("delivery stored", jobs=[job.kind for job in jobs])
+        return "stored"
 
 
 def application(is_healthy: Callable[[], bool], webhook: Webhook | None) -> web.Application:

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.config import ConfigError, environment, load_config
+from tests.standin.bots import PROJECT
 from tests.standin.server import key_pair
 
 KEY = key_pair()[0]
@@ -47,3 +48,15 @@ def test_the_environment_wins_over_the_file_and_a_blank_secret_is_no_secret(tmp_
     with pytest.raises(ConfigError, match=r"^GH_SECRET must be set"):
         load_config(environment())
     assert load_config(environment(), needs_secret=False).port == 2
+
+
+def test_the_deployment_page_names_every_variable():
+    class Recorder(dict):
+        def get(self, name, default=None):
+            asked.add(name)
+            return super().get(name, default)
+
+    asked = set(VALID)
+    load_config(Recorder(VALID))
+    page = (PROJECT / "docs/deployment.md").read_text()
+    assert [name for name in asked - {"XDG_DATA_HOME"} if f"`{name}`" not in page] == []

@@ -90,7 +90,9 @@ def _show(pull):
 
 def _section(title, markdown):
     """A terminal cannot fold, so folded parts are shown open, but for those that are long or repeat the check."""
-    closed = re.sub(r"<details><summary>(A test .*?|Evidence)</summary>.*?</details>", r"▸ \1", markdown, flags=re.S)
+    closed = re.sub(
+        r"<details><summary>(A test .*?|Why it matters here)</summary>.*?</details>", r"▸ \1", markdown, flags=re.S
+    )
     opened = re.sub(r"<details><summary>(.*?)</summary>", r"#### ▾ \1", closed)
     plain = re.sub(r"</?(details|sub)>", "", re.sub(r"</?code>", "`", opened))
     console.rule(Text(title), align="left")

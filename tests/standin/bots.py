@@ -1,6 +1,7 @@
 """The App pointed at the stand-in: as its real process, or inside the test's own without the queue."""
 
 import asyncio
+import http.client
 import json
 import os
 import signal
@@ -8,7 +9,6 @@ import socket
 import subprocess
 import sys
 import time
-import urllib.request
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
@@ -80,8 +80,9 @@ class Process:
         return [json.loads(line) for line in lines if f'"message": "{message}' in line]
 
     def get(self, path):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(self.url + path) as response:
-            return response.read().decode()
+        with closing(http.client.HTTPConnection(self.url.removeprefix("http://"))) as connection:
+            connection.request("GET", path)
+            return connection.getresponse().read().decode()
 
     def scans(self):
         """The ids of the running analyses: the children of this process's child."""

@@ -14,10 +14,10 @@ from tests.standin.deliveries import headers_for, signed
 
 @pytest.fixture
 async def post(github, tmp_path):
-    async def enqueue(job):
+    async def accept(jobs):
         if post.broken:
             raise OSError("disk full")
-        post.jobs.append(job)
+        post.jobs += jobs
 
     async def post(headers, body):
         async with client.post("/webhook", headers=headers, data=io.BytesIO(body)) as response:
@@ -25,7 +25,7 @@ async def post(github, tmp_path):
 
     post.jobs, post.broken = [], False
     config = load_config(settings_for(github, tmp_path, ALLOWED_ACCOUNTS="Acme, friend"))
-    async with TestClient(TestServer(application(lambda: True, Webhook(config, enqueue, lambda: True)))) as client:
+    async with TestClient(TestServer(application(lambda: True, Webhook(config, accept, lambda: True)))) as client:
         yield post
 
 

@@ -1,9 +1,6 @@
 """Several real processes on one PostgreSQL."""
 
 import signal
-from urllib.error import HTTPError
-
-import pytest
 
 from tests.bot.server.scenario import assert_written_once, busy_pull, completed, idle, small_pull
 from tests.standin.bots import wait_until
@@ -55,9 +52,7 @@ def test_without_its_database_a_server_acknowledges_nothing_and_then_recovers(gi
     server, pull = start(DATABASE_URL=postgres, WORKER_TIMEOUT=3), small_pull(github)
     event = pull.event("opened")
     with outage(postgres):
-        wait_until(lambda: github.deliver(pull.repo.event("ping", None)) == 503, pause=0.2)
+        wait_until(lambda: server.get("/healthz") == "the database is out of reach\n", pause=0.2)
         assert github.deliver(event) == 503
-        with pytest.raises(HTTPError, match="503"):
-            server.get("/healthz")
     wait_until(lambda: github.deliver(event) == 202, pause=0.2)
     assert completed(pull).title == "1 new finding"
