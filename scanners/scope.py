@@ -76,6 +76,7 @@ class Scope:
     def __init__(self, snapshot: Snapshot, options: Options) -> None:
         self._snapshot = snapshot
         self._options = options
+        self._known: dict[str, bool] = {}
 
     def is_production(self, path: str) -> bool:
         """Whether the file's code runs in production. Migrations do not, though the SQL that they leave does."""
@@ -83,6 +84,11 @@ class Scope:
 
     def holds_schema(self, path: str) -> bool:
         """Whether the file's SQL counts: production code and migrations."""
+        if path not in self._known:
+            self._known[path] = self._is_kept(path)
+        return self._known[path]
+
+    def _is_kept(self, path: str) -> bool:
         inside = path
         if self._options.roots and not is_migration(path):
             root = next((root for root in self._options.roots if is_under(path, [root])), None)

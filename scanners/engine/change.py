@@ -23,6 +23,7 @@ from scanners.verdict.rows import Assessed, Lines
 from scanners.verdict.status import STRENGTH
 
 _BY_RECURSION = ("CX-1", "CX-6", "RC-1", "RC-2", "RC-3")
+Earlier = tuple[dict[str, Assessed], dict[str, Assessed]]
 
 
 def check_change(
@@ -38,10 +39,8 @@ def check_change(
             return untriggered([path for path in paths if project.scope.is_production(path)], notes)
         focus = Focus(project, sides.head)
         outcome = _analysed(sides.head, focus.units, project, progress)
-        earlier = _in_base(outcome.results, sides, project, former)
         kept = {each.row.fingerprint for each in outcome.results}
-        # A row that is still there is not also what another row used to be.
-        earlier = [replace(each, likenesses=()) if each.row.fingerprint in kept else each for each in earlier]
+        earlier = _by_identity(_in_base(outcome.results, sides, project, former), kept)
         rows = [row for each in outcome.results if (row := _placed(each, earlier, sides))]
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
@@ -71,17 +70,27 @@ def _in_base(results: Sequence[Assessed], sides: Sides, project: Project, former
     units = [
         unit for module in sides.base.modules(former) for unit in (module.main, *module.units) if sides.base.hits(unit)
     ]
-    for lines in dict.fromkeys(lines for each in shown for lines in each.own):
-        module, old = project.module(lines.path), former.module(sides.old_paths.get(lines.path, lines.path))
+    held: dict[str, set[int]] = defaultdict(set)
+    for lines in (lines for each in shown for lines in each.own):
+        held[lines.path].update(range(lines.first, lines.last + 1))
+    for path, numbers in held.items():
+        module, old = project.module(path), former.module(sides.old_paths.get(path, path))
         if module and old:
-            names = {
-                unit.qualified_name for unit in module.units if unit.line <= lines.last and lines.first <= unit.end_line
-            }
+            holders = (unit for unit in module.units if not numbers.isdisjoint(range(unit.line, unit.end_line + 1)))
+            names = {unit.qualified_name for unit in holders}
             units += [old.main, *(unit for unit in old.units if unit.qualified_name in names)]
     return _analysed(sides.base, dict.fromkeys(units), former, None).results
 
 
-def _placed(result: Assessed, earlier: Sequence[Assessed], sides: Sides) -> Row | None:
+def _by_identity(results: Iterable[Assessed], kept: set[str]) -> Earlier:
+    """The strongest result for each fingerprint, and for each likeness."""
+    ordered = sorted(results, key=lambda each: -STRENGTH[each.row.status])[::-1]
+    # A row that is still there is not also what another row used to be.
+    likenesses = {like: each for each in ordered if each.row.fingerprint not in kept for like in each.likenesses}
+    return {each.row.fingerprint: each for each in ordered}, likenesses
+
+
+def _placed(result: Assessed, earlier: Earlier, sides: Sides) -> Row | None:
     """The row as the change's author should see it; None if it is none of their business."""
     row, touched = result.row, sides.head
     is_edited = any(touched.first_in(each) for each in result.own)
@@ -104,11 +113,11 @@ def _placed(result: Assessed, earlier: Sequence[Assessed], sides: Sides) -> Row 
     return replace(row, path=cause.path, line=cause.first, end_line=cause.first, message=message)
 
 
-def _counterpart(result: Assessed, earlier: Sequence[Assessed], may_be_edited: bool) -> Assessed | None:
-    same = [each for each in earlier if each.row.fingerprint == result.row.fingerprint]
-    if not same and may_be_edited:
-        same = [each for each in earlier if set(each.likenesses) & set(result.likenesses)]
-    return max(same, key=lambda each: STRENGTH[each.row.status], default=None)
+def _counterpart(result: Assessed, earlier: Earlier, may_be_edited: bool) -> Assessed | None:
+    by_fingerprint, by_likeness = earlier
+    alike = [by_likeness[each] for each in result.likenesses if may_be_edited and each in by_likeness]
+    likest = max(alike, key=lambda each: STRENGTH[each.row.status], default=None)
+    return by_fingerprint.get(result.row.fingerprint, likest)
 
 
 def _on_touched_code(outcome: Outcome, touched: Touched) -> Outcome:

@@ -252,10 +252,12 @@ class Calls:
         if given.cls and wanted.cls:
             return (given.cls is wanted.cls) + (1 if wanted.cls in self._project.names.lineage(given.cls) else -1)
         if given.ref and wanted.ref and given.ref.name == wanted.ref.name:
-            return 2
+            return 2 if given.ref.args == wanted.ref.args else 0
         if not (given and wanted):
             return 0
-        return 1 if given.kind is wanted.kind or {given.kind, wanted.kind} <= {Kind.LIST, Kind.SET} else -1
+        if given.kind is wanted.kind and given.kind in (Kind.STRING, Kind.NUMBER):
+            return 1
+        return 0 if given.kind is wanted.kind or {given.kind, wanted.kind} <= {Kind.LIST, Kind.SET} else -1
 
     def callers(self, function: Function) -> Sequence[Call]:
         """The production calls of a function; of its class, for a constructor."""

@@ -35,6 +35,12 @@ def copying_writes(node: Node, project: Project) -> Iterator[Operation]:
                 yield _into(write)
         elif write.value and (old := project.storage.copy_of_target(write)):
             yield from [_into(write)] if _is_same_entry(old, write) and _adds_to(old, write.value, project) else ()
+        elif (
+            (copy := project.library.does(write.value, Op.COPY))
+            and copy.subject
+            and _replaces(write, copy.subject, project)
+        ):
+            yield Operation("copy", "reassign", node, copy.subject)
 
 
 def copying_results(result: Exit, project: Project) -> Iterator[Operation]:
@@ -44,6 +50,14 @@ def copying_results(result: Exit, project: Project) -> Iterator[Operation]:
             definitions = old.variable.definitions if isinstance(old, Name) and old.variable else ()
             if any(each.source == "accumulator" for each in definitions) and _adds_to(old, result.value, project):
                 yield Operation("copy", "fold", result.value, old)
+
+
+def _replaces(write: Write, old: Node, project: Project) -> bool:
+    """`grown = copy(old); grown.add(x); old = grown`"""
+    storage = project.storage
+    stored_back = (each.value for each in storage.writes_to(old) if each.effect == "set" and each.value)
+    is_stored_back = isinstance(write.target, Name) and any(storage.same(each, write.target) for each in stored_back)
+    return is_stored_back and any(each.effect in ("add", "extend") for each in storage.writes_to(write.target))
 
 
 def _into(write: Write) -> Operation:

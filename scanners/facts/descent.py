@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
+from scanners.facts.flow import atoms
 from scanners.facts.library import Use, number_in
 from scanners.facts.patterns import matches, steps_of
 from scanners.facts.provenance import emitted, yields_of
@@ -231,6 +232,9 @@ class Descent:
             yield from self._conditions(node.value, column if is_operator else node.name or "", query)
         elif isinstance(node, Collection):
             yield from (each for item in node.items for each in self._conditions(item, column, query))
+        elif isinstance(node, Function):
+            tests = (atom for result in results_of(node) for atom in atoms(result) if isinstance(atom, Binary))
+            yield from (each for test in tests for each in self._conditions(test, column, query))
         elif isinstance(node, Binary) and node.op == "==" and isinstance(node.left, Field):
             yield from self._conditions(node.right, node.left.name, query)
         elif isinstance(node, Call) and (node.named or any(isinstance(each, Binary) for each in node.args)):

@@ -8,7 +8,7 @@ from scanners.facts.models import stem
 from scanners.facts.patterns import chain, matches
 from scanners.facts.project import Project
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Assign, Call, Class, Constant, Exit, Field, Function, Member, Node, Pair
+from scanners.lanes.tree import Assign, Call, Class, Constant, Exit, Field, Function, Member, Name, Node, Pair
 
 _CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
 _CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
@@ -64,17 +64,18 @@ def _forms_with(name: str, lane: Lane, project: Project) -> Iterator[Member]:
                 yield listed
 
 
+def _is_chosen(value: Node | None) -> bool:
+    """Whether the value can differ from call to call, as `None` and `Guid.Empty` cannot."""
+    is_fixed = isinstance(value, Field) and isinstance(value.owner, Name) and value.owner.id[:1].isupper()
+    return not (is_fixed or isinstance(value, Constant))
+
+
 def _sets(node: Node, name: str) -> bool:
     if isinstance(node, Assign):
         is_key = isinstance(node.target, Field) and node.target.name == name
-        return is_key and not isinstance(node.value, Constant) and runner(node).role != "constructor"
+        return is_key and _is_chosen(node.value) and runner(node).role != "constructor"
     if isinstance(node, Call):
-        return (
-            node.name == name
-            and name.startswith("set")
-            and len(node.args) == 1
-            and not isinstance(node.args[0], Constant)
-        )
+        return node.name == name and name.startswith("set") and len(node.args) == 1 and _is_chosen(node.args[0])
     if isinstance(node, Pair):
         return node.name == name and not isinstance(node.value, Constant) and _is_given_to_update(node)
     if not (isinstance(node, Constant) and isinstance(node.value, str)):

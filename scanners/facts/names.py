@@ -118,7 +118,7 @@ class Names:
         sharing, folder = module.lane.sharing, posixpath.dirname(module.path)
         if sharing == "none" or (sharing == "folder" and qualifier):
             return None
-        paths = self._project.files_with(name, module.lane)
+        paths = self._project.files_declaring(name, module.lane)
         paths = [path for path in paths if sharing == "project" or posixpath.dirname(path) == folder]
         if qualifier:  # `ActiveRecord::Base` is not the project's own `Base`.
             holders = set(self._project.files_with(qualifier.rpartition(".")[2], module.lane))

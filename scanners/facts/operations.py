@@ -70,10 +70,16 @@ def _of_library(use: Use, project: Project) -> Iterator[Operation]:
         yield Operation("shift", "add-front", call, subject)
     elif op is Op.PUT:
         yield from copying_writes(call, project)
+    elif op is Op.GET and use.operand and project.types.declared(subject).kind in (Kind.DEQUE, Kind.STREAM):
+        yield from (
+            () if number_in(use.operand) is not None else [Operation("scan", "position", call, subject, use.operand)]
+        )
     elif op is Op.COMPILE:
         yield Operation("rebuild", "compile", call, subject, call)
     elif op is Op.SORT and (original := _fresh_copy(subject, project)):
         yield Operation("rebuild", "rebuild", call, original, original)
+    elif op is Op.COPY and _is_sorted_next(call, project):
+        return  # The sort is the greater cost, and is reported for both.
     elif op in _REBUILDS and isinstance(subject, Spread):
         yield Operation("rebuild", "rebuild", call, subject.value, call)
     elif op in _REBUILDS and (op not in (Op.MIN, Op.MAX) or len(use.inputs) == 1):
@@ -120,6 +126,11 @@ def _is_plain(loop: Loop, project: Project) -> bool:
 def _calls_the_element(test: Node, loop: Loop) -> bool:
     """A loop over predicates or handlers looks nothing up."""
     return isinstance(test, Call) and loop.target is not None and test.callee.text.partition(".")[0] == loop.target.text
+
+
+def _is_sorted_next(copy: Call, project: Project) -> bool:
+    writes = project.storage.writes_to(copy.parent.target) if isinstance(copy.parent, Assign) else ()
+    return any(each.effect == "reorder" and _fresh_copy(each.target, project) is copy for each in writes)
 
 
 def _fresh_copy(subject: Node, project: Project) -> Node | None:

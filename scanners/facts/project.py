@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from scanners.facts import needles
 from scanners.facts.calls import Calls
 from scanners.facts.costs import Costs
 from scanners.facts.cycles import Cycles
@@ -57,7 +58,9 @@ class Project:
         self._code: dict[str, list[tuple[str, bytes]]] = {}
         self._found: dict[tuple[str, str], Sequence[str]] = {}
         self._indexes: dict[str, dict[bytes, list[str]]] = {}
+        self._getters: dict[str, set[str]] = {}
         self._matching: dict[tuple[str, str], bool] = {}
+        self._declarers: dict[str, dict[bytes, list[str]]] = {}
         self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
 
         self.flow = Flow()
@@ -154,6 +157,17 @@ class Project:
         for lane in self.lanes:
             self._index(lane.name)
 
+    def files_declaring(self, word: str, lane: Lane) -> Sequence[str]:
+        """The files that may declare a name which others see without an import."""
+        if not lane.declarations:
+            return self.files_with(word, lane)
+        if lane.name not in self._declarers:
+            declarers = self._declarers[lane.name] = defaultdict(list)
+            for path, source in self.code(lane.name):
+                for name in set(in_bytes(lane.declarations).findall(source)):
+                    declarers[name].append(path)
+        return self._declarers[lane.name].get(word.encode(), ())
+
     def modules_with(self, word: str, lane: Lane, pattern: str = "") -> Iterator[Module]:
         """The production modules that hold the word, and whose source also matches the pattern if given."""
         for path in self.files_with(word, lane):
@@ -173,7 +187,7 @@ class Project:
 
     def _has_match(self, pattern: str, path: str) -> bool:
         if (pattern, path) not in self._matching:
-            self._matching[pattern, path] = in_bytes(pattern).search(self.source(path) or b"") is not None
+            self._matching[pattern, path] = needles.search(pattern, self.source(path) or b"") is not None
         return self._matching[pattern, path]
 
     def mentions(self, word: str, lane: Lane) -> Iterator[Name | Field]:
@@ -185,11 +199,18 @@ class Project:
         if key not in self._matches:
             self._matches[key] = None
             for path, source in self.code(lane.name) if pattern else ():
-                if match := in_bytes(pattern).search(source):
+                if match := needles.search(pattern, source):
                     text = (match[1] if match.re.groups else None) or match[0]
                     self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")
                     break
         return self._matches[key]
+
+    def may_have_getter(self, name: str, lane: Lane) -> bool:
+        """A test on the text alone, so that most fields need no type."""
+        if lane.getters and lane.name not in self._getters:
+            found = (each for _, source in self.code(lane.name) for each in in_bytes(lane.getters).findall(source))
+            self._getters[lane.name] = {each.decode() for each in found}
+        return not lane.getters or name in self._getters[lane.name]
 
     def body_limit(self, lane: Lane) -> str:
         """The limit on request bodies, in words and with its place; empty if there is none."""

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_STEPS = 200
 GLANCE = 40  # The steps to spend on a size that can only close a row which is already quiet.
+_FARTHEST_DATA = 28  # Further off, the trail has gone through fields that many unrelated objects share.
 _DEEPEST_TRACE = 70
 _CONSTANT_NAME = re.compile(r"(^|\.)[A-Z][A-Z\d_]{2,}$")
 _STATED_SIZE = re.compile(rb"complexity-bot: *size +(\S+) *<= *(\d[\d_,]*)")
@@ -72,7 +73,8 @@ class Trace:
                 return UNKNOWN
             self._sizes[value] = NOTHING
             self._depth += 1
-            self._sizes[value] = self._stated(value) or self._capped(value)
+            size = self._stated(value) or self._capped(value)
+            self._sizes[value] = UNKNOWN if size.origin is Origin.DATA and self._depth > _FARTHEST_DATA else size
             self._depth -= 1
         return self._sizes[value]
 

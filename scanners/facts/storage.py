@@ -250,4 +250,8 @@ class Storage:
         target = self.access(write.target)
         if target and write.effect == "add":
             target = target.then(step_of(write.key) if write.key else ELEMENT)
-        return next((each for each in self.copied(write.value) if target and self.access(each) == target), None)
+        definitions = write.value.variable.definitions if isinstance(write.value, Name) and write.value.variable else []
+        made = definitions[0].node if len(definitions) == 1 and not definitions[0].steps else None
+        is_renamed_copy = isinstance(made, Assign) and self._project.library.does(made.value, Op.COPY)
+        value = made.value if isinstance(made, Assign) and is_renamed_copy else write.value
+        return next((each for each in self.copied(value) if target and self.access(each) == target), None)

@@ -117,7 +117,8 @@ class Summaries:
             method = self._project.names.member(owner, node.module.lane.contains_method) if owner else None
             return Hop(node, method) if isinstance(method, Function) else None
         if isinstance(node, Field | Name) and not (isinstance(node.parent, Call) and node.parent.callee is node):
-            getter = calls.meaning(node)
+            may_run = isinstance(node, Name) or self._project.may_have_getter(node.name, node.module.lane)
+            getter = calls.meaning(node) if may_run else None
             return Hop(node, getter) if isinstance(getter, Function) and getter.role == "getter" else None
         return None
 

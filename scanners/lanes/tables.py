@@ -236,10 +236,12 @@ class Lane:
     parsers_cap_depth: bool = False  # The usual parsers of requests refuse deep nesting.
     await_frees_stack: bool = False
     before_method: str = ""  # A pattern for what precedes a method's name where it is declared; it spares parses.
+    getters: str = ""  # A pattern whose group finds at least the names of all getters; empty if text cannot tell.
     local_functions: str = ""  # Source text that names a function inside another; the last group is the name.
 
     scoping: Literal["block", "function", "closure"] = "block"  # "closure": assigning reuses an outer variable.
     sharing: Literal["none", "folder", "project"] = "none"  # Top-level names seen without an import.
+    declarations: str = ""  # Source text that declares a shared name, in group 1; it spares reading its users.
     implicit_this: bool = False  # A bare name may be a member of the own class.
     far_parts: str = ""  # Source text, before a type's name, that adds methods to it from any file.
     overloads: bool = False  # Methods may also share a name with variables and fields.

@@ -10,7 +10,7 @@ from scanners.facts.project import Project
 from scanners.facts.provenance import Frame
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
-from scanners.lanes.tables import Op
+from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import Field, Loop, Name, Node
 from scanners.rules.candidate import quote
 from scanners.verdict.containers import closed_by_kind, is_untyped
@@ -34,6 +34,8 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
     if closed := closed_by_kind(repeat, project) or _closed_by_subject(repeat, project):
         return closed
     judgement, subject = Judgement(), repeat.operation.subject
+    if _is_keyed_by_enum(repeat, project):
+        return judgement.close("hardening", f"{quote(subject)} is searched by an enum, which has few values")
     sides = _worst_sides(repeat, project)
     judgement.weigh(sides.looped, sides.outer)
     if sides.looped.text != subject.text or sides.outer.bound != sides.inner.bound:
@@ -50,6 +52,16 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         return judgement.close("refuted", "both sides are capped, within the budget (§ 1)")
     judgement.is_capped = sides.either_is(Origin.CAPPED)
     return _doubted(judgement, sides, repeat, project)
+
+
+def _is_keyed_by_enum(repeat: Repeat, project: Project) -> bool:
+    operation = repeat.operation
+    sides = (project.library.comparison(each) for each in operation.node.walk() if operation.cost == "rebuild")
+    keys = [operation.key] if operation.cost == "scan" else [each[2] for each in sides if each]
+    iteration = operation.node.iteration if isinstance(operation.node, Loop) else None
+    is_search = operation.cost == "scan" or (iteration is not None and iteration.walk in (Walk.FIND, Walk.TEST))
+    owner = project.types.declared(keys[0]).cls if is_search and len(keys) == 1 and keys[0] else None
+    return owner is not None and owner.form == "enum"
 
 
 def _judge_constant_cost(repeat: Repeat, project: Project) -> Judgement:

@@ -196,3 +196,113 @@ def test_a_vue_prop_is_judged_by_its_declared_type():
     """
         }
     )
+
+
+def test_untyped_injection_and_sql_text():
+    assert_marks(
+        {
+            "ledger/store.py": """
+            class Store:
+                def __init__(self, pool):
+                    self.pool = pool
+
+                async def all(self):
+                    return await self.pool.run("SELECT * FROM entry")
+
+                async def top(self):
+                    return await self.pool.run("SELECT * FROM entry LIMIT 10")
+        """,
+            "ledger/main.py": """
+            import asyncio
+            from .store import Store
+
+            class Api:
+                def __init__(self, store):
+                    self.store = store
+
+                async def view(self, request):
+                    rows, top = await asyncio.gather(self.store.all(), self.store.top())
+                    a = [row for row in rows if rows.count(row)]  # want CX-1
+                    b = [row for row in rows if row in top]
+
+            def create():
+                app.add_routes([app.router.add_get("/x", Api(Store(connect())).view)])
+        """,
+        }
+    )
+
+
+def test_a_job_gets_its_data_from_the_route_that_enqueues_it():
+    assert_marks(
+        {
+            "app.py": """
+        def recall(keys):
+            return [key for key in keys if keys.count(key)]  # want CX-1 medium
+
+        @app.post("/x")
+        def view():
+            queue.enqueue(recall, request.json["keys"])
+    """
+        }
+    )
+
+
+def test_an_operator_that_hides_a_scan_and_a_queue_that_hides_a_shift():
+    assert_marks(
+        {
+            "app.py": """
+        class Batch:
+            def __init__(self, rows):
+                self.rows = list(rows)
+
+            def __contains__(self, row):
+                return any(other.key == row.key for other in self.rows)  # want CX-1
+
+            def take(self):
+                return self.rows.pop(0)  # want CX-3
+
+        @app.get("/x")
+        def view():
+            batch = Batch(Order.objects.all())
+            known = [user for user in User.objects.all() if user in batch]
+            while batch:
+                send(batch.take())
+    """
+        }
+    )
+
+
+def test_a_child_component_that_scans_for_each_row():
+    assert_marks(
+        {
+            "src/Page.tsx": """
+        function Line({ row, rows }) {
+          return <li>{rows.find((other) => other.id === row.parentId)?.name}</li>; // want CX-1 low
+        }
+        export function Page() {
+          const { data } = useQuery(rowsQuery);
+          return <ul>{data.map((row) => <Line key={row.id} row={row} rows={data} />)}</ul>;
+        }
+        createRoot(document.body).render(<Page />);
+    """
+        }
+    )
+
+
+def test_a_components_options_share_one_this():
+    assert_marks(
+        {
+            "src/List.vue": """
+        <script>
+        export default {
+          data: () => ({ edits: [] }),
+          computed: {
+            repeats() { return this.edits.filter((e) => this.edits.some((o) => o.key === e.key)); }, // want CX-1 low
+          },
+          async mounted() { this.edits = await (await fetch('/edits')).json(); },
+        };
+        createApp(List);
+        </script>
+    """
+        }
+    )

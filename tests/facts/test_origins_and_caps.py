@@ -270,3 +270,82 @@ def test_sizes_that_the_project_states():
     assert not report_of({"app.py": source.format("")}, small_collections=("memb*",)).shown
     unknown = source.replace("Member.objects.all()", "directory.everyone()").format("")
     assert report_of({"app.py": unknown}, data_collections=("members",)).shown
+
+
+def test_schemas_kept_elsewhere_and_handlers_registered_by_name():
+    assert_marks(
+        {
+            "schemas.js": """
+            exports.schemas = {
+              few: Joi.object({ keys: Joi.array().items(Joi.string()).max(15), step: Joi.number().min(1) }),
+              many: Joi.object({ keys: Joi.array().items(Joi.string().max(15)), step: Joi.number().min(0) }),
+            };
+        """,
+            "handlers.js": """
+            exports.few = (req, res) => {
+              for (let at = 0; at < 9; at += req.body.step) res.write(at);
+              res.json(req.body.keys.filter((key) => req.body.keys.indexOf(key)));
+            };
+            exports.many = (req, res) => {
+              for (let at = 0; at < 9; at += req.body.step) res.write(at); // want RC-4
+              res.json(req.body.keys.filter((key) => req.body.keys.indexOf(key))); // want CX-1
+            };
+        """,
+            "routes.js": """
+            const handlers = require('./handlers');
+            const { schemas } = require('./schemas');
+            router.post('/few', validate(schemas.few), handlers.few);
+            router.post('/many', validate(schemas.many), handlers.many);
+        """,
+        }
+    )
+
+
+def test_marshmallow_and_a_limit_in_django_settings():
+    assert_marks(
+        {
+            "config/settings.py": "MOST = 8000\n",
+            "app.py": """
+            from django.conf import settings
+
+            class Lookup(Schema):
+                few = fields.List(fields.Str(), validate=validate.Length(max=30))
+                many = fields.List(fields.Str(validate=validate.Length(max=30)))
+
+            @app.post("/x")
+            def view():
+                form = Lookup().load(request.json)
+                a = [o for o in Order.objects.all() if o.key in form["few"]]
+                b = [o for o in Order.objects.all() if o.key in form["many"]]  # want CX-1 high
+                keys = list(form["many"][: settings.MOST])
+                c = [key for key in keys if keys.count(key)]  # want CX-1 medium
+        """,
+        }
+    )
+
+
+def test_one_rows_children_and_a_limit_at_write_time():
+    assert_marks(
+        {
+            "models.ts": """
+            export class Domain extends Model {
+              @BeforeCreate
+              static async limit() {
+                const count = await this.count();
+                if (count >= 10) throw new Error('too many');
+              }
+            }
+            export class Order extends Model { @HasMany(() => Line) lines: Line[]; }
+            export class Team extends Model { @HasMany(() => User) members: User[]; }
+        """,
+            "app.ts": """
+            import { Domain, Order, Team } from './models';
+            app.get('/x', async (req, res) => {
+              const [domains, order, team] = [await Domain.findAll(), await Order.findOne(), await Team.findOne()];
+              domains.filter((one) => domains.some((other) => other.name === one.name));
+              order.lines.filter((one) => order.lines.some((other) => other.sku === one.sku)); // want CX-1 hardening
+              team.members.filter((one) => team.members.some((other) => other.mail === one.mail)); // want CX-1
+            });
+        """,
+        }
+    )

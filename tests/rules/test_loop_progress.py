@@ -161,3 +161,41 @@ def test_loops_that_wait_on_something_else():
         while state.pending:
             state.refresh()
     """)
+
+
+def test_a_batch_that_is_fetched_until_empty():
+    python_job("""
+        while batch := list(Order.objects.filter(sent=False)[:200]):  # want RC-4
+            for order in batch:
+                if not order.email:
+                    continue
+                order.sent = True
+                order.save()
+        while rest := list(Order.objects.filter(sent=False)[:200]):
+            for order in rest:
+                order.sent = True
+                order.save()
+                if not order.email:
+                    continue
+    """)
+
+
+def test_an_offset_that_one_branch_forgets():
+    python_job("""
+        offset = 0
+        while True:  # want RC-4
+            page = db.execute("SELECT * FROM orders LIMIT 100 OFFSET ?", offset)
+            if not page:
+                break
+            if all(row.void for row in page):
+                continue
+            offset += len(page)
+    """)
+
+
+def test_redrawing_from_a_small_range():
+    typescript_route("""
+        let dock, token;
+        do dock = Math.floor(Math.random() * 100); while (taken.has(dock)); // want RC-4
+        do token = Math.floor(Math.random() * 1e12); while (taken.has(token));
+    """)

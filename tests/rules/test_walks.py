@@ -374,3 +374,21 @@ def test_delegation_is_no_recursion():
         }
     )
     assert not report.rows
+
+
+def test_a_depth_cap_does_not_stop_paths_from_multiplying():
+    assert_marks(
+        {
+            "server.js": """
+        function longest(tasks, name, depth = 0) {
+          if (depth > 40) throw new Error('too deep');
+          return Math.max(...tasks[name].needs.map((need) => longest(tasks, need, depth + 1))); // want RC-3 unconfirmed
+        }
+        function thread(replies, id, levels = 40) {
+          if (!levels) return [];
+          return replies[id].map((reply) => thread(replies, reply.id, levels - 1));
+        }
+        app.post('/x', (req, res) => [longest(req.body.tasks, 'a'), thread(req.body.replies, 0)]);
+    """
+        }
+    )

@@ -10,6 +10,7 @@ LANE = Lane(
     locate=imports.locate,
     loop_words=r"for ?(await ?)?\(|while ?\(|With\(|(?i:cartesian)|xprod",
     before_method=r"[^.]|prototype\.",
+    getters=r"get +#?([$\w\x80-\xff]+) ?\(",
     primitives=Primitives(
         set="a `Set`",
         map="a `Map`",

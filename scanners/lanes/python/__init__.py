@@ -10,6 +10,7 @@ LANE = Lane(
     locate=imports.locate,
     loop_words=r"for [^\n]*\bin\b|while\b|sum\(|product\(|permutations\(|combinations\w*\(|powerset\(",
     before_method=r"def\s+",
+    getters=r"def +([\w\x80-\xff]+)",
     primitives=Primitives(
         set="a `set`",
         map="a `dict`",
