@@ -78,7 +78,7 @@ def _by_framework(code: Code, node: Node) -> Iterator[Gap]:
     if isinstance(node, Function):
         if node.damaged:
             yield Gap("it has a syntax error", cite(node))
-        if (entry := code.project.entries.of(node)) and (node.is_public or not node.owner):
+        if entry := code.project.entries.of(node):
             yield Gap(f"a framework calls it, as {entry.label}", cite(entry.registration or node))
         if RUNTIME_NAME.fullmatch(node.name) or node.role == "setter":
             yield Gap("the runtime calls it", cite(node))

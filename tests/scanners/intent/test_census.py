@@ -3,7 +3,8 @@
 import pytest
 
 from scanners.intent import analyse
-from tests.scanners.intent.applications import accidents, judgements
+from scanners.options import Options
+from tests.scanners.intent.applications import accidents, intent_of, judgements
 from tests.snippets import snapshot_of
 
 SHOUT = "def send_note(text, loud=False):\n    if loud:\n        text = text.upper()\n    return text\n"
@@ -154,6 +155,11 @@ def test_a_library_may_offer_a_function_in_any_way(ending):
     source = f"{SCRIPT.removeprefix('export ')}console.log(sendNote(text));\n{ending}"
     constructs = analyse(snapshot_of({"notes.ts": source}), "sendNote").constructs
     assert [each.judgement.tag for each in constructs] == ["ESSENTIAL", "UNKNOWN", "UNKNOWN"]
+
+
+def test_an_entry_point_in_the_settings_has_callers_elsewhere():
+    intent = intent_of(PYTHON, "send_note", options=Options(entry_points=("send_*",)))
+    assert [each.judgement.tag for each in intent.constructs] == ["ESSENTIAL", "UNKNOWN", "UNKNOWN"]
 
 
 def test_an_open_census_says_where_it_is_open():
