@@ -35,10 +35,16 @@ from scanners.lanes.tree import (
     Unknown,
 )
 
+_ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _OPERATORS = {"&&": "and", "||": "or", "!": "not", "===": "==", "!==": "!=", "?:": "??", "!in": "not in"}
 
 Meanings = Mapping[str, Callable[[Syntax], Node]]
 """Names that stand for something else at this point, such as a receiver's name for `This`."""
+
+
+def blank(source: bytes) -> bytes:
+    """As many bytes and lines, with nothing in them."""
+    return source.translate(_ALL_BUT_NEWLINES)
 
 
 def span(syntax: Syntax) -> tuple[int, int]:
@@ -288,6 +294,14 @@ def extended_value(kind: TypeRef, start: int, end: int) -> Node:
     """An extension's receiver. The cast lets a library's type keep its methods, which `This` alone has not."""
     own = This(start, end)
     return Cast(start, end, own, kind) if kind.args or kind.name.lower() == "string" else own
+
+
+def clamped(call: Node, name: str, least: str, most: str) -> Node:
+    """`clamp(x, low, high)` as `least(most(x, low), high)`."""
+    if not (isinstance(call, Call) and call.name == name and len(call.args) == 3):
+        return call
+    value, low, high = call.args
+    return function_call(call.start, call.end, least, function_call(value.start, low.end, most, value, low), high)
 
 
 def as_members(parameters: Sequence[Parameter]) -> list[Member]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import child, children, method_call, returned, span
+from scanners.lanes.braces import child, children, clamped, method_call, returned, span
 from scanners.lanes.csharp import library
 from scanners.lanes.csharp.expressions import Expressions
 from scanners.lanes.csharp.frameworks import DATABASE_SET
@@ -18,6 +18,7 @@ from scanners.lanes.tree import (
     Binary,
     Block,
     Call,
+    Cast,
     Collection,
     Constant,
     Details,
@@ -69,7 +70,7 @@ class Calls(Expressions):
             return Block(call.start, call.end, [args[0], values])
         node = self.formatted(self.call(syntax, callee, args, named, type_args=types), _FORMATTERS)
         node.start = call.start
-        return node
+        return clamped(node, "Clamp", "Math.Min", "Math.Max")
 
     def _tried(self, syntax: Syntax, callee: Field, given: Sequence[Syntax]) -> Node | None:
         """`map.TryGetValue(key, out var x)` tests for the key and binds `map[key]`; so too for taking from a queue."""
@@ -98,7 +99,9 @@ class Calls(Expressions):
                 return True
             node = node.receiver or Unknown(node.start, node.end)
         if isinstance(node, Name):
-            return f"query {node.id}" in self.meanings
+            return f"query {node.id}" in self.meanings or node.id.lower().endswith(("query", "queryable"))
+        if isinstance(node, Cast):
+            return node.type.name.endswith(("Queryable", "DbSet"))
         return isinstance(node, Field) and _DATABASE_SET.search(self.source[node.start : node.end]) is not None
 
     def note_query(self, name: str, kind: TypeRef | None, value: Node | None) -> None:

@@ -2,7 +2,12 @@
 
 from scanners.lanes.tables import EntryRule, Frameworks, words
 
-DATABASE_SET = r"(?:^|\.)_?(?:\w*(?:[dD]b|[dD]atabase|[dD]bContext|[dD]ataContext)|[cC]ontext|ctx)\.[A-Z]\w*"
+# Many things are called `context`, so of a local one only a plural that HTTP and its filters do not use counts.
+DATABASE_SET = (
+    r"(?:^|\.)(?:(?:\w*(?:[dD]b|[dD]atabase|[dD]bContext|[dD]ataContext)|_context|_ctx)\.[A-Z]\w*"
+    r"|(?:[cC]ontext|ctx)\.(?!Items|Headers|Errors|Claims|Features|Properties|\w*(?:Services|Options|Arguments"
+    r"|Parameters|Descriptions|Requirements|Values|Filters)\b)[A-Z]\w*(?:s|Children|People))"
+)
 _INJECTED = (
     r"\[From(Keyed)?Services\b|^(I[A-Z]\w+(Service|Repository|Mediator|Sender|Mapper|Factory)|ILogger\S*|ISender|IMediator"
     r"|\w*(Context|Db|Service|Repository|Client)|CancellationToken|ClaimsPrincipal|HttpResponse) "

@@ -115,7 +115,7 @@ _METHODS = spelled(
         "First FirstOrDefault Last LastOrDefault Single SingleOrDefault Find FindLast": Iteration(Walk.FIND),
         "Any All Count LongCount Exists TrueForAll FindIndex FindLastIndex RemoveAll RemoveWhere": Iteration(Walk.TEST),
         "Aggregate": Iteration(Walk.FOLD, callback=1, element=1, accumulator=0, seed=0),
-        "OrderBy OrderByDescending ThenBy ThenByDescending DistinctBy": Iteration(Walk.ORDER, Kind.STREAM),
+        "OrderBy OrderByDescending ThenBy ThenByDescending DistinctBy": Iteration(Walk.ORDER, Kind.LIST),
         "Sum Max Min Average MaxBy MinBy": Iteration(Walk.BEST),
         "GroupBy": Iteration(Walk.GROUP, Kind.STREAM),
         "ToLookup": Iteration(Walk.GROUP, Kind.MAP),

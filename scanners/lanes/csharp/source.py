@@ -6,13 +6,13 @@ import tree_sitter_c_sharp
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
+from scanners.lanes.braces import blank
 from scanners.lanes.lowering import parse
 
 _LANGUAGE = Language(tree_sitter_c_sharp.language())
 _DIRECTIVE = re.compile(
     rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*(if|elif|else|endif|region|endregion|pragma|nullable)\b.*"
 )
-_ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def parse_source(source: bytes) -> Syntax:
@@ -26,5 +26,5 @@ def parse_source(source: bytes) -> Syntax:
             alternatives[-1] = alternatives[-1] or start
         elif word == b"endif" and alternatives:
             start = alternatives.pop() or start
-        blanked[start : match.end()] = source[start : match.end()].translate(_ALL_BUT_NEWLINES)
+        blanked[start : match.end()] = blank(source[start : match.end()])
     return parse(_LANGUAGE, bytes(blanked))

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import Braces, function_call, span
+from scanners.lanes.braces import Braces, clamped, function_call, span
+from scanners.lanes.go.frameworks import REQUEST_BODY
 from scanners.lanes.go.library import KINDS
 from scanners.lanes.go.types import declared, zero_value
 from scanners.lanes.tables import Kind
@@ -32,22 +33,28 @@ from scanners.lanes.tree import (
 _FATAL = re.compile(r"panic|os\.Exit|(\w+\.)?\w*[lL]og\w*\.(Fatal|Panic)\w*")
 # Calls that deliver their result through a pointer argument.
 _FILLS = re.compile(
-    r"(?i:decode|unmarshal)\w*|(Should|Must)?Bind\w*|\w+Parser|(?i:read|parse)(JSON|Json|Body|Entity)|Parse"
+    r"(?i:decode|unmarshal)\w*|(Should|Must)?Bind\w*|\w+Parser"
     r"|Find|First|Last|Take|Scan\w*|StructScan|Pluck|Select(Context)?|Get(Context)?|All|QueryRows|List"
 )
+_READS_BODY = re.compile(r"(?i)read|decode|parse|bind|unmarshal")
+_REQUESTS = ("r", "req", "request", "r.Body", "req.Body", "c.Request", "c.Request.Body")
 _SET_ADDS = ("expression_statement", "if_statement", "unary_expression")
 _FILLS_ANY_NAME = re.compile(r"Decode|Unmarshal|(Should|Must)?Bind(JSON)?|BodyParser")
 
 
 class Expressions(Braces):
     skipped = frozenset({"comment", "empty_statement", "package_clause", "fallthrough_statement"})
-    transparent = frozenset(
-        {"parenthesized_expression", "literal_element", "expression_statement", "go_statement", "defer_statement"}
-    )
+    transparent = frozenset({"parenthesized_expression", "literal_element", "expression_statement", "go_statement"})
 
     on_int_literal = on_float_literal = Braces.numeral
     on_true = on_false = on_nil = Braces.keyword
     on_interpreted_string_literal = on_raw_string_literal = on_rune_literal = Braces.quoted
+
+    def on_defer_statement(self, syntax: Syntax) -> Node:
+        """What runs only after a panic is not among the function's usual calls."""
+        call = self.inner(syntax)
+        recovers = isinstance(call, Call) and self.source.find(b"recover()", *span(syntax)) >= 0
+        return Unknown(*span(syntax), [*filter(None, call.children())]) if recovers else call
 
     def on_selector_expression(self, syntax: Syntax) -> Node:
         return Field(*span(syntax), self.field(syntax, "operand"), self.field_text(syntax, "field"))
@@ -120,6 +127,8 @@ class Expressions(Braces):
         args = self.each(given)
         if isinstance(callee, Name) and name == "append" and args:
             return self._appended(syntax, args)
+        if name in ("MatchString", "Match") and len(args) == 2 and self.text(syntax).startswith("regexp."):
+            return Call(*span(syntax), callee, [function_call(*span(syntax), "regexp.Compile", args[0]), args[1]])
         if name == "copy" and len(given) == 2 and self.text(given[1]) == f"{self.text(given[0])}[1:]":
             return function_call(*span(syntax), "slices.Delete", args[0], Constant(args[0].end, args[0].end, 0))
         if isinstance(callee, Field) and name == "Add" and syntax.parent and syntax.parent.type not in _SET_ADDS:
@@ -128,7 +137,7 @@ class Expressions(Braces):
         is_fatal = name.startswith(("panic", "Exit", "Fatal", "Panic"))
         if is_fatal and _FATAL.fullmatch(self.field_text(syntax, "function")):
             return Exit(*span(syntax), "throw", call)
-        return call
+        return clamped(call, "Clamp", "min", "max")
 
     def _made(self, syntax: Syntax, given: Sequence[Syntax]) -> Node:
         kind, sizes = declared(self, given[0]), self.each(given[1:2])
@@ -139,7 +148,7 @@ class Expressions(Braces):
         return zero_value(kind, *span(syntax)) or Collection(*span(syntax), Kind.MAP, (), kind)
 
     def _filled(self, name: str, given: Sequence[Syntax]) -> list[Syntax]:
-        if not _FILLS.fullmatch(name):
+        if not (_FILLS.fullmatch(name) or _READS_BODY.match(name)):
             return []
         pointers = [each for each in given if self.source[each.start_byte] == ord("&")]
         pointers = [each for each in pointers if self.source[each.end_byte - 1] != ord("}")]
@@ -149,7 +158,10 @@ class Expressions(Braces):
 
     def _fill(self, syntax: Syntax, callee: Node, filled: Sequence[Syntax], given: Sequence[Syntax]) -> Node:
         """`Decode(&order)` assigns to `order`; what it returns is only an error."""
-        call = Call(*span(syntax), callee, self.each(each for each in given if each not in filled))
+        sources = [each for each in given if each not in filled]
+        call = Call(*span(syntax), callee, self.each(sources))
+        if _READS_BODY.match(call.name) and any(self.text(each) in _REQUESTS for each in sources):
+            call = function_call(*span(syntax), REQUEST_BODY, call)  # The project's own `readJSON(r, &order)`.
         first, *others = self.each(filled)
         rest = [Assign(each.start, each.end, each, Unknown(each.start, each.end)) for each in others]
         return Unknown(*span(syntax), [Assign(*span(syntax), first, call), *rest])

@@ -2,6 +2,7 @@
 
 from scanners.lanes.tables import EntryRule, Frameworks, words
 
+REQUEST_BODY = "<request body>"
 _VERBS = "GET|POST|PUT|PATCH|DELETE|Any|Get|Post|Put|Patch|Delete|All"
 _HANDLER_PARAMETER = r"\bhttp\.ResponseWriter$|\b(gin|echo|buffalo|iris)\.Context$|\bfiber\.Ctx$|\bRequestCtx$"
 _RPC_REQUEST = r"\*(\w+\.)?\w+(Request|Req|Input)$|\bconnect\.Request\["
@@ -67,7 +68,8 @@ FRAMEWORKS = Frameworks(
     rf"|{_DATABASE}(\.\w+\(\))*\.(First|Last|Take|Get|GetContext|Only)\(\)$|(^|\.)rows?\.(Struct)?Scan\(\)$",
     query_steps=words("Where Or Not Order OrderBy Offset Preload Joins Model Table WithContext Find Scan Pluck All"),
     limits=words("Limit SetLimit"),
-    inputs=r"(^|\.)(r|req|request|Request|Request\(\))\.(Body|Form|PostForm|MultipartForm"
+    inputs=rf"^{REQUEST_BODY}"
+    r"|(^|\.)(r|req|request|Request|Request\(\))\.(Body|Form|PostForm|MultipartForm"
     r"|URL\.Query\(\)(\.Get\(\)|\[\])?|(Post)?FormValue\(\)|FormFile\(\))$"
     rf"|{_CONTEXT}\.((Should|Must)?Bind\w*|\w+Parser|Bind\(\)\.\w+|ReadJSON|Body|GetRawData|FormFile|MultipartForm"
     r"|(Default|Get)?(Query|PostForm)(Array|Map|Params?)?|FormValue|FormParams)\(\)$"

@@ -100,9 +100,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "bytes.NewReader bytes.NewBuffer io.LimitReader": Api(Op.HOLD, 0),
         "http.MaxBytesReader": Api(Op.HOLD, 1),
         "http.HandlerFunc": Api(Op.HOLD, 0),
-        _in("regexp", "MustCompile Compile MustCompilePOSIX MatchString Match") + "time.LoadLocation": Api(
-            Op.COMPILE, 0
-        ),
+        _in("regexp", "MustCompile Compile MustCompilePOSIX") + "time.LoadLocation": Api(Op.COMPILE, 0),
         "strings.EqualFold bytes.Equal reflect.DeepEqual": Api(Op.EQUALS, 0, 1),
         _in("rand", "Int Intn IntN Int31n Int63n N Float64") + "lo.Sample": Api(Op.RANDOM, 0),
         "filepath.Dir path.Dir": Api(Op.PARENT_PATH, 0, returns=Kind.STRING),

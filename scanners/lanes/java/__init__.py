@@ -20,6 +20,7 @@ LANE = Lane(
     ),
     overflow="throws a StackOverflowError",
     sharing="project",
+    declarations=r"(?:class|interface|enum|record)\s+(\w+)",
     implicit_this=True,
     overloads=True,
     getter_field=library.getter_field,

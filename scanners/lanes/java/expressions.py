@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import Braces, child, function_call, method_call, returned, span
+from scanners.lanes.braces import Braces, child, clamped, function_call, method_call, returned, span
 from scanners.lanes.java import library
+from scanners.lanes.java.repositories import paged
 from scanners.lanes.java.types import ANY, arguments, array_of, declared
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
@@ -34,6 +35,8 @@ from scanners.lanes.tree import (
 
 _STATIC_OWNER = re.compile(r"(Utils?|Helpers?|Mapper|Converter|Factory|Objects|Math|Files|Paths|Collections|Arrays)$")
 _STATIC_NAME = re.compile(r"(of|from|valueOf|parse|create|convert)([A-Z]|$)")
+_PAGING = "after startPage"
+_COMPILING = ("matches", "replaceAll", "replaceFirst")  # Each compiles its first argument anew.
 _POSITION = re.compile(r"\d+|[ij]|.* - 1")
 _STREAM_NAME = re.compile(r"(?i)stream|flux")
 
@@ -183,7 +186,13 @@ class Expressions(Braces):
             return Call(*span(syntax), callee, self.each(given))
         if name in ("removeAll", "retainAll", "containsAll") and len(given) == 1:
             return self._each_looked_up(syntax, name, owner, self.lower(given[0]))
-        return self.formatted(self._call_with_callbacks(syntax, callee, given), ("String.format",))
+        if name in _COMPILING and given and given[0].type == "string_literal":
+            pattern = function_call(*span(syntax), "Pattern.compile", self.lower(given[0]))
+            return Call(*span(syntax), callee, [pattern, *self.each(given[1:])])
+        if name == "startPage":
+            self.meanings = {**self.meanings, _PAGING: self.name}
+        call = self.formatted(self._call_with_callbacks(syntax, callee, given), ("String.format",))
+        return paged(clamped(call, "clamp", "Math.min", "Math.max"), self.source, _PAGING in self.meanings)
 
     def _each_looked_up(self, syntax: Syntax, name: str, owner: Node, other: Node) -> Node:
         """`a.removeAll(b)` asks `b` for each element of `a`; `a.containsAll(b)` asks `a` for each of `b`."""

@@ -77,9 +77,9 @@ FRAMEWORKS = Frameworks(
     limits=words("setMaxResults limit setMaxRows"),
     inputs=r"(^|\.)(req|request|ctx|context)\.(getParameter(Values|Map)?|getInputStream|getReader|getParts"
     r"|body\w*|queryParams?|formParams?|uploadedFiles?)\(\)$",
-    records=r"^Files\.(readAllLines|lines)\(\)$|\.(getRecords|readAll|getForObject|postForObject|bodyToFlux)\(\)$"
+    records=r"^Files\.(readAllLines|lines)\(\)$|\.(readAll|getForObject|postForObject|bodyToFlux)\(\)$"
     r"|^(CSVParser|CSVFormat\S*)\.parse\(\)$|\.(exchange|getForEntity)\(\)\.getBody\(\)$",
-    code_sized=r"(^|\.)[A-Z]\w*[a-z]\w*\.values\(\)$|^EnumSet\.|^System\.get(env|Propert)|\.getClass\(\)|\.class\b"
+    code_sized=r"(^|\.)[A-Z]\w*[a-z]\w*\.values\(\)$|^values\(\)$|^EnumSet\.|^System\.get(env|Propert)|\.getClass\(\)|\.class\b"
     r"|\.get(Declared)?(Fields|Methods|Constructors|Annotations|EnumConstants|Interfaces|Superclass)\(\)$",
     cursor_inclusive=r"(Greater|Less)ThanEqual|(?i:(greater|less)(Than)?(Or)?Eq(ual(To)?)?)$|^([gl]e|[gl]te|[gl]oe)$",
     cursor_strict=r"(Greater|Less)Than(?!Equal|OrEqual)|^((greater|less)(Than)?|[gl]t)$",

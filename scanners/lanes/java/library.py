@@ -38,11 +38,12 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "indexOf lastIndexOf": Api(Op.POSITION, returns=Kind.NUMBER),
         "remove": (Api(Op.TAKE, arity=0), Api(Op.REMOVE, arity=1)),
         "get": (Api(Op.GET, arity=1), Api(Op.HOLD, arity=0)),
-        "getOrDefault getJSONObject charAt": Api(Op.GET),
+        "getOrDefault charAt getJSONObject getJSONArray optJSONObject optJSONArray optString": Api(Op.GET),
         "getFirst getLast peek peekFirst peekLast element findFirst findAny": Api(Op.FIRST, arity=0),
         "put set": Api(Op.PUT, arity=2),
         "putIfAbsent computeIfAbsent": Api(Op.GET_OR_PUT, arity=2),
         "add": (Api(Op.ADD, arity=1), Api(Op.INSERT_AT, arity=2)),
+        "insert": Api(Op.INSERT_AT, arity=2),
         "addLast offer offerLast push append": Api(Op.ADD, arity=1),
         "addFirst offerFirst": Api(Op.ADD_FRONT, arity=1),
         "addAll putAll": Api(Op.EXTEND, arity=1),
@@ -54,7 +55,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
             Op.VIEW, returns=Kind.STREAM, arity=0
         ),
         "skip": Api(Op.VIEW, returns=Kind.STREAM, arity=1),
-        "values getContent": Api(Op.VIEW, returns=Kind.TUPLE, arity=0),
+        "values getContent getRecords": Api(Op.VIEW, returns=Kind.TUPLE, arity=0),
         "reversed": Api(Op.VIEW, returns="same", arity=0),
         "toList toArray toCharArray": Api(Op.COPY, returns=Kind.LIST),
         "toSet": Api(Op.COPY, returns=Kind.SET),
@@ -123,10 +124,9 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Math.abs Math.round Math.ceil Math.floor Math.toIntExact Integer.parseInt Integer.valueOf Long.parseLong "
         "Double.parseDouble": Api(Op.NUMBER, 0, returns=Kind.NUMBER),
         "String String.valueOf": Api(Op.TEXT, 0, returns=Kind.STRING),
-        "Pattern.compile Pattern.matches DateTimeFormatter.ofPattern SimpleDateFormat DecimalFormat": Api(
-            Op.COMPILE, 0
-        ),
+        "Pattern.compile DateTimeFormatter.ofPattern SimpleDateFormat DecimalFormat": Api(Op.COMPILE, 0),
         "Objects.equals StringUtils.equals StringUtils.equalsIgnoreCase": Api(Op.EQUALS, 0, 1),
+        "MDC.put MDC.remove ThreadContext.put ThreadContext.remove": Api(Op.PURE, 0),
         "Math.random": Api(Op.RANDOM, 0),
         "Thread.sleep LockSupport.park LockSupport.parkNanos": Api(Op.WAIT, 0),
         "Optional.of Optional.ofNullable Objects.requireNonNull Objects.requireNonNullElse Preconditions.checkNotNull "

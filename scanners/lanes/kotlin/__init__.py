@@ -49,6 +49,8 @@ LANE = replace(
     ),
     extension_methods=r"(fun|val) [^(=\n]*\.",
     local_functions=r"fun (?:<[^>]*> )?(\w+)\(",
+    declarations=r"(?:class|interface|object|typealias|\n(?:\w+ )*(?:fun|val|var)(?: <[^>]*>)?) (\w+)",
+    contains_method="contains",
     kinds=library.KINDS,
     wrappers=java.LANE.wrappers | words("Deferred Lazy Result"),
     length_fields=words("size length"),

@@ -8,16 +8,19 @@ from dataclasses import dataclass
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import Meanings, child, children, function_call, method_call, returned, span
+from scanners.lanes.braces import Meanings, child, children, clamped, function_call, method_call, returned, span
+from scanners.lanes.java.repositories import paged
 from scanners.lanes.kotlin import library
 from scanners.lanes.kotlin.expressions import Expressions
 from scanners.lanes.kotlin.types import arguments, type_in
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Assign,
+    Binary,
     Block,
     Call,
     Collection,
+    Constant,
     Details,
     Emit,
     Exit,
@@ -34,6 +37,8 @@ from scanners.lanes.tree import (
     Unknown,
 )
 
+_STORE = re.compile(rb"(?i)repo|dao|store")
+_READ_IN_FULL = re.compile(rb"\s*\.(?:toList|toSet|last|count|joinToString)\b")
 _IT = re.compile(rb"\bit\b")
 _SCOPE_FUNCTIONS = frozenset({"let", "also", "use", "useLines", "run", "apply", "with"})
 _RUN_IN_PLACE = re.compile(
@@ -53,6 +58,7 @@ class _Site:
     block: Syntax | None
     label: str
     types: tuple[TypeRef, ...]
+    is_safe: bool  # Called with `?.`.
 
 
 class Calls(Expressions):
@@ -69,7 +75,8 @@ class Calls(Expressions):
             head = syntax if child(syntax, "value_arguments") else first
         given = children(child(head, "value_arguments"), "value_argument")
         label, types = self.text(child(trailing, "label"))[:-1], arguments(self, child(head, "type_arguments"))
-        site, operand = _Site(syntax, given, child(trailing, "lambda_literal"), label, types), head.children[0]
+        operand = head.children[0]
+        site = _Site(syntax, given, child(trailing, "lambda_literal"), label, types, child(operand, "?.") is not None)
         if operand.type != "navigation_expression":
             return self.postfix(syntax, operand, lambda callee: self._call(site, callee))
         name, end = self.text(operand.children[-1]), operand.end_byte
@@ -93,7 +100,7 @@ class Calls(Expressions):
         special = self._method(start, end, receiver, name, args) if receiver else self._builtin(site, start, name, args)
         node = special or self.call(site.syntax, callee, args, named, type_args=site.types)
         node.start = start
-        return node
+        return paged(node, self.source)
 
     def arguments(self, given: Sequence[Syntax], as_callbacks: bool = False) -> tuple[list[Node], list[Pair]]:
         args, named = [], []
@@ -118,8 +125,12 @@ class Calls(Expressions):
     def _method(self, start: int, end: int, receiver: Node, name: str, args: Sequence[Node]) -> Node | None:
         if name == "isNotEmpty" and not args:
             return Unary(start, end, "not", method_call(start, end, receiver, "isEmpty"))
-        if name in ("coerceAtMost", "coerceIn") and args:
+        if name == "coerceIn" and len(args) == 2:
+            return clamped(function_call(start, end, name, receiver, *args), name, "minOf", "maxOf")
+        if name == "coerceAtMost" and args:
             return function_call(start, end, "minOf", receiver, args[-1])
+        if name == "findAll" and args and not _STORE.search(self.source, receiver.start, receiver.end):
+            return method_call(start, end, receiver, "matchesIn", *args)  # A regex's, which reads no rows.
         if name == "coerceAtLeast" and args:
             return function_call(start, end, "maxOf", receiver, args[0])
         return function_call(start, end, "Regex", receiver, *args) if name in ("toRegex", "toPattern") else None
@@ -145,6 +156,8 @@ class Calls(Expressions):
             return self._each(site, block, source, name == "forEachIndexed", label)
         if self.source.find(f"return@{label}".encode(), block.start_byte, end) >= 0:
             return None
+        if name == "generateSequence" and len(site.given) == 1 and _READ_IN_FULL.match(self.source, end):
+            return self._generated(site, block)
         if name in library.BUILDERS and receiver is None:
             made = Collection(start, block.start_byte, library.BUILDERS[name], ())
             return self._scoped(site, block, made, "apply")
@@ -164,6 +177,15 @@ class Calls(Expressions):
             body = Block(*span(block), self._lambda_statements(block))
         return Loop(*span(site.syntax), body, source, targets[-1] if targets else None, key, label=label)
 
+    def _generated(self, site: _Site, block: Syntax) -> Node:
+        """`generateSequence(first) { next }`, read to its end, is a loop that stops at null."""
+        start, end, at = *span(site.syntax), block.start_byte
+        name = next((each.name for each in self._lambda_parameters(block)), "it")
+        first = Assign(start, at, Name(start, start, name), self.inner(site.given[0]), declares=True)
+        step = Assign(at, end, Name(at, at, name), Block(at, end, self._lambda_statements(block)))
+        test = Binary(at, at, "!=", Name(at, at, name), Constant(at, at, None))
+        return Block(start, end, [first, Loop(start, end, Block(at, end, [step]), test=test), Unknown(end, end)])
+
     def _scoped(self, site: _Site, block: Syntax, subject: Node, name: str) -> Node:
         start, end, at = *span(site.syntax), block.start_byte
         own, parameters = f"<{name} {at}>", self._lambda_parameters(block)
@@ -179,6 +201,9 @@ class Calls(Expressions):
             target, meanings = Name(at, at, own), dict.fromkeys(["this", *(f"{each}()" for each in methods)], this)
         with self.meaning(meanings):
             body = self._lambda_statements(block)
+        if site.is_safe and isinstance(target, Name):
+            is_there = Binary(at, at, "!=", Name(at, at, target.id), Constant(at, at, None))
+            body = [If(at, end, is_there, Block(at, end, body))]
         result = [Name(end, end, target.id)] if name in ("also", "apply") and isinstance(target, Name) else []
         return Block(start, end, [Assign(subject.start, subject.end, target, subject, declares=True), *body, *result])
 
@@ -222,10 +247,8 @@ class Calls(Expressions):
         made: list[Node] = []
         for each in children(modifiers, "annotation"):
             invoked = child(each, "constructor_invocation") or each
-            kind, beside = type_in(self, invoked), each.next_named_sibling
+            kind = type_in(self, invoked)
             args, named = self.arguments(children(child(invoked, "value_arguments"), "value_argument"))
-            if beside is not None and beside.type == "parenthesized_expression":
-                args = [self.lower(beside)]
             made.append(Call(*span(each), Name(*span(each), kind.name.rpartition(".")[2] if kind else ""), args, named))
         return made
 

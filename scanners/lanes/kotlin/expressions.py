@@ -39,7 +39,7 @@ _SHORT_INTERPOLATION = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*)")
 _READ_ONLY = re.compile(
     rb"\s*(:\s*(List|Set|Map|Collection|Array|\w+Array)\b|=\s*(empty\w+|(list|set|map|\w*[aA]rray)Of)\b)"
 )
-_VIEWS = ("keys", "values")
+_CALLED = ("keys", "values", "nextEntry", "nextTarEntry", "nextZipEntry")  # Properties that are calls in Java.
 _POSITIONS = {"first": 0, "second": 1}
 
 
@@ -136,7 +136,7 @@ class Expressions(Braces):
             return Index(start, end, owner, Constant(end, end, _POSITIONS[name]))
         if name == "indices":
             return function_call(start, end, "..", Field(start, end, owner, "size"))
-        return method_call(start, end, owner, name) if name in _VIEWS else Field(start, end, owner, name)
+        return method_call(start, end, owner, name) if name in _CALLED else Field(start, end, owner, name)
 
     def on_index_expression(self, syntax: Syntax) -> Node:
         operand, *given = self.named(syntax)
@@ -220,6 +220,10 @@ class Expressions(Braces):
         if head is None:
             return self._chain(syntax, entries)
         subject, name = self.lower(self.named(head)[-1]), child(head, "variable_declaration")
+        if any(child(each, "range_test") for each in entries):  # `in` is a test of its own, not a case's value.
+            own = self.text(child(name, "identifier")) or f"<when {head.start_byte}>"
+            held = Assign(*span(head), Name(*span(name or head), own), subject, declares=True)
+            return Block(*span(syntax), [held, self._chain(syntax, entries, own)])
         if name is not None:
             subject = Assign(*span(head), self.target(name), subject, declares=True)
         # Without an `else`, the compiler demands every case of an enum or a sealed class.
@@ -227,11 +231,15 @@ class Expressions(Braces):
         exhaustive = "" in cases or all(case.startswith("is ") for case in cases)
         return Switch(*span(syntax), subject, [self.block(each) for each in entries], exhaustive)
 
-    def _chain(self, syntax: Syntax, entries: Sequence[Syntax]) -> Node:
+    def _chain(self, syntax: Syntax, entries: Sequence[Syntax], subject: str = "") -> Node:
         """A `when` with no subject is a chain of `if`s."""
         rest: Node | None = None
         for entry in reversed(entries):
             body, test = self.body(self.after(entry, "->"), entry), self.optional(entry, "condition")
+            if test and subject:
+                case = child(entry, "range_test")
+                op = "==" if case is None else "not in" if child(case, "!in") else "in"
+                test = Binary(entry.start_byte, test.end, op, Name(entry.start_byte, entry.start_byte, subject), test)
             rest = If(entry.start_byte, syntax.end_byte, test, body, rest) if test else body
         return rest or Unknown(*span(syntax))
 

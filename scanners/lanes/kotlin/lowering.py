@@ -2,46 +2,49 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
-import tree_sitter_kotlin
-from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.braces import Meanings, as_members, child, children, extended_value, returned, span
 from scanners.lanes.java.repositories import query_body
 from scanners.lanes.kotlin.calls import Calls
 from scanners.lanes.kotlin.library import ITERATIONS, METHODS
+from scanners.lanes.kotlin.source import Detached, parse_source
 from scanners.lanes.kotlin.types import ANY, TYPES, declared, type_in
-from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
-from scanners.lanes.tree import Assign, Class, Details, Field, Function, Member, Name, Node, Parameter, TypeRef, Unknown
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Class,
+    Constant,
+    Details,
+    Exit,
+    Field,
+    Function,
+    If,
+    Member,
+    Name,
+    Node,
+    Parameter,
+    TypeRef,
+    Unknown,
+)
 
-_LANGUAGE = Language(tree_sitter_kotlin.language())
 _RECEIVER_CALLS = ("this", *(f"{name.lstrip('.')}()" for name in (*ITERATIONS, *METHODS) if name != "error"))
 _CLASSES = ("class_declaration", "object_declaration")
-# Valid code that the grammar fails on, and the same number of bytes that it can read.
-_REPAIRS = (
-    (re.compile(rb"(?m) \}(?=\)?\r?$)"), b"\n}"),
-    (re.compile(rb"= \[\]"), b"= 0 "),
-    (re.compile(rb'\$\$"'), b'  "'),
-    (re.compile(rb"\boverride(?=[:.,)])"), b"overrid_"),
-)
 
 
 def lower(module: Module) -> None:
-    source = module.source
-    root = parse(_LANGUAGE, source)
-    if root.has_error:
-        for pattern, replacement in _REPAIRS:
-            source = pattern.sub(replacement, source)
-        repaired = parse(_LANGUAGE, source)
-        root = root if repaired.has_error else repaired
-    Declarations(module).lower_file(root)
+    root, detached = parse_source(module.source)
+    Declarations(module, detached).lower_file(root)
 
 
 class Declarations(Calls):
+    def __init__(self, module: Module, detached: Detached) -> None:
+        super().__init__(module)
+        self._detached = detached
+
     def on_import(self, syntax: Syntax) -> Node:
         path = self.text(child(syntax, "qualified_identifier", "identifier"))
         if child(syntax, "*"):
@@ -62,7 +65,14 @@ class Declarations(Calls):
         target, value = self.target(bound), self._initial(syntax)
         if isinstance(value, Function) and isinstance(target, Name):
             value.name = target.id
-        return Assign(*span(syntax), target, value, declares=True, type=type_in(self, bound))
+        assign = Assign(*span(syntax), target, value, declares=True, type=type_in(self, bound))
+        if not (isinstance(value, Binary) and isinstance(value.right, Exit) and isinstance(target, Name)):
+            return assign
+        # `val next = find() ?: continue` is a binding and a guard clause.
+        leave, assign.value, assign.end = value.right, value.left, value.left.end
+        at = assign.end
+        is_missing = Binary(at, leave.start, "==", Name(at, at, target.id), Constant(at, at, None))
+        return self.several(syntax, [assign, If(at, leave.end, is_missing, leave)])
 
     def _initial(self, declaration: Syntax) -> Node | None:
         value = self.after(declaration, "=") or child(declaration, "property_delegate")
@@ -126,11 +136,7 @@ class Declarations(Calls):
             return returned(self.lower(value)) if value else self.body(child(holder, "block"), syntax)
 
     def _decorators(self, syntax: Syntax) -> list[Node]:
-        # At the top level, the grammar may read `@Route("/")` as a statement of its own.
-        stray, found = syntax.prev_named_sibling, self.annotations(child(syntax, "modifiers"))
-        while stray is not None and stray.type == "annotated_expression":
-            found, stray = [*found, *self.annotations(stray)], stray.named_children[-1]
-        return found
+        return [*self.annotations(self._detached.get(syntax.start_byte)), *self.annotations(child(syntax, "modifiers"))]
 
     def _is_public(self, syntax: Syntax) -> bool:
         return self.text(child(child(syntax, "modifiers"), "visibility_modifier")) in ("", "public")
