@@ -17,6 +17,7 @@ def skipped_row(loop: Loop, project: Project) -> Node | None:
     for batch, columns in _refetched(loop, project):
         for rows in (each for each in loop.body.find(Loop) if each.source and project.storage.same(each.source, batch)):
             marks = [each for each in loop.body.walk() if _takes_out(each, columns)]
+            marks = [each for each in marks if getattr(each, "name", "") != "commit"] or marks  # It takes no row out.
             if marks and all(map(rows.holds, marks)):
                 return _skipping(rows, marks)
     return None

@@ -121,13 +121,23 @@ class Caps:
                 writes = self._project.storage.writes(wanted, site)
                 evicts = any(write.effect in ("shrink", "set") and statement.holds(write.node) for _, write in writes)
                 known.extend(split(statement.test, False) if evicts else passed(statement))
+        # What grows one item at a time cannot pass a length at which it stops.
+        stops = (self._project.library.comparison(test) for test, truth in known if not truth)
+        reached = (
+            (self._project.library.measured(left), right) for left, op, right in filter(None, stops) if op == "=="
+        )
+        exact = [Cap(limit, limit) for each, limit in reached if each and self._project.storage.access(each) == wanted]
         limits = site.module.lane.frameworks.limits
         made = (write.value for _, write in self._project.storage.writes(wanted, site) if write.effect == "set")
         options = (
             pair for each in made if isinstance(each, Call) and self._project.library.use(each) for pair in each.named
         )
         built_in = [Cap(pair.value, pair) for pair in options if pair.name in limits]
-        return [*built_in, *(cap for access, cap in self._bounds(known) if access == wanted)]
+        return [
+            *built_in,
+            *(each for each in exact if each.limit.text != "0"),
+            *(cap for access, cap in self._bounds(known) if access == wanted),
+        ]
 
     def declared(self, value: Value) -> Cap | None:
         """A cap among the validators of the field that the value's steps end at."""

@@ -10,9 +10,10 @@ from scanners.facts.calls import is_own_call
 from scanners.facts.flow import loops_around, runner
 from scanners.facts.operation import Operation
 from scanners.facts.provenance import Frame
+from scanners.facts.storage import Write
 from scanners.facts.summaries import Hop, Nested, Summaries
 from scanners.facts.variance import Relation
-from scanners.lanes.tree import Assign, Collection, Function, Loop, Name, Node, Parameter, Slice, Spread
+from scanners.lanes.tree import Assign, Collection, Field, Function, Loop, Name, Node, Parameter, Slice, Spread
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -121,7 +122,16 @@ class Costs:
         helpers = {hop.function for hop in nested.hops}
         writes = self._project.storage.writes_to(self.viewed(nested.operation.subject))
         during = (write for write in writes if runner(write.node) in helpers or loop.holds(write.node))
+        during = (write for write in during if not _only_names(write, helpers))
         effects = {"add" if self._project.variance.grows(write) else write.effect for write in during}
         return (
             "own" if "set" in effects else "grown" if "add" in effects else "shrunk" if "shrink" in effects else "fixed"
         )
+
+
+def _only_names(write: Write, helpers: set[Function]) -> bool:
+    """Whether a helper just gives its own name to what it was handed, as `{ rows }` or `rows = self.rows` does."""
+    variable = write.target.variable if isinstance(write.target, Name) and write.effect == "set" else None
+    if variable is None or len(variable.definitions) > 1 or runner(variable.holder, inside=True) not in helpers:
+        return False
+    return not isinstance(write.node, Assign) or isinstance(write.value, Name | Field)

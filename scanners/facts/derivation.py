@@ -46,6 +46,9 @@ _SAME_SIZE = (Op.VIEW, Op.COPY, Op.SORT, Op.KEYS, Op.ENTRIES, Op.LENGTH, Op.NUMB
 _ALL_INPUTS = (Op.CONCAT, Op.CHAIN, Op.RANGE, Op.MAX, Op.PRODUCT, Op.ARRANGE, Op.ADD)
 _MOST_HOPS = 2
 
+_PAGES = "pages or records, read until none are left"
+_PAGE_NAME = r"(?i)page|cursor|offset|token|next"
+
 
 class Derivation:
     def __init__(self, project: Project, trace: Trace) -> None:
@@ -238,8 +241,17 @@ class Derivation:
             if taken := self._taken_by(call, frame):
                 return self._trace.size(taken)
             if matches(tables.records, chain(call)) or self._project.library.stored(call) == "rows":
-                return Size(Origin.DATA, place=call, why="pages or records, read until none are left")
-        return self._trace.untraced(loop)
+                return Size(Origin.DATA, place=call, why=_PAGES)
+        paged = next((each for each in loop.find(Call) if self._asks_for_next_page(each, loop)), None)
+        return Size(Origin.DATA, place=paged, why=_PAGES) if paged else self._trace.untraced(loop)
+
+    def _asks_for_next_page(self, call: Call, loop: Loop) -> bool:
+        """Whether a call that leads to a remote reply is given a page or cursor that the loop moves."""
+        given = (name for each in (*call.args, *call.named) for name in each.find(Name))
+        if not any(matches(_PAGE_NAME, each.id) and self._project.variance.varies(each, loop) for each in given):
+            return False
+        callee, records = self._project.calls.callee(call), loop.module.lane.frameworks.records
+        return callee is not None and any(matches(records, chain(each)) for each in callee.body.find(Call))
 
     def _taken_by(self, call: Call, frame: Frame | None) -> Value | None:
         """The collection behind a queue's own `take()` method."""

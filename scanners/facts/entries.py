@@ -137,11 +137,18 @@ class Entries:
         rules = [rule for rule in function.home.lane.frameworks.entries if self._fits(rule, function)]
         for rule in rules:
             registrations = self._registrations(function) if rule.registrar else iter(())
-            call = next((each for each in registrations if matches(rule.registrar, chain(each.callee))), None)
+            call = next((each for each in registrations if self._registers(rule, each)), None)
             if call or not rule.registrar:
                 audience = self._audience(function, call) if rule.side == "request" else ""
                 return Entry(function, rule.side, self._label(rule, function, call), audience, rule, call)
         return None
+
+    def _registers(self, rule: EntryRule, call: Call) -> bool:
+        """A router goes by its own name, or by that of the call that made it: `patients = Router()`."""
+        if matches(rule.registrar, chain(call.callee)):
+            return True
+        made = self._router(call) if _VERB.fullmatch(call.name) and _first_text(call).startswith("/") else None
+        return made is not None and matches(rule.registrar, f"{chain(made)}.{call.name}")
 
     def _fits(self, rule: EntryRule, function: Function) -> bool:
         owner, is_main = function.owner, function is function.home.main

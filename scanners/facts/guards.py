@@ -68,7 +68,8 @@ class WalkBody:
 
     def plain_guards(self) -> list[Guard]:
         """The guards that read the same in a loop as in a recursion."""
-        return [*self._counts(), *self._flags(), *self._unread_marks()]
+        growing = {each.target.text for each in self.writes if each.effect in ("add", "extend") or _is_update(each)}
+        return [*self.counts(growing), *self._flags(), *self._unread_marks()]
 
     def _asked(self, node: Node) -> Node | None:
         library = self._project.library
@@ -95,14 +96,21 @@ class WalkBody:
 
     def _unread_marks(self) -> Iterator[Guard]:
         for name, (mark, *_) in self.marks.items():
-            if matches(GUARD_NAME, name) and name not in self.consulted:
+            if matches(GUARD_NAME, name) and name not in self.consulted and not self._is_read_elsewhere(mark):
                 flaw = f"`{mark.target.text}` is filled but never consulted"
                 yield Guard("broken", mark.node, flaw, expects_cycles=True)
 
-    def _counts(self) -> Iterator[Guard]:
+    def _is_read_elsewhere(self, mark: Write) -> bool:
+        """Whether other code asks the collection, which then serves that code and not this walk."""
+        module, own = mark.target.module, set(self.nodes)
+        uses = (each for each in module.mentions(_short_name(mark.target)) if each not in own)
+        above = (node for each in uses for node in list(each.ancestors())[:2])
+        asked = filter(None, map(self._asked, above))
+        return any(self._project.storage.same(each, mark.target) for each in asked)
+
+    def counts(self, growing: set[str]) -> Iterator[Guard]:
         """A counter, or a growing list's length, that is compared with a limit."""
-        growing = {each.target.text for each in self.writes if each.effect in ("add", "extend") or _is_update(each)}
-        for node in self.nodes:
+        for node in self.nodes if growing else ():
             left, op, right = self._project.library.comparison(node) or (node, "!=", node)
             is_limited = op != "!=" and (self._limits(left, right, growing) or self._limits(right, left, growing))
             if is_limited and self._may_stop(node):

@@ -84,6 +84,8 @@ class Library:
             listed = listed if callee.variable.definitions[0].source == "import" else None
         if listed is None and receiver is not None and not isinstance(receiver, This):
             listed = lane.methods.get(call.name)
+            if listed and call.name in lane.frameworks.relation_queries and self._is_relation(receiver):
+                return None
             if listed and (self._is_own_method(call, receiver) or (call.name == "get" and self.stored(call) == "row")):
                 return None
         for api in _meanings(listed or ()):
@@ -94,6 +96,9 @@ class Library:
                 continue
             return Use(call, api, subject, _argument(call, api.operand))
         return None
+
+    def _is_relation(self, node: Node) -> bool:
+        return isinstance(node, Field) and self._project.models.is_to_many(node.name, node.module.lane)
 
     def _is_own_method(self, call: Call, receiver: Node) -> bool:
         if isinstance(self._project.names.symbol(call.callee), Function | Class):

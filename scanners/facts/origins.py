@@ -34,6 +34,7 @@ _IN = re.compile(r"\bin\b")
 _TENANT = re.compile(
     r"(?i)org|team|tenant|workspace|account|store|shop|company|project|site|user|customer|group|school"
 )
+_HOOK = r"\buse[A-Z]\w*\(\)"
 _KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
 
 
@@ -63,7 +64,9 @@ class Origins:
             if matches(tables.records, name):
                 if value.frame is not None and value.frame.depth > 1:
                     return UNKNOWN, ()  # Behind a general API client, every reply looks alike, however small.
-                records = Size(Origin.DATA, place=place, why="file or API records", indirect=len(rest) > 1)
+                # A shared hook stands for one endpoint, whose own limit is out of sight.
+                is_loose = len(rest) > 1 or (value.frame is not None and matches(_HOOK, name))
+                records = Size(Origin.DATA, place=place, why="file or API records", indirect=is_loose)
                 return part_of_input(records, rest), rest
             if rest and rest[0] in tables.validated:
                 if len(rest) == 1 and "cleaned" in str(rest[0]):

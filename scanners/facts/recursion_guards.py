@@ -34,7 +34,7 @@ class RecursionGuards:
     def all(self, counters: Sequence[Parameter]) -> list[Guard]:
         """`counters` are the parameters that go up or down by a step on the way round."""
         collections = (self._of_collection(*each) for each in self._body.marked_and_consulted())
-        found = (*self._wrappers(), *collections, *self._handed_paths(), *map(self._of_counter, counters))
+        found = (*self._wrappers(), *collections, *self._handed_paths(counters), *map(self._of_counter, counters))
         return [*filter(None, found), *self._body.plain_guards()]
 
     def _wrappers(self) -> Iterator[Guard]:
@@ -96,12 +96,13 @@ class RecursionGuards:
         calls = (each for owner in self._cycle.functions for each in own_nodes(owner) if isinstance(each, Call))
         return any(self._precedes_descent(each) for each in calls if self._project.calls.callee(each) is function)
 
-    def _handed_paths(self) -> Iterator[Guard]:
-        """A collection that is consulted, and handed down as a longer copy: `seen | {node}`."""
+    def _handed_paths(self, counters: Sequence[Parameter]) -> Iterator[Guard]:
+        """A collection that is consulted or measured, and handed down as a longer copy: `seen | {node}`."""
         given = [each for call in self._calls for each in (*call.args, *(pair.value for pair in call.named))]
         values = [value for each in given for value in self._project.sizes.origins.literals(each)]
         copied = {part.text for value in values for part in self._project.storage.copied(value)}
-        return (Guard("path", each) for each in self._body.consulted.values() if each.text in copied)
+        yield from (Guard("path", each) for each in self._body.consulted.values() if each.text in copied)
+        yield from self._body.counts(copied - {each.name for each in counters})
 
     def _of_counter(self, counter: Parameter) -> Guard | None:
         name = counter.name

@@ -189,6 +189,7 @@ class Frameworks:
 
     model: str = ""  # An ancestor or decorator of a class whose instances are stored rows.
     to_many: str = ""  # Declaration text of a field that holds related rows.
+    relation_queries: frozenset[str] = frozenset()  # List methods that such a field leaves to the database.
     to_one: str = ""  # Declaration text of a field that refers to a row.
     scopes: str = ""  # Source text that gives a name, group 1, to a step of a query.
     refusals: str = ""  # Chains that reject a value without throwing.

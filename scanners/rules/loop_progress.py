@@ -71,7 +71,7 @@ def _step(loop: Loop, project: Project) -> Iterator[Found]:
             message = f"{quote(site)} can step over {quote(end)}, and the loop ends only on exact equality."
             yield (
                 "inexact-step",
-                Stall(site, input=None if is_sure else end if amount else step),
+                Stall(site, input=None if is_sure else end if amount else step, needs_zero=False),
                 message,
                 "Compare with `<` or `>` instead of `!=`.",
             )

@@ -66,6 +66,8 @@ def _is_keyed_by_enum(repeat: Repeat, project: Project) -> bool:
 
 def _judge_constant_cost(repeat: Repeat, project: Project) -> Judgement:
     judgement = Judgement()
+    if repeat.operation.subject.text.startswith("/"):
+        return judgement.close("refuted", "a pattern literal is compiled once, with its file")
     looped, rounds = _rounds(repeat, project, None)
     judgement.weigh(looped, rounds)
     if not judgement.close_by_size(looped, rounds) and (rounds.origin is not Origin.DATA or rounds.indirect):

@@ -34,7 +34,10 @@ def judge(stall: Stall, project: Project) -> Judgement:
         return judgement.close("refuted", f"{quote(stall.input)} is set by the code", size.place)
     is_difference = isinstance(origin, Binary) and origin.op == "-"  # Bounds on its parts do not bound it.
     if not is_difference and (check := _lower_bound(stall.input, project)):
-        return judgement.close("refuted", f"{quote(stall.input)} is checked first", check)
+        if stall.needs_zero:
+            return judgement.close("refuted", f"{quote(stall.input)} is checked first", check)
+        judgement.doubts.append(f"that the check of {quote(stall.input)} lets through a value that misses the end")
+        return judgement
     is_sent = (size.origin is Origin.DATA and not size.stored) or size.origin is Origin.CAPPED
     if is_sent and size.place is not None and not size.indirect:
         judgement.summary = f"{quote(stall.input)} comes from outside with no lower bound ({where(size.place)})"
@@ -76,9 +79,12 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
         ):
             return least.place
         owner = project.types.stated(node).cls
-        declared = project.names.member(owner, str(value.steps[0])) if owner and value.steps else node
+        fields = [each for each in value.steps if each not in node.module.lane.frameworks.validated]
+        declared = project.names.member(owner, str(fields[0])) if owner and fields else node
         if isinstance(declared, Member | Parameter) and matches(_LOWER_BOUND, re.sub(_FROM_ZERO, "", declared.text)):
             return declared
+        if owner and fields and isinstance(declared, Member) and matches(_FROM_ZERO, declared.text):
+            return None
         onward = project.provenance.upstream(value) or [Value(each) for each in node.children() if each]
         trail.extend(each for each in onward if each not in seen and len(seen) < _MOST_STEPS)
         seen.update(onward)
