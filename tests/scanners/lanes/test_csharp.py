@@ -178,3 +178,38 @@ def test_fluent_validation_caps_a_list():
             }""",
         )
     )
+
+
+def test_a_parent_beside_its_id_is_a_stored_relation():
+    assert_marks(
+        minimal_api(
+            """
+            app.MapPut("/move", async (int id, int to, ShopDb db) => {
+                var folder = await db.Folders.FindAsync(id);
+                folder.ParentId = to;
+                var at = folder;
+                while (at.ParentId != null) { // want RC-2
+                    at = await db.Folders.FirstAsync(each => each.Id == at.ParentId);
+                }
+            });
+            app.MapGet("/path", (Folder folder) => folder.Path);""",
+            Folder="""
+            public class Folder {
+                public int? ParentId { get; set; }
+                public Folder? Parent { get; set; }
+                public string Path => Parent is null ? "" : Parent.Path + "/"; // want RC-2
+            }""",
+        )
+    )
+
+
+def test_a_search_by_an_enum_is_short():
+    assert_marks(
+        minimal_api(
+            """
+            app.MapPost("/images", (List<Image> images, List<Shape> shapes) =>
+                images.Where(image => shapes.Contains(image.Shape)).ToList()); // want CX-1 hardening
+            public enum Shape { Wide, Tall }
+            public record Image(Shape Shape);"""
+        )
+    )

@@ -206,7 +206,7 @@ def test_walks():
             }
         }
         func count(node *Node) (total int) {
-            for _, child := range node.Children { total += count(child) } // want RC-1
+            for _, child := range node.Children { total += count(child) } // want RC-1 hardening
             return total + 1
         }
         func limited(node *Node, depth int) error {
@@ -280,3 +280,38 @@ def test_tests_and_generated_files_are_left_out():
         "a.go": f"package main{loop} // want CX-2",
     }
     assert_marks(files)
+
+
+def test_a_body_read_by_the_projects_own_helper():
+    assert_marks(
+        gin_app("""
+        type Request struct { Names []string; Rates []int }
+        func readJSON(r *http.Request, into any) error { return json.NewDecoder(r.Body).Decode(into) }
+        func handle(w http.ResponseWriter, r *http.Request) {
+            var req Request
+            if err := readJSON(r, &req); err != nil { return }
+            all := map[string]bool{}
+            for _, name := range req.Names {
+                next := maps.Clone(all) // want CX-2
+                next[name] = true
+                all = next
+                regexp.MatchString("^a+$", name) // want CX-4
+                rates := slices.Clone(req.Rates)
+                sort.Ints(rates) // want CX-4
+            }
+        }
+        """)
+    )
+
+
+def test_a_retry_by_recursion_has_no_limit():
+    lock = """package lock
+        func acquire(path string) bool {
+            if create(path) != nil {
+                os.Remove(path)
+                return acquire(path) // want RC-1 unconfirmed
+            }
+            return true
+        }
+    """
+    assert_marks({"lock.go": lock}, assume_reachable=True)

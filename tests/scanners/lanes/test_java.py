@@ -182,3 +182,40 @@ def test_an_inclusive_cursor_in_a_derived_query():
             }"""
         )
     )
+
+
+def test_hidden_costs_in_the_library():
+    assert_marks(
+        project(
+            Api="""
+            @RestController public class Api {
+                @PostMapping("/a") void a(@RequestBody List<String> names) {
+                    LinkedList<String> linked = new LinkedList<>(names);
+                    StringBuilder text = new StringBuilder();
+                    for (int i = 0; i < names.size(); i++) {
+                        use(linked.get(i)); // want CX-1
+                        use(names.get(i).matches("[a-z]+")); // want CX-4
+                        text.insert(0, names.get(i)); // want CX-3
+                    }
+                }
+            }"""
+        )
+    )
+
+
+def test_a_walk_down_a_derived_query():
+    assert_marks(
+        project(
+            Nodes="interface Nodes extends CrudRepository<Node, Long> { List<Node> findByParentId(long parentId); }",
+            Api="""
+            @RestController public class Api {
+                private Nodes nodes;
+                @PutMapping("/move") void move(@RequestParam long id, @RequestParam long to) {
+                    nodes.findById(id).get().setParentId(to);
+                }
+                @GetMapping("/below") void below(@RequestParam long id) {
+                    for (Node child : nodes.findByParentId(id)) below(child.getId()); // want RC-2
+                }
+            }""",
+        )
+    )

@@ -115,6 +115,7 @@ class PlanService {
         ways(request.steps)
         down(request.steps)
         cached(request.steps)
+        known(request.steps)
     }
     private val memo = HashMap<Int, Long>()
     private fun ways(n: Int): Long = when {
@@ -122,6 +123,10 @@ class PlanService {
         else -> ways(n - 1) + ways(n - 2) // want RC-3
     }
     private fun cached(n: Int): Long = memo.getOrPut(n) { if (n < 2) 1 else cached(n - 1) + cached(n - 2) }
+    private fun known(n: Int): Long {
+        memo[n]?.let { return it }
+        return (if (n < 2) 1 else known(n - 1) + known(n - 2)).also { memo[n] = it }
+    }
     private tailrec fun down(n: Int): Int = if (n <= 0) 0 else down(n - 1)
 }
 """
@@ -152,4 +157,49 @@ class Inbox {
     }
 }""",
         )
+    )
+
+
+def test_code_that_the_grammar_misreads_is_still_scanned():
+    controller = """package app
+
+@RestController
+@RequestMapping(
+    "/v2/tags",
+)
+class Tags(private val pages: TagRepository) {
+    class Few { val names: List<String> = listOf("a") }
+    @PostMapping
+    fun unique(@RequestBody names: List<String>, pageable: Pageable) {
+        val page = pages.findAll(pageable).toList()
+        val words = Regex("a+").findAll(names[0]).toList()
+        names.filter { it in page || it in words }
+        names.filter { !names.contains(it.trim()) } // want CX-1
+    }
+}
+
+@Suppress("unused")
+fun last() = 1
+"""
+    report = assert_marks({"src/main/kotlin/Tags.kt": controller})
+    assert not report.unread
+
+
+def test_walks_by_sequence_and_by_when():
+    assert_marks(
+        ktor("""
+        post("/graph") {
+            val parents = call.receive<Map<String, String>>()
+            generateSequence("a") { parents[it] }.toList() // want RC-2
+            generateSequence("a") { parents[it] }.take(10).toList()
+            val seen = mutableSetOf<String>()
+            var at = "a"
+            while (true) {
+                when (at) {
+                    in seen -> break
+                    else -> seen += at
+                }
+                at = parents[at] ?: break
+            }
+        }""")
     )
