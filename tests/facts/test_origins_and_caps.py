@@ -349,3 +349,86 @@ def test_one_rows_children_and_a_limit_at_write_time():
         """,
         }
     )
+
+
+def test_a_router_is_known_by_the_call_that_made_it():
+    source = """
+        import { Router } from 'express';
+        const patients = Router();
+        const few = z.object({ rows: z.array(z.string()).max(15) });
+        patients.post('/capped', validate(few), (req, res) => {
+          res.json(req.body.rows.filter((r) => req.body.rows.includes(r.other))); // want CX-1 refuted
+        });
+        patients.post('/open', (req, res) => {
+          res.json(req.body.rows.filter((r) => req.body.rows.includes(r.other))); // want CX-1
+        });
+    """
+    assert assert_marks({"patients.ts": source}).shown[0].entry.startswith("`POST /open`")
+
+
+def test_a_list_that_stops_at_an_exact_length():
+    source = """
+@app.get("/x")
+def view(request):
+    kept = []
+    for row in Order.objects.all():
+        if len(kept) == 10:
+            break
+        if row.key not in kept:  # want CX-1 refuted
+            kept.append(row.key)
+"""
+    assert_marks({"app.py": source})
+
+
+def test_choices_cap_a_field_and_a_related_manager_is_no_list():
+    source = """
+from django import forms
+from django.db import models
+
+class Book(models.Model):
+    authors = models.ManyToManyField("Author")
+
+class Picks(forms.Form):
+    kinds = forms.MultipleChoiceField(choices=[("a", "A"), ("b", "B")])
+
+@app.post("/x")
+def view(request, pk):
+    form, book = Picks(request.POST), Book.objects.get(pk=pk)
+    for author in request.POST.getlist("authors"):
+        book.authors.remove(author)
+    return [row for row in Book.objects.all() if row.kind in form.cleaned_data["kinds"]]  # want CX-1 refuted
+"""
+    assert_marks({"app.py": source})
+
+
+def test_pages_fetched_through_a_client_method():
+    source = """
+import requests
+from celery import shared_task
+
+def get(path, params):
+    return requests.get(path, params=params).json()
+
+@shared_task
+def sync():
+    readings, page = [], 1
+    while True:
+        items = get("/readings", {"page": page})["items"]
+        readings = readings + items  # want CX-2
+        if len(items) < 100:
+            return readings
+        page += 1
+"""
+    assert_marks({"jobs.py": source})
+
+
+def test_a_reply_behind_a_shared_hook_may_be_capped_by_its_endpoint():
+    source = """
+        function useRows() { return useQuery(rowsQuery); }
+        export function Page() {
+          const { data } = useRows();
+          return <p>{data.filter((r) => data.some((o) => o.id === r.parentId)).length}</p>; // want CX-1 unconfirmed
+        }
+        createRoot(document.body).render(<Page />);
+    """
+    assert_marks({"src/Page.tsx": source})

@@ -199,3 +199,22 @@ def test_redrawing_from_a_small_range():
         do dock = Math.floor(Math.random() * 100); while (taken.has(dock)); // want RC-4
         do token = Math.floor(Math.random() * 1e12); while (taken.has(token));
     """)
+
+
+def test_a_lower_bound_does_not_make_a_step_land():
+    typescript_route("""
+        const { from, to, minutes } = req.body;
+        if (minutes < 1) return;
+        for (let at = from; at !== to; at += minutes) send(at); // want RC-4 unconfirmed
+    """)
+
+
+def test_a_commit_takes_no_skipped_row_out_of_its_query():
+    python_job("""
+        while batch := Trip.query.filter_by(invoiced=False).limit(200).all():  # want RC-4
+            for trip in batch:
+                if trip.km is None:
+                    continue
+                trip.invoiced = True
+            db.session.commit()
+    """)

@@ -392,3 +392,16 @@ def test_a_depth_cap_does_not_stop_paths_from_multiplying():
     """
         }
     )
+
+
+def test_a_trail_that_is_handed_down_and_measured_caps_the_walk():
+    django_app("""
+def trail(folder, names=()):
+    if folder is None or len(names) >= 8:
+        return names
+    return trail(folder.parent, [folder.name, *names])  # want RC-2 refuted
+
+@api_view(["GET"])
+def view(request, pk):
+    return trail(Folder.objects.get(pk=pk))
+""")
