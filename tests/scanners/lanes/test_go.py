@@ -315,3 +315,30 @@ def test_a_retry_by_recursion_has_no_limit():
         }
     """
     assert_marks({"lock.go": lock}, assume_reachable=True)
+
+
+def test_a_helper_that_builds_and_sorts_the_same_list():
+    assert_marks(
+        gin_app("""
+        func median(items []Item) int {
+            ages := make([]int, len(items))
+            for i, item := range items { ages[i] = item.Age }
+            sort.Ints(ages) // want CX-4
+            return ages[len(ages)/2]
+        }
+        func handle(c *gin.Context) {
+            var items []Item
+            c.BindJSON(&items)
+            for _, item := range items { c.Set("late", item.Age > median(items)) }
+        }
+        func mentions(root *Node) {
+            seen := map[string]bool{}
+            var walk func(node *Node)
+            walk = func(node *Node) {
+                if !seen[node.Name] { seen[node.Name] = true; note(node) }
+                for _, child := range node.Children { walk(child) } // want RC-1 hardening
+            }
+            walk(root)
+        }
+        """)
+    )

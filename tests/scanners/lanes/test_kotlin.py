@@ -203,3 +203,19 @@ def test_walks_by_sequence_and_by_when():
             }
         }""")
     )
+
+
+def test_a_member_extension_reads_its_classs_field():
+    assert_marks(
+        ktor(
+            """
+        post("/report") { Report(call.receive<Shift>()).available() }""",
+            """
+class Shift(val vehicles: List<Vehicle>, val grounded: List<String>)
+class Vehicle(val plate: String)
+class Report(private val shift: Shift) {
+    private fun Vehicle.isGrounded() = plate in shift.grounded // want CX-1
+    fun available() = shift.vehicles.filterNot { it.isGrounded() }
+}""",
+        )
+    )
