@@ -64,7 +64,8 @@ def is_wanted(path: str) -> bool:
 
 def is_generated(source: bytes) -> bool:
     is_minified = len(source) > _MINIFIED_LINE * (source.count(b"\n") + 3)
-    return is_minified or _GENERATED.search(source, 0, 500) is not None
+    is_built = b"\n//# sourceMappingURL=" in source[-200:]
+    return is_minified or is_built or _GENERATED.search(source, 0, 500) is not None
 
 
 def is_under(path: str, places: Iterable[str]) -> bool:

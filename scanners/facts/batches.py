@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scanners.facts.calls import results_of
 from scanners.facts.flow import always_exits, loops_around
 from scanners.facts.patterns import chain, matches
 from scanners.facts.project import Project
@@ -29,9 +30,16 @@ def _refetched(loop: Loop, project: Project) -> Iterator[tuple[Node, set[str]]]:
         nodes = list(assign.walk())
         names = (each for each in nodes if isinstance(each, Name) and each is not assign.target)
         is_fixed = not any(project.variance.varies(each, loop) for each in names)
-        if is_fixed and any(isinstance(each, Call) and project.library.stored(each) == "rows" for each in nodes):
+        if is_fixed and any(isinstance(each, Call) and _gives_rows(each, project) for each in nodes):
             columns = (each.name or "" for each in nodes if isinstance(each, Pair | Field))
             yield assign.target, {each.partition("__")[0] for each in columns}
+
+
+def _gives_rows(call: Call, project: Project) -> bool:
+    """Whether the call is a query, or runs a function that only returns one."""
+    callee = None if project.library.use(call) else project.calls.callee(call)
+    results = results_of(callee) if callee else []
+    return any(project.library.stored(each) == "rows" for each in (call, *results[:1]))
 
 
 def _takes_out(node: Node, columns: set[str]) -> bool:

@@ -11,8 +11,9 @@ from scanners.facts.flow import loops_around, runner
 from scanners.facts.operation import Operation
 from scanners.facts.provenance import Frame
 from scanners.facts.storage import Write
-from scanners.facts.summaries import Hop, Nested, Summaries
+from scanners.facts.summaries import Hop, Nested, Summaries, is_local
 from scanners.facts.variance import Relation
+from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Collection, Field, Function, Loop, Name, Node, Parameter, Slice, Spread
 
 if TYPE_CHECKING:
@@ -79,7 +80,9 @@ class Costs:
                 subject = self.viewed(subject.source)
             elif isinstance(assign, Assign) and assign.value and loop and loop.holds(assign):
                 subject = self.viewed(assign.value)
-        return repeat.operation.node if repeat.hops else loop, self._project.storage.access(subject) or subject.text
+        return repeat.operation.node if repeat.hops else next(
+            reversed(repeat.loops), None
+        ), self._project.storage.access(subject) or subject.text
 
     def viewed(self, node: Node) -> Node:
         """The collection behind a view or copy, such as `seen.values()`, `seen[:at]` or `[...seen]`."""
@@ -119,6 +122,8 @@ class Costs:
         """What the helpers themselves do to the subject, as long as they all run on one object."""
         if not all(is_own_call(hop.call) for hop in nested.hops[1:]):
             return "fixed"
+        if self._project.library.does(nested.operation.node, Op.SORT) and is_local(nested.operation.subject):
+            return "fixed"  # The helper builds it afresh from its inputs, which are judged on their own.
         helpers = {hop.function for hop in nested.hops}
         writes = self._project.storage.writes_to(self.viewed(nested.operation.subject))
         during = (write for write in writes if runner(write.node) in helpers or loop.holds(write.node))

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 Audience = Literal["", "no login seen", "authenticated", "admin"]
 _INPUT_PARTS = ("input", "body", "query")
 _SCHEMA_PLACES = ((), ("body",), ("query",), ("schema", "body"), ("schema", "querystring"))
+_URL_PATH = r"/(?!.*\.html$)"  # A template's name has slashes too.
 _VERB = re.compile(r"(?i)get|post|put|patch|delete")
 
 
@@ -190,7 +191,7 @@ class Entries:
         marks = [each for each in function.decorators if rule.decorator and matches(rule.decorator, chain(each))]
         call = registration or (marks[0] if marks and isinstance(marks[0], Call) else None)
         verb = _VERB.match(call.name) if call and rule.side == "request" else None
-        if call is None or not (verb or (_first_text(call) and rule.side == "request" and "/" in _first_text(call))):
+        if call is None or not (verb or (rule.side == "request" and matches(_URL_PATH, _first_text(call)))):
             holders = (
                 each.name if isinstance(each, Pair) else each.target.text
                 for each in function.ancestors()

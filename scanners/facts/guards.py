@@ -95,8 +95,9 @@ class WalkBody:
         return True
 
     def _unread_marks(self) -> Iterator[Guard]:
+        asked = {_short_name(each) for each in map(self._asked, self.nodes) if each}
         for name, (mark, *_) in self.marks.items():
-            if matches(GUARD_NAME, name) and name not in self.consulted and not self._is_read_elsewhere(mark):
+            if matches(GUARD_NAME, name) and name not in asked and not self._is_read_elsewhere(mark):
                 flaw = f"`{mark.target.text}` is filled but never consulted"
                 yield Guard("broken", mark.node, flaw, expects_cycles=True)
 

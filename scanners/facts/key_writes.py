@@ -43,7 +43,7 @@ def _spellings(key: str) -> list[str]:
     base = stem(key)
     snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", base).lower()
     setter = f"set{base[:1].upper()}{base[1:]}"
-    return list(dict.fromkeys((key, base, f"{snake}_id", f"{base}Id", f"{base}ID", setter, f"{setter}Id")))
+    return list(dict.fromkeys((key, base, snake, f"{snake}_id", f"{base}Id", f"{base}ID", setter, f"{setter}Id")))
 
 
 def _forms_with(name: str, lane: Lane, project: Project) -> Iterator[Member]:

@@ -93,6 +93,11 @@ class Models:
         in_prisma = any(name == field and is_list for _, name, _, is_list, _ in self._prisma_relations)
         return in_prisma or any(matches(lane.frameworks.to_many, each.text) for each in self._relations(field, lane))
 
+    def relation_owner(self, field: str, lane: Lane) -> str:
+        """The name of the model that has the field, if only one has."""
+        relations = self._relations(field, lane)
+        return getattr(relations[0].parent, "name", "") if len(relations) == 1 else ""
+
     def related_model(self, field: str, lane: Lane) -> Class | None:
         """The model of the rows in a to-many field, if only one relation has that name."""
         relations = self._relations(field, lane)

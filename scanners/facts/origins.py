@@ -32,8 +32,14 @@ if TYPE_CHECKING:
 _SQL_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d+|[$?:@%{])", re.I)
 _IN = re.compile(r"\bin\b")
 _TENANT = re.compile(
-    r"(?i)org|team|tenant|workspace|account|store|shop|company|project|site|user|customer|group|school"
+    r"(?i)org|team|tenant|workspace|account|store|shop|company|project|site|user|customer|(?<![a-z])group|school"
 )
+# Even a tenant has few of these.
+_TRAITS = re.compile(
+    r"(?i)(meta(data|_?fields)?|preferences|settings|options|roles|permissions|translations|attributes|properties"
+    r"|addresses|memberships)$"
+)
+_DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
 _HOOK = r"\buse[A-Z]\w*\(\)"
 _KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
 
@@ -41,7 +47,9 @@ _KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
 def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
     """A sender picks the size of every list in what it sends; but a record in such a list is one element."""
     is_inside_element = any(step == ELEMENT or isinstance(step, int) for step in steps[:-1]) and steps[-1] != ELEMENT
-    return Size(Origin.PER_ELEMENT, place=source.place, why="a field of one element") if is_inside_element else source
+    if is_inside_element:
+        return Size(Origin.PER_ELEMENT, place=source.place, why="a field of one element")
+    return source.loosely() if len(steps) > _DEEPEST_INPUT else source
 
 
 class Origins:
@@ -106,12 +114,14 @@ class Origins:
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
         if steps and self._project.models.is_to_many(str(steps[-1]), place.module.lane):
             owners = [step for step in steps[:-1] if isinstance(step, str) and step != ELEMENT]
-            return self.related_rows(place, str(steps[-1]), owners[-1] if owners else place.text.partition("{")[0])
+            written = owners[-1] if owners else place.text.partition("{")[0]
+            declared = self._project.models.relation_owner(str(steps[-1]), place.module.lane)
+            return self.related_rows(place, str(steps[-1]), declared or written)
         return Size(Origin.PER_ELEMENT, place=place, why="a field of one row", stored=True)
 
     def related_rows(self, place: Node, field: str, owner: str) -> Size:
         """A tenant's rows grow with the data. Those of an ordinary row, such as an order's lines, seldom do."""
-        why, is_few = f"the related rows in `{field}`", not _TENANT.search(owner)
+        why, is_few = f"the related rows in `{field}`", not _TENANT.search(owner) or bool(_TRAITS.search(field))
         rows = Size(Origin.DATA, place=place, why=why, stored=True, indirect=is_few)
         return self._stored(rows, self._project.models.related_model(field, place.module.lane))
 

@@ -275,7 +275,8 @@ class Trace:
             if rows:
                 # Rows that are worth a query of their own are taken to be many, whoever they belong to.
                 size = min(rows, key=lambda each: each.rank)
-                return replace(size, indirect=False) if size.is_open else size
+                is_narrowed = size.is_open and not value.steps and call.name != "all"
+                return replace(size, indirect=False) if is_narrowed else size
         return self._origins.queried(value) or self._of_scope(call, call.receiver, value)
 
     def _under_limits(self, size: Size, value: Value, call: Call) -> Size:

@@ -23,6 +23,7 @@ from scanners.lanes.tree import (
     If,
     Index,
     Loop,
+    Member,
     Name,
     Node,
     Parameter,
@@ -128,7 +129,7 @@ class Summaries:
             return False
         if operation.cost == "rebuild" and (operation.shape == "pass" or not _always_runs(site, function)):
             return False
-        if (operation.cost == "copy" or operation.shape == "reslice") and _is_local(operation.subject):
+        if (operation.cost == "copy" or operation.shape == "reslice") and is_local(operation.subject):
             return False  # Replacing its own variable leaves the caller's collection as it was.
         if operation.shape == "compile":
             return True
@@ -140,7 +141,14 @@ class Summaries:
     def _given(self, hop: Hop, inputs: Sequence[Node]) -> tuple[Node, ...]:
         """The caller's expressions for what a callee's expressions are computed from."""
         sources = (each for node in inputs for each in self._project.variance.input_parts(node))
-        return tuple(filter(None, dict.fromkeys(_in_caller(source, part, hop) for source, part in sources)))
+        given = (_in_caller(source, part, hop) for source, part in sources if not self._is_outer(source, hop))
+        return tuple(filter(None, dict.fromkeys(given)))
+
+    def _is_outer(self, source: Node, hop: Hop) -> bool:
+        """Whether a bare name is a field of the class around an extension, and so none of its receiver's."""
+        owner = hop.function.owner
+        member = self._project.names.symbol(source) if isinstance(source, Name) and owner else None
+        return owner is not None and isinstance(member, Member) and member.parent is owner.parent
 
 
 def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> Node | None:
@@ -157,7 +165,7 @@ def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> 
     return call.receiver if isinstance(call, Call) else call.owner if isinstance(call, Field) else None
 
 
-def _is_local(node: Node) -> bool:
+def is_local(node: Node) -> bool:
     return (
         isinstance(node, Name)
         and node.variable is not None

@@ -234,6 +234,7 @@ class Lane:
     primitives: Primitives
     overflow: str  # What the runtime does when the stack runs out: "raises RecursionError".
     overflow_is_fatal: bool = False
+    stack_grows: bool = False  # It holds millions of frames.
     parsers_cap_depth: bool = False  # The usual parsers of requests refuse deep nesting.
     await_frees_stack: bool = False
     before_method: str = ""  # A pattern for what precedes a method's name where it is declared; it spares parses.

@@ -44,7 +44,8 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
     use = project.library.use(node)
     is_total = (use is not None and use.op in _TOTALS) or walk_of(node) in (Walk.BEST, Walk.ORDER)
     passes = (each for hop in repeat.hops for each in hop.function.body.find(Loop) if each.source or each.step)
-    if any(each is not node and each.iteration is None for each in passes):
+    is_same_sort = use is not None and use.op is Op.SORT and not project.variance.varies(repeat.site, loop)
+    if not is_same_sort and any(each is not node and each.iteration is None for each in passes):
         return False  # The helper goes over as much anyway.
     is_steady = loop.source is not None or loop.step is not None
     if len(repeat.hops) > _DEEPEST_HELPER or (

@@ -98,6 +98,8 @@ def _per_item(walk: Traversal, project: Project) -> str:
 
 def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
+    if lane.stack_grows and walk.is_queried:
+        return judgement.close("hardening", "the stack grows, so it takes millions of levels, with a query for each")
     key = project.models.self_key(walk.key, lane) if walk.key else None
     if key is not None or source.origin is Origin.DATA or walk.is_queried:
         reach = project.reach.of(walk.function)

@@ -432,3 +432,34 @@ def test_a_reply_behind_a_shared_hook_may_be_capped_by_its_endpoint():
         createRoot(document.body).render(<Page />);
     """
     assert_marks({"src/Page.tsx": source})
+
+
+def test_all_the_related_rows_of_one_row_are_still_few():
+    source = """
+from django.db import models
+
+class Page(models.Model):
+    tags = models.ManyToManyField("Tag")
+
+@app.get("/x")
+def view(request, pk):
+    wanted = request.GET.getlist("tag")
+    return [tag for tag in Page.objects.get(pk=pk).tags.all() if tag.name in wanted]  # want CX-1 unconfirmed
+"""
+    assert_marks({"app.py": source})
+
+
+def test_scans_of_one_list_under_one_loop_are_one_row():
+    source = """
+@app.post("/x")
+def view(request):
+    blank = request.POST.getlist("blank")
+    for row in Order.objects.all():
+        for name in ("a", "b"):
+            if name in blank:  # want CX-1
+                row.clear(name)
+        for name in ("c", "d"):
+            if name in blank:
+                row.clear(name)
+"""
+    assert_marks({"app.py": source})
