@@ -33,7 +33,7 @@ from bot.jobs.store import Store, open_store
 from bot.server.routes import Webhook, application
 from scanners.proof import engines
 
-_DRAIN_SECONDS = 25  # Hosts commonly kill a process 30 s after asking it to stop.
+_DRAIN_SECONDS = 20  # Hosts commonly kill a process 30 s after asking it to stop.
 _PRUNE_SECONDS = 300
 _REDELIVERY_SECONDS = 600
 _FIRST_REDELIVERY_SECONDS = 30  # GitHub lists a failure some time after it, and most failures come just before a start.
