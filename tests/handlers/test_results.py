@@ -11,7 +11,7 @@ from handlers import limits
 from handlers.check_runs import Target, open_run
 from handlers.results import result_of
 from handlers.scanning import Outcome
-from scanners.model import Fix, Place, Proof, Report, Row
+from scanners.model import CLASSES, Coverage, Fix, Place, Proof, Report, Row
 from scanners.settings import Post, Settings
 
 PIECES = [
@@ -37,12 +37,13 @@ PIECES = [
     *("<!-- complexity-bot:x -->", "</details>", "<img src=x>", "[a](https://evil.example)", "::error::", "# "),
 ]
 ROW = Row("CX-1", "finding", "medium", "a.py", 1, 1, "f", "Slow.", Fix("Use a set."), new=True)
+COVERAGE = tuple(Coverage(defect, "checked", "") for defect in CLASSES)
 TARGET = Target("pull", "0" * 40, 1)
 LINKS = "https://github.example/o/r/blob/sha"
 
 
 def result(*rows, settings=None, warnings=()):
-    return result_of(Outcome(Report(rows, (), "", ""), warnings), settings or Settings(), TARGET, LINKS, {})
+    return result_of(Outcome(Report(rows, COVERAGE, "", ""), warnings), settings or Settings(), TARGET, LINKS, {})
 
 
 def hostile_row(chance):
