@@ -65,7 +65,9 @@ def is_wanted(path: str) -> bool:
 def is_generated(source: bytes) -> bool:
     is_minified = len(source) > _MINIFIED_LINE * (source.count(b"\n") + 3)
     is_built = b"\n//# sourceMappingURL=" in source[-200:]
-    return is_minified or is_built or _GENERATED.search(source, 0, 500) is not None
+    head = source[:500]
+    may_say_so = b"generated" in head.lower() or b"DO NOT EDIT" in head  # Far quicker to rule out than the pattern.
+    return is_minified or is_built or (may_say_so and _GENERATED.search(head) is not None)
 
 
 def is_under(path: str, places: Iterable[str]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanners.facts.flow import runner
@@ -294,14 +295,14 @@ class Calls:
         is_local = (
             not definition.is_top_level if isinstance(definition, Variable) else definition.scope is not home.main
         )
-        if is_local:
+        if is_local or self._is_unexported(definition, home):
             return
         paths = set(self._project.files_with(name, home.lane))
         stem = home.path.rpartition("/")[2].partition(".")[0]
         if len(paths) > _MOST_FILES:
             paths &= set(self._project.files_with(owner.name if owner else stem, home.lane))
         if "default" in home.exports and not owner and stem != "index":
-            paths.update(self._project.files_with(stem, home.lane)[:_MOST_FILES])
+            paths.update(islice(self._project.files_importing(home), _MOST_FILES))
         for path in sorted(paths - {home.path})[: 2 * _MOST_FILES]:
             if module := self._project.module(path):
                 aliases = (each.local for each in module.imports if self._is_alias(each, definition, stem))
@@ -309,6 +310,15 @@ class Calls:
                     is_renamed_export = spelling.startswith("<") and spelling[1:-1] not in (name, "default")
                     users = self._project.modules_with(spelling[1:-1], home.lane) if is_renamed_export else [module]
                     yield from ((user, spelling.strip("<>")) for user in users if spelling != f"<{name}>")
+
+    def _is_unexported(self, definition: Function | Class | Member | Variable, home: Module) -> bool:
+        """Whether its file lists its exports, and names this function neither there nor elsewhere at its top level."""
+        variable = home.variables.get(definition.name)
+        if not (home.exports and variable and isinstance(definition, Function)) or definition.name in home.exports:
+            return False
+        is_named_again = any(getattr(each.parent, "target", None) is not each for each in variable.uses)
+        is_it = self._project.names.global_name(home, definition.name) is definition
+        return is_it and not is_named_again and home.exports.get("default") is not definition
 
     def _is_alias(self, node: Import, definition: Function | Class | Member | Variable, stem: str) -> bool:
         may_be = node.member == definition.name or (node.member in (None, "default") and stem in node.source)

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
 _DEEPEST_HELPER = 2
 _BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
+_OWN_KEYS = ("id", "pk", "_id")
 _MOST_TRAILS = 12
 
 
@@ -239,7 +240,8 @@ class Descent:
             yield from self._conditions(node.right, node.left.name, query)
         elif isinstance(node, Call) and (node.named or any(isinstance(each, Binary) for each in node.args)):
             yield from (each for part in node.children() if part for each in self._conditions(part, column, query))
-        else:
+        elif not (isinstance(node, Field) and node.name == column and column not in _OWN_KEYS):
+            # `teamId: this.teamId` keeps the walk within one team, and is not the link that it follows.
             yield from moved(self.trails(node), Move("query", query, column.partition("__")[0]))
 
     def _of_library(self, use: Use) -> list[Trail]:
@@ -281,4 +283,4 @@ def key_name(moves: Iterable[Move]) -> str:
         for each in sorted(moves, key=lambda move: move.kind == "query")
         if each.kind == "query" or each.is_accessor or (each.kind == "field" and not isinstance(each.node, Call))
     )
-    return next((name for name in names if name.lower() not in ("", "id", "pk", "_id", "where", "data")), "")
+    return next((name for name in names if name.lower() not in ("", *_OWN_KEYS, "where", "data")), "")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from scanners.facts.flow import is_endless
+from scanners.facts.flow import atoms, is_endless
 from scanners.facts.project import Project
 from scanners.facts.storage import OWN
 from scanners.lanes.binding import Variable
@@ -33,7 +33,7 @@ def idle_path(loop: Loop, project: Project) -> IdlePath | None:
     if loop.iteration is not None or (test and not search.is_predictable(test)):
         return None
     watched = search.roots(test) if test else set()
-    paths = list(filter(search.is_idle, search.paths(watched)))
+    paths = [each for each in search.paths(watched) if search.is_idle(each) and not _contradicts(each, test)]
     if path := next(filter(_is_spelled_out, paths), None):
         return IdlePath(path[-1], True)
     return IdlePath(paths[0][-1], False) if paths and watched and OWN not in watched else None
@@ -147,6 +147,13 @@ def _own_parts(point: Node) -> list[Node]:
     if isinstance(point, Switch):
         return [point.subject] if point.subject else []
     return [] if isinstance(point, Try) else [point]
+
+
+def _contradicts(path: list[Node], test: Node | None) -> bool:
+    """Whether the path needs every part of the loop's own test to be false."""
+    branches = ((point, after) for point, after in pairwise([*path, None]) if isinstance(point, If))
+    failed = {point.test.text for point, after in branches if after is None or not point.then.holds(after)}
+    return test is not None and all(each.text in failed for each in atoms(test))
 
 
 def _is_spelled_out(path: list[Node]) -> bool:

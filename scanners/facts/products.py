@@ -23,6 +23,9 @@ def _multiplies(inner: Loop, loop: Loop, project: Project) -> bool:
     so_far = project.costs.viewed(inner.source) if inner.source else next(indexed, None)
     if not isinstance(so_far, Name) or so_far.variable is None:
         return False
+    measured = filter(None, map(project.library.measured, loop.walk()))
+    if inner.source is None and not any(storage.same(each, so_far) for each in measured):
+        return False  # It counts through something else.
     definitions = so_far.variable.definitions
     writes = [each for each in storage.writes_to(so_far) if loop.body.holds(each.node)]
     is_folded = any(each.source == "accumulator" and each.node is loop for each in definitions)

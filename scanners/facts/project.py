@@ -39,6 +39,7 @@ _MANIFEST = re.compile(
     r"(^|/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?"
     r"|Gemfile(\.lock)?|Cargo\.toml|composer\.json|[^/]*\.csproj)$"
 )
+_QUOTED_PATH = re.compile(rb"""['"]([^\s'"]+)['"]""")
 _MOST_MANIFESTS = 20
 LARGEST_FILE = 2_000_000
 _SEARCHES_WORTH_AN_INDEX = 40
@@ -152,6 +153,14 @@ class Project:
             self._found[key] = [path for path, source in holders if next(word_offsets(source, wanted), -1) >= 0]
         return self._found[key]
 
+    def files_importing(self, module: Module) -> Iterator[str]:
+        """The files with a quoted path that spells this file's name and leads to it. None of them is parsed."""
+        lane, stem = module.lane, module.path.rpartition("/")[2].partition(".")[0]
+        for path in self.files_with(stem, lane):
+            quoted = (each.decode() for each in _QUOTED_PATH.findall(self.source(path) or b""))
+            if any(stem in each and module.path in lane.locate(self.layout, path, each) for each in quoted):
+                yield path
+
     def index_words(self) -> None:
         """Makes every later `files_with` a look-up, for a scan that is sure to ask often."""
         for lane in self.lanes:
@@ -194,11 +203,11 @@ class Project:
         return (node for module in self.modules_with(word, lane) for node in module.mentions(word))
 
     def first_match(self, pattern: str, lane: Lane) -> tuple[str, int, str] | None:
-        """The path, line and text (group 1, if any) of the pattern's first match in the lane's production code."""
+        """The path, line and text (group 1, if any) of the pattern's match nearest the root, in production code."""
         key = (lane.name, pattern)
         if key not in self._matches:
             self._matches[key] = None
-            for path, source in self.code(lane.name) if pattern else ():
+            for path, source in sorted(self.code(lane.name), key=lambda each: each[0].count("/")) if pattern else ():
                 if match := needles.search(pattern, source):
                     text = (match[1] if match.re.groups else None) or match[0]
                     self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")

@@ -65,7 +65,11 @@ class RecursionGuards:
         stored = {each.value.text for each in adds if each.value and each.key is not each.value}
         if stored and not is_named and any(name in result or result in stored for result in results):
             return Guard("memo", collection)
-        return Guard("broken", adds[0].node, f"`{name}` is marked only after descending", True, is_named or not stored)
+        calls = [hop.call for hop in self._hops if runner(hop.call) is runner(adds[0].node)]
+        if calls and not any(self._project.flow.can_follow(call, adds[0].node) for call in calls):
+            return None  # Only the leaves are marked.
+        is_sure = is_named or not (stored or adds[0].effect == "shrink")
+        return Guard("broken", adds[0].node, f"`{name}` is marked only after descending", True, is_sure)
 
     def _is_shared(self, variable: Variable) -> bool:
         """Whether every call on the cycle sees the same collection."""

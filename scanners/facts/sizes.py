@@ -26,6 +26,7 @@ _MOST_STEPS = 200
 GLANCE = 40  # The steps to spend on a size that can only close a row which is already quiet.
 _FARTHEST_DATA = 28  # Further off, the trail has gone through fields that many unrelated objects share.
 _DEEPEST_TRACE = 70
+_SETTER_NAME = r"^set[A-Z_]"  # What is set on an object mostly describes it, and is not its workload.
 _CONSTANT_NAME = re.compile(r"(^|\.)[A-Z][A-Z\d_]{2,}$")
 _STATED_SIZE = re.compile(rb"complexity-bot: *size +(\S+) *<= *(\d[\d_,]*)")
 
@@ -213,7 +214,8 @@ class Trace:
             # What the library's own callers pass shows what the function is for.
             is_passed_data = size.origin is Origin.UNKNOWN or (size.is_open and not size.indirect)
             is_for_data = not is_called or (is_passed_data and function.owner is None)
-            return public if is_for_data else public.loosely()
+            is_setting = function.owner is not None and matches(_SETTER_NAME, function.name)
+            return public if is_for_data and not is_setting else public.loosely()
         return self.untraced(parameter) if is_assumed and (size.origin is Origin.UNKNOWN or not is_called) else size
 
     def _given(self, value: Value, parameter: Parameter, is_bound: bool) -> Size:

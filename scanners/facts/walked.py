@@ -3,17 +3,32 @@
 from collections.abc import Iterator
 
 from scanners.facts.calls import is_own_call, own_nodes
-from scanners.facts.flow import runner
-from scanners.facts.patterns import steps_of
+from scanners.facts.flow import always_exits, runner
+from scanners.facts.patterns import matches, steps_of
 from scanners.facts.project import Project
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
 from scanners.facts.storage import OWN
 from scanners.facts.traversals import Traversal
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import ELEMENT, Assign, Call, Constant, Function, Index, Loop, Name, Node, Parameter, This
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Call,
+    Constant,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    This,
+)
 
 _MOST_FIELDS = 6
+_SHAPE_TEST = r"(?i)\b(is|has)_?\w*(tree|forest|acyclic|dag|cycle)\w*\("
 
 
 def source_of(walk: Traversal, project: Project) -> Size:
@@ -29,6 +44,22 @@ def source_of(walk: Traversal, project: Project) -> Size:
         fields = [each.name for each in walk.function.owner.members][:_MOST_FIELDS]
         sizes = [project.sizes.of(call.receiver, steps=(name,)) for call in callers if call.receiver for name in fields]
     return largest([each for each in sizes if each.stored] or sizes) if sizes else UNKNOWN
+
+
+def follows_own_table(walk: Traversal) -> bool:
+    """Whether every link is looked up in a table that the walking function makes and fills itself."""
+    tables = [_table(each.node) for each in walk.moves if each.kind == "lookup"]
+    variables = [each.variable if isinstance(each, Name) else None for each in tables]
+    made = [
+        each.definitions[0].node if each and each.definitions and not each.is_top_level else None for each in variables
+    ]
+    return bool(made) and all(isinstance(each, Assign) and not isinstance(each.value, Name | Field) for each in made)
+
+
+def shape_check(walk: Traversal) -> Node | None:
+    """A test by which the function that holds the walk refuses what is not a tree."""
+    tests = (each for each in walk.function.unit.body.find(If) if always_exits(each.then))
+    return next((each.test for each in tests if matches(_SHAPE_TEST, each.test.text)), None)
 
 
 def is_parser(walk: Traversal, project: Project) -> bool:

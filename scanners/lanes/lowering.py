@@ -9,7 +9,7 @@ from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.module import Module
-from scanners.lanes.tables import RECEIVER, Iteration
+from scanners.lanes.tables import RECEIVER, Iteration, Walk
 from scanners.lanes.tree import (
     Block,
     Call,
@@ -191,6 +191,8 @@ class Lowering:
             return None
         source, callback, seed = argument(iteration.source), argument(iteration.callback), argument(iteration.seed)
         if isinstance(call.args[-1], Function) and not isinstance(callback, Function) and source is not call.args[-1]:
+            if len(call.args) > 2 and iteration.walk in (Walk.FIND, Walk.FILTER):
+                return None  # `marks.find(from, to, test)` is some other object's method.
             callback = call.args[-1]  # An optional argument comes first, as a seed does before a block.
         if iteration.by_reference and isinstance(callback, Name | Field):
             callback = self._calling(callback, iteration)

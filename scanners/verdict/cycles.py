@@ -7,7 +7,7 @@ from scanners.facts.project import Project
 from scanners.facts.roots import starts_at_root
 from scanners.facts.size import Origin, Size
 from scanners.facts.traversals import Traversal
-from scanners.facts.walked import column_of, is_supplied, source_of
+from scanners.facts.walked import column_of, follows_own_table, is_supplied, shape_check, source_of
 from scanners.lanes.tables import Lane
 from scanners.model import Place
 from scanners.rules.candidate import quote
@@ -31,7 +31,11 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         return judge_stored_key(judgement, walk.key or column_of(source), [lane], project, is_broken)
     if broken and is_broken:
         return judgement.cite("cap", broken.place, broken.flaw)
-    if source.built and not walk.key and not walk.branches and source.origin is not Origin.DATA:
+    if check := shape_check(walk):
+        return judgement.close("hardening", "the function refuses a structure with cycles", check)
+    is_chain = source.built and not walk.key and not walk.branches
+    is_own = follows_own_table(walk) and not project.options.assume_reachable
+    if (is_chain or is_own) and source.origin is not Origin.DATA:
         return judgement.close("hardening", "the code sets these links itself", source.place)
     if source.is_sent and walk.edge == "reference":
         judgement.summary = f"the sender supplies the links ({where(source.place or walk.site)})"

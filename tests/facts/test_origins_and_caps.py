@@ -463,3 +463,14 @@ def view(request):
                 row.clear(name)
 """
     assert_marks({"app.py": source})
+
+
+def test_what_a_librarys_setter_stores_is_not_its_workload():
+    source = """
+        export class Table {
+          keys: Key[] = [];
+          setKeys(keys: Key[]) { this.keys = keys; }
+          twins() { return this.keys.filter((a) => this.keys.some((b) => b.name === a.twin)); } // want CX-1 unreviewed
+        }
+    """
+    assert_marks({"src/index.ts": source, "package.json": '{"name": "tables", "main": "src/index.ts"}'})

@@ -90,3 +90,10 @@ def test_javascript_rebuilds():
         orders.filter((o) => new RegExp(o.pattern).test('x') && /a/.test(o.note));
         orders.map((o) => Math.max(o.cents, 0));
     """)
+
+
+def test_a_find_with_a_range_is_not_the_lists_own():
+    typescript_route("""
+        const { blocks, marks } = req.body;
+        for (const block of blocks) send(marks.find(block.from, block.to, (mark) => mark.open));
+    """)

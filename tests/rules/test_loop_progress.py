@@ -218,3 +218,14 @@ def test_a_commit_takes_no_skipped_row_out_of_its_query():
                 trip.invoiced = True
             db.session.commit()
     """)
+
+
+def test_a_path_that_the_loops_own_test_rules_out():
+    python_job("""
+        forward, backward = [1], [2]
+        while forward or backward:
+            if backward:
+                backward.pop()
+            if forward:
+                forward.pop()
+    """)

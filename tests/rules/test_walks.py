@@ -405,3 +405,33 @@ def trail(folder, names=()):
 def view(request, pk):
     return trail(Folder.objects.get(pk=pk))
 """)
+
+
+def test_a_filter_that_only_keeps_the_scope_is_not_the_link():
+    report = django_app("""
+def size(folder):
+    return sum(size(each) for each in Folder.objects.filter(team_id=folder.team_id, parent_id=folder.id))  # want RC-2
+
+@api_view(["GET"])
+def view(request, pk):
+    return size(Folder.objects.get(pk=pk))
+""")
+    assert "team_id" not in report.shown[0].sizes
+
+
+def test_a_library_that_checks_the_shape_or_makes_the_links_itself():
+    source = """
+def nested(graph, root):
+    def down(node):
+        return [down(each) for each in graph[node]]  # want RC-2 hardening # want RC-1 unconfirmed
+    if not is_tree(graph):
+        raise ValueError("not a tree")
+    return down(root)
+
+def order(edges, start):
+    after = group(edges)
+    stack = [start]
+    while stack:  # want RC-2 hardening
+        stack.extend(after[stack.pop()])
+"""
+    assert_marks({"graphs/__init__.py": source, "pyproject.toml": "[project]\nname = 'graphs'\n"})
