@@ -84,3 +84,13 @@ app.post(
 """
     report = checked({"app.ts": route}, {"app.ts": route.replace("  validate(schema),\n", "")})
     assert [(row.defect, row.status, row.new) for row in report.shown] == [("CX-1", "finding", True)]
+
+
+def test_callers_of_a_default_export_are_found_among_many_files_with_its_name():
+    base = {f"a/{number}.ts": 'import env from "../env";\nexport const port = env.port;' for number in range(70)}
+    base |= {
+        "env.ts": "export default { port: 1 };",
+        "views/env.ts": "export default function present() { return [1]; }",
+        "z.ts": 'import shown from "./views/env";\nexport function page() { return shown(); }',
+    }
+    assert focused(base, "views/env.ts", "[1]", "[2]") == {"present", "page"}
