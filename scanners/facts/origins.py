@@ -39,6 +39,9 @@ _TRAITS = re.compile(
     r"(?i)(meta(data|_?fields)?|preferences|settings|options|roles|permissions|translations|attributes|properties"
     r"|addresses|memberships)$"
 )
+_REFERENCE_TABLE = (
+    r"(?i)(^|\.)_?(role|permission|currency|currencies|language|locale|country|countries)s?_?(repo\w*|dao|mapper)?\."
+)
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
 _HOOK = r"\buse[A-Z]\w*\(\)"
 _KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
@@ -109,7 +112,8 @@ class Origins:
         if steps:
             return self.part_of_row(node, steps[1:])
         model = self._project.models.queried(node) if isinstance(node, Call) else None
-        return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True), model)
+        is_few = matches(_REFERENCE_TABLE, chain(node))
+        return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True, indirect=is_few), model)
 
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
         if steps and self._project.models.is_to_many(str(steps[-1]), place.module.lane):

@@ -277,7 +277,7 @@ class Trace:
             if rows:
                 # Rows that are worth a query of their own are taken to be many, whoever they belong to.
                 size = min(rows, key=lambda each: each.rank)
-                is_narrowed = size.is_open and not value.steps and call.name != "all"
+                is_narrowed = size.is_open and not value.steps and call.name != "all" and size.why != "query rows"
                 return replace(size, indirect=False) if is_narrowed else size
         return self._origins.queried(value) or self._of_scope(call, call.receiver, value)
 

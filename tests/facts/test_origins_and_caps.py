@@ -474,3 +474,8 @@ def test_what_a_librarys_setter_stores_is_not_its_workload():
         }
     """
     assert_marks({"src/index.ts": source, "package.json": '{"name": "tables", "main": "src/index.ts"}'})
+
+
+@pytest.mark.parametrize("rows", ["Currency.objects.filter(active=True).order_by('code')", "Role.query.all()"])
+def test_a_reference_table_rarely_grows(rows):
+    assert python_view(rows) == ["hardening"]
