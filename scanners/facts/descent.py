@@ -231,8 +231,9 @@ class Descent:
         if isinstance(node, Pair):
             is_operator = (node.name or "$").startswith("$") or node.name in ("in", "equals", "eq")
             yield from self._conditions(node.value, column if is_operator else node.name or "", query)
-        elif isinstance(node, Collection):
-            yield from (each for item in node.items for each in self._conditions(item, column, query))
+        elif isinstance(node, Collection | If):
+            parts = node.items if isinstance(node, Collection) else filter(None, (node.then, node.otherwise))
+            yield from (each for item in parts for each in self._conditions(item, column, query))
         elif isinstance(node, Function):
             tests = (atom for result in results_of(node) for atom in atoms(result) if isinstance(atom, Binary))
             yield from (each for test in tests for each in self._conditions(test, column, query))

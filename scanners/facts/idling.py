@@ -33,6 +33,8 @@ def idle_path(loop: Loop, project: Project) -> IdlePath | None:
     if loop.iteration is not None or (test and not search.is_predictable(test)):
         return None
     watched = search.roots(test) if test else set()
+    if OWN in watched and "await " in loop.body.text:
+        return None  # Other tasks run meanwhile, and can change the object.
     paths = [each for each in search.paths(watched) if search.is_idle(each) and not _contradicts(each, test)]
     if path := next(filter(_is_spelled_out, paths), None):
         return IdlePath(path[-1], True)

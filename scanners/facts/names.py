@@ -73,7 +73,9 @@ class Names:
             return self._settled(node.variable, 0) if node.variable else self.global_name(node.module, node.id)
         if isinstance(node, Field):
             if isinstance(node.owner, This):
-                return self._own_member(node.owner, node.name)
+                return self._own_member(
+                    node.owner, node.name, isinstance(node.parent, Call) and node.parent.callee is node
+                )
             outer = self.symbol(node.owner)
             inner = self._inside(outer, node.name, 0)
             if inner is None and isinstance(outer, Class) and node.name[:1].isupper():
@@ -83,11 +85,12 @@ class Names:
             return self.symbol(node.value)
         return node if isinstance(node, Function | Class) else None
 
-    def _own_member(self, this: This, name: str) -> Symbol | None:
+    def _own_member(self, this: This, name: str, is_called: bool) -> Symbol | None:
         holder = holder_of(this)
         if isinstance(holder, Class):
             lineage = self.lineage(holder)[this.inherited :]
-            return _preferred(next((found for each in lineage if (found := self._declarations(each).get(name))), ()))
+            namesakes = next((found for each in lineage if (found := self._declarations(each).get(name))), ())
+            return _preferred(namesakes, is_called)
         sections = (holder.entry(each) for each in sorted(this.module.lane.frameworks.sections)) if holder else ()
         return next(filter(None, (self._inside(each, name, 0) for each in (holder, *sections))), None)
 
@@ -206,6 +209,9 @@ class Names:
     def member(self, owner: Class, name: str) -> Node | None:
         return _preferred(self.overloads(owner, name))
 
+    def field(self, owner: Class, name: str) -> Node | None:
+        return _preferred(self.overloads(owner, name), is_called=False)
+
     def overloads(self, owner: Class, name: str) -> Sequence[Node]:
         """The declarations of a name in the nearest class that has any."""
         return next((found for each in self.lineage(owner) if (found := self._declarations(each).get(name))), ())
@@ -289,9 +295,11 @@ def _is_reached_by_name(node: Member | Function | Class, owner: Class) -> bool:
     return not (isinstance(node, Class) and node.form == "extension")
 
 
-def _preferred(namesakes: Sequence[Node]) -> Node | None:
+def _preferred(namesakes: Sequence[Node], is_called: bool = True) -> Node | None:
     """The last declaration wins; but where a field and a method can share a name, the name alone is the field."""
     if len(namesakes) > 1 and isinstance(namesakes[0], Member) and namesakes[0].module.lane.overloads:
+        return namesakes[0]
+    if not is_called and namesakes and isinstance(namesakes[0], Member | Parameter) and not is_field(namesakes[-1]):
         return namesakes[0]
     return namesakes[-1] if namesakes else None
 

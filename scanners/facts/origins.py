@@ -44,7 +44,7 @@ _REFERENCE_TABLE = (
 )
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
 _HOOK = r"\buse[A-Z]\w*\(\)"
-_KEY_LIST = re.compile(r"(id|pk|uuid|_id)(__in)?")
+_KEY_LIST = re.compile(r"(id|pk|uuid|_id|email|slug)(__in)?")
 
 
 def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
@@ -145,7 +145,7 @@ class Origins:
                 yield int(limit[1]) if limit[1].isdigit() else None, text
 
     def key_lists(self, call: Call) -> Iterator[Node]:
-        """The lists of primary keys that a query selects by: it gives no more rows than they hold."""
+        """The lists of unique keys that a query selects by: it gives no more rows than they hold."""
         options = list(self.options(call)) if call.name != "exclude" else []
         where = (pair.value for pair in options if pair.name == "where" and isinstance(pair.value, Collection))
         for pair in [*options, *(item for each in where for item in each.items if isinstance(item, Pair))]:

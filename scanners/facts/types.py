@@ -239,7 +239,7 @@ class Types:
         """The declared type of a field or element."""
         ref, module = whole.ref, whole.module
         if whole.cls is not None and isinstance(step, str) and step != ELEMENT:
-            member = self._project.names.member(whole.cls, step)
+            member = self._project.names.field(whole.cls, step)
             if isinstance(member, Function):
                 return self.resolve(member.returns, member.home, member) if member.role == "getter" else UNKNOWN
             return self.stated(member) if member else UNKNOWN

@@ -13,12 +13,13 @@ from scanners.facts.library import Use, number_in
 from scanners.facts.project import Project
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, If, Loop, Name, Node, Parameter, Slice
+from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, If, Loop, Name, Node, Parameter, Slice, Unary
 from scanners.rules.candidate import Candidate, Stall, quote
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
 
 _FEW_OUTCOMES = 10_000
+_NEGATED = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 Found = tuple[str, Stall, str, str]
 """The shape, the stall, the message and the fix."""
@@ -48,9 +49,17 @@ def _has_other_exit(loop: Loop) -> bool:
     return any(each.kind != "continue" for each in loop.body.find(Exit) if each.scope is loop.scope)
 
 
+def _continues_while(loop: Loop, project: Project) -> tuple[Node, str, Node] | None:
+    """The comparison that keeps the loop going, also where it is written as `until a == b`."""
+    if isinstance(loop.test, Unary) and loop.test.op == "not":
+        sides = project.library.comparison(loop.test.value)
+        return (sides[0], _NEGATED[sides[1]], sides[2]) if sides else None
+    return project.library.comparison(loop.test) if loop.test else None
+
+
 def _step(loop: Loop, project: Project) -> Iterator[Found]:
     """A counter that moves by a step which can be zero, or can jump over its end."""
-    sides = project.library.comparison(loop.test) if loop.test else None
+    sides = _continues_while(loop, project)
     if sides is None or _has_other_exit(loop):
         return
     left, op, right = sides

@@ -306,3 +306,19 @@ def test_a_components_options_share_one_this():
     """
         }
     )
+
+
+def test_an_injected_field_may_share_its_name_with_a_method():
+    source = """<?php
+        class Feed {
+            public function twins(array $posts) {
+                return array_filter($posts, fn ($post) => in_array($post->twin, $posts)); // want CX-1
+            }
+        }
+        class Controller {
+            public function __construct(private Feed $feed, private Repository $posts) {}
+            #[Route('/feed')]
+            public function feed() { return $this->feed->twins($this->posts->findAll()); }
+        }
+    """
+    assert_marks({"src/Controller.php": source})

@@ -479,3 +479,7 @@ def test_what_a_librarys_setter_stores_is_not_its_workload():
 @pytest.mark.parametrize("rows", ["Currency.objects.filter(active=True).order_by('code')", "Role.query.all()"])
 def test_a_reference_table_rarely_grows(rows):
     assert python_view(rows) == ["hardening"]
+
+
+def test_rows_selected_by_a_list_of_unique_values():
+    assert python_view("User.objects.filter(email__in=request.POST.getlist('emails')[:20])") == ["refuted"]

@@ -229,3 +229,16 @@ def test_a_path_that_the_loops_own_test_rules_out():
             if forward:
                 forward.pop()
     """)
+
+
+def test_a_negated_test_of_equality():
+    typescript_route("""
+        const { length } = req.body;
+        let minute = 480;
+        while (!(minute === 1020)) minute += length; // want RC-4
+    """)
+
+
+def test_a_wait_lets_other_tasks_change_the_object():
+    source = "export class Mutex { async lock() { while (this.held) { await this.held; } } }"
+    assert_marks({"src/index.ts": source}, assume_reachable=True)
