@@ -28,11 +28,12 @@ def parse_patch(patch: str) -> tuple[Edit, ...]:
 
     Paths and statuses come from elsewhere, since unidiff misreads quoted paths and emptied files.
     """
-    import unidiff
+    from unidiff.errors import UnidiffParseError
+    from unidiff.patch import PatchSet
 
     try:
-        files = unidiff.PatchSet(f"--- a/x\n+++ b/x\n{patch}")
-    except unidiff.UnidiffParseError as error:
+        files = PatchSet(f"--- a/x\n+++ b/x\n{patch}")
+    except UnidiffParseError as error:
         raise ValueError(f"malformed patch: {error}") from error
     edits: list[Edit] = []
     for hunk in (hunk for file in files for hunk in file):

@@ -9,6 +9,7 @@ from scanners.change import FileChange
 from scanners.lanes import lane_name
 from scanners.model import CLASSES, Row
 from scanners.snapshot import Snapshot, Unreadable
+from scanners.stated_size import stated_sizes
 from scanners.text import NotText, decode
 
 ADDED = "Suppression added"
@@ -47,7 +48,7 @@ def apply(rows: Sequence[Row], snapshot: Snapshot) -> list[Row]:
     def directives_at(path: str, line: int) -> list[_Directive]:
         if path not in by_file:
             by_file[path] = {}
-            for directive in _directives(snapshot, path):
+            for directive in _directives(_text(snapshot, path)):
                 by_file[path].setdefault(directive.covers, []).append(directive)
         return by_file[path].get(line, [])
 
@@ -70,26 +71,40 @@ def apply(rows: Sequence[Row], snapshot: Snapshot) -> list[Row]:
 
 
 def added(head: Snapshot, base: Snapshot, changes: Sequence[FileChange]) -> list[str]:
-    """A sentence for each ignore comment that these changes add, whether or not it silences a row."""
+    """A sentence for each ignore or size comment that these changes add, whether or not it silences a row."""
     sentences = []
     for change in changes:
-        if not change.path or not lane_name(change.path) or not (directives := list(_directives(head, change.path))):
+        if not change.path or not lane_name(change.path) or not (comments := list(_comments(head, change.path))):
             continue
-        before = Counter((each.classes, each.reason) for each in _directives(base, change.old_path or ""))
-        for directive in directives:
-            before[directive.classes, directive.reason] -= 1
-            if before[directive.classes, directive.reason] < 0:
-                effect = f"no effect, as {directive.mistake}" if directive.mistake else directive.reason
-                comment = f"ignore[{', '.join(directive.classes)}]"
-                sentences.append(f"{ADDED} at `{change.path}:{directive.line}`, `{comment}`: {effect}")
+        before = Counter(meaning for _, meaning in _comments(base, change.old_path or ""))
+        for line, meaning in comments:
+            before[meaning] -= 1
+            if before[meaning] < 0:
+                sentences.append(f"{ADDED} at `{change.path}:{line}`, {meaning}")
     return sentences
 
 
-def _directives(snapshot: Snapshot, path: str) -> Iterator[_Directive]:
+def _comments(snapshot: Snapshot, path: str) -> Iterator[tuple[int, str]]:
+    """Each comment that can silence a row: its line, and what it says."""
+    text = _text(snapshot, path)
+    for directive in _directives(text):
+        effect = f"no effect, as {directive.mistake}" if directive.mistake else directive.reason
+        yield directive.line, f"`ignore[{', '.join(directive.classes)}]`: {effect}"
+    source, line, counted = text.encode(errors="replace"), 1, 0
+    for name, limit, offset in stated_sizes(source):
+        line, counted = line + source.count(b"\n", counted, offset), offset
+        effect = "no effect, as it gives no limit such as `<= 200`" if limit is None else f"at most {limit:,}"
+        yield line, f"`size {name.decode()}`: {effect}"
+
+
+def _text(snapshot: Snapshot, path: str) -> str:
     try:
-        text = decode(snapshot.read(path))
+        return decode(snapshot.read(path))
     except (Unreadable, NotText):
-        return
+        return ""
+
+
+def _directives(text: str) -> Iterator[_Directive]:
     if not _DIRECTIVE.search(text):
         return
     lines = text.split("\n")

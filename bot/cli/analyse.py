@@ -107,6 +107,8 @@ def check(
     if staged and revisions:
         raise CommandError("give a range or --staged, not both")
     git = Git.around(repo)
+    if not (staged or revisions or git.bare) and git.default_branch() == "HEAD" and git.find_commit("HEAD"):
+        warn("no default branch was found, so only uncommitted work is checked; name the base, as in `check BASE`")
     sides = comparison.staged(git) if staged else comparison.compare(git, revisions)
     settings = load_settings(sides.authority, settings_file)
     options = options_for(settings, assume_reachable, no_proof, jobs)
@@ -141,7 +143,7 @@ def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bo
             fixing.write(fixed, subject.root)
             report = fixed.report
         else:
-            fixing.print_patch(fixed)
+            fixing.print_patch(fixed, output.prefix)
     if not diff:
         output.write(report, subject.settings)
     threshold = fail_on.value if fail_on else subject.settings.fail_on or "low"

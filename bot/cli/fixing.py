@@ -85,12 +85,15 @@ def _as_on_disk(file: Path, old: bytes, new: bytes) -> bytes:
     raise CommandError(f"{file} differs from what was checked, so nothing was fixed; --diff prints the fixes")
 
 
-def print_patch(fixed: Fixed) -> None:
-    """Byte for byte when piped, so that `git apply` takes it."""
+def print_patch(fixed: Fixed, prefix: str) -> None:
+    """Byte for byte when piped, so that `git apply` takes it. `prefix` leads from the repository to the scan's root."""
     for path, (old, new) in fixed.files.items():
-        exact = not sys.stdout.isatty() and encoding_of(old).startswith(("utf-8", "latin"))
+        is_patchable = encoding_of(old).startswith(("utf-8", "latin"))
+        if not is_patchable:
+            warn(f"{path} is saved as {encoding_of(old)}, which git cannot patch; --fix can")
+        exact, name = is_patchable and not sys.stdout.isatty(), prefix + path
         before, after = (each.decode(errors="surrogateescape") if exact else decode(each) for each in (old, new))
-        lines = difflib.unified_diff(patch.split_lines(before), patch.split_lines(after), f"a/{path}", f"b/{path}")
+        lines = difflib.unified_diff(patch.split_lines(before), patch.split_lines(after), f"a/{name}", f"b/{name}")
         text = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
         if exact:
             print_bytes(text.encode(errors="surrogateescape"))

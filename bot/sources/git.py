@@ -30,7 +30,11 @@ _COMMAND = (
 )
 _DEFAULT_BRANCHES = [
     "refs/remotes/origin/HEAD",
-    *(f"refs/{place}/{name}" for name in ("main", "master", "trunk") for place in ("remotes/origin", "heads")),
+    *(
+        f"refs/{place}/{name}"
+        for name in ("main", "master", "trunk", "develop")
+        for place in ("remotes/origin", "heads")
+    ),
 ]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -23,6 +23,7 @@ from scanners.verdict.rows import Assessed, Lines
 from scanners.verdict.status import STRENGTH
 
 _BY_RECURSION = ("CX-1", "CX-6", "RC-1", "RC-2", "RC-3")
+Site = tuple[str, str, int]  # A fingerprint, a path and a line.
 Earlier = tuple[dict[str, Assessed], dict[str, Assessed]]
 
 
@@ -40,8 +41,10 @@ def check_change(
         focus = Focus(project, sides.head)
         outcome = _analysed(sides.head, focus.units, project, progress)
         kept = {each.row.fingerprint for each in outcome.results}
-        earlier = _by_identity(_in_base(outcome.results, sides, project, former), kept)
-        rows = [row for each in outcome.results if (row := _placed(each, earlier, sides))]
+        in_base = _in_base(outcome.results, sides, project, former)
+        earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
+        placed = (_placed(each, ({}, {}) if _place(each) in copies else earlier, sides) for each in outcome.results)
+        rows = list(filter(None, placed))
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
             notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
@@ -88,6 +91,23 @@ def _by_identity(results: Iterable[Assessed], kept: set[str]) -> Earlier:
     # A row that is still there is not also what another row used to be.
     likenesses = {like: each for each in ordered if each.row.fingerprint not in kept for like in each.likenesses}
     return {each.row.fingerprint: each for each in ordered}, likenesses
+
+
+def _place(result: Assessed) -> Site:
+    return result.row.fingerprint, result.row.path, result.row.line
+
+
+def _added_copies(results: Sequence[Assessed], in_base: Iterable[Assessed], touched: Touched) -> set[Site]:
+    """Where the head has more rows of one fingerprint than the base had, the extra ones on changed lines."""
+    surplus = Counter(fingerprint for fingerprint, _, _ in set(map(_place, results)))
+    known = Counter(fingerprint for fingerprint, _, _ in set(map(_place, in_base)))
+    surplus.subtract(known)
+    copies = set()
+    for fingerprint, path, line in sorted({_place(each) for each in results if each.row.status in SHOWN}):
+        if surplus[fingerprint] > 0 and fingerprint in known and touched.first_in(Lines(path, line, line)):
+            surplus[fingerprint] -= 1
+            copies.add((fingerprint, path, line))
+    return copies
 
 
 def _placed(result: Assessed, earlier: Earlier, sides: Sides) -> Row | None:

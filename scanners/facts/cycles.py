@@ -101,7 +101,7 @@ class Cycles:
         if unit.owner is not None or not unit.name:
             return []
         if home not in self._imported_back:
-            stem = home.path.rpartition("/")[2].partition(".")[0].encode()
+            stem = home.path.rpartition("/")[2].partition(".")[0].encode(errors="surrogateescape")
             sources = {each.source for each in home.imports}
             sources |= {
                 submodule(each.source, each.member)

@@ -18,6 +18,7 @@ from scanners.facts.size import NOTHING, SENT, UNKNOWN, Origin, Size, largest
 from scanners.facts.storage import OWN
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import ELEMENT, Assign, Call, Class, Field, Loop, Member, Name, Node, Parameter, Step, This
+from scanners.stated_size import stated_sizes
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -28,7 +29,6 @@ _FARTHEST_DATA = 28  # Further off, the trail has gone through fields that many 
 _DEEPEST_TRACE = 70
 _SETTER_NAME = r"^set[A-Z_]"  # What is set on an object mostly describes it, and is not its workload.
 _CONSTANT_NAME = re.compile(r"(^|\.)[A-Z][A-Z\d_]{2,}$")
-_STATED_SIZE = re.compile(rb"complexity-bot: *size +(\S+) *<= *(\d[\d_,]*)")
 
 
 class Sizes:
@@ -89,12 +89,9 @@ class Trace:
             return None
         if node.module.has_directives:
             source, unit = node.module.source, node.scope.unit
-            above = node.module.offset_of(max(1, node.module.line_at(unit.start) - 3))
-            for stated in _STATED_SIZE.finditer(source, above, unit.end):
-                if stated[1] == source[node.start : node.end]:
-                    return Size(
-                        Origin.CAPPED, int(stated[2].replace(b",", b"").replace(b"_", b"")), node, "as a comment states"
-                    )
+            for name, limit, _ in stated_sizes(source, unit.start, unit.end):
+                if limit is not None and name == source[node.start : node.end]:
+                    return Size(Origin.CAPPED, limit, node, "as a comment states")
         if any(fnmatchcase(node.text, pattern) for pattern in options.small_collections):
             return Size(Origin.CODE, place=node, why="small, as the settings state")
         if any(fnmatchcase(node.text, pattern) for pattern in options.data_collections):

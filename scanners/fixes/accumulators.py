@@ -69,6 +69,8 @@ def fix_accumulator(site: Site) -> Patch:
         else:
             edits = _bucket(style, copy)
         summary = _IN_PLACE.format(copy.old.text) if isinstance(copy.old, Name) else "Append to the bucket in place."
+        if edits[0].text.startswith("Object.fromEntries("):
+            summary = "Build the object at once, with `Object.fromEntries`."
     return Patch(style.module.path, style.module.source, edits, summary)
 
 

@@ -24,6 +24,8 @@ _FIXERS: dict[str, tuple[Callable[[Site], Patch], ...]] = {
 
 
 def propose(site: Site) -> Patch | None:
+    if not site.operation.module.path.isprintable():
+        return None  # A patch's header cannot name the file.
     for fixer in _FIXERS.get(site.defect, ()):
         try:
             return fixer(site)

@@ -142,3 +142,9 @@ def test_a_patch_gives_its_edits():
         (4, 1, 5, 0),
         (10, 0, 10, 1),
     ]
+
+
+def test_a_pasted_copy_of_an_old_defect_is_new():
+    pasted = LISTS.replace("    return", "    first = [row for row in rows if row not in keys]\n    return")
+    report = checked(UNCAPPED, {**UNCAPPED, "shop/lists.py": pasted})
+    assert [(row.line, row.new) for row in report.rows if row.status == "finding"] == [(2, True), (3, False)]

@@ -32,10 +32,17 @@ def test_the_file_does_not_change_with_lines_or_order():
 
 def test_an_empty_baseline_and_a_json_report_can_be_read():
     assert not baseline.load(baseline.record(report()).encode())
-    assert baseline.load(json.dumps(to_json(report(row()))).encode("utf-16")) == {("f1", "finding"): 1}
+    assert baseline.load(json.dumps(to_json(report(row()))).encode("utf-16")) == {("f1", "finding", "app/roster.py"): 1}
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"<<<<<<<", "not a baseline"), (b'{"schema": 2}', "schema 2")])
 def test_other_files_are_refused(content, cause):
     with pytest.raises(ValueError, match=cause):
         baseline.load(content)
+
+
+def test_of_several_copies_the_one_in_a_new_file_is_new():
+    first, last = row(path="a.py"), row(path="c.py", fingerprint="f1-2")
+    after = [first, row(path="b.py", fingerprint="f1-2"), row(path="c.py", fingerprint="f1-3")]
+    assert newness([first, last], after) == [False, True, False]
+    assert newness([first], [row(path="renamed.py")]) == [False]

@@ -1,5 +1,6 @@
 """The failing-first test in pytest form."""
 
+import keyword
 import re
 import textwrap
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from scanners.proof.regression.writer import Writer, needed
 _IMPORTS = {
     **{name: f"import {name}" for name in ("asyncio", "contextlib", "datetime", "inspect", "re", "sys", "tracemalloc")},
     "cache": "from functools import cache",
+    "import_module": "from importlib import import_module",
     "AsyncMock": "from unittest.mock import AsyncMock",
 }
 _HELPERS = {
@@ -104,8 +106,8 @@ class PytestWriter(Writer):
         homes = dict.fromkeys(
             [self.cut.module, *(each.home for each in self.classes), *(home for home, _ in self.outside_names())]
         )
-        own = [f"import {self._dotted(home)} as {_alias(home)}" for home in homes if f"{_alias(home)}" in code]
-        imports = ["\n".join(needed(_IMPORTS, "".join([*helpers, code]))), "\n".join(own)]
+        own = [_import_line(self._dotted(home), _alias(home)) for home in homes if f"{_alias(home)}" in code]
+        imports = ["\n".join(needed(_IMPORTS, "".join([*helpers, *own, code]))), "\n".join(own)]
         return "\n\n\n".join(["\n\n".join(filter(None, imports)), *helpers, code])
 
     def _assertion(self) -> str:
@@ -251,8 +253,16 @@ class PytestWriter(Writer):
         return f"({', '.join(values)})"
 
 
+def _import_line(dotted: str, alias: str) -> str:
+    is_plain = all(part.isidentifier() and not keyword.iskeyword(part) for part in dotted.split("."))
+    return f"import {dotted} as {alias}" if is_plain else f"{alias} = import_module({dotted!r})"
+
+
 def _alias(module: Module) -> str:
-    return re.sub(r"\W", "_", module.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]) + "_module"
+    return (
+        re.sub(r"\W|^(?=\d)", "_", module.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2])
+        + "_module"
+    )
 
 
 def _driven(call: str, is_async: bool, is_lazy: bool) -> str:

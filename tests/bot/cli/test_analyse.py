@@ -146,3 +146,18 @@ def test_annotations_of_a_nested_project_point_into_the_repository(repo):
     repo.write({"api/pyproject.toml": "", "api/roster.py": SLOW_FUNCTION, SETTINGS_PATH: None})
     result = run("scan", "api", "--assume-reachable", "--no-proof", "--format", "github", cwd=repo.path)
     assert result.out.startswith("::warning file=api/roster.py,line=2,")
+
+
+def test_check_says_so_when_it_finds_no_default_branch(repo):
+    repo.git("branch", "-m", "topic")
+    assert "no default branch" in run("check", cwd=repo.path).err
+    repo.git("branch", "develop")
+    repo.commit(SLOW)
+    assert sites("check", cwd=repo.path) == [("roster.py", 2)]
+
+
+@pytest.mark.parametrize("name", ["bad\udcff.py", "ta\tb.py", "new\nline.py"])
+@pytest.mark.parametrize("options", [["--diff"], ["--format", "sarif"], ["--format", "json"], []])
+def test_odd_file_names_are_checked_like_any_other(repo, name, options):
+    repo.write({name: SLOW["roster.py"]})
+    assert run("check", *options, cwd=repo.path).code == 1

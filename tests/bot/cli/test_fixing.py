@@ -103,3 +103,15 @@ def test_real_fixes_leave_working_code_and_a_clean_scan(tmp_path):
     assert (names["doubled"]([1, 2]), names["negated"]([1, 2])) == ([2, 4], [-1, -2])
     assert source.count("import") == 1
     assert "pop(0)" not in source
+
+
+def test_a_patch_of_an_inner_project_names_files_from_the_repository(one_rule, tmp_path):
+    Repo(tmp_path).write({"svc/a.py": BEFORE, "svc/package.json": "{}"})
+    assert "+++ b/svc/a.py" in run("scan", "svc", "--diff", cwd=tmp_path).out
+
+
+def test_a_printed_test_imports_from_a_folder_with_a_hyphen(tmp_path):
+    Repo(tmp_path).write({"my-service/a.py": QUEUE})
+    [found] = run("scan", "--assume-reachable", "--tests", "--format", "json", cwd=tmp_path).json["rows"]
+    assert "import_module('my-service.a')" in found["proof"]["test"]
+    compile(found["proof"]["test"], "test_a.py", "exec")
