@@ -22,11 +22,14 @@ class Semgrep:
     program: Path
     rules: Path
 
-    def scan(self, *targets):
-        """With local rules only, and with all that would use the network turned off."""
+    def scan(self, files):
+        """Scans copies in one folder, since it is slow with many arguments. All use of the network is turned off."""
         env = os.environ | {"PATH": f"{self.program.parent}{os.pathsep}{os.environ['PATH']}"}
         flags = ("--metrics=off", "--disable-version-check", "--quiet", "--json", "--no-git-ignore", "--jobs=1")
-        return measure(self.program, "scan", "--config", self.rules, *flags, *targets, env=env)
+        with tempfile.TemporaryDirectory() as folder:
+            for position, (path, source) in enumerate(files):
+                Path(folder, f"{position}-{Path(path).name}").write_bytes(source)
+            return measure(self.program, "scan", "--config", self.rules, *flags, folder, env=env)
 
 
 def whole_tree(clone, runs, semgrep):
@@ -43,7 +46,7 @@ def whole_tree(clone, runs, semgrep):
     show("scan, one process", one, f"{ratio:.1f}× the floor's CPU {against('4×, 400 MB', is_met)}")
     show("scan, two processes", two, f"{gain:.2f}× faster {against('1.6×', gain >= 1.6)}")
     if semgrep:
-        theirs = semgrep.scan(*lines)
+        theirs = semgrep.scan(_production(snapshot, snapshot.paths()))
         show("Semgrep", theirs, f"{theirs.cpu / floor.cpu:.1f}× the floor's CPU")
 
 
@@ -56,9 +59,9 @@ def commits(clone, count, semgrep):
         if len(ours) == count:
             break
         change = comparison.compare(git, f"{commit}^!")
-        if files := dict(_production(change.head, [each.path for each in change.changes if each.path])):
+        if files := list(_production(change.head, [each.path for each in change.changes if each.path])):
             ours.append(product("check", f"{commit}^!", "--repo", clone, "--no-proof"))
-            theirs += [_on_copies(semgrep, files)] if semgrep else []
+            theirs += [semgrep.scan(files)] if semgrep else []
     if ours:
         show(f"check, median of {len(ours)} commits", _median(ours))
         show("check, the slowest", max(ours))
@@ -77,13 +80,6 @@ def _production(snapshot, paths):
             continue
         if not is_generated(source):
             yield path, source
-
-
-def _on_copies(semgrep, files):
-    with tempfile.TemporaryDirectory() as folder:
-        for position, (path, source) in enumerate(files.items()):
-            Path(folder, f"{position}-{Path(path).name}").write_bytes(source)
-        return semgrep.scan(folder)
 
 
 def _median(costs):

@@ -28,8 +28,8 @@ def checked(make, size, runs):
 AXES = {
     "files": (scanned, generated.files, 500),
     "functions": (scanned, generated.functions, 800),
-    "methods": (scanned, generated.methods, 300),
-    "rows": (scanned, generated.rows, 300),
+    "methods": (scanned, generated.methods, 400),
+    "rows": (scanned, generated.rows, 600),
     "depth": (scanned, generated.call_depth, 100),
     "changed-files": (checked, generated.files, 100),
     "changed-functions": (checked, generated.functions, 400),

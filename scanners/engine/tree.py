@@ -1,5 +1,6 @@
 """Scans a whole tree."""
 
+import gc
 from collections.abc import Sequence
 from functools import partial
 
@@ -14,6 +15,7 @@ from scanners.scope import is_under
 from scanners.snapshot import Snapshot
 
 _LEAST_FILES_PER_PROCESS = 50
+_MOST_LOWERED_BYTES = 8_000_000  # Trees and facts take 40 to 70 times their source.
 
 
 def scan_tree(snapshot: Snapshot, options: Options, progress: Progress | None) -> Report:
@@ -36,6 +38,13 @@ def _analysed(paths: Sequence[str], project: Project, progress: Progress | None)
     if processes:
         project.index_words()  # Once, before the workers would each need it.
     outcome = Outcome()
-    for each in map_shared(partial(analyse_file, project=project), paths, processes, tell):
+    for each in map_shared(partial(_within_memory, project=project), paths, processes, tell):
         outcome.add(each)
     return outcome
+
+
+def _within_memory(path: str, project: Project) -> Outcome:
+    if project.lowered_bytes > _MOST_LOWERED_BYTES:
+        project.forget_trees()
+        gc.collect()
+    return analyse_file(path, project)

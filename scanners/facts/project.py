@@ -55,7 +55,6 @@ class Project:
         self.unread: dict[str, str] = {}  # Path to reason.
         self._like = like
         self._sources: dict[str, bytes | None] = {}
-        self._modules: dict[str, Module | None] = {}
         self._code: dict[str, list[tuple[str, bytes]]] = {}
         self._found: dict[tuple[str, str], Sequence[str]] = {}
         self._indexes: dict[str, dict[bytes, list[str]]] = {}
@@ -63,7 +62,12 @@ class Project:
         self._matching: dict[tuple[str, str], bool] = {}
         self._declarers: dict[str, dict[bytes, list[str]]] = {}
         self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
+        self.forget_trees()
 
+    def forget_trees(self) -> None:
+        """Lets go of every lowered file and every fact about one. What is known of the text stays."""
+        self.lowered_bytes = 0
+        self._modules: dict[str, Module | None] = {}
         self.flow = Flow()
         self.names = Names(self)
         self.library = Library(self)
@@ -125,6 +129,7 @@ class Project:
         twin = self._like._modules.get(path) if self._like else None
         if twin and twin.source == source:
             return twin
+        self.lowered_bytes += len(source)
         try:
             return Module(path, source, load_lane(lane))
         except Unparsable as error:
@@ -144,7 +149,7 @@ class Project:
 
     def files_with(self, word: str, lane: Lane) -> Sequence[str]:
         """The lane's production files that hold the whole word."""
-        key, wanted = (lane.name, word), word.encode()
+        key, wanted = (lane.name, word), word.encode(errors="surrogateescape")
         if key not in self._found:
             has_index = lane.name in self._indexes or len(self._found) >= _SEARCHES_WORTH_AN_INDEX
             if has_index and words_in(wanted) == [wanted]:

@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from benchmarks.speed import generated
 
+from benchmarks.speed import generated
 from scanners.engine.workers import map_shared
 from tests.repos import write
 from tests.snippets import report_of
@@ -100,6 +100,12 @@ def test_the_report_does_not_depend_on_the_number_of_jobs():
     shared = report_of(project(), jobs=3)
     assert shared == alone
     assert [row.target for row in shared.rows] == [row.target for row in alone.rows]
+
+
+def test_the_report_is_the_same_when_trees_are_dropped_to_save_memory(monkeypatch):
+    kept = report_of(project())
+    monkeypatch.setattr("scanners.engine.tree._MOST_LOWERED_BYTES", 200_000)
+    assert report_of(project()) == kept
 
 
 def test_the_report_does_not_depend_on_the_hash_seed(tmp_path):
