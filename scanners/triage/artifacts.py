@@ -36,7 +36,7 @@ def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: 
     missing, proposed = [], []
     found: list[Artifact] = []
     for source in ("title", "body", "trace", "aside"):
-        written = [mention for mention in mentions if mention.source == source]
+        written = [mention for mention in mentions if mention.source == source and (is_question or not mention.route)]
         for mention in written if source == "trace" else written[:_MOST_NAMES]:
             artifact = resolver.artifact(mention)
             if mention.proposed and (
@@ -73,7 +73,8 @@ class _Resolver:
         self.words = {word.removesuffix("s") for word in re.findall(r"\w+", text.lower())}
 
     def artifact(self, mention: Mention) -> Artifact | None:
-        candidates = self._in_file(mention) if mention.path else self._by_name(mention)
+        find = self._routed if mention.route else self._in_file if mention.path else self._by_name
+        candidates = find(mention)
         if not candidates:
             return None
         # The ask's own words settle which is meant. The other tests only make one likelier.
@@ -107,6 +108,17 @@ class _Resolver:
         """The parts of its path that tell it from other candidates."""
         steps = set(splitext(symbol.path)[0].split("/")) - {symbol.name}
         return {step for step in steps if not all(step in each.path for each in candidates)}
+
+    def _routed(self, mention: Mention) -> list[Symbol]:
+        """The definitions on whose lines the path is written beside its verb, or as a route."""
+        verb, _, route = mention.route.partition(" ")
+        files, literal = self.code.files, re.compile(rf"""["'`]/?{re.escape(route.strip("/"))}/?["'`]""".encode())
+        paths = [path for path in files.with_role("code") if literal.search(files.content(path))][:_MOST_NAMES]
+        lines = [
+            (path, at, text) for path in paths for at, text in enumerate(files.lines(path), 1) if literal.search(text)
+        ]
+        declaring = [(path, at) for path, at, text in lines if re.search(rf"(?i){verb}|route|path\(".encode(), text)]
+        return list(dict.fromkeys(self.code.symbol_at(path, at) or file_symbol(path) for path, at in declaring))
 
     def _in_file(self, mention: Mention) -> list[Symbol]:
         paths = matching_paths(mention.path, self.paths)

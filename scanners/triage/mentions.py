@@ -21,6 +21,7 @@ _EXTENSIONS = (
 _FILE_NAME = rf"(?:[\w.@+-]{{1,80}}\.(?:{_EXTENSIONS})|\.env[\w.]{{0,20}})"
 _FILE = rf"(?<![\w./@+-])(?P<path>(?:[\w.@+-]{{0,80}}/){{0,20}}{_FILE_NAME})(?!\w|\.\w)"
 _PATH = re.compile(rf"{_FILE}(?:(?::|#L|,? line )(\d{{1,7}})|::?([A-Za-z_](?:[\w.]*\w)?))?", re.ASCII)
+_ROUTE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE) /[\w/:<>{}.-]{0,120}[\w>}/]")
 _PERMALINK = re.compile(r"/(?:blob|blame)/[^/]+/([^#?]+)(?:\?[^#]*)?(?:#L(\d{1,7}))?")
 _FRAMES = (
     re.compile(r'File "(?P<path>[^"]+)", line (?P<line>\d{1,7})(?:, in (?P<function>\w+))?'),
@@ -59,9 +60,10 @@ class Mention:
     name: str = ""  # Dotted. With a path, the symbol or the frame's function in that file.
     certain: bool = True  # False for a plain word that only its place in the sentence marks as a name.
     proposed: bool = False  # The ask wants it added.
+    route: str = ""  # As in `POST /codes`.
 
     def __str__(self) -> str:
-        return self.name or (f"{self.path}:{self.line}" if self.line else self.path)
+        return self.route or self.name or (f"{self.path}:{self.line}" if self.line else self.path)
 
 
 def find_mentions(ask: Ask) -> list[Mention]:
@@ -77,7 +79,7 @@ def find_mentions(ask: Ask) -> list[Mention]:
             found.append(Mention("body", unquote(link[1]), int(link[2] or 0)))
     unique: dict[tuple[str, int, str], Mention] = {}
     for mention in found:
-        key = (mention.path, mention.line, mention.name)
+        key = (mention.path, mention.line, mention.name or mention.route)
         first = unique.setdefault(key, mention)
         unique[key] = replace(first, certain=first.certain or mention.certain)
     return [*list(unique.values())[:_MAX_MENTIONS], *_frames(ask.logs)[:_MAX_MENTIONS]]
@@ -93,6 +95,8 @@ def _in_sentence(sentence: Sentence) -> Iterator[Mention]:
         if path.lower() not in _NOT_NAMES:
             yield Mention(source, path, int(line or 0), name)
     text = _PATH.sub(" ", sentence.text.replace("\\", "/"))
+    yield from (Mention(source, route=route, certain=False) for route in _ROUTE.findall(text))
+    text = _ROUTE.sub(" ", text)
     for index, part in enumerate(_CODE.split(text)):
         if index % 2 and re.fullmatch(r"[\w.-]+(?:/[\w.-]*)+", part):
             yield Mention(source, part.rstrip("/"))

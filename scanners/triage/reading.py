@@ -77,7 +77,7 @@ def read(text: str, code: Code, subject: Cite | None = None) -> Reading:
         raise EmptyAsk
     cues = read_cues(ask)
     here = [Mention("body", subject.path, subject.line)] if subject else []
-    mentions = [*here, *(each for each in mentions if each.certain or each.name[0].isupper() or not here)]
+    mentions = [*here, *(each for each in mentions if each.certain or each.name[:1].isupper() or not here)]
     named = resolve(mentions, ask.text, code, is_question=cues.is_question)
     if here and (not named.subjects or named.subjects[0].rivals):
         named = resolve(here, "", code, is_question=True)

@@ -247,3 +247,8 @@ def test_a_subclass_that_sets_an_inherited_field_may_be_its_writer():
 )
 def test_deleting_a_part_is_not_answered_for_the_whole(text, verdict):
     assert conclusion(text).verdict == verdict
+
+
+def test_a_route_stands_for_its_handler():
+    files = {"app.py": '@app.get("/codes")\ndef listed(): ...\n\n@app.post("/codes")\ndef checked(): ...\n'}
+    assert "`checked`" in conclusion("Why is POST /codes slow?", files).claim.text
