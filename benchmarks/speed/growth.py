@@ -28,7 +28,7 @@ def checked(make, size, runs):
 AXES = {
     "files": (scanned, generated.files, 500),
     "functions": (scanned, generated.functions, 800),
-    "methods": (scanned, generated.methods, 400),
+    "methods": (scanned, generated.methods, 300),
     "rows": (scanned, generated.rows, 600),
     "depth": (scanned, generated.call_depth, 100),
     "changed-files": (checked, generated.files, 100),
