@@ -37,12 +37,15 @@ _DRAIN_SECONDS = 20  # Hosts commonly kill a process 30 s after asking it to sto
 _PRUNE_SECONDS = 300
 _REDELIVERY_SECONDS = 600
 _FIRST_REDELIVERY_SECONDS = 30  # GitHub lists a failure some time after it, and most failures come just before a start.
+_WORKER_NICENESS = 5  # On a shared host, the process that GitHub is waiting for goes first.
 _ONLY_WORKER = "local"
 
 
 def run(config: Config, *, webhooks: bool) -> None:
     if not (webhooks or config.database_url):
         raise ConfigError("`worker` needs DATABASE_URL: SQLite serves one process, and `serve` runs jobs itself")
+    if not webhooks:
+        os.nice(_WORKER_NICENESS)
     with ExitStack() as stack:
         stack.enter_context(_data_dir(config))
         port = config.port if webhooks else config.worker_port
