@@ -39,7 +39,8 @@ _MANIFEST = re.compile(
     r"(^|/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?"
     r"|Gemfile(\.lock)?|Cargo\.toml|composer\.json|[^/]*\.csproj)$"
 )
-_QUOTED_PATH = re.compile(rb"""['"]([^\s'"]+)['"]""")
+_END_OF_PATH = re.compile(rb"""[\w.]*(['"])""")
+_LONGEST_PATH = 300
 _MOST_MANIFESTS = 20
 LARGEST_FILE = 2_000_000
 _SEARCHES_WORTH_AN_INDEX = 40
@@ -162,8 +163,8 @@ class Project:
         """The files with a quoted path that spells this file's name and leads to it. None of them is parsed."""
         lane, stem = module.lane, module.path.rpartition("/")[2].partition(".")[0]
         for path in self.files_with(stem, lane):
-            quoted = (each.decode() for each in _QUOTED_PATH.findall(self.source(path) or b""))
-            if any(stem in each and module.path in lane.locate(self.layout, path, each) for each in quoted):
+            quoted = _quoted_around(stem.encode(errors="surrogateescape"), self.source(path) or b"")
+            if any(module.path in lane.locate(self.layout, path, each) for each in quoted):
                 yield path
 
     def index_words(self) -> None:
@@ -246,3 +247,11 @@ class Project:
                 for word in set(words_in(source)):
                     index[word].append(path)
         return self._indexes[lane]
+
+
+def _quoted_around(word: bytes, source: bytes) -> Iterator[str]:
+    """The quoted paths that end in the word, but for a file's ending."""
+    for at in word_offsets(source, word):
+        if end := _END_OF_PATH.match(source, at + len(word)):
+            start = source.rfind(end[1], max(0, at - _LONGEST_PATH), at)
+            yield from [source[start + 1 : end.start(1)].decode(errors="replace")] if start >= 0 else ()
