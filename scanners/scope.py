@@ -52,6 +52,11 @@ def is_test(path: str) -> bool:
     return _TEST.search(f"/{path}") is not None
 
 
+def is_tool(path: str) -> bool:
+    """Whether it lies where hand-run programs do. An application may keep its own features there too."""
+    return path.startswith(("tools/", "bin/", "cli/"))
+
+
 def is_migration(path: str) -> bool:
     return _MIGRATION.search(path) is not None
 

@@ -1,14 +1,21 @@
 """Reads a loop that fetches the same filter until it is empty, and so must take every row out of that filter."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from scanners.facts.calls import results_of
 from scanners.facts.flow import always_exits, loops_around
-from scanners.facts.patterns import chain, matches
-from scanners.facts.project import Project
+from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.selection import statements_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Call, Exit, Field, If, Loop, Name, Node, Pair
+
+if TYPE_CHECKING:
+    from scanners.facts.project import Project
+
+_ASKS_DATABASE = ("exists", "count", "Any", "Count")
 
 
 def skipped_row(loop: Loop, project: Project) -> Node | None:
@@ -16,7 +23,12 @@ def skipped_row(loop: Loop, project: Project) -> Node | None:
     if any(project.library.does(each, Op.WAIT) for each in loop.walk()):
         return None  # A worker that polls until shutdown.
     for batch, columns in _refetched(loop, project):
-        for rows in (each for each in loop.body.find(Loop) if each.source and project.storage.same(each.source, batch)):
+        readers = (each for each in loop.body.find(Loop) if each.source)
+        for rows in (
+            each
+            for each in readers
+            if each.source and any(project.storage.same(name, batch) for name in each.source.find(Name))
+        ):
             marks = [each for each in loop.body.walk() if _takes_out(each, columns)]
             marks = [each for each in marks if getattr(each, "name", "") != "commit"] or marks  # It takes no row out.
             if marks and all(map(rows.holds, marks)):
@@ -26,20 +38,29 @@ def skipped_row(loop: Loop, project: Project) -> Node | None:
 
 def _refetched(loop: Loop, project: Project) -> Iterator[tuple[Node, set[str]]]:
     """Each variable that gets the rows of an unchanging query, with the columns that it filters by."""
-    for assign in (each for each in loop.find(Assign) if each.value and next(loops_around(each), None) is loop):
+    inside = (each for each in loop.find(Assign) if each.value and next(loops_around(each), None) is loop)
+    for assign in (*inside, *_lazy_queries(loop, project)):
         nodes = list(assign.walk())
         names = (each for each in nodes if isinstance(each, Name) and each is not assign.target)
         is_fixed = not any(project.variance.varies(each, loop) for each in names)
-        if is_fixed and any(isinstance(each, Call) and _gives_rows(each, project) for each in nodes):
+        if is_fixed and any(isinstance(each, Call) and gives_rows(each, project) for each in nodes):
             columns = (each.name or "" for each in nodes if isinstance(each, Pair | Field))
             yield assign.target, {each.partition("__")[0] for each in columns}
 
 
-def _gives_rows(call: Call, project: Project) -> bool:
+def _lazy_queries(loop: Loop, project: Project) -> Iterator[Assign]:
+    """A query made before the loop runs again each time that the test asks it: `while due.exists()`."""
+    asking = (each for each in loop.test.find(Call) if each.name.startswith(_ASKS_DATABASE)) if loop.test else ()
+    for name in (each.receiver for each in asking if isinstance(each.receiver, Name)):
+        yield from (each.node for each in project.flow.reaching(name) if isinstance(each.node, Assign))
+
+
+def gives_rows(call: Call, project: Project) -> bool:
     """Whether the call is a query, or runs a function that only returns one."""
     callee = None if project.library.use(call) else project.calls.callee(call)
     results = results_of(callee) if callee else []
-    return any(project.library.stored(each) == "rows" for each in (call, *results[:1]))
+    steps = (step for each in results[:1] for step in steps_of(each))
+    return any(project.library.stored(each) == "rows" for each in (call, *results[:1], *steps))
 
 
 def _takes_out(node: Node, columns: set[str]) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from scanners.facts.batches import gives_rows
 from scanners.facts.calls import own_nodes
 from scanners.facts.flow import atoms, loops_around, runner
 from scanners.facts.library import Use, number_in
@@ -26,6 +27,7 @@ from scanners.lanes.tree import (
     Constant,
     Function,
     If,
+    Index,
     Loop,
     Name,
     Node,
@@ -209,6 +211,8 @@ class Derivation:
     def _bound_by(self, test: Node, loop: Loop, frame: Frame | None) -> Size | None:
         """The size that one part of a loop's test counts up to, or down from."""
         library = self._project.library
+        if any(self._is_refetched(each, loop) for each in test.find(Name)):
+            return None  # The length of one page says nothing of how many there are.
         if comparison := library.comparison(test):
             left, op, right = comparison
             if op not in ("==", "!=") or library.measured(left):
@@ -220,10 +224,14 @@ class Derivation:
             return self._size(test.target, frame)
         if use := library.does(test.value if isinstance(test, Assign) else test, Op.IS_EMPTY, Op.TAKE, Op.TAKE_FRONT):
             return self._size(use.subject, frame)
-        is_drained = any(
-            each.effect == "shrink" and loop.holds(each.node) for each in self._project.storage.writes_to(test)
-        )
+        writes = (each for each in self._project.storage.writes_to(test) if loop.holds(each.node))
+        is_drained = any(each.effect == "shrink" or isinstance(each.value, Slice) for each in writes)
         return self._size(test, frame) if is_drained else None
+
+    def _is_refetched(self, name: Name, loop: Loop) -> bool:
+        writes = (each for each in self._project.storage.writes_to(name) if loop.holds(each.node))
+        calls = (call for each in writes if each.effect == "set" and each.value for call in each.value.find(Call))
+        return any(self._project.library.stored(each) == "rows" for each in calls)
 
     def _counts_up(self, node: Node, loop: Loop) -> bool:
         writes = self._project.storage.writes_to(node) if isinstance(node, Name) else ()
@@ -240,7 +248,7 @@ class Derivation:
                 return self._size(use.subject, frame)
             if taken := self._taken_by(call, frame):
                 return self._trace.size(taken)
-            if matches(tables.records, chain(call)) or self._project.library.stored(call) == "rows":
+            if matches(tables.records, chain(call)) or gives_rows(call, self._project):
                 return Size(Origin.DATA, place=call, why=_PAGES)
         paged = next((each for each in loop.find(Call) if self._asks_for_next_page(each, loop)), None)
         return Size(Origin.DATA, place=paged, why=_PAGES) if paged else self._trace.untraced(loop)
@@ -274,8 +282,19 @@ class Derivation:
             if len(target.steps) == len(wanted.steps):
                 size = self._grown_by(write, target, value)
                 yield replace(size.loosely() if ELEMENT in wanted.steps else size, built=True)
+            elif target.steps == (*wanted.steps, ELEMENT) and self._makes_entry(write):
+                yield replace(self._grown_by(replace(write, effect="add"), wanted, value), built=True)
         if isinstance(node, Name) and node.variable and not value.steps and not node.variable.is_top_level:
             yield from self._filled_by_callees(node.variable, value.frame)
+
+    def _makes_entry(self, write: Write) -> bool:
+        """Whether it adds to an entry of a map, which may make that entry: `groups[key].append(item)`."""
+        entry = write.target
+        return (
+            write.effect in ("add", "extend")
+            and isinstance(entry, Index)
+            and self._project.types.declared(entry.owner).kind is Kind.MAP
+        )
 
     def _grown_by(self, write: Write, target: Access, value: Value) -> Size:
         is_copy = write.effect == "set" and self._project.storage.copy_of_target(write) is not None
@@ -309,6 +328,7 @@ class Derivation:
         for loop in loops_around(site):
             if since is None or not loop.holds(since) or since is loop:
                 more = self.rounds(loop, frame)
+                more = UNKNOWN if more.is_empty else more
                 size = size if size.is_open and not more.is_open else size.times(more)
         function = runner(site)
         is_fresh_per_call = since is not None and runner(since, inside=True) is function

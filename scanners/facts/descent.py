@@ -41,6 +41,8 @@ _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
 _DEEPEST_HELPER = 2
 _BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
 _OWN_KEYS = ("id", "pk", "_id")
+_SUBSTRING = r"(?i)substr"
+_REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
 _MOST_TRAILS = 12
 
 
@@ -131,6 +133,7 @@ class Descent:
             parts = [Move("field", name, step) for step in definition.steps if isinstance(step, str)]
             if isinstance(node, Parameter):
                 yield Trail(node, (), definition.steps)
+                yield from self._matched_in(node.scope)
             elif isinstance(node, Loop) and definition.source != "accumulator":
                 yield from moved(self.trails(node.source), Move("element", node), *parts)
                 matched = (key for test in gates(node) for key in self._compared(test))
@@ -147,6 +150,14 @@ class Descent:
             yield from self._each(
                 each.value for each in self._project.storage.writes_to(name) if each.effect in ("add", "extend")
             )
+
+    def _matched_in(self, callback: Function) -> list[Trail]:
+        """A replacer's callback is given the parts of the text that match."""
+        call = callback.parent
+        if not (isinstance(call, Call) and matches(_REPLACER, call.name)):
+            return []
+        texts = (each for each in (call.receiver, *call.args) if each is not callback)
+        return moved(self._each(texts), Move("element", call))
 
     def _keyed(self, node: Node, container: Node | None, key: Node | None) -> list[Trail]:
         inside = self.trails(container)
@@ -251,6 +262,8 @@ class Descent:
         if use.op is Op.SLICE:
             lower, upper = [*use.operands, None, None][:2]
             return moved(self.trails(use.subject), self._cut(use.call, lower, upper))
+        if use.op is Op.TEXT and matches(_SUBSTRING, use.call.name) and number_in(use.inputs[-1]) == 1:
+            return moved(self.trails(use.subject), Move("shorten", use.call))
         if use.op in (Op.PARENT_PATH, Op.SPLIT, Op.TEXT, Op.PARSE):
             return moved(self.trails(use.subject), Move("call", use.call, use.call.name))
         if use.op is Op.FIRST and isinstance(use.subject, Name):

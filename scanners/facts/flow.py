@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from scanners.lanes.binding import Definition, Variable
+from scanners.lanes.tables import Walk
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -331,7 +332,8 @@ def is_tested(node: Node) -> bool:
         if isinstance(each, Switch):
             return child is each.subject
         if isinstance(each, Function):
-            return each.loop is not None and isinstance(child, Exit)
+            iteration = each.loop.iteration if each.loop else None
+            return iteration is not None and iteration.walk is not Walk.EACH and isinstance(child, Exit)
         if isinstance(each, Block):
             return False
         child = each

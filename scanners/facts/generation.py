@@ -37,7 +37,12 @@ def generation_caps(site: Node, result: Node, project: Project) -> tuple[Node | 
             return stop, None
         seen = {each for each, _ in trail}
         onward = [
-            (each, is_lazy and (use is None or use.api.returns is Kind.STREAM) and _is_lazy(each))
+            (
+                each,
+                is_lazy
+                and (use is None or (use.api.returns is Kind.STREAM and use.op is not Op.SORT))
+                and _is_lazy(each),
+            )
             for each in _onward(node, call if use else None, project)
         ]
         trail.extend(each for each in onward if each[0] not in seen)

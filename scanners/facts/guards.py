@@ -166,7 +166,7 @@ def _decides(read: Node) -> bool:
     """Whether the value read is tested, in place or through a variable, or is returned early."""
     parent = read.parent
     if not isinstance(parent, Assign):
-        return is_tested(read) or (isinstance(parent, Exit) and parent.parent is not parent.scope.body)
+        return is_tested(read) or (isinstance(parent, Exit) and parent.scope.body not in (parent, parent.parent))
     if parent.target is read:
         return parent.op in ("or", "??")
     return any(is_tested(use) for name in parent.target.find(Name) if name.variable for use in name.variable.uses)

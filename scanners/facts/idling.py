@@ -75,7 +75,9 @@ class _Search:
     def is_predictable(self, node: Node) -> bool:
         """Whether the expression gives the same value as long as the function's own variables do."""
         for part in node.walk():
-            is_opaque = isinstance(part, Assign | Unknown) or (isinstance(part, Call) and not self._is_read_only(part))
+            is_opaque = (isinstance(part, Assign | Unknown) and not _only_names(part)) or (
+                isinstance(part, Call) and not self._is_read_only(part)
+            )
             if is_opaque or _is_yield(part) or _is_set_elsewhere(part):
                 return False
         return True
@@ -162,6 +164,13 @@ def _is_spelled_out(path: list[Node]) -> bool:
     """Whether the path ends in a `continue`, or goes through no `else` that the code does not write."""
     skips_a_branch = any(isinstance(point, If) and not point.holds(after) for point, after in pairwise(path))
     return isinstance(path[-1], Exit) or not (skips_a_branch or isinstance(path[-1], If))
+
+
+def _only_names(node: Node) -> bool:
+    """Whether it is `at = find(mark, start)`, which run again changes nothing, unlike `at = find(mark, at)`."""
+    if not isinstance(node, Assign) or node.op or not isinstance(node.target, Name) or node.value is None:
+        return False
+    return all(each.id != node.target.id for each in node.value.find(Name))
 
 
 def _is_set_elsewhere(node: Node) -> bool:

@@ -12,6 +12,11 @@ from scanners.lanes.tree import Assign, Call, Class, Constant, Exit, Field, Func
 
 _CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
 _CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
+_VALIDATOR_NAME = r"(?i)check|valid|assert|ensure|prevent|clean|save|move|set|update|cycl|circular"
+_UPDATE_FORM = (
+    r"(Update|Patch|Edit|Move)\w*(Dto|DTO|Request|Input|In|Schema|Form|Body|Payload|Command)\b|[a-z](Update|Patch)\b"
+)
+_NO_UPDATE = r"(?i)create|new|add|list|filter|query|search|response|result|output"
 _EVERY_FIELD = "__all__"
 
 
@@ -25,18 +30,39 @@ def unchecked_write(key: str, lane: Lane, project: Project) -> Node | None:
                 write = next((node for node in module.nodes_of(unit) if _sets(node, name)), None)
                 if write and (reach := project.reach.of(runner(write))) and reach.entry.side == "request":
                     return write
-    return None
+    return next((field for name in _spellings(key) for field in _request_fields(name, lane, project)), None)
 
 
-def cycle_check(key: str, lane: Lane, project: Project) -> Function | None:
-    """A function that mentions the key and refuses with words about cycles."""
+def _request_fields(name: str, lane: Lane, project: Project) -> Iterator[Node]:
+    """The key as a field of an update's form or of a request's schema, which code may store without naming it."""
+    for module in project.modules_with(name, lane, rf"{_UPDATE_FORM}|\.object\("):
+        forms = (each for each in module.classes if matches(_UPDATE_FORM, each.name))
+        yield from (member for form in forms for member in form.members if member.name == name)
+        for pair in (each for each in module.nodes_of(module.main) if isinstance(each, Pair) and each.name == name):
+            _, schema, holder, *_ = [*pair.ancestors(), None, None]
+            is_schema = isinstance(schema, Call) and schema.name == "object" and isinstance(holder, Assign)
+            if is_schema and isinstance(holder, Assign) and not matches(_NO_UPDATE, holder.target.text):
+                yield pair
+
+
+def cycle_check(key: str, lane: Lane, project: Project, walker: Function | None = None) -> Function | None:
+    """A function that mentions the key and refuses with words about cycles. The walker counts if it guards a write."""
     for name in _spellings(key):
         for module in project.modules_with(name, lane, _CYCLE_WORDS):
             for unit in (each for each in module.units if name in each.text and matches(_CYCLE_WORDS, each.text)):
                 guards = ([each, *each.ancestors()][:3][-1] for each in filter(_refuses, module.nodes_of(unit)))
-                if any(matches(_CYCLE_WORDS, each.text) or matches(_CHECKER_NAME, unit.name) for each in guards):
+                refuses = any(matches(_CYCLE_WORDS, each.text) or matches(_CHECKER_NAME, unit.name) for each in guards)
+                if refuses and (unit is not walker or _guards_a_write(unit, key, project)):
                     return unit
     return None
+
+
+def _guards_a_write(check: Function, key: str, project: Project) -> bool:
+    if matches(_VALIDATOR_NAME, check.name) or check.decorators:
+        return True
+    units = (check, *(call.scope.unit for call in project.calls.callers(check)))
+    nodes = (node for unit in units for node in unit.home.nodes_of(unit))
+    return any(_sets(node, name) for node in nodes for name in _spellings(key))
 
 
 def _spellings(key: str) -> list[str]:
@@ -76,6 +102,10 @@ def _sets(node: Node, name: str) -> bool:
         return is_key and _is_chosen(node.value) and runner(node).role != "constructor"
     if isinstance(node, Call):
         return node.name == name and name.startswith("set") and len(node.args) == 1 and _is_chosen(node.args[0])
+    if isinstance(node, Field):  # `SetProperty(row => row.ParentId, parent)`
+        call = node.scope.parent
+        is_picked = node.name == name and isinstance(call, Call) and len(call.args) == 2 and call.args[0] is node.scope
+        return is_picked and _is_given_to_update(node)
     if isinstance(node, Pair):
         return node.name == name and not isinstance(node.value, Constant) and _is_given_to_update(node)
     if not (isinstance(node, Constant) and isinstance(node.value, str)):

@@ -78,6 +78,7 @@ class Models:
         node: Node | None = call
         while isinstance(node, Call | Field):
             first = node.args[0] if isinstance(node, Call) and node.args else None
+            first = first.owner if isinstance(first, Field) and first.name == "class" else first
             named = first if isinstance(first, Name) else self.queried(first) if isinstance(first, Call) else None
             found = self._project.names.symbol(named) if named else None
             if isinstance(found, Class):

@@ -10,6 +10,7 @@ from scanners.facts.flow import is_tested, loops_around
 from scanners.facts.library import Use, number_in
 from scanners.facts.operation import Operation
 from scanners.facts.selection import gates, is_search, keys, statements_of, stops_at_a_hit, walk_of
+from scanners.facts.size import SMALL, Origin
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -46,7 +47,7 @@ def operations_at(node: Node, project: Project) -> Iterator[Operation]:
         case Assign(target=Slice(owner=owner, upper=upper)) if number_in(upper) == 0:
             yield Operation("shift", "add-front", node, owner)
         case Assign():
-            yield from [Operation("shift", "reslice", node, node.target)] if _drops_first(node, project) else ()
+            yield from [Operation("shift", "reslice", node, node.target)] if _drops_front(node, project) else ()
             yield from copying_writes(node, project)
         case Exit():
             yield from copying_results(node, project)
@@ -144,14 +145,17 @@ def _fresh_copy(subject: Node, project: Project) -> Node | None:
     return assign.value if is_same and not isinstance(assign.value, Loop) else None
 
 
-def _drops_first(assign: Assign, project: Project) -> bool:
+def _drops_front(assign: Assign, project: Project) -> bool:
     copy = project.library.does(assign.value, Op.COPY)
     value, whole, lower = copy.subject if copy else assign.value, None, None
     if isinstance(value, Slice) and value.upper is None and (copy or value.module.lane.slices_copy):
         whole, lower = value.owner, value.lower
     elif (use := project.library.does(value, Op.SLICE)) and len(use.operands) == 1:
         whole, lower = use.subject if copy or not use.api.free else None, use.operand
-    return whole is not None and number_in(lower) == 1 and project.storage.same(whole, assign.target)
+    if whole is None or lower is None or not project.storage.same(whole, assign.target):
+        return False
+    dropped = project.sizes.of(lower)  # Large batches leave too few rounds to matter.
+    return not isinstance(lower, Unary) and dropped.origin is Origin.CODE and 0 < (dropped.bound or 0) <= SMALL
 
 
 def _copied_tail(source: Node, project: Project) -> Iterator[Operation]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from scanners.facts.names import holder_of
 from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Value
 from scanners.facts.size import SENT, UNKNOWN, Origin, Size
@@ -18,9 +19,11 @@ from scanners.lanes.tree import (
     Collection,
     Constant,
     Field,
+    Member,
     Name,
     Node,
     Pair,
+    Parameter,
     Step,
     Template,
     This,
@@ -87,6 +90,20 @@ class Origins:
                 break
             name += f".{rest[0]}"
         return None
+
+    def form_classes(self, form: Value) -> Iterator[Node]:
+        """What names a form's class, where a helper is handed the class or the view declares it."""
+        for call in (each for each in self.literals(form.node) if isinstance(each, Call)):
+            view, field = holder_of(call), call.module.lane.frameworks.form_makers.get(call.name)
+            declared = self._project.names.member(view, field) if field and isinstance(view, Class) else None
+            if isinstance(declared, Member) and declared.value:
+                yield declared.value
+            elif isinstance(call.callee, Name) and form.frame:
+                upstream = self._project.provenance.upstream
+                sources = upstream(Value(call.callee, (), form.frame))
+                yield from (
+                    each.node for source in sources if isinstance(source.node, Parameter) for each in upstream(source)
+                )
 
     def setting(self, value: Value) -> Value | None:
         """The definition behind `settings.MAX_ROWS`, which no import leads to."""

@@ -19,6 +19,7 @@ from scanners.facts.names import Names
 from scanners.facts.patterns import in_bytes, matches, words_in
 from scanners.facts.provenance import Provenance
 from scanners.facts.reach import Reachability
+from scanners.facts.registries import Registries
 from scanners.facts.sizes import Sizes
 from scanners.facts.storage import Storage
 from scanners.facts.traversals import Traversals
@@ -74,6 +75,7 @@ class Project:
         self.library = Library(self)
         self.storage = Storage(self)
         self.provenance = Provenance(self)
+        self.registries = Registries(self)
         self.types = Types(self)
         self.calls = Calls(self)
         self.models = Models(self)

@@ -113,6 +113,8 @@ class Provenance:
     def _sources(self, value: Value) -> Iterable[Value]:
         node = value.node
         match node:
+            case Field() | Index() if registered := self._project.registries.values(node):
+                return [Value(each, value.steps) for each in registered]
             case Name():
                 return self._of_name(value, node)
             case Field():
@@ -353,7 +355,11 @@ class Provenance:
             yield value.at(call.callee)
         elif isinstance(target, Class) and value.steps:
             constructor = self._project.calls.callee(call)
-            if given := call.keyword(str(value.steps[0])):
+            by_position = (
+                {} if constructor else dict(zip((each.name for each in target.members), call.args, strict=False))
+            )
+            given = call.keyword(str(value.steps[0])) or by_position.get(str(value.steps[0]))
+            if given and not isinstance(given, Spread):
                 yield value.inside(given)
             yield from (value.at(each.value) for each in call.args if isinstance(each, Spread))  # `Order(**fields)`
             frame = Frame(call, constructor, value.frame) if constructor else value.frame

@@ -47,11 +47,16 @@ class Reachability:
 
     def is_uncalled(self, function: Function) -> bool:
         """Whether production code never names the function, and no framework could know it."""
+        return self._is_unnamed(function) and not self._is_in_string(function, "")
+
+    def _is_unnamed(self, function: Function) -> bool:
         is_plain = function.is_unit and function.owner is None and not function.decorators and bool(function.name)
-        if not is_plain or self._project.calls.references(function):
-            return False
-        in_strings = rf"""[.:]{re.escape(function.name)}["']"""  # As queues and schedules name a job.
-        return not any(self._project.modules_with(function.name, function.home.lane, in_strings))
+        return is_plain and not self._project.calls.references(function)
+
+    def _is_in_string(self, function: Function, module: str) -> bool:
+        """Whether a string ends in its name, as queues and schedules name a job."""
+        pattern = rf"""{re.escape(module)}[.:]{re.escape(function.name)}["']"""
+        return any(self._project.modules_with(function.name, function.home.lane, pattern))
 
     def _search(self, start: Function) -> Iterator[Reach]:
         entries = self._project.entries
@@ -64,6 +69,9 @@ class Reachability:
             entry = entries.of(function)
             if entry is None and entries.is_public_api(function):
                 entry = Entry(function, "library", f"public `{function.qualified_name}`")
+            stem = function.home.path.rpartition("/")[2].partition(".")[0]
+            if entry is None and self._is_unnamed(function) and self._is_in_string(function, stem):
+                entry = Entry(function, "job", f"job `{function.name}`")
             if entry is not None:
                 yield Reach(entry, hops, guessed)
                 allowed = min(allowed, looked_at + (_WORTH_A_GRAVER_ENTRY if entry.side != "library" or guessed else 0))
@@ -78,14 +86,25 @@ class Reachability:
         calls = self._project.calls
         if function is not function.home.main:
             is_built = function.owner is not None and function.role == "constructor"
-            for reference in calls.references(function.owner if function.owner and is_built else function):
-                yield from ((user, reference.node, reference.guessed) for user in self._runners(reference.node))
+            references = calls.references(function.owner if function.owner and is_built else function)
+            # A method that nothing surely calls is either dead, or the one that its rare name means.
+            is_meant = all(each.guessed or function.holds(each.node) for each in references) and self._is_made(function)
+            for reference in references:
+                is_guess = reference.guessed and not is_meant
+                yield from ((user, reference.node, is_guess) for user in self._runners(reference.node))
         if (
             function.owner is None
             and function is not function.home.main
             and (not function.name or not function.declares)
         ):
             yield runner(function), None, False
+
+    def _is_made(self, method: Function) -> bool:
+        """Whether production code makes objects of the method's class, and no library could be the one to call it."""
+        owner = method.owner
+        if owner is None or owner.bases or not any(each.guessed for each in self._project.calls.references(method)):
+            return False
+        return any(each.call for each in self._project.calls.references(owner))
 
     def _runners(self, node: Node) -> Iterator[Function]:
         """For a mention in a class's field, such as `form_class = Form`, that is any of the class's methods."""

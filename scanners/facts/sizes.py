@@ -241,7 +241,8 @@ class Trace:
             form = self.project.types.declared(value.node).place if isinstance(value.node, Name) else None
             if form and (cap := self._caps.declared(Value(form, value.steps))):
                 return self.limited(size, cap, None)
-            caps = (self._caps.in_schema(*each) for each in self.project.entries.schemas(value.node, steps))
+            forms = ((each, steps) for each in (self._origins.form_classes(value) if form is None else ()))
+            caps = (self._caps.in_schema(*each) for each in (*forms, *self.project.entries.schemas(value.node, steps)))
             if cap := next(filter(None, caps), None):
                 return self.limited(size, cap, None)
         return size

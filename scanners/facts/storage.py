@@ -225,6 +225,8 @@ class Storage:
         for part in filter(None, parts):
             while isinstance(part, Cast) or (isinstance(part, Binary) and part.op in ("or", "??")):
                 part = part.value if isinstance(part, Cast) else part.left
+            if (view := self._project.library.does(part, Op.VIEW)) and view.api.returns == "same" and view.subject:
+                part = view.subject  # `entry.orEmpty()`
             yield part
             yield from self.copied(part)
 

@@ -117,6 +117,14 @@ class Summaries:
             owner = self._project.types.declared(node.right).cls
             method = self._project.names.member(owner, node.module.lane.contains_method) if owner else None
             return Hop(node, method) if isinstance(method, Function) else None
+        if isinstance(node, Index) and (name := node.module.lane.index_method):
+            owner = (
+                self._project.types.declared(node.owner).cls
+                if self._project.files_with(name, node.module.lane)
+                else None
+            )
+            method = self._project.names.member(owner, name) if owner else None
+            return Hop(node, method) if isinstance(method, Function) else None
         if isinstance(node, Field | Name) and not (isinstance(node.parent, Call) and node.parent.callee is node):
             may_run = isinstance(node, Name) or self._project.may_have_getter(node.name, node.module.lane)
             getter = calls.meaning(node) if may_run else None
@@ -157,6 +165,8 @@ def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> 
         return source if source.variable and not source.variable.is_top_level else None
     if isinstance(call, Binary):
         return call.left if isinstance(source, Parameter) else call.right
+    if isinstance(call, Index):
+        return call.key if isinstance(source, Parameter) else call.owner
     if isinstance(source, Parameter):
         given = argument_for(call, source) if isinstance(call, Call) and source.scope is hop.function else None
         return (given.entry(str(part)) if isinstance(given, Collection) else None) or given

@@ -12,7 +12,7 @@ from scanners.facts.flow import is_endless, loops_around, runner
 from scanners.facts.guards import Guard, loop_guards
 from scanners.facts.patterns import matches
 from scanners.facts.recursion_guards import RecursionGuards
-from scanners.facts.storage import OWN
+from scanners.facts.storage import OWN, Write
 from scanners.lanes.binding import bound_names
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Call, Function, Index, Loop, Name, Node, Parameter
@@ -196,13 +196,23 @@ class Traversals:
                 and each.effect != "shrink"
                 and not isinstance(getattr(each.node, "target", None), Index)
             ]
-            if not any(self._project.variance.grows(each) for each in pushes) or isinstance(queue, Index):
+            refills = (each for each in pushes if self._project.variance.grows(each) or self._is_next_level(each, loop))
+            if not any(refills) or isinstance(queue, Index):
                 continue
             descent = Descent(self._project, queue)
             trails = [trail for each in pushes for trail in descent.trails(each.value) if trail.root is queue]
             if walk := self._described("worklist", loop, queue, trails):
                 return walk
         return None
+
+    def _is_next_level(self, write: Write, loop: Loop) -> bool:
+        """`level = [child for node in level for child in children[node]]`, or the same gathered under another name."""
+        if write.effect != "set" or write.value is None:
+            return False
+        storage = self._project.storage
+        gathered = [write.value, *(each.node for each in storage.writes_to(write.value) if each.effect != "set")]
+        passes = (each for each in loop.body.find(Loop) if each.source and storage.same(each.source, write.target))
+        return any(each.holds(node) or node.holds(each) for each in passes for node in gathered)
 
     def _described(
         self, form: Literal["chain", "worklist"], loop: Loop, subject: Node, trails: Iterable[Trail]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from scanners.facts.names import extended_type, holder_of
-from scanners.facts.patterns import chain
+from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Frame, Value, yields_of
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Kind, Op
@@ -164,7 +164,9 @@ class Types:
         if isinstance(node, Constant) and node.value is not None and not isinstance(node.value, bool):
             return Type(node.kind or (Kind.STRING if isinstance(node.value, str) else Kind.NUMBER), place=node)
         if isinstance(node, Loop) and node.iteration:
-            return Type(node.iteration.returns, place=node)
+            lazy = node.module.lane.lazy_chains
+            is_lazy = node.iteration.returns is Kind.LIST and bool(lazy) and matches(lazy, chain(node))
+            return Type(Kind.STREAM if is_lazy else node.iteration.returns, place=node)
         return Type(Kind.NUMBER) if isinstance(node, Unary) and node.op == "-" else UNKNOWN
 
     def of_holder(self, node: Node) -> Type:

@@ -107,6 +107,8 @@ class Variance:
             if self._project.calls.field_read(part):
                 return False
             return isinstance(loop, Loop) and loop.source is None  # Something must move a `while` loop on.
+        if isinstance(part, Field) and _is_callee(part):
+            return False
         if isinstance(part, Field) or (isinstance(part, Name) and part.module.lane.implicit_this and not part.variable):
             return any(
                 each.effect == "set" and is_inside(each.node, loop) for each in self._project.storage.writes_to(part)

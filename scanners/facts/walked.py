@@ -6,11 +6,12 @@ from scanners.facts.calls import is_own_call, own_nodes
 from scanners.facts.flow import always_exits, runner
 from scanners.facts.patterns import matches, steps_of
 from scanners.facts.project import Project
+from scanners.facts.provenance import Value, emitted
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
 from scanners.facts.storage import OWN
 from scanners.facts.traversals import Traversal
-from scanners.lanes.tables import Op
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     ELEMENT,
     Assign,
@@ -28,6 +29,7 @@ from scanners.lanes.tree import (
 )
 
 _MOST_FIELDS = 6
+_MOST_STEPS = 20
 _SHAPE_TEST = r"(?i)\b(is|has)_?\w*(tree|forest|acyclic|dag|cycle)\w*\("
 
 
@@ -101,6 +103,33 @@ def column_of(rows: Size) -> str:
     steps = steps_of(statement.value if statement else rows.place)
     names = (each.value for step in steps for each in step.args if isinstance(each, Constant))
     return next((name for name in names if isinstance(name, str) and name != "id" and name.isidentifier()), "")
+
+
+def filing_key(walk: Traversal, project: Project) -> str:
+    """The link that a lookup table was made from: `parent_id` in `children[row.parent_id].append(row.id)`."""
+    trail = [Value(table) for each in walk.moves if each.kind == "lookup" and (table := _table(each.node))]
+    filings: list[Node] = []
+    for value in trail:
+        node = value.node
+        if isinstance(node, Loop) and node.iteration and node.iteration.returns is Kind.MAP:
+            filings += emitted(node)
+        elif access := project.storage.access(node):
+            filings += (each.node for _, each in project.storage.writes(access, node) if each.effect == "add")
+        onward = (each for each in project.provenance.upstream(value) if each not in trail)
+        trail.extend(onward if len(trail) < _MOST_STEPS else ())
+    parts = (
+        part
+        for each in filings
+        for name in each.walk()
+        for one in project.sizes.origins.literals(name)
+        for part in one.walk()
+    )
+    fields = (each for each in parts if isinstance(each, Field) and getattr(each.parent, "callee", None) is not each)
+    names = list(
+        dict.fromkeys(each.name for each in fields if each.name.lower() != "id" and not isinstance(each.owner, This))
+    )
+    keys = [each for each in names if project.models.self_key(each, walk.function.home.lane)] or names
+    return keys[0] if len(keys) == 1 else ""
 
 
 def steps_taken(walk: Traversal, project: Project) -> tuple[Node, Size]:

@@ -202,10 +202,12 @@ class Frameworks:
     cap_keywords: frozenset[str] = frozenset()  # `max_length`, `le`.
     schema_lists: frozenset[str] = frozenset()  # Validators of a list, given their element's: `array`, `items`.
     validated: frozenset[str] = frozenset()  # Fields of a form or serializer that hold its accepted data.
+    form_makers: Mapping[str, str] = field(default_factory=dict)  # A view's method, to the field that names its form.
     validations: str = ""  # Chains of calls that check the request against the schema that they are given.
     schema_method: str = ""  # The method that gives the schema of a request's class.
     field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
     sections: frozenset[str] = frozenset()  # Keys of a component's options whose entries all land on `this`.
+    registries: tuple[str, ...] = ()  # How the names of objects end that hand values to any file: `app.state`.
     enqueuers: str = ""  # Names of calls that run a job with their arguments: `task.delay(x)`, `enqueue(job, x)`.
     field_validators: str = ""  # Names of methods that are given one field of a form; group 1 is the field.
     deferring: str = ""  # Names of calls that run their callback later, on an empty stack.
@@ -257,6 +259,9 @@ class Lane:
     truthy_containers: bool = False  # A container as a condition asks whether it has elements.
 
     contains_method: str = ""  # The method that `x in y` runs.
+    index_method: str = ""  # The method that `x[y]` runs.
+    lazy_chains: str = ""  # Chains whose steps are lazy, though the same steps on a list are not.
+    text_searches: frozenset[str] = frozenset()  # Calls that give -1 for a text that is not found.
     raisers: frozenset[str] = frozenset()  # Functions and methods that never return: `abort`.
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # By the last part of a type's name.
     wrappers: frozenset[str] = frozenset()  # Types that stand for their first argument: `Promise`, `Optional`.

@@ -38,6 +38,7 @@ class Stall:
     doubt: str = ""
     closed_by: str = ""
     input: Node | None = None  # The value that must come from outside for it to happen.
+    text: Node | None = None  # The text that must come from outside for it to happen.
     needs_zero: bool = True  # Whether a lower bound on that value rules it out.
 
 

@@ -47,7 +47,8 @@ def _of_generator(use: Use, project: Project) -> Iterator[Candidate]:
 
 def _of_product_function(site: Node, source: Node, project: Project) -> Iterator[Candidate]:
     """A product function is harmless or not by what each caller gives it."""
-    definitions = source.variable.definitions if isinstance(source, Name) and source.variable else ()
+    viewed = project.costs.viewed(source)
+    definitions = viewed.variable.definitions if isinstance(viewed, Name) and viewed.variable else ()
     parameter = next((each.node for each in definitions if isinstance(each.node, Parameter)), None)
     callers = project.calls.callers(parameter.scope) if parameter else ()
     given = [(call, argument_for(call, parameter)) for call in callers if parameter and not parameter.scope.holds(call)]

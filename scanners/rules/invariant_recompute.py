@@ -119,7 +119,6 @@ def _is_only_read(node: Node, project: Project) -> bool:
     is_asked = (membership is not None and membership[0] is node) or (
         use is not None and use.subject is node and use.op in _READS
     )
-    is_indexed = (
-        isinstance(parent, Index) and parent.owner is node and not project.storage.changes(parent.parent or parent)
-    )
+    changed = (each.target for each in project.storage.changes(parent.parent or parent))
+    is_indexed = isinstance(parent, Index) and parent.owner is node and not any(map(parent.holds, changed))
     return is_asked or is_indexed or project.library.measured(parent) is node

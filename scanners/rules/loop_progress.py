@@ -1,6 +1,6 @@
 """RC-4: a loop can go round without coming nearer to its exit.
 
-Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, redraw.
+Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, redraw, unfound.
 """
 
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from scanners.facts.flow import atoms, enclosing_conditions, is_endless, loops_a
 from scanners.facts.idling import idle_path
 from scanners.facts.library import Use, number_in
 from scanners.facts.project import Project
+from scanners.facts.searches import unchecked_search
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, If, Loop, Name, Node, Parameter, Slice, Unary
@@ -28,7 +29,7 @@ Found = tuple[str, Stall, str, str]
 def find(unit: Function, project: Project) -> Iterator[Candidate]:
     for loop in unit.home.nodes_of(unit):
         if isinstance(loop, Loop) and loop.source is None:
-            checks = (_cursor, _refetch, _step, _climb, _redraw, _trimming, _idle)
+            checks = (_cursor, _refetch, _step, _climb, _redraw, _trimming, _unfound, _idle)
             for shape, stall, message, fix in (each for check in checks for each in check(loop, project)):
                 yield Candidate("RC-4", shape, loop, stall, message, fix, _TEST, loop)
 
@@ -63,12 +64,17 @@ def _step(loop: Loop, project: Project) -> Iterator[Found]:
     if sides is None or _has_other_exit(loop):
         return
     left, op, right = sides
+    left, right = (
+        each.left if isinstance(each, Binary) and each.op in "+-" and op != "!=" else each for each in (left, right)
+    )
     for counter, end in ((left, right), (right, left)):
         writes = _writes_in(loop, counter, project) if isinstance(counter, Name) else []
+        writes = [each for each in writes if isinstance(each.node, Assign)]  # `at = at.add(step)` is one write.
         advance = _advance(writes[0], project) if len(writes) == 1 and not _writes_in(loop, end, project) else None
         if advance is None:
             continue
         (how, step), site = advance, writes[0].node
+        step = _steady_part(step, loop, project)
         amount = number_in(step)
         if (
             op == "!="
@@ -111,6 +117,14 @@ def _step(loop: Loop, project: Project) -> Iterator[Found]:
             )
 
 
+def _steady_part(step: Node, loop: Loop, project: Project) -> Node:
+    """`size` in `taken = min(left, size)`: if that is zero, so is every step."""
+    values = list(project.sizes.origins.literals(step))
+    least = project.library.does(values[0], Op.MIN) if len(values) == 1 else None
+    steady = [each for each in least.inputs if not project.variance.varies(each, loop)] if least else []
+    return steady[0] if len(steady) == 1 else step
+
+
 def _may_start_past(counter: Node, end: Node, loop: Loop, project: Project) -> bool:
     """Whether both ends of a count are variables that the function never puts in order."""
     definitions = project.flow.reaching(counter) if isinstance(counter, Name) and isinstance(end, Name) else ()
@@ -129,7 +143,7 @@ def _advance(write: Write, project: Project) -> tuple[str, Node] | None:
         return assign.op, value
     if isinstance(value, Binary) and value.op in ("+", "-", "*") and project.storage.same(value.left, write.target):
         return value.op, value.right
-    use = project.library.does(value, Op.PLUS)
+    use = project.library.does(value, Op.PLUS, Op.ADD)
     return (
         ("+", use.operand)
         if use and use.subject and use.operand and project.storage.same(use.subject, write.target)
@@ -211,6 +225,13 @@ def _trimming(loop: Loop, project: Project) -> Iterator[Found]:
             message = f"Only {quote(cuts[0])} shortens {quote(writes[0].target)}: once it is empty, the loop stalls."
             stall = Stall(cuts[0], doubt="that the other parts alone can be too long")
             yield "idle-path", stall, message, "Cut to the allowed length in one step."
+
+
+def _unfound(loop: Loop, project: Project) -> Iterator[Found]:
+    if found := unchecked_search(loop, project):
+        search, position, text = found
+        message = f"If {quote(search)} finds nothing, its -1 sends {quote(position)} back, and the loop never ends."
+        yield "unfound", Stall(search, text=text), message, "Leave the loop, or refuse the text, when it is not found."
 
 
 def _idle(loop: Loop, project: Project) -> Iterator[Found]:

@@ -7,8 +7,9 @@ from scanners.facts.project import Project
 from scanners.facts.roots import starts_at_root
 from scanners.facts.size import Origin, Size
 from scanners.facts.traversals import Traversal
-from scanners.facts.walked import column_of, follows_own_table, is_supplied, shape_check, source_of
+from scanners.facts.walked import column_of, filing_key, follows_own_table, is_supplied, shape_check, source_of
 from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Function
 from scanners.model import Place
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, where
@@ -20,15 +21,16 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         control = "depth cap" if guard.kind == "depth" else "visited set"
         return judgement.close("refuted", f"it has a {control} (§ 13)", guard.place)
     broken = walk.guard("broken")
-    if not broken and (memo := walk.guard("memo")):
+    source = source_of(walk, project)
+    if not broken and (memo := walk.guard("memo")) and not (source.is_sent and walk.edge == "reference"):
         return judgement.close("hardening", "a memo shows that the graph is taken to have no cycles", memo.place)
     is_broken = broken is not None and broken.expects_cycles and broken.is_sure
-    source = source_of(walk, project)
     is_stored = source.stored or walk.is_queried or bool(walk.key and project.models.self_key(walk.key, lane))
     if walk.branches and (is_stored or source.origin is Origin.DATA) and (root := starts_at_root(walk, project)):
         return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
     if is_stored:
-        return judge_stored_key(judgement, walk.key or column_of(source), [lane], project, is_broken)
+        key = walk.key or column_of(source) or filing_key(walk, project)
+        return judge_stored_key(judgement, key, [lane], project, is_broken, walk.function.unit)
     if broken and is_broken:
         return judgement.cite("cap", broken.place, broken.flaw)
     if check := shape_check(walk):
@@ -45,7 +47,12 @@ def judge(walk: Traversal, project: Project) -> Judgement:
 
 
 def judge_stored_key(
-    judgement: Judgement, field: str, lanes: Iterable[Lane], project: Project, is_broken: bool = False
+    judgement: Judgement,
+    field: str,
+    lanes: Iterable[Lane],
+    project: Project,
+    is_broken: bool = False,
+    walker: Function | None = None,
 ) -> Judgement:
     """A cycle in stored rows needs a write that nothing checks, unless a broken guard shows that one is expected."""
     write = None
@@ -55,7 +62,7 @@ def judge_stored_key(
             judgement.places.append(Place("cap", key.path, key.line))
             return judgement.close("refuted", "a tree library keeps these rows free of cycles")
         field = key.field if key else field
-        if check := cycle_check(field, lane, project):
+        if check := cycle_check(field, lane, project, walker):
             return judgement.close("hardening", f"`{check.qualified_name}` refuses a cycle at write time", check)
         write = write or unchecked_write(field, lane, project)
     if write is not None:

@@ -10,9 +10,10 @@ from scanners.facts.project import Project
 from scanners.facts.provenance import Frame
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
-from scanners.lanes.tables import Op, Walk
+from scanners.lanes.tables import Op
 from scanners.lanes.tree import Field, Loop, Name, Node
 from scanners.rules.candidate import quote
+from scanners.verdict.categories import has_few_entries, is_keyed_by_enum
 from scanners.verdict.containers import closed_by_kind, is_untyped
 from scanners.verdict.judgement import Judgement, number
 
@@ -34,8 +35,10 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
     if closed := closed_by_kind(repeat, project) or _closed_by_subject(repeat, project):
         return closed
     judgement, subject = Judgement(), repeat.operation.subject
-    if _is_keyed_by_enum(repeat, project):
+    if is_keyed_by_enum(repeat, project):
         return judgement.close("hardening", f"{quote(subject)} is searched by an enum, which has few values")
+    if repeat.operation.shape != "bucket" and has_few_entries(project.costs.viewed(subject), project):
+        return judgement.close("hardening", f"{quote(subject)} has one entry for each of a few categories")
     sides = _worst_sides(repeat, project)
     judgement.weigh(sides.looped, sides.outer)
     if sides.looped.text != subject.text or sides.outer.bound != sides.inner.bound:
@@ -52,16 +55,6 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         return judgement.close("refuted", "both sides are capped, within the budget (§ 1)")
     judgement.is_capped = sides.either_is(Origin.CAPPED)
     return _doubted(judgement, sides, repeat, project)
-
-
-def _is_keyed_by_enum(repeat: Repeat, project: Project) -> bool:
-    operation = repeat.operation
-    sides = (project.library.comparison(each) for each in operation.node.walk() if operation.cost == "rebuild")
-    keys = [operation.key] if operation.cost == "scan" else [each[2] for each in sides if each]
-    iteration = operation.node.iteration if isinstance(operation.node, Loop) else None
-    is_search = operation.cost == "scan" or (iteration is not None and iteration.walk in (Walk.FIND, Walk.TEST))
-    owner = project.types.declared(keys[0]).cls if is_search and len(keys) == 1 and keys[0] else None
-    return owner is not None and owner.form == "enum"
 
 
 def _judge_constant_cost(repeat: Repeat, project: Project) -> Judgement:
@@ -149,17 +142,18 @@ def _doubted(judgement: Judgement, sides: Sides, repeat: Repeat, project: Projec
             return judgement.close("unreviewed", f"{subject} may be any container")
         judgement.doubts.append(f"that {subject} is a list")
     judgement.doubts += [f"that {name} gets large" for name in loose[: 1 if repeat.relation == "grown" else 2]]
-    judgement.doubts += _doubts_of_shape(sides, repeat)
+    judgement.doubts += _doubts_of_shape(sides, repeat, project)
     if is_assumed:
         del judgement.doubts[1:]  # The user has vouched for reach and size, so these are one question about the input.
     return judgement
 
 
-def _doubts_of_shape(sides: Sides, repeat: Repeat) -> Iterator[str]:
+def _doubts_of_shape(sides: Sides, repeat: Repeat, project: Project) -> Iterator[str]:
     operation, is_callers = repeat.operation, sides.either_is(Origin.CALLER)
     is_self_fed = repeat.relation != "fixed" or sides.outer.place is sides.inner.place
     if operation.shape == "bucket":
-        yield f"that many items share one entry of {quote(operation.subject)}"
+        if not has_few_entries(operation.subject, project):
+            yield f"that many items share one entry of {quote(operation.subject)}"
     elif is_callers and not is_self_fed:
         yield "that a caller makes both collections large at once"
     is_written_out = isinstance(operation.node, Loop) and operation.node.iteration is None

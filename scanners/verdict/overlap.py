@@ -5,6 +5,7 @@ from scanners.facts.size import Origin
 from scanners.facts.traversals import Traversal
 from scanners.facts.walked import source_of, steps_taken
 from scanners.lanes.tree import Name, Node, Parameter
+from scanners.rules.candidate import quote
 from scanners.verdict.cycles import judge_supply
 from scanners.verdict.judgement import Judgement, number
 
@@ -21,7 +22,9 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         judgement.weigh(counter, size)
         if size.origin is Origin.CODE or (size.bound is not None and size.bound <= _SAFE_EXPONENT):
             return judgement.close("refuted", "the argument is small (§ 29)")
-        if size.origin is Origin.PER_ELEMENT or (size.origin is Origin.CAPPED and size.bound is None):
+        if size.origin is Origin.PER_ELEMENT and size.stored:
+            judgement.doubts.append(f"that {quote(counter)} passes {_SAFE_EXPONENT}")
+        elif size.origin is Origin.PER_ELEMENT or (size.origin is Origin.CAPPED and size.bound is None):
             return judgement.close("hardening", "the argument is bounded, by a value that the code does not show")
         judgement.summary = f"exponential in up to {number(size.bound)} steps" if size.bound else "exponential"
         judgement.is_capped = size.bound is not None
@@ -29,9 +32,14 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if (depth := walk.guard("depth")) and _is_shallow(depth.place, project):
         return judgement.close("refuted", "the depth cap is too low for paths to multiply (§ 29)", depth.place)
     if walk.guard("path", "depth"):
+        key = project.models.self_key(walk.key, walk.function.home.lane)
+        source = source_of(walk, project) if key is None and not walk.is_queried else None
+        is_data = source is None or (source.origin is Origin.DATA and (source.stored or source.is_sent))
+        if is_data and (walk.lists_its_links or (key is not None and key.has_many_parents)):
+            judgement.summary = "users set the links, and each shared node doubles the paths below it"
+            return judgement
         judgement.doubts.append("that many paths lead to one node")
-        is_stored = walk.is_queried or project.models.self_key(walk.key, walk.function.home.lane) is not None
-        return judgement if is_stored else judge_supply(judgement, walk, source_of(walk, project), project)
+        return judge_supply(judgement, walk, source, project) if source else judgement
     judgement.doubts.append("that the input nests twenty deep")
     return judgement
 

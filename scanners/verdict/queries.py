@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from scanners.facts.project import Project
 from scanners.facts.reach import Reach
 from scanners.lanes import SQL, lane_name
+from scanners.lanes.module import Module
 from scanners.lanes.sql import RecursiveQuery, recursive_queries
 from scanners.model import SHOWN, Fix, Place, Proof, Row, Span, Target
 from scanners.rules.cycle_walk import SETTLING_TEST
@@ -59,12 +60,9 @@ def _reach(query: RecursiveQuery, path: str, judgement: Judgement, project: Proj
         return reach_of(unit, judgement, project)
     name = query.routine
     if module and not name:  # A constant: whoever names it runs it.
-        holders = (
-            each
-            for each in module.variables.values()
-            if any(one.node.start <= query.start < one.node.end for one in each.definitions)
-        )
-        name = next((each.name for each in holders), "")
+        name = _holder(module, query.start)
+    elif not name and not is_migration(path):
+        name = _name_of_file(path, project)
     if is_migration(path) and not name:
         judgement.close("hardening", "it runs once, in a migration")
         return None
@@ -79,6 +77,25 @@ def _reach(query: RecursiveQuery, path: str, judgement: Judgement, project: Proj
     if not project.options.assume_reachable:
         judgement.doubts.append("that a route or job runs it")
     return None
+
+
+def _holder(module: Module, offset: int) -> str:
+    """The top-level variable whose definition lies around the offset."""
+    variables = module.variables.values()
+    return next(
+        (each.name for each in variables if any(one.node.start <= offset < one.node.end for one in each.definitions)),
+        "",
+    )
+
+
+def _name_of_file(path: str, project: Project) -> str:
+    """What code calls a file of SQL: the constant that it is read into, or else the file's own name."""
+    file_name = path.rpartition("/")[2]
+    stem = file_name.partition(".")[0]
+    for module in (each for lane in project.lanes for each in project.modules_with(stem, lane, re.escape(file_name))):
+        at = module.source.find(file_name.encode(errors="surrogateescape"))
+        return stem if module.unit_at(at) else _holder(module, at)
+    return ""
 
 
 def _redefinition(routine: str, path: str, project: Project) -> str | None:

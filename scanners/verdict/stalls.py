@@ -24,6 +24,8 @@ def judge(stall: Stall, project: Project) -> Judgement:
     if stall.closed_by:
         return judgement.close("refuted", stall.closed_by, stall.evidence)
     judgement.cite("operation", stall.evidence)
+    if stall.text is not None:
+        return _judge_text(stall.text, judgement, project)
     if stall.input is None:
         return judgement
     origin = stall.input
@@ -46,6 +48,15 @@ def judge(stall: Stall, project: Project) -> Judgement:
         judgement.doubts.append(f"that {quote(stall.input)} can be stored as zero")
         return judgement
     return judgement.close("hardening", f"no user or row was seen to set {quote(stall.input)}")
+
+
+def _judge_text(text: Node, judgement: Judgement, project: Project) -> Judgement:
+    size = project.sizes.of(text)
+    if size.origin is Origin.CODE:
+        return judgement.close("refuted", f"{quote(text)} is set by the code", size.place)
+    if size.origin is Origin.UNKNOWN:
+        judgement.doubts.append(f"that {quote(text)} can lack the closing mark")
+    return judgement.cite("source", size.place, size.why)
 
 
 def _is_positive(constraint: Constraint) -> bool:

@@ -9,6 +9,7 @@ from scanners.facts.size import Origin
 from scanners.lanes.tree import Function
 from scanners.model import Status
 from scanners.rules.candidate import quote
+from scanners.scope import is_tool
 from scanners.verdict.judgement import Judgement
 
 STRENGTH: dict[Status, int] = {
@@ -36,18 +37,25 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     via = max((size.via for _, size in judgement.sizes if size.origin is not Origin.CALLER), key=len, default=())
     # A job or a component is run by its own machinery, whoever supplies its data.
     callees = (function, *map(runner, via))
-    via = via[: next((at for at, each in enumerate(callees) if project.entries.of(each)), len(via))]
+    via = via[: next((at for at, each in enumerate(callees) if _is_in_entry(each, project)), len(via))]
     outer = project.reach.of(runner(via[-1])) if via else None
     reach = replace(outer, hops=(*outer.hops, *reversed(via))) if outer else project.reach.of(function)
     if project.options.assume_reachable:
         return reach
     if reach is None and project.reach.is_uncalled(function):
         judgement.close("hardening", "no production code calls it")
+    elif reach is None and is_tool(function.home.path):
+        judgement.close("hardening", "it is part of a tool that no route or job runs")
     elif reach is None:
         judgement.doubts.append("that a route, job or page reaches it")
     elif reach.guessed:
         judgement.doubts.append(f"that {reach.entry.label} reaches it: one call was matched by name alone")
     return reach
+
+
+def _is_in_entry(function: Function, project: Project) -> bool:
+    around = (each for each in function.ancestors() if isinstance(each, Function) and each is not each.home.main)
+    return any(map(project.entries.of, (function, *around)))
 
 
 def status_of(judgement: Judgement) -> Status:

@@ -322,3 +322,44 @@ def test_an_injected_field_may_share_its_name_with_a_method():
         }
     """
     assert_marks({"src/Controller.php": source})
+
+
+ORDERS = """
+    from .models import Order, User
+
+    class Reports:
+        def %s(self):
+            ids = [user.id for user in User.objects.all()]
+            return [order for order in Order.objects.all() if order.user_id in ids]  # want CX-1 %s
+"""
+
+
+def test_a_service_is_found_in_the_applications_shared_state():
+    assert_marks(
+        {
+            "shop/reports.py": ORDERS % ("run", "finding"),
+            "shop/main.py": "from .reports import Reports\napp.state.orders, app.state.name = Reports(), 'shop'\n",
+            "shop/routes.py": "\n@router.get('/')\ndef index(request: Request):\n    return request.app.state.orders.run()\n",
+        }
+    )
+
+
+def test_the_only_call_of_a_rare_name_is_meant_if_the_class_is_made():
+    route = "from .reports import Reports\n%s\n@app.get('/')\ndef index():\n    find().unowned_orders()\n"
+    assert_marks({"shop/reports.py": ORDERS % ("unowned_orders", "finding"), "shop/app.py": route % "add(Reports())"})
+    assert_marks({"shop/reports.py": ORDERS % ("unowned_orders", "unconfirmed"), "shop/app.py": route % ""})
+
+
+def test_jobs_named_in_a_string_or_started_with_the_server_but_no_tool():
+    job = """
+        from .models import Order, User
+
+        def tidy():
+            ids = [user.id for user in User.objects.all()]
+            return [order for order in Order.objects.all() if order.user_id in ids]  # want CX-1 %s
+    """
+    route = "\n@app.post('/')\ndef start():\n    %s\n"
+    assert_marks({"shop/jobs.py": job % "medium", "shop/app.py": route % "queue.enqueue('shop.jobs.tidy')"})
+    start = "from .jobs import tidy\napp.on_startup.append(tidy)\n"
+    assert_marks({"shop/jobs.py": job % "medium", "shop/app.py": start + route % "pass"})
+    assert_marks({"tools/tidy.py": job % "hardening" + "\n        tidy()\n", "shop/app.py": route % "pass"})

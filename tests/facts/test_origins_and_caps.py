@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.rules.apps import typescript_route
 from tests.snippets import assert_marks, report_of
 
 
@@ -483,3 +484,53 @@ def test_a_reference_table_rarely_grows(rows):
 
 def test_rows_selected_by_a_list_of_unique_values():
     assert python_view("User.objects.filter(email__in=request.POST.getlist('emails')[:20])") == ["refuted"]
+
+
+def test_a_serializers_cap_holds_through_the_view_and_through_a_helper():
+    assert_marks(
+        {
+            "shop/views.py": """
+            from rest_framework import generics, serializers
+            from .models import Order
+
+            class Few(serializers.Serializer):
+                codes = serializers.ListField(max_length=30)
+
+            class Any(serializers.Serializer):
+                codes = serializers.ListField()
+
+            def accepted(form_class, data):
+                form = form_class(data=data)
+                form.is_valid(raise_exception=True)
+                return form.validated_data
+
+            class Search(generics.GenericAPIView):
+                serializer_class = Few
+
+                def get(self, request):
+                    form = self.get_serializer(data=request.data)
+                    return [row for row in self.get_object().orders.all() if row.code in form.validated_data["codes"]]
+
+                def put(self, request):
+                    codes = accepted(Few, request.data)["codes"]
+                    return [each for each in self.get_object().orders.all() if each.code in codes]
+
+                def post(self, request):
+                    codes = accepted(Any, request.data)["codes"]
+                    return [each for each in self.get_object().orders.all() if each.code in codes]  # want CX-1
+        """
+        }
+    )
+
+
+def test_a_validator_that_is_given_the_value_first():
+    helpers = """
+        import Joi from 'joi';
+        const few = Joi.object({ ids: Joi.array().max(20) }), any = Joi.object({ ids: Joi.array() });
+    """
+    body = """
+        const capped = Joi.attempt(req.body, few), open = Joi.attempt(req.body, any);
+        orders.filter((order) => capped.ids.includes(order.id));
+        orders.filter((order) => open.ids.includes(order.id)); // want CX-1
+    """
+    typescript_route(body, helpers)

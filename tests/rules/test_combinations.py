@@ -1,3 +1,4 @@
+from tests.rules.apps import typescript_route
 from tests.snippets import assert_marks
 
 
@@ -95,3 +96,16 @@ def test_a_power_set_and_a_recursive_product():
     """
         }
     )
+
+
+def test_a_product_of_a_records_values_is_judged_where_it_is_cut():
+    helpers = """
+        function expand(choices) {
+          let made = [''];
+          for (const [name, options] of Object.entries(choices)) {
+            made = made.flatMap((start) => options.map((option) => `${start}${name}=${option}`));
+          }
+          return made;
+        }
+    """
+    typescript_route("res.json(expand(req.body.choices).slice(0, 60)); // want CX-6", helpers)

@@ -89,7 +89,7 @@ def test_a_copied_bucket_depends_on_how_many_share_it():
     typescript_route("""
         const byUser = new Map(), byState = {};
         for (const o of orders) byUser.set(o.userId, [...(byUser.get(o.userId) ?? []), o]); // want CX-2 unconfirmed
-        for (const o of orders) byState[o.state] = [...(byState[o.state] || []), o]; // want CX-2 unconfirmed
+        for (const o of orders) byState[o.state] = [...(byState[o.state] || []), o]; // want CX-2
     """)
 
 
@@ -101,3 +101,16 @@ def test_a_persistent_accumulator():
         """,
         "import { List } from 'immutable';",
     )
+
+
+def test_a_page_does_not_bound_what_all_pages_add_up_to():
+    typescript_route("""
+        let file = Buffer.from(''), after = 0, page;
+        do {
+          page = await prisma.order.findMany({ where: { id: { gt: after } }, take: 40 });
+          for (const order of page) {
+            file = Buffer.concat([file, Buffer.from(order.line)]); // want CX-2
+            after = order.id;
+          }
+        } while (page.length === 40);
+    """)

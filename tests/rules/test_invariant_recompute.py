@@ -97,3 +97,25 @@ def test_a_find_with_a_range_is_not_the_lists_own():
         const { blocks, marks } = req.body;
         for (const block of blocks) send(marks.find(block.from, block.to, (mark) => mark.open));
     """)
+
+
+def test_an_index_that_is_rebuilt_to_be_read_once():
+    typescript_route("""
+        for (const order of orders) {
+          const byId = Object.fromEntries(users.map((user) => [user.id, user])); // want CX-4
+          const user = byId[order.userId];
+          res.write(user.name);
+        }
+    """)
+
+
+def test_a_tally_by_category_stays_small():
+    python_job("""
+        by_status, by_user = {}, {}
+        for order in orders:
+            by_status[order.status] = order.total
+            print(max(by_status.values()))
+        for order in orders:
+            by_user[order.user_id] = order.total
+            print(max(by_user.values()))  # want CX-4
+    """)

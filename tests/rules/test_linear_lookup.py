@@ -171,3 +171,33 @@ def test_a_visited_list_in_a_recursion():
     """
         }
     )
+
+
+def test_a_sort_key_that_searches():
+    python_job("""
+        orders.sort(key=lambda order: ids.index(order.user_id))  # want CX-1
+        rank = {each: at for at, each in enumerate(ids)}
+        orders.sort(key=lambda order: rank.get(order.user_id))
+    """)
+
+
+def test_a_search_behind_an_index_operator():
+    helpers = """
+        @dataclass
+        class Directory:
+            people: list
+
+            def __getitem__(self, key):
+                return next(each for each in self.people if each.id == key)  # want CX-1
+    """
+    python_job("directory = Directory(users)\nreturn [directory[order.user_id] for order in orders]", helpers)
+
+
+def test_a_map_that_makes_its_entries_on_first_use_grows():
+    python_job("""
+        from collections import defaultdict
+        groups = defaultdict(list)
+        for order in orders:
+            groups[order.user_id].append(order)
+        return [key for key in groups if key in ids]  # want CX-1
+    """)

@@ -242,3 +242,71 @@ def test_a_negated_test_of_equality():
 def test_a_wait_lets_other_tasks_change_the_object():
     source = "export class Mutex { async lock() { while (this.held) { await this.held; } } }"
     assert_marks({"src/index.ts": source}, assume_reachable=True)
+
+
+def test_a_zero_step_behind_a_sum_or_a_minimum():
+    typescript_route("""
+        const size = Number(req.query.size), end = Number(req.query.end);
+        let at = 0, left = end;
+        while (at + size <= end) at += size; // want RC-4
+        while (left > 0) { // want RC-4
+          const taken = Math.min(left, size);
+          left -= taken;
+        }
+        while (left > 0) left -= Math.min(left, 24);
+        for (let day = dayjs(); !day.isAfter(req.query.until); day = day.add(size, 'day')) res.write(day); // want RC-4
+        for (let day = dayjs(); !day.isAfter(req.query.until); day = day.add(1, 'day')) res.write(day);
+    """)
+
+
+def test_a_search_that_finds_nothing_sends_the_position_back():
+    typescript_route("""
+        const text = req.body.text;
+        let at = 0;
+        while (at < text.length) { // want RC-4
+          const close = text.indexOf('}', at);
+          res.write(text.slice(at, close));
+          at = close + 1;
+        }
+        while (at < text.length) {
+          const close = text.indexOf('}', at);
+          if (close < 0) break;
+          at = close + 1;
+        }
+        while (at < text.length) {
+          if (!text.includes('}', at)) break;
+          at = text.indexOf('}', at) + 1;
+        }
+    """)
+
+
+def test_a_search_in_the_test_stalls_unless_it_moves_itself_on():
+    typescript_route("""
+        const text = req.body.text;
+        let from = 0, open = 0;
+        while ((open = text.indexOf('{', from)) !== -1) { // want RC-4
+          if (text[open - 1] === '!') continue;
+          from = open + 1;
+        }
+        while ((open = text.indexOf('{', open + 1)) !== -1) {
+          if (text[open - 1] === '!') continue;
+          res.write(open);
+        }
+    """)
+
+
+def test_a_lazy_query_that_a_skipped_row_keeps_matching():
+    python_job("""
+        due = Order.objects.filter(reminded=False)
+        while due.exists():  # want RC-4
+            for order in due[:100]:
+                if not order.phone:
+                    continue
+                order.reminded = True
+                order.save()
+        unsent = Order.objects.filter(sent=False)
+        while unsent.exists():
+            for order in unsent[:100]:
+                order.sent = True
+                order.save()
+    """)

@@ -55,3 +55,14 @@ def test_a_tail_copied_to_read_its_start():
                     return order
         """,
     )
+
+
+def test_dropping_a_small_batch_copies_the_rest():
+    python_job("""
+        while orders:
+            send(orders[:10])
+            orders = orders[10:]  # want CX-3
+        while users:
+            send(users[:1000])
+            users = users[1000:]
+    """)

@@ -339,7 +339,7 @@ def test_a_shared_node_walked_once_per_path():
         function cost(name, parts, path = new Set()) {
           if (path.has(name)) throw new Error('cycle');
           const below = new Set([...path, name]);
-          return parts[name].reduce((sum, part) => sum + cost(part, parts, below), 1); // want RC-3 unconfirmed
+          return parts[name].reduce((sum, part) => sum + cost(part, parts, below), 1); // want RC-3
         }
         app.post('/cost', (req, res) => cost(req.body.name, req.body.parts));
     """
@@ -382,7 +382,7 @@ def test_a_depth_cap_does_not_stop_paths_from_multiplying():
             "server.js": """
         function longest(tasks, name, depth = 0) {
           if (depth > 40) throw new Error('too deep');
-          return Math.max(...tasks[name].needs.map((need) => longest(tasks, need, depth + 1))); // want RC-3 unconfirmed
+          return Math.max(...tasks[name].needs.map((need) => longest(tasks, need, depth + 1))); // want RC-3
         }
         function thread(replies, id, levels = 40) {
           if (!levels) return [];

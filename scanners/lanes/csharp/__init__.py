@@ -28,6 +28,7 @@ LANE = Lane(
     copied_by_append=(Kind.STRING,),
     extension_methods=r"\(\s*(\[\w+\] )?this \w",
     local_functions=r" (?<=[\w>\]?] )(?<!new )(\w+)\([^;{}()]*\)\s*(?:\{|=>)| (\w+) = \(?[\w, ]*\)? =>",
+    text_searches=words("IndexOf IndexOfAny"),
     kinds=library.KINDS,
     wrappers=words("Task ValueTask Nullable ActionResult Lazy"),
     length_fields=words("Count Length"),

@@ -2,7 +2,7 @@
 
 from scanners.lanes.go import imports, library, lowering
 from scanners.lanes.go.frameworks import FRAMEWORKS
-from scanners.lanes.tables import Kind, Lane, Primitives
+from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
     name="go",
@@ -29,6 +29,7 @@ LANE = Lane(
     slices_copy=False,
     copied_by_append=(Kind.STRING,),
     local_functions=r"\n[ \t]+(\w+) = func\(",
+    text_searches=words("Index IndexByte IndexRune IndexAny"),
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,

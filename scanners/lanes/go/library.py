@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scanners.lanes.tables import Api, Iteration, Kind, Op, Walk, spelled
+from scanners.lanes.tables import RECEIVER, Api, Iteration, Kind, Op, Walk, spelled
 
 KINDS = spelled(
     {
@@ -39,6 +39,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Text String Error": Api(Op.TEXT, arity=0, returns=Kind.STRING),
         "Equal EqualFold": Api(Op.EQUALS, arity=1),
         "Before": Api(Op.LESS, arity=1),
+        "After": Api(Op.LESS, 0, RECEIVER, arity=1),
         "Wait Accept Recv Receive ReadMessage FetchMessage Poll BLPop BRPop ReadFrom": Api(Op.WAIT),
         "Debug Debugf Info Infof Warn Warnf Errorf Printf Println Lock Unlock RLock RUnlock MatchString": Api(Op.PURE),
     }

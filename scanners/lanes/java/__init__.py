@@ -25,6 +25,7 @@ LANE = Lane(
     overloads=True,
     getter_field=library.getter_field,
     copied_by_append=(Kind.STRING,),
+    text_searches=words("indexOf"),
     kinds=library.KINDS,
     wrappers=words("Optional Mono CompletableFuture CompletionStage Future Uni ResponseEntity AtomicReference"),
     length_fields=words("length"),

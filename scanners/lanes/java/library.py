@@ -1,6 +1,6 @@
 """What Java's collections, streams, Guava and Apache Commons do, and cost."""
 
-from scanners.lanes.tables import Api, Iteration, Kind, Op, Walk, spelled
+from scanners.lanes.tables import RECEIVER, Api, Iteration, Kind, Op, Walk, spelled
 
 LISTS = "ArrayList CopyOnWriteArrayList Vector Stack"
 DEQUES = "ArrayDeque LinkedList PriorityQueue ConcurrentLinkedQueue ConcurrentLinkedDeque LinkedBlockingQueue"
@@ -81,6 +81,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "readValue readTree fromJson": Api(Op.PARSE, 0),
         "equals equalsIgnoreCase isEqual": Api(Op.EQUALS, arity=1),
         "isBefore before": Api(Op.LESS, arity=1),
+        "isAfter after": Api(Op.LESS, 0, RECEIVER, arity=1),
         "plus plusDays plusWeeks plusMonths plusYears plusHours plusMinutes plusSeconds plusMillis": Api(Op.PLUS),
         "nextInt nextLong nextDouble": Api(Op.RANDOM),
         "take await wait accept sleep acquire": Api(Op.WAIT),

@@ -27,6 +27,7 @@ LANE = Lane(
     in_tests_keys=True,
     cheap_local_append=(Kind.STRING,),
     raisers=words("throw exit"),
+    text_searches=words("indexOf"),
     kinds=library.KINDS,
     wrappers=words("Promise Readonly Partial Required NonNullable Awaited Ref ComputedRef Pick Omit Loaded"),
     boxes=words("value current"),

@@ -107,6 +107,7 @@ FRAMEWORKS = Frameworks(
     cap_keywords=words("maxItems maximum maxLength max"),
     schema_lists=words("array Array items of record"),
     sections=words("methods computed watch actions getters data state"),
+    registries=("app.locals", "res.locals", "ctx.state"),
     deferring=r"^(then|catch|finally|on|once|nextTick|addEventListener|queueMicrotask)$|^(set|request|use)[A-Z]",
     memoisers=r"(?i)memoi[sz]e|\bcomputed\b|\bcached?\b",
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scanners.lanes.tables import Api, Iteration, Kind, Op, Walk, spelled
+from scanners.lanes.tables import RECEIVER, Api, Iteration, Kind, Op, Walk, spelled
 
 KINDS = spelled(
     {
@@ -49,6 +49,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "parse parseAsync safeParse safeParseAsync validate validateAsync validateSync": Api(Op.VALIDATE),
         "equals isEqual": Api(Op.EQUALS),
         "isBefore": Api(Op.LESS),
+        "isAfter": Api(Op.LESS, 0, RECEIVER, arity=1),
         "startsWith endsWith charAt charCodeAt getTime localeCompare log debug info warn error": Api(Op.PURE),
         "then": Api(Op.THEN),
         "getAll": Api(Op.VIEW, returns=Kind.LIST, arity=1),
@@ -100,6 +101,8 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Math.max": Api(Op.MAX, 0, returns=Kind.NUMBER),
         "Number parseInt parseFloat Math.floor Math.ceil Math.round Math.abs": Api(Op.NUMBER, 0, returns=Kind.NUMBER),
         "String JSON.stringify": Api(Op.TEXT, 0, returns=Kind.STRING),
+        "joi.attempt @hapi/joi.attempt superstruct.create superstruct.mask": Api(Op.VALIDATE, 1, 0),
+        "valibot.parse valibot.parseAsync valibot.safeParse": Api(Op.VALIDATE, 0, 1),
         "JSON.parse": Api(Op.PARSE, 0),
         "RegExp Intl.DateTimeFormat Intl.NumberFormat Intl.Collator": Api(Op.COMPILE, 0),
         "Math.random lodash.random lodash.sample crypto.randomInt": Api(Op.RANDOM, 0),

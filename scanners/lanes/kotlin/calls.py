@@ -125,6 +125,8 @@ class Calls(Expressions):
     def _method(self, start: int, end: int, receiver: Node, name: str, args: Sequence[Node]) -> Node | None:
         if name == "isNotEmpty" and not args:
             return Unary(start, end, "not", method_call(start, end, receiver, "isEmpty"))
+        if name == "let" and len(args) == 1 and isinstance(args[0], Name | Field):
+            return Call(start, end, args[0], [receiver])
         if name == "coerceIn" and len(args) == 2:
             return clamped(function_call(start, end, name, receiver, *args), name, "minOf", "maxOf")
         if name == "coerceAtMost" and args:

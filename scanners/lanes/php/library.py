@@ -1,6 +1,6 @@
 """What PHP's arrays, the SPL, and Laravel's and Doctrine's collections do, and cost."""
 
-from scanners.lanes.tables import Api, Iteration, Kind, Op, Walk, spelled
+from scanners.lanes.tables import RECEIVER, Api, Iteration, Kind, Op, Walk, spelled
 
 APPEND = "[]="  # The method that `$array[] = $value` is lowered to.
 
@@ -46,6 +46,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "crossJoin": Api(Op.PRODUCT, returns=Kind.LIST, on=(Kind.LIST,)),
         "equals is eq equalTo": Api(Op.EQUALS, arity=1),
         "lt lte lessThan lessThanOrEqualTo isBefore": Api(Op.LESS),
+        "gt gte greaterThan greaterThanOrEqualTo isAfter": Api(Op.LESS, 0, RECEIVER, arity=1),
         "addDays addHours addMinutes addSeconds addWeeks addMonths": Api(Op.PLUS),
         "wait blpop brpop": Api(Op.WAIT),
         "debug info warning error": Api(Op.PURE),

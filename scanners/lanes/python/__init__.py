@@ -8,7 +8,7 @@ LANE = Lane(
     name="python",
     lower=lowering.lower,
     locate=imports.locate,
-    loop_words=r"for [^\n]*\bin\b|while\b|sum\(|product\(|permutations\(|combinations\w*\(|powerset\(",
+    loop_words=r"for [^\n]*\bin\b|while\b|key=lambda|sum\(|product\(|permutations\(|combinations\w*\(|powerset\(",
     before_method=r"def\s+",
     getters=r"def +([\w\x80-\xff]+)",
     primitives=Primitives(
@@ -28,6 +28,8 @@ LANE = Lane(
     cheap_local_append=(Kind.STRING,),
     truthy_containers=True,
     contains_method="__contains__",
+    index_method="__getitem__",
+    text_searches=words("find"),
     raisers=words("abort exit"),
     kinds=library.KINDS,
     wrappers=words("Mapped Final ClassVar Awaitable Required NotRequired Type type"),

@@ -1,6 +1,6 @@
 """Python's web frameworks, job queues, ORMs and validators."""
 
-from scanners.lanes.tables import EntryRule, Frameworks, words
+from scanners.lanes.tables import EntryRule, Frameworks, spelled, words
 
 _VERBS = "get|post|put|patch|delete|head|options"
 _INJECTED = (
@@ -8,7 +8,7 @@ _INJECTED = (
 )
 _MANAGER = (
     r"(\.objects|\._default_manager|\._base_manager|"
-    r"\w\.\w+_set(?=\.(all|filter|exclude|order_by|values)\b)|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
+    r"[\w)]\.\w+_set(?=\.(all|filter|exclude|order_by|values)\b)|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
 )
 _STEPS = r"(\.\w+\(\))*"
 
@@ -54,6 +54,8 @@ FRAMEWORKS = Frameworks(
             inputs=r": *(list|List|dict|Dict|Sequence)",
         ),
         EntryRule("job", "task", base=r"(Task|Job|JobRunner|Consumer)$", name=r"^(run|perform|receive\w*|do)$"),
+        EntryRule("job", "start-up task", registrar=r"\.(cleanup_ctx|on_startup)\.append$|^fastapi\.FastAPI$"),
+        EntryRule("job", "start-up task", decorator=r"\.(on_event\(\)|before_serving)$"),
         EntryRule("job", "job", registrar=r"\.(enqueue|enqueue_at|enqueue_in|add_job|add_task|basic_consume|do)$"),
     ),
     application=rf"\n *@\w+\.({_VERBS}|route|task)\(|\n@(shared_task|\w+\.task)\b|\nurlpatterns *\+?=|\.add_routes\(",
@@ -66,7 +68,7 @@ FRAMEWORKS = Frameworks(
     default_body_limit=r"(?i)\b(django|aiohttp)\b",
     queries=rf"{_MANAGER}{_STEPS}$|\.(values_list|select_related|prefetch_related|order_by|filter_by|exclude)\(\)$"
     r"|\.(scalars|fetchall|fetchmany|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
-    r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|\w\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
+    r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|[\w)]\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
     r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$",
     lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
     rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object(_or_404)?\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
@@ -99,6 +101,8 @@ FRAMEWORKS = Frameworks(
     relation_queries=words("remove"),
     schema_lists=words("ListField ListSerializer List conlist"),
     validated=words("validated_data cleaned_data"),
+    form_makers=spelled({"get_serializer serializer_class": "serializer_class", "get_form form_class": "form_class"}),
+    registries=("app", "app.state", "app.extensions", "request.state"),
     enqueuers=r"^(delay|enqueue|add_task)$",
     field_validators=r"^validate_(\w+)$",
     deferring=r"^(call_(soon|later|at)|add_done_callback|add\w*back|on_commit|submit|Timer)",

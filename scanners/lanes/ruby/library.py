@@ -1,6 +1,6 @@
 """What Ruby's containers and Active Support do, and cost."""
 
-from scanners.lanes.tables import Api, Iteration, Kind, Op, Walk, spelled
+from scanners.lanes.tables import RECEIVER, Api, Iteration, Kind, Op, Walk, spelled
 
 KINDS = spelled(
     {
@@ -66,6 +66,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "humanize titleize inspect strftime": Api(Op.TEXT, returns=Kind.STRING),
         "eql? equal?": Api(Op.EQUALS),
         "before?": Api(Op.LESS),
+        "after?": Api(Op.LESS, 0, RECEIVER, arity=1),
         "next_day advance": Api(Op.PLUS),
         "dirname": Api(Op.PARENT_PATH, arity=0),
         "wait accept gets readpartial brpop blpop": Api(Op.WAIT),

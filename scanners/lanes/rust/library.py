@@ -45,7 +45,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "push push_back push_front push_str": Api(Op.ADD),
         "+": Api(Op.ADD, returns=Kind.STRING),
         "extend extend_from_slice append": Api(Op.EXTEND),
-        "pop pop_front pop_back pop_first pop_last swap_remove next": Api(Op.TAKE),
+        "pop pop_front pop_back pop_first pop_last swap_remove next next_if next_if_eq": Api(Op.TAKE),
         "remove": (Api(Op.TAKE_AT, on=_LISTS), Api(Op.REMOVE, free=True)),
         "shift_remove": Api(Op.REMOVE),
         "clear": Api(Op.CLEAR),

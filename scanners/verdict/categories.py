@@ -1,0 +1,32 @@
+"""Tells whether a collection is keyed by something with few values, such as an enum or a status."""
+
+from scanners.facts.costs import Repeat
+from scanners.facts.patterns import matches
+from scanners.facts.project import Project
+from scanners.lanes.tables import Kind, Op, Walk
+from scanners.lanes.tree import Index, Loop, Node
+
+_CATEGORY = (
+    r"(?i)(status|state|type|kind|category|locale|language|currency|country|region|priority|severity|year|weekday)\W*$"
+)
+
+
+def is_keyed_by_enum(repeat: Repeat, project: Project) -> bool:
+    operation = repeat.operation
+    sides = (project.library.comparison(each) for each in operation.node.walk() if operation.cost == "rebuild")
+    keys = [operation.key] if operation.cost == "scan" else [each[2] for each in sides if each]
+    iteration = operation.node.iteration if isinstance(operation.node, Loop) else None
+    is_search = operation.cost == "scan" or (iteration is not None and iteration.walk in (Walk.FIND, Walk.TEST))
+    owner = project.types.declared(keys[0]).cls if is_search and len(keys) == 1 and keys[0] else None
+    return owner is not None and owner.form == "enum"
+
+
+def has_few_entries(table: Node, project: Project) -> bool:
+    """Whether a map's keys are named like a category. Then it stays small, and each entry takes a share of all."""
+    keys = [each.key for each in project.storage.writes_to(table) if each.effect == "add"]
+    is_map = bool(keys) and project.types.declared(table).kind is not Kind.SET
+    return is_map and all(key and key.parent and _is_key(key, project) and matches(_CATEGORY, key.text) for key in keys)
+
+
+def _is_key(node: Node, project: Project) -> bool:
+    return isinstance(node.parent, Index) or project.library.does(node.parent, Op.PUT, Op.GET_OR_PUT) is not None

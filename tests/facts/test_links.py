@@ -1,0 +1,89 @@
+"""Who can write the links that a walk follows, and what follows from it."""
+
+from tests.rules.apps import typescript_route
+from tests.snippets import assert_marks
+
+MOVE = "app.put('/parts', (req) => prisma.part.update({ where: req.query, data: { baseId: req.body.base } }));"
+
+
+def test_a_walk_by_levels_needs_a_visited_set_too():
+    body = """
+        const above = Map.groupBy(await prisma.part.findMany(), (part) => part.baseId), reached = new Set();
+        let level = [req.params.id], fresh = [req.params.id];
+        while (level.length) { // want RC-2
+          level = level.flatMap((id) => above.get(id) ?? []).map((part) => part.id);
+          level.forEach((id) => reached.add(id));
+        }
+        while (fresh.length) {
+          fresh = fresh.flatMap((id) => above.get(id) ?? []).map((part) => part.id).filter((id) => !reached.has(id));
+          fresh.forEach((id) => reached.add(id));
+        }
+    """
+    typescript_route(body, MOVE)
+
+
+def test_a_reader_that_notices_only_its_start_is_no_check_of_writes():
+    reader = """
+        async function origin(start) {
+          let part = await prisma.part.findUnique({ where: { id: start } });
+          while (part.baseId) { // want RC-2
+            if (part.baseId === start) throw new Error('Circular base');
+            part = await prisma.part.findUnique({ where: { id: part.baseId } });
+          }
+          return part;
+        }
+    """
+    typescript_route("res.json(await origin(req.params.id));", f"{reader}\n{MOVE}")
+
+
+def test_a_schema_lets_a_link_be_written_unless_it_only_creates():
+    walk = """
+        let part = await prisma.part.findUnique({ where: { id: req.params.id } });
+        while (part.baseId) part = await prisma.part.findUnique({ where: { id: part.baseId } }); // want RC-2 %s
+    """
+    typescript_route(walk % "finding", "const partSchema = z.object({ baseId: z.number() });")
+    typescript_route(walk % "unconfirmed", "const createPart = z.object({ baseId: z.number() });")
+
+
+def test_references_in_a_text_are_followed_through_a_replacer():
+    typescript_route("""
+        const messages = req.body.messages, done = new Map();
+        const expand = (key) => {
+          if (done.has(key)) return done.get(key);
+          const text = messages[key].replace(/@(\\w+)/g, (_, other) => expand(other)); // want RC-2
+          done.set(key, text);
+          return text;
+        };
+        res.json(expand('title'));
+    """)
+
+
+def test_stored_links_to_shared_nodes_multiply_the_paths():
+    helpers = """
+        async function cost(id, depth) {
+          if (depth > 40) throw new Error('Too deep');
+          const part = await prisma.part.findUnique({ where: { id } });
+          let total = part.price;
+          for (const other of part.componentIds) total += await cost(other, depth + 1); // want RC-3
+          return total;
+        }
+    """
+    typescript_route("res.json(await cost(req.params.id, 0));", helpers)
+
+
+def test_a_file_of_sql_is_reached_through_the_code_that_reads_it():
+    assert_marks(
+        {
+            "db/family.sql": """\
+            WITH RECURSIVE family AS ( -- want RC-2 high
+              SELECT id FROM part WHERE id = $1
+              UNION ALL SELECT p.id FROM part p JOIN family f ON p.base_id = f.id
+            ) SELECT id FROM family;
+        """,
+            "src/app.js": f"""
+            const FAMILY = fs.readFileSync('db/family.sql', 'utf8');
+            app.get('/family', (req, res) => pool.query(FAMILY, [req.query.id]));
+            {MOVE}
+        """,
+        }
+    )
