@@ -70,12 +70,7 @@ class Derivation:
         if isinstance(node, Assign) and node.declares and node.value is None and node.type:
             return NOTHING
         if isinstance(node, Collection):
-            spread = [self._size(item, frame) for item in node.items if isinstance(item, Spread) and not value.steps]
-            return (
-                largest([Size(Origin.CODE, len(node.items), node, "a literal"), *spread])
-                if not value.steps
-                else NOTHING
-            )
+            return NOTHING if value.steps else self._of_literal(node, frame)
         use = self._project.library.use(node)
         if value.steps:
             return self._of_part(value, use)
@@ -96,6 +91,10 @@ class Derivation:
             inner = Frame(node, callee, frame)
             return largest(self._added(each, each.value, callee, inner) for each in emits) if inner.depth < 5 else None
         return None
+
+    def _of_literal(self, node: Collection, frame: Frame | None) -> Size:
+        spread = [self._size(item, frame) for item in node.items if isinstance(item, Spread)]
+        return largest([Size(Origin.CODE, len(node.items) - len(spread), node, "a literal"), *spread])
 
     def _of_constant(self, node: Constant | Template | Class) -> Size:
         if isinstance(node, Constant) and node.value is None:

@@ -69,7 +69,7 @@ class WalkBody:
     def plain_guards(self) -> list[Guard]:
         """The guards that read the same in a loop as in a recursion."""
         growing = {each.target.text for each in self.writes if each.effect in ("add", "extend") or _is_update(each)}
-        return [*self.counts(growing), *self._flags(), *self._unread_marks()]
+        return [*self.counts(growing), *self._flags(), *self._unread_marks(), *self._unfilled()]
 
     def _asked(self, node: Node) -> Node | None:
         library = self._project.library
@@ -100,6 +100,20 @@ class WalkBody:
             if matches(GUARD_NAME, name) and name not in asked and not self._is_read_elsewhere(mark):
                 flaw = f"`{mark.target.text}` is filled but never consulted"
                 yield Guard("broken", mark.node, flaw, expects_cycles=True)
+
+    def _unfilled(self) -> Iterator[Guard]:
+        """A visited set that is consulted, and otherwise only handed to the next step."""
+        for name, collection in self.consulted.items():
+            variable = collection.variable if isinstance(collection, Name) else None
+            if variable and not variable.is_top_level and name not in self.marks and matches(GUARD_NAME, name):
+                others = (each for each in variable.uses if each.parent not in self._descents and each in self.nodes)
+                if all(any(self._asked(above) is each for above in list(each.ancestors())[:2]) for each in others):
+                    yield Guard("broken", collection, f"`{name}` is consulted but never filled", expects_cycles=True)
+
+    def asks_of(self, collection: Node) -> list[Node]:
+        return [
+            node for node in self.nodes if (each := self._asked(node)) and _short_name(each) == _short_name(collection)
+        ]
 
     def _is_read_elsewhere(self, mark: Write) -> bool:
         """Whether other code asks the collection, which then serves that code and not this walk."""

@@ -47,6 +47,8 @@ class Library:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._uses: dict[Node, Use | None] = {}
+        self._open: set[Node] = set()  # Being read, which needs a type, whose trace can meet the same call.
+        self.unsettled = 0  # How often that happened. What was worked out meanwhile is incomplete.
         self._stored: dict[Node, Literal["row", "rows", ""]] = {}
         self._names: dict[tuple[str, tuple[Op, ...]], set[str]] = {}
 
@@ -55,8 +57,12 @@ class Library:
         if not isinstance(node, Call):
             return None
         if node not in self._uses:
-            self._uses[node] = None
+            if node in self._open:
+                self.unsettled += 1
+                return None
+            self._open.add(node)
             self._uses[node] = self._read(node)
+            self._open.remove(node)
         return self._uses[node]
 
     def does(self, node: Node | None, *ops: Op) -> Use | None:

@@ -92,7 +92,8 @@ def _searches(loop: Loop, subject: Node, project: Project) -> Iterator[Operation
     found = list(keys(loop, project))
     shape = "search" if is_search(loop) else "filter" if loop.iteration else "nested-loop"
     yield from (Operation("scan" if is_search(loop) else "join", shape, loop, subject, key) for key in found)
-    if not found and (is_search(loop) or stops_at_a_hit(loop)):
+    is_look_ahead = isinstance(subject, Slice) and isinstance(subject.lower, Name)  # The next mark is mostly near.
+    if not found and not is_look_ahead and (is_search(loop) or stops_at_a_hit(loop)):
         tests = (each for each in gates(loop) if not _calls_the_element(each, loop))
         yield from (Operation("scan", "search", loop, subject, test, is_keyed=False) for test in list(tests)[:1])
     if stops_at_a_hit(loop):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from scanners.facts.calls import argument_for, own_nodes, results_of
 from scanners.facts.cycles import Cycle
-from scanners.facts.flow import is_tested, runner
+from scanners.facts.flow import is_tested, loops_around, runner
 from scanners.facts.guards import GUARD_NAME, Guard, WalkBody
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
@@ -60,7 +60,7 @@ class RecursionGuards:
             return None
         adds = [each for each in marks if each.effect != "shrink"] or list(marks)
         if any(self._precedes_descent(each.node) for each in adds):
-            return Guard("path" if len(adds) < len(marks) else "visited", collection)
+            return self._bypassed(collection) or Guard("path" if len(adds) < len(marks) else "visited", collection)
         results = [result.text for function in self._cycle.functions for result in results_of(function)]
         stored = {each.value.text for each in adds if each.value and each.key is not each.value}
         if stored and not is_named and any(name in result or result in stored for result in results):
@@ -70,6 +70,15 @@ class RecursionGuards:
             return None  # Only the leaves are marked.
         is_sure = is_named or not (stored or adds[0].effect == "shrink")
         return Guard("broken", adds[0].node, f"`{name}` is marked only after descending", True, is_sure)
+
+    def _bypassed(self, collection: Node) -> Guard | None:
+        """Of several calls to itself in loops, one may come before any look at the guard."""
+        first_look = min((each.start for each in self._body.asks_of(collection)), default=0)
+        early = [each for each in self._calls if each.end <= first_look and next(loops_around(each), None)]
+        is_plain = len(self._cycle.functions) == 1 and runner(collection) is self._cycle.function
+        if not is_plain or not early or len(early) == len(self._calls):
+            return None
+        return Guard("broken", early[0], f"one call comes before `{collection.text}` is consulted", True, is_sure=False)
 
     def _is_shared(self, variable: Variable) -> bool:
         """Whether every call on the cycle sees the same collection."""
@@ -105,7 +114,8 @@ class RecursionGuards:
         given = [each for call in self._calls for each in (*call.args, *(pair.value for pair in call.named))]
         values = [value for each in given for value in self._project.sizes.origins.literals(each)]
         copied = {part.text for value in values for part in self._project.storage.copied(value)}
-        yield from (Guard("path", each) for each in self._body.consulted.values() if each.text in copied)
+        paths = (each for each in self._body.consulted.values() if each.text in copied)
+        yield from (self._bypassed(each) or Guard("path", each) for each in paths)
         yield from self._body.counts(copied - {each.name for each in counters})
 
     def _of_counter(self, counter: Parameter) -> Guard | None:

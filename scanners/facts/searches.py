@@ -1,9 +1,12 @@
-"""Reads a loop that moves through a text by searching it, for a search whose failure goes unnoticed."""
+"""Finds the search or the read that moves a loop through its input, where its failure goes unnoticed."""
 
-from scanners.facts.flow import conditions, loops_around
+from typing import Literal
+
+from scanners.facts.flow import conditions, is_endless, loops_around
 from scanners.facts.library import number_in
 from scanners.facts.project import Project
-from scanners.lanes.tree import Assign, Binary, Call, Constant, Loop, Name, Node
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Assign, Binary, Block, Call, Constant, Emit, Exit, If, Index, Loop, Name, Node, Unary
 
 
 def unchecked_search(loop: Loop, project: Project) -> tuple[Call, Node, Node] | None:
@@ -44,3 +47,66 @@ def _is_expected(search: Call, project: Project) -> bool:
     mark = next((each for each in search.args if isinstance(each, Constant)), None)
     tests = (test for test, _ in conditions(search) if project.library.membership(test) or isinstance(test, Call))
     return mark is None or any(mark.text in each.text for each in tests)
+
+
+def unnoticed_end(loop: Loop, project: Project) -> Call | None:
+    """A read whose result at the end of the input passes every test, and so sends the loop round again."""
+    names = loop.module.lane.stream_reads
+    for assign in (each for each in loop.find(Assign) if isinstance(each.value, Call) and each.value.name in names):
+        read, is_own = assign.value, next(loops_around(assign), None) is loop
+        is_foreign = isinstance(read, Call) and project.calls.target(read) is None
+        if isinstance(read, Call) and is_own and is_foreign and _AtTheEnd(assign, project).goes_round(loop):
+            return read
+    return None
+
+
+class _AtTheEnd:
+    """Follows one round of a loop, knowing only that a read gave nothing."""
+
+    def __init__(self, reading: Assign, project: Project) -> None:
+        self._reading = reading
+        self._project = project
+
+    def goes_round(self, loop: Loop) -> bool:
+        stays = is_endless(loop) or (loop.test is not None and self._truth(loop.test) is True)
+        return (stays or self._waits_for_more(loop)) and self._outcome(loop.body) != "may leave"
+
+    def _waits_for_more(self, loop: Loop) -> bool:
+        """`while len(data) < size: data += stream.read(size - len(data))`"""
+        sides = self._project.library.comparison(loop.test) if loop.test else None
+        gathered = self._project.library.measured(sides[0]) if sides and sides[1] == "<" else None
+        writes = self._project.storage.writes_to(gathered) if gathered else []
+        own = [each for each in writes if loop.holds(each.node)]
+        return bool(own) and all(each.effect == "extend" and each.value and self._is_read(each.value) for each in own)
+
+    def _is_read(self, node: Node) -> bool:
+        is_named = not self._reading.op and self._project.storage.same(node, self._reading.target)
+        return is_named or node is self._reading.value or (node is self._reading and not self._reading.op)
+
+    def _truth(self, test: Node) -> bool | None:
+        """None unless the test compares what was read with a mark that the end does not equal."""
+        if isinstance(test, Unary) and test.op == "not":
+            inner = self._truth(test.value)
+            return None if inner is None else not inner
+        if isinstance(test, Binary) and test.op in ("and", "or"):
+            sides, decisive = {self._truth(test.left), self._truth(test.right)}, test.op == "or"
+            return decisive if decisive in sides else None if None in sides else not decisive
+        left, op, right = self._project.library.comparison(test) or (test, "", test)
+        mark = right if self._is_read(left) else left if self._is_read(right) else None
+        is_mark = isinstance(mark, Constant) and bool(mark.value)
+        return op == "!=" if is_mark and op in ("==", "!=") else None
+
+    def _outcome(self, node: Node | None) -> Literal["runs on", "goes round", "may leave"]:
+        if isinstance(node, Block):
+            return next((each for each in map(self._outcome, node.statements) if each != "runs on"), "runs on")
+        if isinstance(node, If) and (truth := self._truth(node.test)) is not None:
+            return self._outcome(node.then if truth else node.otherwise)
+        if isinstance(node, Exit) and node.kind == "continue":
+            return "goes round"
+        return "may leave" if node and any(map(self._may_leave, node.walk())) else "runs on"
+
+    def _may_leave(self, node: Node) -> bool:
+        """By an exit, or by an error: an unknown call, or a look into what was read, may raise one."""
+        if isinstance(node, Call) and node is not self._reading.value:
+            return not self._project.library.does(node, Op.ADD, Op.EXTEND, Op.LENGTH)
+        return isinstance(node, Exit | Emit | Loop) or (isinstance(node, Index) and self._is_read(node.owner))

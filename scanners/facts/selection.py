@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from scanners.facts.flow import always_exits, atoms
+from scanners.facts.patterns import matches
 from scanners.facts.provenance import emitted
 from scanners.lanes.tables import Kind, Walk
 from scanners.lanes.tree import (
@@ -27,6 +28,8 @@ from scanners.lanes.tree import (
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
+
+_PREFIX_TEST = r"(?i)^starts?_?with\??$"
 
 
 def walk_of(node: Node | None) -> Walk | None:
@@ -92,7 +95,9 @@ def keys(loop: Loop, project: Project) -> Iterator[Node]:
 
 
 def _containment(test: Node, loop: Loop, project: Project) -> tuple[Node, str, Node] | None:
-    """`tag in item.tags` joins on the tag just as `==` would."""
+    """`tag in item.tags` joins on the tag, and `path.startswith(folder)` on the folder, just as `==` would."""
+    if isinstance(test, Call) and test.receiver and len(test.args) == 1 and matches(_PREFIX_TEST, test.name):
+        return test.receiver, "==", test.args[0]
     collection, key = project.library.membership(test) or (None, None)
     if not isinstance(collection, Field) or key is None or not project.variance.varies(collection, loop):
         return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -130,27 +130,30 @@ class Storage:
         return [write for target, write in self.writes(access, node) if len(target.steps) == depth] if access else []
 
     def _writes_to_variable(self, variable: Variable) -> Sequence[tuple[Access, Write]]:
-        if variable not in self._writes:
-            uses: Sequence[Node] = variable.uses
-            if variable.is_top_level:
-                mentions = variable.function.home.mentions(variable.name)
-                uses = [each for each in mentions if isinstance(each, Name) and each.variable is variable]
-            self._writes[variable] = []
-            self._writes[variable] = [each for use in uses for each in self._writes_through(use, Access(variable))]
-        return self._writes[variable]
+        if variable in self._writes:
+            return self._writes[variable]
+        uses: Sequence[Node] = variable.uses
+        if variable.is_top_level:
+            mentions = variable.function.home.mentions(variable.name)
+            uses = [each for each in mentions if isinstance(each, Name) and each.variable is variable]
+        return self._gathered(variable, uses, Access(variable))
 
     def writes_to_field(self, holder: Class | Collection, name: str) -> Sequence[tuple[Access, Write]]:
-        key = (holder, name)
-        if key not in self._writes:
-            self._writes[key] = []
-            holders: Sequence[Node] = self._project.names.lineage(holder) if isinstance(holder, Class) else [holder]
-            field = Access(OWN, (name,))
-            mentions = (
-                each for module in dict.fromkeys(each.module for each in holders) for each in module.mentions(name)
-            )
-            uses = [each for each in mentions if holder_of(each) in holders and self.access(each) == field]
-            self._writes[key] = [each for use in uses for each in self._writes_through(use, field)]
-        return self._writes[key]
+        if (holder, name) in self._writes:
+            return self._writes[holder, name]
+        holders: Sequence[Node] = self._project.names.lineage(holder) if isinstance(holder, Class) else [holder]
+        field = Access(OWN, (name,))
+        mentions = (each for module in dict.fromkeys(each.module for each in holders) for each in module.mentions(name))
+        uses = (each for each in mentions if holder_of(each) in holders and self.access(each) == field)
+        return self._gathered((holder, name), uses, field)
+
+    def _gathered(self, key: object, uses: Iterable[Node], access: Access) -> Sequence[tuple[Access, Write]]:
+        unsettled = self._project.library.unsettled
+        self._writes[key] = []
+        found = self._writes[key] = [each for use in uses for each in self._writes_through(use, access)]
+        if self._project.library.unsettled != unsettled:
+            del self._writes[key]
+        return found
 
     def _writes_through(self, node: Node, access: Access) -> Iterator[tuple[Access, Write]]:
         """The changes made by the expression that starts at a mention."""

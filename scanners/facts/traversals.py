@@ -22,10 +22,11 @@ if TYPE_CHECKING:
 
 # Field names that usually mean an edge of a graph. A name alone never makes a finding.
 _LINK_NAME = (
-    r"(?i)^_*((get|iter|direct|all|visit)_?)?(dependenc(y|ies)|dependents|deps|requires|requirements|imports"
-    r"|includes|bases|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs|(in|out)?_?edges|links"
-    r"|references|related\w*|(__)?cause(__)?|"
-    r"extends|inherits|interfaces|mixins|parents|prerequisites|(up|down)streams?|callees|callers|\$?refs?|\w+modules)(_?for|_?of)?$"
+    r"(?i)^_*((get|iter|direct|all|visit)_?)?(\w*(dependenc(y|ies)|depend[ae]nts|deps|modules)|requires|requirements"
+    r"|import(s|ers|ed\w*)|includes|bases|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs"
+    r"|(in|out|incoming|outgoing)?_?edges|(incoming|outgoing|adjacent|prev|next)\w+s|links|references|referenced\w+"
+    r"|referrers|related\w*|(__)?cause(__)?|extends|inherits|interfaces|mixins|parents|prerequisites"
+    r"|(up|down)streams?|callees|callers|\$?refs?)(_?for|_?of)?$"
 )
 
 Edge = Literal["reference", "link", "count", "owned", "halving", "none"]

@@ -47,6 +47,7 @@ class Variance:
         if self._is_accumulator(subject, loop):
             return "grown"
         writes = [each for each in self._project.storage.writes_to(subject) if is_inside(each.node, loop)]
+        writes = [each for each in writes if each.effect != "set" or self._project.flow.repeats(each.node, loop)]
         if any(each.effect == "set" and not self._keeps_elements(each) for each in writes):
             return "own"
         if self._parts_vary(subject, loop) if writes else self.varies(subject, loop):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from scanners.facts.calls import is_own_call, own_nodes
-from scanners.facts.flow import always_exits, runner
+from scanners.facts.flow import always_exits, loops_around, runner
 from scanners.facts.patterns import matches, steps_of
 from scanners.facts.project import Project
 from scanners.facts.provenance import Value, emitted
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
-from scanners.facts.storage import OWN
+from scanners.facts.storage import OWN, Write
 from scanners.facts.traversals import Traversal
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
@@ -56,6 +56,20 @@ def follows_own_table(walk: Traversal) -> bool:
         each.definitions[0].node if each and each.definitions and not each.is_top_level else None for each in variables
     ]
     return bool(made) and all(isinstance(each, Assign) and not isinstance(each.value, Name | Field) for each in made)
+
+
+def copies_links(walk: Traversal, project: Project) -> bool:
+    """Whether its table takes every link that it is given, unlike a search's, which takes each node once."""
+    tables = filter(None, (_table(each.node) for each in walk.moves if each.kind == "lookup"))
+    writes = [write for table in tables for write in project.storage.writes_to(table) if write.effect == "add"]
+    return bool(writes) and all(_is_plain_copy(each) for each in writes)
+
+
+def _is_plain_copy(write: Write) -> bool:
+    loops = list(loops_around(write.node))
+    is_untested = bool(loops) and all(each.source for each in loops) and not next(loops[-1].find(If), None)
+    is_link = isinstance(write.value, Name | Field) and write.key is not None and write.key.text != write.value.text
+    return is_untested and is_link
 
 
 def shape_check(walk: Traversal) -> Node | None:

@@ -261,6 +261,7 @@ class Lane:
     contains_method: str = ""  # The method that `x in y` runs.
     index_method: str = ""  # The method that `x[y]` runs.
     lazy_chains: str = ""  # Chains whose steps are lazy, though the same steps on a list are not.
+    stream_reads: frozenset[str] = frozenset()  # Calls that give an empty value or -1 at the end of the input.
     text_searches: frozenset[str] = frozenset()  # Calls that give -1 for a text that is not found.
     raisers: frozenset[str] = frozenset()  # Functions and methods that never return: `abort`.
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # By the last part of a type's name.

@@ -1,6 +1,6 @@
 """RC-4: a loop can go round without coming nearer to its exit.
 
-Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, redraw, unfound.
+Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, redraw, unfound, past-the-end.
 """
 
 from collections.abc import Iterator
@@ -11,10 +11,24 @@ from scanners.facts.flow import atoms, enclosing_conditions, is_endless, loops_a
 from scanners.facts.idling import idle_path
 from scanners.facts.library import Use, number_in
 from scanners.facts.project import Project
-from scanners.facts.searches import unchecked_search
+from scanners.facts.searches import unchecked_search, unnoticed_end
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, If, Loop, Name, Node, Parameter, Slice, Unary
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Constant,
+    Exit,
+    Field,
+    Function,
+    If,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Slice,
+    Unary,
+)
 from scanners.rules.candidate import Candidate, Stall, quote
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
@@ -29,7 +43,18 @@ Found = tuple[str, Stall, str, str]
 def find(unit: Function, project: Project) -> Iterator[Candidate]:
     for loop in unit.home.nodes_of(unit):
         if isinstance(loop, Loop) and loop.source is None:
-            checks = (_cursor, _refetch, _step, _climb, _redraw, _trimming, _unfound, _idle)
+            checks = (
+                _cursor,
+                _refetch,
+                _step,
+                _climb,
+                _redraw,
+                _trimming,
+                _unfound,
+                _past_the_end,
+                _stuck_cursor,
+                _idle,
+            )
             for shape, stall, message, fix in (each for check in checks for each in check(loop, project)):
                 yield Candidate("RC-4", shape, loop, stall, message, fix, _TEST, loop)
 
@@ -171,8 +196,7 @@ def _climb(loop: Loop, project: Project) -> Iterator[Found]:
             name = assign.target.text
             comparisons = [sides for each in loop.walk() if (sides := project.library.comparison(each))]
             notices = any(
-                name in (a.text, b.text) and not isinstance(a, Constant) and not isinstance(b, Constant)
-                for a, _, b in comparisons
+                name in (a.text, b.text) and not _is_one_root(a) and not _is_one_root(b) for a, _, b in comparisons
             )
             is_bounded = any(op not in ("==", "!=") for _, op, _ in comparisons)
             to_literal = any(name in (a.text, b.text) for a, _, b in comparisons)
@@ -181,6 +205,10 @@ def _climb(loop: Loop, project: Project) -> Iterator[Found]:
                     f"{quote(assign)} stays put at a root that the loop does not test for, such as a drive letter."
                 )
                 yield "climb", Stall(assign), message, f"Stop when the parent of `{name}` is `{name}` itself."
+
+
+def _is_one_root(node: Node) -> bool:
+    return isinstance(node, Constant) or (isinstance(node, Field) and node.name == "sep")
 
 
 def _redraw(loop: Loop, project: Project) -> Iterator[Found]:
@@ -232,6 +260,31 @@ def _unfound(loop: Loop, project: Project) -> Iterator[Found]:
         search, position, text = found
         message = f"If {quote(search)} finds nothing, its -1 sends {quote(position)} back, and the loop never ends."
         yield "unfound", Stall(search, text=text), message, "Leave the loop, or refuse the text, when it is not found."
+
+
+def _past_the_end(loop: Loop, project: Project) -> Iterator[Found]:
+    if read := unnoticed_end(loop, project):
+        message = f"At the end of the input, {quote(read)} gives nothing and no test notices: the loop never ends."
+        stall = Stall(read, text=read.receiver or read)
+        yield "past-the-end", stall, message, "Leave the loop, or refuse the input, when a read gives nothing."
+
+
+def _stuck_cursor(loop: Loop, project: Project) -> Iterator[Found]:
+    """`at = start`, and then `at = start.parent` where `at.parent` was meant."""
+    for cursor in (each for each in loop.test.find(Name) if each.variable) if loop.test else ():
+        writes = _writes_in(loop, cursor, project)
+        step = writes[0].value if len(writes) == 1 else None
+        starts = (
+            getattr(each.node, "value", None) for each in project.flow.reaching(cursor) if not loop.holds(each.node)
+        )
+        is_from_start = isinstance(step, Field) and any(
+            each and project.storage.same(each, step.owner) for each in starts
+        )
+        if step and is_from_start and not project.variance.varies(step, loop):
+            message = (
+                f"{quote(writes[0].node)} gives the same value every round, so the loop gets no further than that."
+            )
+            yield "idle-path", Stall(writes[0].node), message, f"Take the next value from {quote(cursor)} itself."
 
 
 def _idle(loop: Loop, project: Project) -> Iterator[Found]:

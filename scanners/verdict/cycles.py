@@ -7,7 +7,15 @@ from scanners.facts.project import Project
 from scanners.facts.roots import starts_at_root
 from scanners.facts.size import Origin, Size
 from scanners.facts.traversals import Traversal
-from scanners.facts.walked import column_of, filing_key, follows_own_table, is_supplied, shape_check, source_of
+from scanners.facts.walked import (
+    column_of,
+    copies_links,
+    filing_key,
+    follows_own_table,
+    is_supplied,
+    shape_check,
+    source_of,
+)
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Function
 from scanners.model import Place
@@ -35,7 +43,7 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         return judgement.cite("cap", broken.place, broken.flaw)
     if check := shape_check(walk):
         return judgement.close("hardening", "the function refuses a structure with cycles", check)
-    is_chain = source.built and not walk.key and not walk.branches
+    is_chain = source.built and not walk.key and not walk.branches and not copies_links(walk, project)
     is_own = follows_own_table(walk) and not project.options.assume_reachable
     if (is_chain or is_own) and source.origin is not Origin.DATA:
         return judgement.close("hardening", "the code sets these links itself", source.place)

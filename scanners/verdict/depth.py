@@ -1,5 +1,6 @@
 """Judges RC-1: what sets a recursion's depth, and whom an overflow would hurt."""
 
+from scanners.facts.calls import is_own_call
 from scanners.facts.descent import Move
 from scanners.facts.flow import loops_around
 from scanners.facts.library import number_in
@@ -9,12 +10,12 @@ from scanners.facts.size import Origin, Size
 from scanners.facts.traversals import Traversal
 from scanners.facts.walked import is_parser, source_of, steps_taken
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Binary, Call, Exit, Loop
+from scanners.lanes.tree import Binary, Block, Call, Exit, Loop
 from scanners.rules.candidate import quote
 from scanners.verdict.cycles import judge_supply
 from scanners.verdict.judgement import Judgement, where
 
-_LIST_LINK = r"(?i)^_?(next|prev|previous)$"
+_LIST_LINK = r"(?i)^_?(next|prev|previous|parent(_?node)?)$"
 _SAFE_DEPTH = 900  # Within the smallest default stack of any lane.
 
 
@@ -82,8 +83,10 @@ def _judge_nesting(walk: Traversal, source: Size, project: Project) -> Judgement
 def _per_item(walk: Traversal, project: Project) -> str:
     """What is unproven, if this is no descent into parts but a loop written as recursion."""
     call = walk.site
-    if not walk.branches and [each.kind for each in walk.moves] == ["field"] and matches(_LIST_LINK, walk.key):
+    if not walk.branches and {each.kind for each in walk.moves} == {"field"} and matches(_LIST_LINK, walk.key):
         return f"that the chain of {quote(walk.step)} gets thousands long"
+    if walk.edge == "none" and _starts_over(walk):
+        return "that the input can make it start over thousands of times"
     if walk.edge != "none" or not isinstance(call, Call) or not isinstance(call.parent, Exit) or not call.args:
         return ""
     is_unchanged = [each.text for each in call.args] == [each.name for each in walk.function.parameters]
@@ -94,6 +97,19 @@ def _per_item(walk: Traversal, project: Project) -> str:
         if is_retry and not any(map(project.storage.writes_to, call.args))
         else ""
     )
+
+
+def _starts_over(walk: Traversal) -> bool:
+    """Whether a method with no arguments ends by calling itself, as a lexer may after skipping a comment."""
+    call = walk.site
+    if (
+        not (isinstance(call, Call) and is_own_call(call) and call.name == walk.function.name)
+        or walk.function.parameters
+    ):
+        return False
+    siblings = call.parent.statements if isinstance(call.parent, Block) else ()
+    after = next((each for each in siblings if each.start >= call.end), call.parent)
+    return isinstance(after, Exit) and after.kind == "return" and not next(loops_around(call), None)
 
 
 def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
@@ -109,7 +125,8 @@ def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
             judgement.doubts.append("that it walks stored rows")
         judgement.summary = f"stored rows set the depth, with no cap{f' ({key.path}:{key.line})' if key else ''}"
         return judgement
-    if walk.guard("visited", "path") and not walk.is_generic:
+    has_named_nodes = not walk.is_generic or (walk.subject is not None and project.types.stated(walk.subject).cls)
+    if walk.guard("visited", "path") and has_named_nodes:
         return judgement.close("hardening", "it visits each node once, and such relations are rarely thousands deep")
     judgement.doubts.append(f"that a chain of {quote(walk.step)} gets thousands long")
     return judge_supply(judgement, walk, source, project)

@@ -55,7 +55,7 @@ def _judge_text(text: Node, judgement: Judgement, project: Project) -> Judgement
     if size.origin is Origin.CODE:
         return judgement.close("refuted", f"{quote(text)} is set by the code", size.place)
     if size.origin is Origin.UNKNOWN:
-        judgement.doubts.append(f"that {quote(text)} can lack the closing mark")
+        judgement.doubts.append(f"that {quote(text)} can end before the mark that the loop waits for")
     return judgement.cite("source", size.place, size.why)
 
 

@@ -87,3 +87,60 @@ def test_a_file_of_sql_is_reached_through_the_code_that_reads_it():
         """,
         }
     )
+
+
+def test_guards_that_are_never_filled_or_asked_too_late():
+    source = """
+        export function unfilled(file, seen) {
+          if (seen.has(file)) return;
+          file.importers.forEach((each) => unfilled(each, seen)); // want RC-2
+        }
+        export function filled(file, seen) {
+          if (seen.has(file)) return;
+          seen.add(file);
+          file.importers.forEach((each) => filled(each, seen));
+        }
+        export function late(file, chain) {
+          if (file.isStyle) {
+            for (const each of file.importers) late(each, chain.concat(each)); // want RC-2 unconfirmed
+            return;
+          }
+          for (const each of file.importers) if (!chain.includes(each)) late(each, chain.concat(each));
+        }
+    """
+    assert_marks({"src/graph.js": source}, assume_reachable=True, classes=frozenset({"RC-2"}))
+
+
+def test_a_table_that_copies_its_links_can_hold_a_cycle_but_a_searchs_cannot():
+    source = """
+        def ancestors(contents, page):
+            above = {}
+            for parent, children in contents.items():
+                for child in children:
+                    above[child] = parent
+            while page in above:  # want RC-2 unconfirmed
+                page = above[page]
+
+        def way_back(steps, page):
+            above = {}
+            for parent, child in steps:
+                if child not in above:
+                    above[child] = parent
+            while page in above:
+                page = above[page]
+    """
+    assert_marks({"book/pages.py": source}, assume_reachable=True)
+
+
+def test_a_loop_written_as_a_call_on_the_parent_or_as_starting_over():
+    source = """
+        class Reader:
+            def root(self):
+                return self.parent.root() if self.parent else self  # want RC-1 unconfirmed
+
+            def token(self):
+                if self.skip_comment():
+                    return self.token()  # want RC-1 unconfirmed
+                return self.word()
+    """
+    assert_marks({"book/reader.py": source}, assume_reachable=True)

@@ -339,7 +339,7 @@ def test_a_service_is_found_in_the_applications_shared_state():
         {
             "shop/reports.py": ORDERS % ("run", "finding"),
             "shop/main.py": "from .reports import Reports\napp.state.orders, app.state.name = Reports(), 'shop'\n",
-            "shop/routes.py": "\n@router.get('/')\ndef index(request: Request):\n    return request.app.state.orders.run()\n",
+            "shop/routes.py": "\n@router.get('/')\ndef index(request):\n    return request.app.state.orders.run()\n",
         }
     )
 

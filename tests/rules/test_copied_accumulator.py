@@ -114,3 +114,14 @@ def test_a_page_does_not_bound_what_all_pages_add_up_to():
           }
         } while (page.length === 40);
     """)
+
+
+def test_a_last_trim_does_not_hide_the_copies_before_it():
+    python_job("""
+        data = b""
+        for order in orders:
+            if order.is_last:
+                data = (data + order.line)[:-1]
+                break
+            data += order.line  # want CX-2
+    """)

@@ -194,10 +194,12 @@ def test_a_search_behind_an_index_operator():
 
 
 def test_a_map_that_makes_its_entries_on_first_use_grows():
-    python_job("""
-        from collections import defaultdict
+    python_job(
+        """
         groups = defaultdict(list)
         for order in orders:
             groups[order.user_id].append(order)
         return [key for key in groups if key in ids]  # want CX-1
-    """)
+    """,
+        "from collections import defaultdict",
+    )

@@ -310,3 +310,34 @@ def test_a_lazy_query_that_a_skipped_row_keeps_matching():
                 order.sent = True
                 order.save()
     """)
+
+
+def test_a_read_past_the_end_that_no_test_notices():
+    python_job("""
+        stream = request.FILES["image"]
+        while True:  # want RC-4
+            byte = stream.read(1)
+            if byte != b"\\xff":
+                continue
+            break
+        while True:
+            byte = stream.read(1)
+            if not byte:
+                raise ValueError("cut short")
+            if byte == b"\\xff":
+                break
+        head = bytearray()
+        while len(head) < 16:  # want RC-4
+            head += stream.read(16 - len(head))
+        while byte not in (b"", b";"):
+            byte = stream.read(1)
+    """)
+
+
+def test_a_cursor_that_steps_from_its_start_every_time():
+    typescript_route("""
+        const start = orders[0];
+        let at = start, next = start;
+        while (at !== null) at = start.wrapper; // want RC-4
+        while (next !== null) next = next.wrapper;
+    """)

@@ -51,3 +51,12 @@ def test_javascript_joins_and_a_grouped_twin():
         const byUser = Map.groupBy(orders, (o) => o.userId);
         users.map((u) => (byUser.get(u.id) ?? []).filter((o) => o.state === u.state));
     """)
+
+
+def test_matching_by_prefix_is_a_join():
+    python_job("""
+        for user in users:
+            for order in orders:  # want CX-5
+                if order.path.startswith(user.folder):
+                    send(order)
+    """)

@@ -29,6 +29,7 @@ LANE = Lane(
     extension_methods=r"\(\s*(\[\w+\] )?this \w",
     local_functions=r" (?<=[\w>\]?] )(?<!new )(\w+)\([^;{}()]*\)\s*(?:\{|=>)| (\w+) = \(?[\w, ]*\)? =>",
     text_searches=words("IndexOf IndexOfAny"),
+    stream_reads=words("Read ReadByte"),
     kinds=library.KINDS,
     wrappers=words("Task ValueTask Nullable ActionResult Lazy"),
     length_fields=words("Count Length"),

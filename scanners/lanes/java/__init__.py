@@ -26,6 +26,7 @@ LANE = Lane(
     getter_field=library.getter_field,
     copied_by_append=(Kind.STRING,),
     text_searches=words("indexOf"),
+    stream_reads=words("read"),
     kinds=library.KINDS,
     wrappers=words("Optional Mono CompletableFuture CompletionStage Future Uni ResponseEntity AtomicReference"),
     length_fields=words("length"),

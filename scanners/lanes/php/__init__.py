@@ -2,7 +2,7 @@
 
 from scanners.lanes.php import imports, library, lowering
 from scanners.lanes.php.frameworks import FRAMEWORKS
-from scanners.lanes.tables import Kind, Lane, Primitives
+from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
     name="php",
@@ -26,6 +26,7 @@ LANE = Lane(
     in_tests_keys=True,
     cheap_local_append=(Kind.STRING,),
     truthy_containers=True,
+    stream_reads=words("fgetc fread fgets"),
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,

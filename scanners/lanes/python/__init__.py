@@ -31,6 +31,7 @@ LANE = Lane(
     index_method="__getitem__",
     text_searches=words("find"),
     raisers=words("abort exit"),
+    stream_reads=words("read readline recv"),
     kinds=library.KINDS,
     wrappers=words("Mapped Final ClassVar Awaitable Required NotRequired Type type"),
     methods=library.METHODS,

@@ -2,7 +2,7 @@
 
 from scanners.lanes.ruby import library, lowering
 from scanners.lanes.ruby.frameworks import FRAMEWORKS
-from scanners.lanes.tables import Kind, Lane, Primitives
+from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
     name="ruby",
@@ -25,6 +25,7 @@ LANE = Lane(
     implicit_this=True,
     slices_copy=False,
     copied_by_append=(Kind.LIST, Kind.STRING, Kind.SET),
+    stream_reads=words("getc getbyte"),
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,
