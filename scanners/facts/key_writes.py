@@ -4,11 +4,26 @@ import re
 from collections.abc import Iterator
 
 from scanners.facts.flow import runner
+from scanners.facts.library import number_in
 from scanners.facts.models import stem
 from scanners.facts.patterns import chain, matches
 from scanners.facts.project import Project
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Assign, Call, Class, Constant, Exit, Field, Function, Member, Name, Node, Pair
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Class,
+    Constant,
+    Exit,
+    Field,
+    Function,
+    If,
+    Index,
+    Member,
+    Name,
+    Node,
+    Pair,
+)
 
 _CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
 _CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
@@ -92,8 +107,18 @@ def _forms_with(name: str, lane: Lane, project: Project) -> Iterator[Member]:
 
 def _is_chosen(value: Node | None) -> bool:
     """Whether the value can differ from call to call, as `None` and `Guid.Empty` cannot."""
-    is_fixed = isinstance(value, Field) and isinstance(value.owner, Name) and value.owner.id[:1].isupper()
-    return not (is_fixed or isinstance(value, Constant))
+    if isinstance(value, If):
+        return _is_chosen(value.then) or _is_chosen(value.otherwise)
+    owner = value.owner if isinstance(value, Field) else value
+    is_fixed = isinstance(value, Field) and isinstance(owner, Name) and owner.id[:1].isupper()
+    return not (is_fixed or isinstance(value, Constant) or _is_picked_by_code(owner))
+
+
+def _is_picked_by_code(row: Node | None) -> bool:
+    """Whether it is always the first of some list, as when code promotes an heir."""
+    definitions = row.variable.definitions if isinstance(row, Name) and row.variable else ()
+    values = [getattr(each.node, "value", None) for each in definitions]
+    return bool(values) and all(isinstance(each, Index) and number_in(each.key) == 0 for each in values)
 
 
 def _sets(node: Node, name: str) -> bool:

@@ -9,13 +9,27 @@ from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.patterns import chain, matches
 from scanners.lanes.tables import RECEIVER, Api, Op
-from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Function, Name, Node, Template, This, Unary
+from scanners.lanes.tree import (
+    Binary,
+    Call,
+    Class,
+    Constant,
+    Field,
+    Function,
+    Import,
+    Name,
+    Node,
+    Template,
+    This,
+    Unary,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 
 _SELECT = re.compile(rb"\w?\W*(?:SELECT\s[^;]*?\bFROM|WITH RECURSIVE)\s")
+_CHANGES = (Op.REMOVE, Op.ADD, Op.INSERT_AT)
 _ONE_ROW = re.compile(r"(?i)(row|one|val|value|first|single|scalar|object|^get)(context|async|ordefault)*$")
 
 
@@ -90,6 +104,8 @@ class Library:
             listed = listed if callee.variable.definitions[0].source == "import" else None
         if listed is None and receiver is not None and not isinstance(receiver, This):
             listed = lane.methods.get(call.name)
+            if listed and _is_module(receiver) and _meanings(listed)[0].op in _CHANGES:
+                return None  # `os.remove(path)`
             if listed and call.name in lane.frameworks.relation_queries and self._is_relation(receiver):
                 return None
             if listed and (self._is_own_method(call, receiver) or (call.name == "get" and self.stored(call) == "row")):
@@ -155,6 +171,11 @@ class Library:
             return node.right, node.left
         use = self.does(node, Op.CONTAINS, Op.POSITION)
         return (use.subject, use.operand) if use and use.subject and use.operand else None
+
+
+def _is_module(node: Node) -> bool:
+    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+    return any(isinstance(each.node, Import) and each.node.member is None for each in definitions)
 
 
 def _is_select(node: Node) -> bool:

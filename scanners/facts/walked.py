@@ -72,6 +72,13 @@ def _is_plain_copy(write: Write) -> bool:
     return is_untested and is_link
 
 
+def compresses_path(walk: Traversal, project: Project) -> bool:
+    """Whether a recursion stores its result back as the link that it followed, as union-find does."""
+    tables = filter(None, (_table(each.node) for each in walk.moves if each.kind == "lookup"))
+    stored = (write.value for table in tables for write in project.storage.writes_to(table) if write.value)
+    return not walk.branches and any(walk.site in project.sizes.origins.literals(each) for each in stored)
+
+
 def shape_check(walk: Traversal) -> Node | None:
     """A test by which the function that holds the walk refuses what is not a tree."""
     tests = (each for each in walk.function.unit.body.find(If) if always_exits(each.then))

@@ -1,14 +1,20 @@
 """Tells whether a collection is keyed by something with few values, such as an enum or a status."""
 
 from scanners.facts.costs import Repeat
-from scanners.facts.patterns import matches
+from scanners.facts.patterns import in_text, matches
 from scanners.facts.project import Project
+from scanners.facts.size import Size
 from scanners.lanes.tables import Kind, Op, Walk
-from scanners.lanes.tree import Index, Loop, Node
+from scanners.lanes.tree import Call, Field, Index, Loop, Name, Node
 
 _CATEGORY = (
     r"(?i)(status|state|type|kind|category|locale|language|currency|country|region|priority|severity|year|weekday)\W*$"
 )
+_REFERENCE_DATA = (
+    r"((^|_|\$)(?i:role|currenc(y|ie)|language|locale|countr(y|ie)|time_?zone|config|setting|status(e)?|year|auth_?source)"
+    r"|[a-z](Currenc(y|ie)|Language|Locale|Countr(y|ie)|Time[zZ]one|Config|Setting|Year))s?$"
+)
+_STORE = r"(\w+?)(Repository|Dao|Service)\.\w+$"
 
 
 def is_keyed_by_enum(repeat: Repeat, project: Project) -> bool:
@@ -30,3 +36,18 @@ def has_few_entries(table: Node, project: Project) -> bool:
 
 def _is_key(node: Node, project: Project) -> bool:
     return isinstance(node.parent, Index) or project.library.does(node.parent, Op.PUT, Op.GET_OR_PUT) is not None
+
+
+def is_reference_data(subject: Node, size: Size, project: Project) -> bool:
+    """Whether stored rows are named like one of the tables that stay small, however large the installation."""
+    if not size.stored or size.place is None:
+        return False
+    model = project.models.queried(size.place) if isinstance(size.place, Call) else None
+    store = in_text(_STORE).search(size.place.module.path)
+    words = (
+        each.id if isinstance(each, Name) else each.name for each in subject.walk() if isinstance(each, Name | Field)
+    )
+    last = next((each for each in words if each not in subject.module.lane.methods), "")
+    return any(
+        matches(_REFERENCE_DATA, each) for each in (last, model.name if model else "", store[1] if store else "")
+    )

@@ -8,7 +8,7 @@ from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.size import Origin, Size
 from scanners.facts.traversals import Traversal
-from scanners.facts.walked import is_parser, source_of, steps_taken
+from scanners.facts.walked import compresses_path, is_parser, source_of, steps_taken
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Binary, Block, Call, Exit, Loop
 from scanners.rules.candidate import quote
@@ -116,6 +116,8 @@ def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
     if lane.stack_grows and walk.is_queried:
         return judgement.close("hardening", "the stack grows, so it takes millions of levels, with a query for each")
+    if compresses_path(walk, project):
+        return judgement.close("hardening", "it points each node at the root, which keeps the chains short")
     key = project.models.self_key(walk.key, lane) if walk.key else None
     if key is not None or source.origin is Origin.DATA or walk.is_queried:
         reach = project.reach.of(walk.function)

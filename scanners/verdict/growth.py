@@ -13,7 +13,7 @@ from scanners.facts.sizes import GLANCE
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Field, Loop, Name, Node
 from scanners.rules.candidate import quote
-from scanners.verdict.categories import has_few_entries, is_keyed_by_enum
+from scanners.verdict.categories import has_few_entries, is_keyed_by_enum, is_reference_data
 from scanners.verdict.containers import closed_by_kind, is_untyped
 from scanners.verdict.judgement import Judgement, number
 
@@ -45,6 +45,8 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         judgement.weigh(subject, sides.inner)
     if any(judgement.close_by_size(name, size) for name, size in judgement.sizes):
         return judgement
+    if small := next((name for name, size in judgement.sizes if is_reference_data(name, size, project)), None):
+        return judgement.close("hardening", f"{quote(small)} is named like a table that stays small")
     budget = project.options.budget
     judgement.summary = _arithmetic(sides, budget)
     if (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.reach import Reach
 from scanners.lanes import SQL, lane_name
@@ -17,6 +18,7 @@ from scanners.verdict.rows import Assessed, Lines, entry_places, fingerprint
 from scanners.verdict.severity import grade
 from scanners.verdict.status import reach_of, status_of
 
+_SELF_LIMITING_ENGINE = r"mssql|sql_?server|sqlclient|tedious|odbc|oracle|ojdbc"
 _WORDING = {
     "RC-2": (
         "follows {edge} with no cycle check and no depth bound: on a cycle it never ends",
@@ -33,12 +35,22 @@ _WORDING = {
 
 
 def assess_queries(path: str, source: bytes, project: Project) -> Iterator[Assessed]:
-    for query in recursive_queries(source, embedded=lane_name(path) != SQL):
+    is_embedded = lane_name(path) != SQL
+    queries = recursive_queries(source, is_embedded)
+    if queries and _uses_only_sqlite(source, project):
+        queries = recursive_queries(source, is_embedded, is_sqlite=True)
+    for query in queries:
         defect = query.defect or "RC-2"
         if defect in project.options.classes:
             judgement = _judge(query, project)
             reach = None if judgement.closed else _reach(query, path, judgement, project)
             yield _assessed(query, defect, path, source, judgement, reach)
+
+
+def _uses_only_sqlite(source: bytes, project: Project) -> bool:
+    """Of the engines that recurse without the word RECURSIVE."""
+    text = f"{project.manifests}\n{source.decode(errors='replace')}".lower()
+    return "sqlite" in text and not matches(_SELF_LIMITING_ENGINE, text)
 
 
 def _judge(query: RecursiveQuery, project: Project) -> Judgement:

@@ -144,3 +144,28 @@ def test_a_loop_written_as_a_call_on_the_parent_or_as_starting_over():
                 return self.word()
     """
     assert_marks({"book/reader.py": source}, assume_reachable=True)
+
+
+def test_sqlite_recurses_without_the_word():
+    route = """
+        app.get('/family', (req, res) => db.all(`
+          WITH family AS ( -- want RC-2 %s
+            SELECT id FROM part WHERE id = ? UNION ALL SELECT p.id FROM part p JOIN family f ON p.base_id = f.id
+          ) SELECT id FROM family`));
+    """
+    assert_marks({"src/app.js": route % "finding" + MOVE, "package.json": '{"dependencies": {"sqlite3": "5"}}'})
+    assert_marks({"src/app.js": route % "refuted" + MOVE, "package.json": '{"dependencies": {"mssql": "11"}}'})
+
+
+def test_union_find_keeps_its_chains_short():
+    helpers = """
+        function root(leaders, id) {
+          if (leaders.get(id) === id) return id;
+          const found = root(leaders, leaders.get(id)); // want RC-1 hardening
+          leaders.set(id, found);
+          return found;
+        }
+    """
+    body = "res.json(root(new Map(Object.entries(req.body.leaders)), req.body.id));"
+    report = typescript_route(body, helpers, classes=frozenset({"RC-1"}))
+    assert "keeps the chains short" in report.rows[0].reason

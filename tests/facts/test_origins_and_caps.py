@@ -534,3 +534,11 @@ def test_a_validator_that_is_given_the_value_first():
         orders.filter((order) => open.ids.includes(order.id)); // want CX-1
     """
     typescript_route(body, helpers)
+
+
+def test_reference_tables_stay_small():
+    typescript_route("""
+        const currencies = await prisma.currency.findMany(), coupons = await prisma.coupon.findMany();
+        orders.map((order) => currencies.find((each) => each.code === order.currency)); // want CX-1 hardening
+        orders.map((order) => coupons.find((each) => each.code === order.coupon)); // want CX-1
+    """)

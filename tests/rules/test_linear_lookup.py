@@ -203,3 +203,7 @@ def test_a_map_that_makes_its_entries_on_first_use_grows():
     """,
         "from collections import defaultdict",
     )
+
+
+def test_a_module_is_no_list():
+    assert not python_job("for order in orders:\n    os.remove(order.path)").rows

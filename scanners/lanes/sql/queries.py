@@ -61,7 +61,7 @@ class Definition:
     rest: str  # The statement after it.
 
 
-def recursive_queries(source: bytes, embedded: bool) -> list[RecursiveQuery]:
+def recursive_queries(source: bytes, embedded: bool, is_sqlite: bool = False) -> list[RecursiveQuery]:
     """The recursive queries of a SQL file or, if `embedded`, in the strings of a program."""
     lowered = source.lower()
     if b"union" not in lowered or not (b"recursive" in lowered or b"union all" in lowered):
@@ -75,12 +75,12 @@ def recursive_queries(source: bytes, embedded: bool) -> list[RecursiveQuery]:
             reason = f"the file has more than {_MOST_STATEMENTS} WITH statements"
             return [*queries, RecursiveQuery(start, head.end(), "WITH", unreadable=reason)]
         sql = sql_at(text, start) if embedded else text[start : start + _LONGEST_STATEMENT]
-        for query in _read(mask(sql or ""), start, bool(head["recursive"])):
+        for query in _read(mask(sql or ""), start, bool(head["recursive"]), is_sqlite):
             queries.append(replace(query, routine=_routine(text, start)))
     return queries
 
 
-def _read(sql: str, start: int, is_declared_recursive: bool) -> Iterator[RecursiveQuery]:
+def _read(sql: str, start: int, is_declared_recursive: bool, is_sqlite: bool) -> Iterator[RecursiveQuery]:
     head = _WITH.match(sql)
     at = head.end() if head else len(sql)
     while match := _DEFINITION.match(sql, at):
@@ -99,7 +99,8 @@ def _read(sql: str, start: int, is_declared_recursive: bool) -> Iterator[Recursi
 
             columns = tuple(bare(column.strip(" \t\r\n\0")) for column in (match["columns"] or "").split(",") if column)
             rest = sql[at:].partition(";")[0]
-            definition = Definition(name, columns, body, bool(clauses["cycle"]), is_declared_recursive, at, rest)
+            is_unlimited = is_declared_recursive or is_sqlite  # SQLite does not need the word.
+            definition = Definition(name, columns, body, bool(clauses["cycle"]), is_unlimited, at, rest)
             if query := judge(definition, RecursiveQuery(start, start + definition.end, name)):
                 yield query
         if not clauses["more"]:
