@@ -26,7 +26,7 @@ _SIDE_FOLDERS = (
     r"dist|generated|__generated__|seeds?|seeders|benchmarks?|locales",
 )
 # These are also ordinary names for a feature, so they count only near the root.
-_SHALLOW_SIDE_FOLDERS = r"scripts?|examples?|samples?|docs?|build|target|coverage|demos?|bench|dev"
+_SHALLOW_SIDE_FOLDERS = r"scripts?|examples?|samples?|docs?|build|target|coverage(?=/(?!.*\.py$))|demos?|bench|dev"
 _SIDE_FILES = (
     r"[^/]*\.(pb|pb\.gw|gen)\.go|zz_generated[^/]*\.go|[^/]*\.(Designer|g|g\.i|generated)\.cs",
     r"(buildSrc|obj/(Debug|Release)|[^/]*\.Benchmarks?)/.*",

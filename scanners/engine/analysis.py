@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -85,6 +85,14 @@ def analyse_units(units: Iterable[Function], project: Project) -> Outcome:
             outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} is nested too deeply"))
         except Exception as error:  # One function's fault must not cost the rest of the scan.
             outcome.unread.append(Unread(unit.home.path, f"internal error in {_named(unit)}: {error!r}"))
+    return outcome
+
+
+def analyse_dependants(units: Sequence[Function], project: Project) -> Outcome:
+    """Some functions of one unchanged file, with the recursive SQL inside them."""
+    outcome, home = analyse_units(units, project), units[0].home
+    queries = assess_queries(home.path, home.source, project)
+    outcome.results += (each for each in queries if home.unit_at(home.offset_of(each.row.line + 1) - 1) in units)
     return outcome
 
 

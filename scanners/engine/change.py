@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from scanners import suppression
 from scanners.change import FileChange
-from scanners.engine.analysis import Outcome, analyse_file, analyse_units, has_loop, tuned_runtime
+from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
 from scanners.engine.coverage import untriggered
 from scanners.engine.focus import MOST_DEPENDANTS, Focus
 from scanners.engine.reporting import report_of
@@ -59,7 +59,9 @@ def _analysed(touched: Touched, units: Iterable[Function], project: Project, pro
         by_path[unit.home.path].append(unit)
     outcome = Outcome()
     for done, (path, listed) in enumerate(by_path.items(), start=1):
-        outcome.add(analyse_file(path, project, listed) if path in touched.ranges else analyse_units(listed, project))
+        outcome.add(
+            analyse_file(path, project, listed) if path in touched.ranges else analyse_dependants(listed, project)
+        )
         if progress:
             progress("Checking", done, len(by_path))
     return outcome

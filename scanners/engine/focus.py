@@ -18,6 +18,7 @@ from scanners.lanes.tree import (
     Class,
     Constant,
     Exit,
+    Field,
     Function,
     If,
     Member,
@@ -50,6 +51,7 @@ class Focus:
         users += self._admit(unit for module in modules for unit in module.units if self._has_new_marks(unit))
         callers = self._callers()
         changed = [*self.edited, *(module.main for module in modules)]
+        self._admit(getter for unit in self.edited for getter in self._getters_read(unit))
         self._follow(
             (call for unit in changed for call in _calls_in(unit) if touched.hits(call)), _CALLEE_HOPS, _calls_in
         )
@@ -95,8 +97,9 @@ class Focus:
                 for each in declared.parent.definitions
                 if isinstance(each, Function) and declared.name in each.text
             )
+            # A form's field is also read by a string: `form.validated_data["codes"]`.
+            yield from (unit for unit in self._users(declared.parent, hops + 1) if declared.name in unit.text)
             if len(self._project.files_with(declared.name, home.lane)) > _MOST_FILES_PER_FIELD:
-                yield from (unit for unit in self._users(declared.parent, hops + 1) if declared.name in unit.text)
                 return
             mentions: Iterable[Node] = self._project.mentions(declared.name, home.lane)
         else:
@@ -125,6 +128,13 @@ class Focus:
         names += [each.name for each in changed if isinstance(each, Parameter) and each.is_field]
         return (self._holding(node) for name in names for node in unit.home.mentions(name))
 
+    def _getters_read(self, unit: Function) -> Iterator[Function]:
+        project = self._project
+        for read in (each for each in unit.home.nodes_of(unit) if isinstance(each, Field) and self._touched.hits(each)):
+            getter = project.calls.meaning(read) if project.may_have_getter(read.name, unit.home.lane) else None
+            if isinstance(getter, Function) and getter.role == "getter":
+                yield getter.unit
+
     def _has_new_marks(self, unit: Function) -> bool:
         """Whether its decorators changed, or the call that registers it, where validators are given."""
         marks = [*unit.decorators, *([unit.parent] if isinstance(unit.parent, Call) else [])]
@@ -152,7 +162,9 @@ class Focus:
 
     def _naming(self, functions: Iterable[Function]) -> Iterator[Function]:
         for function in functions:
-            subject = function.owner if function.owner and function.role == "constructor" else function
+            lane = function.home.lane
+            is_unnamed = function.role == "constructor" or function.name in (lane.contains_method, lane.index_method)
+            subject = function.owner if function.owner and is_unnamed else function
             yield from (self._holding(each.node) for each in self._project.calls.references(subject))
 
     def _holding(self, mention: Node) -> Function:
@@ -176,6 +188,9 @@ class Focus:
             calls = (call for unit in fresh for call in (onward or _handing_on)(unit))
 
     def _run_by(self, call: Call) -> Iterator[Function]:
+        if self._touched.hits(call):  # A job or handler may be handed over by name.
+            given = (self._project.names.symbol(each) for each in call.args if isinstance(each, Name | Field))
+            yield from (each.unit for each in given if isinstance(each, Function))
         if self._project.library.use(call) is None and (callee := self._project.calls.callee(call)):
             yield callee.unit
             if callee.role == "constructor" and callee.owner and self._touched.hits(call):

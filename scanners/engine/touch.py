@@ -69,7 +69,7 @@ def sides_of(changes: Sequence[FileChange], head: Project, base: Project) -> Sid
         if edits is None or (path is None) != (change.path is None) or (old_path is None) != (change.old_path is None):
             edits = compare(old, new)
         if path:
-            sides.head.ranges[path] = [(each.new_start, each.new_start + each.new_count - 1) for each in edits]
+            sides.head.ranges[path] = list(_new_ranges(edits, old, new))
             sides.head.words[path] = _changed_words(edits, old, new)
         if old_path:
             sides.base.ranges[old_path] = [(each.old_start, each.old_start + each.old_count - 1) for each in edits]
@@ -77,6 +77,25 @@ def sides_of(changes: Sequence[FileChange], head: Project, base: Project) -> Sid
             sides.old_paths[path] = old_path
             sides.removals[old_path] = path, [each for each in edits if each.old_count]
     return sides
+
+
+def _new_ranges(edits: Sequence[Edit], old: bytes, new: bytes) -> Iterator[tuple[int, int]]:
+    """A gap at a function's very end, or where its decorator was, is moved a line to lie inside the function."""
+    before, after = old.split(b"\n"), new.split(b"\n")
+    for edit in edits:
+        start = edit.new_start
+        removed = [line for line in before[edit.old_start - 1 : edit.old_start - 1 + edit.old_count] if line.strip()]
+        if removed and not edit.new_count:
+            following = next((after[at] for at in range(start - 1, len(after)) if after[at].strip()), b"")
+            if removed[-1].lstrip().startswith(b"@"):
+                start += 1
+            elif _indent(removed[0]) > _indent(following) and following.lstrip()[:1] not in (b"}", b")", b"]"):
+                start = max(1, start - 1)
+        yield start, start + edit.new_count - 1
+
+
+def _indent(line: bytes) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _changed_words(edits: Sequence[Edit], old: bytes, new: bytes) -> set[str]:

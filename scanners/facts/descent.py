@@ -41,6 +41,7 @@ _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
 _DEEPEST_HELPER = 2
 _BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
 _OWN_KEYS = ("id", "pk", "_id")
+_MIDDLE = r"(?i)/|>>|mid|half|pivot"
 _SUBSTRING = r"(?i)substr"
 _REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
 _MOST_TRAILS = 12
@@ -170,7 +171,8 @@ class Descent:
     ) -> list[Trail]:
         """A key that comes from the container itself, as in `value[name] for name in value`, picks an owned part."""
         owners = {each.root for each in inside if each.root != OWN}
-        is_position = any(move.kind in ("step", "halve") for each in keys for move in each.moves)
+        kinds = {move.kind for each in keys for move in each.moves}
+        is_position = bool(kinds & {"step", "halve"}) and "element" not in kinds  # Bytes put together make a key.
         foreign = [each for each in keys if each.root not in owners and not is_position]
         return [*moved(foreign, Move(kind, node)), *moved(inside, Move("element", node))]
 
@@ -186,7 +188,9 @@ class Descent:
 
     def _cut(self, node: Node, lower: Node | None, upper: Node | None) -> Move:
         is_by_one = all(each is None or number_in(each) is not None for each in (lower, upper))
-        return Move("shorten" if is_by_one else "halve", node)
+        bounds = (each for bound in (lower, upper) if bound for each in self._project.sizes.origins.literals(bound))
+        is_remainder = upper is None and not any(matches(_MIDDLE, each.text) for each in (node, *bounds))
+        return Move("shorten" if is_by_one or is_remainder else "halve", node)
 
     def _of_operator(self, node: Binary) -> list[Trail]:
         if node.op in ("/", "//", ">>", "%", "*", "<<"):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 GUARD_NAME = r"(?i)visit|seen|processed|walked"
+_POSITION_NAME = r"(?i)(^|\W|_)(pos|position|offset|cursor|line)$|(self|this)\.i$"
 _LONGEST_HELPER = 600  # In bytes: a longer function does more than keep a guard.
 
 
@@ -137,6 +138,7 @@ class WalkBody:
         is_emptiness = measured is not None and limit.text in ("0", "1")
         # A position is compared with the length of what is being read, which caps nothing.
         is_position = whole is not None and (whole.text in growing or self._is_read_at(whole, counted))
+        is_position |= matches(_POSITION_NAME, counted.text)
         return counted.text in growing and not is_emptiness and not is_position
 
     def _is_read_at(self, whole: Node, position: Node) -> bool:

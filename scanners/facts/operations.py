@@ -169,8 +169,22 @@ def _copied_tail(source: Node, project: Project) -> Iterator[Operation]:
 
 def _indexed_by(loop: Loop, project: Project) -> Node | None:
     """`items` in `for (i = 0; i < items.length; i++)` and in `for i in range(len(items))`."""
+    limit = _limit_of(loop, project)
+    limits = list(project.sizes.origins.literals(limit)) if limit else []  # `count = len(items)`
+    if len(limits) == 1 and (measured := project.library.measured(limits[0])):
+        return measured
+    outer = next(loops_around(loop), None)
+    counter = limit.variable if isinstance(limit, Name) else None
+    is_triangle = outer and counter and any(_counts(outer, each.node) for each in counter.definitions)
+    return _indexed_by(outer, project) if outer and is_triangle else None  # `for j in range(i)`
+
+
+def _limit_of(loop: Loop, project: Project) -> Node | None:
     if (counting := project.library.does(loop.source, Op.RANGE)) and counting.inputs:
-        return project.library.measured(counting.inputs[:2][-1])
+        return counting.inputs[:2][-1]
     comparison = project.library.comparison(loop.test) if loop.test and loop.step else None
-    limits = list(project.sizes.origins.literals(comparison[2])) if comparison else []  # `count = len(items)`
-    return project.library.measured(limits[0]) if len(limits) == 1 else None
+    return comparison[2] if comparison else None
+
+
+def _counts(loop: Loop, definition: Node) -> bool:
+    return definition is loop or (loop.step is not None and loop.step.holds(definition))

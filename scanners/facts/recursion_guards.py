@@ -72,11 +72,13 @@ class RecursionGuards:
         return Guard("broken", adds[0].node, f"`{name}` is marked only after descending", True, is_sure)
 
     def _bypassed(self, collection: Node) -> Guard | None:
-        """Of several calls to itself in loops, one may come before any look at the guard."""
+        """Of several calls to itself over the same links, one may come before any look at the guard."""
         first_look = min((each.start for each in self._body.asks_of(collection)), default=0)
-        early = [each for each in self._calls if each.end <= first_look and next(loops_around(each), None)]
+        sources = {call: loop.source.text for call in self._calls for loop in loops_around(call) if loop.source}
+        guarded = {source for call, source in sources.items() if call.end > first_look}
+        early = [call for call, source in sources.items() if call.end <= first_look and source in guarded]
         is_plain = len(self._cycle.functions) == 1 and runner(collection) is self._cycle.function
-        if not is_plain or not early or len(early) == len(self._calls):
+        if not is_plain or not early:
             return None
         return Guard("broken", early[0], f"one call comes before `{collection.text}` is consulted", True, is_sure=False)
 
@@ -105,7 +107,7 @@ class RecursionGuards:
     def _precedes_descent(self, mark: Node) -> bool:
         function = runner(mark)
         if function in self._cycle.functions:
-            return any(mark.end <= hop.call.start for hop in self._hops if function.holds(hop.call))
+            return any(mark.end < hop.call.end for hop in self._hops if function.holds(hop.call))
         calls = (each for owner in self._cycle.functions for each in own_nodes(owner) if isinstance(each, Call))
         return any(self._precedes_descent(each) for each in calls if self._project.calls.callee(each) is function)
 

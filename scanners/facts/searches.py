@@ -4,9 +4,25 @@ from typing import Literal
 
 from scanners.facts.flow import conditions, is_endless, loops_around
 from scanners.facts.library import number_in
+from scanners.facts.patterns import steps_of
 from scanners.facts.project import Project
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Binary, Block, Call, Constant, Emit, Exit, If, Index, Loop, Name, Node, Unary
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Constant,
+    Emit,
+    Exit,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Slice,
+    Unary,
+)
 
 
 def unchecked_search(loop: Loop, project: Project) -> tuple[Call, Node, Node] | None:
@@ -52,10 +68,9 @@ def _is_expected(search: Call, project: Project) -> bool:
 def unnoticed_end(loop: Loop, project: Project) -> Call | None:
     """A read whose result at the end of the input passes every test, and so sends the loop round again."""
     names = loop.module.lane.stream_reads
-    for assign in (each for each in loop.find(Assign) if isinstance(each.value, Call) and each.value.name in names):
-        read, is_own = assign.value, next(loops_around(assign), None) is loop
-        is_foreign = isinstance(read, Call) and project.calls.target(read) is None
-        if isinstance(read, Call) and is_own and is_foreign and _AtTheEnd(assign, project).goes_round(loop):
+    for assign in (each for each in loop.find(Assign) if names and next(loops_around(each), None) is loop):
+        read = next((each for each in steps_of(assign.value) if each.name in names), None)
+        if read and project.calls.target(read) is None and _AtTheEnd(assign, read, loop, project).goes_round():
             return read
     return None
 
@@ -63,38 +78,51 @@ def unnoticed_end(loop: Loop, project: Project) -> Call | None:
 class _AtTheEnd:
     """Follows one round of a loop, knowing only that a read gave nothing."""
 
-    def __init__(self, reading: Assign, project: Project) -> None:
+    def __init__(self, reading: Assign, read: Call, loop: Loop, project: Project) -> None:
         self._reading = reading
+        self._read = read
+        self._loop = loop
         self._project = project
 
-    def goes_round(self, loop: Loop) -> bool:
-        stays = is_endless(loop) or (loop.test is not None and self._truth(loop.test) is True)
-        return (stays or self._waits_for_more(loop)) and self._outcome(loop.body) != "may leave"
+    def goes_round(self) -> bool:
+        loop = self._loop
+        stays = is_endless(loop) or (loop.test is not None and self._truth(loop.test) is True) or self._waits_for_more()
+        return stays and self._outcome(loop.body) != "may leave"
 
-    def _waits_for_more(self, loop: Loop) -> bool:
+    def _waits_for_more(self) -> bool:
         """`while len(data) < size: data += stream.read(size - len(data))`"""
-        sides = self._project.library.comparison(loop.test) if loop.test else None
+        sides = self._project.library.comparison(self._loop.test) if self._loop.test else None
         gathered = self._project.library.measured(sides[0]) if sides and sides[1] == "<" else None
         writes = self._project.storage.writes_to(gathered) if gathered else []
-        own = [each for each in writes if loop.holds(each.node)]
-        return bool(own) and all(each.effect == "extend" and each.value and self._is_read(each.value) for each in own)
+        own = [each for each in writes if self._loop.holds(each.node)]
+        return bool(own) and all(each.effect == "extend" and self._is_empty(each.value) for each in own)
 
-    def _is_read(self, node: Node) -> bool:
-        is_named = not self._reading.op and self._project.storage.same(node, self._reading.target)
-        return is_named or node is self._reading.value or (node is self._reading and not self._reading.op)
+    def _is_empty(self, node: Node | None) -> bool:
+        """Whether it is what was read, or a part or a trimmed form of that."""
+        if node is None or node is self._read:
+            return node is not None
+        if node is self._reading or self._project.storage.same(node, self._reading.target):
+            return not self._reading.op and self._is_empty(self._reading.value)
+        text = self._project.library.does(node, Op.TEXT)
+        return self._is_empty(node.owner if isinstance(node, Slice) else text.subject if text else None)
 
     def _truth(self, test: Node) -> bool | None:
-        """None unless the test compares what was read with a mark that the end does not equal."""
+        """None unless the test is about what was read, and the end of the input settles it."""
         if isinstance(test, Unary) and test.op == "not":
             inner = self._truth(test.value)
             return None if inner is None else not inner
         if isinstance(test, Binary) and test.op in ("and", "or"):
             sides, decisive = {self._truth(test.left), self._truth(test.right)}, test.op == "or"
             return decisive if decisive in sides else None if None in sides else not decisive
+        if self._is_empty(test) or (
+            isinstance(test, Call) and test.name == "startswith" and self._is_empty(test.receiver)
+        ):
+            return False
         left, op, right = self._project.library.comparison(test) or (test, "", test)
-        mark = right if self._is_read(left) else left if self._is_read(right) else None
-        is_mark = isinstance(mark, Constant) and bool(mark.value)
-        return op == "!=" if is_mark and op in ("==", "!=") else None
+        mark = right if self._is_empty(left) else left if self._is_empty(right) else None
+        if not isinstance(mark, Constant) or op not in ("==", "!=") or not (mark.value or mark.value == ""):
+            return None
+        return (mark.value == "") == (op == "==")
 
     def _outcome(self, node: Node | None) -> Literal["runs on", "goes round", "may leave"]:
         if isinstance(node, Block):
@@ -106,7 +134,10 @@ class _AtTheEnd:
         return "may leave" if node and any(map(self._may_leave, node.walk())) else "runs on"
 
     def _may_leave(self, node: Node) -> bool:
-        """By an exit, or by an error: an unknown call, or a look into what was read, may raise one."""
-        if isinstance(node, Call) and node is not self._reading.value:
-            return not self._project.library.does(node, Op.ADD, Op.EXTEND, Op.LENGTH)
-        return isinstance(node, Exit | Emit | Loop) or (isinstance(node, Index) and self._is_read(node.owner))
+        """By an exit, by waiting for more, or by an error that a look into what was read can raise."""
+        if isinstance(node, Call) and node is not self._read:
+            use = self._project.library.use(node)
+            if use is None:
+                return is_endless(self._loop) or node.receiver is None
+            return use.op in (Op.WAIT, Op.PARSE, Op.NUMBER, Op.PURE)
+        return isinstance(node, Exit | Emit | Loop) or (isinstance(node, Index) and self._is_empty(node.owner))

@@ -53,6 +53,8 @@ class Sizes:
             trace = Trace(self._project, effort)
             loop = value.node if is_loop and isinstance(value.node, Loop) else None
             size = trace.derivation.rounds(loop, value.frame) if loop else trace.size(value)
+            if size.origin is Origin.UNKNOWN:
+                size = trace.untraced(value.node).loosely()
             self._known[value, is_loop, effort] = trace.untraced(value.node) if size.is_empty else size
         return self._known[value, is_loop, effort]
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _LINK_NAME = (
     r"(?i)^_*((get|iter|direct|all|visit)_?)?(\w*(dependenc(y|ies)|depend[ae]nts|deps|modules)|requires|requirements"
     r"|import(s|ers|ed\w*)|includes|bases|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs"
-    r"|(in|out|incoming|outgoing)?_?edges|(incoming|outgoing|adjacent|prev|next)\w+s|links|references|referenced\w+"
+    r"|(in|out|incoming|outgoing)?_?edges|(incoming|outgoing|adjacent|prev|next)(?!ious$)\w+s|links|references|referenced\w+"
     r"|referrers|related\w*|(__)?cause(__)?|extends|inherits|interfaces|mixins|parents|prerequisites"
     r"|(up|down)streams?|callees|callers|\$?refs?)(_?for|_?of)?$"
 )
@@ -108,8 +108,8 @@ class Traversals:
         counters = tuple(dict.fromkeys(each for each in steps if isinstance(each, Parameter)))
         ranked = sorted(found, key=lambda each: (_BY_GRAVITY.index(self._edge(each[1].moves)), each[1].root != OWN))
         route, trail = ranked[0] if ranked else (cycle.routes[0], Trail(None))
-        calls = [hop.call for each in cycle.routes for hop in each]
-        branches = len(cycle.routes) > 1 or any(next(loops_around(call), None) for call in calls)
+        calls, repeats = [hop.call for each in cycle.routes for hop in each], self._project.flow.repeats
+        branches = len(cycle.routes) > 1 or any(repeats(call, loop) for call in calls for loop in loops_around(call))
         subject = trail.root if isinstance(trail.root, Parameter) else None
         guards = tuple(RecursionGuards(cycle, self._project).all(counters))
         edge = self._edge(trail.moves)

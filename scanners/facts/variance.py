@@ -185,8 +185,13 @@ class Variance:
         if assign is None:
             return False
         owner = assign.target.owner if isinstance(assign.target, Index) else assign.target
-        tested = (part for test, _ in enclosing_conditions(node, outer) for part in test.walk())
+        tests = (test for test, _ in enclosing_conditions(node, outer) if not self._compares_two_values(test))
+        tested = (part for test in tests for part in test.walk())
         return any(self._project.storage.same(part, owner) for part in tested)
+
+    def _compares_two_values(self, test: Node) -> bool:
+        sides = self._project.library.comparison(test)
+        return sides is not None and all(isinstance(each, Index | Field) for each in (sides[0], sides[2]))
 
 
 def _raises_own_flag(branch: If) -> bool:

@@ -6,8 +6,9 @@ Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, re
 from collections.abc import Iterator
 
 from scanners.facts.batches import skipped_row
+from scanners.facts.climbs import unnoticed_root
 from scanners.facts.cursors import cursor_of
-from scanners.facts.flow import atoms, enclosing_conditions, is_endless, loops_around
+from scanners.facts.flow import atoms, enclosing_conditions, is_endless
 from scanners.facts.idling import idle_path
 from scanners.facts.library import Use, number_in
 from scanners.facts.project import Project
@@ -189,26 +190,12 @@ def _lands(counter: Node, step: float, end: Constant, loop: Loop, project: Proje
 
 
 def _climb(loop: Loop, project: Project) -> Iterator[Found]:
-    """A walk up the folders that does not notice the root, whose parent is itself."""
-    for assign in (each for each in loop.find(Assign) if next(loops_around(each), None) is loop):
-        use = project.library.does(assign.value, Op.PARENT_PATH)
-        if use and use.subject and project.storage.same(use.subject, assign.target):
-            name = assign.target.text
-            comparisons = [sides for each in loop.walk() if (sides := project.library.comparison(each))]
-            notices = any(
-                name in (a.text, b.text) and not _is_one_root(a) and not _is_one_root(b) for a, _, b in comparisons
-            )
-            is_bounded = any(op not in ("==", "!=") for _, op, _ in comparisons)
-            to_literal = any(name in (a.text, b.text) for a, _, b in comparisons)
-            if not notices and not is_bounded and (to_literal or is_endless(loop)):
-                message = (
-                    f"{quote(assign)} stays put at a root that the loop does not test for, such as a drive letter."
-                )
-                yield "climb", Stall(assign), message, f"Stop when the parent of `{name}` is `{name}` itself."
-
-
-def _is_one_root(node: Node) -> bool:
-    return isinstance(node, Constant) or (isinstance(node, Field) and node.name == "sep")
+    if climb := unnoticed_root(loop, project):
+        step, goal = climb
+        name = quote(step.target)
+        message = f"{quote(step)} stays put at a root that the loop does not test for, such as a drive letter."
+        stall = Stall(step, doubt=f"that it can start outside {quote(goal)}" if goal else "")
+        yield "climb", stall, message, f"Stop when the parent of {name} is {name} itself."
 
 
 def _redraw(loop: Loop, project: Project) -> Iterator[Found]:

@@ -35,6 +35,8 @@ def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
 def is_untyped(repeat: Repeat, size: Size, project: Project) -> bool:
     """Whether the scanned collection could as well be one that hashes."""
     operation, lane = repeat.operation, repeat.site.module.lane
+    if operation.shape == "reslice":
+        return project.types.kind(operation.subject, repeat.frame()) is None and not size.stored  # It may be a text.
     if operation.cost != "scan" or isinstance(operation.node, Loop) or operation.shape == "pairwise":
         return False
     if project.types.kind(operation.subject, repeat.frame()) is not None:

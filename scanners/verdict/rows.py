@@ -100,6 +100,9 @@ def assessed(
     ]
     if isinstance(work, Repeat) and status in SHOWN:
         causes += filter(None, [project.types.of(work.operation.subject, work.frame()).place])
+    causes += [*reach.entry.function.decorators, *filter(None, [reach.entry.registration])] if reach else []
+    if status in SHOWN and (nearest := project.reach.of(function)):
+        causes += nearest.hops  # The way in that is shown follows the data, which may come by another call.
     trail = [*_heads(causes), *(Lines(each.path, each.line, each.line) for each in related)]
     functions = dict.fromkeys(runner(each, inside=True) for each in own)
     likenesses = fingerprint(family, identity), fingerprint(family, runner(site).qualified_name, subject)
@@ -113,9 +116,11 @@ def assessed(
 
 
 def _heads(nodes: Iterable[Node]) -> Iterator[Lines]:
-    """Each node's lines; for a function, only its signature."""
+    """Each node's lines; for a function, or a call that is handed one, only up to its body."""
     for node in nodes:
-        last = node.body.line if isinstance(node, Function) else node.end_line
+        handlers = (each for each in getattr(node, "args", ()) if isinstance(each, Function))
+        function = node if isinstance(node, Function) else next(handlers, None)
+        last = function.body.line if function else node.end_line
         yield Lines(node.module.path, node.line, last)
 
 

@@ -47,6 +47,9 @@ def judge(stall: Stall, project: Project) -> Judgement:
     if size.stored and size.origin is Origin.PER_ELEMENT:
         judgement.doubts.append(f"that {quote(stall.input)} can be stored as zero")
         return judgement
+    if size.origin is Origin.CALLER and project.options.assume_reachable and stall.needs_zero and not size.indirect:
+        judgement.doubts.append(f"that a caller can make {quote(stall.input)} zero")
+        return judgement
     return judgement.close("hardening", f"no user or row was seen to set {quote(stall.input)}")
 
 

@@ -148,3 +148,100 @@ def test_a_pasted_copy_of_an_old_defect_is_new():
     pasted = LISTS.replace("    return", "    first = [row for row in rows if row not in keys]\n    return")
     report = checked(UNCAPPED, {**UNCAPPED, "shop/lists.py": pasted})
     assert [(row.line, row.new) for row in report.rows if row.status == "finding"] == [(2, True), (3, False)]
+
+
+def test_removing_a_functions_last_line_or_its_only_decorator():
+    source = """
+        from functools import cache
+
+        @app.get("/ways")
+        def view(steps: int):
+            return ways(steps), total(list(Order.objects.all()))
+
+        @cache
+        def ways(n):
+            return 1 if n < 2 else ways(n - 1) + ways(n - 2)
+
+        def total(orders):
+            at = 0
+            while at < len(orders):
+                print(orders[at])
+                at += 1
+
+        def other():
+            pass
+    """
+    base = {"shop/views.py": source}
+    stalled = checked(base, {"shop/views.py": source.replace("                at += 1\n", "")})
+    assert [row.defect for row in stalled.shown] == ["RC-4"]
+    forgetful = checked(base, {"shop/views.py": source.replace("        @cache\n", "")})
+    assert [row.defect for row in forgetful.shown] == ["RC-3"]
+
+
+def test_a_change_reaches_through_getters_operators_and_string_keys():
+    models = """
+        class Sheet:
+            def __init__(self, rows):
+                self.rows = rows
+
+            def __getitem__(self, key):
+                return self.rows[0]
+
+            @property
+            def repeated(self):
+                ids = [row.id for row in Order.objects.all()]
+                return [each for each in ids if ids.count(each) > 1]
+
+        class Filter(serializers.Serializer):
+            codes = serializers.ListField(max_length=30)
+    """
+    views = """
+        from .models import Filter, Sheet
+
+        @app.get("/")
+        def view():
+            sheet, form = Sheet(list(Order.objects.all())), Filter(data=request.data)
+            found = [sheet[user.id] for user in User.objects.all()]
+            return [each for each in Order.objects.all() if each.code in form.validated_data["codes"]]
+    """
+    base = {"shop/models.py": models, "shop/views.py": views}
+    for path, old, new in (
+        ("shop/models.py", "self.rows[0]", "next(row for row in self.rows if row.id == key)"),
+        ("shop/models.py", "max_length=30", ""),
+        ("shop/views.py", "found = ", "found = sheet.repeated, "),
+    ):
+        report = checked(base, {**base, path: base[path].replace(old, new)})
+        assert [(row.path, row.defect) for row in report.shown if row.new] == [(path, "CX-1")], new
+
+
+def test_a_change_that_only_makes_code_reachable():
+    jobs = '''
+        def tidy():
+            ids = [user.id for user in User.objects.all()]
+            return [order for order in Order.objects.all() if order.user_id in ids]
+
+        def family(part_id):
+            Part.objects.filter(id=part_id).update(base_id=request.data["base"])
+            return db.fetch("""
+                WITH RECURSIVE family AS (
+                  SELECT id FROM part WHERE id = $1 UNION ALL SELECT p.id FROM part p JOIN family f ON p.base_id = f.id
+                ) SELECT id FROM family""")
+    '''
+    views = """
+        from . import jobs
+
+        @app.get("/")
+        def view():
+            return None
+
+        def spare():
+            return jobs.tidy()
+    """
+    for old, new, defect in (
+        ("return None", "queue.enqueue(jobs.tidy)", "CX-1"),
+        ("def spare", "@app.get('/spare')\n        def spare", "CX-1"),
+        ("return None", "return jobs.family(1)", "RC-2"),
+    ):
+        base = {"shop/jobs.py": jobs, "shop/views.py": views}
+        report = checked(base, {**base, "shop/views.py": views.replace(old, new)})
+        assert [(row.path, row.defect) for row in report.shown] == [("shop/views.py", defect)], new

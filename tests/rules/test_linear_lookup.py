@@ -207,3 +207,23 @@ def test_a_map_that_makes_its_entries_on_first_use_grows():
 
 def test_a_module_is_no_list():
     assert not python_job("for order in orders:\n    os.remove(order.path)").rows
+
+
+def test_comparing_each_item_with_those_before_it_by_position():
+    typescript_route("""
+        for (let i = 1; i < orders.length; i++) {
+          for (let j = 0; j < i; j++) { // want CX-5
+            if (orders[j].code === orders[i].code) res.write(i);
+          }
+        }
+    """)
+
+
+def test_what_an_unknown_library_gives_is_data_where_all_is_reachable():
+    source = """
+        export function recent(excluded: string[]) {
+          return client().rooms().filter((room) => !excluded.includes(room.id)); // want CX-1 %s
+        }
+    """
+    assert_marks({"src/rooms.ts": source % "unreviewed"})
+    assert_marks({"src/rooms.ts": source % "unconfirmed"}, assume_reachable=True)

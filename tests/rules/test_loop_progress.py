@@ -329,6 +329,11 @@ def test_a_read_past_the_end_that_no_test_notices():
         head = bytearray()
         while len(head) < 16:  # want RC-4
             head += stream.read(16 - len(head))
+        line = stream.readline().strip()
+        while line.upper() != "END":  # want RC-4
+            line = stream.readline().strip()
+        while line and line != "END":
+            line = stream.readline().strip()
         while byte not in (b"", b";"):
             byte = stream.read(1)
     """)
@@ -341,3 +346,25 @@ def test_a_cursor_that_steps_from_its_start_every_time():
         while (at !== null) at = start.wrapper; // want RC-4
         while (next !== null) next = next.wrapper;
     """)
+
+
+def test_a_climb_to_a_folder_that_it_may_start_outside_of():
+    body = """
+        let folder = req.query.folder;
+        while (folder !== config.home) folder = path.dirname(folder); // want RC-4 unconfirmed
+        const top = path.parse(folder).root;
+        while (folder !== top) folder = path.dirname(folder);
+    """
+    typescript_route(body, "import path from 'path';")
+
+
+def test_a_step_that_a_caller_sets_counts_where_all_is_reachable():
+    source = """
+        def steps(end, by):
+            at = 0
+            while at < end:  # want RC-4 %s
+                yield at
+                at += by
+    """
+    assert_marks({"numbers/ranges.py": source % "hardening"})
+    assert_marks({"numbers/ranges.py": source % "unconfirmed"}, assume_reachable=True)

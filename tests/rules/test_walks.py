@@ -435,3 +435,22 @@ def order(edges, start):
         stack.extend(after[stack.pop()])
 """
     assert_marks({"graphs/__init__.py": source, "pyproject.toml": "[project]\nname = 'graphs'\n"})
+
+
+def test_recursion_on_a_remainder_is_no_halving():
+    assert_marks(
+        {
+            "app.py": """
+        def splits(text):
+            return sum(splits(text[at:]) for at in range(1, len(text))) or 1  # want RC-3
+
+        def largest(text):
+            middle = len(text) // 2
+            return text if len(text) < 2 else max(largest(text[middle:]), largest(text[:middle]))
+
+        @app.get("/")
+        def view(text: str):
+            return splits(text), largest(text)
+    """
+        }
+    )
