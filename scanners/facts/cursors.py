@@ -45,6 +45,8 @@ def _is_taken_from_rows(assign: Assign, loop: Loop, project: Project) -> bool:
     value = assign.value
     if value is None or any(isinstance(each, Binary) and each.op == "+" for each in value.walk()):
         return False
+    if any(each.receiver and project.storage.same(each.receiver, assign.target) for each in steps_of(value)):
+        return False  # A query that is being put together.
     trails = Descent(project, assign.target).trails(value)
     names = (
         each

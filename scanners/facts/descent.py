@@ -137,9 +137,10 @@ class Descent:
                 yield from self._matched_in(node.scope)
             elif isinstance(node, Loop) and definition.source != "accumulator":
                 yield from moved(self.trails(node.source), Move("element", node), *parts)
-                matched = (key for test in gates(node) for key in self._compared(test))
+                matched = [key for test in gates(node) for key in self._compared(test)]
                 keys = [each for each in matched if not self._project.variance.varies(each, node)]
-                yield from moved(self._each(keys), Move("lookup", node.source or node), *parts)
+                column = next((each.name for each in matched if isinstance(each, Field) and each not in keys), "")
+                yield from moved(self._each(keys), Move("lookup", node.source or node, column), *parts)
             elif isinstance(node, Assign):
                 is_rest = (
                     isinstance(node.target, Pattern)
@@ -299,6 +300,8 @@ def key_name(moves: Iterable[Move]) -> str:
     names = (
         each.name
         for each in sorted(moves, key=lambda move: move.kind == "query")
-        if each.kind == "query" or each.is_accessor or (each.kind == "field" and not isinstance(each.node, Call))
+        if each.kind in ("query", "lookup")
+        or each.is_accessor
+        or (each.kind == "field" and not isinstance(each.node, Call))
     )
     return next((name for name in names if name.lower() not in ("", *_OWN_KEYS, "where", "data")), "")

@@ -114,8 +114,8 @@ def _starts_over(walk: Traversal) -> bool:
 
 def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
-    if lane.stack_grows and walk.is_queried:
-        return judgement.close("hardening", "the stack grows, so it takes millions of levels, with a query for each")
+    if lane.stack_grows and (walk.is_queried or (source.stored and walk.guard("visited"))):
+        return judgement.close("hardening", "the stack grows, so it takes millions of levels, each a stored row")
     if compresses_path(walk, project):
         return judgement.close("hardening", "it points each node at the root, which keeps the chains short")
     key = project.models.self_key(walk.key, lane) if walk.key else None

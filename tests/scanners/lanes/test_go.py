@@ -342,3 +342,30 @@ def test_a_helper_that_builds_and_sorts_the_same_list():
         }
         """)
     )
+
+
+def test_a_query_built_in_a_loop_is_no_cursor_and_a_filter_names_its_link():
+    source = """package api
+
+func Search(c *gin.Context) {
+	session := db.Where("ends >= ?", time.Now())
+	words := strings.Fields(c.Query("q"))
+	for i := 0; i < len(words); i++ {
+		word := "%" + words[i] + "%"
+		session = session.Where("cause like ?", word)
+	}
+	var groups []Group
+	db.Find(&groups)
+	count(groups, c.Query("name"))
+}
+
+func count(groups []Group, parent string) {
+	for _, group := range groups {
+		if group.Within == parent {
+			count(groups, group.Name) // want RC-2 unconfirmed
+		}
+	}
+}
+"""
+    report = assert_marks({"api/search.go": source}, classes=frozenset({"RC-2", "RC-4"}))
+    assert "`Within`" in report.shown[0].reason
