@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,12 @@ from scanners.facts.flow import always_exits, loops_around
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.selection import statements_of
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Exit, Field, If, Loop, Name, Node, Pair
+from scanners.lanes.tree import Assign, Call, Constant, Exit, Field, If, Loop, Name, Node, Pair
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
+_ONLY_SAVES = r"^(commit|flush|SaveChanges)"  # These take no row out by themselves.
 _ASKS_DATABASE = ("exists", "count", "Any", "Count")
 
 
@@ -30,7 +32,7 @@ def skipped_row(loop: Loop, project: Project) -> Node | None:
             if each.source and any(project.storage.same(name, batch) for name in each.source.find(Name))
         ):
             marks = [each for each in loop.body.walk() if _takes_out(each, columns)]
-            marks = [each for each in marks if getattr(each, "name", "") != "commit"] or marks  # It takes no row out.
+            marks = [each for each in marks if not matches(_ONLY_SAVES, getattr(each, "name", ""))] or marks
             if marks and all(map(rows.holds, marks)):
                 return _skipping(rows, marks)
     return None
@@ -45,7 +47,9 @@ def _refetched(loop: Loop, project: Project) -> Iterator[tuple[Node, set[str]]]:
         is_fixed = not any(project.variance.varies(each, loop) for each in names)
         if is_fixed and any(isinstance(each, Call) and gives_rows(each, project) for each in nodes):
             columns = (each.name or "" for each in nodes if isinstance(each, Pair | Field))
-            yield assign.target, {each.partition("__")[0] for each in columns}
+            texts = (each.text for each in nodes if isinstance(each, Constant))
+            in_sql = (name for text in texts for name in re.findall(r"(\w+) *(?:=|(?i:is ))", text))
+            yield assign.target, {each.partition("__")[0] for each in (*columns, *in_sql)}
 
 
 def _lazy_queries(loop: Loop, project: Project) -> Iterator[Assign]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from scanners.facts.calls import argument_for, own_nodes
 from scanners.facts.descent import Descent
-from scanners.facts.flow import is_tested
+from scanners.facts.flow import conditions, is_tested, loops_around
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.project import Project
-from scanners.lanes.tree import Assign, Binary, Call, Constant, Field, Loop, Name, Node, Pair, Template
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Assign, Binary, Call, Constant, Exit, Field, Loop, Name, Node, Pair, Template
 
 _SQL_COMPARISON = re.compile(r"([\w.\"`)]+)\s*([<>]=?)\s*(?:\$\d|\?|:\w|@\w|%s|%\(|\$?\{)")
 _UNIQUE_KEY = re.compile(r"(?i)(^|[^a-z])_?(id|pk|uuid|rowid)([^a-z]|$)")
@@ -20,6 +21,7 @@ class Cursor:
     variable: Node
     comparison: Node
     closed_by: str = ""
+    skipped_by: Node | None = None  # A test on each row, which must pass for the cursor to move.
 
 
 def cursor_of(loop: Loop, project: Project) -> Cursor | None:
@@ -35,9 +37,23 @@ def cursor_of(loop: Loop, project: Project) -> Cursor | None:
         uses = [each for each in target.variable.uses if loop.holds(each) and each is not target]
         found = [each for use in uses for each in _comparisons(use, project, follow=True)]
         inclusive = next((node for node, is_inclusive in found if is_inclusive), None)
+        if found and inclusive is None and (test := _skipping(assign, loop, project)):
+            return Cursor(target, found[0][0], skipped_by=test)
         if found:
             return Cursor(target, inclusive or found[0][0], _control(loop, assign, inclusive, found, project))
     return None
+
+
+def _skipping(assign: Assign, loop: Loop, project: Project) -> Node | None:
+    rows = next(loops_around(assign), loop)
+    is_only = sum(loop.holds(each.node) for each in project.storage.writes_to(assign.target)) == 1
+    tests = [test for test, _ in conditions(assign) if rows is not loop and rows.holds(test)]
+    is_noticed = any(is_tested(each) for each in loop.find(Name) if each.id == assign.target.text)
+    is_counted = any(each.op for each in rows.find(Assign)) or any(
+        project.library.does(each, Op.WAIT) for each in loop.walk()
+    )
+    leaves = any(each.kind != "continue" for each in rows.find(Exit))
+    return tests[0] if tests and is_only and not (is_noticed or is_counted or leaves) else None
 
 
 def _is_taken_from_rows(assign: Assign, loop: Loop, project: Project) -> bool:

@@ -26,7 +26,7 @@ _LONGEST_HELPER = 600  # In bytes: a longer function does more than keep a guard
 class Guard:
     """A path holds only the current ancestors. A memo is filled after the descent: it stops repeats, not cycles."""
 
-    kind: Literal["visited", "path", "depth", "memo", "broken"]
+    kind: Literal["visited", "path", "depth", "order", "memo", "broken"]
     place: Node
     flaw: str = ""
     expects_cycles: bool = False  # A broken guard that was meant to notice a node met again.

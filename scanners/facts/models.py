@@ -99,6 +99,16 @@ class Models:
         relations = self._relations(field, lane)
         return getattr(relations[0].parent, "name", "") if len(relations) == 1 else ""
 
+    def is_of_top_model(self, field: str, written: str, lane: Lane) -> bool:
+        """Whether the field's model belongs to no other and holds several kinds of rows, as a tenant does."""
+        owners, tables = [each.parent for each in self._relations(field, lane)], lane.frameworks
+        owners = [each for each in owners if getattr(each, "name", "").lower() in written.lower()] or owners
+        if len(owners) != 1 or not isinstance(owners[0], Class):
+            return False
+        texts = [each.text for part in self._project.names.lineage(owners[0]) for each in part.members]
+        held = [each for each in texts if matches(tables.to_many, each)]
+        return len(held) > 1 and not any(matches(tables.to_one, each) for each in texts if each not in held)
+
     def related_model(self, field: str, lane: Lane) -> Class | None:
         """The model of the rows in a to-many field, if only one relation has that name."""
         relations = self._relations(field, lane)

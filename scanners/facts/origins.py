@@ -142,7 +142,8 @@ class Origins:
 
     def related_rows(self, place: Node, field: str, owner: str) -> Size:
         """A tenant's rows grow with the data. Those of an ordinary row, such as an order's lines, seldom do."""
-        why, is_few = f"the related rows in `{field}`", not _TENANT.search(owner) or bool(_TRAITS.search(field))
+        is_tenant = bool(_TENANT.search(owner)) or self._project.models.is_of_top_model(field, owner, place.module.lane)
+        why, is_few = f"the related rows in `{field}`", not is_tenant or bool(_TRAITS.search(field))
         rows = Size(Origin.DATA, place=place, why=why, stored=True, indirect=is_few)
         return self._stored(rows, self._project.models.related_model(field, place.module.lane))
 

@@ -35,7 +35,19 @@ class RecursionGuards:
         """`counters` are the parameters that go up or down by a step on the way round."""
         collections = (self._of_collection(*each) for each in self._body.marked_and_consulted())
         found = (*self._wrappers(), *collections, *self._handed_paths(counters), *map(self._of_counter, counters))
-        return [*filter(None, found), *self._body.plain_guards()]
+        return [*filter(None, found), *self._body.plain_guards(), *self._orders()]
+
+    def _orders(self) -> Iterator[Guard]:
+        """A test that each call's argument is strictly before, or after, the parameter that it becomes."""
+        compared = ((node, self._project.library.comparison(node)) for node in self._body.nodes)
+        strict = {
+            frozenset((s[0].text, s[2].text)): node for node, s in compared if s and s[1] in "<>" and is_tested(node)
+        }
+        for parameter in self._cycle.function.parameters if strict and len(self._cycle.functions) == 1 else ():
+            given = (argument_for(call, parameter) for call in self._calls)
+            tests = [strict.get(frozenset((parameter.name, each.text))) if each else None for each in given]
+            if tests and tests[0] and all(tests):
+                yield Guard("order", tests[0])
 
     def _wrappers(self) -> Iterator[Guard]:
         """Decorators, memoising wrappers, and `getOrPut` around the recursive call."""
@@ -46,7 +58,7 @@ class RecursionGuards:
                 yield Guard("memo", wrapper)
             elif matches(_GUARDING_DECORATOR, chain(wrapper)):
                 yield Guard("visited", wrapper)
-        for filling in (each for each in self._body.nodes if self._project.library.does(each, Op.GET_OR_PUT)):
+        for filling in (each for each in self._body.nodes if self._project.library.does(each, Op.GET_OR_PUT, Op.GET)):
             if any(callback.holds(call) for callback in filling.find(Function) for call in self._calls):
                 yield Guard("memo", filling)
 

@@ -18,10 +18,10 @@ _NO_PARENT = (
 _MOST_STEPS = 30
 
 
-def starts_at_root(walk: Traversal, project: Project) -> Node | None:
+def starts_at_root(walk: Traversal, link: str, project: Project) -> Node | None:
     """The place that picks the roots, if every way into the walk starts there."""
-    key = project.models.self_key(walk.key, walk.function.home.lane) if walk.key else None
-    names = filter(None, ("parent", stem(key.field if key else walk.key)))
+    key = project.models.self_key(link, walk.function.home.lane) if link else None
+    names = filter(None, ("parent", stem(key.field if key else link)))
     pattern = _NO_PARENT.replace("parent", f"(?:{'|'.join(map(re.escape, names))})")
     starts = _starts(walk, project)
     found = [_picks_roots(each, pattern, project) for each in starts]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from scanners.facts.calls import argument_for, own_nodes
+from scanners.facts.calls import argument_for, own_nodes, results_of
 from scanners.facts.flow import earlier_statements, enclosing_conditions, loops_around, runner
 from scanners.facts.operation import SCANNED_KINDS, Operation
 from scanners.facts.operations import operations_at
@@ -70,6 +70,7 @@ class Summaries:
             memoisers = function.home.lane.frameworks.memoisers
             if not any(matches(memoisers, chain(each)) for each in function.decorators):
                 found = (each for node in own_nodes(function) for each in self.at(node, depth))
+                found = (_as_total(each, function, self._project) or each for each in found)
                 self._known[key] = [each for each in found if self._is_per_call(each, function)][:_MOST_OPERATIONS]
         return self._known[key]
 
@@ -157,6 +158,22 @@ class Summaries:
         owner = hop.function.owner
         member = self._project.names.symbol(source) if isinstance(source, Name) and owner else None
         return owner is not None and isinstance(member, Member) and member.parent is owner.parent
+
+
+def _as_total(nested: Nested, function: Function, project: Project) -> Nested | None:
+    """A pass that is all that its function does, and whose outcome it returns, is that function's `sum` or `max`."""
+    loop = nested.operation.node
+    if nested.hops or nested.operation.shape != "pass" or loop.parent is not function.body:
+        return None
+    nodes = own_nodes(function)
+    writes = [write for each in nodes for write in project.storage.changes(each)]
+    is_pure = all(is_local(each.target) and each.effect != "add" for each in writes)
+    is_alone = all(
+        project.library.use(each) or project.calls.field_read(each) for each in nodes if isinstance(each, Call)
+    )
+    if not (is_pure and is_alone and results_of(function) and any(loop.holds(each.node) for each in writes)):
+        return None
+    return replace(nested, operation=replace(nested.operation, shape="total"), key_inputs=(loop,))
 
 
 def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> Node | None:

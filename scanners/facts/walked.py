@@ -93,7 +93,11 @@ def is_parser(walk: Traversal, project: Project) -> bool:
 def _read_by(walk: Traversal, project: Project) -> Iterator[Node]:
     """What a recursion consumes, itself or through its own object's helpers, such as `advance`."""
     calls = (each for each in own_nodes(walk.function) if isinstance(each, Call) and is_own_call(each))
-    for function in dict.fromkeys([walk.function, *filter(None, map(project.calls.callee, calls))]):
+    fields = (each for each in own_nodes(walk.function) if isinstance(each, Name) or is_own_call(each))
+    getters = (
+        each for each in map(project.names.symbol, fields) if isinstance(each, Function) and each.role == "getter"
+    )
+    for function in dict.fromkeys([walk.function, *filter(None, map(project.calls.callee, calls)), *getters]):
         yield from _consumed(function, project)
 
 
@@ -161,6 +165,7 @@ def steps_taken(walk: Traversal, project: Project) -> tuple[Node, Size]:
         uses = name.variable.uses if isinstance(name, Name) and name.variable else []
         compared = filter(None, (project.library.comparison(use.parent) for use in uses if use.parent))
         limits = [each for left, _, right in compared for each in (left, right) if each not in uses]
+        limits = limits or [use.parent.owner for use in uses if isinstance(use.parent, Index) and use.parent.key is use]
         size = largest(project.sizes.of(each) for each in (counter, *limits))
         if limits or not size.is_small:
             ranges.append((name, size))

@@ -27,7 +27,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
             fix = "Let the library do the descending: do not recurse from its callback."
         elif _overlaps(walk, project) and not (walk.edge == "count" and gathers(walk.function, project)):
             message = f"{name} calls itself on overlapping arguments with no memo: the calls multiply at each step."
-        elif walk.branches and walk.guard("path", "depth") and _shares_nodes(walk, project):
+        elif walk.branches and walk.guard("path", "depth", "order") and _shares_nodes(walk, project):
             shape = "paths"
             message = f"{name} walks a node shared through {quote(walk.step)} once for every path to it."
             fix = "Also remember the nodes that are finished, with their results, and do not walk them again."
@@ -40,7 +40,7 @@ def _shares_nodes(walk: Traversal, project: Project) -> bool:
     key = project.models.self_key(walk.key, walk.function.home.lane) if walk.key else None
     if key is not None:
         return key.has_many_parents
-    return walk.lists_its_links or (walk.follows_links and walk.guard("path") is not None)
+    return walk.lists_its_links or (walk.follows_links and walk.guard("path", "order") is not None)
 
 
 def _walks_descendants(call: Node) -> bool:

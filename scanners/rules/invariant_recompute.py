@@ -1,6 +1,6 @@
 """CX-4: a loop sorts, sums, indexes or compiles the same thing on every round.
 
-Shapes: rebuild, compile, inner-loop, pass.
+Shapes: rebuild, compile, inner-loop, pass, total.
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,10 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         operation = repeat.operation
         if operation.cost != "rebuild" or repeat.key_varies or not _is_wasted(repeat, project):
             continue
-        if repeat.hops:
+        if operation.shape == "total":
+            message = f"{doer(repeat)} goes over all of {quote(operation.subject)} anew {each_round(repeat)}."
+            fix = f"Call {quote(repeat.hops[-1].call)} once, before the loop."
+        elif repeat.hops:
             message = f"{doer(repeat)} works out {quote(operation.node)} anew {each_round(repeat)}."
             fix = f"Compute {quote(operation.node)} once, before the loop, and pass it in."
         elif repeat.relation == "fixed":
@@ -43,6 +46,7 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
     node, loop = repeat.operation.node, repeat.loops[0]
     use = project.library.use(node)
     is_total = (use is not None and use.op in _TOTALS) or walk_of(node) in (Walk.BEST, Walk.ORDER)
+    is_total |= repeat.operation.shape == "total"
     passes = (each for hop in repeat.hops for each in hop.function.body.find(Loop) if each.source or each.step)
     is_same_sort = use is not None and use.op is Op.SORT and not project.variance.varies(repeat.site, loop)
     if not is_same_sort and any(each is not node and each.iteration is None for each in passes):

@@ -61,7 +61,17 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
 
 
 def _cursor(loop: Loop, project: Project) -> Iterator[Found]:
-    if cursor := cursor_of(loop, project):
+    cursor = cursor_of(loop, project)
+    if cursor and cursor.skipped_by:
+        name, test = quote(cursor.variable), quote(cursor.skipped_by)
+        message = f"{name} moves only on one outcome of {test}: a page with no such row is fetched for ever."
+        yield (
+            "refetch",
+            Stall(cursor.skipped_by),
+            message,
+            f"Move {name} to the page's last row, whatever its rows hold.",
+        )
+    elif cursor:
         name = quote(cursor.variable)
         message = f"{quote(cursor.comparison)} includes the row that {name} came from: one page can repeat for ever."
         fix = f"Order by a unique key, or add the id as a tie-break, and compare {name} strictly."

@@ -28,16 +28,19 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if guard := walk.guard("visited", "path", "depth"):
         control = "depth cap" if guard.kind == "depth" else "visited set"
         return judgement.close("refuted", f"it has a {control} (§ 13)", guard.place)
+    if guard := walk.guard("order"):
+        return judgement.close("refuted", "each step must move strictly one way, so none can come back", guard.place)
     broken = walk.guard("broken")
     source = source_of(walk, project)
     if not broken and (memo := walk.guard("memo")) and not (source.is_sent and walk.edge == "reference"):
         return judgement.close("hardening", "a memo shows that the graph is taken to have no cycles", memo.place)
     is_broken = broken is not None and broken.expects_cycles and broken.is_sure
     is_stored = source.stored or walk.is_queried or bool(walk.key and project.models.self_key(walk.key, lane))
-    if walk.branches and (is_stored or source.origin is Origin.DATA) and (root := starts_at_root(walk, project)):
+    is_data = is_stored or source.origin is Origin.DATA
+    key = walk.key or (column_of(source) or filing_key(walk, project) if is_data else "")
+    if walk.branches and is_data and (root := starts_at_root(walk, key, project)):
         return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
     if is_stored:
-        key = walk.key or column_of(source) or filing_key(walk, project)
         return judge_stored_key(judgement, key, [lane], project, is_broken, walk.function.unit)
     if broken and is_broken:
         return judgement.cite("cap", broken.place, broken.flaw)

@@ -31,11 +31,15 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         return judgement
     if (depth := walk.guard("depth")) and _is_shallow(depth.place, project):
         return judgement.close("refuted", "the depth cap is too low for paths to multiply (§ 29)", depth.place)
-    if walk.guard("path", "depth"):
+    if walk.guard("path", "depth", "order"):
         key = project.models.self_key(walk.key, walk.function.home.lane)
         source = source_of(walk, project) if key is None and not walk.is_queried else None
         is_data = source is None or (source.origin is Origin.DATA and (source.stored or source.is_sent))
-        if is_data and (walk.lists_its_links or (key is not None and key.has_many_parents)):
+        if source and source.origin is Origin.CAPPED and source.bound:
+            judgement.is_capped = is_data = True
+            if source.bound <= _SAFE_EXPONENT:
+                return judgement.close("refuted", "there are too few nodes for paths to multiply (§ 29)", source.place)
+        if is_data and (walk.lists_its_links or walk.guard("order") or (key is not None and key.has_many_parents)):
             judgement.summary = "users set the links, and each shared node doubles the paths below it"
             return judgement
         judgement.doubts.append("that many paths lead to one node")

@@ -167,6 +167,12 @@ class Expressions(Braces):
             return self.callback(reference, lambda item: method_call(start, end, item, name))
         return self.callback(reference, lambda item: Call(start, end, reference, [item]))
 
+    def _concatenation(self, syntax: Syntax) -> Node:
+        start, end = span(syntax)
+        parameters = [Parameter(start, start, Name(start, start, name)) for name in ("<sum>", "<item>")]
+        joined = method_call(start, end, Name(start, start, "<sum>"), "concat", Name(start, start, "<item>"))
+        return self.function(syntax, "", lambda: (parameters, None, returned(joined)), is_lambda=True)
+
     def _is_static(self, name: str) -> bool:
         return re.search(rb"static [^\n=(;]* " + re.escape(name.encode()) + rb"\(", self.source) is not None
 
@@ -214,6 +220,8 @@ class Expressions(Braces):
             if each.type == "lambda_expression":
                 return self.on_lambda_expression(each, takes_entry=callee.name == "forEach")
             is_callback = each.type == "method_reference" and f".{callee.name}" in library.ITERATIONS
+            if callee.name == "reduce" and self.text(each) == "String::concat":
+                return self._concatenation(each)
             return self._reference_as_callback(each) if is_callback else self.lower(each)
 
         args = [argument(each) for each in given]

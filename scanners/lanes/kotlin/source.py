@@ -11,11 +11,12 @@ from scanners.lanes.braces import blank, child
 from scanners.lanes.lowering import parse
 
 _LANGUAGE = Language(tree_sitter_kotlin.language())
+_MODIFIER_ENDS = rb"verride|pen|ata|nner|inal|ealed|xternal|perator|ctual|xpect|nnotation|nternal|ublic|nline"
 _REPAIRS = (
     (re.compile(rb"(?m) \}(?=\)?\r?$)"), b"\n}"),  # A class on one line.
     (re.compile(rb"= \[\]"), b"= 0 "),
     (re.compile(rb'\$\$"'), b'  "'),
-    (re.compile(rb"\boverride(?=[:.,)])"), b"overrid_"),
+    (re.compile(rb"\b[a-z](?=(?:%s)(?:[:.,)\[?!]| [+-]?= ))" % _MODIFIER_ENDS), b"_"),  # A modifier as a name.
     (re.compile(rb",(?=\s*[\]>])"), b" "),
 )
 _ANNOTATION = re.compile(rb"(?m)^@(?!file:)[\w.]+")
