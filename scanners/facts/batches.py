@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scanners.facts.calls import results_of
-from scanners.facts.flow import always_exits, loops_around
+from scanners.facts.flow import always_exits, is_endless, loops_around
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.selection import statements_of
 from scanners.lanes.tables import Op
@@ -24,32 +24,38 @@ def skipped_row(loop: Loop, project: Project) -> Node | None:
     """The test by which a row is passed over before the write that would take it out of the filter."""
     if any(project.library.does(each, Op.WAIT) for each in loop.walk()):
         return None  # A worker that polls until shutdown.
-    for batch, columns in _refetched(loop, project):
-        readers = (each for each in loop.body.find(Loop) if each.source)
-        for rows in (
-            each
-            for each in readers
-            if each.source and any(project.storage.same(name, batch) for name in each.source.find(Name))
-        ):
-            marks = [each for each in loop.body.walk() if _takes_out(each, columns)]
-            marks = [each for each in marks if not matches(_ONLY_SAVES, getattr(each, "name", ""))] or marks
+    for fetch, columns in _refetched(loop, project):
+        marks = [each for each in loop.body.walk() if _takes_out(each, columns)]
+        marks = [each for each in marks if not matches(_ONLY_SAVES, getattr(each, "name", ""))] or marks
+        for rows in _readers(fetch, loop, project):
             if marks and all(map(rows.holds, marks)):
-                return _skipping(rows, marks)
+                test = _skipping(rows, marks)
+                return None if test and project.storage.same(test, fetch.target) else test
     return None
 
 
-def _refetched(loop: Loop, project: Project) -> Iterator[tuple[Node, set[str]]]:
-    """Each variable that gets the rows of an unchanging query, with the columns that it filters by."""
+def _readers(fetch: Assign, loop: Loop, project: Project) -> Iterator[Loop]:
+    """The loops over the rows; where one row is fetched at a time, the fetching loop itself."""
+    if fetch.value and project.library.stored(fetch.value) == "row":
+        yield from [loop] if is_endless(loop) or (loop.test and loop.test.holds(fetch)) else ()
+    for each in loop.body.find(Loop):
+        if each.source and any(project.storage.same(name, fetch.target) for name in each.source.find(Name)):
+            yield each
+
+
+def _refetched(loop: Loop, project: Project) -> Iterator[tuple[Assign, set[str]]]:
+    """Each assignment of the rows of an unchanging query, with the columns that it filters by."""
     inside = (each for each in loop.find(Assign) if each.value and next(loops_around(each), None) is loop)
     for assign in (*inside, *_lazy_queries(loop, project)):
         nodes = list(assign.walk())
         names = (each for each in nodes if isinstance(each, Name) and each is not assign.target)
         is_fixed = not any(project.variance.varies(each, loop) for each in names)
-        if is_fixed and any(isinstance(each, Call) and gives_rows(each, project) for each in nodes):
+        is_one = assign.value is not None and project.library.stored(assign.value) == "row"
+        if is_fixed and (is_one or any(isinstance(each, Call) and gives_rows(each, project) for each in nodes)):
             columns = (each.name or "" for each in nodes if isinstance(each, Pair | Field))
             texts = (each.text for each in nodes if isinstance(each, Constant))
             in_sql = (name for text in texts for name in re.findall(r"(\w+) *(?:=|(?i:is ))", text))
-            yield assign.target, {each.partition("__")[0] for each in (*columns, *in_sql)}
+            yield assign, {each.partition("__")[0] for each in (*columns, *in_sql)}
 
 
 def _lazy_queries(loop: Loop, project: Project) -> Iterator[Assign]:

@@ -181,12 +181,14 @@ class Calls:
 
     def guess(self, call: Call) -> Function | None:
         """For a call on an untyped receiver, the project's only method with that distinctive name."""
-        receiver = call.receiver
-        if receiver is None or self.target(call) or not self._is_distinct(call.name, call.module):
+        return self._only_method(call.callee) if isinstance(call.callee, Field) and not self.target(call) else None
+
+    def _only_method(self, read: Field) -> Function | None:
+        if not self._is_distinct(read.name, read.module):
             return None
-        if self._project.types.declared(receiver) or self._is_imported(receiver):
+        if self._project.types.declared(read.owner) or self._is_imported(read.owner):
             return None
-        methods = self.methods_named(call.name, call.module)
+        methods = self.methods_named(read.name, read.module)
         return methods[0] if len(methods) == 1 else None
 
     def _is_imported(self, node: Node) -> bool:
@@ -282,8 +284,14 @@ class Calls:
                 meaning = self.target(reference.call) if reference.call else self.meaning(node)
                 if self._is_same(meaning, definition):
                     yield reference
-                elif meaning is None and reference.call and self.guess(reference.call) is definition:
+                elif meaning is None and self._guessed(reference, definition) is definition:
                     yield Reference(node, guessed=True)
+
+    def _guessed(self, reference: Reference, wanted: object) -> Function | None:
+        if reference.call:
+            return self.guess(reference.call)
+        is_getter = isinstance(wanted, Function) and wanted.role == "getter"
+        return self._only_method(reference.node) if is_getter and isinstance(reference.node, Field) else None
 
     def _spellings(
         self, definition: Function | Class | Member | Variable, home: Module

@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scanners.facts.batches import gives_rows
-from scanners.facts.calls import own_nodes
-from scanners.facts.flow import atoms, loops_around, runner
+from scanners.facts.flow import loops_around, runner
 from scanners.facts.library import Use, number_in
-from scanners.facts.patterns import chain, matches
 from scanners.facts.provenance import Frame, Value, emitted, yields_of
 from scanners.facts.size import NOTHING, ONE, UNKNOWN, Origin, Size, largest
 from scanners.facts.storage import Access, Write
@@ -48,18 +45,15 @@ _SAME_SIZE = (Op.VIEW, Op.COPY, Op.SORT, Op.KEYS, Op.ENTRIES, Op.LENGTH, Op.NUMB
 _ALL_INPUTS = (Op.CONCAT, Op.CHAIN, Op.RANGE, Op.MAX, Op.PRODUCT, Op.ARRANGE, Op.ADD)
 _MOST_HOPS = 2
 
-_PAGES = "pages or records, read until none are left"
-_PAGE_NAME = r"(?i)page|cursor|offset|token|next"
-
 
 class Derivation:
     def __init__(self, project: Project, trace: Trace) -> None:
         self._project = project
         self._trace = trace
 
-    def _size(self, node: Node | None, frame: Frame | None) -> Size:
+    def size_of(self, node: Node | None, frame: Frame | None) -> Size:
         if isinstance(node, Spread):
-            return self._size(node.value, frame)
+            return self.size_of(node.value, frame)
         return self._trace.size(Value(node, (), frame)) if node else NOTHING
 
     def made(self, value: Value) -> Size | None:
@@ -80,11 +74,15 @@ class Derivation:
             return self._of_operator(node, frame)
         if isinstance(node, Name):
             counted = [each.node for each in self._project.flow.reaching(node) if each.source == "key"]
-            return largest(self.rounds(each, frame) for each in counted if isinstance(each, Loop)) if counted else None
+            return (
+                largest(self._trace.rounds.of(each, frame) for each in counted if isinstance(each, Loop))
+                if counted
+                else None
+            )
         if isinstance(node, Unary):
-            return self._size(node.value, frame)
+            return self.size_of(node.value, frame)
         if isinstance(node, Slice):
-            return self._sliced(self._size(node.owner, frame), node.lower, node.upper, node, frame)
+            return self._sliced(self.size_of(node.owner, frame), node.lower, node.upper, node, frame)
         if isinstance(node, Loop) and node.iteration and node.iteration.walk not in (Walk.FIND, Walk.BEST):
             return self._of_loop(node, frame)
         if isinstance(node, Call) and (callee := self._project.calls.callee(node)) and (emits := yields_of(callee)):
@@ -93,7 +91,7 @@ class Derivation:
         return None
 
     def _of_literal(self, node: Collection, frame: Frame | None) -> Size:
-        spread = [self._size(item, frame) for item in node.items if isinstance(item, Spread)]
+        spread = [self.size_of(item, frame) for item in node.items if isinstance(item, Spread)]
         return largest([Size(Origin.CODE, len(node.items) - len(spread), node, "a literal"), *spread])
 
     def _of_constant(self, node: Constant | Template | Class) -> Size:
@@ -104,19 +102,19 @@ class Derivation:
 
     def _of_part(self, value: Value, use: Use | None) -> Size | None:
         if use and use.op is Op.CHUNK and use.operand and len(value.steps) == 1:
-            return self._size(use.subject, value.frame).at_most(self._size(use.operand, value.frame), use.call)
+            return self.size_of(use.subject, value.frame).at_most(self.size_of(use.operand, value.frame), use.call)
         is_index = use is not None and use.op is Op.ENTRIES and value.steps == (ELEMENT, 0)
         if use and ((use.op is Op.RANGE and len(value.steps) == 1) or (is_index and use.call.name != "items")):
-            return self._size(use.call, value.frame)  # A position is as large as what it counts.
+            return self.size_of(use.call, value.frame)  # A position is as large as what it counts.
         if use and use.op in (Op.SPLIT, Op.TEXT, Op.KEYS, Op.RANGE, Op.PRODUCT, Op.ARRANGE):
             return Size(Origin.PER_ELEMENT, place=use.call, why="one element")
         return NOTHING if use and use.op is Op.COPY and use.subject is None else None
 
     def _of_operator(self, node: Binary, frame: Frame | None) -> Size:
-        left = self._size(node.left, frame)
+        left = self.size_of(node.left, frame)
         if node.op in ("-", "/", "//", ">>", "&"):
             return left
-        right = self._size(node.right, frame)
+        right = self.size_of(node.right, frame)
         size = right if node.op == "%" else largest((left, right))
         if node.op in _ARITHMETIC and size.origin <= Origin.CAPPED and None not in (left.bound, right.bound):
             return replace(size, bound=_ARITHMETIC[node.op](left.bound or 0, right.bound or 0))
@@ -125,41 +123,41 @@ class Derivation:
     def _sliced(self, whole: Size, lower: Node | None, upper: Node | None, place: Node, frame: Frame | None) -> Size:
         if upper is None:
             is_tail = isinstance(lower, Unary) and lower.op == "-"
-            return whole.at_most(self._size(lower, frame), place) if is_tail else whole
+            return whole.at_most(self.size_of(lower, frame), place) if is_tail else whole
         if isinstance(upper, Unary):
             return whole
         if lower is not None and isinstance(upper, Binary) and upper.op == "+" and upper.left.text == lower.text:
             upper = upper.right
-        return whole.at_most(self._size(upper, frame), place)
+        return whole.at_most(self.size_of(upper, frame), place)
 
     def _of_library(self, use: Use, frame: Frame | None) -> Size | None:
         op, subject = use.op, use.subject
         if op is Op.COPY and subject is None:
             return Size(Origin.CODE, 0, use.call, "a literal")
         if op is Op.COPY and isinstance(subject, Collection) and (length := subject.entry("length")):
-            return self._size(length, frame)
+            return self.size_of(length, frame)
         if op in _SAME_SIZE or (op is Op.SUM and isinstance(use.operand, Collection)):
-            size = self._size(subject, frame)
+            size = self.size_of(subject, frame)
             limits = (pair for pair in use.call.named if pair.name in use.call.module.lane.frameworks.limits)
-            return next((size.at_most(self._size(pair.value, frame), pair) for pair in limits), size)
+            return next((size.at_most(self.size_of(pair.value, frame), pair) for pair in limits), size)
         if op is Op.MIN and len(use.inputs) > 1:
-            least, *rest = sorted((self._size(each, frame) for each in use.inputs), key=lambda each: each.rank)
+            least, *rest = sorted((self.size_of(each, frame) for each in use.inputs), key=lambda each: each.rank)
             return rest[-1].at_most(least, use.call)
         if op in _ALL_INPUTS:
             is_added = op is Op.ADD
-            return largest(self._size(each, frame) for each in use.inputs if not is_added or isinstance(each, Spread))
+            return largest(self.size_of(each, frame) for each in use.inputs if not is_added or isinstance(each, Spread))
         if op is Op.FLATTEN and subject:
-            return largest((self._size(subject, frame), self._known(Value(subject, (ELEMENT,), frame))))
+            return largest((self.size_of(subject, frame), self._known(Value(subject, (ELEMENT,), frame))))
         if op in (Op.LIMIT, Op.SAMPLE) and use.operand:
-            return self._size(subject, frame).at_most(self._size(use.operand, frame), use.call)
+            return self.size_of(subject, frame).at_most(self.size_of(use.operand, frame), use.call)
         if op is Op.SLICE:
             lower, upper = [*use.operands, None, None][:2]
-            return self._sliced(self._size(subject, frame), lower, upper, use.call, frame)
+            return self._sliced(self.size_of(subject, frame), lower, upper, use.call, frame)
         if op is Op.TAKE_AT and use.api.returns and len(use.operands) > 1:
-            return self._size(subject, frame).at_most(self._size(use.operands[1], frame), use.call)
+            return self.size_of(subject, frame).at_most(self.size_of(use.operands[1], frame), use.call)
         if op is Op.SPLIT:
             return self._of_pieces(use, frame)
-        return self._size(subject, frame).loosely() if op is Op.CHUNK else None
+        return self.size_of(subject, frame).loosely() if op is Op.CHUNK else None
 
     def _known(self, value: Value) -> Size:
         size = self._trace.size(value)
@@ -170,20 +168,20 @@ class Derivation:
         separator = use.operand.value if isinstance(use.operand, Constant) else None
         if separator not in (None, "", " ", ",", ";", "\\n", "\\r\\n") or len(use.call.args) > 1:
             return Size(Origin.PER_ELEMENT, place=use.call, why="the parts of one name")
-        size = self._size(use.subject, frame)
+        size = self.size_of(use.subject, frame)
         return size if size.origin is Origin.DATA else size.loosely()
 
     def _of_loop(self, loop: Loop, frame: Frame | None) -> Size:
         assert loop.iteration is not None
-        size = self.rounds(loop, frame)
+        size = self._trace.rounds.of(loop, frame)
         inner = loop.body
         while isinstance(inner, If | Loop):
             if isinstance(inner, Loop):
-                more = self.rounds(inner, frame)
+                more = self._trace.rounds.of(inner, frame)
                 size = size if size.is_open and not more.is_open else size.times(more)
             inner = inner.then if isinstance(inner, If) else inner.body
         if loop.iteration.walk is Walk.FLAT_MAP and not size.is_open:
-            return size.times(largest(self._size(each, frame) for each in emitted(loop)))
+            return size.times(largest(self.size_of(each, frame) for each in emitted(loop)))
         return size
 
     def of_unknown_call(self, value: Value, call: Call) -> Size:
@@ -195,80 +193,6 @@ class Derivation:
             if size.origin is Origin.CALLER:
                 return size if is_assumed else size.loosely()
         return UNKNOWN
-
-    def rounds(self, loop: Loop, frame: Frame | None) -> Size:
-        if loop.source is not None:
-            source = loop.source
-            length = source.entry("length") if isinstance(source, Collection) else None
-            return self._size(length or source, frame)
-        sizes = [size for test in atoms(loop.test) if (size := self._bound_by(test, loop, frame))] if loop.test else []
-        if sizes and not any(each.origin is Origin.UNKNOWN for each in sizes):
-            is_either = isinstance(loop.test, Binary) and loop.test.op == "or"
-            return largest(sizes) if is_either else min(sizes, key=lambda each: each.rank)
-        return self._fed_by(loop, frame)
-
-    def _bound_by(self, test: Node, loop: Loop, frame: Frame | None) -> Size | None:
-        """The size that one part of a loop's test counts up to, or down from."""
-        library = self._project.library
-        if any(self._is_refetched(each, loop) for each in test.find(Name)):
-            return None  # The length of one page says nothing of how many there are.
-        if comparison := library.comparison(test):
-            left, op, right = comparison
-            if op not in ("==", "!=") or library.measured(left):
-                return largest(self._size(each, frame) for each in (left, right) if not self._counts_up(each, loop))
-            return None
-        if measured := library.measured(test):
-            return self._size(measured, frame)
-        if isinstance(test, Assign) and test.op == "-":
-            return self._size(test.target, frame)
-        if use := library.does(test.value if isinstance(test, Assign) else test, Op.IS_EMPTY, Op.TAKE, Op.TAKE_FRONT):
-            return self._size(use.subject, frame)
-        writes = (each for each in self._project.storage.writes_to(test) if loop.holds(each.node))
-        is_drained = any(each.effect == "shrink" or isinstance(each.value, Slice) for each in writes)
-        return self._size(test, frame) if is_drained else None
-
-    def _is_refetched(self, name: Name, loop: Loop) -> bool:
-        writes = (each for each in self._project.storage.writes_to(name) if loop.holds(each.node))
-        calls = (call for each in writes if each.effect == "set" and each.value for call in each.value.find(Call))
-        return any(self._project.library.stored(each) == "rows" for each in calls)
-
-    def _counts_up(self, node: Node, loop: Loop) -> bool:
-        writes = self._project.storage.writes_to(node) if isinstance(node, Name) else ()
-        return any(each.effect == "extend" and loop.holds(each.node) for each in writes)
-
-    def _fed_by(self, loop: Loop, frame: Frame | None) -> Size:
-        """For a loop with no count in its test: the queue that it drains, or the pages that it fetches."""
-        tables = loop.module.lane.frameworks
-        for call in loop.find(Call):
-            if next(loops_around(call), None) is not loop:
-                continue
-            use = self._project.library.does(call, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)
-            if use and use.subject:
-                return self._size(use.subject, frame)
-            if taken := self._taken_by(call, frame):
-                return self._trace.size(taken)
-            if matches(tables.records, chain(call)) or gives_rows(call, self._project):
-                return Size(Origin.DATA, place=call, why=_PAGES)
-        paged = next((each for each in loop.find(Call) if self._asks_for_next_page(each, loop)), None)
-        return Size(Origin.DATA, place=paged, why=_PAGES) if paged else self._trace.untraced(loop)
-
-    def _asks_for_next_page(self, call: Call, loop: Loop) -> bool:
-        """Whether a call that leads to a remote reply is given a page or cursor that the loop moves."""
-        given = (name for each in (*call.args, *call.named) for name in each.find(Name))
-        if not any(matches(_PAGE_NAME, each.id) and self._project.variance.varies(each, loop) for each in given):
-            return False
-        callee, records = self._project.calls.callee(call), loop.module.lane.frameworks.records
-        return callee is not None and any(matches(records, chain(each)) for each in callee.body.find(Call))
-
-    def _taken_by(self, call: Call, frame: Frame | None) -> Value | None:
-        """The collection behind a queue's own `take()` method."""
-        method = self._project.calls.callee(call) if call.receiver and not call.args else None
-        takes = (
-            self._project.library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)
-            for each in (own_nodes(method) if method else ())
-        )
-        subject = next((use.subject for use in takes if use), None)
-        return Value(subject, (), Frame(call, method, frame)) if subject and method else None
 
     def grown(self, value: Value) -> Iterator[Size]:
         """The size that each write adds to a variable or field, over all the times that it can run."""
@@ -319,14 +243,14 @@ class Derivation:
         size = self._repeats(site, since, frame, 0)
         if isinstance(added, Spread) and not size.is_open:
             is_text = self._project.types.declared(added.value).kind in (Kind.STRING, Kind.NUMBER)
-            return size if is_text else size.times(self._size(added, frame))
+            return size if is_text else size.times(self.size_of(added, frame))
         return size
 
     def _repeats(self, site: Node, since: Node | None, frame: Frame | None, hops: int) -> Size:
         size = ONE
         for loop in loops_around(site):
             if since is None or not loop.holds(since) or since is loop:
-                more = self.rounds(loop, frame)
+                more = self._trace.rounds.of(loop, frame)
                 more = UNKNOWN if more.is_empty else more
                 size = size if size.is_open and not more.is_open else size.times(more)
         function = runner(site)
@@ -350,7 +274,7 @@ class Derivation:
         if holder is None or route.holds(holder.holder) or not call.args:
             return False
         entry = self._project.entries.of(route)
-        return entry is not None and entry.side == "request" and self._size(call.args[-1], None).why == "request data"
+        return entry is not None and entry.side == "request" and self.size_of(call.args[-1], None).why == "request data"
 
     def _filled_by_callees(self, variable: Variable, frame: Frame | None) -> Iterator[Size]:
         """An empty collection that is handed on may be filled there, so it is not small for being empty."""

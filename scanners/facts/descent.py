@@ -96,7 +96,7 @@ class Descent:
             case This():
                 return [Trail(OWN)]
             case Field():
-                return moved(self.trails(node.owner), Move("field", node, node.name))
+                return map(self._through_link_row, moved(self.trails(node.owner), Move("field", node, node.name)))
             case Index():
                 return self._keyed(node, node.owner, node.key)
             case Slice():
@@ -119,6 +119,14 @@ class Descent:
             case Function() | Loop():
                 return ()
         return self._each(node.children())
+
+    def _through_link_row(self, trail: Trail) -> Trail:
+        """`part.lines`, and then `line.component`: a table of links, by which any row can lead to any other."""
+        if [each.kind for each in trail.moves] != ["field", "element", "field"]:
+            return trail
+        rows, _, last = trail.moves
+        is_link = all(self._project.models.is_relation(each.name, each.node.module.lane) for each in (rows, last))
+        return moved([trail], Move("query", last.node, last.name))[0] if is_link else trail
 
     def _of_name(self, name: Name) -> Iterator[Trail]:
         access = self._project.storage.access(name)
@@ -304,4 +312,6 @@ def key_name(moves: Iterable[Move]) -> str:
         or each.is_accessor
         or (each.kind == "field" and not isinstance(each.node, Call))
     )
-    return next((name for name in names if name.lower() not in ("", *_OWN_KEYS, "where", "data")), "")
+    return next(
+        (name for name in names if not name.isdigit() and name.lower() not in ("", *_OWN_KEYS, "where", "data")), ""
+    )

@@ -28,7 +28,7 @@ def generation_caps(site: Node, result: Node, project: Project) -> tuple[Node | 
             isinstance(parent, Slice) and parent.upper
         ):
             limit = parent.upper if isinstance(parent, Slice) else use.operands[-1] if use and use.operands else None
-            return (call, None) if is_lazy else (None, (limit, call))
+            return (call, None) if is_lazy and not (use and use.api.reads_all) else (None, (limit, call))
         if (library.measured(call) is node or library.measured(parent) is node) and (
             late := _compared(call if use else parent, project)
         ):

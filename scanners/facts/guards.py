@@ -138,8 +138,8 @@ class WalkBody:
         is_emptiness = measured is not None and limit.text in ("0", "1")
         # A position is compared with the length of what is being read, which caps nothing.
         is_position = whole is not None and (whole.text in growing or self._is_read_at(whole, counted))
-        is_position |= matches(_POSITION_NAME, counted.text)
-        return counted.text in growing and not is_emptiness and not is_position
+        is_position |= measured is None and matches(_POSITION_NAME, counted.text)
+        return counted.text in growing and limit.text not in growing and not is_emptiness and not is_position
 
     def _is_read_at(self, whole: Node, position: Node) -> bool:
         reads = (each for each in self.nodes if isinstance(each, Index) and each.owner.text == whole.text)

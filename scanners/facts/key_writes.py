@@ -83,8 +83,11 @@ def _guards_a_write(check: Function, key: str, project: Project) -> bool:
 def _spellings(key: str) -> list[str]:
     base = stem(key)
     snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", base).lower()
-    setter = f"set{base[:1].upper()}{base[1:]}"
-    return list(dict.fromkeys((key, base, snake, f"{snake}_id", f"{base}Id", f"{base}ID", setter, f"{setter}Id")))
+    camel = re.sub(r"_([a-z])", lambda match: match[1].upper(), base)
+    setter = f"set{camel[:1].upper()}{camel[1:]}"
+    return list(
+        dict.fromkeys((key, base, snake, camel, f"{snake}_id", f"{camel}Id", f"{camel}ID", setter, f"{setter}Id"))
+    )
 
 
 def _forms_with(name: str, lane: Lane, project: Project) -> Iterator[Member]:

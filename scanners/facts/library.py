@@ -143,7 +143,7 @@ class Library:
             if isinstance(node, Call) and node.receiver and node.args and _is_select(node.args[0]):
                 self._stored[node] = "row" if _ONE_ROW.search(node.name) else "rows"
                 return self._stored[node]
-            is_row = any(matches(tables.lookups, name) for name in names)
+            is_row = any(matches(tables.lookups, name) for name in names) or _is_get_by_column(node)
             self._stored[node] = (
                 "row" if is_row else "rows" if any(matches(tables.queries, name) for name in names) else ""
             )
@@ -176,6 +176,13 @@ class Library:
 def _is_module(node: Node) -> bool:
     definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
     return any(isinstance(each.node, Import) and each.node.member is None for each in definitions)
+
+
+def _is_get_by_column(node: Node) -> bool:
+    """`Ticket.get(id=key)`, as no map is asked."""
+    if not (isinstance(node, Call) and node.name in ("get", "get_or_none") and node.named and not node.args):
+        return False
+    return isinstance(node.receiver, Name) and node.receiver.id[:1].isupper()
 
 
 def _is_select(node: Node) -> bool:

@@ -94,6 +94,9 @@ class Models:
         in_prisma = any(name == field and is_list for _, name, _, is_list, _ in self._prisma_relations)
         return in_prisma or any(matches(lane.frameworks.to_many, each.text) for each in self._relations(field, lane))
 
+    def is_relation(self, field: str, lane: Lane) -> bool:
+        return any(name == field for _, name, *_ in self._prisma_relations) or bool(self._relations(field, lane))
+
     def relation_owner(self, field: str, lane: Lane) -> str:
         """The name of the model that has the field, if only one has."""
         relations = self._relations(field, lane)

@@ -17,6 +17,14 @@ def is_product_loop(loop: Loop, project: Project) -> bool:
     return any(walk_of(inner) in _MAKING and _multiplies(inner, loop, project) for inner in loop.body.find(Loop))
 
 
+def is_power_set(loop: Loop, project: Project) -> bool:
+    """Whether a product loop takes or leaves each element, and so does not loop over that element's choices."""
+    sources = (project.costs.viewed(each.source) for each in loop.body.find(Loop) if each.source)
+    return all(project.variance.relation(each, loop) != "own" for each in sources) and all(
+        each.source for each in loop.body.find(Loop)
+    )
+
+
 def _multiplies(inner: Loop, loop: Loop, project: Project) -> bool:
     storage, varies = project.storage, project.variance.varies
     indexed = (each.owner for each in inner.body.find(Index) if varies(each.key, inner))

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from scanners.facts.entries import Entry
 from scanners.facts.flow import runner
 from scanners.facts.names import declared_in
-from scanners.lanes.tree import Function, Member, Node
+from scanners.lanes.binding import Variable
+from scanners.lanes.tree import Assign, Cast, Collection, Function, Member, Name, Node, Pair
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -108,6 +109,15 @@ class Reachability:
 
     def _runners(self, node: Node) -> Iterator[Function]:
         """For a mention in a class's field, such as `form_class = Form`, that is any of the class's methods."""
+        if table := _dispatch_table(node):
+            yield from (runner(each.node) for each in self._project.calls.references(table))
         member = next((each for each in node.ancestors() if isinstance(each, Member)), None)
         owner = declared_in(member) if member else None
         yield from [each for each in owner.definitions if isinstance(each, Function)][:2] if owner else [runner(node)]
+
+
+def _dispatch_table(mention: Node) -> Variable | None:
+    """The top-level record or list that holds a function: `handlers = {"bill": bill}`."""
+    holder = next((each for each in mention.ancestors() if not isinstance(each, Pair | Collection | Cast)), None)
+    target = holder.target if isinstance(holder, Assign) and holder is not mention.parent else None
+    return target.variable if isinstance(target, Name) and target.variable and target.variable.is_top_level else None

@@ -75,7 +75,11 @@ class RecursionGuards:
             return self._bypassed(collection) or Guard("path" if len(adds) < len(marks) else "visited", collection)
         results = [result.text for function in self._cycle.functions for result in results_of(function)]
         stored = {each.value.text for each in adds if each.value and each.key is not each.value}
-        if stored and not is_named and any(name in result or result in stored for result in results):
+        if (
+            stored
+            and not is_named
+            and any((name in result and name != result) or result in stored for result in results)
+        ):
             return Guard("memo", collection)
         calls = [hop.call for hop in self._hops if runner(hop.call) is runner(adds[0].node)]
         if calls and not any(self._project.flow.can_follow(call, adds[0].node) for call in calls):

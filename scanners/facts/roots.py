@@ -9,7 +9,7 @@ from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.provenance import Value
 from scanners.facts.traversals import Traversal
-from scanners.lanes.tree import Assign, Call, Constant, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Collection, Constant, Index, Loop, Name, Node, Parameter
 
 _NO_PARENT = (
     r"(?i)parent\w*[\"']?(\W{0,6}|\W+(is|is_|eq|isnull)\W+)(none|null|nil|undefined)\b|parent\w*__isnull=True|isnull\W+(\w+\.)?parent"
@@ -74,7 +74,8 @@ def _picks_roots(start: Node, pattern: str, project: Project) -> Node | None:
         ):
             return tested
         added = (each.value for each in project.storage.writes_to(node) if each.value) if isinstance(node, Name) else ()
-        onward = [*project.provenance.upstream(value), *map(Value, added)]
+        copied = project.storage.copied(node) if isinstance(node, Collection) else ()
+        onward = [*project.provenance.upstream(value), *map(Value, (*added, *copied))]
         trail.extend(each for each in onward if each.node not in seen and len(seen) < _MOST_STEPS)
         seen.update(each.node for each in onward)
     return None

@@ -57,7 +57,8 @@ def _parts(schema: Node, steps: Sequence[Step], project: Project) -> Iterator[Pa
     if isinstance(schema, Name | Field):
         yield from _of_name(schema, steps, project)
     elif isinstance(schema, Call):
-        yield from _of_call(schema, steps)
+        is_instance = isinstance(project.names.symbol(schema.callee), Class)  # `forms.Order().load(data)`
+        yield from [(schema.callee, steps)] if is_instance and steps else _of_call(schema, steps)
     elif isinstance(schema, Cast):
         yield schema.value, steps
     elif isinstance(schema, Collection):

@@ -14,6 +14,7 @@ from scanners.facts.flow import runner
 from scanners.facts.origins import Origins, part_of_input
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.provenance import Frame, Value, frame_of
+from scanners.facts.rounds import Rounds
 from scanners.facts.size import NOTHING, SENT, UNKNOWN, Origin, Size, largest
 from scanners.facts.storage import OWN
 from scanners.lanes.tables import Op
@@ -52,7 +53,7 @@ class Sizes:
         if (value, is_loop, effort) not in self._known:
             trace = Trace(self._project, effort)
             loop = value.node if is_loop and isinstance(value.node, Loop) else None
-            size = trace.derivation.rounds(loop, value.frame) if loop else trace.size(value)
+            size = trace.rounds.of(loop, value.frame) if loop else trace.size(value)
             if size.origin is Origin.UNKNOWN:
                 size = trace.untraced(value.node).loosely()
             self._known[value, is_loop, effort] = trace.untraced(value.node) if size.is_empty else size
@@ -66,6 +67,7 @@ class Trace:
         self.project = project
         self._effort = effort
         self.derivation = Derivation(project, self)
+        self.rounds = Rounds(project, self)
         self._caps, self._origins = project.sizes.caps, project.sizes.origins
         self._sizes: dict[Value, Size] = {}
         self._depth = 0

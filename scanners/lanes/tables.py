@@ -107,6 +107,7 @@ class Api:
     returns: Kind | Literal["same"] | None = None
     on: tuple[Kind, ...] = ()  # Only for a subject of these kinds, or of unknown kind.
     arity: int | None = None  # Only with this many positional arguments.
+    reads_all: bool = False  # It goes through a lazy subject to the end, whatever it keeps.
     free: bool = False  # Constant time in this runtime, whatever the op suggests.
 
 
@@ -208,6 +209,7 @@ class Frameworks:
     field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
     sections: frozenset[str] = frozenset()  # Keys of a component's options whose entries all land on `this`.
     registries: tuple[str, ...] = ()  # How the names of objects end that hand values to any file: `app.state`.
+    commands: str = ""  # Decorators of functions that a person runs from a shell.
     enqueuers: str = ""  # Names of calls that run a job with their arguments: `task.delay(x)`, `enqueue(job, x)`.
     field_validators: str = ""  # Names of methods that are given one field of a form; group 1 is the field.
     deferring: str = ""  # Names of calls that run their callback later, on an empty stack.
@@ -259,6 +261,7 @@ class Lane:
     truthy_containers: bool = False  # A container as a condition asks whether it has elements.
 
     contains_method: str = ""  # The method that `x in y` runs.
+    iterator_method: str = ""  # The method that a loop over an object runs.
     index_method: str = ""  # The method that `x[y]` runs.
     lazy_chains: str = ""  # Chains whose steps are lazy, though the same steps on a list are not.
     stream_reads: frozenset[str] = frozenset()  # Calls that give an empty value or -1 at the end of the input.

@@ -8,7 +8,13 @@ from collections.abc import Iterator
 from scanners.facts.calls import argument_for
 from scanners.facts.generation import early_stop, generation_caps
 from scanners.facts.library import Use, number_in
-from scanners.facts.products import independent_nest, is_in_product_function, is_product_loop, recursive_factors
+from scanners.facts.products import (
+    independent_nest,
+    is_in_product_function,
+    is_power_set,
+    is_product_loop,
+    recursive_factors,
+)
 from scanners.facts.project import Project
 from scanners.facts.selection import walk_of
 from scanners.lanes.tables import Kind, Op, Walk
@@ -52,15 +58,20 @@ def _of_product_function(site: Node, source: Node, project: Project) -> Iterator
     parameter = next((each.node for each in definitions if isinstance(each.node, Parameter)), None)
     callers = project.calls.callers(parameter.scope) if parameter else ()
     given = [(call, argument_for(call, parameter)) for call in callers if parameter and not parameter.scope.holds(call)]
+    holds_factors = not isinstance(site, Loop) or not is_power_set(site, project)
     for call, argument in given:
         if argument is not None:
-            factor = Factor(argument.value if isinstance(argument, Spread) else argument, True, True)
-            yield _candidate("product-function", call, _generation(call, call, [factor], project, inside=site))
+            factor = Factor(argument.value if isinstance(argument, Spread) else argument, holds_factors, True)
+            chosen = next(filter(None, map(number_in, call.args)), None)  # `choose(items, 2)`
+            factors = [Factor(factor.node)] * min(int(chosen), _MOST_CHOSEN) if chosen and chosen > 1 else [factor]
+            yield _candidate("product-function", call, _generation(call, call, factors, project, inside=site))
     if not given:
         is_statement = isinstance(site, Loop) and site.iteration is None
         written = (write.target for each in site.walk() for write in project.storage.changes(each))
         result = next(written, site) if is_statement else site
-        yield _candidate("product-function", site, _generation(site, result, [Factor(source, True, True)], project))
+        yield _candidate(
+            "product-function", site, _generation(site, result, [Factor(source, holds_factors, True)], project)
+        )
 
 
 def _of_nest(nest: list[Loop], project: Project) -> Iterator[Candidate]:

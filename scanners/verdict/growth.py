@@ -106,7 +106,8 @@ def _sides(repeat: Repeat, project: Project, frame: Frame | None) -> Sides:
     looped, outer = _rounds(repeat, project, frame)
     inner = project.sizes.of(subject, repeat.frame(frame))
     if repeat.relation == "grown" and inner.origin is not Origin.CAPPED:
-        inner = largest((inner, outer)) if inner.is_open or not outer.is_open else outer
+        suffices = outer.is_open or (outer.bound or 0) ** 2 > project.options.budget
+        inner = outer if suffices and not inner.is_open else largest((inner, outer))
     is_popped = any(project.library.does(each.node, Op.TAKE) for each in project.storage.writes_to(subject))
     # A list that is also popped holds the current path or the open items, not all that were seen.
     return Sides(looped, outer, inner.loosely() if is_popped and repeat.operation.cost == "scan" else inner)

@@ -15,7 +15,7 @@ from scanners.rules.candidate import Stall, quote
 from scanners.verdict.judgement import Judgement, where
 
 _LOWER_BOUND = r"(?i)\b(gt|ge|gte|min|min_value|minimum|range)\b|positive"
-_FROM_ZERO = r"(?i)\b(ge|gte|min|min_value|minimum|range)\W{1,3}0\b|PositiveOrZero"
+_FROM_ZERO = r"(?i)\b(range\()?(ge|gte|min|min_value|minimum|range)\W{1,3}0\b|PositiveOrZero"
 _MOST_STEPS = 40
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from scanners.facts.flow import runner
+from scanners.facts.patterns import chain, matches
 from scanners.facts.project import Project
 from scanners.facts.reach import Reach
 from scanners.facts.size import Origin
@@ -44,13 +45,18 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         return reach
     if reach is None and project.reach.is_uncalled(function):
         judgement.close("hardening", "no production code calls it")
-    elif reach is None and is_tool(function.home.path):
+    elif reach is None and _is_run_by_hand(function):
         judgement.close("hardening", "it is part of a tool that no route or job runs")
     elif reach is None:
         judgement.doubts.append("that a route, job or page reaches it")
     elif reach.guessed:
         judgement.doubts.append(f"that {reach.entry.label} reaches it: one call was matched by name alone")
     return reach
+
+
+def _is_run_by_hand(function: Function) -> bool:
+    commands = function.home.lane.frameworks.commands
+    return is_tool(function.home.path) or any(matches(commands, chain(each)) for each in function.decorators)
 
 
 def _is_in_entry(function: Function, project: Project) -> bool:

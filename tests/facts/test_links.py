@@ -169,3 +169,57 @@ def test_union_find_keeps_its_chains_short():
     body = "res.json(root(new Map(Object.entries(req.body.leaders)), req.body.id));"
     report = typescript_route(body, helpers, classes=frozenset({"RC-1"}))
     assert "keeps the chains short" in report.rows[0].reason
+
+
+def test_an_order_rules_out_cycles_but_not_shared_nodes():
+    helpers = """
+        function ways(legs, port, day) {
+          let total = 0;
+          for (const leg of legs[port]) if (leg.day > day) total += ways(legs, leg.to, leg.day); // want RC-3
+          return total;
+        }
+    """
+    typescript_route("res.json(ways(req.body.legs, req.body.port, 0));", helpers)
+
+
+def test_a_table_of_links_shares_its_nodes():
+    assert_marks(
+        {
+            "plant/parts.py": """
+        class Part(db.Model):
+            lines = db.relationship("Line")
+
+        class Line(db.Model):
+            component = db.relationship(Part)
+
+        def cost(part, level=0):
+            if level > 40:
+                raise ValueError("too deep")
+            return sum(cost(line.component, level + 1) for line in part.lines)  # want RC-3
+
+        @app.get("/cost")
+        def view(key):
+            return cost(db.session.get(Part, key))
+    """
+        }
+    )
+
+
+def test_a_head_index_is_no_cap_and_a_result_is_no_memo():
+    helpers = """
+        function required(id, needs, done) {
+          for (const other of needs[id]) {
+            if (!done.has(other)) {
+              required(other, needs, done); // want RC-2
+              done.set(other, other.length);
+            }
+          }
+          return done;
+        }
+    """
+    body = """
+        const queue = [req.body.id];
+        for (let head = 0; head < queue.length; head++) queue.push(...req.body.needs[queue[head]]); // want RC-2
+        res.json(required(req.body.id, req.body.needs, new Map()));
+    """
+    typescript_route(body, helpers)

@@ -363,3 +363,26 @@ def test_jobs_named_in_a_string_or_started_with_the_server_but_no_tool():
     start = "from .jobs import tidy\napp.on_startup.append(tidy)\n"
     assert_marks({"shop/jobs.py": job % "medium", "shop/app.py": start + route % "pass"})
     assert_marks({"tools/tidy.py": job % "hardening" + "\n        tidy()\n", "shop/app.py": route % "pass"})
+
+
+def test_a_job_in_a_dispatch_table_but_no_shell_command():
+    assert_marks(
+        {
+            "shop/jobs.py": """
+        def tidy():
+            ids = [user.id for user in User.objects.all()]
+            return [order for order in Order.objects.all() if order.user_id in ids]  # want CX-1
+
+        @app.cli.command("audit")
+        def audit():
+            ids = [user.id for user in User.objects.all()]
+            return [order for order in Order.objects.all() if order.user_id in ids]  # want CX-1 hardening
+
+        JOBS = {"tidy": tidy}
+
+        @app.post("/jobs")
+        def run(name):
+            return JOBS[name]()
+    """
+        }
+    )

@@ -542,3 +542,30 @@ def test_reference_tables_stay_small():
         orders.map((order) => currencies.find((each) => each.code === order.currency)); // want CX-1 hardening
         orders.map((order) => coupons.find((each) => each.code === order.coupon)); // want CX-1
     """)
+
+
+def test_a_schema_object_from_another_module_and_an_iterable_class():
+    assert_marks(
+        {
+            "shop/forms.py": """
+            class Sheet(Schema):
+                codes = fields.List(fields.Str(), validate=validate.Length(max=24))
+        """,
+            "shop/views.py": """
+            from . import forms
+
+            class Cohort:
+                def __init__(self):
+                    self._rows = list(Order.filter(open=True))
+
+                def __iter__(self):
+                    return iter(self._rows)
+
+            @app.post("/")
+            def view():
+                codes = forms.Sheet().load(request.json)["codes"]
+                capped = [row for row in Cohort() if row.code in codes]
+                return [row for row in Cohort() if row.code in request.json["codes"]]  # want CX-1
+        """,
+        }
+    )

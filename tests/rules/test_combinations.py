@@ -109,3 +109,25 @@ def test_a_product_of_a_records_values_is_judged_where_it_is_cut():
         }
     """
     typescript_route("res.json(expand(req.body.choices).slice(0, 60)); // want CX-6", helpers)
+
+
+def test_subsets_of_a_short_list_and_pairs_by_a_helper_are_few():
+    helpers = """
+        import * as v from 'valibot';
+        const Few = v.pipe(v.array(v.string()), v.maxLength(7));
+        function choose(items, size) {
+          if (size === 0) return [[]];
+          return items.flatMap((item, at) => choose(items.slice(at + 1), size - 1).map((rest) => [item, ...rest]));
+        }
+    """
+    body = """
+        const few = v.parse(Few, req.body.toppings);
+        res.json(few.reduce((sets, each) => [...sets, ...sets.map((set) => [...set, each])], [[]]));
+        res.json(choose(req.body.ids, 2));
+        res.json(choose(req.body.ids, req.body.size).slice(0, 100)); // want CX-6
+    """
+    typescript_route(body, helpers, classes=frozenset({"CX-6"}))
+
+
+def test_keeping_the_best_reads_them_all():
+    flask_app("    import heapq\n    return heapq.nlargest(9, itertools.permutations(request.json))  # want CX-6\n")

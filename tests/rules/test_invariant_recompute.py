@@ -119,3 +119,19 @@ def test_a_tally_by_category_stays_small():
             by_user[order.user_id] = order.total
             print(max(by_user.values()))  # want CX-4
     """)
+
+
+def test_a_helper_that_totals_by_hand():
+    helpers = """
+        function takings(rows) {
+          let cents = 0;
+          for (const row of rows) cents += row.cents; // want CX-4
+          return cents;
+        }
+        function weighted(rows, weight) {
+          let cents = 0;
+          for (const row of rows) cents += row.cents * weight;
+          return cents;
+        }
+    """
+    typescript_route("res.json(orders.map((order) => weighted(orders, order.weight) / takings(orders)));", helpers)

@@ -368,3 +368,33 @@ def test_a_step_that_a_caller_sets_counts_where_all_is_reachable():
     """
     assert_marks({"numbers/ranges.py": source % "hardening"})
     assert_marks({"numbers/ranges.py": source % "unconfirmed"}, assume_reachable=True)
+
+
+def test_a_cursor_or_a_single_row_that_moves_on_only_sometimes():
+    typescript_route("""
+        let after = 0;
+        for (;;) { // want RC-4
+          const page = await prisma.order.findMany({ where: { id: { gt: after } }, take: 100 });
+          if (!page.length) break;
+          for (const order of page) if (order.late) after = order.id;
+        }
+        for (;;) { // want RC-4
+          const held = await Order.findOne({ where: { stage: 'held' } });
+          if (!held) break;
+          if (await release(held)) await held.update({ stage: 'moving' });
+        }
+        for (;;) {
+          const held = await Order.findOne({ where: { stage: 'held' } });
+          if (!held) break;
+          await held.update({ stage: (await release(held)) ? 'moving' : 'refused' });
+        }
+    """)
+
+
+def test_replacing_until_none_is_left():
+    typescript_route("""
+        let text = req.body.text;
+        while (text.includes('g')) text = text.replace('g', 'grams'); // want RC-4
+        while (text.includes(req.body.old)) text = text.replace(req.body.old, req.body.new); // want RC-4
+        while (text.includes('  ')) text = text.replace('  ', ' ');
+    """)

@@ -30,6 +30,7 @@ LANE = Lane(
     local_functions=r" (?<=[\w>\]?] )(?<!new )(\w+)\([^;{}()]*\)\s*(?:\{|=>)| (\w+) = \(?[\w, ]*\)? =>",
     text_searches=words("IndexOf IndexOfAny"),
     stream_reads=words("Read ReadByte"),
+    iterator_method="GetEnumerator",
     kinds=library.KINDS,
     wrappers=words("Task ValueTask Nullable ActionResult Lazy"),
     length_fields=words("Count Length"),

@@ -27,6 +27,7 @@ LANE = Lane(
     copied_by_append=(Kind.STRING,),
     text_searches=words("indexOf"),
     stream_reads=words("read"),
+    iterator_method="iterator",
     kinds=library.KINDS,
     wrappers=words("Optional Mono CompletableFuture CompletionStage Future Uni ResponseEntity AtomicReference"),
     length_fields=words("length"),

@@ -27,6 +27,7 @@ LANE = Lane(
     cheap_local_append=(Kind.STRING,),
     truthy_containers=True,
     stream_reads=words("fgetc fread fgets"),
+    iterator_method="getIterator",
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,

@@ -32,6 +32,7 @@ LANE = Lane(
     text_searches=words("find"),
     raisers=words("abort exit"),
     stream_reads=words("read readline recv"),
+    iterator_method="__iter__",
     kinds=library.KINDS,
     wrappers=words("Mapped Final ClassVar Awaitable Required NotRequired Type type"),
     methods=library.METHODS,

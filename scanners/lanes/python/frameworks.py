@@ -69,7 +69,7 @@ FRAMEWORKS = Frameworks(
     queries=rf"{_MANAGER}{_STEPS}$|\.(values_list|select_related|prefetch_related|order_by|filter_by|exclude)\(\)$"
     r"|\.(scalars|fetchall|fetchmany|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
     r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|[\w)]\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
-    r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$",
+    r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$|(^|\.)[A-Z]\w*[a-z]\.(all|filter|select|find_all)\(\)$",
     lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
     rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object(_or_404)?\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
     r"\.(a?get|a?create|get_or_create|update_or_create|aggregate|exists|update|delete)\(\)$",
@@ -102,6 +102,7 @@ FRAMEWORKS = Frameworks(
     schema_lists=words("ListField ListSerializer List conlist"),
     validated=words("validated_data cleaned_data"),
     form_makers=spelled({"get_serializer serializer_class": "serializer_class", "get_form form_class": "form_class"}),
+    commands=r"\.command\(\)$",
     registries=("app", "app.state", "app.extensions", "request.state"),
     enqueuers=r"^(delay|enqueue|add_task)$",
     field_validators=r"^validate_(\w+)$",

@@ -86,7 +86,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "itertools.product": Api(Op.PRODUCT, 0, returns=Kind.STREAM),
         "itertools.permutations itertools.combinations itertools.combinations_with_replacement "
         "more_itertools.powerset": Api(Op.ARRANGE, 0, 1, Kind.STREAM),
-        "heapq.nlargest heapq.nsmallest": Api(Op.LIMIT, 1, 0, Kind.LIST),
+        "heapq.nlargest heapq.nsmallest": Api(Op.LIMIT, 1, 0, Kind.LIST, reads_all=True),
         "heapq.heappush bisect.insort": Api(Op.ADD, 0, 1),
         "heapq.heappop": Api(Op.TAKE, 0),
         "random.sample": Api(Op.SAMPLE, 0, 1, Kind.LIST),

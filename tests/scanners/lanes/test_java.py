@@ -219,3 +219,18 @@ def test_a_walk_down_a_derived_query():
             }""",
         )
     )
+
+
+def test_concatenating_by_reference_and_sorting_before_a_limit():
+    source = """
+        @RestController
+        class Words {
+            @PostMapping("/words")
+            Object words(@RequestBody Set<String> words) {
+                String all = words.stream().reduce("", String::concat); // want CX-2
+                Sets.powerSet(words).stream().limit(9).toList();
+                return Sets.powerSet(words).stream().sorted(BY_SIZE).limit(9).toList(); // want CX-6
+            }
+        }
+    """
+    assert_marks({"src/main/java/Words.java": source})

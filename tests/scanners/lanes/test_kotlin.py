@@ -219,3 +219,25 @@ class Report(private val shift: Shift) {
 }""",
         )
     )
+
+
+def test_a_modifier_as_a_name_a_lazy_sequence_and_a_reference_in_let():
+    report = assert_marks(
+        ktor("""
+        post("/pairs") {
+            val names = call.receive<List<String>>()
+            val open = names.toMutableList()
+            while (open.isNotEmpty()) {
+                println(open.size)
+                open.removeAt(0) // want CX-3
+            }
+            names.asSequence().flatMap { a -> names.asSequence().map { a to it } }.take(9).toList()
+            val next = call.receive<Map<String, String>>()
+            var at = names.firstOrNull()
+            while (at != null) { // want RC-2
+                at = at?.let(next::get)
+            }
+        }
+        """)
+    )
+    assert not report.unread

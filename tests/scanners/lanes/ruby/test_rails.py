@@ -227,3 +227,26 @@ end
 
 def test_rails_and_sidekiq():
     assert_marks(FILES)
+
+
+def test_fetch_with_a_block_is_a_memo_and_a_top_model_is_a_tenant():
+    source = """
+        class Listener < ApplicationRecord
+          has_many :plays
+          has_many :downloads
+        end
+
+        class PlaysController < ApplicationController
+          def index
+            plays = Listener.find(params[:id]).plays.to_a
+            render json: [best(params[:seconds].to_i), plays.map { |play| plays.index(play) }] # want CX-1
+          end
+
+          private
+
+          def best(seconds)
+            @best.fetch(seconds) { @best[seconds] = seconds < 2 ? 1 : best(seconds - 1) + best(seconds - 2) }
+          end
+        end
+    """
+    assert_marks({"app/controllers/plays_controller.rb": source}, classes=frozenset({"CX-1", "RC-3"}))
