@@ -34,7 +34,8 @@ def copying_writes(node: Node, project: Project) -> Iterator[Operation]:
             if target in node.module.lane.copied_by_append and added is not Kind.NUMBER:
                 yield _into(write)
         elif write.value and (old := project.storage.copy_of_target(write)):
-            yield from [_into(write)] if _is_same_entry(old, write) and _adds_to(old, write.value, project) else ()
+            is_same = _is_same_entry(project.storage.entry_named(old), write)
+            yield from [_into(write)] if is_same and _adds_to(old, write.value, project) else ()
         elif (
             (copy := project.library.does(write.value, Op.COPY))
             and copy.subject

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from scanners.facts.calls import is_own_call
 from scanners.facts.flow import loops_around, runner
+from scanners.facts.library import number_in
 from scanners.facts.operation import Operation
 from scanners.facts.provenance import Frame
+from scanners.facts.selection import walk_of
 from scanners.facts.storage import Write
 from scanners.facts.summaries import Hop, Nested, Summaries, is_local
 from scanners.facts.variance import Relation
-from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Collection, Field, Function, Loop, Name, Node, Parameter, Slice, Spread
+from scanners.lanes.tables import Op, Walk
+from scanners.lanes.tree import Assign, Binary, Collection, Field, Function, Loop, Name, Node, Parameter, Slice, Spread
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -55,7 +57,9 @@ class Costs:
             outermost = (each for each in loops if next(loops_around(each), None) is None)
             inside = dict.fromkeys(node for loop in outermost for node in loop.walk() if next(loops_around(node), None))
             nested = (each for node in inside for each in self._summaries.at(node, _DEEPEST_HELPER))
-            self._repeats[unit] = list(filter(None, map(self._repeated, nested)))
+            self._repeats[unit] = list(
+                filter(None, (self._total_so_far(each) or self._repeated(each) for each in nested))
+            )
         return self._repeats[unit]
 
     def is_costly(self, function: Function) -> bool:
@@ -111,6 +115,38 @@ class Costs:
         key_varies = any(variance.varies(key, loop) for key in nested.key_inputs for loop in loops)
         return Repeat(operation, tuple(loops), relation, key_varies, nested.hops)
 
+    def _total_so_far(self, nested: Nested) -> Repeat | None:
+        """`sum(row.n for row in rows[:at])`, or the same over a list that the loop fills."""
+        operation, variance, loop = nested.operation, self._project.variance, next(loops_around(nested.site), None)
+        if nested.hops or loop is None or operation.cost != "rebuild" or not _is_total(operation.node, self._project):
+            return None
+        steps = [operation.node] if isinstance(operation.node, Loop) else []
+        whole = operation.subject
+        while isinstance(whole, Loop) and whole.source:
+            steps.append(whole)
+            whole = whole.source
+        end = self._end_of_prefix(whole)
+        names = (
+            name
+            for step in steps
+            for name in step.body.find(Name)
+            if not step.holds(getattr(name.variable, "holder", step))
+        )
+        if (not steps and end is None) or any(variance.varies(name, loop) for name in names):
+            return None
+        is_prefix = (
+            end is not None and variance.varies(end, loop) and variance.relation(self.viewed(whole), loop) == "fixed"
+        )
+        if is_prefix or variance.relation(self.viewed(whole), loop) == "grown":
+            return Repeat(replace(operation, shape="total", subject=self.viewed(whole)), (loop,), "grown", False)
+        return None
+
+    def _end_of_prefix(self, node: Node) -> Node | None:
+        if isinstance(node, Slice):
+            return node.upper if not number_in(node.lower) and not isinstance(node.lower, Name | Binary) else None
+        use = self._project.library.does(node, Op.SLICE)
+        return use.operands[1] if use and len(use.operands) == 2 and number_in(use.operand) == 0 else None
+
     def _relation(self, nested: Nested, loop: Loop) -> Relation:
         relations = {self._project.variance.relation(self.viewed(each), loop) for each in nested.subject_inputs}
         if nested.hops and "own" not in relations:
@@ -132,6 +168,11 @@ class Costs:
         return (
             "own" if "set" in effects else "grown" if "add" in effects else "shrunk" if "shrink" in effects else "fixed"
         )
+
+
+def _is_total(node: Node, project: Project) -> bool:
+    is_sum = walk_of(node) is Walk.FOLD and number_in(getattr(node, "seed", None)) is not None
+    return is_sum or walk_of(node) is Walk.BEST or project.library.does(node, Op.SUM, Op.MIN, Op.MAX) is not None
 
 
 def _only_names(write: Write, helpers: set[Function]) -> bool:

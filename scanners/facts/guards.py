@@ -12,7 +12,7 @@ from scanners.facts.flow import is_tested, runner
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Block, Call, Emit, Exit, Field, If, Index, Loop, Name, Node
+from scanners.lanes.tree import Assign, Block, Call, Emit, Exit, Field, Function, If, Index, Loop, Name, Node
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -45,6 +45,17 @@ class WalkBody:
         helpers = [each for each in callees if each and each.end - each.start < _LONGEST_HELPER]
         inside = (node for each in helpers if each is not runner(nodes[0]) for node in own_nodes(each))
         self.nodes = list(dict.fromkeys([*nodes, *inside]))
+        used = {
+            project.calls.callee(each)
+            for each in nodes
+            if isinstance(each, Call) and not isinstance(each.parent, Block)
+        }
+        # A helper that is run for its effect can stop the walk only by throwing.
+        self._ignored = {
+            each
+            for each in helpers
+            if each not in used and not any(map(each.holds, (*descents, nodes[0]))) and not _throws(each)
+        }
         self.writes = [write for node in self.nodes for write in project.storage.changes(node)]
 
     @cached_property
@@ -54,7 +65,7 @@ class WalkBody:
         They go by name, since a guard keeps its name from one function to the next.
         """
         asked = ((self._asked(node), node) for node in self.nodes)
-        return {_short_name(each): each for each, node in asked if each and self._may_stop(node)}
+        return {_short_name(each): each for each, node in asked if each and self.may_stop(node)}
 
     @cached_property
     def marks(self) -> dict[str, list[Write]]:
@@ -82,8 +93,19 @@ class WalkBody:
         owner = use.subject if use else node.owner if isinstance(node, Index) else None
         return owner if owner and _decides(node) else None
 
-    def _may_stop(self, read: Node) -> bool:
+    def may_stop(self, read: Node) -> bool:
         """False if the node is part of a test whose outcome has no bearing on the descent."""
+        if runner(read) in self._ignored:
+            return False
+        if isinstance(read.parent, Assign) and read.parent.value is read and isinstance(read.parent.target, Name):
+            variable = read.parent.target.variable
+            tested = (
+                [each for each in variable.uses if is_tested(each) and each is not read.parent.target]
+                if variable
+                else []
+            )
+            if tested and not any(isinstance(each.parent, Assign) for each in tested):
+                return any(map(self.may_stop, tested))
         child = read
         for above in read.ancestors():
             if isinstance(above, If | Loop) and child is above.test:
@@ -129,7 +151,7 @@ class WalkBody:
         for node in self.nodes if growing else ():
             left, op, right = self._project.library.comparison(node) or (node, "!=", node)
             is_limited = op != "!=" and (self._limits(left, right, growing) or self._limits(right, left, growing))
-            if is_limited and self._may_stop(node):
+            if is_limited and self.may_stop(node):
                 yield Guard("depth", node)
 
     def _limits(self, side: Node, limit: Node, growing: set[str]) -> bool:
@@ -138,6 +160,8 @@ class WalkBody:
         is_emptiness = measured is not None and limit.text in ("0", "1")
         # A position is compared with the length of what is being read, which caps nothing.
         is_position = whole is not None and (whole.text in growing or self._is_read_at(whole, counted))
+        earlier = (self._project.library.measured(each) for each in self._project.sizes.origins.literals(limit))
+        is_position |= any(each is not None and each.text == counted.text for each in earlier)  # Did it grow?
         is_position |= measured is None and matches(_POSITION_NAME, counted.text)
         return counted.text in growing and limit.text not in growing and not is_emptiness and not is_position
 
@@ -148,7 +172,7 @@ class WalkBody:
     def _flags(self) -> Iterator[Guard]:
         """A field that is tested and set on the node itself, or a count of edges that admits a node once."""
         fields = (each for each in self.nodes if isinstance(each, Field))
-        tested = {each.name for each in fields if is_tested(each) and self._may_stop(each)}
+        tested = {each.name for each in fields if is_tested(each) and self.may_stop(each)}
         for assign in (each for each in self.nodes if isinstance(each, Assign)):
             is_flag = isinstance(assign.target, Field) and assign.target.name in tested
             if is_flag or (isinstance(assign.target, Index) and assign.op == "-"):
@@ -161,12 +185,16 @@ def loop_guards(loop: Loop, walked: Node, project: Project) -> list[Guard]:
     guards = body.plain_guards()
     if loop.source is not None and project.types.declared(walked).kind is Kind.SET:
         guards.append(Guard("visited", walked))  # A set that is looped over as it grows takes no node twice.
-    for collection, _ in body.marked_and_consulted():
+    for collection, marks in body.marked_and_consulted():
         variable = collection.variable if isinstance(collection, Name) else None
         if project.storage.same(collection, walked):
             continue
         if variable is not None and all(loop.holds(each.node) for each in variable.definitions):
             guards.append(Guard("broken", collection, f"`{collection.text}` is made anew each round", True))
+        elif all(_marks_the_same(each, loop, project) for each in marks):
+            guards.append(
+                Guard("broken", marks[0].node, f"`{collection.text}` is given the same value each round", True)
+            )
         else:
             guards.append(Guard("visited", collection))
     # A walk that removes what it follows, from memory or from the database, cannot meet it again.
@@ -178,6 +206,11 @@ def loop_guards(loop: Loop, walked: Node, project: Project) -> list[Guard]:
     return [*guards, *(Guard("visited", each) for each in removed)]
 
 
+def _marks_the_same(mark: Write, loop: Loop, project: Project) -> bool:
+    key = mark.key or mark.value
+    return mark.effect == "add" and isinstance(key, Name) and loop.holds(key) and not project.variance.varies(key, loop)
+
+
 def _decides(read: Node) -> bool:
     """Whether the value read is tested, in place or through a variable, or is returned early."""
     parent = read.parent
@@ -186,6 +219,10 @@ def _decides(read: Node) -> bool:
     if parent.target is read:
         return parent.op in ("or", "??")
     return any(is_tested(use) for name in parent.target.find(Name) if name.variable for use in name.variable.uses)
+
+
+def _throws(helper: Function) -> bool:
+    return any(each.kind == "throw" for each in helper.body.find(Exit)) or "assert" in helper.text
 
 
 def _is_update(write: Write) -> bool:

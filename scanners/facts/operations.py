@@ -40,7 +40,7 @@ def operations_at(node: Node, project: Project) -> Iterator[Operation]:
         case Call() if use := project.library.use(node):
             yield from _of_library(use, project)
         case Binary(op="in" | "not in") if not node.module.lane.in_tests_keys:
-            yield Operation("scan", "membership", node, node.right, node.left)
+            yield Operation("scan", "membership", node, _listed_from(node.right), node.left)
         case Loop() if subject := _indexed_by(node, project) or node.source:
             yield from _searches(node, subject, project)
             yield from _passes(node, subject, project)
@@ -57,6 +57,14 @@ def operations_at(node: Node, project: Project) -> Iterator[Operation]:
             yield Operation("rebuild", "rebuild", node, copied, node)
 
 
+def _listed_from(searched: Node) -> Node:
+    """`rows[:at]` in `[row.code for row in rows[:at]]`: which part is listed changes, but not the collection."""
+    is_listed = isinstance(searched, Loop) and searched.iteration and searched.iteration.returns is Kind.LIST
+    return (
+        searched.source if isinstance(searched, Loop) and is_listed and isinstance(searched.source, Slice) else searched
+    )
+
+
 def _of_library(use: Use, project: Project) -> Iterator[Operation]:
     op, call, subject = use.op, use.call, use.subject
     if subject is None or use.api.free:
@@ -67,6 +75,10 @@ def _of_library(use: Use, project: Project) -> Iterator[Operation]:
         yield Operation("scan", _SCANS[op], call, subject, use.operand)
     elif op is Op.TAKE_FRONT or (op is Op.TAKE_AT and is_front and not takes_batch):
         yield Operation("shift", "take-front", call, subject)
+    elif (
+        op is Op.TAKE_AT and not takes_batch and len(use.operands) <= 2 and _is_walked_by(use.operand, subject, project)
+    ):
+        yield Operation("shift", "take-each", call, subject)
     elif op is Op.ADD_FRONT or (op is Op.INSERT_AT and is_front):
         yield Operation("shift", "add-front", call, subject)
     elif op is Op.PUT:
@@ -85,6 +97,14 @@ def _of_library(use: Use, project: Project) -> Iterator[Operation]:
         yield Operation("rebuild", "rebuild", call, subject.value, call)
     elif op in _REBUILDS and (op not in (Op.MIN, Op.MAX) or len(use.inputs) == 1):
         yield Operation("rebuild", "rebuild", call, subject, call)
+
+
+def _is_walked_by(position: Node | None, subject: Node, project: Project) -> bool:
+    """Whether the position counts up through the subject, so that taking an element there moves all the rest."""
+    loop = next(loops_around(position), None) if isinstance(position, Name) else None
+    sides = project.library.comparison(loop.test) if loop and loop.test else None
+    counted = project.library.measured(sides[2]) if sides and position and sides[0].text == position.text else None
+    return counted is not None and project.storage.same(counted, subject)
 
 
 def _searches(loop: Loop, subject: Node, project: Project) -> Iterator[Operation]:

@@ -179,6 +179,8 @@ class Provenance:
                 yield from self._given_to_setter(value, node)
         elif definition.source == "accumulator":
             yield from (part.at(each) for each in (node.seed, *emitted(node)) if each)
+        elif definition.source == "whole" and node.source:
+            yield part.at(node.source)
         elif definition.source == "element" and node.source:
             if part.steps[:1] == (1,) and self._iterates_entries(node.source):
                 part = part.inside(node)

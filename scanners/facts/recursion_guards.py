@@ -138,7 +138,7 @@ class RecursionGuards:
 
     def _of_counter(self, counter: Parameter) -> Guard | None:
         name = counter.name
-        test = next((each for each in self._body.nodes if self._limits(each, name)), None)
+        test = next((each for each in self._body.nodes if self._limits(each, name) and self._body.may_stop(each)), None)
         if test is None:
             flaw = f"`{name}` is passed down but never tested"
             return Guard("broken", counter, flaw) if matches(_DEPTH_NAME, name) else None

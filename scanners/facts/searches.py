@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from scanners.facts.flow import conditions, is_endless, loops_around
+from scanners.facts.flow import atoms, conditions, is_endless, loops_around, split
 from scanners.facts.library import number_in
 from scanners.facts.patterns import steps_of
 from scanners.facts.project import Project
@@ -73,6 +73,20 @@ def unnoticed_end(loop: Loop, project: Project) -> Call | None:
         if read and project.calls.target(read) is None and _AtTheEnd(assign, read, loop, project).goes_round():
             return read
     return None
+
+
+def unbounded_scan(loop: Loop, project: Project) -> Index | None:
+    """The read in `while (text[at] !== "\\n") at++`, where nothing but that mark ends the loop."""
+    if not loop.module.lane.reads_past_end or loop.test is None or next(loop.body.find(Exit), None):
+        return None
+    tests = [project.library.comparison(each) for each, truth in split(loop.test, True) if truth]
+    reads = [each[0] for each in tests if each and each[1] == "!=" and isinstance(each[2], Constant) and each[2].value]
+    read = reads[0] if reads and len(reads) == len(list(atoms(loop.test))) else None
+    if not isinstance(read, Index) or any(not project.library.use(each) for each in loop.body.find(Call)):
+        return None
+    counter = read.key.target if isinstance(read.key, Assign) else read.key
+    steps = [each for each in project.storage.writes_to(counter) if loop.holds(each.node)]
+    return read if steps and all(getattr(each.node, "op", "") == "+" for each in steps) else None
 
 
 class _AtTheEnd:

@@ -110,6 +110,7 @@ def _wants_equal(test: Node, op: str, loop: Loop, project: Project) -> bool:
     """Work on all the unequal elements cannot be saved by an index; but dropping the equal ones from a list can."""
     assign, is_sole_test = loop.parent, not isinstance(test.parent, Binary)
     replaces_source = isinstance(assign, Assign) and loop.source and project.storage.same(assign.target, loop.source)
+    replaces_source = replaces_source or loop.method in loop.module.lane.in_place
     if (is_search(loop) and walk_of(loop) is not Walk.FIND) or (replaces_source and is_sole_test):
         return True
     wants_equal = op == "=="

@@ -190,9 +190,13 @@ class Storage:
             return writes
         if isinstance(node, Unary) and node.op == "delete" and isinstance(node.value, Index | Slice | Field):
             return [Write("shrink", node, node.value.owner, None)]
+        if isinstance(node, Loop) and node.source and node.method in node.module.lane.in_place:
+            return [Write("shrink", node, node.source, None)]
         use = self._project.library.use(node)
         if use is None or use.subject is None:
             return []
+        if use.call.name in node.module.lane.in_place:
+            return [Write("shrink", node, use.subject, None)]
         if use.op is Op.SORT and use.api.returns is None:
             return [Write("reorder", node, use.subject, None)]
         if use.op not in _EFFECTS:
@@ -259,4 +263,17 @@ class Storage:
         made = definitions[0].node if len(definitions) == 1 and not definitions[0].steps else None
         is_renamed_copy = isinstance(made, Assign) and self._project.library.does(made.value, Op.COPY)
         value = made.value if isinstance(made, Assign) and is_renamed_copy else write.value
-        return next((each for each in self.copied(value) if target and self.access(each) == target), None)
+        return next(
+            (each for each in self.copied(value) if target and self.access(self.entry_named(each)) == target), None
+        )
+
+    def entry_named(self, node: Node) -> Node:
+        """`groups.get(key)` for a variable that was only given that; any other node as it is."""
+        definitions = node.variable.definitions if isinstance(node, Name) and node.variable else []
+        value = (
+            getattr(definitions[0].node, "value", None) if len(definitions) == 1 and not definitions[0].steps else None
+        )
+        while isinstance(value, Binary) and value.op in ("or", "??"):
+            value = value.left
+        is_entry = isinstance(value, Index) or self._project.library.does(value, Op.GET)
+        return value if value and is_entry else node

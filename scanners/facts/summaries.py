@@ -161,19 +161,26 @@ class Summaries:
 
 
 def _as_total(nested: Nested, function: Function, project: Project) -> Nested | None:
-    """A pass that is all that its function does, and whose outcome it returns, is that function's `sum` or `max`."""
+    """A pass that is all that a function does, and whose outcome it returns, is a `sum`, a `max` or an index."""
     loop = nested.operation.node
     if nested.hops or nested.operation.shape != "pass" or loop.parent is not function.body:
         return None
     nodes = own_nodes(function)
     writes = [write for each in nodes for write in project.storage.changes(each)]
-    is_pure = all(is_local(each.target) and each.effect != "add" for each in writes)
+    is_pure = all(is_local(each.target.owner if isinstance(each.target, Index) else each.target) for each in writes)
+    is_pure &= not any(isinstance(each, Parameter) for write in writes for each in _made_by(write.target))
     is_alone = all(
         project.library.use(each) or project.calls.field_read(each) for each in nodes if isinstance(each, Call)
     )
     if not (is_pure and is_alone and results_of(function) and any(loop.holds(each.node) for each in writes)):
         return None
-    return replace(nested, operation=replace(nested.operation, shape="total"), key_inputs=(loop,))
+    shape = "index" if any(each.effect == "add" for each in writes) else "total"
+    return replace(nested, operation=replace(nested.operation, shape=shape), key_inputs=(loop,))
+
+
+def _made_by(target: Node) -> Iterator[Node]:
+    variable = target.variable if isinstance(target, Name) else None
+    return (each.node for each in (variable.definitions if variable else ()))
 
 
 def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> Node | None:

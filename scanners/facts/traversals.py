@@ -14,8 +14,8 @@ from scanners.facts.patterns import matches
 from scanners.facts.recursion_guards import RecursionGuards
 from scanners.facts.storage import OWN, Write
 from scanners.lanes.binding import bound_names
-from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Function, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Name, Node, Parameter
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -28,6 +28,8 @@ _LINK_NAME = (
     r"|referrers|related\w*|(__)?cause(__)?|extends|inherits|interfaces|mixins|parents|prerequisites"
     r"|(up|down)streams?|callees|callers|\$?refs?)(_?for|_?of)?$"
 )
+
+_PAGE_TOKEN = r"(?i)cursor|token|page|url|^next$|marker"
 
 Edge = Literal["reference", "link", "count", "owned", "halving", "none"]
 """By a key, which can form a cycle; by what is only named like one; by a step; into a part; by halves; or unseen."""
@@ -178,6 +180,8 @@ class Traversals:
             is_paging = any(
                 move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
             )
+            asks = (move for each in trails for move in each.moves if move.kind == "ask")
+            is_paging |= matches(_PAGE_TOKEN, target.id) and next(asks, None) is not None
             is_counted = not is_endless(loop) and loop.step is not None and not loop.step.holds(assign)
             if not is_paging and not is_counted and (walk := self._described("chain", loop, target, trails)):
                 return walk
@@ -213,7 +217,12 @@ class Traversals:
         storage = self._project.storage
         gathered = [write.value, *(each.node for each in storage.writes_to(write.value) if each.effect != "set")]
         passes = (each for each in loop.body.find(Loop) if each.source and storage.same(each.source, write.target))
-        return any(each.holds(node) or node.holds(each) for each in passes for node in gathered)
+        queries = (each for each in loop.body.find(Call) if self._project.library.stored(each) == "rows")
+        keys = (name for each in queries for name in each.find(Name) if not isinstance(name.parent, Field | Index))
+        is_queried_by = any(storage.same(each, write.target) for each in keys) and self._project.types.kind(
+            write.target
+        ) in (Kind.LIST, Kind.SET)
+        return is_queried_by or any(each.holds(node) or node.holds(each) for each in passes for node in gathered)
 
     def _described(
         self, form: Literal["chain", "worklist"], loop: Loop, subject: Node, trails: Iterable[Trail]

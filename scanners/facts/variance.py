@@ -121,6 +121,8 @@ class Variance:
         if not inside:
             return False
         assign = inside[0].node
+        if inside[0].source == "whole" and isinstance(assign, Loop) and assign.source:
+            return assign is not loop and self.varies(assign.source, loop)
         if len(definitions) > 1 or not isinstance(assign, Assign | Function):
             return inside[0].source != "import"
         if isinstance(assign, Function):

@@ -31,7 +31,7 @@ from scanners.lanes.tree import (
     Unknown,
 )
 
-Source = Literal["parameter", "value", "element", "key", "accumulator", "import", "declaration"]
+Source = Literal["parameter", "value", "element", "key", "whole", "accumulator", "import", "declaration"]
 _BINDS_NOTHING = frozenset({Field, Call, Pair, Collection, Binary, Unary, If, Exit, This, Unknown})
 
 
@@ -232,6 +232,8 @@ class Linker:
                 source = "accumulator"
             elif position == iteration.element:
                 source = "element"
+            elif position == iteration.whole:
+                source = "whole"
         for name, steps in bound_names(parameter.target):
             names.declare(name.id).definitions.append(Definition(source, node, steps))
 

@@ -267,6 +267,7 @@ class Braces(Lowering):
             return node
         used = {(each.start, each.end) for each in node.children() if each}
         others = [x for x in (*args, *named) if (x.start, x.end) not in used and not isinstance(x, Constant)]
+        others = [x for x in others if not (isinstance(x, Call) and node.body in x.args)]  # A comparator around it.
         return Block(node.start, node.end, [*others, node]) if others else node
 
     def callback(self, reference: Node, body: Callable[[Name], Node]) -> Function:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Literal
 
@@ -9,7 +10,7 @@ from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.module import Module
-from scanners.lanes.tables import RECEIVER, Iteration, Walk
+from scanners.lanes.tables import RECEIVER, Api, Iteration, Kind, Op, Walk
 from scanners.lanes.tree import (
     Block,
     Call,
@@ -33,6 +34,7 @@ from scanners.lanes.tree import (
 _CHECKPOINTS_PER_KILOBYTE = 60
 _LEAST_CHECKPOINTS = 2000
 _READ_SIZE = 1 << 16
+_SEARCH = re.compile(rb"(?i)index_?of|\.index\(|contains\(|\.find| in ")
 
 
 class Unparsable(Exception):
@@ -166,8 +168,23 @@ class Lowering:
         call = Call(syntax.start_byte, syntax.end_byte, callee, args, named, form, type_args)
         if call.name in self.module.lane.raisers and args:
             return Exit(call.start, call.end, "throw", call)
+        if call.receiver and (steps := self.module.lane.value_tests.get(call.name)):
+            values = Call(callee.start, call.receiver.end, Field(callee.start, callee.end, call.receiver, steps[0]), ())
+            call.callee = Field(callee.start, callee.end, values, steps[1])
         iteration = self._iteration(callee) if args else None
-        return (iteration and self._as_loop(call, iteration)) or call
+        return (iteration and self._as_loop(call, iteration)) or self._as_searching_sort(call) or call
+
+    def _as_searching_sort(self, call: Call) -> Loop | None:
+        """A sort whose comparator searches, as in `rows.sort(comparing(row -> ids.indexOf(row.id)))`."""
+        api = self.module.lane.methods.get(call.name) if len(call.args) == 1 else None
+        if not (isinstance(api, Api) and api.op is Op.SORT and call.receiver):
+            return None
+        key = call.args[0]
+        key = key.args[-1] if isinstance(key, Call) and key.args else key
+        if not (isinstance(key, Function) and _SEARCH.search(self.source, key.start, key.end)):
+            return None
+        order = Iteration(Walk.ORDER, Kind.LIST)
+        return Loop(call.start, call.end, key, call.receiver, iteration=order, method=call.name)
 
     def _iteration(self, callee: Node) -> Iteration | None:
         iterations = self.module.lane.iterations

@@ -138,6 +138,7 @@ class Iteration:
     callback: int = 0
     element: int = 0  # The callback's parameter that takes the element.
     accumulator: int | None = None  # The callback's parameter that takes a fold's value so far.
+    whole: int | None = None  # The callback's parameter that takes the collection itself.
     seed: int | None = None  # The argument that starts a fold.
     events: tuple[str, ...] = ()  # Only when the first argument is one of these names: `on("data", ...)`.
     by_reference: bool = False  # A name given in the callback's place is surely a function.
@@ -255,6 +256,7 @@ class Lane:
     getter_field: Callable[[str], str] | None = None  # The field that a method's name promises: `getParent`.
     map_elements: Literal["keys", "entries", "values"] = "entries"  # What a loop over a map binds.
     in_tests_keys: bool = False  # `x in y` never scans.
+    reads_past_end: bool = False  # An index past a text's or list's end gives a value, not an error.
     slices_copy: bool = True
     copied_by_append: tuple[Kind, ...] = ()  # Kinds for which `x += y` copies x.
     cheap_local_append: tuple[Kind, ...] = ()  # Kinds for which `x = x + y` on a local copies nothing.
@@ -266,6 +268,8 @@ class Lane:
     lazy_chains: str = ""  # Chains whose steps are lazy, though the same steps on a list are not.
     stream_reads: frozenset[str] = frozenset()  # Calls that give an empty value or -1 at the end of the input.
     text_searches: frozenset[str] = frozenset()  # Calls that give -1 for a text that is not found.
+    in_place: frozenset[str] = frozenset()  # Filters and views that also take elements out of their subject.
+    value_tests: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # A map's, as two calls: values, contains.
     raisers: frozenset[str] = frozenset()  # Functions and methods that never return: `abort`.
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # By the last part of a type's name.
     wrappers: frozenset[str] = frozenset()  # Types that stand for their first argument: `Promise`, `Optional`.

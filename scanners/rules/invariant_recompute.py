@@ -1,6 +1,6 @@
 """CX-4: a loop sorts, sums, indexes or compiles the same thing on every round.
 
-Shapes: rebuild, compile, inner-loop, pass, total.
+Shapes: rebuild, compile, inner-loop, pass, total, index.
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         operation = repeat.operation
         if operation.cost != "rebuild" or repeat.key_varies or not _is_wasted(repeat, project):
             continue
-        if operation.shape == "total":
+        if operation.shape in ("total", "index") and repeat.hops:
             message = f"{doer(repeat)} goes over all of {quote(operation.subject)} anew {each_round(repeat)}."
             fix = f"Call {quote(repeat.hops[-1].call)} once, before the loop."
         elif repeat.hops:
@@ -60,6 +60,8 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
         return _repeats_itself(node, repeat.loops[0], project)
     if repeat.relation != "fixed":
         return (is_total or _is_only_read(node, project)) and walk_of(node) not in (Walk.FIND, Walk.TEST, Walk.FILTER)
+    if repeat.operation.shape == "index":
+        return _is_only_read(repeat.hops[-1].call, project) and not project.variance.is_changed_in(repeat.site, loop)
     if repeat.operation.shape == "inner-loop":
         return True
     if project.variance.is_changed_in(repeat.site, loop) or _is_iterated(node):

@@ -12,8 +12,9 @@ from scanners.facts.flow import atoms, enclosing_conditions, is_endless
 from scanners.facts.idling import idle_path
 from scanners.facts.library import Use, number_in
 from scanners.facts.patterns import matches
+from scanners.facts.pending import never_ready
 from scanners.facts.project import Project
-from scanners.facts.searches import unchecked_search, unnoticed_end
+from scanners.facts.searches import unbounded_scan, unchecked_search, unnoticed_end
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     Binary,
@@ -28,7 +29,7 @@ from scanners.lanes.tree import (
     Slice,
 )
 from scanners.rules.candidate import Candidate, Stall, quote
-from scanners.rules.loop_steps import Found, bad_steps, has_other_exit, writes_in
+from scanners.rules.loop_steps import Found, bad_steps, empty_batches, has_other_exit, stuck_halving, writes_in
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
 
@@ -139,6 +140,18 @@ def _past_the_end(loop: Loop, project: Project) -> Iterator[Found]:
         message = f"At the end of the input, {quote(read)} gives nothing and no test notices: the loop never ends."
         stall = Stall(read, text=read.receiver or read)
         yield "past-the-end", stall, message, "Leave the loop, or refuse the input, when a read gives nothing."
+    elif scan := unbounded_scan(loop, project):
+        message = f"Past the end of {quote(scan.owner)}, {quote(scan)} is never the mark that ends the loop."
+        stall = Stall(scan, doubt=f"that {quote(scan.owner)} can lack that mark")
+        yield "past-the-end", stall, message, f"Also stop at the end of {quote(scan.owner)}."
+
+
+def _waiting(loop: Loop, project: Project) -> Iterator[Found]:
+    if found := never_ready(loop, project):
+        pending, test = found
+        message = f"If {quote(test)} holds back all that is left in {quote(pending)}, no round takes anything out."
+        stall = Stall(test, doubt="that items can wait on each other, or on one that is missing")
+        yield "idle-path", stall, message, "Refuse what is left after a round that made no progress."
 
 
 def _stuck_cursor(loop: Loop, project: Project) -> Iterator[Found]:
@@ -173,6 +186,8 @@ _CHECKS = (
     _cursor,
     _refetch,
     bad_steps,
+    empty_batches,
+    stuck_halving,
     _climb,
     _redraw,
     _trimming,
@@ -180,5 +195,6 @@ _CHECKS = (
     _unfound,
     _past_the_end,
     _stuck_cursor,
+    _waiting,
     _idle,
 )

@@ -1,14 +1,18 @@
-"""The part of RC-4 about counters: a step that can be zero, or can jump over its end."""
+"""The part of RC-4 about steps: one that can be zero, or can jump over its end."""
 
+import re
 from collections.abc import Iterator
 
 from scanners.facts.library import number_in
+from scanners.facts.patterns import chain, matches
+from scanners.facts.pending import asked_for_items
 from scanners.facts.project import Project
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Binary, Constant, Exit, Loop, Name, Node, Parameter, Unary
+from scanners.lanes.tree import Assign, Binary, Call, Constant, Exit, Loop, Name, Node, Parameter, Slice, Unary
 from scanners.rules.candidate import Stall, quote
 
+_DURATION = r"(time|relative)delta$|Duration\.of\w+$|Period\.of\w+$"
 _NEGATED = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 Found = tuple[str, Stall, str, str]
@@ -42,6 +46,7 @@ def bad_steps(loop: Loop, project: Project) -> Iterator[Found]:
     for counter, end in ((left, right), (right, left)):
         writes = writes_in(loop, counter, project) if isinstance(counter, Name) else []
         writes = [each for each in writes if isinstance(each.node, Assign)]  # `at = at.add(step)` is one write.
+        writes = writes or list(_set_in_place(counter, loop))
         advance = _advance(writes[0], project) if len(writes) == 1 and not writes_in(loop, end, project) else None
         if advance is None:
             continue
@@ -89,9 +94,20 @@ def bad_steps(loop: Loop, project: Project) -> Iterator[Found]:
             )
 
 
+def _set_in_place(date: Node, loop: Loop) -> Iterator[Write]:
+    """`day.setDate(day.getDate() + step)`, as the addition that it is."""
+    for call in (each for each in loop.find(Call) if each.receiver and each.receiver.text == date.text):
+        moved = call.args[0] if call.name.startswith("set") and len(call.args) == 1 else None
+        if isinstance(moved, Binary) and moved.op == "+" and moved.left.text == f"{date.text}.g{call.name[1:]}()":
+            yield Write("extend", call, date, moved.right)
+
+
 def _steady_part(step: Node, loop: Loop, project: Project) -> Node:
-    """`size` in `taken = min(left, size)`: if that is zero, so is every step."""
+    """`size` in `min(left, size)` or `timedelta(days=size)`: if that is zero, so is every step."""
     values = list(project.sizes.origins.literals(step))
+    if len(values) == 1 and isinstance(span := values[0], Call) and matches(_DURATION, chain(span.callee)):
+        given = [*span.args, *(each.value for each in span.named)]
+        return given[0] if len(given) == 1 else step
     least = project.library.does(values[0], Op.MIN) if len(values) == 1 else None
     steady = [each for each in least.inputs if not project.variance.varies(each, loop)] if least else []
     return steady[0] if len(steady) == 1 else step
@@ -110,7 +126,7 @@ def _advance(write: Write, project: Project) -> tuple[str, Node] | None:
     """The operator and the step of `x += step`, `x = x + step` or `x = x.plus(step)`."""
     assign, value = write.node, write.value
     if not isinstance(assign, Assign) or value is None:
-        return None
+        return ("+", value) if value else None
     if assign.op in ("+", "-", "*"):
         return assign.op, value
     if isinstance(value, Binary) and value.op in ("+", "-", "*") and project.storage.same(value.left, write.target):
@@ -133,3 +149,39 @@ def _lands(counter: Node, step: float, end: Constant, loop: Loop, project: Proje
         and last is not None
         and all(each is not None and (last - each) % step == 0 for each in starts)
     )
+
+
+def empty_batches(loop: Loop, project: Project) -> Iterator[Found]:
+    """Taking batches off the front of a list until it is empty, with a size that can be zero."""
+    rest = asked_for_items(loop, project)
+    writes = writes_in(loop, rest, project) if rest and not has_other_exit(loop) else []
+    size = _batch_size(writes[0], project) if len(writes) == 1 else None
+    if rest and size and number_in(size) is None and not project.variance.varies(size, loop):
+        message = f"{quote(rest)} shrinks only by {quote(size)}: if that is zero, the loop never ends."
+        fix = f"Refuse a {quote(size)} that is not positive, before the loop."
+        yield "zero-step", Stall(writes[0].node, input=size), message, fix
+
+
+def _batch_size(write: Write, project: Project) -> Node | None:
+    if (taken := project.library.does(write.node, Op.TAKE_AT)) and number_in(taken.operand) == 0:
+        return taken.operands[1] if len(taken.operands) == 2 else None
+    value = write.value
+    if (cut := project.library.does(value, Op.SLICE)) and cut.subject and len(cut.operands) == 1:
+        return cut.operand if project.storage.same(cut.subject, write.target) else None
+    is_rest = isinstance(value, Slice) and value.upper is None and project.storage.same(value.owner, write.target)
+    return value.lower if isinstance(value, Slice) and is_rest else None
+
+
+def stuck_halving(loop: Loop, project: Project) -> Iterator[Found]:
+    """A binary search that moves its lower end to the middle, which between neighbours is that same end."""
+    sides = _continues_while(loop, project)
+    if sides is None or sides[1] not in ("<", "<=") or has_other_exit(loop):
+        return
+    low, _, high = sides
+    rounded_down = rf"^(Math\.floor\()?\({re.escape(low.text)} \+ {re.escape(high.text)}\) (//? 2|>>>? 1)\)?$"
+    for write in writes_in(loop, low, project):
+        middles = list(project.sizes.origins.literals(write.value)) if isinstance(write.value, Name) else []
+        is_whole = any("//" in each.text or ">>" in each.text or "floor" in each.text for each in middles)
+        if len(middles) == 1 and is_whole and matches(rounded_down, middles[0].text):
+            message = f"Once {quote(low)} and {quote(high)} are neighbours, {quote(write.node)} changes nothing."
+            yield "idle-path", Stall(write.node), message, f"Move {quote(low)} past the middle, or round the middle up."

@@ -1,6 +1,6 @@
 """CX-3: a list is changed at its front in a loop, which moves every other element.
 
-Shapes: take-front, add-front, reslice, tail.
+Shapes: take-front, take-each, add-front, reslice, tail.
 """
 
 from collections.abc import Iterator
@@ -21,6 +21,9 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
             if operation.shape == "tail":
                 message = f"{doer(repeat)} copies the rest of {subject} {each_round(repeat)}, to read only its start."
                 fix = f"Walk {subject} by index from that position, with no slice."
+            elif operation.shape == "take-each":
+                message = f"{doer(repeat)} moves the rest of {subject} for each item that it takes out."
+                fix = f"Filter {subject} once, into a new list."
             elif operation.shape == "add-front":
                 fix = f"Append to {subject}, and reverse it once after the loop."
             else:

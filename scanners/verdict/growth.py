@@ -159,6 +159,8 @@ def _doubts_of_shape(sides: Sides, repeat: Repeat, project: Project) -> Iterator
             yield f"that many items share one entry of {quote(operation.subject)}"
     elif is_callers and not is_self_fed:
         yield "that a caller makes both collections large at once"
+    if operation.shape == "take-each":
+        yield "that many items are taken out"
     is_written_out = isinstance(operation.node, Loop) and operation.node.iteration is None
     if not operation.is_keyed and (is_written_out or (is_callers and repeat.relation == "fixed")):
         yield "that an index could answer this test"

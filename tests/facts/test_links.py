@@ -223,3 +223,35 @@ def test_a_head_index_is_no_cap_and_a_result_is_no_memo():
         res.json(required(req.body.id, req.body.needs, new Map()));
     """
     typescript_route(body, helpers)
+
+
+def test_levels_by_query_and_guards_that_cannot_stop_the_walk():
+    helpers = """
+        function note(seen, id) {
+          if (seen.has(id)) return;
+          seen.add(id);
+        }
+        function noted(needs, id, seen) {
+          note(seen, id);
+          for (const other of needs[id]) noted(needs, other, seen); // want RC-2
+        }
+        function deepest(needs, id, depth) {
+          if (depth > record) record = depth;
+          for (const other of needs[id]) deepest(needs, other, depth + 1); // want RC-2
+        }
+    """
+    body = """
+        let level = [req.params.id], at = req.params.id;
+        while (level.length > 0) { // want RC-2
+          const rows = await prisma.part.findMany({ where: { baseId: { in: level } } });
+          level = rows.map((row) => row.id);
+        }
+        const seen = new Set(), start = at;
+        while (at && !seen.has(at)) { // want RC-2
+          seen.add(start);
+          at = req.body.bases[at];
+        }
+        noted(req.body.needs, start, new Set());
+        deepest(req.body.needs, start, 0);
+    """
+    typescript_route(body, f"{helpers}\n{MOVE}")

@@ -125,3 +125,14 @@ def test_a_last_trim_does_not_hide_the_copies_before_it():
                 break
             data += order.line  # want CX-2
     """)
+
+
+def test_a_bucket_that_is_read_into_a_variable_first():
+    typescript_route("""
+        const groups = new Map();
+        for (const order of orders) {
+          const earlier = groups.get(order.status) ?? [], common = groups.get('all') ?? [];
+          groups.set(order.status, [...earlier, order]); // want CX-2
+          groups.set(order.kind, [...common, order]);
+        }
+    """)

@@ -135,3 +135,27 @@ def test_a_helper_that_totals_by_hand():
         }
     """
     typescript_route("res.json(orders.map((order) => weighted(orders, order.weight) / takings(orders)));", helpers)
+
+
+def test_a_running_total_that_starts_from_the_first_each_time():
+    python_job("""
+        done = []
+        for order in orders:
+            done.append(order)
+            order.running = sum(each.total for each in done)  # want CX-4
+        for at, order in enumerate(orders):
+            order.before = sum(each.total for each in orders[:at])  # want CX-4
+        for at, order in enumerate(orders):
+            order.recent = sum(each.total for each in orders[at - 5 : at])
+    """)
+
+
+def test_a_helper_that_indexes_by_hand():
+    helpers = """
+        def by_id(rows):
+            found = {}
+            for row in rows:  # want CX-4
+                found[row.id] = row
+            return found
+    """
+    python_job("return [by_id(users)[order.user_id] for order in orders]", helpers)

@@ -227,3 +227,18 @@ def test_what_an_unknown_library_gives_is_data_where_all_is_reachable():
     """
     assert_marks({"src/rooms.ts": source % "unreviewed"})
     assert_marks({"src/rooms.ts": source % "unconfirmed"}, assume_reachable=True)
+
+
+def test_a_callback_is_also_given_its_whole_array():
+    typescript_route("""
+        res.json(ids.filter((id, at, all) => all.indexOf(id) === at)); // want CX-1
+        res.json(ids.filter((id, at, all) => all[at - 1] !== id));
+    """)
+
+
+def test_a_search_of_the_items_so_far():
+    python_job("""
+        for at, order in enumerate(orders):
+            if order.code in [each.code for each in orders[:at]]:  # want CX-1
+                send(order)
+    """)

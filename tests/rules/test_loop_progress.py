@@ -398,3 +398,68 @@ def test_replacing_until_none_is_left():
         while (text.includes(req.body.old)) text = text.replace(req.body.old, req.body.new); // want RC-4
         while (text.includes('  ')) text = text.replace('  ', ' ');
     """)
+
+
+def test_steps_of_dates_and_batches_that_a_request_can_make_zero():
+    typescript_route("""
+        const size = Number(req.query.size), day = new Date();
+        while (orders.length) res.write(orders.splice(0, size)); // want RC-4
+        while (users.length) res.write(users.splice(0, 500));
+        while (day <= req.query.to) day.setDate(day.getDate() + size); // want RC-4
+        while (day <= req.query.to) day.setDate(day.getDate() + 7);
+    """)
+    python_job("""
+        while day < end:  # want RC-4
+            day += timedelta(days=request.json["every"])
+    """)
+
+
+def test_a_binary_search_between_neighbours():
+    python_job("""
+        low, high = 0, len(ids)
+        while low < high:  # want RC-4
+            middle = (low + high) // 2
+            if ids[middle] < 7:
+                low = middle
+            else:
+                high = middle
+        while low < high:
+            middle = (low + high + 1) // 2
+            if ids[middle] <= 7:
+                low = middle
+            else:
+                high = middle - 1
+    """)
+
+
+def test_items_that_wait_on_each_other():
+    body = """
+        done, waiting = set(), set(orders)
+        while waiting:  # want RC-4 unconfirmed
+            ready = {each for each in waiting if all(need in done for need in each.needs)}
+            done |= ready
+            waiting -= ready
+        while waiting:
+            ready = {each for each in waiting if all(need in done for need in each.needs)}
+            if not ready:
+                raise ValueError("a cycle")
+            waiting -= ready
+        while users:  # want RC-4 unconfirmed
+            user = users.pop()
+            if any(need not in done for need in user.needs):
+                users.insert(0, user)
+    """
+    python_job(body, classes=frozenset({"RC-4"}))
+
+
+def test_a_scan_for_a_mark_with_no_bound_but_no_paging_by_token():
+    typescript_route("""
+        const text = req.body.text;
+        let at = 0, cursor;
+        while (text[at] !== ';') at++; // want RC-4 unconfirmed
+        while (at < text.length && text[at] !== ';') at++;
+        do {
+          const reply = await fetch(`/items?cursor=${cursor}`).then((each) => each.json());
+          cursor = reply.next;
+        } while (cursor);
+    """)

@@ -60,3 +60,13 @@ def test_matching_by_prefix_is_a_join():
                 if order.path.startswith(user.folder):
                     send(order)
     """)
+
+
+def test_pairs_from_a_generator_that_are_matched_by_key():
+    python_job("""
+        for order, user in itertools.product(orders, users):  # want CX-5
+            if order.user_id == user.id:
+                send(order)
+        for one, other in itertools.combinations(orders, 2):
+            send(distance(one, other))
+    """)

@@ -66,3 +66,13 @@ def test_dropping_a_small_batch_copies_the_rest():
             send(users[:1000])
             users = users[1000:]
     """)
+
+
+def test_taking_items_out_while_counting_up():
+    typescript_route("""
+        for (let at = 0; at < orders.length; at++) {
+          if (!orders[at].void) continue;
+          orders.splice(at, 1); // want CX-3 unconfirmed
+          at--;
+        }
+    """)

@@ -125,7 +125,9 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "Math.abs Math.round Math.ceil Math.floor Math.toIntExact Integer.parseInt Integer.valueOf Long.parseLong "
         "Double.parseDouble": Api(Op.NUMBER, 0, returns=Kind.NUMBER),
         "String String.valueOf": Api(Op.TEXT, 0, returns=Kind.STRING),
-        "Pattern.compile DateTimeFormatter.ofPattern SimpleDateFormat DecimalFormat": Api(Op.COMPILE, 0),
+        "Pattern.compile Pattern.matches DateTimeFormatter.ofPattern SimpleDateFormat DecimalFormat": Api(
+            Op.COMPILE, 0
+        ),
         "Objects.equals StringUtils.equals StringUtils.equalsIgnoreCase": Api(Op.EQUALS, 0, 1),
         "MDC.put MDC.remove ThreadContext.put ThreadContext.remove": Api(Op.PURE, 0),
         "Math.random": Api(Op.RANDOM, 0),

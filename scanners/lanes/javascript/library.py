@@ -141,7 +141,7 @@ def _as_function(method: Iteration) -> Iteration:
 
 ITERATIONS = {
     ".on": Iteration(Walk.EACH, callback=1, events=("data", "line")),
-    **{f".{name}": each for name, each in _CALLBACKS.items()},
+    **{f".{name}": replace(each, whole=each.element + 2) for name, each in _CALLBACKS.items()},
     **{f"lodash.{name}": _as_function(each) for name, each in _CALLBACKS.items()},
     **dict.fromkeys(("Map.groupBy", "Object.groupBy"), _as_function(_CALLBACKS["groupBy"])),
     "Array.from": _as_function(_CALLBACKS["map"]),

@@ -53,6 +53,7 @@ LANE = replace(
     contains_method="contains",
     index_method="get",
     lazy_chains=r"(\.as|^generate)Sequence\(\)(?!.*\.(to\w*(List|Set)|sorted\w*)\(\))",
+    in_place=words("removeIf removeAll retainAll"),
     kinds=library.KINDS,
     wrappers=java.LANE.wrappers | words("Deferred Lazy Result"),
     length_fields=words("size length"),

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.lowering import Lowering, number
@@ -43,7 +41,6 @@ _COMPREHENSIONS = {
 }
 _LITERALS = {"list": Kind.LIST, "set": Kind.SET, "dictionary": Kind.MAP}
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
-_CALL_OR_TEST = re.compile(rb"\w\(| in ")
 _KEYED = {"sorted": Iteration(Walk.ORDER, Kind.LIST), "min": Iteration(Walk.BEST), "max": Iteration(Walk.BEST)}
 
 
@@ -105,15 +102,10 @@ class Expressions(Lowering):
         key = next((each.value for each in named if each.name == "key"), None)
         if isinstance(key, Function) and builtin in _KEYED and len(args) == 1:
             return Loop(syntax.start_byte, syntax.end_byte, key, args[0], iteration=_KEYED[builtin], method=builtin)
-        if isinstance(key, Function) and isinstance(callee, Field) and callee.name == "sort" and self._searches(key):
-            return Loop(
-                syntax.start_byte, syntax.end_byte, key, callee.owner, iteration=_KEYED["sorted"], method="sort"
-            )
+        if isinstance(key, Function) and isinstance(callee, Field) and callee.name == "sort":
+            by_key = self.call(syntax, callee, [key])
+            return by_key if isinstance(by_key, Loop) else self.call(syntax, callee, args, named)
         return self.call(syntax, callee, args, named)
-
-    def _searches(self, key: Function) -> bool:
-        """Whether a sort's key may cost more than the sort."""
-        return _CALL_OR_TEST.search(self.source, key.start, key.end) is not None
 
     def on_keyword_argument(self, syntax: Syntax) -> Node:
         key = self.word(syntax.child_by_field_name("name") or syntax)

@@ -2,7 +2,7 @@
 
 from scanners.lanes.rust import imports, library, lowering
 from scanners.lanes.rust.frameworks import FRAMEWORKS
-from scanners.lanes.tables import Lane, Primitives
+from scanners.lanes.tables import Lane, Primitives, words
 
 LANE = Lane(
     name="rust",
@@ -24,6 +24,7 @@ LANE = Lane(
     local_functions=r"\n\s+fn (\w+)",
     far_parts=r"\bimpl\b[^{;\n]*\b",
     slices_copy=False,
+    in_place=words("retain retain_mut drain"),
     kinds=library.KINDS,
     wrappers=library.WRAPPERS,
     methods=library.METHODS,

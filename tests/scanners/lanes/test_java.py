@@ -234,3 +234,22 @@ def test_concatenating_by_reference_and_sorting_before_a_limit():
         }
     """
     assert_marks({"src/main/java/Words.java": source})
+
+
+def test_a_comparator_that_searches_a_test_of_values_and_a_filter_in_place():
+    source = """
+        @RestController
+        class Orders {
+            @PostMapping("/orders")
+            void sort(@RequestBody List<Long> ids) {
+                List<Order> orders = orderRepository.findAll();
+                orders.sort(Comparator.comparing(order -> ids.indexOf(order.getId()))); // want CX-1
+                Map<Long, String> names = new HashMap<>();
+                for (Order order : orders) {
+                    if (!names.containsValue(order.getName())) names.put(order.getId(), order.getName()); // want CX-1
+                }
+                while (!ids.isEmpty()) ids.removeIf(id -> id.equals(ids.get(0))); // want CX-1
+            }
+        }
+    """
+    assert not assert_marks({"src/main/java/Orders.java": source}).unread
