@@ -276,4 +276,5 @@ class Storage:
         while isinstance(value, Binary) and value.op in ("or", "??"):
             value = value.left
         is_entry = isinstance(value, Index) or self._project.library.does(value, Op.GET)
-        return value if value and is_entry else node
+        # Where a slice shares its storage, so does a list that is read from a map and appended to.
+        return value if value and is_entry and node.module.lane.slices_copy else node

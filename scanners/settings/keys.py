@@ -48,7 +48,8 @@ KEYS = {
             "assume-reachable",
             "options.assume_reachable",
             "boolean",
-            "Treat all code but tests as reached, and untraced parameters and fields as sized by the caller.",
+            "Treat all code but tests as reached, and untraced parameters and fields as sized by the caller. "
+            "Any other untraced size makes a row unconfirmed.",
         ),
         Key("proof", "options.proof", "boolean", "Count operations in the sandbox, and verify fixes."),
         Key(

@@ -369,3 +369,19 @@ func count(groups []Group, parent string) {
 """
     report = assert_marks({"api/search.go": source}, classes=frozenset({"RC-2", "RC-4"}))
     assert "`Within`" in report.shown[0].reason
+
+
+def test_appending_to_an_entry_that_was_read_first_copies_nothing():
+    source = """package api
+
+func Group(c *gin.Context) {
+	var orders []Order
+	db.Find(&orders)
+	byStatus := map[string][]Order{}
+	for _, order := range orders {
+		earlier, _ := byStatus[order.Status]
+		byStatus[order.Status] = append(earlier, order)
+	}
+}
+"""
+    assert not assert_marks({"api/group.go": source}).shown
