@@ -97,9 +97,10 @@ class Focus:
                 for each in declared.parent.definitions
                 if isinstance(each, Function) and declared.name in each.text
             )
-            # A form's field is also read by a string: `form.validated_data["codes"]`.
-            yield from (unit for unit in self._users(declared.parent, hops + 1) if declared.name in unit.text)
-            if len(self._project.files_with(declared.name, home.lane)) > _MOST_FILES_PER_FIELD:
+            is_common = len(self._project.files_with(declared.name, home.lane)) > _MOST_FILES_PER_FIELD
+            if is_common or isinstance(declared.value, Call):  # A form's field is read by a string: `data["codes"]`.
+                yield from (unit for unit in self._users(declared.parent, hops + 1) if declared.name in unit.text)
+            if is_common:
                 return
             mentions: Iterable[Node] = self._project.mentions(declared.name, home.lane)
         else:
@@ -152,9 +153,13 @@ class Focus:
         )
         for _ in range(_CALLER_HOPS - 1):
             frontier = self._admit(
-                self._naming(each for each in frontier if not _is_component(each) and is_costly(each))
+                self._naming(each for each in frontier if not _is_component(each) and self._passes_on_cost(each))
             )
         return direct
+
+    def _passes_on_cost(self, caller: Function) -> bool:
+        mentions = (each for name in self._changed_names[caller] for each in caller.home.named_in(caller).get(name, ()))
+        return self._project.costs.is_costly_through(caller, (*mentions, *self._calls_fed_in(caller)))
 
     def _refuses_anew(self, unit: Function) -> bool:
         guards = (each for each in own_nodes(unit) if isinstance(each, If) and self._touched.hits(each))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -65,6 +65,11 @@ class Costs:
     def is_costly(self, function: Function) -> bool:
         """Whether a loop that calls the function would repeat a costly operation."""
         return bool(self._summaries.of(function, _DEEPEST_HELPER - 1))
+
+    def is_costly_through(self, function: Function, calls: Iterable[Node]) -> bool:
+        """As `is_costly`, for its own operations and for those behind some of its calls."""
+        behind = (each for call in calls for each in self._summaries.at(call, _DEEPEST_HELPER - 1))
+        return bool(self._summaries.of(function, 0)) or next(behind, None) is not None
 
     def per_call(self, recursive: Function, walked: Node | None) -> Iterator[Repeat]:
         """The scans that a recursion repeats on a list which its calls share and fill, such as a visited list."""
