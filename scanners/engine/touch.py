@@ -87,7 +87,7 @@ def _new_ranges(edits: Sequence[Edit], old: bytes, new: bytes) -> Iterator[tuple
         removed = [line for line in before[edit.old_start - 1 : edit.old_start - 1 + edit.old_count] if line.strip()]
         if removed and not edit.new_count:
             following = next((after[at] for at in range(start - 1, len(after)) if after[at].strip()), b"")
-            if removed[-1].lstrip().startswith(b"@"):
+            if removed[-1].lstrip().startswith(b"@") and _indent(removed[-1]) == _indent(following):
                 start += 1
             elif _indent(removed[0]) > _indent(following) and following.lstrip()[:1] not in (b"}", b")", b"]"):
                 start = max(1, start - 1)

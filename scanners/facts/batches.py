@@ -30,8 +30,19 @@ def skipped_row(loop: Loop, project: Project) -> Node | None:
         for rows in _readers(fetch, loop, project):
             if marks and all(map(rows.holds, marks)):
                 test = _skipping(rows, marks)
-                return None if test and project.storage.same(test, fetch.target) else test
+                return test if test and not _is_harmless(test, rows.target or fetch.target, rows, project) else None
     return None
+
+
+def _is_harmless(test: Node, row: Node, rows: Loop, project: Project) -> bool:
+    """Whether the test only asks if there is a row, or its branch hands the row to code that may take it out."""
+    sides = project.library.comparison(test)
+    if project.storage.same(sides[0] if sides else test, row):
+        return True
+    branch = test.parent.then if isinstance(test.parent, If) and always_exits(test.parent.then) else None
+    calls = (each for each in branch.find(Call) if not project.library.use(each)) if branch else ()
+    names = {row.text, *(each.name for each in getattr(rows.body, "parameters", ()))}
+    return any(given and given.text in names for each in calls for given in (each.receiver, *each.args))
 
 
 def _readers(fetch: Assign, loop: Loop, project: Project) -> Iterator[Loop]:
@@ -62,7 +73,8 @@ def _lazy_queries(loop: Loop, project: Project) -> Iterator[Assign]:
     """A query made before the loop runs again each time that the test asks it: `while due.exists()`."""
     asking = (each for each in loop.test.find(Call) if each.name.startswith(_ASKS_DATABASE)) if loop.test else ()
     for name in (each.receiver for each in asking if isinstance(each.receiver, Name)):
-        yield from (each.node for each in project.flow.reaching(name) if isinstance(each.node, Assign))
+        made = [each.node for each in project.flow.reaching(name)]
+        yield from (each for each in made if isinstance(each, Assign) and len(made) == 1)
 
 
 def gives_rows(call: Call, project: Project) -> bool:

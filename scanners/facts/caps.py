@@ -127,12 +127,9 @@ class Caps:
             (self._project.library.measured(left), right) for left, op, right in filter(None, stops) if op == "=="
         )
         exact = [Cap(limit, limit) for each, limit in reached if each and self._project.storage.access(each) == wanted]
-        limits = site.module.lane.frameworks.limits
         made = (write.value for _, write in self._project.storage.writes(wanted, site) if write.effect == "set")
-        options = (
-            pair for each in made if isinstance(each, Call) and self._project.library.use(each) for pair in each.named
-        )
-        built_in = [Cap(pair.value, pair) for pair in options if pair.name in limits]
+        uses = filter(None, map(self._project.library.use, made))
+        built_in = [Cap(use.capacity, use.capacity) for use in uses if use.capacity]
         return [
             *built_in,
             *(each for each in exact if each.limit.text != "0"),

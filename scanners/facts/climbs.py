@@ -1,10 +1,10 @@
 """Reads a walk up the folders, which must notice the root, whose parent is itself."""
 
-from scanners.facts.flow import is_endless, loops_around
+from scanners.facts.flow import atoms, is_endless, loops_around
 from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Constant, Field, Loop, Node
+from scanners.lanes.tree import Assign, Constant, Field, Loop, Name, Node
 
 _ANY_ROOT = r"\.root\b|\.anchor\b|\bsep\b.*\)|\(['\"]/['\"]\)"
 
@@ -19,6 +19,12 @@ def unnoticed_root(loop: Loop, project: Project) -> tuple[Assign, Node | None] |
         name = step.target.text
         ends = [b if a.text == name else a for a, _, b in comparisons if name in (a.text, b.text)]
         is_bounded = any(op not in ("==", "!=") for _, op, _ in comparisons)
+        asks_more = any(
+            name in each.text and not project.library.comparison(each)
+            for each in (atoms(loop.test) if loop.test else ())
+        )
+        if asks_more and not all(map(_is_one_root, ends)):
+            continue  # Such as whether it is still inside that folder.
         if (
             not is_bounded
             and not any(_is_any_root(each, loop, project) for each in ends)
@@ -31,6 +37,8 @@ def unnoticed_root(loop: Loop, project: Project) -> tuple[Assign, Node | None] |
 def _is_any_root(end: Node, loop: Loop, project: Project) -> bool:
     """Whether it is the folder before, or the root that the platform gives."""
     values = project.sizes.origins.literals(end)
+    if isinstance(end, Name) and any(each.steps == ("root",) for each in project.flow.reaching(end)):
+        return True
     return project.variance.varies(end, loop) or any(matches(_ANY_ROOT, each.text) for each in values)
 
 

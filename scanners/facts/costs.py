@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from scanners.facts.calls import is_own_call
-from scanners.facts.flow import loops_around, runner
+from scanners.facts.flow import enclosing_conditions, loops_around, runner
 from scanners.facts.library import number_in
 from scanners.facts.operation import Operation
 from scanners.facts.provenance import Frame
@@ -125,6 +125,8 @@ class Costs:
         operation, variance, loop = nested.operation, self._project.variance, next(loops_around(nested.site), None)
         if nested.hops or loop is None or operation.cost != "rebuild" or not _is_total(operation.node, self._project):
             return None
+        if next(enclosing_conditions(nested.site, loop), None) or not self._project.flow.repeats(nested.site, loop):
+            return None
         steps = [operation.node] if isinstance(operation.node, Loop) else []
         whole = operation.subject
         while isinstance(whole, Loop) and whole.source:
@@ -142,7 +144,8 @@ class Costs:
         is_prefix = (
             end is not None and variance.varies(end, loop) and variance.relation(self.viewed(whole), loop) == "fixed"
         )
-        if is_prefix or variance.relation(self.viewed(whole), loop) == "grown":
+        is_whole = self._project.storage.access(whole) or self._project.library.does(whole, Op.VIEW, Op.KEYS)
+        if is_prefix or (is_whole and variance.relation(self.viewed(whole), loop) == "grown"):
             return Repeat(replace(operation, shape="total", subject=self.viewed(whole)), (loop,), "grown", False)
         return None
 

@@ -48,6 +48,7 @@ def _skipping(assign: Assign, loop: Loop, project: Project) -> Node | None:
     rows = next(loops_around(assign), loop)
     is_only = sum(loop.holds(each.node) for each in project.storage.writes_to(assign.target)) == 1
     tests = [test for test, _ in conditions(assign) if rows is not loop and rows.holds(test)]
+    tests = [test for test in tests if not any(map(project.library.measured, test.walk()))]  # As in "is it the last?"
     is_noticed = any(is_tested(each) for each in loop.find(Name) if each.id == assign.target.text)
     is_counted = any(each.op for each in rows.find(Assign)) or any(
         project.library.does(each, Op.WAIT) for each in loop.walk()

@@ -138,8 +138,7 @@ class Derivation:
             return self.size_of(length, frame)
         if op in _SAME_SIZE or (op is Op.SUM and isinstance(use.operand, Collection)):
             size = self.size_of(subject, frame)
-            limits = (pair for pair in use.call.named if pair.name in use.call.module.lane.frameworks.limits)
-            return next((size.at_most(self.size_of(pair.value, frame), pair) for pair in limits), size)
+            return size.at_most(self.size_of(use.capacity, frame), use.capacity) if use.capacity else size
         if op is Op.MIN and len(use.inputs) > 1:
             least, *rest = sorted((self.size_of(each, frame) for each in use.inputs), key=lambda each: each.rank)
             return rest[-1].at_most(least, use.call)

@@ -8,17 +8,34 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.calls import own_nodes
-from scanners.facts.flow import is_tested, runner
+from scanners.facts.flow import is_tested, loops_around, runner
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Block, Call, Emit, Exit, Field, Function, If, Index, Loop, Name, Node
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Emit,
+    Exit,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Pair,
+)
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
 
 GUARD_NAME = r"(?i)visit|seen|processed|walked"
 _POSITION_NAME = r"(?i)(^|\W|_)(pos|position|offset|cursor|line)$|(self|this)\.i$"
+_LEAVES_OUT = r"(?i)diff|^(except|exclude|subtract|without|minus|not)$|not_?in|\$nin"
+_RAISING_CHECK = r"(?i)assert|precondition|check|require|verify|validate"
 _LONGEST_HELPER = 600  # In bytes: a longer function does more than keep a guard.
 
 
@@ -87,11 +104,29 @@ class WalkBody:
         library = self._project.library
         if membership := library.membership(node):
             return membership[0]
+        if left_out := self._left_out(node):
+            return left_out
         if isinstance(node, Loop):
             return node.source if node.iteration and is_tested(node) else None
         use = library.does(node, Op.GET, Op.GET_OR_PUT, Op.ADD, Op.PUT, Op.REMOVE)
         owner = use.subject if use else node.owner if isinstance(node, Index) else None
         return owner if owner and _decides(node) else None
+
+    def _left_out(self, node: Node) -> Node | None:
+        """`seen` in `found - seen`, `found.difference(seen)` and a query's `notIn: seen`."""
+        if isinstance(node, Binary) and node.op == "-" and isinstance(node.right, Name | Field):
+            kinds = {self._project.types.declared(each).kind for each in (node.left, node.right)}
+            return node.right if kinds & {Kind.SET, Kind.LIST} else None
+        if isinstance(node, Call | Pair) and matches(
+            _LEAVES_OUT, node.name or (node.key.text if isinstance(node, Pair) else "")
+        ):
+            given = node.value if isinstance(node, Pair) else [node, *node.args, *node.named][-1]
+            return (
+                next((each for each in reversed(list(given.find(Name))) if each.variable), None)
+                if given is not node
+                else None
+            )
+        return None
 
     def may_stop(self, read: Node) -> bool:
         """False if the node is part of a test whose outcome has no bearing on the descent."""
@@ -111,11 +146,18 @@ class WalkBody:
             if isinstance(above, If | Loop) and child is above.test:
                 leaves = isinstance(above, If) and any(each.scope is above.scope for each in above.find(Exit))
                 filters = isinstance(above, If) and isinstance(above.then, Emit)
-                return leaves or filters or any(map(above.holds, self._descents))
+                return leaves or filters or self._picks_what_follows(above) or any(map(above.holds, self._descents))
             if isinstance(above, Block):
                 break
             child = above
         return True
+
+    def _picks_what_follows(self, branch: Node) -> bool:
+        """`if depth < 5: children = node.children`, where the walk then goes on with `children`."""
+        assigns = (*branch.find(Assign), branch.parent)
+        chosen = {each.target.text for each in assigns if isinstance(each, Assign)}
+        sources = (loop.source for each in self._descents for loop in loops_around(each) if loop.source)
+        return any(name.id in chosen for each in sources for name in each.find(Name))
 
     def _unread_marks(self) -> Iterator[Guard]:
         asked = {_short_name(each) for each in map(self._asked, self.nodes) if each}
@@ -152,7 +194,10 @@ class WalkBody:
             left, op, right = self._project.library.comparison(node) or (node, "!=", node)
             is_limited = op != "!=" and (self._limits(left, right, growing) or self._limits(right, left, growing))
             if is_limited and self.may_stop(node):
-                yield Guard("depth", node)
+                yield Guard("visited" if self._asks_if_grown(left, right) else "depth", node)
+
+    def _asks_if_grown(self, now: Node, before: Node) -> bool:
+        return any(each.text == now.text for each in self._project.sizes.origins.literals(before))
 
     def _limits(self, side: Node, limit: Node, growing: set[str]) -> bool:
         measured, whole = self._project.library.measured(side), self._project.library.measured(limit)
@@ -160,8 +205,6 @@ class WalkBody:
         is_emptiness = measured is not None and limit.text in ("0", "1")
         # A position is compared with the length of what is being read, which caps nothing.
         is_position = whole is not None and (whole.text in growing or self._is_read_at(whole, counted))
-        earlier = (self._project.library.measured(each) for each in self._project.sizes.origins.literals(limit))
-        is_position |= any(each is not None and each.text == counted.text for each in earlier)  # Did it grow?
         is_position |= measured is None and matches(_POSITION_NAME, counted.text)
         return counted.text in growing and limit.text not in growing and not is_emptiness and not is_position
 
@@ -222,7 +265,7 @@ def _decides(read: Node) -> bool:
 
 
 def _throws(helper: Function) -> bool:
-    return any(each.kind == "throw" for each in helper.body.find(Exit)) or "assert" in helper.text
+    return any(each.kind == "throw" for each in helper.body.find(Exit)) or matches(_RAISING_CHECK, helper.text)
 
 
 def _is_update(write: Write) -> bool:

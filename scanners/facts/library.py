@@ -52,6 +52,13 @@ class Use:
         return [each for each in self.call.args[self.api.operand :] if each is not self.subject]
 
     @property
+    def capacity(self) -> Node | None:
+        """The most that the result holds, however much is added: the 7 of `deque(maxlen=7)`."""
+        named = (pair.value for pair in self.call.named if pair.name in self.call.module.lane.frameworks.limits)
+        placed = (each for at, each in enumerate(self.call.args) if at == self.api.capacity)
+        return next(named, None) or next(placed, None)
+
+    @property
     def inputs(self) -> Sequence[Node]:
         """The subject and every other positional argument."""
         return [*([self.subject] if self.subject and self.api.subject == RECEIVER else []), *self.call.args]

@@ -1,12 +1,13 @@
 """Reads a loop that runs until every pending item was ready, as a topological sort written by hand does."""
 
 from scanners.facts.flow import atoms, enclosing_conditions, loops_around
+from scanners.facts.library import number_in
 from scanners.facts.patterns import matches
 from scanners.facts.project import Project
-from scanners.facts.selection import gates
+from scanners.facts.selection import gates, statements_of
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Exit, If, Loop, Name, Node
+from scanners.lanes.tree import Assign, Call, Exit, If, Loop, Name, Node, Unary
 
 _SUBSET_TEST = r"(?i)^(contains_?all|is_?subset\w*|is_?disjoint\w*)$"
 
@@ -21,6 +22,8 @@ def never_ready(loop: Loop, project: Project) -> tuple[Node, Node] | None:
         or "assert" in loop.text
         or "await " in loop.text
     ):
+        return None
+    if any(_notices_none(each, project) for each in statements_of(loop)):
         return None
     writes = [each for each in project.storage.writes_to(pending) if loop.body.holds(each.node)]
     test = _requeueing(loop, writes, project) or _sweeping(loop, pending, writes, project)
@@ -37,6 +40,15 @@ def asked_for_items(loop: Loop, project: Project) -> Node | None:
     return asked if isinstance(asked, Name) else None
 
 
+def _notices_none(statement: Node, project: Project) -> bool:
+    """`if not ready:`"""
+    test = statement.test if isinstance(statement, If) else statement
+    sides = project.library.comparison(test)
+    is_negated = isinstance(test, Unary) and isinstance(project.library.measured(test.value) or test.value, Name)
+    is_none = sides is not None and sides[1] == "==" and number_in(sides[2]) == 0
+    return is_negated or is_none or project.library.does(test, Op.IS_EMPTY) is not None
+
+
 def _leaves(jump: Exit, loop: Loop) -> bool:
     return jump.kind == "break" and next(loops_around(jump), None) is loop
 
@@ -48,7 +60,8 @@ def _requeueing(loop: Loop, writes: list[Write], project: Project) -> Node | Non
     ]
     returns = [each for each in writes if each.value and any(project.storage.same(each.value, one) for one in taken)]
     others = [each for each in writes if each.effect != "shrink" and each not in returns]
-    is_alone = len(returns) == 1 and not any(each.node.parent is returns[0].node.parent for each in others)
+    branch = returns[0].node.parent if len(returns) == 1 else None
+    is_alone = branch is not None and not any(branch.holds(each.node) for each in others)
     return next((test for test, _ in enclosing_conditions(returns[0].node, loop)), None) if is_alone else None
 
 

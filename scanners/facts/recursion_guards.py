@@ -41,7 +41,9 @@ class RecursionGuards:
         """A test that each call's argument is strictly before, or after, the parameter that it becomes."""
         compared = ((node, self._project.library.comparison(node)) for node in self._body.nodes)
         strict = {
-            frozenset((s[0].text, s[2].text)): node for node, s in compared if s and s[1] in "<>" and is_tested(node)
+            frozenset((s[0].text, s[2].text)): node
+            for node, s in compared
+            if s and s[1] in "<>" and is_tested(node) and self._body.may_stop(node)
         }
         for parameter in self._cycle.function.parameters if strict and len(self._cycle.functions) == 1 else ():
             given = (argument_for(call, parameter) for call in self._calls)

@@ -20,7 +20,9 @@ from scanners.lanes.tree import (
     Loop,
     Name,
     Node,
+    Pattern,
     Slice,
+    Switch,
     Unary,
 )
 
@@ -31,11 +33,13 @@ def unchecked_search(loop: Loop, project: Project) -> tuple[Call, Node, Node] | 
     text = project.library.measured(sides[2]) if sides and sides[1] in ("<", "<=") else None
     if sides is None or text is None:
         return None
+    if any(_is_checked(each, project) for each in loop.body.find(Name) if each.id == sides[0].text):
+        return None
     for write in project.storage.writes_to(sides[0]):
         is_own = isinstance(write.node, Assign) and next(loops_around(write.node), None) is loop
         value = write.value if is_own else None
         found = value.left if isinstance(value, Binary) and value.op == "+" and number_in(value.right) else value
-        if found and (search := _search_behind(found, text, project)) and not _is_expected(search, project):
+        if found and (search := _search_behind(found, text, project)) and not _is_expected(search, text, project):
             is_relative = write.effect == "extend"  # Then only a step of exactly one stands still.
             if not is_relative or (isinstance(value, Binary) and number_in(value.right) == 1):
                 return search, sides[0], text
@@ -55,14 +59,29 @@ def _search_behind(found: Node, text: Node, project: Project) -> Call | None:
 
 def _is_compared(use: Node, project: Project) -> bool:
     above = list(use.ancestors())[:2]
-    return any(project.library.comparison(each) or each.text.startswith("~") for each in above)
+    return isinstance(use.parent, Switch) or any(
+        project.library.comparison(each) or each.text.startswith("~") for each in above
+    )
 
 
-def _is_expected(search: Call, project: Project) -> bool:
+def _is_checked(position: Node, project: Project) -> bool:
+    """Whether the position itself is tested for what a failed search leaves in it."""
+    sides = project.library.comparison(position.parent) if position.parent else None
+    is_tested_bare = isinstance(position.parent, Switch | Unary | If)
+    return is_tested_bare or (sides is not None and number_in(sides[2]) is not None)
+
+
+def _is_expected(search: Call, text: Node, project: Project) -> bool:
     """Whether an earlier test asked for the same mark, or the search is for a mark that a variable holds."""
     mark = next((each for each in search.args if isinstance(each, Constant)), None)
     tests = (test for test, _ in conditions(search) if project.library.membership(test) or isinstance(test, Call))
-    return mark is None or any(mark.text in each.text for each in tests)
+    return mark is None or _ends_in(mark, text, project) or any(mark.text in each.text for each in tests)
+
+
+def _ends_in(mark: Node, text: Node, project: Project) -> bool:
+    """Whether the code puts the mark on the text itself."""
+    values = (each.value for each in project.storage.writes_to(text) if each.value)
+    return any(mark.text[1:-1] in part.text for each in values for part in each.find(Constant))
 
 
 def unnoticed_end(loop: Loop, project: Project) -> Call | None:
@@ -83,6 +102,8 @@ def unbounded_scan(loop: Loop, project: Project) -> Index | None:
     reads = [each[0] for each in tests if each and each[1] == "!=" and isinstance(each[2], Constant) and each[2].value]
     read = reads[0] if reads and len(reads) == len(list(atoms(loop.test))) else None
     if not isinstance(read, Index) or any(not project.library.use(each) for each in loop.body.find(Call)):
+        return None
+    if any(each and _ends_in(each[2], read.owner, project) for each in tests):
         return None
     counter = read.key.target if isinstance(read.key, Assign) else read.key
     steps = [each for each in project.storage.writes_to(counter) if loop.holds(each.node)]
@@ -152,6 +173,9 @@ class _AtTheEnd:
         if isinstance(node, Call) and node is not self._read:
             use = self._project.library.use(node)
             if use is None:
-                return is_endless(self._loop) or node.receiver is None
+                is_check = any(self._project.library.comparison(each) for each in node.args)
+                return is_check or is_endless(self._loop) or node.receiver is None
             return use.op in (Op.WAIT, Op.PARSE, Op.NUMBER, Op.PURE)
-        return isinstance(node, Exit | Emit | Loop) or (isinstance(node, Index) and self._is_empty(node.owner))
+        return isinstance(node, Exit | Emit | Loop | Pattern) or (
+            isinstance(node, Index) and self._is_empty(node.owner)
+        )

@@ -29,7 +29,7 @@ _LINK_NAME = (
     r"|(up|down)streams?|callees|callers|\$?refs?)(_?for|_?of)?$"
 )
 
-_PAGE_TOKEN = r"(?i)cursor|token|page|url|^next$|marker"
+_PAGE_TOKEN = r"(?i)cursor|token|page|next|marker"
 
 Edge = Literal["reference", "link", "count", "owned", "halving", "none"]
 """By a key, which can form a cycle; by what is only named like one; by a step; into a part; by halves; or unseen."""
@@ -181,7 +181,7 @@ class Traversals:
                 move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
             )
             asks = (move for each in trails for move in each.moves if move.kind == "ask")
-            is_paging |= matches(_PAGE_TOKEN, target.id) and next(asks, None) is not None
+            is_paging |= matches(_PAGE_TOKEN, assign.text) and next(asks, None) is not None
             is_counted = not is_endless(loop) and loop.step is not None and not loop.step.holds(assign)
             if not is_paging and not is_counted and (walk := self._described("chain", loop, target, trails)):
                 return walk

@@ -108,6 +108,7 @@ class Api:
     on: tuple[Kind, ...] = ()  # Only for a subject of these kinds, or of unknown kind.
     arity: int | None = None  # Only with this many positional arguments.
     reads_all: bool = False  # It goes through a lazy subject to the end, whatever it keeps.
+    capacity: int | None = None  # The position of an argument that limits what the result holds.
     free: bool = False  # Constant time in this runtime, whatever the op suggests.
 
 

@@ -76,12 +76,22 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
     trail, seen = [Value(step)], {Value(step)}
     for value in trail:
         node = value.node
-        if project.library.does(node, Op.MAX):
+        is_rounded_up = isinstance(node, Call) and node.name.lower().startswith("ceil")
+        is_one_more = isinstance(node, Binary) and node.op == "+" and (number_in(node.right) or 0) >= 1
+        if project.library.does(node, Op.MAX) or is_rounded_up or is_one_more:
             return node
-        for test, _ in conditions(node):
+        for test, truth in conditions(node):
             sides = project.library.comparison(test)
             is_about = node.text in ((sides[0].text, sides[2].text) if sides else (test.text,)) and not test.holds(node)
             if is_about and (not sides or number_in(sides[2] if sides[0].text == node.text else sides[0]) in (0, 1)):
+                return test
+            if (
+                is_about
+                and sides
+                and sides[0].text == node.text
+                and sides[1].startswith(">" if truth else "<")
+                and number_in(sides[2])
+            ):
                 return test
         if isinstance(node, Index) and isinstance(node.key, Constant):
             rules = (each for schema in project.entries.validators(node) for each in schema.find(Pair))

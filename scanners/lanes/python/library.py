@@ -63,7 +63,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "set frozenset": Api(Op.COPY, 0, returns=Kind.SET),
         "dict dict.fromkeys collections.OrderedDict collections.Counter": Api(Op.COPY, 0, returns=Kind.MAP),
         "collections.defaultdict": Api(Op.COPY, 1, returns=Kind.MAP),
-        "collections.deque": Api(Op.COPY, 0, returns=Kind.DEQUE),
+        "collections.deque": Api(Op.COPY, 0, returns=Kind.DEQUE, capacity=1),
         "copy.copy copy.deepcopy": Api(Op.COPY, 0, returns="same"),
         "pandas.concat numpy.concatenate numpy.vstack numpy.hstack": Api(Op.FLATTEN, 0, returns=Kind.LIST),
         "numpy.append operator.add operator.concat": Api(Op.CONCAT, 0, returns="same"),

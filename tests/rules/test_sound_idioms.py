@@ -1,0 +1,162 @@
+"""Code that resembles a defect, and is sound for a reason that is easy to overlook."""
+
+from tests.rules.apps import python_job, typescript_route
+from tests.snippets import assert_marks
+
+
+def test_a_failed_search_that_the_position_gives_away():
+    typescript_route("""
+        const text = req.body.text;
+        let at = 0;
+        while (at < text.length) {
+          at = text.indexOf('}', at) + 1;
+          if (at === 0) break;
+        }
+        while (at < text.length) {
+          const close = text.indexOf('}', at);
+          switch (close) {
+            case -1: return;
+            default: res.write(text.slice(at, close));
+          }
+          at = close + 1;
+        }
+    """)
+
+
+def test_a_mark_that_the_code_puts_at_the_end():
+    typescript_route("""
+        const text = req.body.text + ';';
+        let at = 0;
+        while (at < text.length) at = text.indexOf(';', at) + 1;
+        while (text[at] !== ';') at++;
+    """)
+
+
+def test_a_climb_that_asks_whether_it_is_still_inside():
+    body = """
+        let folder = req.query.folder;
+        while (folder !== config.home && folder.startsWith(config.home)) folder = path.dirname(folder);
+        const { root } = path.parse(folder);
+        while (folder !== root) folder = path.dirname(folder);
+    """
+    typescript_route(body, "import path from 'path';")
+
+
+def test_a_skipped_row_that_is_handed_on():
+    python_job("""
+        while batch := list(Order.objects.filter(sent=False)[:200]):
+            for order in batch:
+                if not order.email:
+                    set_aside(order)
+                    continue
+                order.sent = True
+                order.save()
+    """)
+
+
+def test_a_lazy_query_that_is_narrowed_each_round():
+    python_job("""
+        due = Order.objects.filter(reminded=False)
+        while due.exists():
+            for order in due[:100]:
+                last = order.id
+                if not order.phone:
+                    continue
+                order.reminded = True
+                order.save()
+            due = due.filter(id__gt=last)
+    """)
+
+
+def test_a_cursor_that_takes_the_last_row_of_its_page():
+    python_job("""
+        after = 0
+        while page := list(Order.objects.filter(id__gt=after)[:100]):
+            for at, order in enumerate(page):
+                if at == len(page) - 1:
+                    after = order.id
+    """)
+
+
+def test_a_round_with_nothing_ready_that_breaks_the_tie():
+    body = """
+        done, waiting = set(), set(orders)
+        while waiting:
+            ready = {each for each in waiting if all(need in done for need in each.needs)}
+            if not ready:
+                ready.add(min(waiting))
+            done |= ready
+            waiting -= ready
+    """
+    python_job(body, classes=frozenset({"RC-4"}))
+
+
+def test_a_step_that_cannot_be_less_than_one():
+    typescript_route("""
+        const wanted = Number(req.query.size);
+        const size = Math.abs(wanted) + 1;
+        for (let at = 0; at < 100; at += size) res.write(at);
+        const step = wanted > 5 ? wanted : 5;
+        for (let at = 0; at < 100; at += step) res.write(at);
+    """)
+
+
+def test_a_total_that_is_rare_or_over_a_window():
+    python_job("""
+        done, week, month = [], deque(maxlen=7), deque([], 31)
+        for order in orders:
+            done.append(order)
+            if order.closes_year:
+                report(sum(each.total for each in done))
+        for order in orders:
+            week.append(order)
+            month.append(order)
+            report(sum(each.total for each in week), sum(each.total for each in month))
+        so_far = []
+        for order in orders:
+            so_far.append(order)
+            report(sum(each.total for each in so_far))  # want CX-4
+    """)
+
+
+def test_a_walk_that_subtracts_what_it_has_seen():
+    source = """
+        from celery import shared_task
+        from .models import Group
+
+        def below(key, seen):
+            seen.add(key)
+            found = {each.id for each in Group.objects.filter(parent_id=key)}
+            for child in found - seen:
+                below(child, seen)
+
+        def under(key, seen):
+            seen.add(key)
+            for child in Group.objects.filter(parent_id=key).exclude(id__in=seen):
+                under(child.id, seen)
+
+        @shared_task
+        def job(key):
+            below(key, set())
+            under(key, set())
+    """
+    assert_marks({"shop/tasks.py": source}, classes=frozenset({"RC-2"}))
+
+
+def test_a_depth_that_decides_which_children_there_are():
+    source = """
+        from celery import shared_task
+        from .models import Group
+
+        def below(key, depth):
+            children = []
+            if depth < 5:
+                children = Group.objects.filter(parent_id=key)
+            for child in children:
+                below(child.id, depth + 1)
+
+        @shared_task
+        def job(key):
+            below(key, 0)
+    """
+    assert_marks({"shop/tasks.py": source})
