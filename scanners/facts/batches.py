@@ -60,6 +60,7 @@ def _refetched(loop: Loop, project: Project) -> Iterator[tuple[Assign, set[str]]
     for assign in (*inside, *_lazy_queries(loop, project)):
         nodes = list(assign.walk())
         names = (each for each in nodes if isinstance(each, Name) and each is not assign.target)
+        names = (each for each in names if not (each.variable and assign.holds(each.variable.holder)))
         is_fixed = not any(project.variance.varies(each, loop) for each in names)
         is_one = assign.value is not None and project.library.stored(assign.value) == "row"
         if is_fixed and (is_one or any(isinstance(each, Call) and gives_rows(each, project) for each in nodes)):

@@ -14,6 +14,7 @@ from scanners.facts.schemas import constraints, value_of
 from scanners.facts.storage import OWN, Access
 from scanners.facts.types import Type
 from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Op
 from scanners.lanes.tree import (
     ELEMENT,
     Assign,
@@ -27,7 +28,9 @@ from scanners.lanes.tree import (
     Member,
     Node,
     Parameter,
+    Slice,
     Step,
+    Unary,
 )
 
 if TYPE_CHECKING:
@@ -101,6 +104,8 @@ class Caps:
             changes = [write for each in statement.then.find(Assign) for write in self._project.storage.changes(each)]
             cut = {self._project.storage.access(write.target) for write in changes}
             yield from (each for each in self._bounds(split(statement.test, False)) if each[0] in cut)
+        if isinstance(statement, Assign) and isinstance(statement.target, Field):
+            yield from self._truncated(statement)
         call = statement.value if isinstance(statement, Assign) else statement
         if not isinstance(call, Call) or self._project.library.use(call):
             return
@@ -111,6 +116,14 @@ class Caps:
         for access, cap in self._bounds(each for guard in refusals for each in passed(guard)):
             outer = self._project.storage.access(_given_for(access.root, call))
             yield from [(outer.then(*access.steps), cap._replace(check=statement))] if outer else ()
+
+    def _truncated(self, assign: Assign) -> Iterator[tuple[Access, Cap]]:
+        """`form.tags = form.tags[:12]`. A variable needs no such cap, since its old value is gone."""
+        cut, use = assign.value, self._project.library.does(assign.value, Op.SLICE)
+        end = cut.upper if isinstance(cut, Slice) else use.operands[1] if use and len(use.operands) == 2 else None
+        access = self._project.storage.access(assign.target)
+        if access and end and not assign.op and not isinstance(end, Unary):
+            yield access, Cap(end, end, assign)
 
     def bounding_growth(self, site: Node, wanted: Access) -> list[Cap]:
         """The caps that stop a collection from growing at `site`: a test before it, or an eviction beside it."""

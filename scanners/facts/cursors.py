@@ -78,10 +78,12 @@ def _comparisons(use: Node, project: Project, follow: bool) -> Iterator[tuple[No
     """The query conditions that a use of the cursor is part of, each with whether it includes equality."""
     tables = use.module.lane.frameworks
     for above in list(use.ancestors())[:4]:
-        if isinstance(above, Binary) and above.op in ("<", "<=", ">", ">=") and not is_tested(above):
+        if isinstance(above, Binary) and above.op in ("<", "<=", ">", ">=") and _is_condition(above):
             yield above, above.op.endswith("=")
         elif isinstance(above, Template):
             yield from _in_sql(above)
+        elif _names_first_row(above, project) or _starts_range(above, use, project):
+            yield above, True
         elif isinstance(above, Pair | Call):
             names = [
                 above.name or "",
@@ -98,6 +100,26 @@ def _comparisons(use: Node, project: Project, follow: bool) -> Iterator[tuple[No
                 yield above, False
             elif isinstance(above, Call):
                 yield from _in_call(above, use, project, follow)
+
+
+def _is_condition(comparison: Binary) -> bool:
+    """Whether a comparison is handed to a query, and not decided where it stands."""
+    is_argument = isinstance(comparison.parent, Call) and comparison.parent.name in ("filter", "where")
+    return is_argument or not is_tested(comparison)
+
+
+def _names_first_row(node: Node, project: Project) -> bool:
+    """Prisma's `cursor: { id }`, with which the page starts."""
+    if not isinstance(node, Pair) or node.name not in node.module.lane.frameworks.cursor_options:
+        return False
+    query = next((each for each in node.ancestors() if isinstance(each, Call)), None)
+    return query is not None and project.library.stored(query) == "rows" and any(node.value.find(Pair))
+
+
+def _starts_range(node: Node, use: Node, project: Project) -> bool:
+    """`where(due_on: from..)`"""
+    span = project.library.does(node, Op.RANGE)
+    return span is not None and span.subject is use and isinstance(node.parent, Pair)
 
 
 def _in_call(call: Call, use: Node, project: Project, follow: bool) -> Iterator[tuple[Node, bool]]:

@@ -149,6 +149,8 @@ class Descent:
                 keys = [each for each in matched if not self._project.variance.varies(each, node)]
                 column = next((each.name for each in matched if isinstance(each, Field) and each not in keys), "")
                 yield from moved(self._each(keys), Move("lookup", node.source or node, column), *parts)
+            elif isinstance(node, Assign) and (own := _own_item(node.value, definition.steps)):
+                yield from self.trails(own)
             elif isinstance(node, Assign):
                 is_rest = (
                     isinstance(node.target, Pattern)
@@ -275,7 +277,8 @@ class Descent:
         if use.op is Op.SLICE:
             lower, upper = [*use.operands, None, None][:2]
             return moved(self.trails(use.subject), self._cut(use.call, lower, upper))
-        if use.op is Op.TEXT and matches(_SUBSTRING, use.call.name) and number_in(use.inputs[-1]) == 1:
+        is_from_second = use.op is Op.TEXT and matches(_SUBSTRING, use.call.name) and number_in(use.inputs[-1]) == 1
+        if is_from_second or use.call.name == "chop":
             return moved(self.trails(use.subject), Move("shorten", use.call))
         if use.op in (Op.PARENT_PATH, Op.SPLIT, Op.TEXT, Op.PARSE):
             return moved(self.trails(use.subject), Move("call", use.call, use.call.name))
@@ -301,6 +304,12 @@ class Descent:
         if start.part and isinstance(argument, Collection):
             return self.trails(argument.entry(str(start.part[0])))
         return moved(self.trails(argument), *(Move("field", call, str(step)) for step in start.part))
+
+
+def _own_item(value: Node | None, steps: tuple[Step, ...]) -> Node | None:
+    """What one name gets in `head, rest = items[0], items[1:]`."""
+    items = value.items if isinstance(value, Collection) and len(steps) == 1 else ()
+    return next((each for at, each in enumerate(items) if at == steps[0]), None)
 
 
 def key_name(moves: Iterable[Move]) -> str:

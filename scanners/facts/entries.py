@@ -36,6 +36,8 @@ Audience = Literal["", "no login seen", "authenticated", "admin"]
 _INPUT_PARTS = ("input", "body", "query")
 _SCHEMA_PLACES = ((), ("body",), ("query",), ("schema", "body"), ("schema", "querystring"))
 _URL_PATH = r"/(?!.*\.html$)"  # A template's name has slashes too.
+_PREFIX_MARK = "Controller|Mapping|Route|Path"
+_PATH_KEYWORDS = ("path", "value", "rule")
 _VERB = re.compile(r"(?i)get|post|put|patch|delete")
 
 
@@ -191,7 +193,8 @@ class Entries:
         marks = [each for each in function.decorators if rule.decorator and matches(rule.decorator, chain(each))]
         call = registration or (marks[0] if marks and isinstance(marks[0], Call) else None)
         verb = _VERB.match(call.name) if call and rule.side == "request" else None
-        if call is None or not (verb or (rule.side == "request" and matches(_URL_PATH, _first_text(call)))):
+        path = self._path(call) if call and rule.side == "request" else None
+        if call is None or path is None or not (verb or matches(_URL_PATH, path)):
             holders = (
                 each.name if isinstance(each, Pair) else each.target.text
                 for each in function.ancestors()
@@ -199,22 +202,27 @@ class Entries:
             )
             name = function.qualified_name or next(holders, None) or function.home.path.rpartition("/")[2]
             return f"{rule.label} `{name}`"
-        parts = [part.strip("/") for part in (self._prefix(function, call), _first_text(call)) if part.strip("/")]
+        parts = [part.strip("/") for part in (self._prefix(function, call), path) if part.strip("/")]
         return f"`{verb[0].upper() + ' ' if verb else ''}/{'/'.join(parts)}`"
+
+    def _path(self, route: Call) -> str | None:
+        """The path that a route is given: "" if it is given none, and None if it is computed."""
+        named = (pair.value for pair in route.named if pair.name in _PATH_KEYWORDS)
+        given = next(named, None) or next(iter(route.args), None)
+        if isinstance(given, Collection):
+            given = given.entry("path") or next(iter(given.items), None)
+        if given is None or isinstance(given, Function | Pair):
+            return ""
+        texts = (getattr(each, "value", None) for each in self._project.sizes.origins.literals(given))
+        return next((each for each in texts if isinstance(each, str)), None)
 
     def _prefix(self, function: Function, route: Call) -> str:
         if router := self._router(route):
             named = (pair.value for pair in router.named if "prefix" in (pair.name or ""))
             return next((str(each.value) for each in named if isinstance(each, Constant)), "")
         marks = function.owner.decorators if function.owner else ()
-        return next(
-            (
-                _first_text(each)
-                for each in marks
-                if isinstance(each, Call) and matches("Controller|Mapping|Route|Path", each.name)
-            ),
-            "",
-        )
+        routes = (each for each in marks if isinstance(each, Call) and matches(_PREFIX_MARK, each.name))
+        return next(filter(None, map(self._path, routes)), "")
 
     def _router(self, route: Node) -> Call | None:
         """The call that made the router that a route is added to."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.calls import own_nodes
-from scanners.facts.flow import is_tested, loops_around, runner
+from scanners.facts.flow import conditions, is_tested, loops_around, runner
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
@@ -17,6 +17,7 @@ from scanners.lanes.tree import (
     Binary,
     Block,
     Call,
+    Constant,
     Emit,
     Exit,
     Field,
@@ -157,7 +158,8 @@ class WalkBody:
         assigns = (*branch.find(Assign), branch.parent)
         chosen = {each.target.text for each in assigns if isinstance(each, Assign)}
         sources = (loop.source for each in self._descents for loop in loops_around(each) if loop.source)
-        return any(name.id in chosen for each in sources for name in each.find(Name))
+        tests = (test for each in self._descents for test, _ in conditions(each))
+        return any(name.id in chosen for each in (*sources, *tests) for name in each.find(Name))
 
     def _unread_marks(self) -> Iterator[Guard]:
         asked = {_short_name(each) for each in map(self._asked, self.nodes) if each}
@@ -200,9 +202,12 @@ class WalkBody:
         return any(each.text == now.text for each in self._project.sizes.origins.literals(before))
 
     def _limits(self, side: Node, limit: Node, growing: set[str]) -> bool:
+        if isinstance(side, Binary) and side.op == "+":
+            return any(self._limits(each, limit, growing) for each in (side.left, side.right))
         measured, whole = self._project.library.measured(side), self._project.library.measured(limit)
         counted = side.target if isinstance(side, Assign) else measured or side
         is_emptiness = measured is not None and limit.text in ("0", "1")
+        is_emptiness |= isinstance(limit, Constant) and limit.value is None
         # A position is compared with the length of what is being read, which caps nothing.
         is_position = whole is not None and (whole.text in growing or self._is_read_at(whole, counted))
         is_position |= measured is None and matches(_POSITION_NAME, counted.text)

@@ -78,9 +78,15 @@ class _Search:
             is_opaque = (isinstance(part, Assign | Unknown) and not _only_names(part)) or (
                 isinstance(part, Call) and not self._is_read_only(part)
             )
-            if is_opaque or _is_yield(part) or _is_set_elsewhere(part):
+            if is_opaque or _is_yield(part) or _is_set_elsewhere(part) or self._is_unresolved(part):
                 return False
         return True
+
+    def _is_unresolved(self, node: Node) -> bool:
+        """A bare name that nothing declares belongs to an implicit receiver, which the loop may well change."""
+        is_bare = isinstance(node, Name) and node.variable is None and node.id[:1].islower() and not _is_callee(node)
+        is_owner = isinstance(node.parent, Field)
+        return is_bare and not is_owner and node.module.lane.implicit_this and not self._project.names.symbol(node)
 
     def roots(self, node: Node) -> set[Root]:
         names = (each for each in node.walk() if isinstance(each, Name | This) and not _is_callee(each))

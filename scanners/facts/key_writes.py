@@ -50,12 +50,13 @@ def unchecked_write(key: str, lane: Lane, project: Project) -> Node | None:
 
 def _request_fields(name: str, lane: Lane, project: Project) -> Iterator[Node]:
     """The key as a field of an update's form or of a request's schema, which code may store without naming it."""
-    for module in project.modules_with(name, lane, rf"{_UPDATE_FORM}|\.object\("):
+    for module in project.modules_with(name, lane, rf"{_UPDATE_FORM}|\.(object|extend)\("):
         forms = (each for each in module.classes if matches(_UPDATE_FORM, each.name))
         yield from (member for form in forms for member in form.members if member.name == name)
         for pair in (each for each in module.nodes_of(module.main) if isinstance(each, Pair) and each.name == name):
-            _, schema, holder, *_ = [*pair.ancestors(), None, None]
-            is_schema = isinstance(schema, Call) and schema.name == "object" and isinstance(holder, Assign)
+            _, schema, *outer = [*pair.ancestors(), None]
+            holder = next((each for each in outer if not isinstance(each, Call | Field)), None)
+            is_schema = isinstance(schema, Call) and schema.name in ("object", "extend")
             if is_schema and isinstance(holder, Assign) and not matches(_NO_UPDATE, holder.target.text):
                 yield pair
 

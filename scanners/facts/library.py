@@ -52,6 +52,12 @@ class Use:
         return [each for each in self.call.args[self.api.operand :] if each is not self.subject]
 
     @property
+    def inserted(self) -> Node | None:
+        """The item in `splice(at, 0, item)`, which takes nothing out."""
+        is_insertion = self.op is Op.TAKE_AT and len(self.operands) > 2 and number_in(self.operands[1]) == 0
+        return self.operands[2] if is_insertion else None
+
+    @property
     def capacity(self) -> Node | None:
         """The most that the result holds, however much is added: the 7 of `deque(maxlen=7)`."""
         named = (pair.value for pair in self.call.named if pair.name in self.call.module.lane.frameworks.limits)

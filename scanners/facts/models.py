@@ -187,7 +187,8 @@ class Models:
             for each in (member, *owner.members)
             if matches(tables.to_one, each.text) and self._refers_to(each, owner)
         )
-        return next((each.name for each in sides if not matches(tables.to_many, each.text)), member.name)
+        names = [each.name for each in sides if not matches(tables.to_many, each.text)]
+        return next((each for each in names if each in member.text), next(iter(names), member.name))
 
     def _refers_to(self, member: Member, owner: Class) -> bool:
         if member.type and owner.name in (member.type.name, *(each.name for each in member.type.args)):

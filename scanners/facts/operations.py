@@ -11,6 +11,7 @@ from scanners.facts.library import Use, number_in
 from scanners.facts.operation import Operation
 from scanners.facts.selection import gates, is_search, keys, statements_of, stops_at_a_hit, walk_of
 from scanners.facts.size import SMALL, Origin
+from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -23,6 +24,7 @@ from scanners.lanes.tree import (
     Loop,
     Name,
     Node,
+    Pattern,
     Slice,
     Spread,
     Unary,
@@ -47,7 +49,9 @@ def operations_at(node: Node, project: Project) -> Iterator[Operation]:
         case Assign(target=Slice(owner=owner, upper=upper)) if number_in(upper) == 0:
             yield Operation("shift", "add-front", node, owner)
         case Assign():
-            yield from [Operation("shift", "reslice", node, node.target)] if _drops_front(node, project) else ()
+            sets = project.storage.changes(node.target if isinstance(node.target, Pattern) else node)
+            cut = (each.target for each in sets if _drops_front(each, project))
+            yield from (Operation("shift", "reslice", node, each) for each in cut)
             yield from copying_writes(node, project)
         case Exit():
             yield from copying_results(node, project)
@@ -73,6 +77,8 @@ def _of_library(use: Use, project: Project) -> Iterator[Operation]:
     takes_batch = len(use.operands) > 1 and number_in(use.operands[1]) not in (0, 1)
     if op in _SCANS and use.operand:
         yield Operation("scan", _SCANS[op], call, subject, use.operand)
+    elif is_front and use.inserted:
+        yield Operation("shift", "add-front", call, subject)
     elif op is Op.TAKE_FRONT or (op is Op.TAKE_AT and is_front and not takes_batch):
         yield Operation("shift", "take-front", call, subject)
     elif (
@@ -114,7 +120,7 @@ def _searches(loop: Loop, subject: Node, project: Project) -> Iterator[Operation
     yield from (Operation("scan" if is_search(loop) else "join", shape, loop, subject, key) for key in found)
     is_look_ahead = isinstance(subject, Slice) and isinstance(subject.lower, Name)  # The next mark is mostly near.
     if not found and not is_look_ahead and (is_search(loop) or stops_at_a_hit(loop)):
-        tests = (each for each in gates(loop) if not _calls_the_element(each, loop))
+        tests = (each for each in gates(loop) if not _calls_the_element(each, loop) and not _builds(each, project))
         yield from (Operation("scan", "search", loop, subject, test, is_keyed=False) for test in list(tests)[:1])
     if stops_at_a_hit(loop):
         yield from [Operation("rebuild", "inner-loop", loop, subject, found[0])] if len(found) == 1 else ()
@@ -145,6 +151,12 @@ def _is_plain(loop: Loop, project: Project) -> bool:
     return not any(isinstance(each, Emit | Exit | Loop) for each in nodes) and all(map(is_tested, unknown))
 
 
+def _builds(test: Node, project: Project) -> bool:
+    """`if (items.push(item) >= most) return` stops a loop that builds, and searches nothing."""
+    sides = project.library.comparison(test)
+    return sides is not None and project.library.does(sides[0], Op.ADD) is not None
+
+
 def _calls_the_element(test: Node, loop: Loop) -> bool:
     """A loop over predicates or handlers looks nothing up."""
     return isinstance(test, Call) and loop.target is not None and test.callee.text.partition(".")[0] == loop.target.text
@@ -166,7 +178,7 @@ def _fresh_copy(subject: Node, project: Project) -> Node | None:
     return assign.value if is_same and not isinstance(assign.value, Loop) else None
 
 
-def _drops_front(assign: Assign, project: Project) -> bool:
+def _drops_front(assign: Write, project: Project) -> bool:
     copy = project.library.does(assign.value, Op.COPY)
     value, whole, lower = copy.subject if copy else assign.value, None, None
     if isinstance(value, Slice) and value.upper is None and (copy or value.module.lane.slices_copy):

@@ -39,9 +39,11 @@ _TENANT = re.compile(
 )
 # Even a tenant has few of these.
 _TRAITS = re.compile(
-    r"(?i)(meta(data|_?fields)?|preferences|settings|options|roles|permissions|translations|attributes|properties"
-    r"|addresses|memberships)$"
+    r"(?i)(?<!trans)(?<!inter)(meta(data|_?fields)?|preferences|settings|options|roles|permissions|translations|attributes|properties"
+    r"|addresses|memberships|actions|triggers|conditions)$"
 )
+_SET_UP_BY_HAND = re.compile(r"(?i:workflow)|(^|[a-z])(Action|Trigger|Rule)|^(action|trigger|rule)")
+_HTTP_CALL = r"(?i)(^|\.)(axios|api|http|client)\w*\.(get|post|put|patch|delete)\(\)$"
 _REFERENCE_TABLE = (
     r"(?i)(^|\.)_?(role|permission|currency|currencies|language|locale|country|countries)s?_?(repo\w*|dao|mapper)?\."
 )
@@ -73,7 +75,7 @@ class Origins:
             rest = value.steps[taken:]
             if matches(tables.code_sized, name):
                 return Size(Origin.CODE, place=place, why="settings or the code's own structure"), ()
-            if matches(tables.inputs, name):
+            if matches(tables.inputs, name) and not self._is_reply(node):
                 return part_of_input(Size(Origin.DATA, place=place, why=SENT), rest), rest
             if matches(tables.records, name):
                 if value.frame is not None and value.frame.depth > 1:
@@ -90,6 +92,10 @@ class Origins:
                 break
             name += f".{rest[0]}"
         return None
+
+    def _is_reply(self, node: Node) -> bool:
+        """`req = await api.get(path)` is named like a request, and holds the answer to one."""
+        return isinstance(node, Name) and any(matches(_HTTP_CALL, chain(each)) for each in self.literals(node))
 
     def form_classes(self, form: Value) -> Iterator[Node]:
         """What names a form's class, where a helper is handed the class or the view declares it."""
@@ -143,8 +149,8 @@ class Origins:
     def related_rows(self, place: Node, field: str, owner: str) -> Size:
         """A tenant's rows grow with the data. Those of an ordinary row, such as an order's lines, seldom do."""
         is_tenant = bool(_TENANT.search(owner)) or self._project.models.is_of_top_model(field, owner, place.module.lane)
-        why, is_few = f"the related rows in `{field}`", not is_tenant or bool(_TRAITS.search(field))
-        rows = Size(Origin.DATA, place=place, why=why, stored=True, indirect=is_few)
+        is_few = not is_tenant or bool(_TRAITS.search(field) or _SET_UP_BY_HAND.search(owner))
+        rows = Size(Origin.DATA, place=place, why=f"the related rows in `{field}`", stored=True, indirect=is_few)
         return self._stored(rows, self._project.models.related_model(field, place.module.lane))
 
     def _stored(self, rows: Size, model: Class | None) -> Size:

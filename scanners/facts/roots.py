@@ -9,7 +9,7 @@ from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.provenance import Value
 from scanners.facts.traversals import Traversal
-from scanners.lanes.tree import Assign, Call, Collection, Constant, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Collection, Constant, Field, Index, Loop, Name, Node, Parameter
 
 _NO_PARENT = (
     r"(?i)parent\w*[\"']?(\W{0,6}|\W+(is|is_|eq|isnull)\W+)(none|null|nil|undefined)\b|parent\w*__isnull=True|isnull\W+(\w+\.)?parent"
@@ -45,6 +45,9 @@ def _starts(walk: Traversal, project: Project) -> list[Node]:
                 else call.receiver
             )
             starts.append(given or call)
+        # Where a call needs no parentheses, `root.outline` is one.
+        bare = (each.node for each in project.calls.references(function) if not each.call and not function.parameters)
+        starts += [each.owner for each in bare if isinstance(each, Field) and not function.holds(each)]
     return starts
 
 

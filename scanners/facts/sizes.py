@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from scanners.facts.caps import Cap, Caps
@@ -146,11 +147,12 @@ class Trace:
         node, types = value.node, self.project.types
         if (
             size.origin is not Origin.UNKNOWN
-            or len(value.steps) != 1
+            or len(value.steps) not in (1, 2)
             or not matches(node.module.lane.frameworks.props, chain(node))
         ):
             return size
-        element = types.part(types.part(types.stated(node), value.steps[0]), ELEMENT)
+        typed = node.parent if isinstance(node.parent, Assign) and node.parent.type else node
+        element = reduce(types.part, (*value.steps, ELEMENT), types.stated(typed))
         if self.project.models.is_record(element):
             return Size(Origin.DATA, place=node, why="a prop that lists stored records", indirect=True)
         return size

@@ -197,6 +197,8 @@ class Storage:
             return []
         if use.call.name in node.module.lane.in_place:
             return [Write("shrink", node, use.subject, None)]
+        if use.inserted:
+            return [Write("add", node, use.subject, use.inserted)]
         if use.op is Op.SORT and use.api.returns is None:
             return [Write("reorder", node, use.subject, None)]
         if use.op not in _EFFECTS:

@@ -190,6 +190,8 @@ class Types:
             ref = TypeRef(call.name, call.type_args) if call.type_args else None
             return Type(use.api.returns, None, ref, call.module, call) if isinstance(use.api.returns, Kind) else UNKNOWN
         target = self._project.calls.target(call)
+        if target is None and call.name == "default" and call.receiver:  # A derived constructor.
+            target = self._project.names.symbol(call.receiver)
         if isinstance(target, Class):
             return self._of_class(target, call, 0)
         if isinstance(target, Function):

@@ -188,6 +188,7 @@ class Frameworks:
     code_sized: str = ""  # Chains of settings and reflection.
     cursor_inclusive: str = ""  # Option keys and methods that mean >= or <=.
     cursor_strict: str = ""
+    cursor_options: frozenset[str] = frozenset()  # Option keys that name the first row of the page.
     removals: str = ""  # Chains that delete or change stored rows.
 
     model: str = ""  # An ancestor or decorator of a class whose instances are stored rows.
@@ -269,6 +270,7 @@ class Lane:
     lazy_chains: str = ""  # Chains whose steps are lazy, though the same steps on a list are not.
     stream_reads: frozenset[str] = frozenset()  # Calls that give an empty value or -1 at the end of the input.
     text_searches: frozenset[str] = frozenset()  # Calls that give -1 for a text that is not found.
+    backward_searches: frozenset[str] = frozenset()  # Calls that search from a position down, and do not raise.
     in_place: frozenset[str] = frozenset()  # Filters and views that also take elements out of their subject.
     value_tests: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # A map's, as two calls: values, contains.
     raisers: frozenset[str] = frozenset()  # Functions and methods that never return: `abort`.

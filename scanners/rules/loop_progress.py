@@ -6,12 +6,13 @@ Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, re
 from collections.abc import Iterator
 
 from scanners.facts.batches import skipped_row
+from scanners.facts.chunking import unfitting_item, unmoved_break
 from scanners.facts.climbs import unnoticed_root
 from scanners.facts.cursors import cursor_of
 from scanners.facts.flow import atoms, enclosing_conditions, is_endless
 from scanners.facts.idling import idle_path
 from scanners.facts.library import Use, number_in
-from scanners.facts.patterns import matches
+from scanners.facts.patterns import matches, steps_of
 from scanners.facts.pending import never_ready
 from scanners.facts.project import Project
 from scanners.facts.searches import unbounded_scan, unchecked_search, unnoticed_end
@@ -73,12 +74,21 @@ def _climb(loop: Loop, project: Project) -> Iterator[Found]:
 def _redraw(loop: Loop, project: Project) -> Iterator[Found]:
     """Drawing from a list, or from a small range, until an unused value comes up."""
     tests = list(atoms(loop.test)) if loop.test else []
-    membership = project.library.membership(tests[0]) if len(tests) == 1 else None
+    membership = _asked_if_taken(tests[0], loop, project) if len(tests) == 1 else None
     for write in writes_in(loop, membership[1], project) if membership and not has_other_exit(loop) else ():
         draws = [use for each in write.node.walk() if (use := project.library.does(each, Op.RANDOM))]
         if membership and len(draws) == 1 and _has_few_outcomes(draws[0], write.node, project):
             message = f"The loop draws until a value is not in {quote(membership[0])}: once all are, it never ends."
             yield "redraw", Stall(write.node), message, "Draw from the unused values, and handle there being none."
+
+
+def _asked_if_taken(test: Node, loop: Loop, project: Project) -> tuple[Node, Node] | None:
+    """The collection or table that the test looks in, and the value that it looks for."""
+    if not isinstance(test, Call) or not project.library.stored(test):
+        return project.library.membership(test)
+    first = list(steps_of(test))[-1]
+    table = first if first is not test and first.receiver is None else first.receiver or first
+    return next(((table, each) for each in test.find(Name) if project.variance.varies(each, loop)), None)
 
 
 def _has_few_outcomes(draw: Use, statement: Node, project: Project) -> bool:
@@ -133,6 +143,17 @@ def _unfound(loop: Loop, project: Project) -> Iterator[Found]:
         search, position, text = found
         message = f"If {quote(search)} finds nothing, its -1 sends {quote(position)} back, and the loop never ends."
         yield "unfound", Stall(search, text=text), message, "Leave the loop, or refuse the text, when it is not found."
+
+
+def _too_large(loop: Loop, project: Project) -> Iterator[Found]:
+    if test := unfitting_item(loop, project):
+        message = f"An item that fails {quote(test)} even on its own is never taken, so the loop never ends."
+        stall = Stall(test, doubt="that one item can be larger than the limit")
+        yield "idle-path", stall, message, "Always take the first item, or refuse one that is too large."
+    elif found := unmoved_break(loop, project):
+        search, text = found
+        message = f"On a word longer than the line, {quote(search)} finds no new place to break: the loop never ends."
+        yield "unfound", Stall(search, text=text), message, "Break inside the word when the search does not move on."
 
 
 def _past_the_end(loop: Loop, project: Project) -> Iterator[Found]:
@@ -193,6 +214,7 @@ _CHECKS = (
     _trimming,
     _replacing,
     _unfound,
+    _too_large,
     _past_the_end,
     _stuck_cursor,
     _waiting,

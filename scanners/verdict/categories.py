@@ -12,7 +12,7 @@ _CATEGORY = (
 )
 _REFERENCE_DATA = (
     r"(^\$?[rR]ole|(^|_|\$)(?i:currenc(y|ie)|language|locale|countr(y|ie)|time_?zone|config|setting|status(e)?|year)"
-    r"|AuthSource|[a-z](Currenc(y|ie)|Language|Locale|Countr(y|ie)|Time[zZ]one|Config|Setting|Year))s?$"
+    r"|AuthSource|[a-z](Currenc(y|ie)|Language|Locale|Countr(y|ie)|Time[zZ]one|Config|Setting|Year|Field))s?$"
 )
 _STORE = r"(\w+?)(Repository|Dao|Service)\.\w+$"
 

@@ -128,8 +128,9 @@ def _arithmetic(sides: Sides, budget: int) -> str:
     outer, inner = sides.outer.bound, sides.inner.bound
     if outer is not None and inner is not None:
         return f"{number(outer)} × {number(inner)} = {number(outer * inner)} operations, budget {number(budget)}"
-    enough = f"{number(budget / cap)} items" if (cap := outer or inner) else f"{number(budget**0.5)} items a side"
-    return f"past the budget of {number(budget)} from {enough}"
+    cap = outer or inner
+    enough = number(max(1, budget / cap if cap else budget**0.5))
+    return f"past the budget of {number(budget)} from {enough} item{'s' * (enough != '1')}{'' if cap else ' a side'}"
 
 
 def _doubted(judgement: Judgement, sides: Sides, repeat: Repeat, project: Project) -> Judgement:

@@ -10,7 +10,7 @@ from scanners.facts.provenance import Value
 from scanners.facts.schemas import Constraint, constraints
 from scanners.facts.size import Origin
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Binary, Call, Constant, Index, Member, Node, Pair, Parameter
+from scanners.lanes.tree import Binary, Call, Class, Constant, Index, Member, Node, Pair, Parameter
 from scanners.rules.candidate import Stall, quote
 from scanners.verdict.judgement import Judgement, where
 
@@ -97,7 +97,11 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
             rules = (each for schema in project.entries.validators(node) for each in schema.find(Pair))
             if rule := next((each for each in rules if each.name == node.key.value and _sets_least(each)), None):
                 return rule
-        schemas = project.entries.schemas(node, value.steps) if value.steps else ()
+        schemas = [*project.entries.schemas(node, value.steps)] if value.steps else []
+        forms = list(project.sizes.origins.form_classes(value)) if value.steps else []
+        schemas += [(form, value.steps[1:]) for form in forms]
+        if (parsing := project.library.does(node, Op.VALIDATE)) and parsing.subject:
+            schemas += [(parsing.subject, value.steps), (parsing.subject, value.steps[1:] or value.steps)]
         if least := next(
             (each for schema in schemas for each in constraints(*schema, project) if _is_positive(each)), None
         ):
@@ -109,7 +113,8 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
             return declared
         if owner and fields and isinstance(declared, Member) and matches(_FROM_ZERO, declared.text):
             return None
-        onward = project.provenance.upstream(value) or [Value(each) for each in node.children() if each]
+        parts = () if isinstance(node, Class) else node.children()  # A bound on one field says nothing of another.
+        onward = project.provenance.upstream(value) or [Value(each) for each in parts if each]
         trail.extend(each for each in onward if each not in seen and len(seen) < _MOST_STEPS)
         seen.update(onward)
     return None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rules.apps import typescript_route
+from tests.rules.apps import python_job, typescript_route
 from tests.snippets import assert_marks, report_of
 
 
@@ -569,3 +569,55 @@ def test_a_schema_object_from_another_module_and_an_iterable_class():
         """,
         }
     )
+
+
+def test_a_cap_among_frozen_exports():
+    route = """
+        const limits = require('./limits');
+        app.post('/count', async (req, res) => {
+          const rows = await prisma.item.findMany(), codes = req.body.codes.slice(0, limits.most);
+          res.json(rows.filter((row) => codes.includes(row.code))); // want CX-1
+        });
+    """
+    report = assert_marks({"limits.js": "module.exports = Object.freeze({ most: 6000 });", "server.js": route})
+    assert "6,000" in report.shown[0].sizes
+
+
+def test_all_rows_of_a_query_that_a_helper_scopes():
+    python_job("""
+        tickets = mine(Ticket).all()
+        found = [each for each in tickets if each.owner_id in ids]  # want CX-1
+    """)
+
+
+def test_a_list_of_records_inside_a_prop():
+    page = """<script lang="ts">
+        let { data }: { data: { entries: { id: number }[] } } = $props();
+        let ticked = $state<number[]>([]);
+        function tickAll() {
+          for (const entry of data.entries) ticked = [...ticked, entry.id]; // want CX-2 unconfirmed
+        }
+    </script>"""
+    assert_marks({"src/routes/+page.svelte": page})
+
+
+def test_the_steps_of_a_workflow_are_few():
+    models = """
+        from django.db import models
+        class Action(models.Model):
+            readers = models.ManyToManyField("User")
+            writers = models.ManyToManyField("User")
+        class Workflow(models.Model):
+            actions = models.ManyToManyField(Action)
+            triggers = models.ManyToManyField("Trigger")
+    """
+    task = """
+        from celery import shared_task
+        from .models import Workflow
+        @shared_task
+        def apply(key):
+            readers = []
+            for action in Workflow.objects.get(pk=key).actions.all():
+                readers = readers + list(action.readers.all())  # want CX-2 hardening
+    """
+    assert_marks({"shop/models.py": models, "shop/tasks.py": task})

@@ -463,3 +463,111 @@ def test_a_scan_for_a_mark_with_no_bound_but_no_paging_by_token():
           cursor = reply.next;
         } while (cursor);
     """)
+
+
+def test_an_inclusive_cursor_in_the_loops_own_test():
+    python_job("""
+        mark = 0
+        while rows := Order.query.filter(Order.touched >= mark).limit(100).all():  # want RC-4
+            mark = rows[-1].touched
+        while rows := Order.query.filter(Order.id > mark).limit(100).all():
+            mark = rows[-1].id
+    """)
+
+
+def test_a_prisma_cursor_starts_with_its_own_row():
+    typescript_route("""
+        let last;
+        for (;;) { // want RC-4
+          const page = await prisma.order.findMany({ take: 100, cursor: last ? { id: last } : undefined });
+          if (!page.length) break;
+          last = page.at(-1).id;
+        }
+        for (;;) {
+          const page = await prisma.order.findMany({ take: 100, skip: 1, cursor: { id: last } });
+          if (!page.length) break;
+          last = page.at(-1).id;
+        }
+    """)
+
+
+def test_redrawing_until_the_database_has_no_such_row():
+    python_job("""
+        pin = code = 0
+        while Order.objects.filter(pin=pin).exists():  # want RC-4
+            pin = random.randint(1, 999)
+        while Order.objects.filter(code=code).exists():
+            code = random.randint(1, 999999999)
+    """)
+
+
+def test_an_item_that_fits_into_no_batch():
+    python_job("""
+        at = 0
+        while at < len(orders):  # want RC-4 unconfirmed
+            used = 0
+            while at < len(orders) and used + orders[at].grams <= 500:
+                used += orders[at].grams
+                at += 1
+        while at < len(orders):
+            used = orders[at].grams
+            at += 1
+            while at < len(orders) and used + orders[at].grams <= 500:
+                used += orders[at].grams
+                at += 1
+    """)
+
+
+def test_a_word_longer_than_the_line():
+    typescript_route("""
+        const text = req.body.text;
+        let start = 0;
+        while (text.length - start > 72) { // want RC-4
+          const cut = text.lastIndexOf(' ', start + 72);
+          start = cut + 1;
+        }
+        while (text.length - start > 72) {
+          const cut = text.lastIndexOf(' ', start + 72);
+          start = cut > start ? cut + 1 : start + 72;
+        }
+        while (text.length - start > 72) {
+          const cut = Math.max(text.lastIndexOf(' ', start + 72), start);
+          start = cut + 1;
+        }
+    """)
+
+
+def test_a_step_is_bounded_by_its_own_field_of_its_own_schema():
+    typescript_route(
+        """
+        const { each, gap } = Plan.parse(req.body);
+        for (let at = 0; at < 100; at += each) res.write(at);
+        for (let at = 0; at < 100; at += gap) res.write(at); // want RC-4
+        """,
+        "const Plan = z.object({ each: z.number().positive(), gap: z.number() });",
+    )
+    source = """
+        from rest_framework import serializers
+        from rest_framework.decorators import api_view
+
+        class Groups(serializers.Serializer):
+            size = serializers.IntegerField(min_value=2)
+
+        class Slots(serializers.Serializer):
+            length = serializers.IntegerField(min_value=0)
+
+        def validated(form, request):
+            serializer = form(data=request.data)
+            serializer.is_valid(raise_exception=True)
+            return serializer.validated_data
+
+        @api_view(["POST"])
+        def plan(request):
+            size, length = validated(Groups, request)["size"], validated(Slots, request)["length"]
+            seat = minute = 0
+            while seat < 100:
+                seat += size
+            while minute < 100:  # want RC-4
+                minute += length
+    """
+    assert_marks({"shop/views.py": source})

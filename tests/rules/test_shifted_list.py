@@ -76,3 +76,14 @@ def test_taking_items_out_while_counting_up():
           at--;
         }
     """)
+
+
+def test_a_splice_that_inserts_at_the_front_and_a_head_split_from_its_tail():
+    typescript_route("""
+        const rows = [];
+        for (const order of orders) rows.splice(0, 0, order.id); // want CX-3
+    """)
+    python_job("""
+        while orders:
+            first, orders = orders[0], orders[1:]  # want CX-3
+    """)

@@ -160,3 +160,53 @@ def test_a_depth_that_decides_which_children_there_are():
             below(key, 0)
     """
     assert_marks({"shop/tasks.py": source})
+
+
+def test_a_depth_that_decides_whether_the_next_row_is_fetched():
+    source = """
+        async function trail(id, hops = 0) {
+          const shelf = hops < 6 ? await Shelf.findById(id) : null;
+          return shelf ? [...(await trail(shelf.within, hops + 1)), shelf.label] : [];
+        }
+        app.get('/trail', async (req, res) => res.json(await trail(req.query.id)));
+    """
+    assert_marks({"server.js": source})
+
+
+def test_a_loop_that_ends_when_two_counts_reach_a_limit_together():
+    typescript_route("""
+        const failed = [];
+        let done = 0;
+        while (done + failed.length < 500) {
+          for (const user of await prisma.user.findMany({ where: { id: { notIn: failed } }, take: 10 })) {
+            if (await erase(user)) done++;
+            else failed.push(user.id);
+          }
+        }
+    """)
+
+
+def test_a_product_that_stops_on_the_length_that_push_gives():
+    typescript_route("""
+        const pairs = [];
+        for (const order of orders)
+          for (const user of users) if (pairs.push(order.id + user.id) >= 200) return pairs;
+    """)
+
+
+def test_a_field_that_is_cut_short_in_place():
+    typescript_route("""
+        const form = req.body;
+        form.tags = form.tags.slice(0, 12);
+        orders.filter((order) => form.tags.includes(order.tag));
+        orders.filter((order) => form.codes.includes(order.code)); // want CX-1
+    """)
+
+
+def test_a_reply_that_is_named_like_a_request():
+    typescript_route("""
+        {
+          const req = await api.post('/breadcrumbs');
+          orders.filter((order) => req.data.includes(order.id));
+        }
+    """)

@@ -1,5 +1,6 @@
 """RC-1, RC-2 and RC-3 read the same walks, and one walk gets one row."""
 
+from tests.rules.apps import python_job
 from tests.snippets import assert_marks
 
 MODELS = """
@@ -454,3 +455,16 @@ def test_recursion_on_a_remainder_is_no_halving():
     """
         }
     )
+
+
+def test_asking_whether_a_guard_was_given_is_no_depth_cap():
+    source = """
+        def latest(course, seen=None):
+            seen = set() if seen is None else seen
+            if course.pk in seen:
+                return course
+            found = latest(Course.objects.get(pk=course.replaced_by), seen)  # want RC-2
+            seen.add(course.pk)
+            return found
+    """
+    python_job("latest(orders[0])", source)

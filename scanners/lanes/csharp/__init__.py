@@ -29,6 +29,7 @@ LANE = Lane(
     extension_methods=r"\(\s*(\[\w+\] )?this \w",
     local_functions=r" (?<=[\w>\]?] )(?<!new )(\w+)\([^;{}()]*\)\s*(?:\{|=>)| (\w+) = \(?[\w, ]*\)? =>",
     text_searches=words("IndexOf IndexOfAny"),
+    backward_searches=words("LastIndexOf"),
     stream_reads=words("Read"),
     iterator_method="GetEnumerator",
     in_place=words("RemoveAll RemoveWhere"),

@@ -26,6 +26,7 @@ LANE = Lane(
     getter_field=library.getter_field,
     copied_by_append=(Kind.STRING,),
     text_searches=words("indexOf"),
+    backward_searches=words("lastIndexOf"),
     stream_reads=words("read"),
     iterator_method="iterator",
     in_place=words("removeIf"),

@@ -28,6 +28,7 @@ LANE = Lane(
     cheap_local_append=(Kind.STRING,),
     raisers=words("throw exit"),
     text_searches=words("indexOf"),
+    backward_searches=words("lastIndexOf"),
     reads_past_end=True,
     kinds=library.KINDS,
     wrappers=words("Promise Readonly Partial Required NonNullable Awaited Ref ComputedRef Pick Omit Loaded"),

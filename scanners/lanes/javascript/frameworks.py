@@ -97,6 +97,7 @@ FRAMEWORKS = Frameworks(
     code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",
     cursor_inclusive=r"^\$?[gl]te$|^(MoreThan|LessThan)OrEqual$|^[<>]=$",
     cursor_strict=r"^\$?[gl]t$|^(MoreThan|LessThan)$|^[<>]$",
+    cursor_options=words("cursor"),
     removals=r"\.(delete|deleteOne|deleteMany|destroy|update|updateOne|updateMany|save|remove|del|flush)\(\)$",
     model=r"\b(Model|BaseEntity|Entity(\(\))?|Table(\(\))?)$",
     to_many=r"@(OneToMany|ManyToMany|HasMany|BelongsToMany)\b",

@@ -55,7 +55,8 @@ class Statements(Expressions):
         path = self.source[target.start : target.end].decode(errors="replace").removeprefix("module.").split(".")
         if path == ["exports"]:
             self._export("default", value)
-            for item in value.items if isinstance(value, Collection) else ():
+            record = value.args[0] if isinstance(value, Call) and value.name == "freeze" and value.args else value
+            for item in record.items if isinstance(record, Collection) else ():
                 if isinstance(item, Pair) and item.name:
                     self._export(item.name, item.value)
         elif len(path) == 2 and path[0] == "exports":

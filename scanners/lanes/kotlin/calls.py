@@ -45,6 +45,7 @@ _RUN_IN_PLACE = re.compile(
     r"run|runBlocking|withContext|coroutineScope|synchronized|withLock|\w*[tT]ransaction|dbQuery"
 )
 _BUILDER_METHODS = ("add", "addAll", "put", "putAll", "contains", "remove", "append", "appendLine", "getOrPut")
+_NEW_CONTAINERS = ("ArrayList", "ArrayDeque", "LinkedList", "HashSet", "LinkedHashSet", "TreeSet")
 _INTO = ("mapTo", "mapNotNullTo", "flatMapTo", "filterTo", "filterNotTo", "associateTo", "associateByTo", "groupByTo")
 _CURSOR_STEPS = ("hasNext", "next")
 
@@ -259,6 +260,8 @@ def _into(destination: Node, made: Node) -> Node:
     """`mapTo(destination)`: a new set or list if the destination is one, else an addition to it."""
     if isinstance(destination, Collection) and not destination.items:
         return made if destination.kind is not Kind.SET else method_call(made.start, made.end, made, "toSet")
+    if isinstance(destination, Call) and destination.name in _NEW_CONTAINERS and not destination.args:
+        return Call(made.start, made.end, destination.callee, [made])
     return method_call(made.start, made.end, destination, "addAll", made)
 
 

@@ -30,6 +30,7 @@ LANE = Lane(
     contains_method="__contains__",
     index_method="__getitem__",
     text_searches=words("find"),
+    backward_searches=words("rfind"),
     raisers=words("abort exit"),
     stream_reads=words("read readline recv"),
     iterator_method="__iter__",

@@ -57,6 +57,7 @@ FRAMEWORKS = Frameworks(
         EntryRule("job", "start-up task", registrar=r"\.(cleanup_ctx|on_startup)\.append$|^fastapi\.FastAPI$"),
         EntryRule("job", "start-up task", decorator=r"\.(on_event\(\)|before_serving)$"),
         EntryRule("job", "job", registrar=r"\.(enqueue|enqueue_at|enqueue_in|add_job|add_task|basic_consume|do)$"),
+        EntryRule("job", "job", registrar=r"^arq\.(\w+\.)?(cron|func)$"),
     ),
     application=rf"\n *@\w+\.({_VERBS}|route|task)\(|\n@(shared_task|\w+\.task)\b|\nurlpatterns *\+?=|\.add_routes\(",
     authenticated=r"(?i)login_?required|permission_?required|IsAuthenticated|jwt|auth\w*_required|require\w*_(auth|log)"
@@ -69,7 +70,8 @@ FRAMEWORKS = Frameworks(
     queries=rf"{_MANAGER}{_STEPS}$|\.(values_list|select_related|prefetch_related|order_by|filter_by|exclude)\(\)$"
     r"|\.(scalars|fetchall|fetchmany|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
     r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|[\w)]\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
-    r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$|(^|\.)[A-Z]\w*[a-z]\.(all|filter|select|find_all)\(\)$",
+    r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$|(^|\.)[A-Z]\w*[a-z]\.(all|filter|select|find_all)\(\)$"
+    r"|^(?!numpy|torch|jax|pandas)[\w.]*\b(?!is|not|eq)\w+\(\)\.all\(\)$",
     lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
     rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object(_or_404)?\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
     r"\.(a?get|a?create|get_or_create|update_or_create|aggregate|exists|update|delete)\(\)$",

@@ -25,6 +25,7 @@ LANE = Lane(
     implicit_this=True,
     slices_copy=False,
     copied_by_append=(Kind.LIST, Kind.STRING, Kind.SET),
+    backward_searches=words("rindex"),
     stream_reads=words("getc getbyte"),
     in_place=words("select! filter! reject! delete_if keep_if"),
     value_tests=dict.fromkeys(("value?", "has_value?"), ("values", "include?")),

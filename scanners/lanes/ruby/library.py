@@ -62,7 +62,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "combination permutation repeated_combination repeated_permutation": Api(Op.ARRANGE, returns=Kind.STREAM),
         "to_i to_f to_d abs floor ceil round seconds minutes hours days weeks": Api(Op.NUMBER, returns=Kind.NUMBER),
         "split lines chars bytes scan": Api(Op.SPLIT, returns=Kind.LIST),
-        "to_s to_json strip lstrip rstrip chomp downcase upcase gsub sub tr squish parameterize underscore "
+        "to_s to_json strip lstrip rstrip chomp chop downcase upcase gsub sub tr squish parameterize underscore "
         "humanize titleize inspect strftime": Api(Op.TEXT, returns=Kind.STRING),
         "eql? equal?": Api(Op.EQUALS),
         "before?": Api(Op.LESS),

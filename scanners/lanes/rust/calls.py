@@ -100,6 +100,9 @@ class Calls(Control):
         if name == "truncate" and len(args) == 1 and isinstance(owner, Name | Field):
             kept = self.field(syntax.child_by_field_name("function") or syntax, "value")
             return Assign(start, end, owner, Slice(start, end, kept, None, args[0]))
+        if name == "split_at" and len(args) == 1 and isinstance(owner, Name) and isinstance(args[0], Name):
+            rest = Slice(start, end, Name(owner.start, owner.end, owner.id), Name(end, end, args[0].id), None)
+            return Collection(start, end, Kind.TUPLE, [Slice(start, end, owner, None, args[0]), rest])
         if name == "concat" and isinstance(owner, Collection):
             return Collection(start, end, Kind.LIST, [Spread(part.start, part.end, part) for part in owner.items])
         if name in ("then", "then_some") and len(args) == 1 and isinstance(owner, Binary):

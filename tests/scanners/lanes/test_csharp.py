@@ -213,3 +213,21 @@ def test_a_search_by_an_enum_is_short():
             public record Image(Shape Shape);"""
         )
     )
+
+
+def test_a_batch_whose_filter_is_a_lambda():
+    assert_marks(
+        minimal_api("""
+        app.MapPost("/check", async (GridDb db) => {
+            while (true) { // want RC-4
+                var pending = await db.Readings.Where(r => !r.Checked).Take(100).ToListAsync();
+                if (pending.Count == 0) break;
+                foreach (var reading in pending) {
+                    if (reading.Kwh < 0) continue;
+                    reading.Checked = true;
+                }
+                await db.SaveChangesAsync();
+            }
+        });
+    """)
+    )

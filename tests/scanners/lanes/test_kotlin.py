@@ -241,3 +241,34 @@ def test_a_modifier_as_a_name_a_lazy_sequence_and_a_reference_in_let():
         """)
     )
     assert not report.unread
+
+
+def test_a_bare_name_may_belong_to_the_receiver_of_a_scope_function():
+    assert_marks(
+        ktor("""
+        get("/four") { with(mutableListOf<String>()) { while (size < 4) { this += "a" } } }
+    """)
+    )
+
+
+def test_a_list_that_is_made_by_map_to():
+    assert_marks(
+        ktor("""
+        post("/names") {
+            val sizes = call.receive<List<String>>().mapTo(ArrayList()) { it.length }
+            while (sizes.isNotEmpty()) println(sizes.removeFirst()) // want CX-3
+        }
+    """)
+    )
+
+
+def test_a_route_is_named_by_the_path_among_its_options():
+    source = """
+        @RestController
+        @RequestMapping("api/lists", produces = ["application/json"])
+        class Lists {
+            @PostMapping(value = ["{id}/books"], produces = ["text/plain"])
+            fun books(@RequestBody ids: List<Long>) = ids.filter { ids.indexOf(it) > 0 } // want CX-1
+        }
+    """
+    assert assert_marks({"src/main/kotlin/Lists.kt": source}).shown[0].entry.startswith("`POST /api/lists/{id}/books`")
