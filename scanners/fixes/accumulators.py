@@ -7,6 +7,7 @@ from scanners.fixes.safety import (
     is_empty,
     is_fresh,
     is_list,
+    is_path,
     is_plain,
     is_read,
     is_test,
@@ -41,6 +42,8 @@ from scanners.lanes.tree import (
 )
 
 _IN_PLACE = "Add to `{}` in place instead of copying it."
+_BORROWED = "`{}` may start as a value that other code holds: copy it once before the loop."
+_KEPT = "Other code may keep `{}` during the loop, and would see later additions: give it a copy."
 
 
 @dataclass(frozen=True)
@@ -159,15 +162,20 @@ def _check_unshared(variable: Variable, loop: Loop, at: Node) -> None:
     """Until the loop is over, nothing else may hold the container or be going over it."""
     for use in variable.uses:
         if use.start < loop.end or use.scope is not variable.function:
-            need(is_read(use) or is_test(use) or is_written(use) or (use.start > loop.end and use.scope.loop))
-            need(not (isinstance(use.parent, Loop) and use.parent.holds(at) and use.parent.source is use))
+            is_later = use.start > loop.end and use.scope.loop
+            need(is_read(use) or is_test(use) or is_written(use) or is_later, _KEPT.format(variable.name))
+            is_walked = isinstance(use.parent, Loop) and use.parent.holds(at) and use.parent.source is use
+            need(
+                not is_walked, f"A loop is going over `{variable.name}`, and would reach the additions: give it a copy."
+            )
 
 
 def _reassignment(site: Site, style: Style, copy: Copy, assign: Assign) -> list[Edit]:
     variable = local_variable(assign.target)
     need(isinstance(copy.old, Name) and copy.old.variable is variable and is_statement_list(assign.parent))
     first, *others = values_of(variable)
-    need(is_fresh(first) and all(map(is_fresh, others)))
+    need(is_fresh(first), _BORROWED.format(variable.name))
+    need(all(map(is_fresh, others)))
     _check_unshared(variable, outermost_loop(assign, variable), assign)
     kind = site.project.types.kind(first) if first else None
     need(copy.kind in (kind, None))
@@ -187,11 +195,11 @@ def _fold(site: Site, style: Style, copy: Copy, result: Exit) -> list[Edit]:
     loop = callback.loop
     if loop is None or loop.source is None or site.is_python:
         raise NoFix
+    need(not is_path(loop.seed), _BORROWED.format(variable.name))
     need(loop.method == "reduce" and is_fresh(loop.seed) and variable.definitions[0].source == "accumulator")
-    need(
-        len(variable.definitions) == 1
-        and all(is_read(use) or isinstance(use.parent, Exit | Parameter) for use in variable.uses)
-    )
+    need(len(variable.definitions) == 1)
+    is_unshared = all(is_read(use) or isinstance(use.parent, Exit | Parameter) for use in variable.uses)
+    need(is_unshared, _KEPT.format(variable.name))
     need(
         all(
             each.value and (is_fresh(each.value) or each.value.text == variable.name)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from scanners.facts.flow import runner
 from scanners.fixes.edits import Edit
-from scanners.fixes.safety import is_path, is_plain, is_read, is_written, mentions, need
+from scanners.fixes.guards import GUARDED, check_guards
+from scanners.fixes.safety import is_path, is_plain, is_read, is_test, is_written, mentions, need, quoted
 from scanners.fixes.site import statement_of
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import indent_at, syntax_at
@@ -41,7 +42,7 @@ class Hoist:
             self.region = self._lambda.body
         # In `loaded && rows.map(...)` the test may be all that makes the loop's values safe to read.
         around = (each for each in loop.ancestors() if self.region.holds(each))
-        need(not any(_is_conditional(loop, each) for each in around))
+        need(not any(_is_conditional(loop, each) for each in around), GUARDED)
         self._hidden = _hidden_names(self.region)
 
     def check(self, value: Node, allowed: Sequence[Node] = ()) -> None:
@@ -56,16 +57,23 @@ class Hoist:
             if variable and value.holds(variable.holder):
                 continue
             definitions = variable.definitions if variable else []
-            need(not any(self.region.holds(each.node) or _may_be_nothing(each.node) for each in definitions))
+            need(not any(self.region.holds(each.node) for each in definitions), _changes(root))
+            missing = f"{quoted(root)} may be missing: do this on first use, not above the loop."
+            need(not any(_may_be_nothing(each.node) for each in definitions), missing)
             # While the function waits, other code runs, and can reach the object's fields.
             need(isinstance(root, Name) or not re.search(r"\b(await|yield)\b", self.region.text))
             for path in (each for part in _paths_from(root, value) for each in _with_aliases(part)):
-                need(all(value.holds(each) or each in allowed or is_read(each) for each in self._mentions(path)))
+                for each in self._mentions(path):
+                    is_harmless = value.holds(each) or each in allowed or is_read(each)
+                    need(is_harmless, GUARDED if is_test(each) else _changes(path))
+
+    def check_guards(self, work: Node, collections: Sequence[Node], may_raise: bool) -> None:
+        check_guards(work, self.region, collections, may_raise)
 
     def check_fields(self, value: Node) -> None:
         """Raises `NoFix` if the loop sets, on any object, a field that the value reads."""
         read = {_field_name(each) for each in value.walk()} - {None}
-        need(not any(_field_name(each) in read and is_written(each) for each in self.region.walk()))
+        need(not any(_field_name(each) in read and is_written(each) for each in self.region.walk()), _changes(value))
         need(not (read and _SETS_FIELDS.search(self.region.text)))
 
     def _mentions(self, path: Node) -> list[Node]:
@@ -91,6 +99,10 @@ class Hoist:
             Edit(body.prev_sibling.end_byte, body.start_byte, opening),
             Edit(body.end_byte, body.end_byte, style.lines([";", "}"], indent)),
         ]
+
+
+def _changes(node: Node) -> str:
+    return f"The loop may change {quoted(node)}: keep what you build in step with it, or results will differ."
 
 
 def _is_conditional(loop: Loop, around: Node) -> bool:

@@ -4,13 +4,15 @@ import re
 
 from scanners.fixes.edits import Patch, replace
 from scanners.fixes.hoist import Hoist
-from scanners.fixes.safety import is_read, is_test, is_written, local_variable, need
+from scanners.fixes.safety import is_path, is_read, is_test, is_written, local_variable, need
 from scanners.fixes.site import Site, is_statement_list
 from scanners.fixes.style import NoFix, Style, noun
 from scanners.fixes.syntax import source_of
-from scanners.lanes.tree import Assign, Call, Constant, Field, Loop, Name, Node
+from scanners.lanes.tree import Assign, Call, Constant, Field, Loop, Name, Node, Spread
 
 _SCALARS = ("max", "min", "sum", "join")
+_TAKE_ANY_ITEMS = ("list", "tuple", "Set", "Array.from", "Math.max", "Math.min")
+_SHARED = "The result may be kept or changed, and all rounds would then share it: give each a copy."
 _ADJECTIVES = {"RegExp": "pattern", "compile": "pattern", "sort": "sorted", "toSorted": "sorted", "frozenset": "set"}
 
 
@@ -22,6 +24,8 @@ def fix_invariant(site: Site) -> Patch:
     hoist, module = Hoist(style, loop), style.module
     verb = value.name if isinstance(value, Call) else value.method
     _check_invariant(hoist, value, verb)
+    copied = _copied(value)
+    hoist.check_guards(value, [copied or value], may_raise=copied is None)
     assign = value.parent
     if (
         isinstance(assign, Assign)
@@ -30,7 +34,7 @@ def fix_invariant(site: Site) -> Patch:
         and is_statement_list(assign.parent)
     ):
         variable = local_variable(assign.target)
-        need(verb in _SCALARS or all(is_read(use) or is_test(use) or is_written(use) for use in variable.uses))
+        need(verb in _SCALARS or all(is_read(use) or is_test(use) or is_written(use) for use in variable.uses), _SHARED)
         is_alone = len(variable.definitions) == 1 and all(
             loop.holds(use) and use.start >= assign.start for use in variable.uses
         )
@@ -45,7 +49,7 @@ def fix_invariant(site: Site) -> Patch:
             edits = [*hoist.declare(lines), style.without(assign)]
             return Patch(module.path, module.source, edits, f"Compute `{variable.name}` once, above the loop.")
     else:
-        need(verb in _SCALARS or is_read(value))
+        need(verb in _SCALARS or is_read(value), _SHARED)
     subject = value.args[0] if isinstance(value, Call) and value.args and verb not in ("sort", "toSorted") else value
     name = style.name(noun(subject), _ADJECTIVES.get(verb, verb or "items"))
     line = f"{name} = {source_of(value, False)}" if style.is_python else f"const {name} = {source_of(value, False)};"
@@ -59,6 +63,14 @@ def invariant_value(site: Site) -> Node:
     while (outer := value.parent.parent if isinstance(value.parent, Field) else value.parent) and _sorts(outer):
         value = outer
     return value
+
+
+def _copied(value: Node) -> Node | None:
+    """The collection, if the value only goes over one and no element can make that raise."""
+    if not (isinstance(value, Call) and value.callee.text in _TAKE_ANY_ITEMS and len(value.args) == 1):
+        return None
+    source = value.args[0].value if isinstance(value.args[0], Spread) else value.args[0]
+    return source if is_path(source) else None
 
 
 def _sorts(node: Node) -> bool:

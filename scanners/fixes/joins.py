@@ -8,7 +8,7 @@ from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.lookups import Indexing, result_of
 from scanners.fixes.safety import is_path, is_plain, is_written, need, uses_variable
 from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix, noun
+from scanners.fixes.style import NoFix, key_name, noun
 from scanners.fixes.syntax import indent_at, source_of, syntax_at
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Binary, Block, Call, Emit, Field, Function, If, Loop, Name, Node
@@ -39,7 +39,7 @@ def fix_join(site: Site) -> Patch:
     source = join.loop.source
     if source is None or site.target.subject_kind in (Kind.STREAM.value, Kind.STRING.value):
         raise NoFix
-    index = Indexing.of(site, source)
+    index = Indexing.of(site, source, join.key)
     need(all(is_path(call.args[0]) and not join.loop.holds(call) for call in index.additions))
     index.hoist.check_fields(join.key)
     is_whole = join.test is join.equality
@@ -95,7 +95,11 @@ def _any_call(join: Join) -> Node | None:
 
 def _key_set(join: Join, index: Indexing) -> Patch:
     style, items, item = index.style, source_of(index.subject), join.element.id
-    name, key, wanted = style.name(noun(index.subject), noun(join.key), "set"), join.key.text, source_of(join.wanted)
+    name, key, wanted = (
+        style.name(noun(index.subject), key_name(join.key), "set"),
+        join.key.text,
+        source_of(join.wanted),
+    )
     if call := _any_call(join):
         build = f"{name} = set()" if index.starts_empty else f"{name} = {{{key} for {item} in {items}}}"
         is_operand = isinstance(call.parent, Binary) and call.parent.op not in ("and", "or")
@@ -111,7 +115,7 @@ def _key_set(join: Join, index: Indexing) -> Patch:
 
 def _first_matches(join: Join, index: Indexing) -> Patch:
     style, items, item = index.style, source_of(index.subject), join.element.id
-    name = style.name(noun(index.subject), "by", noun(join.key))
+    name = style.name(noun(index.subject), "by", key_name(join.key))
 
     def note(value: str) -> str:
         return f"if (!{name}.has({join.key_of(value)})) {name}.set({join.key_of(value)}, {value});"
@@ -125,7 +129,7 @@ def _first_matches(join: Join, index: Indexing) -> Patch:
 
 def _groups(join: Join, index: Indexing) -> Patch:
     style, items, wanted = index.style, source_of(index.subject), source_of(join.wanted)
-    name = style.name(noun(index.subject), "by", noun(join.key))
+    name = style.name(noun(index.subject), "by", key_name(join.key))
     item = join.element.id
     if style.is_python and join.loop.iteration and _is_shared(join):
         item = style.name("item")

@@ -36,7 +36,8 @@ class Indexing:
     additions: list[Call]  # The loop's own appends to the collection, which the index must follow.
 
     @classmethod
-    def of(cls, site: Site, subject: Node) -> "Indexing":
+    def of(cls, site: Site, subject: Node, key: Node | None = None) -> "Indexing":
+        """`key` is what the index reads from each element."""
         if site.loop is None or not site.loop.holds(subject):
             raise NoFix
         style = Style(site.loop)
@@ -45,6 +46,7 @@ class Indexing:
         for call in grown.values():
             need(is_statement_list(call.parent) and len(call.args) == 1 and not isinstance(call.args[0], Spread))
         hoist.check(subject, list(grown))
+        hoist.check_guards(subject, [subject], may_raise=not (is_path(subject) and isinstance(key, Name | None)))
         return cls(site, style, subject, hoist, list(grown.values()))
 
     @property

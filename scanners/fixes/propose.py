@@ -11,6 +11,7 @@ from scanners.fixes.queues import fix_queue
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.fixes.walks import fix_cycle, fix_overlap
+from scanners.text import utf8
 
 _FIXERS: dict[str, tuple[Callable[[Site], Patch], ...]] = {
     "CX-1": (fix_lookup, fix_join),
@@ -23,12 +24,18 @@ _FIXERS: dict[str, tuple[Callable[[Site], Patch], ...]] = {
 }
 
 
-def propose(site: Site) -> Patch | None:
+def propose(site: Site) -> Patch:
+    """Raises `NoFix`."""
     if not site.operation.module.path.isprintable():
-        return None  # A patch's header cannot name the file.
+        raise NoFix  # A patch's header cannot name the file.
+    caveat = ""
     for fixer in _FIXERS.get(site.defect, ()):
         try:
-            return fixer(site)
-        except NoFix:
+            patch = fixer(site)
+        except NoFix as refusal:
+            caveat = caveat or str(refusal)
             continue
-    return None
+        if b"\n" in patch.source and b"\n" not in utf8(site.project.snapshot.read(patch.path)):
+            raise NoFix("No patch is offered, because the file's lines end in a bare CR.")
+        return patch
+    raise NoFix(caveat)

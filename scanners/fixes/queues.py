@@ -37,6 +37,8 @@ from scanners.lanes.tree import (
     Try,
 )
 
+_DRAINED = "Other code may hold `{}` and rely on its being drained, which a copy or a walk would not do."
+
 
 def fix_queue(site: Site) -> Patch:
     call = site.operation
@@ -107,13 +109,14 @@ def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
             need(
                 is_written(use)
                 or _is_measured(use)
-                or (use.start > loop.end and (use.scope is variable.function or use.scope.loop))
+                or (use.start > loop.end and (use.scope is variable.function or use.scope.loop)),
+                f"Code that reads `{variable.name}` before the reversal would see the opposite order.",
             )
     return [*edits, style.after(loop, [f"{variable.name}.reverse(){';' * (not style.is_python)}"])]
 
 
 def _deque(site: Site, style: Style, variable: Variable) -> list[Edit]:
-    need(_is_own(site, variable))
+    need(_is_own(site, variable), _DRAINED.format(variable.name))
     deque, edits = style.imported("collections", "deque")
     for use in variable.uses:
         parent, taken = use.parent, called(use, "pop")
@@ -129,7 +132,8 @@ def _deque(site: Site, style: Style, variable: Variable) -> list[Edit]:
                 or called(use, "append", "extend")
                 or is_at_end
                 or is_searched
-                or (taken and not taken.args)
+                or (taken and not taken.args),
+                f"Other code uses `{variable.name}`, and may need a list: a `deque` cannot be sliced or added to one.",
             )
     return edits
 
@@ -161,13 +165,8 @@ def _walked(site: Site, style: Style, call: Call, variable: Variable) -> list[Ed
     name, taking = re.escape(variable.name), call.parent
     taking = taking.parent if taking and not isinstance(taking, Assign) else taking  # Past `as Type`.
     loop = next((each for each in call.ancestors() if isinstance(each, Loop)), None)
-    if not (
-        loop
-        and loop.test
-        and isinstance(loop.body, Block)
-        and loop.text.startswith("while")
-        and _is_own(site, variable)
-    ):
+    need(_is_own(site, variable), _DRAINED.format(variable.name))
+    if not (loop and loop.test and isinstance(loop.body, Block) and loop.text.startswith("while")):
         raise NoFix
     need(outermost_loop(call, variable) is loop and not any(loop.holds(each.node) for each in variable.definitions))
     is_whole = re.fullmatch(rf"{name}\.length(\s*(>|!==?)\s*0)?", loop.test.text)

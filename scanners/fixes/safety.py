@@ -52,9 +52,13 @@ _SCALAR_DECLARATION = (
 _CONTAINER_DECLARATION = r"\s*(?::[^=\n]*\b(?i:list|dict|set|any)\b|=[^\n]*(?:JSON|Array|ARRAY))"
 
 
-def need(condition: object) -> None:
+def need(condition: object, caveat: str = "") -> None:
     if not condition:
-        raise NoFix
+        raise NoFix(caveat)
+
+
+def quoted(node: Node) -> str:
+    return f"`{' '.join(node.text.split())[:60]}`"
 
 
 def is_path(node: Node | None) -> bool:

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from scanners.fixes.edits import Edit
 from scanners.fixes.syntax import indent_at, line_start, parsed, statement_range
 from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Field, Name, Node
+from scanners.lanes.tree import Call, Constant, Field, Index, Name, Node
 
 _RESERVED = frozenset({*keyword.kwlist, "default", "function", "new", "var", "case", "switch", "package", "this"})
 
 
 class NoFix(Exception):
-    """The code is not in a form that can be patched safely."""
+    """The code is not in a form that can be patched safely. Its text, if any, warns whoever fixes it by hand."""
 
 
 class Style:
@@ -153,4 +153,40 @@ def noun(node: Node) -> str:
         return noun(node.owner) if node.name in ("value", "current") else node.name
     if isinstance(node, Name):
         return node.id
+    if entry := _entry(node):
+        return entry[1]
+    if isinstance(node, Call):
+        return next(map(noun, _operands(node)), "")
     return next((noun(each) for each in node.children() if each), "")
+
+
+def key_name(key: Node) -> str:
+    """The fields that a key reads from its element: "owner id" for `o.owner.id`, "email" for `o["email"].lower()`."""
+    return " ".join(_fields(key)) or ("value" if isinstance(key, Name) else "key")
+
+
+def _fields(node: Node) -> list[str]:
+    if entry := _entry(node):
+        return [*_fields(entry[0]), entry[1]]
+    parts = _operands(node) if isinstance(node, Call) else node.children()
+    return [name for part in parts if part for name in _fields(part)]
+
+
+def _entry(node: Node) -> tuple[Node, str] | None:
+    """The owner and the name, in `row.name`, `row["name"]` or `row.get("name")`."""
+    if isinstance(node, Field):
+        return node.owner, node.name
+    if isinstance(node, Index):
+        owner, key = node.owner, node.key
+    elif isinstance(node, Call) and node.name == "get" and node.receiver and node.args:
+        owner, key = node.receiver, node.args[0]
+    else:
+        return None
+    return (owner, key.value) if isinstance(key, Constant) and isinstance(key.value, str) else None
+
+
+def _operands(call: Call) -> Sequence[Node]:
+    """What a call works on: `rows` in `rows.slice(1)`, `list(rows)` and `Object.values(rows)`."""
+    receiver = call.receiver
+    is_builtin = isinstance(receiver, Name) and receiver.id in ("Array", "JSON", "Math", "Object")
+    return call.args[:1] if receiver is None or is_builtin else [receiver]

@@ -9,6 +9,7 @@ from scanners.facts.project import Project
 from scanners.fixes.edits import Patch
 from scanners.fixes.propose import propose
 from scanners.fixes.site import Site, locate
+from scanners.fixes.style import NoFix
 from scanners.model import Fix, Proof, Row, Span
 from scanners.options import Options
 from scanners.proof import Rescan, engines
@@ -20,13 +21,14 @@ from scanners.proof.oracles_walks import CallGrowth, Cycle, Depth, Progress, Sta
 from scanners.proof.regression import failing_test
 from scanners.proof.sandbox import Budget, BudgetSpent, Stopped, Unloadable
 from scanners.proof.search import search
-from scanners.proof.verify import Rejected, Unfinished, changed_range, verify
+from scanners.proof.verify import Differs, Rejected, Unfinished, changed_range, verify
 
 RUN_FUEL = 120_000_000_000  # About 20 seconds.
 ROW_FUEL = 16_000_000_000
 _ROW_FEE = 200_000_000  # For the work outside the sandbox: cutting out, and scanning a patch again.
 _MOST_STUBS = 4
 _LONGEST_TEST = 12_000
+_DIFFERS = "Done plainly, this changed a result or an exception on made-up input, so test your version."
 _ORACLES: dict[str, type[Oracle]] = {
     **dict.fromkeys(("CX-1", "CX-2", "CX-5", "inner-loop", "pass"), Growth),
     "CX-3": CostPerElement,
@@ -48,7 +50,14 @@ class Prover:
 
     def prove(self, row: Row) -> Row:
         try:
-            return self._prove(row)
+            if self._fuel <= 0:
+                raise BudgetSpent
+            if row.target and row.target.lane == "sql":
+                return self._prove_query(row)
+            site = locate(self._project, row.defect, row.target) if row.target else None
+            patch, caveat = _proposal(site) if site else (None, "")
+            row = replace(row, fix=_with_caveat(row.fix, caveat))
+            return self._prove(row, site, patch)
         except (NotApplicable, Unloadable) as reason:
             return _not_run(row, str(reason))
         except NotShown as reason:
@@ -60,22 +69,19 @@ class Prover:
             _log.debug("the proof of %s:%d failed", row.path, row.line, exc_info=True)
             return _not_run(row, "the code could not be prepared for the sandbox")
 
-    def _prove(self, row: Row) -> Row:
-        if self._fuel <= 0:
-            raise BudgetSpent
-        if row.target and row.target.lane == "sql":
-            from scanners.proof.sql import SQL_FUEL, prove_query  # Loads sqlglot.
+    def _prove_query(self, row: Row) -> Row:
+        from scanners.proof.sql import SQL_FUEL, prove_query  # Loads sqlglot.
 
-            self._fuel -= SQL_FUEL
-            return replace(row, proof=prove_query(row, self._project))
+        self._fuel -= SQL_FUEL
+        return replace(row, proof=prove_query(row, self._project))
+
+    def _prove(self, row: Row, site: Site | None, patch: Patch | None) -> Row:
         if self._home is None:
             raise NotApplicable("the proof engines are not built")
-        site = locate(self._project, row.defect, row.target) if row.target else None
         if site is None:
             raise NotApplicable("the flagged code could not be cut out")
         self._fuel -= _ROW_FEE
         oracle = (_ORACLES.get(site.target.shape) or _ORACLES[row.defect])(site)
-        patch = _proposal(site)
         with self._allowance() as budget, closing(_demonstrations(Bench(self._home, budget), oracle, patch)) as found:
             proved, may_retry = self._reported(row, next(found), patch)
             if may_retry:  # The function failed after its loop, so compare the results of the loop alone.
@@ -106,6 +112,8 @@ class Prover:
                 may_retry = isinstance(reason, Unfinished) and shown.setup.cut.entry is not None
                 if reason.is_doubt:
                     fix = Fix(f"{row.fix.text} The patch is not verified: {reason}.".strip(), patch.diff())
+                elif isinstance(reason, Differs):
+                    fix = _with_caveat(fix, _DIFFERS)
             else:
                 text += f"; with the fix {after.text}"
                 fix, proof = Fix(patch.summary, patch.diff(), verified=True), replace(proof, fixed_runs=after.runs)
@@ -113,12 +121,19 @@ class Prover:
         return replace(row, proof=replace(proof, text=text), fix=fix), may_retry
 
 
-def _proposal(site: Site) -> Patch | None:
+def _proposal(site: Site) -> tuple[Patch | None, str]:
+    """The patch, or else what to beware of when fixing the row by hand."""
     try:
-        return propose(site)
+        return propose(site), ""
+    except NoFix as refusal:
+        return None, str(refusal)
     except Exception:  # A patch that cannot be written must not cost the count.
         _log.debug("proposing a fix in %s failed", site.target.operation.path, exc_info=True)
-        return None
+        return None, ""
+
+
+def _with_caveat(fix: Fix, caveat: str) -> Fix:
+    return replace(fix, text=f"{fix.text} {caveat}".strip())
 
 
 def _test(shown: Demonstration) -> str | None:

@@ -35,6 +35,11 @@ class Rejected(Exception):
         self.is_doubt = is_doubt
 
 
+class Differs(Rejected):
+    def __init__(self) -> None:
+        super().__init__("it changes a result")
+
+
 class Unfinished(Rejected):
     def __init__(self) -> None:
         super().__init__("the code never ran to its end on made-up input, so results could not be compared", True)
@@ -151,7 +156,7 @@ def _compare(shown: Demonstration, patched: Runner, trials: Iterable[Trial]) -> 
             is_same = after.result == before.result or before.error in ("TypeError", "AttributeError")
             if not (after.ended and after.error == before.error and is_same):
                 _log.debug("%s gave %s, and with the patch %s", trial, before, after)
-                raise Rejected("it changes a result")
+                raise Differs
             is_exercised |= bool(before.hits) and not before.error
     if not is_exercised:
         raise Unfinished

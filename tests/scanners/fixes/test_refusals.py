@@ -155,6 +155,25 @@ def test_the_defect_is_counted_but_no_fix_is_verified(name):
     assert not row.fix.verified, row.fix.patch
 
 
+@pytest.mark.parametrize(
+    ("name", "caveat"),
+    [
+        ("the list shrinks", "The loop may change `ids`"),
+        ("the list grows under another name", "The loop may change `same`"),
+        ("the list may be missing", "behind the guard"),
+        ("the accumulator is the caller's", "copy it once before the loop"),
+        ("each version of the accumulator is kept", "Other code may keep `seen`"),
+        ("the caller sees the queue drain", "rely on its being drained"),
+        ("the list is read while it is built", "opposite order"),
+        ("the copy is changed", "give each a copy"),
+        ("the maximum of nothing", "changed a result or an exception"),
+    ],
+)
+def test_advice_that_would_change_results_says_so(name, caveat):
+    fix = proved(UNSAFE[name]).fix
+    assert fix.text.startswith("Fix it. ") and caveat in fix.text
+
+
 def test_a_patch_in_doubt_is_kept_and_says_why():
     fix = proved(UNSAFE["the items may be unhashable"]).fix
     assert "known_set" in fix.patch and fix.text.endswith("no declared type shows that they are.")
