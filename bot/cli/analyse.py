@@ -74,7 +74,7 @@ def scan(
         snapshot = Overlay(source.snapshot, edited) if edited else source.snapshot
         return accepted.apply(analyse(lambda progress: engine.scan(snapshot, options, progress), options))
 
-    subject = _Subject(source.snapshot, source.root, settings, report_after)
+    subject = _Subject(source.snapshot, source.root, settings, report_after, options.proof)
     _conclude(subject, Output(form, everything, tests, source.prefix), fail_on, fix, diff)
 
 
@@ -117,7 +117,8 @@ def check(
         now = sides.after(edited)
         return analyse(lambda progress: engine.check(now.head, now.base, now.changes, options, progress), options)
 
-    subject = _Subject(sides.head, None if git.bare else git.root, settings, report_after)
+    next_step = "stage them with `git add`" if staged else "commit them" if sides.commit else ""
+    subject = _Subject(sides.head, None if git.bare else git.root, settings, report_after, options.proof, next_step)
     _conclude(subject, Output(form, everything, tests, commit=sides.commit), fail_on, fix, diff)
 
 
@@ -127,6 +128,8 @@ class _Subject:
     root: Path | None
     settings: Settings
     report_after: Callable[[Mapping[str, bytes]], Report]  # Given the files that fixes have replaced.
+    is_proved: bool
+    next_step: str = ""  # How fixes get from the working tree to what was checked, if that is something else.
 
 
 def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bool, diff: bool) -> None:
@@ -136,14 +139,7 @@ def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bo
         raise CommandError("--fix needs a working tree; --diff prints the fixes")
     report = subject.report_after({})
     if fix or diff:
-        from bot.cli import fixing
-
-        fixed = fixing.fix_all(subject.snapshot, report, subject.report_after)
-        if fix and subject.root:
-            fixing.write(fixed, subject.root)
-            report = fixed.report
-        else:
-            fixing.print_patch(fixed, output.prefix)
+        report = _fix(subject, report, output, diff)
     if not diff:
         output.write(report, subject.settings)
     threshold = fail_on.value if fail_on else subject.settings.fail_on or "low"
@@ -151,3 +147,23 @@ def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bo
         warn(next(f"blocked: {each.detail}" for each in report.coverage if each.state == "blocked"))
         raise typer.Exit(2)
     raise typer.Exit(int(threshold != "never" and report.fails(threshold)))
+
+
+def _fix(subject: _Subject, report: Report, output: Output, diff: bool) -> Report:
+    """Writes or prints the fixes, and gives the report of what was checked as it then stands."""
+    from bot.cli import fixing
+
+    fixed = fixing.fix_all(subject.snapshot, report, subject.report_after)
+    for failure in fixed.failures:
+        warn(failure)
+    if not (fixed.rows or fixed.failures):
+        cause = "--no-proof turns" if subject.settings.options.proof else "the settings turn"
+        warn("no verified fix to apply" + ("" if subject.is_proved else f": {cause} off the proofs that verify fixes"))
+    if diff or subject.root is None:
+        fixing.print_patch(fixed, output.prefix)
+        return report
+    fixing.write(fixed, subject.root)
+    if fixed.rows and subject.next_step:
+        warn(f"the fixes are only in the working tree, and the report is without them: {subject.next_step}")
+        return report
+    return fixed.report

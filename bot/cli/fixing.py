@@ -22,6 +22,7 @@ class Fixed:
     files: Mapping[str, tuple[bytes, bytes]]  # Before and after, by path.
     rows: Sequence[Row]  # Those that were fixed.
     report: Report  # What remains.
+    failures: Sequence[str]  # Why each verified fix that did not apply did not.
 
 
 def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[str, bytes]], Report]) -> Fixed:
@@ -32,10 +33,12 @@ def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[
     """
     edited: dict[str, bytes] = {}
     rows: list[Row] = []
+    failures: list[str] = []
     for _ in range(_MOST_ROUNDS):
         files = Overlay(snapshot, edited)
         by_path: dict[str, list[patch.Replacement]] = {}
-        for row, edits in _independent_fixes(report, files):
+        failures.clear()  # A fix that failed is tried again in each round.
+        for row, edits in _independent_fixes(report, files, failures):
             by_path.setdefault(edits[0].path, []).extend(edits)
             rows.append(row)
         if not by_path:
@@ -43,12 +46,12 @@ def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[
         edited = edited | {path: patch.apply(files.read(path), edits) for path, edits in by_path.items()}
         gc.collect()  # The last scan's trees.
         report = report_after(edited)
-    if not rows:
-        warn("no verified fix to apply")
-    return Fixed({path: (snapshot.read(path), edited[path]) for path in sorted(edited)}, rows, report)
+    return Fixed({path: (snapshot.read(path), edited[path]) for path in sorted(edited)}, rows, report, failures)
 
 
-def _independent_fixes(report: Report, files: Snapshot) -> Iterator[tuple[Row, list[patch.Replacement]]]:
+def _independent_fixes(
+    report: Report, files: Snapshot, failures: list[str]
+) -> Iterator[tuple[Row, list[patch.Replacement]]]:
     taken: dict[str, list[patch.Replacement]] = {}
     functions = set()
     for row in report.shown:
@@ -58,7 +61,7 @@ def _independent_fixes(report: Report, files: Snapshot) -> Iterator[tuple[Row, l
             edits = patch.replacements(row.fix.patch)
             patch.apply(files.read(edits[0].path), edits)
         except ValueError as error:
-            warn(f"{wording.site(row)}: the fix was not applied: {error}")
+            failures.append(f"{wording.site(row)}: the fix was not applied: {error}")
             continue
         in_file = taken.setdefault(edits[0].path, [])
         if not any(edit.touches(other) for edit in edits for other in in_file):
@@ -78,9 +81,9 @@ def write(fixed: Fixed, root: Path) -> None:
 
 def _as_on_disk(file: Path, old: bytes, new: bytes) -> bytes:
     on_disk = None if file.is_symlink() else read_file(file)
-    if on_disk == old:
+    if on_disk in (old, new):  # An earlier run's fixes may not be staged yet.
         return new
-    if on_disk == old.replace(b"\n", b"\r\n"):  # Git converted the line ends at checkout.
+    if on_disk in [each.replace(b"\n", b"\r\n") for each in (old, new)]:  # Git converted the line ends at checkout.
         return new.replace(b"\n", b"\r\n")
     raise CommandError(f"{file} differs from what was checked, so nothing was fixed; --diff prints the fixes")
 
@@ -88,10 +91,10 @@ def _as_on_disk(file: Path, old: bytes, new: bytes) -> bytes:
 def print_patch(fixed: Fixed, prefix: str) -> None:
     """Byte for byte when piped, so that `git apply` takes it. `prefix` leads from the repository to the scan's root."""
     for path, (old, new) in fixed.files.items():
-        is_patchable = encoding_of(old).startswith(("utf-8", "latin"))
-        if not is_patchable:
-            warn(f"{path} is saved as {encoding_of(old)}, which git cannot patch; --fix can")
-        exact, name = is_patchable and not sys.stdout.isatty(), prefix + path
+        if not encoding_of(old).startswith(("utf-8", "latin")):
+            warn(f"{path} is left out of the patch: git cannot patch {encoding_of(old)}, but --fix can")
+            continue
+        exact, name = not sys.stdout.isatty(), prefix + path
         before, after = (each.decode(errors="surrogateescape") if exact else decode(each) for each in (old, new))
         lines = difflib.unified_diff(patch.split_lines(before), patch.split_lines(after), f"a/{name}", f"b/{name}")
         text = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -85,6 +85,59 @@ def test_line_ends_that_git_converted_are_kept(one_rule, tmp_path):
     assert (tmp_path / "a.py").read_bytes() == AFTER.replace("\n", "\r\n").encode()
 
 
+@pytest.mark.parametrize(("what", "advice"), [("--staged", "`git add`"), ("HEAD^!", "commit them")])
+def test_fixes_that_are_only_in_the_working_tree_do_not_pass_the_check(tmp_path, what, advice):
+    repo = Repo(tmp_path)
+    repo.commit({})
+    repo.write({"a.py": QUEUE})
+    repo.git("add", "a.py")
+    if what != "--staged":
+        repo.commit({})
+    for _ in range(2):
+        result = run("check", what, "--assume-reachable", "--fix", "--format", "json", cwd=tmp_path)
+        assert (result.code, len(result.json["rows"])) == (1, 1)
+        assert advice in result.err
+    assert "popleft" in (tmp_path / "a.py").read_text()
+    assert repo.git("show", ":a.py") == QUEUE.strip()
+
+
+def test_a_file_that_git_cannot_patch_is_left_out_of_the_patch(tmp_path):
+    repo = Repo(tmp_path / "repo")
+    repo.write({"a.py": QUEUE, "wide.py": QUEUE.encode("utf-16")})
+    result = run("scan", "--assume-reachable", "--diff", cwd=repo.path)
+    assert "wide.py is left out of the patch" in result.err
+    (tmp_path / "patch").write_bytes(result.raw)
+    repo.git("apply", tmp_path / "patch")
+    assert "popleft" in (repo.path / "a.py").read_text()
+
+
+def test_bare_carriage_returns_get_no_patch(tmp_path):
+    Repo(tmp_path).write({"a.py": QUEUE.replace("\n", "\r")})
+    result = run("scan", "--assume-reachable", "--fix", "--format", "json", cwd=tmp_path)
+    [found] = result.json["rows"]
+    assert not found["fix"]["verified"] and "bare CR" in found["fix"]["text"]
+    assert result.err == "complexity-bot: no verified fix to apply\n"
+
+
+def test_a_fix_that_does_not_apply_is_named_once(one_rule, tmp_path, monkeypatch):
+    stale = row(path="a.py", function="stale", fix=Fix("", patch_between("a.py", "old\n", "new\n"), verified=True))
+    monkeypatch.setattr(engine, "scan", lambda snapshot, *_: report(stale, *slow_calls(snapshot).rows))
+    Repo(tmp_path).write({"a.py": BEFORE})
+    for _ in range(2):
+        said = run("scan", "--fix", cwd=tmp_path).err
+        assert said.count("was not applied") == 1
+        assert "no verified fix" not in said
+
+
+@pytest.mark.parametrize(
+    ("flags", "settings", "cause"),
+    [(["--no-proof"], "", "--no-proof turns"), ([], "proof: false", "the settings turn")],
+)
+def test_fix_without_proofs_names_the_cause(tmp_path, flags, settings, cause):
+    Repo(tmp_path).write({"a.py": QUEUE, ".github/complexity-bot.yml": settings})
+    assert f"no verified fix to apply: {cause}" in run("scan", "--assume-reachable", "--fix", *flags, cwd=tmp_path).err
+
+
 def test_engines_that_cannot_be_built_cost_only_the_proofs(tmp_path, monkeypatch):
     Repo(tmp_path).write({"a.py": QUEUES, "cache": "not a folder"})
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
