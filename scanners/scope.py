@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -46,6 +47,9 @@ _UNWANTED = re.compile(
     r"|(^|/)node_modules/"
 )
 _MINIFIED_LINE = 1000
+
+# A range such as `[[a]` is valid in git's files, but `re` warns of it.
+warnings.filterwarnings("ignore", category=FutureWarning, module="pathspec")
 
 
 def is_test(path: str) -> bool:
@@ -112,7 +116,7 @@ class Scope:
             return lambda path: False
         import pathspec
 
-        return pathspec.GitIgnoreSpec.from_lines(filter(_is_valid_pattern, patterns)).match_file
+        return pathspec.GitIgnoreSpec.from_lines(filter(is_valid_pattern, patterns)).match_file
 
     def _linguist_patterns(self) -> list[str]:
         patterns = []
@@ -130,11 +134,12 @@ class Scope:
         return patterns
 
 
-def _is_valid_pattern(pattern: str) -> bool:
+def is_valid_pattern(pattern: str) -> bool:
+    """Whether it can be read as a line of .gitignore. `*.[a-Z]`, whose range runs backward, cannot."""
     import pathspec
 
     try:
         pathspec.GitIgnoreSpec.from_lines([pattern])
-    except ValueError:
+    except (ValueError, re.error):
         return False
     return True

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import yaml
@@ -75,8 +75,21 @@ class _Reader:
             return
         if name in _SECTIONS:
             self.read_section(node, f"{name}.")
+        elif name == "ignore":
+            self.values[name] = tuple(self.valid_patterns(KEYS[name], node))
         else:
             self.values[name] = _value(KEYS[name], node)
+
+    def valid_patterns(self, key: Key, node: yaml.Node) -> Iterator[str]:
+        """A bad pattern costs only itself, or all that the others leave out would be scanned."""
+        from scanners.scope import is_valid_pattern
+
+        for item in _items(node):
+            if is_valid_pattern(pattern := _word(key, item)):
+                yield pattern
+            else:
+                problem = f"`{key.name}` has `{_shown(item)}`, which is not a valid pattern. That pattern is left out."
+                self.mistakes.append(f"{self.name}:{item.start_mark.line + 1}: {problem}")
 
     def check_bands(self) -> None:
         names = ("rubric.normal", "rubric.deep")
@@ -90,14 +103,18 @@ class _Reader:
 
 def _value(key: Key, node: yaml.Node) -> Any:
     if key.kind == "array":
-        items = node.value if isinstance(node, yaml.SequenceNode) else [node]
-        return tuple(_word(key, item) for item in items if not _is_empty(item))
+        return tuple(_word(key, item) for item in _items(node))
     word = _word(key, node)
     if key.kind == "boolean":
         if word.lower() not in _BOOLEANS:
             raise _Mistake(node, f"`{key.name}` takes true or false, not `{_shown(node)}`.")
         return _BOOLEANS[word.lower()]
     return _integer(key, node, word) if key.kind == "integer" else word
+
+
+def _items(node: yaml.Node) -> list[yaml.Node]:
+    items = node.value if isinstance(node, yaml.SequenceNode) else [node]
+    return [item for item in items if not _is_empty(item)]
 
 
 def _word(key: Key, node: yaml.Node) -> str:

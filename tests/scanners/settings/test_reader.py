@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from scanners.options import Options
+from scanners.scope import Scope
 from scanners.settings import SETTINGS_PATH, Post, Rubric, Settings, parse_settings, read_settings
 from scanners.settings.keys import KEYS, json_schema
 from scanners.snapshot import MemorySnapshot
@@ -152,3 +153,18 @@ def test_the_schema_agrees_with_the_reader():
     for wrong in ({"fail_on": "high"}, {"classes": ["CX-7"]}, {"post": {"coverage": 1}}, {"budget": 0}):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(wrong, json_schema())
+
+
+@pytest.mark.parametrize("pattern", ["*.[a-Z]", "[9-0]/x", "a\\"])
+def test_a_bad_pattern_is_named_and_costs_only_itself(pattern):
+    settings = parse_settings(f"ignore:\n  - old/\n  - '{pattern}'\n".encode(), "s.yml")
+    assert settings.options.ignore == ("old/",)
+    assert settings.mistakes == (
+        f"s.yml:3: `ignore` has `{pattern}`, which is not a valid pattern. That pattern is left out.",
+    )
+
+
+def test_a_bad_pattern_in_gitattributes_or_the_options_is_skipped():
+    snapshot = MemorySnapshot({".gitattributes": "*.[a-Z] linguist-generated\nmade.py linguist-generated\n"})
+    scope = Scope(snapshot, Options(ignore=("[z-a]",)))
+    assert (scope.is_production("app.py"), scope.is_production("made.py")) == (True, False)
