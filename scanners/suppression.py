@@ -1,20 +1,30 @@
-"""`complexity-bot: ignore[CX-1] reason`, in a comment of any language."""
+"""`complexity-bot: ignore[CX-1] reason`, in a comment of any language; and why a comment to the bot had no effect."""
 
+import difflib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from scanners.change import FileChange
 from scanners.lanes import lane_name
 from scanners.model import CLASSES, Row
 from scanners.snapshot import Snapshot, Unreadable
-from scanners.stated_size import stated_sizes
+from scanners.stated_size import StatedSize, stated_sizes
 from scanners.text import NotText, decode
 
 ADDED = "Suppression added"
 
+_NO_LIMIT = "it gives no plain limit such as `<= 10,000`"
 _DIRECTIVE = re.compile(r"complexity-bot:\s*ignore\b(?:\s*\[([^\]]*)\])?(.*)", re.IGNORECASE)
+# What is meant for the bot, but is no ignore comment: `ingore[CX-1]`, `complexitybot ignore[CX-1]`, `sise x <= 9`.
+_ATTEMPT = re.compile(
+    r"complexity[-_ ]?bot(?::\s*([\w-]+)|[\s:]+(ignore(?=\s*\[)|size(?=\s+\S+\s*<)))(\s*\[|\s+\S+\s*<)?", re.IGNORECASE
+)
+_VERBS = ("ignore", "size")
+_LENGTH = re.compile(r"(?:len|count)\((.+)\)|(.+)\.(?:length|len|size|count)(?:\(\))?", re.IGNORECASE)
+_OTHER_TOOLS_VERBS = ("disable", "skip", "noqa", "nolint", "suppress", "allow", "off")
 _COMMENT_START = re.compile(r"#|//|/\*|--|^\s*\*")
 _COMMENT_LINE = re.compile(r"\s*(#|//|\{?/\*|\*|--|<!--)")
 _COMMENT_END = re.compile(r"\*/|-->|\?>")
@@ -28,9 +38,12 @@ class _Directive:
     covers: int  # Its own line, or for a comment on a line by itself, the next line of code.
     classes: tuple[str, ...]
     reason: str
+    misspelling: str = ""  # Set if it only looks like an ignore or size comment.
 
     @property
     def mistake(self) -> str | None:
+        if self.misspelling:
+            return self.misspelling
         if unknown := [name for name in self.classes if name not in CLASSES]:
             return f"`{unknown[0]}` is not a class"
         if not self.classes:
@@ -41,33 +54,80 @@ class _Directive:
 def apply(rows: Sequence[Row], snapshot: Snapshot) -> list[Row]:
     """The rows, in order, with those that a comment silences marked `suppressed`.
 
-    The comment stands on or above the row's site, its loop or its costly operation.
+    The comment stands on or above the row's site, its loop or its costly operation. A row that stays open says which
+    comment failed to close it, and why.
     """
-    by_file: dict[str, dict[int, list[_Directive]]] = {}
 
-    def directives_at(path: str, line: int) -> list[_Directive]:
-        if path not in by_file:
-            by_file[path] = {}
-            for directive in _directives(_text(snapshot, path)):
-                by_file[path].setdefault(directive.covers, []).append(directive)
-        return by_file[path].get(line, [])
+    @cache
+    def text_of(path: str) -> str:
+        return _text(snapshot, path)
+
+    @cache
+    def directives_in(path: str) -> dict[int, list[_Directive]]:
+        by_line: dict[int, list[_Directive]] = {}
+        for directive in _directives(text_of(path)):
+            by_line.setdefault(directive.covers, []).append(directive)
+        return by_line
+
+    def nearby(row: Row) -> list[tuple[str, _Directive]]:
+        places = [(row.path, row.line), (row.path, row.end_line)]
+        places += [(place.path, place.line) for place in row.related if place.role in ("loop", "operation")]
+        return [(path, directive) for path, line in places for directive in directives_in(path).get(line, [])]
+
+    @cache
+    def fitting() -> set[tuple[str, _Directive]]:
+        """The comments that name the class of some row that they stand by."""
+        return {(path, each) for row in rows for path, each in nearby(row) if row.defect in each.classes}
+
+    def remarks(row: Row) -> Iterator[str]:
+        for path, directive in nearby(row):
+            kind = "comment" if directive.misspelling else "ignore comment"
+            if directive.mistake:
+                yield _remark(row, kind, path, directive.line, directive.mistake)
+            elif (path, directive) not in fitting():
+                mistake = f"it names {', '.join(directive.classes)}, and this row is {row.defect}"
+                yield _remark(row, kind, path, directive.line, mistake)
+        for span in filter(None, (row.target.function or row.target.loop, *row.target.helpers) if row.target else ()):
+            if "complexity-bot" in text_of(span.path):
+                source = text_of(span.path).encode(errors="replace")
+                for stated in stated_sizes(source, span.start, span.end):
+                    if problem := _size_mistake(stated, source[span.start : span.end]):
+                        yield _remark(
+                            row, "size comment", span.path, source.count(b"\n", 0, stated.offset) + 1, problem
+                        )
 
     def judged(row: Row) -> Row:
         if row.status in ("hardening", "refuted", "suppressed"):
             return row
-        places = [(row.path, row.line), (row.path, row.end_line)]
-        places += [(place.path, place.line) for place in row.related if place.role in ("loop", "operation")]
-        nearby = [directive for place in places for directive in directives_at(*place)]
-        for directive in nearby:
+        for _, directive in nearby(row):
             if row.defect in directive.classes and not directive.mistake:
                 return replace(row, status="suppressed", reason=directive.reason)
-        for directive in nearby:
-            if directive.mistake:
-                remark = f"The ignore comment on line {directive.line} has no effect: {directive.mistake}."
-                return replace(row, reason=f"{row.reason} {remark}".lstrip())
-        return row
+        remark = next(remarks(row), None)
+        return replace(row, reason=f"{row.reason} {remark}".lstrip()) if remark else row
 
     return [judged(row) for row in rows]
+
+
+def _remark(row: Row, kind: str, path: str, line: int, mistake: str) -> str:
+    where = f"on line {line}" if path == row.path else f"at `{path}:{line}`"
+    return f"The {kind} {where} has no effect: {mistake}."
+
+
+def _size_mistake(stated: StatedSize, function: bytes) -> str | None:
+    name = stated.name.decode(errors="replace")[:200]
+    if not name:
+        return "it names no collection, as in `size members <= 200`"
+    if stated.limit is None:
+        return _NO_LIMIT
+    code = re.sub(r"complexity-bot:.*", "", function.decode(errors="replace"))
+    if length := _LENGTH.fullmatch(name):
+        return f"it should name `{length[1] or length[2]}` itself, not its length"
+    written = rf"(?<![\w.$@]){re.escape(name)}(?!\w)"
+    if re.search(written, code):
+        return None
+    names = set(re.findall(r"[$@]?\w+", code)) | set(re.findall(r"[$@]?\w+(?:(?:\.|->)\w+)+", code))
+    nearest = difflib.get_close_matches(name, names - {name}, 1)
+    return f"this function has no `{name}`" + "".join(f", but it has `{each}`" for each in nearest)
 
 
 def added(head: Snapshot, base: Snapshot, changes: Sequence[FileChange]) -> list[str]:
@@ -87,13 +147,13 @@ def added(head: Snapshot, base: Snapshot, changes: Sequence[FileChange]) -> list
 def _comments(snapshot: Snapshot, path: str) -> Iterator[tuple[int, str]]:
     """Each comment that can silence a row: its line, and what it says."""
     text = _text(snapshot, path)
-    for directive in _directives(text):
+    for directive in (each for each in _directives(text) if not each.misspelling):
         effect = f"no effect, as {directive.mistake}" if directive.mistake else directive.reason
         yield directive.line, f"`ignore[{', '.join(directive.classes)}]`: {effect}"
     source, line, counted = text.encode(errors="replace"), 1, 0
     for name, limit, offset in stated_sizes(source):
         line, counted = line + source.count(b"\n", counted, offset), offset
-        effect = "no effect, as it gives no limit such as `<= 200`" if limit is None else f"at most {limit:,}"
+        effect = f"no effect, as {_NO_LIMIT}" if limit is None else f"at most {limit:,}"
         yield line, f"`size {name.decode()}`: {effect}"
 
 
@@ -105,7 +165,7 @@ def _text(snapshot: Snapshot, path: str) -> str:
 
 
 def _directives(text: str) -> Iterator[_Directive]:
-    if not _DIRECTIVE.search(text):
+    if not _ATTEMPT.search(text):
         return
     lines = text.split("\n")
     next_code = len(lines)
@@ -118,7 +178,21 @@ def _directives(text: str) -> Iterator[_Directive]:
             classes = tuple(re.findall(r"[^\s,]+", (match[1] or "").upper()))
             reason = _COMMENT_END.split(match[2])[0].strip(" \t\r:-–—")
             found.append(_Directive(number, next_code, classes, reason))
+        elif (match := _ATTEMPT.search(line)) and _in_comment(line, match.start()) and (wrong := _misspelling(match)):
+            found.append(_Directive(number, next_code, (), "", wrong))
     yield from reversed(found)
+
+
+def _misspelling(attempt: re.Match[str]) -> str | None:
+    """None for a size comment that is spelt rightly, and for prose that only mentions the bot."""
+    verb = (attempt[1] or attempt[2])[:80]
+    if re.match(r"complexity-bot: *size\b", attempt[0]):
+        return None
+    if verb.lower() in _VERBS:
+        return f"it must start with `complexity-bot: {verb.lower()}`"
+    if attempt[3] or verb.lower().startswith(_OTHER_TOOLS_VERBS) or difflib.get_close_matches(verb, _VERBS, 1, 0.75):
+        return f"`{verb}` is neither `ignore` nor `size`"
+    return None
 
 
 def _in_comment(line: str, position: int) -> bool:

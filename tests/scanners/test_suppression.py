@@ -62,12 +62,33 @@ def test_a_comment_on_the_loop_counts_and_one_on_the_entry_point_does_not():
         ("ignore[CX-1] */", "gives no reason"),
         ("ignore it is small", "names no class"),
         ("ignore[CX1] x", "`CX1` is not"),
+        ("ignore[CX-5] x", "on line 1 has no effect: it names CX-5, and this row is CX-1."),
+        ("ingore[CX-1] x", "on line 1 has no effect: `ingore` is neither `ignore` nor `size`."),
+        ("disable-next-line", "`disable-next-line` is neither"),
+        ("sise known <= 12", "`sise` is neither"),
+        ("Size known <= 12", "must start with `complexity-bot: size`"),
     ],
 )
 def test_a_faulty_comment_silences_nothing_and_the_row_says_why(comment, mistake):
     judged = judge(f"SITE /* complexity-bot: {comment}")
     assert judged.status == "finding"
     assert mistake in judged.reason
+
+
+@pytest.mark.parametrize("start", ["complexity-bot", "complexitybot:", "complexity_bot:", "complexity-bot :"])
+def test_a_misspelt_address_is_pointed_out(start):
+    assert "must start with `complexity-bot: ignore`" in judge(f"SITE # {start} ignore[CX-1] few").reason
+
+
+@pytest.mark.parametrize("comment", ["complexity-bot: this is slow", "complexity-bot ignores this", "complexity-bot"])
+def test_prose_about_the_bot_gets_no_remark(comment):
+    assert judge(f"SITE # {comment}").reason == row().reason
+
+
+def test_a_comment_for_another_row_on_the_line_gets_no_remark():
+    rows = [row(path="a", line=1, end_line=1, defect=defect) for defect in ("CX-1", "CX-5")]
+    silenced, other = suppression.apply(rows, MemorySnapshot({"a": f"SITE # {IGNORE}"}))
+    assert (silenced.status, other) == ("suppressed", rows[1])
 
 
 def test_a_closed_row_stays_closed():
