@@ -159,6 +159,8 @@ class Inputs:
             return None
         smell = Smell.ONE_INSTANCE if value.form == "definition" else Smell.ONE_VALUE
         claim = f"It is {ticked(value.text)} in {_calls(supplies)}, so that value can be built in."
+        if _is_reassigned(wanted):
+            claim = f"It is passed {ticked(value.text)} in {_calls(supplies)}, so {_starts_as(value)}."
         return self._unless_injected(supplies) or self.study.proven(self.function, smell, claim, *places)
 
     def _never_set(self, wanted: Input, value: Value | None, supplies: list[Supply]) -> Judgement:
@@ -168,7 +170,7 @@ class Inputs:
             reason = "No call sets it, but its default may hold state. Check that calls share nothing through it."
             return unknown(reason, smell=Smell.ONE_VALUE)
         always = f"it is always {ticked(value.text)}" if value else "its default always applies"
-        claim = f"It is left out in {_calls(supplies)}, so {always}."
+        claim = f"It is left out in {_calls(supplies)}, so {_starts_as(value) if _is_reassigned(wanted) else always}."
         places = [site.cite for site, _ in supplies]
         return self._unless_injected(supplies) or self.study.proven(self.function, Smell.ONE_VALUE, claim, *places)
 
@@ -209,6 +211,16 @@ class Inputs:
 
 def _calls(supplies: list[Supply]) -> str:
     return {1: "its only call", 2: "both calls"}.get(len(supplies), f"all {len(supplies):,} calls")
+
+
+def _is_reassigned(wanted: Input) -> bool:
+    """Whether the body may give it another value than the call did."""
+    variable = wanted.variable
+    return variable is not None and (len(variable.definitions) > 1 or is_hidden(variable))
+
+
+def _starts_as(value: Value | None) -> str:
+    return f"it always starts as {ticked(value.text) if value else 'its default'} and can be a local variable"
 
 
 def _is_compared_with_nothing(node: Node) -> bool:

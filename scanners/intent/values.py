@@ -19,6 +19,7 @@ from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Assign,
     Binary,
+    Block,
     Call,
     Cast,
     Class,
@@ -193,12 +194,20 @@ def keeps_its_value(name: Name) -> bool:
     """Whether the variable still holds its first value here."""
     definitions = name.variable.definitions if name.variable else []
     loops = [each for each in name.ancestors() if isinstance(each, Loop)]
-    return bool(definitions) and all(
-        isinstance(each.node, Assign)
-        and each.node.scope is name.scope is definitions[0].node.scope
-        and each.node.end >= name.end
-        and not any(loop.holds(each.node) for loop in loops)
-        for each in definitions[1:]
+    if len(definitions) > 1 and any(each.iteration for each in loops):
+        return False  # A generator may run after an assignment that is written below it.
+    return (
+        bool(definitions)
+        and all(
+            isinstance(each.node, Assign)
+            and isinstance(
+                each.node.parent, Block
+            )  # Within an expression, the order of the text is not that of the run.
+            and each.node.scope is name.scope is definitions[0].node.scope
+            and each.node.end >= name.end
+            and not any(loop.holds(each.node) for loop in loops)
+            for each in definitions[1:]
+        )
     )
 
 

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from tests.scanners.intent.applications import intent_of
+from tests.scanners.intent.applications import accidents, intent_of, judgements
 
 MARK = re.compile(r"(?:#|//) want (\w+)(?: (.+))?")
 
@@ -504,3 +504,31 @@ def test_a_parent_may_inject_props():
         export const Page = ({ x }) => <Trigger asChild><Badge label={x} /></Trigger>;
     """
     assert_tags("shop/a.tsx", source, "Badge")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "body"),
+    [
+        ("py", "if x: p = 1\n    return 1 if p else 2"),
+        ("py", "while x(): p += 1\n    return 1 if p else 2"),
+        ("py", "def mark():\n        nonlocal p\n        p = 1\n    x(mark)\n    return 1 if p else 2"),
+        ("py", "return (1 if p else 2) if (p := x) else 3"),
+        ("py", "later = (1 if p else 2 for _ in x)\n    p = 1\n    return list(later)"),
+        ("ts", "while (x()) p++; return p ? 1 : 2;"),
+        ("ts", "for (p of x) x.use(p); return p ? 1 : 2;"),
+        ("ts", "for (var p in x) x.use(p); return p ? 1 : 2;"),
+    ],
+)
+def test_a_reassigned_parameter_only_starts_as_its_value_and_settles_no_branch(suffix, body):
+    source = {
+        "py": f"def target(x, p=0):\n    {body}\ndef a(x): return target(x)\n",
+        "ts": f"function target(x, p = 0) {{ {body} }}\nexport const a = (x) => target(x);\n",
+    }
+    files = {f"shop/a.{suffix}": source[suffix]}
+    assert accidents(files, "target") == {"p"}
+    assert judgements(files, "target")["p"].reason.endswith("so it always starts as `0` and can be a local variable.")
+
+
+def test_a_constant_that_is_passed_and_then_changed_is_not_built_in():
+    source = "def target(x, n):\n    n -= x\n    return n\ndef a(x): return target(x, 3), target(x.y, 3)\n"
+    assert "always starts as `3`" in judgements({"shop/a.py": source}, "target")["n"].reason
