@@ -6,6 +6,7 @@ from typing import Literal
 
 from scanners.report.wording import count
 from scanners.triage.actions import affirmed, reports_fault
+from scanners.triage.census import find_uses, likely_uses
 from scanners.triage.criteria import Criteria, any_of
 from scanners.triage.files import role_of
 from scanners.triage.reading import Reading
@@ -33,6 +34,34 @@ _SMALL_CHANGE = re.compile(
     rf"{_LEAD}(?:document|update|change|increase|decrease|raise|lower|set|tweak|adjust|hide|show|bump|make)\b"
 )
 _MOVES_DATA = re.compile(r"\b(?:move|convert|copy|split)\b.*\b(?:data|records|rows)\b")
+_BREAKS_A_NAME = re.compile(rf"{_LEAD}(?:rename|move|replace|merge|remove|drop|delete|retire)\b")
+_DESTROY = r"(?:delete|remove|drop|purge|truncate|wipe|erase|destroy|clear|reset|overwrite)"
+_STORE = r"(?:database|db|bucket|backups?)"
+_DATA = r"(?:data|rows|records|entries|accounts|users|customers|orders|tables?)"
+# The data must be what the verb acts on: "remove the database dependency" and "drop support for tables" destroy none.
+_OBJECT = r"(?: (?!(?:for|of|to|on|in|from|when|that|support|down|long)\b)[\w'-]+){0,4}?"
+_OBJECT_END = r"(?=\W*$| (?:and|from|in|on|of|for|older|that|where|with|before|after)\b)"
+_DESTROYS_DATA = re.compile(
+    rf"{_LEAD}(?:{_DESTROY}{_OBJECT} {_STORE}{_OBJECT_END}"
+    rf"|{_DESTROY}{_OBJECT} {_DATA}{_OBJECT_END}.*\b(?:from|in|on) (?:\w+ ){{0,2}}(?:{_STORE}|prod|production)\b"
+    rf"|{_DESTROY} (?:the |our )?(?:all|every|prod|production|live){_OBJECT} {_DATA}(?!.* (?:from|in|on) ){_OBJECT_END}"
+    rf"|(?:update|rewrite|{_DESTROY}) (?:all|every) .* (?:in|from) (?:the )?prod(?:uction)? {_STORE}\b"
+    rf"|(?:drop|truncate|purge|wipe|erase){_OBJECT} {_DATA}{_OBJECT_END})"
+)
+_NOT_REAL_DATA = re.compile(
+    r"\b(?:ui|view|page|screen|form|list|menu|response|report|export|cache|docs?|readme|tests?|fixtures?|mock|sample"
+    r"|local|button|endpoint|fails?|crashes|does(?: not|n't))\b"
+)
+_PROSE = r"(?:readme|docs|documentation|changelog|release notes|contributing guide)"
+_IN_PROSE = re.compile(
+    rf"{_LEAD}(?:document\b|(?:\w+ )(?:the |our )?{_PROSE}\b(?=\W*$| (?:for|on|about|with|to)\b))|^docs: "
+    rf"|\bin (?:the |our )?(?:\w+ )?{_PROSE}\W*$|\b(?:to|from) (?:the |our )?(?:readme|changelog|release notes)\W*$"
+)
+_ABOUT_TEXT = re.compile(
+    r"^docs: |^document (?:how|why|what|that|the|it)\b|\b(?:typos?|spelling|wording|link|example)\b"
+)
+_ONE_TYPO = re.compile(r"\b(?:typo|misspelling|spelling (?:mistake|error))\b")
+_TEST_BYTES = 500_000  # The tests that may be parsed for one name.
 _SWITCHES = re.compile(r"\b(?:set up|to use|support|from .+ to)\b")
 _WISH = re.compile(r"\b(?:should|would|could|ability|proposal|feature|request:|option to|support for|new)\b")
 _STATES_A_FACT = re.compile(
@@ -88,7 +117,7 @@ def assess(reading: Reading, criteria: Criteria) -> Assessment:
     plan = criteria["levels"][level]
     reasons = [
         f"about {count(files, 'file')}" + f" ({len(task.paths)} found in the repository)" * bool(task.paths),
-        f"{count(len(task.services), 'service')} ({', '.join(task.services)})",
+        f"{count(len(task.services), 'service')} ({', '.join(task.services) or 'only documentation'})",
         f"{task.integration} integration complexity",
         f"{risk} risk" + f" ({', '.join(task.risks)})" * bool(task.risks),
         f"{clarity} clarity of the description",
@@ -130,7 +159,9 @@ class _Task:
         ask = reading.ask
         self.said = [_without_code(each) for each in ask.said("title", "body", "schema")]
         self.title = _without_code(ask.title) or " ".join(self.said[:1])
-        self.kind = self._kind()
+        self.destroys_data = bool(_DESTROYS_DATA.search(self.title)) and not _NOT_REAL_DATA.search(self.title)
+        self.kind = "removal" if self.destroys_data else self._kind()
+        self.is_prose = self._is_prose()
         self.is_trivial = self._is_trivial()
         is_symptom = self.kind == "bug" and not _KINDS["bug"].search(self.title)  # "The whole page goes blank."
         self.is_broad = not is_symptom and any(affirmed(any_of(criteria["broad"]), [self.title]))
@@ -150,8 +181,21 @@ class _Task:
             return "feature"
         return "bug" if reports_fault(self.title) or _STATES_A_FACT.search(self.title) else "feature"
 
+    def _is_prose(self) -> bool:
+        """Whether only documentation changes."""
+        if self.kind in ("refactor", "performance") or " and " in self.title:
+            return False
+        roles = {role_of(each.symbol.path) for each in self.reading.named.subjects}
+        if roles == {"docs"}:
+            return True
+        is_about_text = _ABOUT_TEXT.search(self.title) or _KINDS["bug"].search(self.title)
+        is_symptom = reports_fault(self.title) or _STATES_A_FACT.search(self.title)  # "Document upload fails."
+        return bool(_IN_PROSE.search(self.title) and (is_about_text or not is_symptom))
+
     def _is_trivial(self) -> bool:
         """Whether the thing changed is small, whatever part of the product it lies in."""
+        if self.destroys_data or self.is_prose:
+            return self.is_prose
         changed = _SETTING.sub("", self.title)
         if self.reading.cues.cost.score == 2 and self.kind != "removal" and self.reading.cues.topic != "deletion":
             return False
@@ -159,6 +203,10 @@ class _Task:
         return bool(is_small) and " and " not in changed
 
     def _changes_schema(self) -> bool:
+        if self.is_prose:
+            return False
+        if self.destroys_data:
+            return bool(re.search(r"\bdrop\b.*\btables?\b", self.title))
         if self.reading.cues.action == "a migration":
             return True
         if self.kind == "removal" and any(_is_stored(each.symbol) for each in self.reading.named.subjects):
@@ -170,11 +218,26 @@ class _Task:
     def _paths(self) -> list[str]:
         """The named files; and their users too, where the task changes what those rely on."""
         paths = [each.symbol.path for each in self.reading.named.subjects if not each.rivals]
+        if self.is_prose:
+            return [path for path in dict.fromkeys(paths) if role_of(path) == "docs"] or self._named_pages()
         if self.kind in ("refactor", "removal") and not self.is_trivial:
             paths += [use.path for use in self.reading.reach.uses]
+            paths += self._tests() if _BREAKS_A_NAME.search(self.title) else []
         elif self.changes_schema:
             paths += [use.path for use in self.reading.reach.uses if use.is_inheritance]
         return list(dict.fromkeys(paths))
+
+    def _tests(self) -> list[str]:
+        """Those that use a named thing, and so break when its name goes."""
+        code = self.reading.code
+        symbols = [each.symbol for each in self.reading.named.subjects if not each.rivals]
+        censuses = ((each, find_uses(code, each, ("test",), _TEST_BYTES // len(symbols))) for each in symbols)
+        return [use.path for symbol, census in censuses for use in likely_uses(code, symbol, census)]
+
+    def _named_pages(self) -> list[str]:
+        """The files at the root that the title names without their extension."""
+        names = re.findall(r"\b(?:readme|changelog|contributing)\b", self.title)
+        return [path for path in self.reading.code.files.with_role("docs") if path.lower().rpartition(".")[0] in names]
 
     def _mentions(self, terms: list[str], sentences: list[str]) -> int:
         return sum(1 for _ in affirmed(any_of(terms), sentences))
@@ -203,7 +266,9 @@ class _Task:
             risks.append("data migration")
         if self.kind == "bug":
             risks = [risk for risk in risks if risk in ("security", "payments")]
-        if self.kind == "removal" and not self.is_trivial and "breaking change" not in risks:
+        if self.destroys_data:
+            risks.append("data loss")
+        elif self.kind == "removal" and not self.is_trivial and "breaking change" not in risks:
             risks.append("breaking change")
         return risks + ["schema change"] * self.changes_schema
 
@@ -214,7 +279,11 @@ class _Task:
         return self.builds and not is_adjustment and bool(set(self.risks) - {"breaking change", "schema change"})
 
     def _services(self) -> list[str]:
-        found = {_service_of(path) for path in self.paths}
+        if self.is_prose:
+            return []
+        found = {_service_of(path) for path in self.paths if role_of(path) not in ("test", "docs")}
+        if self.destroys_data:
+            found.add("database")
         table = self.criteria["services"]
         text = self.said if self.builds else [self.title]
         if self.builds or not found:
@@ -234,7 +303,7 @@ class _Task:
         if self._is_critical():
             return max(len(self.paths), 8 + 2 * len(self.services) + 2 * len(self.risks))
         if not self.builds or (self.kind != "feature" and self.paths) or _SMALL_CHANGE.search(self.title):
-            files = max(len(self.paths), 1 if self.paths else 2)
+            files = len(self.paths) or (1 if self.is_prose or _ONE_TYPO.search(self.title) else 2)
         else:
             files = max(len(self.paths), 3 if self.kind == "performance" else 1 + 2 * len(self.services))
         if self.changes_schema:
@@ -242,7 +311,7 @@ class _Task:
         return max(files * 2, 12 if self.builds else 8) if self.is_broad else files
 
     def risk(self) -> Grade:
-        if self._is_critical() or any_of(self.criteria["grave"]).search(self.title):
+        if self.destroys_data or self._is_critical() or any_of(self.criteria["grave"]).search(self.title):
             return "high"
         return (
             "medium" if self.risks or self.integration != "low" or (self.builds and len(self.services) > 1) else "low"
@@ -258,7 +327,7 @@ class _Task:
     def workflow(self, level: Level) -> str:
         if "security" in self.risks and self.risk() == "high":
             return "security"
-        if "data migration" in self.risks or (self.changes_schema and self.kind == "removal"):
+        if self.destroys_data or "data migration" in self.risks or (self.changes_schema and self.kind == "removal"):
             return "migration"
         if self.kind == "feature" and self.integration != "low" and (level == "complex" or "integrat" in self.title):
             return "integration"
@@ -266,7 +335,7 @@ class _Task:
 
     def agents(self, level: Level) -> tuple[str, ...]:
         table = self.criteria["agents"]
-        specialists = list(dict.fromkeys(table.get(service, table["backend"]) for service in self.services))
+        specialists = list(dict.fromkeys(table.get(service, table["backend"]) for service in self.services or ["docs"]))
         if level == "simple":
             return tuple(specialists[:2])
         if level == "standard":

@@ -106,6 +106,7 @@ DEFAULTS: Criteria = {
         "database": "database-specialist",
         "workers": "backend-development",
         "cache": "backend-development",
+        "docs": "documentation-specialist",
     },
 }
 _OPEN_SECTIONS = ("services", "risks", "agents")  # A repository may add its own entries to these.

@@ -95,3 +95,71 @@ def test_criteria_can_be_overridden():
 def test_mistakes_name_the_file(content):
     with pytest.raises(ValueError, match=r"complexity-config\.json"):
         parse_criteria(content)
+
+
+@pytest.mark.parametrize(
+    ("text", "breaks"),
+    [("Rename `gross_price` to `gross`", True), ("Remove `gross_price`", True), ("Simplify `gross_price`", False)],
+)
+def test_tests_count_when_the_name_that_they_use_goes(text, breaks):
+    result = assessed(text, SHOP | {"tests/test_prices.py": "from shop.prices import gross_price\n"})
+    assert ("tests/test_prices.py" in result.named_files, result.services_affected) == (breaks, ("backend",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Delete all customer rows from the production database",
+        "Drop the orders table",
+        "Truncate the audit table in production",
+        "Purge inactive accounts older than a year",
+        "Wipe the staging database",
+        "Remove duplicate records from the db",
+        "Delete the old backups",
+        "Update all prices in the production database",
+    ],
+)
+def test_destroying_stored_data_is_a_high_risk(text):
+    result = assessed(text)
+    assert (result.risk_level, result.recommended_workflow) == ("high", "data-migration")
+    assert "data loss" in result.rationale and "database" in result.services_affected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Remove the empty rows from the orders page",
+        "Drop support for the SQLite database",
+        "Remove the database dependency",
+        "Delete all rows button does nothing",
+        "Truncate long titles in the table",
+        "Reset the test database",
+        "Truncate long table entries",
+        "Remove all users from the team dropdown",
+        "Clear all entries in the search box",
+        "Document how to wipe the database",
+    ],
+)
+def test_other_removals_are_not(text):
+    assert assessed(text).risk_level != "high"
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Fix typo in README", ("README.md",)),
+        ("Update the README", ("README.md",)),
+        ("Explain payments in docs/guide.md", ("docs/guide.md",)),
+        ("Document `gross_price`", ()),
+        ("Fix a broken link in the API docs", ()),
+    ],
+)
+def test_documentation_is_one_file_and_no_service(text, named):
+    result = assessed(text, SHOP | {"README.md": "Shop", "docs/guide.md": "Guide"})
+    assert (result.estimated_files, result.services_affected, result.named_files) == (1, (), named)
+    assert (result.complexity, result.agent_sequence) == ("simple", ("documentation-specialist",))
+
+
+@pytest.mark.parametrize("text", ["Document upload fails with 500", "Add OAuth login to the API docs"])
+def test_a_mention_of_documents_may_still_be_about_code(text):
+    assert assessed(text).services_affected
