@@ -90,6 +90,10 @@ def _not_found(evidence: Evidence, verdict: Verdict, text: str, parts: tuple[Par
     return Conclusion(verdict, Claim(text, cites), (*parts, *part("", [evidence.control], leads=True)))
 
 
+def _in_tests(evidence: Evidence) -> str:
+    return f" Tests name it in {places(evidence.in_tests)}." * bool(evidence.in_tests)
+
+
 def _users(evidence: Evidence, kinds: tuple[str, ...], verb: str) -> Conclusion:
     symbol = evidence.symbol
     resolved, unresolved = (
@@ -99,8 +103,7 @@ def _users(evidence: Evidence, kinds: tuple[str, ...], verb: str) -> Conclusion:
         verb = "called"
     parts = _use_parts(evidence, resolved, unresolved)
     possible = len({use.cite for use in (*unresolved, *evidence.textual)})
-    tests = [use for use in evidence.likely_in("test") if use.kind in kinds and use.is_code]
-    in_tests = f" Tests name it in {places(tests)}." * bool(tests)
+    in_tests = _in_tests(evidence)
     if resolved:
         at_least = "" if evidence.census.complete else "at least "
         maybe = f", and possibly in {possible} more" * bool(possible)
@@ -130,8 +133,9 @@ def _deletion(evidence: Evidence) -> Conclusion:
     doubts = [*hidden_uses(evidence), *outside_uses(evidence)]
     if imports := [use for use in evidence.live if use.kind == "import"]:
         doubts.append(Claim("It is imported or exported again, and that line would break.", first_cites(imports)))
-    if tests := evidence.uses_in("test"):
-        doubts.append(Claim(f"Tests name it in {places(tests)}, and may have to go with it.", first_cites(tests)))
+    if tests := evidence.in_tests or evidence.uses_in("test"):
+        verb = "name" if evidence.in_tests else "may name"
+        doubts.append(Claim(f"Tests {verb} it in {places(tests)}, and may have to go with it.", first_cites(tests)))
     parts += part("To rule out first", doubts, leads=True)
     if possible := [*evidence.unresolved, *evidence.textual]:
         text = f"Not shown to be safe: the name of `{symbol}` occurs in {places(possible)} that may use it."
@@ -156,12 +160,13 @@ def _absence(evidence: Evidence, cues: Cues) -> Conclusion:
     if possible := [*unresolved, *evidence.textual]:
         text = f"Not proven: the name of `{symbol}` occurs in {places(possible)} that may use it."
         return Conclusion("unproven", Claim(text, (symbol.cite,)), parts)
-    beyond = f" beyond the {places(evidence.resolved)} below" * bool(evidence.resolved)
-    tests = evidence.uses_in("test")
-    found = f"no production code names `{symbol}`{beyond}." + f" Tests do, in {places(tests)}." * bool(tests)
+    found = f"Production code names it only in {places(evidence.resolved)}."
+    found = (found if evidence.resolved else "No production code names it.") + _in_tests(evidence)
     if hidden:
-        return _not_found(evidence, "unproven", f"Not proven, although {found}", parts)
-    return _not_found(evidence, "true", f"True in this repository: {found}", parts)
+        return _not_found(
+            evidence, "unproven", f"Not proven: `{symbol}` may be reached without its name. {found}", parts
+        )
+    return _not_found(evidence, "true", f"True of `{symbol}` in this repository. {found}", parts)
 
 
 def _slowness(evidence: Evidence) -> Conclusion:

@@ -76,6 +76,12 @@ class Evidence:
         return [use for use in self.uses_in(*roles) if use in self._likely]
 
     @cached_property
+    def in_tests(self) -> list[Use]:
+        """Where tests name it, for every answer to count and list alike. Imports count only if there is no more."""
+        uses = self.likely_in("test")
+        return [use for use in uses if use.kind != "import"] or uses
+
+    @cached_property
     def _likely(self) -> set[Use]:
         return set(likely_uses(self.code, self.symbol, self.census))
 

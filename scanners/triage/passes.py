@@ -56,7 +56,7 @@ def writers_and_readers(evidence: Evidence) -> tuple[Part, ...]:
 
 def tests_and_configuration(evidence: Evidence) -> tuple[Part, ...]:
     return (
-        *part("Tests that name it", evidence.listed(use for use in evidence.likely_in("test") if use.kind != "import")),
+        *part("Tests that name it", evidence.listed(evidence.in_tests)),
         *part("Templates and configuration that name it", evidence.listed(evidence.likely_in("template", "config"))),
         *part("Docs that name it", evidence.listed(evidence.likely_in("docs"))),
     )

@@ -109,8 +109,8 @@ def _band_of(total: int, thresholds: Rubric) -> tuple[Band, tuple[str, ...]]:
     return "light", ()
 
 
-def announce(score: Score, before: Score | None = None) -> str:
-    """The announcement. With `before`, it is the one that follows pass 1."""
+def announce(score: Score, before: Score | None = None, *, in_full: bool = False) -> str:
+    """The announcement. With `before`, it is the one after pass 1, and a band that held gives only what moved."""
     heading, spend = f"{score.band} band", _SPEND[score.band]
     if before and before.band == score.band:
         heading += " held after pass 1"
@@ -122,7 +122,11 @@ def announce(score: Score, before: Score | None = None) -> str:
     if score.light_start:
         spend += "; named-artifact start, re-score after pass 1 is mandatory"
     earlier = (before or score).signals.by_name()
-    signals = ", ".join(_term(name, signal, earlier[name]) for name, signal in score.signals.by_name().items())
+    now = score.signals.by_name()
+    if before and before.band == score.band and not in_full:
+        moved = [_term(name, now[name], earlier[name]) for name in now if now[name].score != earlier[name].score]
+        return f"investigate-codebase · {heading}" + f" — {', '.join(moved)}" * bool(moved)
+    signals = ", ".join(_term(name, now[name], earlier[name]) for name in now)
     return f"investigate-codebase · {heading} — {signals} = {'; '.join([str(score.total), *score.notes])} → {spend}"
 
 

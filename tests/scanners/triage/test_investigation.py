@@ -252,3 +252,14 @@ def test_deleting_a_part_is_not_answered_for_the_whole(text, verdict):
 def test_a_route_stands_for_its_handler():
     files = {"app.py": '@app.get("/codes")\ndef listed(): ...\n\n@app.post("/codes")\ndef checked(): ...\n'}
     assert "`checked`" in conclusion("Why is POST /codes slow?", files).claim.text
+
+
+def test_every_answer_counts_the_tests_that_it_lists():
+    files = SHOP | {"tests/test_a.py": "from shop.prices import gross_price\n\ngross_price(1)\ngross_price(2)\n"}
+    absence = answered("Is it true that nothing else calls `gross_price`?", files)
+    assert cited(absence.evidence, "Tests") == ["tests/test_a.py:3", "tests/test_a.py:4"]
+    assert absence.conclusions[0].claim.text == (
+        "True of `gross_price` in this repository. Production code names it only in 1 place in 1 file. "
+        "Tests name it in 2 places in 1 file."
+    )
+    assert conclusion("Who calls `gross_price`?", files).claim.text.endswith("Tests name it in 2 places in 1 file.")

@@ -11,7 +11,7 @@ def signals(*terms):
 
 
 def line(*terms, before=None, **options):
-    return announce(decide(signals(*terms), Rubric(), **options), before)
+    return announce(decide(signals(*terms), Rubric(), **options), before, in_full=True)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,14 @@ def test_worked_band_held():
         "investigate-codebase · light band held after pass 1 — scope 0 (import/filter.ts:41), contradiction 0, "
         "size 1, ambiguity 0, cost-of-being-wrong 0 = 1 → single pass, answer delivered with its coverage"
     )
+
+
+def test_a_band_that_held_repeats_nothing():
+    before = decide(signals(1, 1, 1, 0, 0), Rubric())
+    held = "investigate-codebase · normal band held after pass 1"
+    assert announce(before, before) == held
+    after = decide(signals((2, "120 hits"), 1, 1, 0, 0), Rubric())
+    assert announce(after, before) == f"{held} — scope 1 → 2 (120 hits)"
 
 
 def test_worked_rescore_down():
