@@ -1,6 +1,5 @@
 """The commands that size up an ask: rubric, investigate, assess and score-proposal."""
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,9 +92,11 @@ def score_proposal(
     """Score a proposal against the codebase, and say how many agents should break it down."""
     from scanners.triage import proposal
     from scanners.triage.files import Files
+    from scanners.triage.proposal_request import read_request
 
     with _mistakes_reported():
-        request = _proposal_request(_standard_input() if str(file) == "-" else read_file(file))
+        content = _standard_input() if str(file) == "-" else read_file(file)
+        request = read_request(content, is_json=file.suffix.lower() == ".json")
         files = Files(open_project(repo / request.get("project_dir", "")).snapshot)
         settings = files.optional(proposal.CONFIG_NAME)
         if (folder := request.get("bookends_dir")) and (repo / folder / proposal.CONFIG_NAME).is_file():
@@ -140,33 +141,11 @@ def _read(ask: str, project: Project) -> "Reading":
     return reading
 
 
-def _proposal_request(content: bytes) -> dict[str, Any]:
-    """Any other JSON, such as a sprint's list of tasks, is the proposal itself."""
-    from scanners.text import NotText, decode
-
-    try:
-        text = decode(content)
-    except NotText:
-        raise ValueError("the proposal is a binary file") from None
-    try:
-        request = json.loads(text)
-    except (ValueError, RecursionError):
-        request = None
-    if not isinstance(request, dict) or "proposal_text" not in request:
-        return {"proposal_text": text}
-    kinds = {"proposal_text": str, "project_dir": str, "platform": str, "bookends_dir": str, "readiness_report": dict}
-    given = {key: value for key, value in request.items() if value is not None or key == "proposal_text"}
-    for key, kind in kinds.items():
-        if not isinstance(given.get(key, kind()), kind):
-            raise ValueError(f"{key} must be {'an object' if kind is dict else 'a string'}")
-    return given
-
-
 def _score_json(score: Score, before: Score | None = None) -> dict[str, Any]:
     return {
         "band": score.band,
         "total": score.total,
-        "announcement": announce(score, before),
+        "announcement": announce(score, before, in_full=True),
         "signals": asdict(score.signals),
     }
 

@@ -67,6 +67,14 @@ def test_score_proposal_takes_text_or_the_input_json(shop, tmp_path_factory):
         (["score-proposal", "p"], {"p": b"\0\0\1\2"}, "binary"),
         (["score-proposal", "p"], {"p": '{"proposal_text": 3}'}, "proposal_text must be a string"),
         (["score-proposal", "p"], {"p": '{"proposal_text": "", "platform": "cobol"}'}, "platform must be one of"),
+        (["score-proposal", "p"], {"p": '{"proposal_text":"a b",}'}, "is not valid: "),
+        (["score-proposal", "p"], {"p": "{'proposal_text': 'a b'}"}, "line 1, column 2"),
+        (["score-proposal", "p"], {"p": '[{"task": "a"'}, "is not valid: "),
+        (["score-proposal", "p.json"], {"p.json": "a b"}, "is not valid: "),
+        (["score-proposal", "p"], {"p": "{}"}, "no proposal_text"),
+        (["score-proposal", "p"], {"p": "[]"}, "no proposal_text"),
+        (["score-proposal", "p"], {"p": '{"proposal":"a b"}'}, "no proposal_text"),
+        (["score-proposal", "p"], {"p": '{"text": "a", "readiness_report": {"docs_ok": true}}'}, "no proposal_text"),
     ],
 )
 def test_bad_input_gets_a_clear_error(shop, arguments, files, message):
@@ -74,3 +82,12 @@ def test_bad_input_gets_a_clear_error(shop, arguments, files, message):
     result = run(*arguments, cwd=shop)
     assert (result.code, result.out) == (2, "")
     assert message in result.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[RFC] Add carts", "[ ] Add carts", "{{ title }} carts", '["Carts"](carts.md)', '{"tasks": ["a"]}', '["a", "b"]'],
+)
+def test_prose_with_brackets_and_a_list_of_tasks_are_proposals(shop, text):
+    write(shop, {"p": text})
+    assert run("score-proposal", "p", cwd=shop).out.startswith("Score ")
