@@ -8,7 +8,7 @@ from typing import Annotated, cast
 import typer
 from typer.core import TyperGroup
 
-from bot.cli.plain_values import convert_plainly
+from bot.cli.plain_values import convert_choices, convert_plainly
 
 # The name, the module in this package, and the line in --help.
 COMMANDS = {
@@ -46,6 +46,8 @@ def build_app(arguments: Sequence[str]) -> TyperGroup:
     context = typer.Context(group, **group.context_settings)
     for command in (group, group.commands["scan"], group.commands["check"]):
         convert_plainly(command, context)
+    for name in words & COMMANDS.keys():
+        convert_choices(group.commands[name], context)
     return group
 
 

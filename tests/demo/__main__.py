@@ -95,6 +95,7 @@ def _section(title, markdown):
     )
     opened = re.sub(r"<details><summary>(.*?)</summary>", r"#### ▾ \1", closed)
     plain = re.sub(r"</?(details|sub)>", "", re.sub(r"</?code>", "`", opened))
+    plain = plain.replace("<br>", " · ")  # It stands in table cells, where Markdown has no line break.
     console.rule(Text(title), align="left")
     console.print(Padding(Markdown(plain, hyperlinks=True), (1, 2)))
 
