@@ -60,6 +60,16 @@ def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
     return source.loosely() if len(steps) > _DEEPEST_INPUT else source
 
 
+def _stays_few(field: str, owner: str) -> bool:
+    return bool(_TRAITS.search(field) or _SET_UP_BY_HAND.search(owner))
+
+
+def is_trait(rows: Size) -> bool:
+    """Whether these are related rows that stay few, however they are queried."""
+    relation = rows.place
+    return isinstance(relation, Member) and _stays_few(relation.name, getattr(relation.parent, "name", ""))
+
+
 class Origins:
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -149,7 +159,7 @@ class Origins:
     def related_rows(self, place: Node, field: str, owner: str) -> Size:
         """A tenant's rows grow with the data. Those of an ordinary row, such as an order's lines, seldom do."""
         is_tenant = bool(_TENANT.search(owner)) or self._project.models.is_of_top_model(field, owner, place.module.lane)
-        is_few = not is_tenant or bool(_TRAITS.search(field) or _SET_UP_BY_HAND.search(owner))
+        is_few = not is_tenant or _stays_few(field, owner)
         rows = Size(Origin.DATA, place=place, why=f"the related rows in `{field}`", stored=True, indirect=is_few)
         return self._stored(rows, self._project.models.related_model(field, place.module.lane))
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from scanners.facts.caps import Cap, Caps
 from scanners.facts.derivation import Derivation
 from scanners.facts.flow import runner
-from scanners.facts.origins import Origins, part_of_input
+from scanners.facts.origins import Origins, is_trait, part_of_input
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.provenance import Frame, Value, frame_of
 from scanners.facts.rounds import Rounds
@@ -282,7 +282,7 @@ class Trace:
                 # Rows that are worth a query of their own are taken to be many, whoever they belong to.
                 size = min(rows, key=lambda each: each.rank)
                 is_narrowed = size.is_open and not value.steps and call.name != "all" and size.why != "query rows"
-                return replace(size, indirect=False) if is_narrowed else size
+                return replace(size, indirect=False) if is_narrowed and not is_trait(size) else size
         return self._origins.queried(value) or self._of_scope(call, call.receiver, value)
 
     def _under_limits(self, size: Size, value: Value, call: Call) -> Size:

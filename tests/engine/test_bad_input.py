@@ -65,6 +65,7 @@ def test_a_damaged_function_does_not_cost_its_neighbours():
         "scripts/a.py",
         "db/seeds/a.py",
         "vendor/a.py",
+        "populate.py",
         "app/migrations/a.py",
         "gen/a.py",
         "old/a.py",

@@ -617,7 +617,7 @@ def test_the_steps_of_a_workflow_are_few():
         @shared_task
         def apply(key):
             readers = []
-            for action in Workflow.objects.get(pk=key).actions.all():
+            for action in Workflow.objects.get(pk=key).actions.order_by("rank"):
                 readers = readers + list(action.readers.all())  # want CX-2 hardening
     """
     assert_marks({"shop/models.py": models, "shop/tasks.py": task})

@@ -71,7 +71,7 @@ FRAMEWORKS = Frameworks(
     r"|\.(scalars|fetchall|fetchmany|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
     r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|[\w)]\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
     r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$|(^|\.)[A-Z]\w*[a-z]\.(all|filter|select|find_all)\(\)$"
-    r"|^(?!numpy|torch|jax|pandas)[\w.]*\b(?!is|not|eq)\w+\(\)\.all\(\)$",
+    r"|^(?!numpy|torch|jax|pandas)[\w.]*\b(?!is|not|eq|getattr)\w+\(\)\.all\(\)$",
     lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
     rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object(_or_404)?\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
     r"\.(a?get|a?create|get_or_create|update_or_create|aggregate|exists|update|delete)\(\)$",
