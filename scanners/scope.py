@@ -34,6 +34,7 @@ _SIDE_FILES = (
     r"db/.*\.rb|[^/]*_pb\.rb|(bin|lib/(tasks|generators))/.*\.rb|build\.rs|(xtask|fuzz)/.*\.rs|[^/]*\.blade\.php",
     r"(database/factories|DataFixtures|Migrations|Console/Commands|(var|bootstrap)/cache)/.*\.php",
     r"[^/]*[.-](min|bundle)\.js|[^/]*\.(d|generated|gen)\.[cm]?ts|[^/]*\.config\.[cm]?[jt]s|(seeds?|populate)\.\w+|gulpfile\.js",
+    r"(public|static|wwwroot)/([^/]+/)*libs?/.*\.js",
     r"setup\.py|manage\.py|noxfile\.py|versioneer\.py|[^/]*_pb2(_grpc)?\.py",
 )
 # These are searched in "/" + path: a pattern that starts with a literal is tried at far fewer places.
