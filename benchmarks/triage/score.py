@@ -3,7 +3,7 @@
     python benchmarks/triage/score.py --clones DIR [--issues DIR]
 
 The clones are named `owner+name`. The issues' texts are not kept here: save each as `owner+name+NUMBER.md`, with its
-title on the first line. Without them, only the questions are scored.
+title on the first line. An issue without its text is left out, and counted as such.
 """
 
 import argparse
@@ -29,10 +29,15 @@ def code_of(case, clones):
     return Code(GitSnapshot(Git.around(clone / "repo" if (clone / "repo").is_dir() else clone), case["commit"]))
 
 
+def name_of(case):
+    return f"{case['repository'].replace('/', '+')}+{case['issue']}"
+
+
 def score_issues(labels, clones, texts):
-    issues, bands, levels = cases(labels), 0, 0
+    labelled, bands, levels = cases(labels), 0, 0
+    issues = [case for case in labelled if (texts / f"{name_of(case)}.md").is_file()]
     for case in issues:
-        name = f"{case['repository'].replace('/', '+')}+{case['issue']}"
+        name = name_of(case)
         reading = read((texts / f"{name}.md").read_text(), code_of(case, clones))
         scored, level = score(reading, Rubric()), assess(reading, DEFAULTS).complexity
         bands += scored.band == case["band"]
@@ -42,7 +47,8 @@ def score_issues(labels, clones, texts):
             f"{got}, not {case[key]}" for key, got in (("band", scored.band), ("level", level)) if got != case[key]
         ]
         print(name, signals, *misses, sep="  ")
-    print(f"{labels}: bands {bands}/{len(issues)}, levels {levels}/{len(issues)}")
+    absent = f"; {len(labelled) - len(issues)} of {len(labelled)} have no text" * (issues != labelled)
+    print(f"{labels}: bands {bands}/{len(issues)}, levels {levels}/{len(issues)}{absent}")
 
 
 def score_questions(clones):

@@ -107,16 +107,19 @@ class Assessment:
 
 def assess(reading: Reading, criteria: Criteria) -> Assessment:
     task = _Task(reading, criteria)
-    files, risk, clarity = task.estimated_files(), task.risk(), task.clarity()
+    changed, risk, clarity = task.estimated_files(), task.risk(), task.clarity()
+    files, found = changed + len(task.tests), task.paths + task.tests
     thresholds = criteria["file_thresholds"]
     level: Level = "simple"
-    if files >= thresholds["complex"]:
+    if changed >= thresholds["complex"]:
         level = "complex"
-    elif files >= thresholds["standard"] or risk == "high":
+    elif changed >= thresholds["standard"] or risk == "high":
         level = "standard"
     plan = criteria["levels"][level]
     reasons = [
-        f"about {count(files, 'file')}" + f" ({len(task.paths)} found in the repository)" * bool(task.paths),
+        f"about {count(changed, 'file')}"
+        + f" ({len(task.paths)} found in the repository)" * bool(task.paths)
+        + f", besides {count(len(task.tests), 'test file')} to update" * bool(task.tests),
         f"{count(len(task.services), 'service')} ({', '.join(task.services) or 'only documentation'})",
         f"{task.integration} integration complexity",
         f"{risk} risk" + f" ({', '.join(task.risks)})" * bool(task.risks),
@@ -138,7 +141,7 @@ def assess(reading: Reading, criteria: Criteria) -> Assessment:
         agent_sequence=task.agents(level),
         rationale=f"Classified as {level.upper()} due to: {'; '.join(reasons)}.",
         clarity=clarity,
-        named_files=tuple(task.paths[:20]),
+        named_files=tuple(found[:20]),
     )
 
 
@@ -168,6 +171,7 @@ class _Task:
         self.builds = self.kind != "bug" and not self.is_trivial
         self.changes_schema = self._changes_schema()
         self.paths = self._paths()
+        self.tests = self._tests()
         self.integration = self._integration()
         self.risks = self._risks()
         self.services = self._services()
@@ -222,17 +226,20 @@ class _Task:
             return [path for path in dict.fromkeys(paths) if role_of(path) == "docs"] or self._named_pages()
         if self.kind in ("refactor", "removal") and not self.is_trivial:
             paths += [use.path for use in self.reading.reach.uses]
-            paths += self._tests() if _BREAKS_A_NAME.search(self.title) else []
         elif self.changes_schema:
             paths += [use.path for use in self.reading.reach.uses if use.is_inheritance]
         return list(dict.fromkeys(paths))
 
     def _tests(self) -> list[str]:
-        """Those that use a named thing, and so break when its name goes."""
+        """Those that break when a name goes. They only follow the change, so they do not raise its level."""
+        is_reworked = self.kind in ("refactor", "removal") and not self.is_trivial
+        if not (is_reworked and _BREAKS_A_NAME.search(self.title)):
+            return []
         code = self.reading.code
         symbols = [each.symbol for each in self.reading.named.subjects if not each.rivals]
         censuses = ((each, find_uses(code, each, ("test",), _TEST_BYTES // len(symbols))) for each in symbols)
-        return [use.path for symbol, census in censuses for use in likely_uses(code, symbol, census)]
+        paths = (use.path for symbol, census in censuses for use in likely_uses(code, symbol, census))
+        return [path for path in dict.fromkeys(paths) if path not in self.paths]
 
     def _named_pages(self) -> list[str]:
         """The files at the root that the title names without their extension."""

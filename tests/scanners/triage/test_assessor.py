@@ -106,6 +106,14 @@ def test_tests_count_when_the_name_that_they_use_goes(text, breaks):
     assert ("tests/test_prices.py" in result.named_files, result.services_affected) == (breaks, ("backend",))
 
 
+@pytest.mark.parametrize("text", ["Rename `gross_price` to `gross`", "Remove `gross_price`"])
+def test_tests_that_follow_a_change_do_not_raise_its_level(text):
+    tests = {f"tests/test_prices_{number}.py": "from shop.prices import gross_price\n" for number in range(12)}
+    untested, tested = assessed(text, SHOP), assessed(text, SHOP | tests)
+    assert (tested.complexity, tested.estimated_files) == (untested.complexity, untested.estimated_files + 12)
+    assert "besides 12 test files to update" in tested.rationale
+
+
 @pytest.mark.parametrize(
     "text",
     [
