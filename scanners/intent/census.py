@@ -99,6 +99,11 @@ def owner_of(definition: Definition) -> Class | None:
     return definition.owner if isinstance(definition, Function) else None
 
 
+def is_prototype(node: Node) -> bool:
+    """Whether it stands for `Type.prototype.name = function`."""
+    return isinstance(node, Class) and node.form == "extension" and node.text.startswith(f"{node.name}.prototype.")
+
+
 def is_distinctive(name: str) -> bool:
     return _COMPOUND.search(name) is not None
 
@@ -298,7 +303,7 @@ class _Search:
     def _namesake(self, node: Node | None, place: Cite) -> None:
         if node is self.definition or node is None:
             return
-        is_member = isinstance(node, Member) or isinstance(node.parent, Class | Pair)
+        is_member = isinstance(node, Member) or isinstance(node.parent, Class | Pair) or is_prototype(node)
         if isinstance(self.definition, Function) and node.start <= self.definition.start < node.end:
             is_member = is_member and node.module is not self.home  # The field that holds an arrow function.
         if self.owner and is_member:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from scanners.facts.names import Namespace
-from scanners.intent.census import Census, Definition, Enumerator, Gap, home_of, owner_of
+from scanners.intent.census import Census, Definition, Enumerator, Gap, home_of, is_prototype, owner_of
 from scanners.intent.dialect import dialect_of
 from scanners.intent.wording import cite, ticked
 from scanners.intent.written import is_prose
@@ -105,6 +105,8 @@ def _is_plain_error(node: Node) -> bool:
 def by_class(code: Code, owner: Node) -> Iterator[Gap]:
     if not isinstance(owner, Class):
         return
+    if is_prototype(owner):
+        yield Gap("it is set on a prototype, whose ancestors and heirs cannot be listed", cite(owner))
     if found := foreign_base(code, owner):
         yield Gap(f"its class descends from {ticked(found[0])}, which may call it as a hook", cite(found[1]))
     for decorator in owner.decorators:

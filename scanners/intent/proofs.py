@@ -10,7 +10,7 @@ from scanners.intent.cases import is_assert_statement
 from scanners.intent.dialect import dialect_of
 from scanners.intent.model import Judgement, Smell, accidental, unknown
 from scanners.intent.reading import is_hidden
-from scanners.intent.values import is_inert
+from scanners.intent.values import is_awaited, is_inert
 from scanners.intent.wording import cite
 from scanners.lanes.tree import Assign, Binary, Block, Constant, Exit, Function, If, Name, Node, Try
 
@@ -18,7 +18,7 @@ from scanners.lanes.tree import Assign, Binary, Block, Constant, Exit, Function,
 def spelling(node: Node) -> object:
     """Equal for two nodes that are the same code."""
     shape = [(type(each), getattr(each, "variable", None), len(each.children())) for each in node.walk()]
-    return shape, [each.text for each in node.find(Constant)], node.text.split()
+    return shape, [each.text for each in node.find(Constant)], node.text.split(), is_awaited(node)
 
 
 def same_arms(branch: If) -> Judgement | None:

@@ -41,6 +41,8 @@ from scanners.lanes.tree import (
 )
 
 _WRITTEN_DEFAULT = re.compile(rb"""\s*=(?![=>])\s*(?:(true|false|-?\d+|"[^"\\\n]*")\s*[,}])?""")
+_AWAIT = re.compile(rb"\bawait[\s(]*\Z")
+_AWAIT_REACH = 200  # Bytes of spaces and parentheses between `await` and its operand.
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -214,7 +216,7 @@ def keeps_its_value(name: Name) -> bool:
 def input_at(node: Node, inputs: list[Input]) -> Input | None:
     key = node.name if isinstance(node, Field) else step_of(node.key) if isinstance(node, Index) else None
     name = node.owner if isinstance(node, Field | Index) else node
-    if not isinstance(name, Name) or not keeps_its_value(name):
+    if not isinstance(name, Name) or not keeps_its_value(name) or is_awaited(node):
         return None
     same = (each for each in inputs if each.variable is name.variable)
     return next((each for each in same if key == (None if isinstance(each.node, Name) else each.key)), None)
@@ -274,6 +276,14 @@ def _equal(left: Value | None, right: Value | None) -> bool | None:
     return None
 
 
+def is_awaited(node: Node) -> bool:
+    """Whether it, or an expression that starts with it, follows an `await`, which the tree drops."""
+    return _AWAIT.search(node.module.source, max(0, node.start - _AWAIT_REACH), node.start) is not None
+
+
 def is_inert(node: Node) -> bool:
-    """Whether evaluating it calls nothing and changes nothing."""
-    return all(isinstance(each, Name | Constant | Binary) or getattr(each, "op", "") == "not" for each in node.walk())
+    """Whether evaluating it calls nothing, waits for nothing and changes nothing."""
+    return all(
+        (isinstance(each, Name | Constant | Binary) or getattr(each, "op", "") == "not") and not is_awaited(each)
+        for each in node.walk()
+    )

@@ -194,3 +194,28 @@ def test_other_lanes_close_on_private_functions_only(path, source):
     public = source.replace("sendNote", "SendNote").replace("private", "public").replace("\nfn", "\npub fn")
     assert accidents({path: source}, f"{path}:sendNote") == {"loud", "branch at line 3"}
     assert accidents({path: public}, f"{path}:SendNote") == set()
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "function Mail() {}\ninherits(Mail, Notes);\nMail.prototype._sendNote = function (text) { post(text); };",
+        "inherits(Notes, require('courier').Sender);",
+    ],
+    ids=["an heir", "an ancestor"],
+)
+def test_a_prototypes_method_may_be_overridden_or_be_a_hook(other):
+    source = (
+        "const { inherits } = require('util');\nfunction Notes() {}\n"
+        "Notes.prototype._sendNote = function (text) {};\n"
+        "Notes.prototype.flushAll = function (text) { this._sendNote(text); };\n"
+    )
+    text = judgements({"shop/notes.js": source + other}, "shop/notes.js:3")["text"]
+    assert (text.tag, "prototype" in text.reason) == ("UNKNOWN", True)
+
+
+def test_a_prototype_may_override_a_method_of_a_class():
+    source = "export class Notes {\n  _sendNote(text) {}\n  flushAll(text) { this._sendNote(text); }\n}\n"
+    heir = "function Mail() {}\nMail.prototype._sendNote = function (text) { post(text); };\n"
+    assert accidents({"shop/notes.js": source}, "Notes._sendNote") == {"text"}
+    assert accidents({"shop/notes.js": source, "shop/mail.js": heir}, "Notes._sendNote") == set()

@@ -532,3 +532,30 @@ def test_a_reassigned_parameter_only_starts_as_its_value_and_settles_no_branch(s
 def test_a_constant_that_is_passed_and_then_changed_is_not_built_in():
     source = "def target(x, n):\n    n -= x\n    return n\ndef a(x): return target(x, 3), target(x.y, 3)\n"
     assert "always starts as `3`" in judgements({"shop/a.py": source}, "target")["n"].reason
+
+
+@pytest.mark.parametrize(
+    ("suffix", "body"),
+    [
+        ("ts", "const row = x.slow ? 0 : 1; return row ? AWAIT x.load() : x.load();"),
+        ("ts", "if (x) { AWAIT (x.load()); } else { x.load(); } return x;"),
+        ("ts", "if (AWAIT x) { return 1; } else { return 1; }"),
+        ("ts", "if (x) { if (AWAIT x) { return 2; } } return 3;"),
+        ("py", "return AWAIT x.load() if x else x.load()"),
+        ("py", "if AWAIT x:\n        return 1\n    return 1"),
+        ("py", "if not x:\n        return 1\n    if AWAIT x:\n        return 2\n    return 3"),
+    ],
+)
+def test_an_awaited_value_is_not_the_value_itself(suffix, body):
+    source = {"py": f"async def target(x):\n    {body}\n", "ts": f"export async function target(x) {{ {body} }}\n"}
+    assert accidents({f"shop/a.{suffix}": source[suffix].replace("AWAIT ", "")}, "target")
+    assert not accidents({f"shop/a.{suffix}": source[suffix].replace("AWAIT", "await")}, "target")
+
+
+def test_a_promise_that_is_there_may_yield_nothing():
+    source = """
+        async function target(job) { if ((AWAIT job) === null) { return 0; } return 1; }
+        export const a = (x) => target(new Promise(x));
+    """
+    assert accidents({"shop/a.ts": source.replace("AWAIT ", "")}, "target")
+    assert not accidents({"shop/a.ts": source.replace("AWAIT", "await")}, "target")
