@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 
+from scanners.engine.time_limit import TooSlow, processor_limit
 from scanners.facts.flow import loops_around
 from scanners.facts.patterns import in_bytes
 from scanners.facts.project import Project
@@ -25,6 +26,7 @@ from scanners.verdict.queries import assess_queries
 from scanners.verdict.rows import Assessed
 
 _STACK_FRAMES = 4000
+_SECONDS_PER_FUNCTION = 60  # A last resort: each search is bounded by its steps, which load cannot change.
 _SELF_REPEATING = (Op.PRODUCT, Op.ARRANGE, Op.PAIRWISE)
 
 
@@ -80,7 +82,10 @@ def analyse_units(units: Iterable[Function], project: Project) -> Outcome:
     for unit in units:
         try:
             if is_worth_analysing(unit, project):
-                _analyse(unit, project, outcome)
+                with processor_limit(_SECONDS_PER_FUNCTION):
+                    _analyse(unit, project, outcome)
+        except TooSlow:
+            outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} took too long to analyse"))
         except RecursionError:
             outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} is nested too deeply"))
         except Exception as error:  # One function's fault must not cost the rest of the scan.

@@ -9,6 +9,7 @@ from scanners.facts.descent import Descent
 from scanners.facts.flow import conditions, is_tested, loops_around
 from scanners.facts.patterns import chain, matches, steps_of
 from scanners.facts.project import Project
+from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Binary, Call, Constant, Exit, Field, Loop, Name, Node, Pair, Template
 
@@ -26,21 +27,22 @@ class Cursor:
 
 def cursor_of(loop: Loop, project: Project) -> Cursor | None:
     """A variable that the loop both queries by and takes from the rows that it got."""
+    compared: dict[Variable, list[tuple[Node, bool]]] = {}
     for assign in loop.body.find(Assign):
         target = assign.target
-        if not isinstance(target, Name) or target.variable is None or assign.op:
+        variable = target.variable if isinstance(target, Name) and not assign.op else None
+        if variable is None or all(loop.holds(each.node) for each in variable.definitions):
             continue
-        if all(loop.holds(each.node) for each in target.variable.definitions) or not _is_taken_from_rows(
-            assign, loop, project
-        ):
+        if variable not in compared:
+            uses = (each for each in variable.uses if loop.holds(each) and each is not target)
+            compared[variable] = [each for use in uses for each in _comparisons(use, project, follow=True)]
+        found = compared[variable]
+        if not found or not _is_taken_from_rows(assign, loop, project):
             continue
-        uses = [each for each in target.variable.uses if loop.holds(each) and each is not target]
-        found = [each for use in uses for each in _comparisons(use, project, follow=True)]
         inclusive = next((node for node, is_inclusive in found if is_inclusive), None)
-        if found and inclusive is None and (test := _skipping(assign, loop, project)):
+        if inclusive is None and (test := _skipping(assign, loop, project)):
             return Cursor(target, found[0][0], skipped_by=test)
-        if found:
-            return Cursor(target, inclusive or found[0][0], _control(loop, assign, inclusive, found, project))
+        return Cursor(target, inclusive or found[0][0], _control(loop, assign, inclusive, found, project))
     return None
 
 

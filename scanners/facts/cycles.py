@@ -39,6 +39,7 @@ class Cycles:
         self._project = project
         self._suspects: dict[Module, set[Function]] = {}
         self._imported_back: dict[Module, list[str]] = {}
+        self._near: dict[Function, set[str]] = {}
         self._calls: dict[Function, list[Node]] = {}
 
     def may_recurse(self, unit: Function) -> bool:
@@ -92,8 +93,10 @@ class Cycles:
     def _names_near(self, start: Function) -> set[str]:
         """The names of the functions that a cycle through `start` could pass, so that no other call is resolved."""
         unit = start.unit
-        inner = (each for each in unit.home.nodes_of(unit) if isinstance(each, Function))
-        return {each.name for each in (*self._suspects[unit.home], *inner, *self._partners(unit), unit)}
+        if unit not in self._near:
+            inner = (each for each in unit.home.nodes_of(unit) if isinstance(each, Function))
+            self._near[unit] = {each.name for each in (*self._suspects[unit.home], *inner, *self._partners(unit), unit)}
+        return self._near[unit]
 
     def _partners(self, unit: Function) -> list[Function]:
         """The functions of imported files that this one names, and that name it."""

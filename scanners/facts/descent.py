@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from scanners.facts.calls import argument_for, results_of
@@ -45,6 +46,8 @@ _MIDDLE = r"(?i)/|>>|mid|half|pivot"
 _SUBSTRING = r"(?i)substr"
 _REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
 _MOST_TRAILS = 12
+_MOST_MOVES = 16
+_MOST_STEPS = 2000
 
 
 class Move(NamedTuple):
@@ -69,21 +72,22 @@ def moved(trails: Iterable[Trail], *moves: Move) -> list[Trail]:
 class Descent:
     """Follows expressions back to a function's parameters, or to the variable that a loop walks."""
 
-    def __init__(self, project: Project, walked: Node | None = None, depth: int = 0) -> None:
+    def __init__(self, project: Project, walked: Node | None = None, outer: Descent | None = None) -> None:
         self._project = project
         self._walked = walked
-        self._depth = depth
+        self._depth: int = outer._depth + 1 if outer else 0
+        self._steps: Iterator[int] = outer._steps if outer else count()  # Shared with the searches in helpers.
         self._trails: dict[Node, list[Trail]] = {}
 
     def trails(self, node: Node | None) -> list[Trail]:
-        if node is None:
+        if node is None or next(self._steps) > _MOST_STEPS:
             return []
         if node not in self._trails:
             self._trails[node] = []
             is_root = self._walked is not None and self._project.storage.same(node, self._walked)
-            self._trails[node] = (
-                [Trail(self._walked)] if is_root else list(dict.fromkeys(self._follow(node)))[:_MOST_TRAILS]
-            )
+            found = [Trail(self._walked)] if is_root else self._follow(node)
+            short = (each for each in found if len(each.moves) <= _MOST_MOVES)
+            self._trails[node] = list(dict.fromkeys(short))[:_MOST_TRAILS]
         return self._trails[node]
 
     def _each(self, nodes: Iterable[Node | None]) -> list[Trail]:
@@ -289,7 +293,7 @@ class Descent:
         return self._each(use.inputs if use.op in (Op.CONCAT, Op.CHAIN, Op.ZIP, Op.MIN, Op.MAX) else [use.subject])
 
     def _through(self, call: Call | Name, callee: Function) -> list[Trail]:
-        inner = Descent(self._project, depth=self._depth + 1)
+        inner = Descent(self._project, outer=self)
         results = [*results_of(callee), *(each.value for each in yields_of(callee))]
         trails = [trail for each in results for trail in inner.trails(each)]
         name = Move("field", call, callee.name)

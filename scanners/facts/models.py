@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 _PRISMA_MODEL = re.compile(r"^model (\w+) \{([^}]*)", re.M)
 _PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\])?", re.M)
+# The name of a relation's other side, which is often that of the own table.
+_OTHER_SIDE = re.compile(r"""(backref|back_populates|related_name)\s*[=(]\s*['"]\w+""")
 _ON_CREATE = r"(?i)create|insert|save|clean|valid"
 _MOST_FILES = 40
 _ID_ENDING = re.compile(r"(_id|Id|ID)$")
@@ -195,7 +197,8 @@ class Models:
             return True
         table = next((each.value for each in owner.members if each.name == "__tablename__"), None)
         names = [owner.name, "'self'", '"self"', *([str(table.value)] if isinstance(table, Constant) else [])]
-        return re.search(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", member.text) is not None
+        target = _OTHER_SIDE.sub("", member.text).removeprefix(member.name)
+        return re.search(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", target) is not None
 
     def _relations(self, field: str, lane: Lane, or_reverse: bool = False) -> list[Member]:
         """The relation fields with this name; with `or_reverse`, also those that give their other side this name."""

@@ -13,7 +13,7 @@ from scanners.facts.guards import Guard, loop_guards
 from scanners.facts.patterns import matches
 from scanners.facts.recursion_guards import RecursionGuards
 from scanners.facts.storage import OWN, Write
-from scanners.lanes.binding import bound_names
+from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Name, Node, Parameter
 
@@ -169,14 +169,15 @@ class Traversals:
     def _chain(self, loop: Loop) -> Traversal | None:
         """`while node.parent: node = node.parent`"""
         own = (each for each in loop.find(Assign) if next(loops_around(each), None) is loop and not each.op)
+        searches: dict[Variable, tuple[Name, Descent]] = {}  # One for each variable, however often it is set.
         for assign in own:
             target = assign.target
             if not isinstance(target, Name) or target.variable is None:
                 continue
             if all(loop.body.holds(each.node) for each in target.variable.definitions):
                 continue
-            descent = Descent(self._project, target)
-            trails = [each for each in descent.trails(assign.value) if each.root is target]
+            walked, descent = searches.setdefault(target.variable, (target, Descent(self._project, target)))
+            trails = [each for each in descent.trails(assign.value) if each.root is walked]
             is_paging = any(
                 move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
             )

@@ -81,7 +81,9 @@ def compresses_path(walk: Traversal, project: Project) -> bool:
 
 def shape_check(walk: Traversal) -> Node | None:
     """A test by which the function that holds the walk refuses what is not a tree."""
-    tests = (each for each in walk.function.unit.body.find(If) if always_exits(each.then))
+    holders = (each for each in (walk.function, *walk.function.ancestors()) if isinstance(each, Function))
+    nodes = (node for each in holders if walk.function.unit.holds(each) for node in own_nodes(each))
+    tests = (each for each in nodes if isinstance(each, If) and always_exits(each.then))
     return next((each.test for each in tests if matches(_SHAPE_TEST, each.test.text)), None)
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scanners.engine import analysis
 from scanners.lanes import SQL, lane_name
 from tests.snippets import report_of
 
@@ -130,3 +131,22 @@ def test_mangled_source_never_breaks_a_scan(sample, extension, cuts):
     report = report_of({f"a.{extension}": opening + sample}, assume_reachable=True)
     assert not [each for each in report.unread if "internal error" in each.reason]
     assert all(1 <= row.line <= sample.count("\n") + 1 for row in report.rows)
+
+
+def test_a_function_that_takes_too_long_costs_only_itself(monkeypatch):
+    def endless(unit, project):
+        while unit.name == "stuck":
+            pass
+        return ()
+
+    monkeypatch.setattr(analysis, "_SECONDS_PER_FUNCTION", 1)
+    monkeypatch.setitem(analysis.RULES, "RC-4", endless)
+    report = report_of({"a.py": "def stuck(xs):\n    for x in xs: pass\n", "b.py": SOURCE})
+    assert [(each.path, each.reason) for each in report.unread] == [("a.py", "`stuck` took too long to analyse")]
+    assert [row.path for row in report.shown] == ["b.py"]
+
+
+def test_names_that_are_each_made_from_all_the_others():
+    helpers = "".join(f"function h{n}(a) {{ return h{n + 1}(h{n + 1}(a.x) || h{n + 1}(a.y)); }}\n" for n in range(8))
+    steps = "".join(f"if (c{n}) a = h0(b).p{n} || h0(a); else b = h0(a)[b];\n" for n in range(150))
+    assert not report_of({"a.js": f"{helpers}function walk(a, b) {{ while (a) {{ {steps} }} }}"}).unread

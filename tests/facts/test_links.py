@@ -255,3 +255,21 @@ def test_levels_by_query_and_guards_that_cannot_stop_the_walk():
         deepest(req.body.needs, start, 0);
     """
     typescript_route(body, f"{helpers}\n{MOVE}")
+
+
+def test_a_backref_named_like_the_own_table_is_no_link_to_it():
+    source = """
+        class Snippet(db.Model):
+            __tablename__ = "snippets"
+            user = db.relationship(User, backref="snippets")
+
+            def to_dict(self):
+                return {"user": self.user.to_dict()}
+
+        @app.post("/snippets")
+        def move():
+            snippet = Snippet.query.first()
+            snippet.user = request.json["user"]
+            return snippet.to_dict()
+    """
+    assert not assert_marks({"app.py": source}).rows
