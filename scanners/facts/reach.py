@@ -74,7 +74,7 @@ class Reachability:
             if entry is None and self._is_unnamed(function) and self._is_in_string(function, stem):
                 entry = Entry(function, "job", f"job `{function.name}`")
             if entry is not None:
-                yield Reach(entry, hops, guessed)
+                yield Reach(entries.mounted(entry), hops, guessed)
                 allowed = min(allowed, looked_at + (_WORTH_A_GRAVER_ENTRY if entry.side != "library" or guessed else 0))
                 continue
             for caller, site, is_guess in self._users(function):

@@ -171,6 +171,7 @@ class Frameworks:
 
     entries: Sequence[EntryRule] = ()
     application: str = ""  # Source text that only an application has: a route, a job, a mounted page.
+    mounts: frozenset[str] = frozenset()  # Methods that put one router into another.
     authenticated: str = ""  # Text on an entry, its class or its registration.
     admin: str = ""
     anonymous: str = ""

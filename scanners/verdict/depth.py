@@ -125,6 +125,7 @@ def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
             return judgement.close("hardening", "data sets the depth, but an overflow fails only this request")
         if reach is None and not (source.stored or walk.is_queried):
             judgement.doubts.append("that it walks stored rows")
+        judgement.is_grave = lane.overflow_is_fatal
         judgement.summary = f"stored rows set the depth, with no cap{f' ({key.path}:{key.line})' if key else ''}"
         return judgement
     has_named_nodes = not walk.is_generic or (walk.subject is not None and project.types.stated(walk.subject).cls)

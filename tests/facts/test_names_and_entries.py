@@ -390,3 +390,36 @@ def test_a_job_in_a_dispatch_table_but_no_shell_command():
     """
         }
     )
+
+
+@pytest.mark.parametrize(
+    ("mounting", "entry", "severity"),
+    [
+        ("app.use('/staff', requireAdmin, authRoutes);", "`GET /staff/x` (admin)", "low"),
+        ("app.use('/auth', authRoutes);", "`GET /auth/x` (no login seen)", "high"),
+        (
+            "const api = Router(); api.use('/a', authRoutes); app.use('/v1', requireLogin, api);",
+            "`GET /v1/a/x` (authenticated)",
+            "high",
+        ),
+        (
+            "app.use('/staff', requireAdmin, authRoutes); app.use('/open', authRoutes);",
+            "`GET /x` (no login seen)",
+            "high",
+        ),
+    ],
+)
+def test_a_router_takes_the_path_and_the_guards_of_the_place_that_mounts_it(mounting, entry, severity):
+    routes = f"const router = Router();\nrouter.get('/x', async () => {{ {SCRIPT_WORK} }});\nexport default router;"
+    (row,) = report_of({"routes.ts": routes, "app.ts": f"import authRoutes from './routes';\n{mounting}"}).shown
+    assert (row.entry, row.severity) == (entry, severity)
+
+
+def test_an_included_router_takes_its_prefix_and_dependencies():
+    files = {
+        "shop/orders.py": f"router = APIRouter(prefix='/orders')\n@router.get('/all')\ndef f(): {PYTHON_WORK}",
+        "shop/main.py": "from shop import orders\napp = FastAPI()\n"
+        "app.include_router(orders.router, prefix='/v1', dependencies=[Depends(require_admin)])",
+    }
+    (row,) = report_of(files).shown
+    assert (row.entry, row.severity) == ("`GET /v1/orders/all` (admin)", "low")

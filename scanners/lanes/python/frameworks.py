@@ -60,6 +60,7 @@ FRAMEWORKS = Frameworks(
         EntryRule("job", "job", registrar=r"^arq\.(\w+\.)?(cron|func)$"),
     ),
     application=rf"\n *@\w+\.({_VERBS}|route|task)\(|\n@(shared_task|\w+\.task)\b|\nurlpatterns *\+?=|\.add_routes\(",
+    mounts=words("include_router register_blueprint mount"),
     authenticated=r"(?i)login_?required|permission_?required|IsAuthenticated|jwt|auth\w*_required|require\w*_(auth|log)"
     r"|current_(active_)?user|OAuth2|HTTPBearer|APIKeyHeader|Security\(|PermissionRequired|authed|\bauth\w*[(=)]",
     admin=r"staff_member_required|IsAdminUser|ModelAdmin|admin_required|admins?_only|require_admin|superuser|(get|current)_admin",

@@ -39,6 +39,7 @@ _ASSERTIONS = ("assert", "ensure")
 _ARITHMETIC = re.compile(r"(?:saturating|checked|wrapping)_(add|sub|mul|div)")
 _SIGNS = {"add": "+", "sub": "-", "mul": "*", "div": "/"}
 _ON_OPTIONS = ("map", "and_then", "is_some_and", "is_ok_and", "is_none_or", "map_or")
+_FUTURES = ("async_block", "call_expression")
 _RUNNERS = ("run", "interact", "transaction", "block", "spawn_blocking", "block_in_place")
 _STREAMS = {name for name, api in METHODS.items() if not isinstance(api, tuple) and api.returns is Kind.STREAM}
 _CONSUMED = re.compile(
@@ -66,7 +67,7 @@ class Calls(Control):
         if self.text(function).rpartition("::")[2] in _RUNNERS and (body := self._run_at_once(given)):
             return body
         args = self.each(given)
-        if self.text(function).endswith("spawn") and len(given) == 1 and given[0].type == "async_block":
+        if self.text(function).endswith("spawn") and len(given) == 1 and given[0].type in _FUTURES:
             details = (), None, args[0]
             args = [self.function(given[0], "", lambda: details, is_lambda=True)]
         if len(args) == 1 and _wraps(callee):

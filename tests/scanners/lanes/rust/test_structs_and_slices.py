@@ -40,3 +40,25 @@ def test_the_rest_after_a_split_is_solved_again_for_each_split():
         }
     """
     assert_marks({"src/main.rs": source})
+
+
+def test_a_spawned_call_is_a_job_whose_overflow_ends_the_process():
+    source = """
+        async fn sweep(pool: PgPool) {
+            let rows: Vec<(i64, i64)> = sqlx::query_as("SELECT id, parent_id FROM albums").fetch_all(&pool).await;
+            let mut children: HashMap<i64, Vec<i64>> = HashMap::new();
+            for (id, parent) in rows { children.entry(parent).or_default().push(id); }
+            count(0, &children);
+        }
+
+        fn count(album: i64, children: &HashMap<i64, Vec<i64>>) -> usize {
+            children[&album].iter().map(|&child| 1 + count(child, children)).sum() // want RC-1 high
+        }
+
+        #[tokio::main]
+        async fn main() {
+            tokio::spawn(sweep(connect().await));
+            HttpServer::new(|| App::new()).run().await
+        }
+    """
+    assert_marks({"src/main.rs": source}, classes=frozenset({"RC-1"}))
