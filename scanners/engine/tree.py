@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Sequence
-from functools import partial
 
 from scanners.engine.analysis import Outcome, analyse_file, tuned_runtime
 from scanners.engine.reporting import report_of
@@ -16,6 +15,7 @@ from scanners.snapshot import Snapshot
 
 _LEAST_FILES_PER_PROCESS = 50
 _MOST_LOWERED_BYTES = 8_000_000  # Trees and facts take 40 to 70 times their source.
+_MOST_REPARSING = 3  # Bytes lowered for each byte analysed.
 
 
 def scan_tree(snapshot: Snapshot, options: Options, progress: Progress | None) -> Report:
@@ -38,13 +38,25 @@ def _analysed(paths: Sequence[str], project: Project, progress: Progress | None)
     if processes:
         project.index_words()  # Once, before the workers would each need it.
     outcome = Outcome()
-    for each in map_shared(partial(_within_memory, project=project), paths, processes, tell):
+    for each in map_shared(_WithinMemory(project), paths, processes, tell):
         outcome.add(each)
     return outcome
 
 
-def _within_memory(path: str, project: Project) -> Outcome:
-    if project.lowered_bytes > _MOST_LOWERED_BYTES:
-        project.forget_trees()
-        gc.collect()
-    return analyse_file(path, project)
+class _WithinMemory:
+    """Analyses file after file, and drops the trees from time to time."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._done = 0  # The bytes analysed since the last drop.
+
+    def __call__(self, path: str) -> Outcome:
+        lowered = self._project.lowered_bytes
+        # Where every file leads to most others, dropping at once would only have them all parsed again for the next.
+        has_paid_off = self._done * _MOST_REPARSING >= lowered or lowered > _MOST_REPARSING * _MOST_LOWERED_BYTES
+        if lowered > _MOST_LOWERED_BYTES and has_paid_off:
+            self._project.forget_trees()
+            self._done = 0
+            gc.collect()
+        self._done += len(self._project.source(path) or b"")
+        return analyse_file(path, self._project)

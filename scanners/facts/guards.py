@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.calls import own_nodes
 from scanners.facts.flow import conditions, is_tested, loops_around, runner
+from scanners.facts.library import number_in
 from scanners.facts.patterns import chain, matches
 from scanners.facts.storage import Write
 from scanners.lanes.tables import Kind, Op
@@ -164,7 +165,9 @@ class WalkBody:
     def _unread_marks(self) -> Iterator[Guard]:
         asked = {_short_name(each) for each in map(self._asked, self.nodes) if each}
         for name, (mark, *_) in self.marks.items():
-            if matches(GUARD_NAME, name) and name not in asked and not self._is_read_elsewhere(mark):
+            is_count = mark.key is None and number_in(mark.value) is not None
+            is_guard = matches(GUARD_NAME, name) and not is_count
+            if is_guard and name not in asked and not self._is_read_elsewhere(mark):
                 flaw = f"`{mark.target.text}` is filled but never consulted"
                 yield Guard("broken", mark.node, flaw, expects_cycles=True)
 

@@ -27,6 +27,8 @@ from scanners.lanes.tree import (
 
 _CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
 _CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
+_KINSHIP = r"_?[iI]s_?(?i:parent|ancestor|descendant|child|sub(folder|tree)|under|inside|within)\w*\??\("
+_MOVER_NAME = r"(?i)(^|_)move|re_?parent|(set|update|change)_?parent"
 _VALIDATOR_NAME = r"(?i)check|valid|assert|ensure|prevent|clean|save|move|set|update|cycl|circular"
 _UPDATE_FORM = (
     r"(Update|Patch|Edit|Move)\w*(Dto|DTO|Request|Input|In|Schema|Form|Body|Payload|Command)\b|[a-z](Update|Patch)\b"
@@ -70,7 +72,15 @@ def cycle_check(key: str, lane: Lane, project: Project, walker: Function | None 
                 refuses = any(matches(_CYCLE_WORDS, each.text) or matches(_CHECKER_NAME, unit.name) for each in guards)
                 if refuses and (unit is not walker or _guards_a_write(unit, key, project)):
                     return unit
-    return None
+    return next((each for name in _spellings(key) for each in _movers_that_ask(name, lane, project)), None)
+
+
+def _movers_that_ask(name: str, lane: Lane, project: Project) -> Iterator[Function]:
+    """The functions that move a row, after asking how it is related to the place that it goes to."""
+    for module in project.modules_with(name, lane, _KINSHIP):
+        for unit in (each for each in module.units if matches(_MOVER_NAME, each.name) and name in each.text):
+            calls = (each for each in module.nodes_of(unit) if isinstance(each, Call) and len(each.args) > 1)
+            yield from [unit] if any(matches(f"^{_KINSHIP}", f"{each.name}(") for each in calls) else ()
 
 
 def _guards_a_write(check: Function, key: str, project: Project) -> bool:

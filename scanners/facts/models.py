@@ -50,6 +50,7 @@ class SelfKey:
     line: int
     is_kept_acyclic: bool = False  # By a tree library.
     has_many_parents: bool = False
+    is_lazy: bool = True  # Reading the field fetches the rows. Else it holds only what a query included: a tree.
 
 
 def stem(key: str) -> str:
@@ -230,7 +231,7 @@ class Models:
                                 field[1],
                                 field[2],
                                 bool(field[3]),
-                                SelfKey("parent" if field[3] else field[1], path, line),
+                                SelfKey("parent" if field[3] else field[1], path, line, is_lazy=False),
                             )
                         )
         return relations

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from scanners.facts.names import holder_of
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, in_text, matches
 from scanners.facts.provenance import Value
 from scanners.facts.size import SENT, UNKNOWN, Origin, Size
 from scanners.lanes.tables import Kind
@@ -46,6 +46,11 @@ _SET_UP_BY_HAND = re.compile(r"(?i:workflow)|(^|[a-z])(Action|Trigger|Rule)|^(ac
 _HTTP_CALL = r"(?i)(^|\.)(axios|api|http|client)\w*\.(get|post|put|patch|delete)\(\)$"
 _REFERENCE_TABLE = (
     r"(?i)(^|\.)_?(role|permission|currency|currencies|language|locale|country|countries)s?_?(repo\w*|dao|mapper)?\."
+)
+# The related rows of one row, only sorted or loaded in one go.
+_WHOLE_RELATION = (
+    r"^(?!self|this|cls|db|session)([a-z]\w*)\.(?!objects|query)\w+"
+    r"(\.(preload|includes|eager_load|select_related|prefetch_related)\(\))+$"
 )
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
 _HOOK = r"\buse[A-Z]\w*\(\)"
@@ -145,7 +150,8 @@ class Origins:
         if steps:
             return self.part_of_row(node, steps[1:])
         model = self._project.models.queried(node) if isinstance(node, Call) else None
-        is_few = matches(_REFERENCE_TABLE, chain(node))
+        owner = in_text(_WHOLE_RELATION).search(chain(node))
+        is_few = matches(_REFERENCE_TABLE, chain(node)) or (owner is not None and not _TENANT.search(owner[1]))
         return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True, indirect=is_few), model)
 
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:

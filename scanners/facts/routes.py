@@ -18,6 +18,7 @@ Audience = Literal["", "no login seen", "authenticated", "admin"]
 VERB = re.compile(r"(?i)get|post|put|patch|delete")
 _URL_PATH = r"/(?!.*\.html$)"  # A template's name has slashes too.
 _PREFIX_MARK = "Controller|Mapping|Route|Path"
+_PATH_MARKS = ("Path", "Route")  # Where the verb has a mark of its own.
 _PATH_KEYWORDS = ("path", "value", "rule")
 _DEEPEST_MOUNT = 3
 
@@ -35,7 +36,8 @@ class Routes:
         marks = [each for each in function.decorators if rule.decorator and matches(rule.decorator, chain(each))]
         call = registration or (marks[0] if marks and isinstance(marks[0], Call) else None)
         verb = VERB.match(call.name) if call and rule.side == "request" else None
-        path = self._path(call) if call and rule.side == "request" else None
+        beside = (each for each in function.decorators if isinstance(each, Call) and each.name in _PATH_MARKS)
+        path = self._path(next(beside, call)) if call and rule.side == "request" else None
         if call is None or path is None or not (verb or matches(_URL_PATH, path)):
             holders = (
                 each.name if isinstance(each, Pair) else each.target.text
@@ -103,8 +105,10 @@ class Routes:
             return "no login seen"
         if matches(tables.admin, text):
             return "admin"
-        is_guarded = matches(tables.authenticated, text) or self._project.first_match(
-            tables.global_authentication, lane
+        is_guarded = (
+            matches(tables.authenticated, text)
+            or matches(tables.session_checks, function.text)
+            or self._project.first_match(tables.global_authentication, lane)
         )
         return "authenticated" if is_guarded else "no login seen"
 

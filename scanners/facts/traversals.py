@@ -15,7 +15,7 @@ from scanners.facts.recursion_guards import RecursionGuards
 from scanners.facts.storage import OWN, Write
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Member, Name, Node, Parameter
 
 if TYPE_CHECKING:
     from scanners.facts.project import Project
@@ -150,7 +150,7 @@ class Traversals:
         fields = [each for each in moves if each.kind == "field"]
         if kinds & {"lookup", "query"}:
             return "reference"
-        if any(self._project.models.self_key(each.name, each.node.module.lane) for each in fields):
+        if any(map(self._is_relation, fields)):
             return "reference"
         named = (each.name for each in moves if each.kind in ("field", "call"))
         if "ask" in kinds or any(matches(_LINK_NAME, name) for name in named):
@@ -160,6 +160,20 @@ class Traversals:
         if kinds & {"field", "element", "call"}:
             return "owned"
         return "count" if kinds else "none"
+
+    def _is_relation(self, move: Move) -> bool:
+        """Whether the field links stored rows. One of a class that declares no such link is only its namesake."""
+        key = self._project.models.self_key(move.name, move.node.module.lane)
+        if key is None or not key.is_lazy:
+            return False
+        owner = self._project.types.declared(move.node.owner).cls if isinstance(move.node, Field) else None
+        member = self._project.names.member(owner, move.name) if owner and not key.path.endswith(".sql") else None
+        return not isinstance(member, Member) or member.module.path == key.path or self._is_mapped(member)
+
+    def _is_mapped(self, member: Member) -> bool:
+        tables = member.module.lane.frameworks
+        is_marked = matches(tables.to_one, member.text) or matches(tables.to_many, member.text)
+        return is_marked or bool(tables.relations_by_name)
 
     def _walks(self, loop: Loop) -> Iterator[Traversal]:
         if loop.iteration is None:

@@ -171,6 +171,7 @@ class Frameworks:
 
     entries: Sequence[EntryRule] = ()
     application: str = ""  # Source text that only an application has: a route, a job, a mounted page.
+    session_checks: str = ""  # Calls by which a handler asks for the login itself.
     mounts: frozenset[str] = frozenset()  # Methods that put one router into another.
     authenticated: str = ""  # Text on an entry, its class or its registration.
     admin: str = ""
@@ -189,6 +190,7 @@ class Frameworks:
     code_sized: str = ""  # Chains of settings and reflection.
     cursor_inclusive: str = ""  # Option keys and methods that mean >= or <=.
     cursor_strict: str = ""
+    unrun_queries: str = ""  # Types whose callbacks a database runs.
     cursor_options: frozenset[str] = frozenset()  # Option keys that name the first row of the page.
     removals: str = ""  # Chains that delete or change stored rows.
 

@@ -24,7 +24,16 @@ def assess(candidates: Iterable[Candidate], project: Project) -> list[Assessed]:
     groups: dict[object, list[Assessed]] = {}
     for candidate in candidates:
         groups.setdefault(candidate.group or candidate.site, []).append(_assess(candidate, project))
-    return [each for group in groups.values() for each in _one_shown(group)]
+    return _without_echoes([each for group in groups.values() for each in _one_shown(group)])
+
+
+def _without_echoes(results: list[Assessed]) -> list[Assessed]:
+    """`a.indexOf(x) - a.indexOf(y)` is two scans, but a reader needs to hear of it once."""
+    first: dict[object, Assessed] = {}
+    for each in results:
+        row = each.row
+        first.setdefault((row.path, row.line, row.defect, row.status, row.sizes or row.message), each)
+    return list(first.values())
 
 
 def _assess(candidate: Candidate, project: Project) -> Assessed:

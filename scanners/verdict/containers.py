@@ -2,19 +2,23 @@
 
 from scanners.facts.costs import Repeat
 from scanners.facts.operation import SCANNED_KINDS, Operation
+from scanners.facts.patterns import matches
 from scanners.facts.project import Project
 from scanners.facts.size import Origin, Size
 from scanners.facts.types import Type
 from scanners.lanes.tables import RECEIVER, Kind
-from scanners.lanes.tree import Assign, Call, Loop, Name
+from scanners.lanes.tree import Assign, Call, Loop, Name, Node
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement
 
+_LONGEST_QUERY = 12
 _LIST_GROWERS = ("push", "append", "unshift", "extend")
 
 
 def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
     operation, name = repeat.operation, quote(repeat.operation.subject)
+    if any(_is_run_by_database(each, project) for each in (operation.node, *repeat.loops[:1])):
+        return Judgement().close("refuted", "this callback is part of a query, which the database runs (§ 30)")
     found = project.types.of(operation.subject, repeat.frame())
     kind = found.kind
     if kind is Kind.PERSISTENT:
@@ -30,6 +34,22 @@ def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
     if kind is None and found.cls is not None:
         return Judgement().close("hardening", f"{name} is a `{found.cls.name}`, with its own lookup", found.place)
     return None
+
+
+def _is_run_by_database(loop: Node, project: Project) -> bool:
+    """Whether a callback is given to a query that has not run, such as what a repository's `GetAll()` gives."""
+    pattern = loop.module.lane.frameworks.unrun_queries
+    node: Node | None = loop
+    for _ in range(_LONGEST_QUERY if pattern and isinstance(loop, Loop) and loop.iteration else 0):
+        if isinstance(node, Loop):
+            node = node.source if node.iteration and node.iteration.returns in (Kind.STREAM, None) else None
+            continue
+        values = list(project.sizes.origins.literals(node)) if isinstance(node, Name) else []
+        if len(values) != 1 or not isinstance(values[0], Loop):
+            ref = project.types.declared(node).ref if node else None
+            return ref is not None and matches(pattern, ref.name)
+        node = values[0]
+    return False
 
 
 def is_untyped(repeat: Repeat, size: Size, project: Project) -> bool:

@@ -273,3 +273,42 @@ def test_a_backref_named_like_the_own_table_is_no_link_to_it():
             return snippet.to_dict()
     """
     assert not assert_marks({"app.py": source}).rows
+
+
+FOLDERS = """
+model Folder {
+  id       Int      @id
+  parentId Int?
+  parent   Folder?  @relation("tree", fields: [parentId], references: [id])
+  children Folder[] @relation("tree")
+}
+"""
+MOVING = """
+    async function sizeOf(id) {
+      let size = 1;
+      for (const child of await prisma.folder.findMany({ where: { parentId: id } })) size += await sizeOf(child.id); %s
+      return size;
+    }
+    async function moveFolder(id, to) {
+      %s
+      await prisma.folder.update({ where: { id }, data: { parentId: to } });
+    }
+    app.get('/size', async (req, res) => res.json(await sizeOf(req.query.id)));
+    app.post('/move', async (req, res) => res.json(await moveFolder(req.body.id, req.body.to)));
+"""
+
+
+def test_a_move_that_asks_how_the_two_rows_are_related_refuses_a_cycle():
+    assert_marks({"schema.prisma": FOLDERS, "app.js": MOVING % ("// want RC-2", "")})
+    asking = "if (await isParent(id, to)) return left(INVALID);"
+    assert_marks({"schema.prisma": FOLDERS, "app.js": MOVING % ("// want RC-2 hardening", asking)})
+
+
+def test_a_tree_in_memory_only_shares_a_fields_name_with_a_table():
+    printing = """
+        function print(node) { return node.children.map(print).join(','); }
+        let processedCount = 0;
+        function visit(folders) { for (const each of folders) { processedCount++; visit(each.folders); } }
+        app.post('/print', (req, res) => { visit(req.body.folders); res.send(print(parse(req.body.text))); });
+    """
+    assert_marks({"schema.prisma": FOLDERS, "app.js": MOVING % ("// want RC-2", ""), "print.js": printing})

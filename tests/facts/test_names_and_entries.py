@@ -119,6 +119,12 @@ SCRIPT_WORK = "const rows = await prisma.order.findMany(); return rows.filter((r
             "route `handler` (no login seen)",
             "high",
         ),
+        (
+            "app/api/y/route.ts",
+            "\nexport async function GET() { await auth(); WORK }",
+            "route `GET` (authenticated)",
+            "high",
+        ),
         ("app/api/x/route.ts", "\nexport async function GET() { WORK }", "route `GET` (no login seen)", "high"),
         (
             "a.ts",

@@ -242,3 +242,9 @@ def test_a_search_of_the_items_so_far():
             if order.code in [each.code for each in orders[:at]]:  # want CX-1
                 send(order)
     """)
+
+
+def test_two_scans_of_one_list_on_one_line_are_one_row():
+    typescript_route("""
+        orders.map((order) => ids.indexOf(order.buyerId) - ids.indexOf(order.sellerId)); // want CX-1
+    """)

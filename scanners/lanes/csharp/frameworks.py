@@ -86,6 +86,7 @@ FRAMEWORKS = Frameworks(
     r"|\.Content\.ReadFromJsonAsync\(\)$|^Directory\.(Get|Enumerate)\w+\(\)$",
     code_sized=r"^Enum\.Get|^typeof\(\)|\.GetType\(\)|^(Environment|Assembly|AppDomain)\.|(?i:configuration)\.GetSection\("
     r"|(^|\.)_?(?i:options|settings)\.(Current)?Value\b|\.(GetProperties|GetTypes|GetServices)\(\)$",
+    unrun_queries=r"(Queryable|DbSet)$",
     cursor_inclusive=r"^[GL]te$",
     cursor_strict=r"^[GL]t$",
     removals=r"\.(Remove|RemoveRange|SaveChanges|Execute(Delete|Update)?|Delete\w*|Update\w*)(Async)?\(\)$",

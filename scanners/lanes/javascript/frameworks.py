@@ -69,6 +69,7 @@ FRAMEWORKS = Frameworks(
     application=rf"\n *(app|router|server|fastify)\.({_VERBS})\(\s*['\"`]|\n *@(Controller|Cron|Resolver|Processor)\("
     r"|\b(createRoot|hydrateRoot|createApp|ReactDOM\.render|initTRPC\.\w+)\(|new (Vue|Worker|ApolloServer)\("
     r"|\nexport (async function|const) (GET|POST|getServerSideProps)\b|\bNextApiRequest\b|<script setup\b",
+    session_checks=r"await (getServerSession|auth|currentUser|require(User|Auth|Session)\w*)\(",
     mounts=words("use route"),
     authenticated=r"(?i)\bauth\w*\b(?!\.?\w*controller)|UseGuards|require\w*(auth|login|user)|is(Authenticated|LoggedIn)|passport"
     r"|protectedProcedure|verify(Token|Jwt)|ensureLogged|\bjwt",

@@ -231,3 +231,24 @@ def test_a_batch_whose_filter_is_a_lambda():
         });
     """)
     )
+
+
+def test_what_a_repository_gives_as_a_query_is_run_by_the_database():
+    repository = """
+        public class Votes {
+            public IQueryable<Vote> GetAll() => _db.Votes;
+            public List<Vote> Loaded() => _db.Votes.ToList();
+        }
+    """
+    routes = """
+        app.MapPost("/votes", async (List<int> ids, Votes votes) => {
+            var chosen = await votes.GetAll().Where(v => ids.Contains(v.Id)).ToListAsync();
+            var open = votes.GetAll().Where(v => v.IsOpen);
+            var loaded = votes.Loaded();
+            foreach (var id in ids) {
+                var inSql = open.Where(v => v.UserId == id).ToList();
+                var inMemory = loaded.Where(v => v.UserId == id).ToList(); // want CX-5
+            }
+        });
+    """
+    assert_marks(minimal_api(routes, Votes=repository))

@@ -253,3 +253,15 @@ def test_a_comparator_that_searches_a_test_of_values_and_a_filter_in_place():
         }
     """
     assert not assert_marks({"src/main/java/Orders.java": source}).unread
+
+
+def test_a_jax_rs_route_has_its_path_beside_its_verb():
+    source = """
+        @Path("reports")
+        public class Reports {
+            @Path("events")
+            @POST
+            public void events(List<Long> ids) { for (Long id : ids) ids.indexOf(id); } // want CX-1
+        }
+    """
+    assert assert_marks({"src/main/java/Reports.java": source}).shown[0].entry.startswith("`POST /reports/events`")

@@ -31,3 +31,10 @@ def test_a_range_starts_with_its_cursor():
           from = loans.last.due_on
         end
     """)
+
+
+def test_preloading_does_not_make_the_parts_of_one_row_many():
+    job("""
+        ids, letter = User.pluck(:id), Letter.first
+        letter.pages.preload(:blob).reject { |page| ids.include?(page.user_id) } # want CX-1 unconfirmed
+    """)
