@@ -28,12 +28,15 @@ from scanners.lanes.tree import (
 _CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
 _CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
 _KINSHIP = r"_?[iI]s_?(?i:parent|ancestor|descendant|child|sub(folder|tree)|under|inside|within)\w*\??\("
+_ASKS_FOR_CYCLE = r"(?:Cycl|Circular|_cycl|_circular)\w*\??\("
 _MOVER_NAME = r"(?i)(^|_)move|re_?parent|(set|update|change)_?parent"
 _VALIDATOR_NAME = r"(?i)check|valid|assert|ensure|prevent|clean|save|move|set|update|cycl|circular"
 _UPDATE_FORM = (
     r"(Update|Patch|Edit|Move)\w*(Dto|DTO|Request|Input|In|Schema|Form|Body|Payload|Command)\b|[a-z](Update|Patch)\b"
 )
 _NO_UPDATE = r"(?i)create|new|add|list|filter|query|search|response|result|output"
+_UPDATE_NAME = r"(?i)update|patch|edit|move|input|body"
+_CHECKS_INPUT = r"(?i)^(input|body|(safe)?parse\w*|\w*validat\w*)$"
 _EVERY_FIELD = "__all__"
 
 
@@ -59,8 +62,17 @@ def _request_fields(name: str, lane: Lane, project: Project) -> Iterator[Node]:
             _, schema, *outer = [*pair.ancestors(), None]
             holder = next((each for each in outer if not isinstance(each, Call | Field)), None)
             is_schema = isinstance(schema, Call) and schema.name in ("object", "extend")
-            if is_schema and isinstance(holder, Assign) and not matches(_NO_UPDATE, holder.target.text):
+            if is_schema and isinstance(holder, Assign) and _takes_updates(holder.target, project):
                 yield pair
+
+
+def _takes_updates(schema: Node, project: Project) -> bool:
+    """Whether a schema checks what is sent to change a row, and does not only describe the row."""
+    if matches(_NO_UPDATE, schema.text) or not isinstance(schema, Name) or schema.variable is None:
+        return False
+    uses = (each.node for each in project.calls.references(schema.variable))
+    around = (each.name or "" for use in uses for each in list(use.ancestors())[:4] if isinstance(each, Call | Pair))
+    return matches(_UPDATE_NAME, schema.text) or any(matches(_CHECKS_INPUT, each) for each in around)
 
 
 def cycle_check(key: str, lane: Lane, project: Project, walker: Function | None = None) -> Function | None:
@@ -77,10 +89,14 @@ def cycle_check(key: str, lane: Lane, project: Project, walker: Function | None 
 
 def _movers_that_ask(name: str, lane: Lane, project: Project) -> Iterator[Function]:
     """The functions that move a row, after asking how it is related to the place that it goes to."""
-    for module in project.modules_with(name, lane, _KINSHIP):
-        for unit in (each for each in module.units if matches(_MOVER_NAME, each.name) and name in each.text):
-            calls = (each for each in module.nodes_of(unit) if isinstance(each, Call) and len(each.args) > 1)
-            yield from [unit] if any(matches(f"^{_KINSHIP}", f"{each.name}(") for each in calls) else ()
+    for module in project.modules_with(name, lane, f"{_KINSHIP}|{_ASKS_FOR_CYCLE}"):
+        for unit in (each for each in module.units if name in each.text):
+            nodes = module.nodes_of(unit)
+            asked = [f"{each.name}(" for each in nodes if isinstance(each, Call) and len(each.args) > 1]
+            is_kin_asked = matches(_MOVER_NAME, unit.name) and any(matches(f"^{_KINSHIP}", each) for each in asked)
+            is_cycle_asked = any(matches(_ASKS_FOR_CYCLE, each) for each in asked)
+            if is_kin_asked or (is_cycle_asked and any(_sets(each, name) for each in nodes)):
+                yield unit
 
 
 def _guards_a_write(check: Function, key: str, project: Project) -> bool:

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _SQL_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d+|[$?:@%{])", re.I)
 _IN = re.compile(r"\bin\b")
 _TENANT = re.compile(
-    r"(?i)org|team|tenant|workspace|account|store|shop|company|project|site|user|customer|(?<![a-z])group|school"
+    r"(?i)org|team|tenant|workspace|account|store|shop(?!ping)|company|project|site|user|customer|(?<![a-z])group|school"
 )
 # Even a tenant has few of these.
 _TRAITS = re.compile(

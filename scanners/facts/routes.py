@@ -35,20 +35,27 @@ class Routes:
     def label(self, rule: EntryRule, function: Function, registration: Call | None, mounts: Sequence[Mount]) -> str:
         marks = [each for each in function.decorators if rule.decorator and matches(rule.decorator, chain(each))]
         call = registration or (marks[0] if marks and isinstance(marks[0], Call) else None)
-        verb = VERB.match(call.name) if call and rule.side == "request" else None
+        verb = VERB.match(call.name.removeprefix("Http")) if call and rule.side == "request" else None
         beside = (each for each in function.decorators if isinstance(each, Call) and each.name in _PATH_MARKS)
         path = self._path(next(beside, call)) if call and rule.side == "request" else None
-        if call is None or path is None or not (verb or matches(_URL_PATH, path)):
-            holders = (
-                each.name if isinstance(each, Pair) else each.target.text
-                for each in function.ancestors()
-                if isinstance(each, Pair | Assign)
-            )
-            name = function.qualified_name or next(holders, None) or function.home.path.rpartition("/")[2]
-            return f"{rule.label} `{name}`"
-        paths = (*map(self._mounted_at, reversed(mounts)), self._prefix(function, call), path)
-        parts = [part.strip("/") for part in paths if part.strip("/")]
-        return f"`{verb[0].upper() + ' ' if verb else ''}/{'/'.join(parts)}`"
+        is_route = call is not None and path is not None and bool(verb or matches(_URL_PATH, path))
+        whole = self._whole_path(function, call, path, mounts) if call and path is not None and is_route else ""
+        if whole or (is_route and not function.name):  # A bare "/" mostly lacks a prefix that was not found.
+            return f"`{verb[0].upper() + ' ' if verb else ''}/{whole}`"
+        holders = (
+            each.name if isinstance(each, Pair) else each.target.text
+            for each in function.ancestors()
+            if isinstance(each, Pair | Assign)
+        )
+        name = function.qualified_name or next(holders, None) or function.home.path.rpartition("/")[2]
+        return f"{rule.label} `{name}`"
+
+    def _whole_path(self, function: Function, route: Call, path: str, mounts: Sequence[Mount]) -> str:
+        is_absolute = route.name.startswith("Http") and path.startswith(("/", "~/"))  # In ASP.NET.
+        prefixes = () if is_absolute else (*map(self._mounted_at, reversed(mounts)), self._prefix(function, route))
+        whole = "/".join(filter(None, (each.strip("~/") for each in (*prefixes, path))))
+        controller = function.owner.name.removesuffix("Controller") if function.owner else ""
+        return whole.replace("[controller]", controller).replace("[action]", function.name)
 
     def _path(self, route: Call) -> str | None:
         """The path that a route is given: "" if it is given none, and None if it is computed."""

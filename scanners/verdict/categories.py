@@ -11,8 +11,8 @@ _CATEGORY = (
     r"(?i)(status|state|type|kind|category|locale|language|currency|country|region|priority|severity|year|weekday)\W*$"
 )
 _REFERENCE_DATA = (
-    r"(^\$?[rR]ole|(^|_|\$)(?i:currenc(y|ie)|language|locale|countr(y|ie)|time_?zone|config|setting|status(e)?|year)"
-    r"|AuthSource|[a-z](Currenc(y|ie)|Language|Locale|Countr(y|ie)|Time[zZ]one|Config|Setting|Year|Field))s?$"
+    r"(^\$?[rR]ole|(^|_|\$)(?i:currenc(y|ie)|language|locale|countr(y|ie)|time_?zone|config|setting|status(e)?|year|column|assignee|menu)"
+    r"|AuthSource|[a-z](Currenc(y|ie)|Language|Locale|Countr(y|ie)|Time[zZ]one|Config|Setting|Year|Field|Column|Statuse|Menu))s?$"
 )
 _STORE = r"(\w+?)(Repository|Dao|Service)\.\w+$"
 

@@ -35,6 +35,8 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
     if closed := closed_by_kind(repeat, project) or _closed_by_subject(repeat, project):
         return closed
     judgement, subject = Judgement(), repeat.operation.subject
+    if project.library.does(repeat.operation.node, Op.AGGREGATE) and project.library.does(subject, Op.SPLIT):
+        return judgement.close("hardening", "splitting and joining one text only swaps its separator")
     if is_keyed_by_enum(repeat, project):
         return judgement.close("hardening", f"{quote(subject)} is searched by an enum, which has few values")
     if repeat.operation.shape != "bucket" and has_few_entries(project.costs.viewed(subject), project):

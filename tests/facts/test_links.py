@@ -41,7 +41,7 @@ def test_a_schema_lets_a_link_be_written_unless_it_only_creates():
         let part = await prisma.part.findUnique({ where: { id: req.params.id } });
         while (part.baseId) part = await prisma.part.findUnique({ where: { id: part.baseId } }); // want RC-2 %s
     """
-    typescript_route(walk % "finding", "const partSchema = z.object({ baseId: z.number() });")
+    typescript_route(walk % "finding", "const partPatch = z.object({ baseId: z.number() });")
     typescript_route(walk % "unconfirmed", "const createPart = z.object({ baseId: z.number() });")
 
 
@@ -312,3 +312,23 @@ def test_a_tree_in_memory_only_shares_a_fields_name_with_a_table():
         app.post('/print', (req, res) => { visit(req.body.folders); res.send(print(parse(req.body.text))); });
     """
     assert_marks({"schema.prisma": FOLDERS, "app.js": MOVING % ("// want RC-2", ""), "print.js": printing})
+
+
+def test_an_update_that_asks_for_a_cycle_first():
+    asking = "if (await wouldBeCircular(id, to)) return null;"
+    source = (MOVING % ("// want RC-2 hardening", asking)).replace("moveFolder", "save")
+    assert_marks({"schema.prisma": FOLDERS, "app.js": source})
+
+
+def test_a_schema_that_only_describes_a_row_writes_nothing():
+    source = """
+        const folderSchema = z.object({ parentId: z.number() });
+        async function sizeOf(id) {
+          const children = await prisma.folder.findMany({ where: { parentId: id } });
+          for (const child of children) await sizeOf(child.id); // want RC-2 %s
+        }
+        app.get('/size', async (req, res) => res.json(await sizeOf(req.query.id)));
+        app.put('/folder', async (req, res) => store(%s));
+    """
+    assert_marks({"schema.prisma": FOLDERS, "app.js": source % ("unconfirmed", "req.body.title")})
+    assert_marks({"schema.prisma": FOLDERS, "app.js": source % ("finding", "folderSchema.parse(req.body)")})

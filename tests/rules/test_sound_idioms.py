@@ -210,3 +210,9 @@ def test_a_reply_that_is_named_like_a_request():
           orders.filter((order) => req.data.includes(order.id));
         }
     """)
+
+
+def test_swapping_the_separator_of_one_name():
+    typescript_route("""
+        for (const order of orders) res.write(req.body.folder.split(',').join('/') + order.id);
+    """)

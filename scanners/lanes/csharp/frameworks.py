@@ -70,7 +70,8 @@ FRAMEWORKS = Frameworks(
     global_authentication=r"\bFallbackPolicy *=|new AuthorizeFilter\(|MapControllers\(\)\s*\.RequireAuthorization\(",
     body_limit=r"(?:MaxRequestBodySize *=|RequestSizeLimit\() *(\d[\d *_]*)",
     default_body_limit=r"Microsoft\.NET\.Sdk\.Web",
-    queries=rf"{DATABASE_SET}{_STEPS}$|\.(Set|FromSql\w*|AsNoTracking|AsQueryable)\(\){_STEPS}$"
+    queries=rf"{DATABASE_SET}{_STEPS}$|(?i:db|database|context|ctx)\.Set\(\){_STEPS}$"
+    rf"|\.(FromSql\w*|AsNoTracking|AsQueryable)\(\){_STEPS}$"
     r"|(?i:conn|connection|db)\.(Query|QueryAsync)\(\)$|\.ExecuteReader(Async)?\(\)$"
     r"|(?i:repo|repository)\.(GetAll|List|FindAll)\w*\(\)$|\.To(List|Array|Dictionary|HashSet)Async\(\)$",
     lookups=r"\.((First|Single|Last)(OrDefault)?|Find|Count|Any|Sum|Max|Min)Async\(\)$|\.Query(First|Single)\w*\(\)$"

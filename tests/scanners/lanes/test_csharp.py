@@ -252,3 +252,28 @@ def test_what_a_repository_gives_as_a_query_is_run_by_the_database():
         });
     """
     assert_marks(minimal_api(routes, Votes=repository))
+
+
+def test_only_a_databases_set_is_a_query():
+    routes = """
+        app.MapPost("/wake", (List<int> ids, ShopDb db) => {
+            foreach (var id in ids) signal.Set();
+            foreach (var id in ids) db.Set<Order>().Where(o => o.Id == id).ToList();
+        });
+    """
+    (note,) = assert_marks(minimal_api(routes)).notes
+    assert note.endswith("not graded: Program.cs:4")
+
+
+def test_a_route_fills_in_its_controller_unless_its_path_is_absolute():
+    source = """
+        [ApiController, Route("api/[controller]")]
+        public class OrdersController : ControllerBase {
+            [HttpPost("ship")]
+            public int Ship([FromBody] List<int> ids) => ids.Count(id => ids.IndexOf(id) > 0); // want CX-1
+            [HttpPut("/legacy/pack")]
+            public int Pack([FromBody] List<int> ids) => ids.Count(id => ids.IndexOf(id) > 0); // want CX-1
+        }
+    """
+    entries = [row.entry.partition(" (")[0] for row in assert_marks({"OrdersController.cs": source}).shown]
+    assert entries == ["`POST /api/Orders/ship`", "`PUT /legacy/pack`"]
