@@ -157,9 +157,10 @@ class Cycles:
         if declared or declared.ref:
             return False
         if isinstance(receiver, Field):
-            return isinstance(receiver.owner, This) and (
-                receiver.name == "parent" or self._project.models.self_key(receiver.name, method.home.lane) is not None
-            )
+            key = self._project.models.self_key(receiver.name, method.home.lane)
+            family = self._project.names.lineage(method.owner) if method.owner else ()
+            is_own_key = key is not None and any(each.home.path == key.path for each in family)
+            return isinstance(receiver.owner, This) and (receiver.name == "parent" or is_own_key)
         definitions = self._project.flow.reaching(receiver) if isinstance(receiver, Name) else ()
         sources = (getattr(each.node, "source", None) for each in definitions if each.source == "element")
         return any(

@@ -25,6 +25,7 @@ from scanners.lanes.tree import (
     Member,
     Name,
     Node,
+    Pair,
     This,
 )
 
@@ -34,8 +35,8 @@ if TYPE_CHECKING:
 
 _PRISMA_MODEL = re.compile(r"^model (\w+) \{([^}]*)", re.M)
 _PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\])?", re.M)
-# The name of a relation's other side, which is often that of the own table.
-_OTHER_SIDE = re.compile(r"""(backref|back_populates|related_name)\s*[=(]\s*['"]\w+""")
+# A relation's options that name its own model or table, whatever it refers to.
+_NOT_THE_TARGET = r"^(backref|back_populates|related_name|(primary|secondary)join|order_by|foreign_keys|help_text)$"
 _ON_CREATE = r"(?i)create|insert|save|clean|valid"
 _MOST_FILES = 40
 _ID_ENDING = re.compile(r"(_id|Id|ID)$")
@@ -198,7 +199,9 @@ class Models:
             return True
         table = next((each.value for each in owner.members if each.name == "__tablename__"), None)
         names = [owner.name, "'self'", '"self"', *([str(table.value)] if isinstance(table, Constant) else [])]
-        target = _OTHER_SIDE.sub("", member.text).removeprefix(member.name)
+        target = member.text.removeprefix(member.name)
+        for option in (each for each in member.find(Pair) if matches(_NOT_THE_TARGET, each.name or "")):
+            target = target.replace(option.text, "")
         return re.search(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", target) is not None
 
     def _relations(self, field: str, lane: Lane, or_reverse: bool = False) -> list[Member]:

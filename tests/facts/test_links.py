@@ -261,7 +261,7 @@ def test_a_backref_named_like_the_own_table_is_no_link_to_it():
     source = """
         class Snippet(db.Model):
             __tablename__ = "snippets"
-            user = db.relationship(User, backref="snippets")
+            user = db.relationship(User, backref="snippets", primaryjoin="User.id == Snippet.user_id")
 
             def to_dict(self):
                 return {"user": self.user.to_dict()}
