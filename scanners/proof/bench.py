@@ -9,7 +9,7 @@ from scanners.lanes.tree import Call, Function
 from scanners.model import Span
 from scanners.proof.cut import Cut, Scope, cut_out, span_of
 from scanners.proof.instrument import Marks
-from scanners.proof.oracle import Evidence, Oracle
+from scanners.proof.oracle import Evidence, Oracle, costly_part
 from scanners.proof.program import results_of, write_program
 from scanners.proof.runner import Runner
 from scanners.proof.sandbox import Budget
@@ -38,7 +38,8 @@ class Bench:
         marks, results = Marks(watched, oracle.watch, (), None), results_of(cut)
         if site.defect.startswith("CX"):
             subject = site.target.subject if site.defect != "CX-6" else None
-            marks = Marks(watched, oracle.watch, (site.target.operation, *_called_helpers(site, cut)), subject)
+            costly = site.target.operation if costly_part(site) is site.operation else span_of(costly_part(site))
+            marks = Marks(watched, oracle.watch, (costly, *_called_helpers(site, cut)), subject)
         elif site.defect == "RC-3" and site.function:
             calls = (each for each in site.function.find(Call) if each.name == site.function.name)
             marks = replace(marks, siblings=tuple(span_of(each) for each in calls if each is not site.operation))

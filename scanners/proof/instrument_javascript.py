@@ -81,7 +81,7 @@ class JavaScriptInstrumenter(Instrumenter):
 
     def _observed(self, node: Syntax, role: str, parent: Syntax, text: str) -> str:
         operator = self.source(parent.child_by_field_name("operator"))
-        if role == "condition" and parent.type != "for_statement":
+        if role == "condition" and node.type != "empty_statement":
             return f"({self.branch(node, text)})"
         if (
             role == "left" and operator in ("&&", "||", "??") and parent.type == "binary_expression"

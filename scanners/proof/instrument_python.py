@@ -48,6 +48,8 @@ class PythonInstrumenter(Instrumenter):
             return "global"
         if not node.is_named or not self.is_metered(node):
             return text
+        if kind == "list_comprehension" and self.marks.watch == "generated":
+            return self.call("generated", text, "True, ")
         if kind == "binary_operator" and self.source(node.child_by_field_name("operator")) in ("+", "|", "-"):
             return self.call("copied", text)
         return self.call("copied", text) if self._is_slice(node) and self.is_value(node, role) else text
@@ -85,6 +87,8 @@ class PythonInstrumenter(Instrumenter):
             return self.call("costed", text)
         if parent.type == "lambda" and role == "body":
             return self.call("step", text)
+        if self.marks.watch == "generated" and role == "value" and self._is_slice(parent):
+            return self.call("generated", text, "True, ")  # A helper may apply the cap itself, too late.
         if parent.type in ("list_splat", "dictionary_splat"):
             return self.call("copied", text)
         if parent.type == "comparison_operator" and node.prev_sibling and node.prev_sibling.type in ("in", "not in"):

@@ -1,13 +1,17 @@
 """What every oracle does: it knows which input shows its class of defect, and what to say about the counts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from scanners.fixes.site import Site
+from scanners.lanes.tree import Node
 from scanners.model import Run
 from scanners.proof.instrument import Watch
 from scanners.proof.runner import Reply, Runner, Trial
 from scanners.proof.shapes import Choice, Shapes
+
+PROBED_ROUNDS = 150  # A loop that is still going after this many is worth a longer run.
 
 
 class NotApplicable(Exception):
@@ -59,9 +63,19 @@ class Oracle:
         return None
 
 
+def costly_part(site: Site) -> Node:
+    """The operation; or for a built-in that is passed by name, as in `reduce(add, lists)`, the call that applies it."""
+    is_passed = site.target.shape == "fold" and re.fullmatch(r"[\w.]+", site.operation.text)
+    return site.loop if site.loop and is_passed and site.loop.holds(site.operation) else site.operation
+
+
 def ratio(runs: Sequence[Run]) -> float:
     return runs[-1].count / max(1, runs[-2].count)
 
 
 def times(runs: Sequence[Run]) -> str:
     return f"{ratio(runs):.1f}×"
+
+
+def listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from scanners.fixes.site import Site
 from scanners.lanes.tree import Function, Loop, Name, Parameter
 from scanners.model import Run
-from scanners.proof.oracle import Evidence, NotApplicable, NotShown, Oracle, ratio, times
+from scanners.proof.oracle import Evidence, NotApplicable, NotShown, Oracle, costly_part, ratio, times
 from scanners.proof.runner import LARGE_FUEL, SMALL_FUEL, Reply, Runner, Trial
 from scanners.proof.search import choices_for
 
@@ -32,7 +32,7 @@ class Growth(Oracle):
         self.starts = [Trial(_SMALL, links=links) for links in layouts]
         # `sum(lists, [])` and its kin run once, and loop inside.
         self._runs_once = site.target.shape in ("sum", "pairwise") or bool(
-            site.loop and site.operation.holds(site.loop)
+            site.loop and costly_part(site).holds(site.loop)
         )
 
     def progress(self, trial: Trial, reply: Reply) -> int:
@@ -170,6 +170,10 @@ class Invariant(Oracle):
         size = affordable(*(runner.measure(replace(trial, n=n), LARGE_FUEL // 8) for n in (_SMALL, 4 * _SMALL)))
         trials = [replace(trial, n=n) for n in (size, 4 * size)]
         small, large = (runner.measure(each, LARGE_FUEL) for each in trials)
+        if small.ended and large.failure and size >= _SIZE // 2:  # Compiling a pattern can cost more than its length.
+            size //= 4
+            trials = [replace(trial, n=size), trials[0]]
+            small, large = runner.measure(trials[0], LARGE_FUEL), small
         runs = (Run(size, small.repeats), Run(4 * size, large.repeats))
         if not (large.ended and self.is_promising(trials[1], large) and ratio(runs) >= 3):
             return None

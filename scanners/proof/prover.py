@@ -17,7 +17,8 @@ from scanners.proof.bench import Bench, Demonstration
 from scanners.proof.cut import scopes
 from scanners.proof.oracle import NotApplicable, NotShown, Oracle
 from scanners.proof.oracles_growth import CostPerElement, Generation, Growth, Invariant
-from scanners.proof.oracles_walks import CallGrowth, Cycle, Depth, Progress, StalledCursor
+from scanners.proof.oracles_loops import Progress, Refetch, StalledCursor
+from scanners.proof.oracles_walks import CallGrowth, Cycle, Depth
 from scanners.proof.regression import failing_test
 from scanners.proof.sandbox import Budget, BudgetSpent, Stopped, Unloadable
 from scanners.proof.search import search
@@ -39,6 +40,7 @@ _ORACLES: dict[str, type[Oracle]] = {
     "RC-3": CallGrowth,
     "RC-4": Progress,
     "inclusive-cursor": StalledCursor,
+    "refetch": Refetch,
 }
 _log = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from scanners.proof.shapes import Choice, Shapes, Sighting
 
 SMALL_FUEL = 400_000_000
 LARGE_FUEL = 6_000_000_000
-_PYTHON_PARTS = ("world", "inputs", "meter", "trial")
-_JAVASCRIPT_PARTS = ("world", "inputs", "meter", "library", "trial")
+_PYTHON_PARTS = ("world", "table", "inputs", "meter", "trial")
+_JAVASCRIPT_PARTS = ("world", "table", "inputs", "meter", "library", "trial")
 _FIRST_STEPS = 200  # Branches taken. Probes are slow, and can keep a loop going that real values would end.
 _MOST_LESSONS = 12  # Runs in a row that may each reveal one more level of the input's shape.
 _MOST_SIGHTINGS = 3000
@@ -31,7 +31,7 @@ class Trial:
     links: str = "pairs"  # What a record refers to. Or "tree", "chain", "diamond", "self", "ring", "lasso".
     choices: tuple[Choice, ...] = ()
     seed: int = 0
-    paging: str | None = None  # "inclusive" or "strict": stubs answer as a table read from a cursor.
+    paging: str | None = None  # Stubs answer as a table: from an "inclusive" or "strict" cursor, or rows "pending".
     most_hits: int = 300_000
 
     @property

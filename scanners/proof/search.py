@@ -29,9 +29,11 @@ def search(runner: Runner, oracle: Oracle) -> Evidence:
         tried.add(identity)
         reply = runner.explore(trial)
         outcome = (trial.links, reply.branches, reply.hits, reply.work, reply.error, reply.stopped, len(reply.seen))
-        if outcome in outcomes:
+        # All endless runs look alike, so they are told apart by the input that was changed last.
+        cause = trial.choices[-1].key if reply.stopped == "hits" and trial.choices else ""
+        if (outcome, cause) in outcomes:
             continue
-        outcomes.add(outcome)
+        outcomes.add((outcome, cause))
         best = reply if len(tried) == 1 or reply.hits > best.hits else best
         if oracle.is_promising(trial, reply):
             confirmations += 1

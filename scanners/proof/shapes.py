@@ -16,6 +16,7 @@ Sighting = tuple[str, str, Scalar]
 """A key, a use, and a detail such as the field's name."""
 
 COLLECTIONS = ("list", "set", "dict", "map")
+OUTER_TEXT = "k"  # A text that names no record.
 _MOST_LITERALS = 4
 
 # What calling a method shows. "name/2" is a call with two positional arguments, and "name" is any call.
@@ -25,7 +26,7 @@ _PYTHON_METHODS = spelled(
         "discard union/1 issubset issuperset intersection difference isdisjoint": "set",
         "append/1 extend/1 insert/2 pop/0 pop/1 popleft appendleft sort reverse/0 index/1 remove/1 count/1": "list",
         "lower/0 upper/0 strip lstrip rstrip split rsplit splitlines startswith endswith replace/2 encode partition "
-        "rpartition casefold isdigit isalpha isspace capitalize title/0 zfill removeprefix removesuffix": "text",
+        "rpartition rfind casefold isdigit isalpha isspace capitalize title/0 zfill removeprefix removesuffix": "text",
         "decode/0 hex/0": "bytes",
         "isoformat strftime weekday date/0": "date",
     }
@@ -56,7 +57,7 @@ class Choice:
     """One input made otherwise than its shape says."""
 
     key: str
-    aspect: str  # "constant", "size", "kind" or "stream".
+    aspect: str  # "constant", "size", "kind", "stream", "link" or "later".
     value: Scalar
 
     def applied(self, shape: dict[str, Any]) -> dict[str, Any]:
@@ -105,6 +106,15 @@ class Shapes:
     def kind(self, key: str) -> str:
         kind: str = self._shapes.get(key, {"kind": "unknown"})["kind"]
         return kind
+
+    def answers(self) -> set[str]:
+        """The keys of what stubs return, and of everything in that."""
+        found = [key for key in self._shapes if key.endswith("()")]
+        for key in found:
+            names = (name for use in ("field", "entry") for name in self.uses[key].get(use, ()) if name)
+            parts = (f"{key}[]", *(f".{name}" for name in names))
+            found += [each for each in dict.fromkeys(parts) if each in self._shapes and each not in found]
+        return set(found)
 
     def choices(self, key: str, walking: bool) -> Iterator[Choice]:
         """The other ways to make an input that could change the path the code takes."""

@@ -148,6 +148,15 @@ function indexAmong(values, depth) {
   return byNumber;
 }
 
+// Every record that a value, or anything in it, came from.
+function rowsIn(value, depth) {
+  if (typeof value === 'function') return [indexOf(value, 0)];
+  const isGroup = Array.isArray(value) || value instanceof Set;
+  if (!isGroup && (!isLiteralObject(value) || value instanceof Date)) return [indexOf(value, 0)];
+  const parts = isGroup ? [...value] : Reflect.ownKeys(value).map((name) => value[name]);
+  return depth ? parts.flatMap((each) => rowsIn(each, depth - 1)) : [];
+}
+
 function field(owner, index, name, key = '.' + name) {
   const shape = shapeOf(key);
   const leadsOn = shape.kind === 'record' ? shape.nullable || owner === key : LEAVES[shape.kind];
@@ -172,7 +181,10 @@ function call(tag, given) {
   if (world.compare) world.stubLog.push([key, tag.index, given]);
   const limit = LIMIT_NAMES[name] ? given[0] : limitIn(given[0]) ?? limitIn(given[1]) ?? limitIn(given[2]);
   if (Number.isInteger(limit)) world.limit = limit;
-  const index = LIMIT_NAMES[name] ? tag.index : indexAmong(given, 4) ?? tag.index;
+  const isQuery = world.paging && isStatement(given[0]);
+  if (isQuery) prepareQuery(given[0], given.slice(1));
+  if (world.paging === 'pending') tableCalled((tag.owner ?? '') + tag.key, given, [tag.index, ...rowsIn(given, 6)]);
+  const index = isQuery ? table.cursor : LIMIT_NAMES[name] ? tag.index : indexAmong(given, 4) ?? tag.index;
   const result = shapeOf(key).stream ? (count <= world.n ? make(key, count - 1) : null) : make(key, index);
   metering = before;
   return result;
@@ -186,6 +198,7 @@ function seeMethod(owner, name, given) {
   const form = typeof first === 'function' && !tags.has(first) ? 'callback' : isLiteralObject(first) ? 'named' : given.length;
   see(owner, 'method', `${name}/${form}`);
   if (/^(startsWith|endsWith|includes)$/.test(name) && isFieldName(first)) see(owner, 'literal', first);
+  if (/^(indexOf|lastIndexOf)$/.test(name) && typeof first === 'string' && /^\W+$/.test(first)) see(owner, 'text');
 }
 
 function make(key, index) {
@@ -197,6 +210,7 @@ function make(key, index) {
   }
   if (kind === 'constant') return shape.value;
   if (kind === 'default') return undefined;
+  if (shape.link && world.walking) index = successors(index ?? 0)[0] ?? world.n;
   if (kind === 'last') return (world.links === 'chain' || world.links === 'diamond') && index >= world.n - 1;
   if (world.walking && shape.nullable && index >= world.n && (kind === 'record' || LEAVES[kind])) return null;
   if (LEAVES[kind]) return leaf(key, shape, index === null && world.walking ? 0 : index);
@@ -226,28 +240,17 @@ const DAY = 86400000;
 function leaf(key, shape, at) {
   const index = at === null ? null : keyed(key, at);
   if (shape.kind === 'number') return index === null || /^[\w$]+$/.test(key) ? world.n : index + 1;
-  if (shape.kind === 'date') return new Date(index === null ? 0 : (index + 1) * DAY);
+  if (shape.kind === 'date') return new Date(index === null ? shape.later ?? 0 : (index + 1) * DAY);
   if (shape.kind === 'text' || world.plain) return textOf(index).repeat(shape.size === 'all' ? world.n : 1);
   return makeProbe(key, index);
 }
 
 function collection(key, shape, index) {
   let members = index === null || shape.size === 'all' ? range(world.n) : successors(index);
-  if (key.endsWith('()')) members = queried(members, index);
+  if (key.endsWith('()') || (world.paging && key === '.rows')) members = readTable(members, index);
   if (typeof shape.size === 'number') members = members.slice(0, shape.size);
   const elements = members.map((each) => make(elementKey(key), each));
   const entries = () => members.map((each, place) => [plainOf(make(key + '{}', each)), elements[place]]);
   const build = { list: () => elements, set: () => new Set(elements), map: () => new Map(entries()), dict: () => Object.fromEntries(entries()) };
   return tagged(setPrototypeOf(build[shape.kind](), PROTOTYPES[shape.kind]), key, index);
-}
-
-// The rows of a query: those from the cursor on when paging, and no more than its limit.
-function queried(members, cursor) {
-  if (world.paging) {
-    const first = cursor === null ? -1 : cursor + (world.paging === 'strict');
-    members = range(world.n).filter((row) => keyed('', row) >= first);
-  }
-  if (world.limit !== null) [members, world.pageSize, world.limit] = [members.slice(0, world.limit), world.limit, null];
-  world.rowsRead += members.length;
-  return members;
 }

@@ -7,10 +7,13 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from scanners.proof.guest.table import is_statement, table
 from scanners.proof.guest.world import OUTER_TEXT, Index, element_key, index_in, text_of, world
 
 _GENERIC_METHODS = {"get", "all", "find", "first", "filter", "query", "execute", "list", "json", "parse"}
 _LIMIT_NAMES = {"limit", "take", "page_size", "per_page", "batch_size", "fetchmany", "Limit"}
+_SEARCHES = {"find", "index", "rindex"}
+_SEPARATOR = re.compile(r"\W+")
 _NUMERIC = ("add", "sub", "mul", "truediv", "floordiv", "pow", "lshift", "rshift")
 _EPOCH = datetime.datetime(2020, 1, 1)
 _peek = object.__getattribute__
@@ -100,6 +103,10 @@ class Record(Open):
                 member = vars(owner)[name]
                 return member.__get__(self, owner) if hasattr(type(member), "__get__") else member
         return super().__getattr__(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        table.written(self._index_)
+        super().__setattr__(name, value)
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not Record or self._index_ is None:
@@ -229,7 +236,9 @@ class MadeList(Made, list[Any]):
 
 
 class MadeSet(Made, set[Any]):
-    pass
+    def __getitem__(self, item: Any) -> Any:
+        world.see(self._key_, "entry", item if is_field_name(item) else None)  # So it was a map that `in` searched.
+        return entry(self, item)
 
 
 class MadeDict(Made, dict[Any, Any]):
@@ -267,6 +276,15 @@ def index_of(value: object, depth: int = 3) -> Index:
     return None
 
 
+def _rows_in(value: object, depth: int = 4) -> set[int]:
+    """Every record that a value, or anything in it, came from."""
+    if isinstance(value, dict) and not isinstance(value, Made):
+        value = list(value.values())
+    if isinstance(value, list | tuple | set | frozenset):
+        return {row for each in value for row in _rows_in(each, depth - 1)} if depth else set()
+    return {index} if (index := index_of(value, 0)) is not None else set()
+
+
 def field(owner: str, index: Index, name: str, key: str | None = None) -> Any:
     key = key or f".{name}"
     shape = world.shape(key)
@@ -293,6 +311,8 @@ def call(stub: Made, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         world.see(owner, "method", f"{name}/{'named' if named else len(arguments)}")
         if name in ("startswith", "endswith", "get") and arguments and is_field_name(arguments[0]):
             world.see(owner, "entry" if name == "get" else "literal", arguments[0])
+        if name in _SEARCHES and arguments and type(arguments[0]) is str and _SEPARATOR.fullmatch(arguments[0]):
+            world.see(owner, "text")
     prefix = re.findall(r"\w+", owner)[-1] if owner and name in _GENERIC_METHODS else ""
     key = f"{prefix}{stub._key_}()"[-60:]
     count = world.stub_calls[key] = world.stub_calls.get(key, 0) + 1
@@ -301,6 +321,10 @@ def call(stub: Made, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
     limits = [*(arguments if name in _LIMIT_NAMES else ()), *(named[each] for each in named if each in _LIMIT_NAMES)]
     if limits and type(limits[0]) is int:
         world.limit, arguments = limits[0], () if name in _LIMIT_NAMES else arguments
+    if world.paging and arguments and is_statement(arguments[0]):
+        table.prepare(arguments[0], [*arguments[1:], named], index_of)
+    if world.paging == "pending":
+        table.called(owner + stub._key_, repr((arguments, named)), _rows_in([stub, arguments, named]))
     if world.shape(key).get("stream"):
         return make(key, count - 1) if count <= world.n else None
     index = index_of([*arguments, named])
@@ -315,6 +339,8 @@ def make(key: str, index: Index) -> Any:
     kind = shape["kind"]
     if kind in ("constant", "default"):
         return shape.get("value")
+    if shape.get("link") and world.walking:
+        index = next(iter(world.successors(index or 0)), world.n)
     if kind == "last":
         return world.links in ("chain", "diamond") and (index or 0) >= world.n - 1
     if world.walking and shape.get("nullable") and (index or 0) >= world.n and kind in ("record", *_LEAVES):
@@ -345,7 +371,7 @@ def _leaf(key: str, shape: dict[str, Any], index: Index) -> Any:
     if kind == "number":
         return world.n if index is None or key.isidentifier() else index + 1
     if kind == "date":
-        return _EPOCH + datetime.timedelta(days=index or 0)
+        return _EPOCH + datetime.timedelta(days=index or 0, milliseconds=shape.get("later", 0))
     text = text_of(index) * (world.n if shape.get("size") == "all" else 1)
     if kind == "bytes":
         return text.encode()
@@ -358,7 +384,7 @@ def _collection(key: str, shape: dict[str, Any], index: Index) -> Any:
     size = shape.get("size")
     members = list(range(world.n)) if index is None or size == "all" else world.successors(index)
     if key.endswith("()"):
-        members = _queried(members, index)
+        members = table.read(members, index)
     if isinstance(size, int):
         members = members[:size]
     if shape["kind"] == "dict":
@@ -367,17 +393,6 @@ def _collection(key: str, shape: dict[str, Any], index: Index) -> Any:
             return MadeDict(fields)
         return MadeDict({make(key + "{}", each): make(element_key(key), each) for each in members} | fields)
     return (MadeSet if shape["kind"] == "set" else MadeList)(make(element_key(key), each) for each in members)
-
-
-def _queried(members: list[int], cursor: Index) -> list[int]:
-    """The rows of a query: those from the cursor on when paging, and no more than its limit."""
-    if world.paging:
-        first = -1 if cursor is None else cursor + (world.paging == "strict")
-        members = [row for row in range(world.n) if world.keyed("", row) >= first]
-    if world.limit is not None:
-        members, world.page_size, world.limit = members[: world.limit], world.limit, None
-    world.rows_read += len(members)
-    return members
 
 
 def _tagged(value: Any, key: str, index: Index) -> Any:

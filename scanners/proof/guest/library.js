@@ -58,7 +58,12 @@ const dirname = (path) => (/^[A-Z]:\\/.test(plainOf(path, 'text')) ? win32 : pos
 const LIBRARIES = {
   lodash,
   path: { ...posix, dirname },
-  react: { useMemo: (compute) => compute(), useCallback: (callback) => callback, useEffect: (effect) => void effect() },
+  react: {
+    useMemo: (compute) => compute(),
+    useCallback: (callback) => callback,
+    useEffect: (effect) => void effect(),
+    memo: (component) => component,
+  },
   vue: { computed: (compute) => ({ get value() { return compute(); } }), ref: (value) => ({ value }) },
 };
 
@@ -69,7 +74,17 @@ function library(name, member, local) {
   return new Proxy(members, { get: (_, each) => members[each] ?? field(local, null, String(each)) });
 }
 
-const element = (tag, properties) => ({ tag, properties });
+// A component that was cut out is rendered at once. As under an error boundary, its failure is its own.
+function element(tag, properties) {
+  if (typeof tag !== 'function' || tags.has(tag)) return { tag, properties };
+  try {
+    return { tag, properties, rendered: unmetered(() => tag(properties)) };
+  } catch (error) {
+    if (error === STOP) throw error;
+    return { tag, properties, failed: error?.name };
+  }
+}
+
 const silent = new Proxy({}, { get: () => () => {} });
 Object.assign(globalThis, { _jsx: element, _jsxs: element, _createElement: element, _Fragment: 'fragment', console: silent });
 globalThis.structuredClone = (value) => (Array.isArray(value) ? value.slice() : Object.assign({}, value));

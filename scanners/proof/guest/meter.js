@@ -160,7 +160,11 @@ patch(Array.prototype, 'includes indexOf lastIndexOf', (native, name) => functio
 });
 price(Array.prototype, 'shift unshift reverse sort toSorted toReversed toSpliced with join fill', (size) => size);
 price(Array.prototype, 'forEach map flatMap filter reduce reduceRight', (size) => size);
-price(Array.prototype, 'concat slice flat', (_, given, result) => result.length);
+price(Array.prototype, 'concat flat', (_, given, result) => result.length);
+price(Array.prototype, 'slice', (size, given, result) => {
+  meter.generated = Math.max(meter.generated, size); // A helper may apply the cap itself, too late.
+  return result.length;
+});
 price(Array.prototype, 'splice', (size, [start]) => (start < 0 ? -start : Math.max(0, size - start)));
 price(String.prototype, 'includes indexOf lastIndexOf split replace replaceAll', (size) => size);
 price(Array, 'from', (_, given, result) => result.length);

@@ -28,6 +28,7 @@ globalThis.__load__ = (name, source, names) => {
 
 globalThis.__run__ = (request) => {
   beginWorld(request);
+  beginTable();
   beginMeter(request.limits);
   inputs = Object.create(null);
   let seed = 1;

@@ -15,6 +15,7 @@ from typing import Any
 from scanners.proof.guest import meter as hooks
 from scanners.proof.guest.inputs import Made, Open, Stub, make
 from scanners.proof.guest.meter import Stop, meter
+from scanners.proof.guest.table import table
 from scanners.proof.guest.world import world
 
 _HOOKS = (
@@ -101,6 +102,7 @@ def load(name: str, source: str) -> str:
 def run(text: str) -> str:
     request = json.loads(text)
     world.begin(request)
+    table.begin()
     meter.begin(request["limits"])
     random.seed(0)
     names, result, error = Names(__name__="sandbox"), None, ""

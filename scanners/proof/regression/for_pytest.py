@@ -130,7 +130,7 @@ class PytestWriter(Writer):
         name = function.qualified_name if function else "the_function"
         code = (
             f"def test_{name.replace('.', '_')}_ends():\n"
-            f"    # First store {self.trial.n} rows with one and the same cursor value, and fill in the arguments.\n"
+            f"    # First store {self.stored_rows}, and fill in the arguments.\n"
             f"    assert ends(lambda: {_alias(self.cut.module)}.{name}(...), most_lines=20_000_000)\n"
         )
         return self._file(code)

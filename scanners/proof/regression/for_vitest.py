@@ -91,7 +91,7 @@ class VitestWriter(Writer):
             name = self.site.function.qualified_name if self.site.function else "the function"
             return self._file(
                 f"test({title}, async () => {{\n"
-                f"  // First store {self.trial.n} rows with one cursor value, and call {name} here.\n"
+                f"  // First store {self.stored_rows}, and call {name} here.\n"
                 "  await Promise.reject(new Error('fill in the call'));\n}, 10_000);\n"
             )
         setup, action = self._imported(self.entry) if self.entry else self._copied()

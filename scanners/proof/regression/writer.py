@@ -75,9 +75,10 @@ class Writer:
     def value(self, key: str, index: str | None, owner: str = "") -> str:
         if self._depth > _DEEPEST:
             return self.nothing
+        shape = self.shapes.get(key, {"kind": "unknown"})
+        index = f"following({index or 0})" if shape.get("link") else index
         self._depth += 1
         try:
-            shape = self.shapes.get(key, {"kind": "unknown"})
             text = self._value(key, shape, index, owner)
         finally:
             self._depth -= 1
@@ -101,6 +102,7 @@ class Writer:
         if kind == "record":
             return self._record(key, index)
         index = "0" if index and self.trial.keys == "tied" else "0" if index is None and self.trial.walking else index
+        index = "1" if shape.get("later") else index
         prefix = re.sub(r"\W", "", key) + "-" if self.trial.keys == "disjoint" and index else ""
         return self.leaf(kind, prefix, None if kind == "number" and _NAME.fullmatch(key) else index)
 
@@ -170,7 +172,8 @@ class Writer:
         prefixed = f"{''.join(_NAME.findall(owner)[-1:])}{key}()"
         result = prefixed if prefixed in self.shapes else f"{key}()"
         uses = self.uses[result].keys()
-        if "inner" in uses and (self.trial.walking or "outer" not in uses) and uses - {"inner", "outer"}:
+        is_lookup = "inner" in uses and (self.trial.walking or "outer" not in uses) and uses - {"inner", "outer"}
+        if is_lookup or self.shapes.get(result, {}).get("link"):
             return self.function(key.lstrip("."), self.value(result, "k"), index or "0")
         return self.function(key.lstrip("."), self.value(result, None), None)
 
@@ -193,6 +196,13 @@ class Writer:
         own = {each.name for each in self.cut.entry.parameters} if self.cut.entry else set()
         seen = [key for key in self.shapes if _NAME.fullmatch(key) and self.uses[key].keys() & {"outer", "inner"}]
         return [key for key in seen if key not in own and key != "this" and not key.startswith("__")], code
+
+    @property
+    def stored_rows(self) -> str:
+        """The rows that a test of a paging loop needs in a real database."""
+        if self.trial.paging == "pending":
+            return "a row that the loop skips"
+        return f"{self.trial.n} rows with one and the same cursor value"
 
     @property
     def title(self) -> str:

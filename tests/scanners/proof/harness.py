@@ -44,7 +44,7 @@ def row_for(case, project):
     loops = [each for each in operation.ancestors() if isinstance(each, Loop)]
     function = holders[0] if holders else None
     helpers = [each for unit in module.units for each in unit.find(Function) if each.name in case.helpers]
-    if case.defect in ("RC-1", "RC-3") or case.shape in ("recursion", "sum", "pairwise"):
+    if case.defect in ("RC-1", "RC-3") or case.shape in ("recursion", "sum", "pairwise", "product-function"):
         loop = None
     elif case.defect.startswith("RC"):
         loop = operation
