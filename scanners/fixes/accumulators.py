@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
+from scanners.fixes.bodies import is_statement, rewritten
+from scanners.fixes.buckets import appended_to_bucket
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import (
     is_empty,
     is_fresh,
     is_list,
     is_path,
-    is_plain,
     is_read,
+    is_spread,
     is_test,
     is_written,
     local_variable,
@@ -18,7 +20,7 @@ from scanners.fixes.safety import (
     uses_variable,
     values_of,
 )
-from scanners.fixes.site import Site, is_statement_list
+from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import indent_at, source_of, syntax_at
 from scanners.lanes.binding import Variable
@@ -32,7 +34,6 @@ from scanners.lanes.tree import (
     Constant,
     Exit,
     Function,
-    Index,
     Loop,
     Name,
     Node,
@@ -70,7 +71,8 @@ def fix_accumulator(site: Site) -> Patch:
         elif isinstance(parent, Assign) and isinstance(parent.target, Name):
             edits = _reassignment(site, style, copy, parent)
         else:
-            edits = _bucket(style, copy)
+            need(copy.kind is Kind.LIST and [is_many for _, is_many in copy.additions] == [False])
+            edits = appended_to_bucket(style, copy.node, copy.old, copy.additions[0][0])
         summary = _IN_PLACE.format(copy.old.text) if isinstance(copy.old, Name) else "Append to the bucket in place."
         if edits[0].text.startswith("Object.fromEntries("):
             summary = "Build the object at once, with `Object.fromEntries`."
@@ -82,11 +84,17 @@ def _chained(call: Call, style: Style) -> list[Edit]:
 
 
 def _reduced(site: Site, style: Style) -> list[Edit]:
-    """`reduce(lambda total, part: total + part, parts, [])`"""
-    callback = site.operation.scope
+    """`reduce(lambda total, part: total + part, parts, [])`, or with `operator.add`."""
+    callback = site.operation if isinstance(site.operation, Function) else site.operation.scope
     if callback.loop is None or callback.loop.source is None:
         raise NoFix
-    need(" + ".join(each.name for each in callback.parameters) == callback.body.text)
+    adders = {
+        each.local if each.member else f"{each.local}.{name}"
+        for each in style.module.imports
+        for name in ("add", "concat")
+        if each.source == "operator" and each.member in (name, None)
+    }
+    need(callback.text in adders or " + ".join(each.name for each in callback.parameters) == callback.body.text)
     return _chain(style, callback.loop, callback.loop.source, callback.loop.seed)
 
 
@@ -104,6 +112,10 @@ def _copy(site: Site) -> Copy:
     node = node.value if isinstance(node, Assign) and not node.op else node.parent if isinstance(node, Spread) else node
     if isinstance(node, Call) and node.name == "set" and len(node.args) == 2:
         node = node.args[1]
+    if isinstance(node, Collection) and _class_of(node.parent):
+        node = node.parent
+    if isinstance(node, Call) and _class_of(node):
+        return _copy_of_class(node)
     if isinstance(node, Collection) and node.items and isinstance(node.items[0], Spread):
         more = [(each.value, True) if isinstance(each, Spread) else (each, False) for each in node.items[1:]]
         return Copy(node, node.items[0].value, node.kind, more)
@@ -116,6 +128,37 @@ def _copy(site: Site) -> Copy:
         need(site.is_python == (node.name == "union") and not isinstance(node.args[0], Spread))
         return Copy(node, node.receiver, Kind.SET if site.is_python else Kind.LIST, _parts(node.args[0]))
     raise NoFix
+
+
+def _class_of(value: Node | None) -> str:
+    """The class, if the value is JavaScript's `new Map(...)` or `new Set(...)`."""
+    if isinstance(value, Cast):
+        return _class_of(value.value)
+    return value.name if isinstance(value, Call) and value.form == "new" and value.name in ("Map", "Set") else ""
+
+
+def _copy_of_class(call: Call) -> Copy:
+    """`new Map([...old, [key, value]])` and `new Set([...old, item])`"""
+    items = call.args[0].items if len(call.args) == 1 and isinstance(call.args[0], Collection) else ()
+    if not (items and isinstance(items[0], Spread)):
+        raise NoFix
+    more = [(each.value, True) if isinstance(each, Spread) else (each, False) for each in items[1:]]
+    return Copy(call, items[0].value, Kind.MAP if call.name == "Map" else Kind.SET, more)
+
+
+def _class_addition(style: Style, copy: Copy, addition: Node, is_many: bool) -> str:
+    old, text = copy.old.text, source_of(addition, False)
+    if is_many and copy.kind is Kind.SET:
+        item = style.name("item")
+        return f"for (const {item} of {text}) {old}.add({item});"
+    if is_many:
+        entry = f"{style.name('key')}, {style.name('value')}"
+        return f"for (const [{entry}] of {text}) {old}.set({entry});"
+    if copy.kind is Kind.SET:
+        return f"{old}.add({text});"
+    pair = addition.items if isinstance(addition, Collection) and addition.kind is Kind.LIST else ()
+    need(len(pair) == 2 and not any(isinstance(each, Spread) for each in pair))
+    return f"{old}.set({', '.join(source_of(each, False) for each in pair)});"
 
 
 def _parts(addition: Node) -> list[tuple[Node, bool]]:
@@ -134,7 +177,12 @@ def _additions(site: Site, style: Style, copy: Copy, kind: Kind | None) -> list[
     )
     for addition, is_many in copy.additions:
         text = source_of(addition, False)
-        if isinstance(addition, Pair):
+        if is_spread(addition):
+            need(not uses_variable(addition, variable))
+            text, is_many = text.lstrip("*"), True
+        if _class_of(copy.node):
+            lines.append(_class_addition(style, copy, addition, is_many))
+        elif isinstance(addition, Pair):
             lines.append(
                 f"{old}{_entry(addition, style)} = {source_of(addition.value, False)}{';' * (not style.is_python)}"
             )
@@ -172,14 +220,14 @@ def _check_unshared(variable: Variable, loop: Loop, at: Node) -> None:
 
 def _reassignment(site: Site, style: Style, copy: Copy, assign: Assign) -> list[Edit]:
     variable = local_variable(assign.target)
-    need(isinstance(copy.old, Name) and copy.old.variable is variable and is_statement_list(assign.parent))
+    need(isinstance(copy.old, Name) and copy.old.variable is variable and is_statement(assign))
     first, *others = values_of(variable)
     need(is_fresh(first), _BORROWED.format(variable.name))
     need(all(map(is_fresh, others)))
     _check_unshared(variable, outermost_loop(assign, variable), assign)
     kind = site.project.types.kind(first) if first else None
-    need(copy.kind in (kind, None))
-    edits = [style.instead(assign, _additions(site, style, copy, kind))]
+    need(copy.kind in (kind, None) and all(_class_of(each) == _class_of(copy.node) for each in (first, *others)))
+    edits = rewritten(style, assign, _additions(site, style, copy, kind))
     declaration = variable.definitions[0].node
     if (
         len(others) == 1
@@ -197,12 +245,16 @@ def _fold(site: Site, style: Style, copy: Copy, result: Exit) -> list[Edit]:
         raise NoFix
     need(not is_path(loop.seed), _BORROWED.format(variable.name))
     need(loop.method == "reduce" and is_fresh(loop.seed) and variable.definitions[0].source == "accumulator")
-    need(len(variable.definitions) == 1)
+    need(len(variable.definitions) == 1 and _class_of(loop.seed) == _class_of(copy.node))
     is_unshared = all(is_read(use) or isinstance(use.parent, Exit | Parameter) for use in variable.uses)
     need(is_unshared, _KEPT.format(variable.name))
     need(
         all(
-            each.value and (is_fresh(each.value) or each.value.text == variable.name)
+            each.value
+            and (
+                each.value.text == variable.name
+                or (is_fresh(each.value) and _class_of(each.value) == _class_of(copy.node))
+            )
             for each in callback.find(Exit)
             if each.scope is callback
         )
@@ -232,33 +284,3 @@ def _fold(site: Site, style: Style, copy: Copy, result: Exit) -> list[Edit]:
     lines = [*_additions(site, style, copy, copy.kind), f"return {variable.name};"]
     block = style.lines(["{", *(f"\t{line}" for line in lines), "}"], indent_at(style.module.source, body.start_byte))
     return [Edit(body.start_byte, body.end_byte, block)]
-
-
-def _bucket(style: Style, copy: Copy) -> list[Edit]:
-    """`groups[key] = groups.get(key, []) + [item]`, and `groups.set(key, [...(groups.get(key) ?? []), item])`."""
-    store = copy.node.parent
-    if isinstance(store, Assign) and isinstance(store.target, Index) and not store.op:
-        owner, key = store.target.owner, store.target.key
-    elif isinstance(store, Call) and store.name == "set" and store.receiver:
-        owner, key = store.receiver, store.args[0]
-    else:
-        raise NoFix
-    variable, table, at = local_variable(owner), owner.text, source_of(key, False)
-    need(is_statement_list(store.parent) and is_plain(key) and copy.kind is Kind.LIST)
-    need(
-        len(values := values_of(variable)) == 1
-        and is_empty(values[0])
-        and [many for _, many in copy.additions] == [False]
-    )
-    loop = outermost_loop(store, variable)
-    need(all(store.holds(use) or use.start > loop.end or is_written(use) for use in variable.uses))
-    item = source_of(copy.additions[0][0], False)
-    need(not uses_variable(copy.additions[0][0], variable))
-    old = copy.old.text.replace("||", "??")
-    if style.is_python and old == f"{table}.get({at}, [])":
-        return [style.instead(store, [f"{table}.setdefault({at}, []).append({item})"])]
-    if old == f"{table}[{at}] ?? []":
-        return [style.instead(store, [f"if (!{table}[{at}]) {table}[{at}] = [];", f"{table}[{at}].push({item});"])]
-    need(old == f"{table}.get({at}) ?? []")
-    lines = [f"if (!{table}.has({at})) {table}.set({at}, []);", f"{table}.get({at}){style.typed('!')}.push({item});"]
-    return [style.instead(store, lines)]

@@ -28,12 +28,13 @@ from scanners.lanes.tree import (
     This,
 )
 
+_NAMESPACES = ("Array", "JSON", "Math", "Number", "Object", "String")  # They hold no state.
 _SETS_FIELDS = re.compile(r"\b(?:setattr|Object\.assign|Reflect\.set|defineProperty)\(")
 
 
 class Hoist:
     def __init__(self, style: Style, loop: Loop) -> None:
-        self._style = style
+        self._style, self._loop = style, loop
         self.region = statement_of(loop)
         between = (each for each in loop.ancestors() if self.region.holds(each))
         self._lambda = next((each for each in between if isinstance(each, Function) and each.loop is None), None)
@@ -42,7 +43,7 @@ class Hoist:
             self.region = self._lambda.body
         # In `loaded && rows.map(...)` the test may be all that makes the loop's values safe to read.
         around = (each for each in loop.ancestors() if self.region.holds(each))
-        need(not any(_is_conditional(loop, each) for each in around), GUARDED)
+        need(not any(is_conditional(loop, each) for each in around), GUARDED)
         self._hidden = _hidden_names(self.region)
 
     def check(self, value: Node, allowed: Sequence[Node] = ()) -> None:
@@ -54,7 +55,7 @@ class Hoist:
         self.check_fields(value)
         for root in (each for each in value.walk() if isinstance(each, Name | This)):
             variable = root.variable if isinstance(root, Name) else None
-            if variable and value.holds(variable.holder):
+            if value.holds(variable.holder) if variable else root.text in _NAMESPACES:
                 continue
             definitions = variable.definitions if variable else []
             need(not any(self.region.holds(each.node) for each in definitions), _changes(root))
@@ -85,6 +86,18 @@ class Hoist:
             found += [each for each in same if runner(each) not in (runner(self.region), variable.function)]
         return found
 
+    def source_first(self) -> tuple[list[str], list[Edit]]:
+        """Names a Python loop's source if it runs other code, so that it still does so before new code can raise."""
+        loop = self._loop
+        if not (loop is self.region and loop.source and not is_plain(loop.source) and loop.text.startswith("for ")):
+            return [], []
+        source = syntax_at(loop.module, loop.start, loop.end).child_by_field_name("right")
+        if source is None or source.start_point[0] != source.end_point[0]:
+            return [], []
+        name = self._style.name(f"{loop.target.id}s" if isinstance(loop.target, Name) else "items")
+        text = loop.module.source[source.start_byte : source.end_byte].decode()
+        return [f"{name} = {text}"], [Edit(source.start_byte, source.end_byte, name)]
+
     def declare(self, lines: Sequence[str]) -> list[Edit]:
         if self._lambda is None:
             return [self._style.before(self.region, lines)]
@@ -105,10 +118,10 @@ def _changes(node: Node) -> str:
     return f"The loop may change {quoted(node)}: keep what you build in step with it, or results will differ."
 
 
-def _is_conditional(loop: Loop, around: Node) -> bool:
+def is_conditional(node: Node, around: Node) -> bool:
     if isinstance(around, Binary):
-        return around.op in ("and", "or", "??") and around.right.holds(loop)
-    return isinstance(around, If) and not around.test.holds(loop)
+        return around.op in ("and", "or", "??") and around.right.holds(node)
+    return isinstance(around, If) and not around.test.holds(node)
 
 
 def _may_be_nothing(definition: Node) -> bool:

@@ -4,28 +4,57 @@ import re
 
 from scanners.fixes.edits import Patch, replace
 from scanners.fixes.hoist import Hoist
-from scanners.fixes.safety import is_path, is_read, is_test, is_written, local_variable, need
-from scanners.fixes.site import Site, is_statement_list
+from scanners.fixes.lookups import result_of
+from scanners.fixes.safety import (
+    is_path,
+    is_read,
+    is_test,
+    is_written,
+    local_variable,
+    need,
+)
+from scanners.fixes.site import Site, is_statement_list, statement_of
 from scanners.fixes.style import NoFix, Style, noun
 from scanners.fixes.syntax import source_of
-from scanners.lanes.tree import Assign, Call, Constant, Field, Loop, Name, Node, Spread
+from scanners.fixes.waiting import must_wait
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Collection,
+    Constant,
+    Field,
+    Loop,
+    Name,
+    Node,
+    Pattern,
+    Spread,
+    Template,
+    This,
+)
 
 _SCALARS = ("max", "min", "sum", "join")
-_TAKE_ANY_ITEMS = ("list", "tuple", "Set", "Array.from", "Math.max", "Math.min")
+_REORDERING = ("sort", "toSorted", "sorted", "toReversed", "filter", "slice", "list", "tuple")
+_OF_RECEIVER = ("sort", "toSorted")
 _SHARED = "The result may be kept or changed, and all rounds would then share it: give each a copy."
 _ADJECTIVES = {"RegExp": "pattern", "compile": "pattern", "sort": "sorted", "toSorted": "sorted", "frozenset": "set"}
 
 
 def fix_invariant(site: Site) -> Patch:
     value, loop = invariant_value(site), site.loop
-    if loop is None or not loop.holds(value) or not isinstance(value, Call | Loop) or site.target.shape == "inner-loop":
+    if loop is None or not loop.holds(value) or site.target.shape == "inner-loop":
+        raise NoFix
+    if not site.operation.holds(value) and not value.holds(site.operation):
+        return _read_once(site, loop, value)
+    if not isinstance(value, Call | Loop):
         raise NoFix
     style = Style(loop)
     hoist, module = Hoist(style, loop), style.module
     verb = value.name if isinstance(value, Call) else value.method
     _check_invariant(hoist, value, verb)
-    copied = _copied(value)
-    hoist.check_guards(value, [copied or value], may_raise=copied is None)
+    need(verb in _SCALARS or _is_only_read(value), _SHARED)
+    if must_wait(site, hoist, loop, value):
+        return _on_first_use(style, hoist, value, verb)
     assign = value.parent
     if (
         isinstance(assign, Assign)
@@ -34,7 +63,6 @@ def fix_invariant(site: Site) -> Patch:
         and is_statement_list(assign.parent)
     ):
         variable = local_variable(assign.target)
-        need(verb in _SCALARS or all(is_read(use) or is_test(use) or is_written(use) for use in variable.uses), _SHARED)
         is_alone = len(variable.definitions) == 1 and all(
             loop.holds(use) and use.start >= assign.start for use in variable.uses
         )
@@ -48,29 +76,99 @@ def fix_invariant(site: Site) -> Patch:
             lines = module.source[start:end].decode().replace("\r\n", "\n").split(f"\n{indent}")
             edits = [*hoist.declare(lines), style.without(assign)]
             return Patch(module.path, module.source, edits, f"Compute `{variable.name}` once, above the loop.")
-    else:
-        need(verb in _SCALARS or is_read(value), _SHARED)
-    subject = value.args[0] if isinstance(value, Call) and value.args and verb not in ("sort", "toSorted") else value
-    name = style.name(noun(subject), _ADJECTIVES.get(verb, verb or "items"))
+    name = _name(style, value, verb)
     line = f"{name} = {source_of(value, False)}" if style.is_python else f"const {name} = {source_of(value, False)};"
     edits = [*hoist.declare([line]), replace(value, name)]
     return Patch(module.path, module.source, edits, f"Compute it once, as `{name}`, above the loop.")
 
 
 def invariant_value(site: Site) -> Node:
-    """The flagged expression, with the calls chained on it that sort it in place."""
+    """The flagged expression, with the calls chained on it that sort it in place; or the read of its getter."""
+    if read := _getter_read(site):
+        return read
     value = site.operation.value if isinstance(site.operation, Assign) and site.operation.value else site.operation
     while (outer := value.parent.parent if isinstance(value.parent, Field) else value.parent) and _sorts(outer):
         value = outer
-    return value
+    return _pattern_around(value) or value
 
 
-def _copied(value: Node) -> Node | None:
-    """The collection, if the value only goes over one and no element can make that raise."""
-    if not (isinstance(value, Call) and value.callee.text in _TAKE_ANY_ITEMS and len(value.args) == 1):
+def _pattern_around(value: Node) -> Call | None:
+    """The `new RegExp` or `re.compile` whose text is made of the value and constants."""
+    while isinstance(part := value.parent, Template | Binary | Call):
+        if not all(
+            each is value or isinstance(each, Constant)
+            for each in (part.args if isinstance(part, Call) else part.children())
+        ):
+            return None
+        if isinstance(part, Call):
+            return part if part.callee.text in ("RegExp", "re.compile") and not part.named else None
+        value = part
+    return None
+
+
+def _getter_read(site: Site) -> Field | None:
+    """The loop's one `this.total`, where the work is in that getter of the same class."""
+    getter, loop = site.operation.scope, site.loop
+    if (
+        loop is None
+        or getter.role != "getter"
+        or getter.holds(loop)
+        or not getter.owner
+        or not getter.owner.holds(loop)
+    ):
         return None
-    source = value.args[0].value if isinstance(value.args[0], Spread) else value.args[0]
-    return source if is_path(source) else None
+    reads = [each for each in loop.find(Field) if each.name == getter.name and isinstance(each.owner, This)]
+    return reads[0] if len(reads) == 1 else None
+
+
+def _read_once(site: Site, loop: Loop, read: Node) -> Patch:
+    getter, work, style = site.operation.scope, site.operation, Style(loop)
+    need(result_of(getter) is work and len(site.project.calls.methods_named(getter.name, getter.home)) <= 1)
+    is_total = isinstance(work, Loop) and work.method == "reduce" and isinstance(work.seed, Constant)
+    need(is_total or (isinstance(work, Call) and work.name in ("sum", "join")) or is_read(read), _SHARED)
+    hoist = Hoist(style, loop)
+    hoist.check(read)
+    hoist.check(work)
+    hoist.check_guards(read, [read], may_raise=True)
+    name = style.name(getter.name)
+    line = f"{name} = {read.text}" if style.is_python else f"const {name} = {read.text};"
+    edits = [*hoist.declare([line]), replace(read, name)]
+    return Patch(style.module.path, style.module.source, edits, f"Read `{read.text}` once, above the loop.")
+
+
+def _name(style: Style, value: Node, verb: str) -> str:
+    subject = value.args[0] if isinstance(value, Call) and value.args and verb not in _OF_RECEIVER else value
+    return style.name(noun(subject), _ADJECTIVES.get(verb, verb or "items"))
+
+
+def _is_only_read(value: Call | Loop) -> bool:
+    assign = value.parent
+    if not isinstance(assign, Assign) or assign.op or not is_statement_list(assign.parent):
+        return is_read(value)
+    if isinstance(assign.target, Pattern):  # It takes out elements, which must not be new ones that rounds would share.
+        return _reorders(value)
+    return all(is_read(use) or is_test(use) or is_written(use) for use in local_variable(assign.target).uses)
+
+
+def _reorders(value: Node | None) -> bool:
+    """Whether its elements are those of a collection that is there already."""
+    if isinstance(value, Loop):
+        return value.method in _REORDERING and _reorders(value.source)
+    if isinstance(value, Call):
+        return value.name in _REORDERING and _reorders(value.receiver or next(iter(value.args), None))
+    if isinstance(value, Collection):
+        return all(isinstance(each, Spread) and _reorders(each.value) for each in value.items)
+    return is_path(value)
+
+
+def _on_first_use(style: Style, hoist: Hoist, value: Node, verb: str) -> Patch:
+    name, text = _name(style, value, verb), source_of(value, False)
+    if style.is_python:
+        first_use = style.before(statement_of(value), [f"if {name} is None:", f"\t{name} = {text}"])
+        edits = [*hoist.declare([f"{name} = None"]), first_use, replace(value, name)]
+    else:
+        edits = [*hoist.declare([f"let {name};"]), replace(value, f"({name} ??= {text})")]
+    return Patch(style.module.path, style.module.source, edits, f"Compute it once, as `{name}`, on first use.")
 
 
 def _sorts(node: Node) -> bool:

@@ -2,95 +2,47 @@
 
 import re
 import textwrap
-from dataclasses import dataclass
 
 from scanners.fixes.edits import Edit, Patch, replace
-from scanners.fixes.lookups import Indexing, result_of
-from scanners.fixes.safety import is_path, is_plain, is_written, need, uses_variable
+from scanners.fixes.firsts import earlier_match, first_index
+from scanners.fixes.lookups import Indexing, presence
+from scanners.fixes.matching import Join, callee_of, join_at
+from scanners.fixes.safety import is_list, is_path, is_written, local_variable, need
 from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix, key_name, noun
+from scanners.fixes.style import NoFix, Style, key_name, noun
 from scanners.fixes.syntax import indent_at, source_of, syntax_at
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Binary, Block, Call, Emit, Field, Function, If, Loop, Name, Node
+from scanners.lanes.tree import Assign, Binary, Block, Call, Field, Function, Loop, Name, Node, Slice, Spread
 
-_SEARCHES = ("find", "findLast", "filter", "some")
-
-
-@dataclass(frozen=True)
-class Join:
-    loop: Loop
-    element: Name
-    key: Node  # The side of the equality that depends on the element.
-    wanted: Node
-    equality: Binary
-    test: Node  # The whole condition, of which the equality is the first part.
-    guard: If | None  # The statement or clause that holds the condition.
-
-    def key_of(self, value: str) -> str:
-        """The key's text for another element."""
-        text = self.key.text.encode()
-        for name in reversed([each for each in self.key.find(Name) if each.variable is self.element.variable]):
-            text = text[: name.start - self.key.start] + value.encode() + text[name.end - self.key.start :]
-        return text.decode()
+_DRAINS = ("list", "tuple", "set", "sorted", "sum", "min", "max", "any", "all")
 
 
 def fix_join(site: Site) -> Patch:
-    join = _join(site)
-    source = join.loop.source
+    join = join_at(site)
+    source, method, is_whole = join.loop.source, join.loop.method, join.test is join.equality
     if source is None or site.target.subject_kind in (Kind.STREAM.value, Kind.STRING.value):
         raise NoFix
+    if isinstance(source, Slice) and is_whole and (call := _quantifier(join)):
+        return earlier_match(site, join, source, call)
+    if method == "findIndex":
+        need(is_whole and join.loop.text.startswith(source.text))
+        if presence(join.loop) is None:
+            return first_index(site, join, source)
+    if method == "forEach":
+        need(is_list(site, source) and join.loop.text.startswith(f"{source.text}.forEach("))
     index = Indexing.of(site, source, join.key)
-    need(all(is_path(call.args[0]) and not join.loop.holds(call) for call in index.additions))
+    need(not any(join.loop.holds(call) for call in index.additions))
     index.hoist.check_fields(join.key)
-    is_whole = join.test is join.equality
-    if is_whole and (join.loop.method == "some" or _any_call(join)):
+    if is_whole and (method in ("some", "findIndex") or _quantifier(join)):
         return _key_set(join, index)
     need(is_path(source) or not index.style.is_typed)
-    return _first_matches(join, index) if is_whole and join.loop.method == "find" else _groups(join, index)
+    return _first_matches(join, index) if is_whole and method == "find" else _groups(join, index)
 
 
-def _join(site: Site) -> Join:
-    loop = next(site.operation.find(Loop), None)
-    if loop is None or loop is site.loop:
-        raise NoFix
-    element, body, guard = loop.target, loop.body, None
-    if isinstance(body, Function):
-        need(loop.method in _SEARCHES and len(body.parameters) == 1 and not body.text.startswith("async"))
-        element, test = body.parameters[0].target, result_of(body)
-    else:
-        only = body.statements[0] if isinstance(body, Block) and len(body.statements) == 1 else body
-        guard = only if isinstance(only, If) and only.otherwise is None else None
-        test = guard.test if guard else only.value if isinstance(only, Emit) and _callee(loop) == "any" else None
-    equality = test
-    while isinstance(equality, Binary) and equality.op == "and":
-        equality = equality.left
-    if not (test and isinstance(element, Name) and element.variable and isinstance(equality, Binary)):
-        raise NoFix
-    operator = equality.module.source[equality.left.end : equality.right.start].strip(b"()! \t\r\n")
-    need(operator == (b"==" if site.is_python else b"==="))
-    key, wanted = sorted((equality.left, equality.right), key=lambda side: not uses_variable(side, element.variable))
-    need(uses_variable(key, element.variable) and not uses_variable(wanted, element.variable))
-    need(
-        all(name.variable in (None, element.variable) for name in key.find(Name)) and is_plain(key) and is_plain(wanted)
-    )
-    # A Python loop leaves its variable behind, and would now leave another.
-    need(all(loop.holds(use) or _is_rebound(use) for use in element.variable.uses))
-    read = {each.text for each in wanted.walk()}
-    need(not any(is_written(each) and each.text in read for each in body.walk()))
-    return Join(loop, element, key, wanted, equality, test, guard)
-
-
-def _is_rebound(use: Name) -> bool:
-    loops = (each for each in use.ancestors() if isinstance(each, Loop))
-    return any(isinstance(each.target, Name) and each.target.variable is use.variable for each in loops)
-
-
-def _callee(loop: Loop) -> str:
-    return loop.parent.callee.text if isinstance(loop.parent, Call) else ""
-
-
-def _any_call(join: Join) -> Node | None:
-    return join.loop.parent if join.guard is None and _callee(join.loop) == "any" else None
+def _quantifier(join: Join) -> Node | None:
+    """The call of `any` or `all` whose element is the test."""
+    is_bare = join.guard is None and not isinstance(join.loop.body, Function)
+    return join.loop.parent if is_bare and callee_of(join.loop) in ("any", "all") else None
 
 
 def _key_set(join: Join, index: Indexing) -> Patch:
@@ -100,15 +52,18 @@ def _key_set(join: Join, index: Indexing) -> Patch:
         join.key.text,
         source_of(join.wanted),
     )
-    if call := _any_call(join):
+    if call := _quantifier(join):
         build = f"{name} = set()" if index.starts_empty else f"{name} = {{{key} for {item} in {items}}}"
         is_operand = isinstance(call.parent, Binary) and call.parent.op not in ("and", "or")
-        use, end = replace(call, f"({wanted} in {name})" if is_operand else f"{wanted} in {name}"), ""
+        test = f"{wanted} {'in' if join.equality.op == '==' else 'not in'} {name}"
+        use, end = replace(call, f"({test})" if is_operand else test), ""
     else:
         keys = "" if index.starts_empty else f"{items}.map(({item}) => {key})"
         build = f"const {name} = new Set{style.typed('<unknown>')}({keys});"
-        use, end = replace(join.loop, f"{name}.has({wanted})"), ";"
-    follow = [style.after(each, [f"{name}.add({join.key_of(each.args[0].text)}){end}"]) for each in index.additions]
+        asked = join.loop.parent if join.loop.method == "findIndex" else None
+        prefix = presence(join.loop) if asked else ""
+        use, end = replace(asked or join.loop, f"{prefix}{name}.has({wanted})"), ";"
+    follow = index.follow(lambda added: [f"{name}.add({join.key_of(added)}){end}"])
     summary = f"Look the key up in `{name}`, a set {'kept beside the list' if follow else 'built once'}."
     return index.patch([build], [use, *follow], summary, [join.key, join.wanted])
 
@@ -123,7 +78,7 @@ def _first_matches(join: Join, index: Indexing) -> Patch:
     build = [f"const {name} = new Map{style.typed(f'<unknown, (typeof {items})[number]>')}();"]
     build += [] if index.starts_empty else [f"for (const {item} of {items}) {{", f"\t{note(item)}", "}"]
     edits = [replace(join.loop, f"{name}.get({source_of(join.wanted)})")]
-    edits += [style.after(each, [note(each.args[0].text)]) for each in index.additions]
+    edits += index.follow(lambda added: [note(added)])
     return index.patch(build, edits, f"Look the element up in `{name}`, a map of each key's first match.", [join.key])
 
 
@@ -147,12 +102,11 @@ def _groups(join: Join, index: Indexing) -> Patch:
         build, group = [f"{name} = {{}}", f"for {item} in {items}:", f"\t{note(item)[0]}"], f"{name}.get({wanted}, ())"
     else:
         build = [f"const {name} = new Map{style.typed(f'<unknown, (typeof {items})[number][]>')}();"]
-        build += [f"for (const {item} of {items}) {{", *(f"\t{line}" for line in note(item)), "}"]
+        is_callback = join.loop.method == "forEach"
+        build.append(f"{items}.forEach(({item}) => {{" if is_callback else f"for (const {item} of {items}) {{")
+        build += [*(f"\t{line}" for line in note(item)), "});" if is_callback else "}"]
         group = f"{name}.get({wanted}) ?? []"
-    edits = [
-        *_narrowed(join, index.subject, group),
-        *(style.after(each, note(each.args[0].text)) for each in index.additions),
-    ]
+    edits = [*_narrowed(join, style, index.subject, group), *index.follow(note)]
     summary = f"Group the elements by key once, in `{name}`, and go over one group."
     return index.patch(build[:1] if index.starts_empty else build, edits, summary, [join.key, join.wanted])
 
@@ -164,10 +118,12 @@ def _is_shared(join: Join) -> bool:
     return any(not (each.variable and isinstance(each.variable.holder, Loop)) for each in names)
 
 
-def _narrowed(join: Join, subject: Node, group: str) -> list[Edit]:
+def _narrowed(join: Join, style: Style, subject: Node, group: str) -> list[Edit]:
     """Goes over the group, and drops the test where it is no longer needed and can go neatly."""
     loop, guard = join.loop, join.guard
-    if isinstance(loop.body, Function):
+    if isinstance(loop.body, Function) and style.is_python:
+        return [_filtered(join, style, subject, group)]
+    if isinstance(loop.body, Function) and loop.method != "forEach":
         if not (join.test is join.equality and loop.method == "filter"):
             return [replace(subject, f"({group})")]
         parent = loop.parent
@@ -175,10 +131,13 @@ def _narrowed(join: Join, subject: Node, group: str) -> list[Edit]:
             isinstance(parent, Loop) and parent.method != "sort"
         )
         return [replace(loop, f"({group})" if is_only_read else f"[...({group})]")]
-    edits = [replace(subject, group)]
+    edits = [replace(subject, group.removesuffix(" ?? []") + "?" if loop.method == "forEach" else group)]
     if guard is None or join.test is not join.equality:
         return edits
     module = loop.module
+    if join.equality.op == "!=":
+        is_alone = not re.search(r"#|//|/\*", guard.text) and guard.line > loop.line
+        return [*edits, style.without(guard)] if is_alone else edits
     if not isinstance(loop.body, Block) and module.lane.name == "python":
         clause = syntax_at(module, guard.start, guard.test.end)
         return [*edits, Edit(clause.prev_sibling.end_byte, clause.end_byte, "")] if clause.prev_sibling else edits
@@ -189,3 +148,29 @@ def _narrowed(join: Join, subject: Node, group: str) -> list[Edit]:
         return edits
     body = textwrap.indent(textwrap.dedent(kept[1] or kept[2] or kept[3]), indent_at(module.source, guard.start))
     return [*edits, replace(guard, body.strip())]
+
+
+def _filtered(join: Join, style: Style, subject: Node, group: str) -> Edit:
+    """Python's `filter` is lazy: it must be read while the value sought is still the same."""
+    loop, parent = join.loop, join.loop.parent
+    if isinstance(parent, Assign) and parent.parent:
+        uses = [each for each in local_variable(parent.target).uses if each is not parent.target]
+        need(all(parent.parent.holds(use) and use.start > parent.end and use.scope is parent.scope for use in uses))
+        readers, span = list[Node](uses), parent.parent
+    else:
+        readers, span = [loop], parent or loop
+    need(all(map(_is_read_at_once, readers)))
+    read = {each.text for each in join.wanted.walk()}
+    need(not any(is_written(each) and each.text in read and each.start > loop.start for each in span.walk()))
+    if join.test is not join.equality or style.is_taken("iter"):
+        return replace(subject, group)
+    return replace(loop, f"iter({group})" if isinstance(parent, Assign) or callee_of(loop) == "next" else group)
+
+
+def _is_read_at_once(iterator: Node) -> bool:
+    parent = iterator.parent
+    if isinstance(parent, Loop) and parent.source is iterator:
+        is_clause = parent.text.startswith("for ") and not isinstance(parent.body, Block)
+        is_lazy = bool(parent.method) or parent.text.startswith("(") or is_clause
+        return parent.method in _DRAINS or not is_lazy or _is_read_at_once(parent)
+    return isinstance(parent, Spread) or (isinstance(parent, Call) and parent.callee.text in (*_DRAINS, "next"))

@@ -1,13 +1,16 @@
 """CX-1 and CX-5: builds a set or a map once, above the loop, in place of a scan per element."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from scanners.facts.library import number_in
+from scanners.fixes.bodies import followed, is_statement
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.hoist import Hoist
 from scanners.fixes.safety import (
     SCALARS,
     called,
+    elements_of,
     is_empty,
     is_hashable,
     is_path,
@@ -16,13 +19,13 @@ from scanners.fixes.safety import (
     need,
     values_of,
 )
-from scanners.fixes.site import Site, is_statement_list
+from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style, noun
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import ELEMENT, Assign, Binary, Call, Emit, Exit, Function, Loop, Name, Node, Spread
+from scanners.lanes.tree import ELEMENT, Assign, Binary, Call, Exit, Function, If, Index, Loop, Name, Node, Spread
 
-_PRESENCE = {("!=", -1): "", (">", -1): "", (">=", 0): "", ("==", -1): "!", ("<", 0): "!"}
+_PRESENCE: dict[tuple[str, float], str] = {("!=", -1): "", (">", -1): "", (">=", 0): "", ("==", -1): "!", ("<", 0): "!"}
 
 
 @dataclass
@@ -34,6 +37,7 @@ class Indexing:
     subject: Node
     hoist: Hoist
     additions: list[Call]  # The loop's own appends to the collection, which the index must follow.
+    key: Node | None
 
     @classmethod
     def of(cls, site: Site, subject: Node, key: Node | None = None) -> "Indexing":
@@ -44,10 +48,10 @@ class Indexing:
         hoist = Hoist(style, site.loop)
         grown = {each: call for each in mentions(subject, hoist.region) if (call := called(each, "append", "push"))}
         for call in grown.values():
-            need(is_statement_list(call.parent) and len(call.args) == 1 and not isinstance(call.args[0], Spread))
+            need(is_statement(call) and len(call.args) == 1 and not isinstance(call.args[0], Spread))
         hoist.check(subject, list(grown))
         hoist.check_guards(subject, [subject], may_raise=not (is_path(subject) and isinstance(key, Name | None)))
-        return cls(site, style, subject, hoist, list(grown.values()))
+        return cls(site, style, subject, hoist, list(grown.values()), key)
 
     @property
     def starts_empty(self) -> bool:
@@ -58,11 +62,19 @@ class Indexing:
         is_untouched = not any(first.end <= use.start < region.start for use in variable.uses)
         return is_empty(values[0]) and is_untouched and first.parent is region.parent
 
+    def follow(self, note: Callable[[str], list[str]]) -> list[Edit]:
+        """After each append, the lines that `note` gives for the new element."""
+        need(all(is_path(call.args[0]) for call in self.additions))
+        return [edit for call in self.additions for edit in followed(self.style, call, note(source_of(call.args[0])))]
+
     def patch(self, build: list[str], edits: list[Edit], summary: str, keys: list[Node]) -> Patch:
         types = self.site.project.types
         holds_scalars = types.part(types.of(self.subject), ELEMENT).kind in SCALARS
         hashes = self.style.is_python and not (holds_scalars or any(is_hashable(self.site, each) for each in keys))
         module = self.style.module
+        if self.style.is_python and not self.starts_empty and self.key and any(self.key.find(Index)):
+            naming, renamed = self.hoist.source_first()
+            build, edits = [*naming, *build], [*renamed, *edits]
         return Patch(module.path, module.source, [*self.hoist.declare(build), *edits], summary, hashes)
 
 
@@ -76,13 +88,19 @@ def fix_lookup(site: Site) -> Patch:
     if operation.name == "includes":
         return _membership(site, subject, needle, operation, "")
     if operation.name == "indexOf" and isinstance(parent, Binary) and parent.left is operation:
-        if (prefix := _PRESENCE.get((parent.op, int(number_in(parent.right) or 0)))) is not None and number_in(
-            parent.right
-        ) is not None:
+        if (prefix := presence(operation)) is not None:
             return _membership(site, subject, needle, parent, prefix)
         if unique := _unique(site, subject, needle, parent):
             return unique
     return _position(site, subject, needle, operation)
+
+
+def presence(position: Node) -> str | None:
+    """If a test only asks whether the position was found, what goes before `has` to ask the same."""
+    test = position.parent
+    if not (isinstance(test, Binary) and test.left is position) or (bound := number_in(test.right)) is None:
+        return None
+    return _PRESENCE.get((test.op, bound))
 
 
 def _membership(site: Site, subject: Node, needle: Node, test: Node, prefix: str) -> Patch:
@@ -95,17 +113,9 @@ def _membership(site: Site, subject: Node, needle: Node, test: Node, prefix: str
     else:
         build = f"const {name} = new Set{style.typed('<unknown>') * (not items)}({items});"
         use, end = replace(test, f"{prefix}{name}.has({source_of(needle)})"), ";"
-    need(all(is_path(call.args[0]) for call in index.additions))
-    follow = [style.after(call, [f"{name}.add({source_of(call.args[0])}){end}"]) for call in index.additions]
+    follow = index.follow(lambda item: [f"{name}.add({item}){end}"])
     summary = f"Look the value up in `{name}`, a set {'kept beside the list' if follow else 'built once'}."
-    return index.patch([build], [use, *follow], summary, [needle, *_elements(subject)])
-
-
-def _elements(subject: Node) -> list[Node]:
-    """The expression that gives the elements of a list made by a comprehension."""
-    values = values_of(subject.variable) if isinstance(subject, Name) and subject.variable else [subject]
-    emits = values[0].find(Emit) if len(values) == 1 and isinstance(values[0], Loop) else ()
-    return [each.value for each in emits if each.value][:1]
+    return index.patch([build], [use, *follow], summary, [needle, *elements_of(subject)])
 
 
 def _unique(site: Site, subject: Node, needle: Node, test: Binary) -> Patch | None:
@@ -130,7 +140,9 @@ def _position(site: Site, subject: Node, needle: Node, call: Call) -> Patch:
         need(not index.additions)
         name, (counter, imports) = style.name(noun(subject), "counts"), style.imported("collections", "Counter")
         edits = [replace(call, f"{name}[{wanted}]"), *imports]
-        return index.patch([f"{name} = {counter}({items})"], edits, f"Count once, into `{name}`.", [needle])
+        return index.patch(
+            [f"{name} = {counter}({items})"], edits, f"Count once, into `{name}`.", [needle, *elements_of(subject)]
+        )
     name, item, place = style.name(noun(subject), "positions"), style.name("item"), style.name("position")
     if style.is_python:
         build = [
@@ -148,10 +160,26 @@ def _position(site: Site, subject: Node, needle: Node, call: Call) -> Patch:
         build += [f"\tif (!{name}.has({item})) {name}.set({item}, {place});", "});"]
         use = f"{name}.get({wanted}) ?? -1"
         use = use if isinstance(call.parent, Assign) else f"({use})"
-    need(is_plain(needle) and all(is_path(each.args[0]) for each in index.additions))
-    follow = [style.after(each, [note.replace("{0}", source_of(each.args[0]))]) for each in index.additions]
+    need(is_plain(needle))
+    build = build[:1] if index.starts_empty else build
+    if style.is_python and not _is_found(site, subject, needle):  # A miss must still raise `ValueError`.
+        finder, message = style.name("position", "in", noun(subject)), style.quoted(f"{{{item}!r}} is not in list")
+        build += ["", f"def {finder}({item}):", f"\tif {item} not in {name}:", f"\t\traise ValueError(f{message})"]
+        build += [f"\treturn {name}[{item}]", ""]
+        use = f"{finder}({wanted})"
+    edits = [replace(call, use), *index.follow(lambda added: [note.replace("{0}", added)])]
     summary = f"Look the position up in `{name}`, a map built once."
-    return index.patch(build[:1] if index.starts_empty else build, [replace(call, use), *follow], summary, [needle])
+    return index.patch(build, edits, summary, [needle, *elements_of(subject)])
+
+
+def _is_found(site: Site, subject: Node, needle: Node) -> bool:
+    """Whether the value sought comes from the list itself, or a test around the search has found it there."""
+    definitions = needle.variable.definitions if isinstance(needle, Name) and needle.variable else []
+    loop = definitions[0].node if len(definitions) == 1 and not definitions[0].steps else None
+    if isinstance(loop, Loop) and loop.source and loop.source.text == subject.text:
+        return definitions[0].source == "element"
+    tests = (each for each in needle.ancestors() if isinstance(each, If) and each.then.holds(needle))
+    return any(each.test.text == f"{needle.text} in {subject.text}" for each in tests)
 
 
 def result_of(callback: Function) -> Node | None:

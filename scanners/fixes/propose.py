@@ -7,15 +7,17 @@ from scanners.fixes.edits import Patch
 from scanners.fixes.invariants import fix_invariant
 from scanners.fixes.joins import fix_join
 from scanners.fixes.lookups import fix_lookup
+from scanners.fixes.memos import fix_overlap
 from scanners.fixes.queues import fix_queue
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
-from scanners.fixes.walks import fix_cycle, fix_overlap
+from scanners.fixes.tuples import fix_tuple
+from scanners.fixes.walks import fix_cycle
 from scanners.text import utf8
 
 _FIXERS: dict[str, tuple[Callable[[Site], Patch], ...]] = {
     "CX-1": (fix_lookup, fix_join),
-    "CX-2": (fix_accumulator,),
+    "CX-2": (fix_tuple, fix_accumulator),
     "CX-3": (fix_queue,),
     "CX-4": (fix_invariant,),
     "CX-5": (fix_join,),

@@ -1,15 +1,18 @@
 """CX-3: takes from a deque or walks the array, and appends and reverses once instead of inserting at the front."""
 
 import re
+from collections.abc import Sequence
 
 from scanners.facts.library import number_in
-from scanners.facts.patterns import chain, matches
+from scanners.facts.patterns import chain, matches, steps_of
+from scanners.fixes.bodies import is_statement
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import (
     called,
     is_empty,
     is_fresh,
-    is_test,
+    is_measured,
+    is_spread,
     is_written,
     local_variable,
     need,
@@ -20,6 +23,7 @@ from scanners.fixes.site import Site, is_statement_list
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import source_of, syntax_at
 from scanners.lanes.binding import Variable
+from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -33,41 +37,72 @@ from scanners.lanes.tree import (
     Loop,
     Name,
     Node,
+    Pattern,
+    Slice,
     Spread,
     Try,
 )
 
+_PLACES = {"unshift": 0, "insert": 1, "splice": 2}  # How many arguments come before the element.
+_FETCHES = ("all", "lean", "exec", "toArray")  # They end a query with a new list of its rows.
 _DRAINED = "Other code may hold `{}` and rely on its being drained, which a copy or a walk would not do."
 
 
 def fix_queue(site: Site) -> Patch:
-    call = site.operation
-    if not isinstance(call, Call):
-        raise NoFix
-    variable, style = local_variable(call.receiver), Style(call)
-    if _added_in_front(call):
-        edits, summary = _reversed_once(style, call, variable), f"Append to `{variable.name}`, and reverse it once."
+    operation = site.operation
+    variable, style = local_variable(_queue_of(operation)), Style(operation)
+    if _added_in_front(operation):
+        edits = _reversed_once(style, operation, variable)
+        summary = f"Append to `{variable.name}`, and reverse it once."
     elif site.is_python:
         edits, summary = _deque(site, style, variable), f"Make `{variable.name}` a `deque`, and take with `popleft`."
     else:
-        need(call.name == "shift")
-        edits, summary = _walked(site, style, call, variable), f"Walk along `{variable.name}` instead of shifting it."
+        edits = _walked(site, style, operation, variable)
+        summary = f"Walk along `{variable.name}` instead of shifting it."
     return Patch(style.module.path, style.module.source, edits, summary)
 
 
-def _added_in_front(call: Call) -> Node | None:
-    if call.name == "insert" and len(call.args) == 2 and number_in(call.args[0]) == 0:
-        return call.args[1]
-    is_single = len(call.args) == 1 and not isinstance(call.args[0], Spread)
-    return call.args[0] if call.name == "unshift" and is_single else None
+def _queue_of(operation: Node) -> Node | None:
+    if isinstance(operation, Call):
+        return operation.receiver
+    part = operation.target if isinstance(operation, Assign) else next(iter(operation.children()), None)
+    return part.owner if isinstance(part, Index | Slice) else None
 
 
-def _is_measured(use: Node) -> bool:
-    parent = use.parent
-    is_length = (isinstance(parent, Field) and parent.name == "length") or (
-        isinstance(parent, Call) and parent.name == "len"
-    )
-    return is_test(use) or (is_length and not (parent and is_written(parent)))
+def _operation_on(use: Name) -> Node | None:
+    """The call, assignment or `del` that works on the mention."""
+    operation = use.parent.parent if use.parent else None
+    return operation if operation and _queue_of(operation) is use else None
+
+
+def _added_in_front(operation: Node) -> Node | None:
+    items: Sequence[Node] = ()
+    if isinstance(operation, Assign) and isinstance(operation.value, Collection) and is_statement(operation):
+        is_front = bool(re.fullmatch(r"\w+\[0?:0\] *= *", operation.text.removesuffix(operation.value.text)))
+        items = operation.value.items if is_front and operation.value.kind in (Kind.LIST, Kind.TUPLE) else ()
+    elif isinstance(operation, Call) and operation.name in _PLACES:
+        place = _PLACES[operation.name]
+        is_front = [number_in(each) for each in operation.args[:place]] == [0] * place
+        # `splice` gives what it took out, and `push` the new length.
+        items = operation.args[place:] if is_front and (operation.name != "splice" or is_statement(operation)) else ()
+    return items[0] if len(items) == 1 and not is_spread(items[0]) else None
+
+
+def _taken(call: Node) -> tuple[Node, Node | None]:
+    """The expression that takes the first element; and for `[first] = queue.splice(0, 1)`, what binds it."""
+    if not isinstance(call, Call):
+        raise NoFix
+    if call.name == "shift":
+        return call, None
+    need(call.name == "splice" and [number_in(each) for each in call.args] == [0, 1])
+    parent = call.parent
+    if isinstance(parent, Index) and number_in(parent.key) == 0:
+        return parent, None
+    if not (isinstance(parent, Assign) and isinstance(parent.target, Pattern) and parent.type is None):
+        raise NoFix
+    bound = [each for _, each in parent.target.parts]
+    need(len(bound) == 1 and parent.target.text == f"[{bound[0].text}]")
+    return call, bound[0]
 
 
 def _is_own(site: Site, variable: Variable) -> bool:
@@ -80,7 +115,10 @@ def _is_new(site: Site, value: Node | None) -> bool:
         return is_fresh(value)
     if callee := site.project.calls.callee(value):
         return not callee.decorators and _returns_new(callee)
-    return matches(value.module.lane.frameworks.queries, chain(value))
+    if matches(value.module.lane.frameworks.queries, chain(value)):
+        return True
+    is_fetch = value.name in _FETCHES and isinstance(value.receiver, Call)
+    return is_fetch and any(matches(value.module.lane.frameworks.queries, chain(each)) for each in steps_of(value))
 
 
 def _returns_new(function: Function) -> bool:
@@ -90,7 +128,7 @@ def _returns_new(function: Function) -> bool:
     return bool(exits) and (last in exits or function.body in exits) and all(is_fresh(each.value) for each in exits)
 
 
-def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
+def _reversed_once(style: Style, call: Node, variable: Variable) -> list[Edit]:
     loop, values = outermost_loop(call, variable), values_of(variable)
     need(len(values) == 1 and is_empty(values[0]) and is_statement_list(loop.parent))
     # An exception or a jump out of the loop must not pass over the reversal to code that reads the list.
@@ -98,7 +136,7 @@ def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
     need(not any(each.label for each in loop.find(Exit)))
     edits = []
     for use in variable.uses:
-        insertion = called(use, "insert", "unshift")
+        insertion = _operation_on(use)
         if insertion and loop.holds(use) and (item := _added_in_front(insertion)):
             edits.append(
                 replace(
@@ -108,7 +146,7 @@ def _reversed_once(style: Style, call: Call, variable: Variable) -> list[Edit]:
         else:
             need(
                 is_written(use)
-                or _is_measured(use)
+                or is_measured(use)
                 or (use.start > loop.end and (use.scope is variable.function or use.scope.loop)),
                 f"Code that reads `{variable.name}` before the reversal would see the opposite order.",
             )
@@ -122,13 +160,15 @@ def _deque(site: Site, style: Style, variable: Variable) -> list[Edit]:
         parent, taken = use.parent, called(use, "pop")
         if taken and [number_in(each) for each in taken.args] == [0]:
             edits.append(replace(taken, f"{variable.name}.popleft()"))
+        elif (deletion := _operation_on(use)) and deletion.text == f"del {variable.name}[0]":
+            edits.append(replace(deletion, f"{variable.name}.popleft()"))
         elif isinstance(parent, Assign) and parent.target is use and parent.value:
             edits += _as_deque(parent, parent.value, deque)
         else:
             is_at_end = isinstance(parent, Index) and parent.owner is use and number_in(parent.key) in (0, -1)
             is_searched = isinstance(parent, Binary) and parent.op in ("in", "not in") and parent.right is use
             need(
-                _is_measured(use)
+                is_measured(use)
                 or called(use, "append", "extend")
                 or is_at_end
                 or is_searched
@@ -160,8 +200,9 @@ def _as_deque(assign: Assign, value: Node, deque: str) -> list[Edit]:
     ]
 
 
-def _walked(site: Site, style: Style, call: Call, variable: Variable) -> list[Edit]:
+def _walked(site: Site, style: Style, operation: Node, variable: Variable) -> list[Edit]:
     """An array's iterator also reaches what is pushed while it runs."""
+    call, bound = _taken(operation)
     name, taking = re.escape(variable.name), call.parent
     taking = taking.parent if taking and not isinstance(taking, Assign) else taking  # Past `as Type`.
     loop = next((each for each in call.ancestors() if isinstance(each, Loop)), None)
@@ -187,13 +228,14 @@ def _walked(site: Site, style: Style, call: Call, variable: Variable) -> list[Ed
         and (keyword := re.match(r"(const|let) ", taking.text))
         and len(loop.body.statements) > 1
     ):
-        head = f"for ({keyword[1]} {taking.target.text} of {variable.name}) "
+        head = f"for ({keyword[1]} {(bound or taking.target).text} of {variable.name}) "
         return [Edit(loop.start, loop.body.start, head), style.without(taking)]
     head = style.name("head")
     return [
         style.before(loop, [f"let {head} = 0;"]),
         replace(checks[0], f"{head} < {variable.name}.length"),
         replace(call, f"{variable.name}[{head}++]"),
+        *([replace(bound.parent, bound.text)] if bound and bound.parent else []),
     ]
 
 

@@ -18,6 +18,7 @@ from scanners.lanes.tree import (
     Cast,
     Collection,
     Constant,
+    Emit,
     Field,
     If,
     Index,
@@ -110,6 +111,14 @@ def is_test(use: Node) -> bool:
     return (isinstance(parent, If | Loop) and parent.test is use) or (isinstance(parent, Unary) and parent.op == "not")
 
 
+def is_measured(use: Node) -> bool:
+    parent = use.parent
+    is_length = (isinstance(parent, Field) and parent.name == "length") or (
+        isinstance(parent, Call) and parent.name == "len"
+    )
+    return is_test(use) or (is_length and not (parent and is_written(parent)))
+
+
 def is_written(node: Node) -> bool:
     parent = node.parent
     if isinstance(parent, Assign | Parameter | Loop):
@@ -149,6 +158,11 @@ def is_fresh(value: Node | None) -> bool:
         return bool(is_made) or value.name in ("concat", "copy", "split", "slice")
     is_built = isinstance(value, Loop) and value.method in ("", "map", "filter", "flatMap")
     return is_built or isinstance(value, Collection | Slice) or (isinstance(value, Binary) and value.op in ("+", "|"))
+
+
+def is_spread(item: Node) -> bool:
+    """The Python grammar reads `[*row.ids]` as a field of `*row`, so the text counts too."""
+    return isinstance(item, Spread) or item.text.startswith("*")
 
 
 def is_empty(value: Node | None) -> bool:
@@ -194,6 +208,13 @@ def is_list(site: Site, node: Node) -> bool:
     )
 
 
+def elements_of(subject: Node) -> list[Node]:
+    """The expression that gives the elements of a list made by a comprehension."""
+    values = values_of(subject.variable) if isinstance(subject, Name) and subject.variable else [subject]
+    emits = values[0].find(Emit) if len(values) == 1 and isinstance(values[0], Loop) else ()
+    return [each.value for each in emits if each.value][:1]
+
+
 def is_hashable(site: Site, node: Node) -> bool:
     """Whether the code shows that a Python value can be a key."""
     if site.project.types.kind(node) in SCALARS:
@@ -215,4 +236,9 @@ def is_hashable(site: Site, node: Node) -> bool:
         site.project.first_match(rf"(?m)^[ \t]+{name}{declaration}", node.module.lane)
         for declaration in (_SCALAR_DECLARATION, _CONTAINER_DECLARATION)
     )
-    return not container and bool(scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name))
+    if container:
+        return False
+    as_key = rf"""\{{\w+(?:\.{name}|\[["']{name}["']\])(?:: | for )"""  # `{row.code: row for ...}`
+    return bool(
+        scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name) or site.project.first_match(as_key, node.module.lane)
+    )

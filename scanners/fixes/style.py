@@ -63,7 +63,8 @@ class Style:
     def lines(self, lines: Sequence[str], indent: str) -> str:
         """The lines as text that starts after the indent."""
         written = (re.sub(r"^\t+", lambda tabs: self.step * len(tabs[0]), line) for line in lines)
-        return f"\n{indent}".join(re.sub(r";$", self._semicolon, line) for line in written)
+        text = f"\n{indent}".join(re.sub(r";$", self._semicolon, line) for line in written)
+        return text.replace(f"\n{indent}\n", "\n\n") if "" in lines[1:] else text
 
     def statement(self, node: Node) -> tuple[int, int, str]:
         """The range and indent of the statement that holds the node. It must have its lines to itself."""
@@ -82,7 +83,7 @@ class Style:
             (f"{indent}#".encode(), f"{indent}//".encode()), above := line_start(source, start - len(indent) - 1)
         ):
             start = above + len(indent)
-        return Edit(start, start, f"{self.lines(lines, indent)}\n{indent}")
+        return Edit(start, start, self.lines([*lines, ""], indent))
 
     def after(self, node: Node, lines: Sequence[str]) -> Edit:
         _, end, indent = self.statement(node)

@@ -1,20 +1,17 @@
-"""RC-2 and RC-3: a visited set for a walk that can meet a cycle, and a memo for calls that overlap."""
+"""RC-2: a visited set for a walk that can meet a cycle."""
 
 import re
 
-from scanners.fixes.edits import Edit, Patch
+from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import is_hashable, is_path, need, uses_variable
-from scanners.fixes.site import Site, is_statement_list, statement_of
+from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style
-from scanners.fixes.syntax import indent_at, syntax_at
-from scanners.lanes.tables import Kind
+from scanners.fixes.syntax import syntax_at
 from scanners.lanes.tree import (
     Assign,
     Binary,
     Block,
     Call,
-    Emit,
-    Exit,
     Field,
     Function,
     Index,
@@ -25,7 +22,7 @@ from scanners.lanes.tree import (
     This,
 )
 
-_SCALAR_TYPES = ("int", "float", "str", "bool", "number", "string", "boolean")
+_TAKES = ("pop", "popleft", "shift")
 # Django makes a new object each time it follows a relation, and cannot hash one that is not saved.
 _DJANGO_LINK = (
     r"(?m)^[ \t]+{0}\s*=\s*(?:models\.)?(?:\w*ForeignKey|ParentalKey|OneToOneField|ManyToManyField)\("
@@ -71,20 +68,32 @@ def _guard_loop(site: Site, style: Style, loop: Loop) -> list[Edit]:
         raise NoFix
     seen = style.name("visited")
     if site.target.shape == "worklist":
-        first = loop.body.statements[0]
-        if not (isinstance(first, Assign) and isinstance(first.target, Name) and isinstance(first.value, Call)):
-            raise NoFix
-        need(first.value.name in ("pop", "popleft", "shift"))
-        key = _visited_key(site, first.target, loop)
-        guard = style.after(first, _refusal(style, seen, key, "continue"))
+        key, guard = _worklist_guard(site, style, loop, loop.body.statements[0], seen)
     else:
         steps = [step for each in loop.body.statements if (step := _step(each, loop))]
         need(len(steps) == 1)
         key = _step_key(site, *steps[0])
-        guard = style.before(steps[0][0], _refusal(style, seen, key))
+        guard = [style.before(steps[0][0], _refusal(style, seen, key))]
     empty = "{}" if key.startswith("id(") else "set()"
     declaration = f"{seen} = {empty}" if style.is_python else f"const {seen} = new Set{style.typed('<unknown>')}();"
-    return [style.before(loop, [declaration]), guard]
+    return [style.before(loop, [declaration]), *guard]
+
+
+def _worklist_guard(site: Site, style: Style, loop: Loop, first: Node, seen: str) -> tuple[str, list[Edit]]:
+    if not (isinstance(first, Assign) and isinstance(first.target, Name) and first.value):
+        raise NoFix
+    value = first.value
+    if isinstance(value, Call) and value.name in _TAKES:
+        key = visited_key(site, first.target, loop)
+        return key, [style.after(first, _refusal(style, seen, key, "continue"))]
+    # `node = nodes.get(pending.pop())`: the list holds keys, which need a name first.
+    is_lookup = isinstance(value, Call) and value.name == "get" and value.args
+    taken = value.key if isinstance(value, Index) else value.args[0] if isinstance(value, Call) and is_lookup else None
+    if not (isinstance(taken, Call) and taken.name in _TAKES and is_path(value.children()[0])):
+        raise NoFix
+    key = style.name(first.target.id, "key")
+    naming = f"{key} = {taken.text}" if style.is_python else f"const {key} = {taken.text};"
+    return key, [style.before(first, [naming, *_refusal(style, seen, key, "continue")]), replace(taken, key)]
 
 
 def _step(statement: Node, loop: Loop) -> tuple[Name, Node] | None:
@@ -102,7 +111,7 @@ def _counts(value: Node) -> bool:
     return isinstance(value, Binary) and value.op in ("+", "-", "*")
 
 
-def _visited_key(site: Site, holder: Name, region: Node) -> str:
+def visited_key(site: Site, holder: Name, region: Node) -> str:
     """A record goes by its `id` if the walk reads one; a value that is only passed on is itself a key."""
     fields = [
         each for each in region.find(Field) if isinstance(each.owner, Name) and each.owner.variable is holder.variable
@@ -133,7 +142,7 @@ def _step_key(site: Site, holder: Name, link: Node) -> str:
     return inner[0].text
 
 
-def _self_calls(site: Site) -> tuple[Function, list[Call]]:
+def self_calls(site: Site) -> tuple[Function, list[Call]]:
     """The function and its calls of itself, if it can safely take one more parameter."""
     function = site.function
     if function is None or not isinstance(function.body, Block) or not function.body.statements:
@@ -159,7 +168,7 @@ def _is_exported(reference: Node) -> bool:
     )
 
 
-def _appended(node: Node, part: str, text: str) -> Edit:
+def appended(node: Node, part: str, text: str) -> Edit:
     """Adds to the end of a function's parameters or a call's arguments."""
     listed = syntax_at(node.module, node.start, node.end).child_by_field_name(part)
     items = [each for each in listed.named_children if each.type != "comment"] if listed else []
@@ -169,7 +178,7 @@ def _appended(node: Node, part: str, text: str) -> Edit:
     return Edit(at, at, f", {text}" if items else text)
 
 
-def _changing(function: Function, calls: list[Call]) -> list[tuple[Parameter, Node]]:
+def changing_parameters(function: Function, calls: list[Call]) -> list[tuple[Parameter, Node]]:
     """The parameters for which some call passes something else, each with the first such argument."""
     changing = []
     for position, parameter in enumerate(function.parameters):
@@ -184,7 +193,9 @@ def _changing(function: Function, calls: list[Call]) -> list[tuple[Parameter, No
 
 
 def _recursion_key(site: Site, function: Function, call: Call) -> str:
-    walked = [(parameter.target, link) for parameter, link in _changing(function, [call]) if not _counts(link)]
+    walked = [
+        (parameter.target, link) for parameter, link in changing_parameters(function, [call]) if not _counts(link)
+    ]
     if call.receiver and not isinstance(call.receiver, This):
         need(function.owner and not walked)
         own = next((each for each in function.find(This) if not each.inherited), None)
@@ -195,11 +206,11 @@ def _recursion_key(site: Site, function: Function, call: Call) -> str:
     if not isinstance(holder, Name):
         raise NoFix
     is_direct = uses_variable(link, holder.variable) and not isinstance(link, Name)
-    return _step_key(site, holder, link) if is_direct and is_path(link) else _visited_key(site, holder, function)
+    return _step_key(site, holder, link) if is_direct and is_path(link) else visited_key(site, holder, function)
 
 
 def _guard_recursion(site: Site, style: Style) -> list[Edit]:
-    function, calls = _self_calls(site)
+    function, calls = self_calls(site)
     need(len(calls) == 1)
     key = _recursion_key(site, function, calls[0])
     seen = style.name("visited")
@@ -214,110 +225,7 @@ def _guard_recursion(site: Site, style: Style) -> list[Edit]:
         parameter = f"{seen} = new Set{style.typed('<unknown>')}()"
         lines, argument = (lines[:1], f"new Set({seen}).add({key})") if branches else (lines, seen)
     return [
-        _appended(function, "parameters", parameter),
+        appended(function, "parameters", parameter),
         style.before(anchor, lines),
-        _appended(calls[0], "arguments", argument),
+        appended(calls[0], "arguments", argument),
     ]
-
-
-def fix_overlap(site: Site) -> Patch:
-    style, function = Style(site.operation), site.function
-    if function is None:
-        raise NoFix
-    need(not any(each.is_yield for each in function.find(Emit)))
-    if style.is_python and _is_arithmetic(site, function):
-        cache, imports = style.imported("functools", "lru_cache")
-        indent = indent_at(style.module.source, function.start)
-        edits = [Edit(function.start, function.start, f"@{cache}(maxsize=None)\n{indent}"), *imports]
-    else:
-        edits = _memo(site, style)
-    return Patch(style.module.path, style.module.source, edits, f"Remember each result of `{function.name}`.")
-
-
-def _is_arithmetic(site: Site, function: Function) -> bool:
-    """Whether it takes and gives scalars and reads nothing that can change, so that one memo can serve every call."""
-    # Text as a key would let callers grow the memo without end.
-    is_counting = all(each.type and each.type.name in ("int", "bool") for each in function.parameters)
-    is_counting &= function.returns is not None and function.returns.name in _SCALAR_TYPES
-    outside = (each for each in function.find(Name) if each.variable and each.variable.is_top_level)
-    is_closed = all(
-        each.id == function.name or (each.id.isupper() and site.project.types.kind(each) is Kind.NUMBER)
-        for each in outside
-    )
-    is_free = (
-        function.is_unit and not function.owner and not function.decorators and not function.text.startswith("async")
-    )
-    return is_free and is_closed and is_counting
-
-
-def _memo(site: Site, style: Style) -> list[Edit]:
-    """A memo that lives for one outermost call, so that it neither grows for ever nor goes stale."""
-    function, calls = _self_calls(site)
-    need(all(not each.receiver or isinstance(each.receiver, This) for each in calls))
-    changing = [parameter for parameter, _ in _changing(function, calls)]
-    need(
-        changing
-        and not any(
-            len(each.target.variable.definitions) > 1
-            for each in function.parameters
-            if isinstance(each.target, Name) and each.target.variable
-        )
-    )
-    memo, key = style.name("memo"), _memo_key(site, style, function, changing)
-    first = next(each for each in (calls[0], *calls[0].ancestors()) if each.parent is function.body)
-    results = [
-        each
-        for each in function.find(Exit)
-        if each.scope is function and each.kind == "return" and each.start >= first.start
-    ]
-    need(
-        results
-        and all(each.value and is_statement_list(each.parent) and statement_of(each) is each for each in results)
-    )
-    result_type = _result_type(function)
-    edits = [_appended(call, "arguments", f"{memo}={memo}" if style.is_python else memo) for call in calls]
-    if style.is_python:
-        edits.append(_appended(function, "parameters", f"{memo}=None"))
-        lookup = [f"if {memo} is None:", f"\t{memo} = {{}}", f"if {key} in {memo}:", f"\treturn {memo}[{key}]"]
-        opening, closing = f"{memo}[{key}] = ", ["", f"return {memo}[{key}]"]
-    else:
-        edits.append(_appended(function, "parameters", f"{memo} = new Map{style.typed(f'<unknown, {result_type}>')}()"))
-        found = f"{memo}.get({key}){style.typed('!')}"
-        lookup = [f"if ({memo}.has({key})) return {found};"]
-        opening, closing = f"{memo}.set({key}, ", [");", f"return {found};"]
-    edits.append(style.before(first, lookup))
-    for result in results:
-        start, end, indent = style.statement(result)
-        value_end = end - (style.module.source[end - 1 : end] == b";")
-        edits += [Edit(start, start + len("return "), opening), Edit(value_end, end, style.lines(closing, indent))]
-    return edits
-
-
-def _memo_key(site: Site, style: Style, function: Function, changing: list[Parameter]) -> str:
-    def is_scalar(parameter: Parameter) -> bool:
-        uses = (
-            parameter.target.variable.uses if isinstance(parameter.target, Name) and parameter.target.variable else ()
-        )
-        is_counted = any(
-            isinstance(use.parent, Binary) and use.parent.op in ("-", "<", "<=", ">", ">=") for use in uses
-        )
-        return is_counted or bool(parameter.type and parameter.type.name in _SCALAR_TYPES)
-
-    names = [each.name for each in changing]
-    if len(changing) == 1 and isinstance(holder := changing[0].target, Name) and not is_scalar(changing[0]):
-        need(not any(isinstance(use.parent, Loop) for use in (holder.variable.uses if holder.variable else ())))
-        return _visited_key(site, holder, function)
-    need(all(map(is_scalar, changing)))
-    if len(names) == 1:
-        return names[0]
-    return f"({', '.join(names)})" if style.is_python else f"JSON.stringify([{', '.join(names)}])"
-
-
-def _result_type(function: Function) -> str:
-    declared = syntax_at(function.module, function.start, function.end).child_by_field_name("return_type")
-    text = function.module.source[declared.start_byte : declared.end_byte].decode().lstrip(": ") if declared else "any"
-    return (
-        re.sub(r"^Promise<(.*)>$", r"\1", text)
-        if function.text.startswith("async") or " async " in function.text[:40]
-        else text
-    )

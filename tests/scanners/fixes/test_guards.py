@@ -35,7 +35,7 @@ def javascript(result):
     return case("app.js", f"export function work(users, rows, page, ids, flag) {{\n  return {result};\n}}\n")
 
 
-PROTECTED = {
+WAITING = {
     "a flag around a sort": python(f"if flag:\n    out.append({SORT}[:3])"),
     "a varying test around a sort": python(f"if user.ranked:\n    out.append({SORT}[:3])"),
     "a guard clause before a total": python("if not user.share:\n    continue\nout.append(sum(rows))"),
@@ -43,9 +43,12 @@ PROTECTED = {
         "with lock:\n    if not user.share:\n        continue\n    out.append(sum(rows))"
     ),
     "an assertion": python("assert user.share\nout.append(sum(rows))"),
-    "a conditional expression": python("out.append(sum(rows) if user.share else 0)"),
     "a handler": python("try:\n    out.append(sum(rows))\nexcept TypeError:\n    pass"),
     "suppress": python("with suppress(TypeError):\n    out.append(sum(rows))", "from contextlib import suppress"),
+}
+
+PROTECTED = {
+    "a conditional expression": python("out.append(sum(rows) if user.share else 0)"),
     "a test around a join": python(f"if user.active:\n    out.append({JOIN})"),
     "a break before a join": python(f"if user.last:\n    break\nout.append({JOIN})"),
     "a flag before a lookup": python("if user.active and flag and user.id in ids:\n    out.append(user)"),
@@ -78,6 +81,12 @@ HARMLESS = {
 def test_guarded_work_is_not_moved_and_the_advice_says_why(name):
     fix = proved(PROTECTED[name]).fix
     assert (fix.patch, fix.text) == (None, f"Fix it. {GUARDED}")
+
+
+@pytest.mark.parametrize("name", WAITING)
+def test_guarded_work_that_is_a_statement_is_done_on_first_use(name):
+    fix = proved(WAITING[name]).fix
+    assert fix.verified and fix.text.endswith("on first use.")
 
 
 @pytest.mark.parametrize("name", HARMLESS)

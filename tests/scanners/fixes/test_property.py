@@ -30,6 +30,17 @@ PYTHON_FORMS = [
     ("CX-2", "reassign", "held + [row['size']]", "held", "held = held + [row['size']]"),
     ("CX-3", "add-front", "held.insert(0, row['id'])", "held", "held.insert(0, row['id'])"),
     ("CX-4", "rebuild", "sorted(ids)", "ids", "ladder = sorted(ids)\nout.append(ladder[:2])"),
+    ("CX-4", "rebuild", "max(ids)", "ids", "if row['size']:\n    out.append(max(ids))"),
+    ("CX-1", "search", "(o['id'] != row['id'] for o in others)", "others",
+     "out.append(all(o['id'] != row['id'] for o in others))"),
+    ("CX-5", "nested-loop", "for o in others", "others",
+     "for o in others:\n    if o['id'] != row['id']:\n        continue\n    out.append(o['size'])"),
+    ("CX-5", "filter", "filter(lambda o: o['id'] == row['id'], others)", "others",
+     "own = filter(lambda o: o['id'] == row['id'], others)\nout.append([o['size'] for o in own])"),
+    ("CX-3", "add-front", "held[:0] = [row['id']]", "held", "held[:0] = [row['id']]"),
+    ("CX-2", "reassign", "sizes += (row['size'],)", "sizes", "sizes += (row['size'],)"),
+    ("CX-2", "bucket", "groups[row['id']] = [*groups[row['id']], row['size']]", "groups",
+     "groups.setdefault(row['id'], [])\ngroups[row['id']] = [*groups[row['id']], row['size']]"),
 ]  # fmt: skip
 PYTHON_EXTRAS = [
     "ids.append(row['size'])",
@@ -47,10 +58,14 @@ PYTHON_EXTRAS = [
     "row['id'] = row['size']",
     "held.sort()",
     "grow(row['size'])",
+    "out.append(groups.get(row['id']))",
+    "groups[row['size']] = ids",
+    "out.append(sizes)",
 ]
 PYTHON = """
 def work(rows, ids: list[int], others):
     out = []
+    groups, sizes = {{}}, ()
     held = {start}
     alias = {alias}
 
@@ -59,7 +74,7 @@ def work(rows, ids: list[int], others):
 
     for row in rows:
 {body}
-    return out, held, ids
+    return out, held, ids, groups, sizes
 """
 
 JAVASCRIPT_FORMS = [
@@ -76,6 +91,19 @@ JAVASCRIPT_FORMS = [
     ("CX-2", "reassign", "[...held, row.size]", "held", "held = [...held, row.size];"),
     ("CX-3", "add-front", "held.unshift(row.id)", "held", "held.unshift(row.id);"),
     ("CX-4", "rebuild", "new Set(ids)", "ids", "const known = new Set(ids);\nout.push(known.has(row.id));"),
+    ("CX-4", "rebuild", "Math.max(...ids)", "ids", "out.push(Math.min(row.id, Math.max(...ids)));"),
+    ("CX-4", "rebuild", "ids.toSorted((a, b) => a - b)", "ids",
+     "if (row.size) {\n  const [low] = ids.toSorted((a, b) => a - b);\n  out.push(low);\n}"),
+    ("CX-1", "membership", "held.indexOf(row.id)", "held", "if (held.indexOf(row.id) < 0) held.push(row.id);"),
+    ("CX-1", "search", "others.findIndex((o) => o.id === row.id)", "others",
+     "out.push(others.findIndex((o) => o.id === row.id));"),
+    ("CX-1", "search", "others.findIndex((o) => o.id === row.id)", "others",
+     "if (others.findIndex((o) => o.id === row.id) === -1) others.push(row);"),
+    ("CX-5", "filter", "others.forEach((o) =>", "others",
+     "others.forEach((o) => {\n  if (o.id === row.id) out.push(o.size);\n});"),
+    ("CX-3", "add-front", "held.splice(0, 0, row.id)", "held", "held.splice(0, 0, row.id);"),
+    ("CX-2", "reassign", "new Map([...sizes, [row.id, row.size]])", "sizes",
+     "sizes = new Map([...sizes, [row.id, row.size]]);"),
 ]  # fmt: skip
 JAVASCRIPT_EXTRAS = [
     "ids.push(row.size);",
@@ -93,17 +121,19 @@ JAVASCRIPT_EXTRAS = [
     "row.id = row.size;",
     "if (row.size === 3) ids.length = 0;",
     "grow(row.size);",
+    "out.push({ toJSON: Array.from.bind(Array, sizes, undefined) });",
 ]
 JAVASCRIPT = """
 function work(rows, ids, others) {{
   const out = [];
   let held = {start};
+  let sizes = new Map();
   const alias = {alias};
   const grow = (value) => {grown}.push(value);
   for (const row of rows) {{
 {body}
   }}
-  return [out, held, ids];
+  return [out, held, ids, [...sizes]];
 }}
 """
 

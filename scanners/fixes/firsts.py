@@ -1,0 +1,82 @@
+"""CX-1: a search for the first position of a key reads a map of first positions, built once."""
+
+from scanners.fixes.edits import Edit, Patch, replace
+from scanners.fixes.lookups import Indexing
+from scanners.fixes.matching import Join
+from scanners.fixes.safety import is_path, need
+from scanners.fixes.site import Site
+from scanners.fixes.style import NoFix, key_name, noun
+from scanners.fixes.syntax import source_of
+from scanners.lanes.tables import Kind
+from scanners.lanes.tree import Assign, Binary, Call, Function, Name, Node, Slice
+
+
+def first_index(site: Site, join: Join, source: Node) -> Patch:
+    """`rows.findIndex((row) => row.id === id)`, as in a `filter` that keeps the first of each key."""
+    subject, edits = _own_array(site, source)
+    index, name = _indexing(site, join, subject)
+    style, key, place = index.style, join.key.text, index.style.name("position")
+    build = [
+        f"const {name} = new Map{style.typed('<unknown, number>')}();",
+        f"{source_of(subject)}.forEach(({join.element.id}, {place}) => {{",
+        f"\tif (!{name}.has({key})) {name}.set({key}, {place});",
+        "});",
+    ]
+    use = f"{name}.get({source_of(join.wanted)}) ?? -1"
+    edits.append(replace(join.loop, use if isinstance(join.loop.parent, Assign) else f"({use})"))
+    return index.patch(build, edits, _summary(name), [join.key])
+
+
+def earlier_match(site: Site, join: Join, source: Slice, call: Node) -> Patch:
+    """`any(earlier.id == row.id for earlier in rows[:at])`, or `all` with `!=`."""
+    at = source.upper
+    if not (isinstance(at, Name) and source.lower is None and source.text.count(":") == 1 and _is_position(site, at)):
+        raise NoFix
+    need(site.project.types.kind(source.owner) in (Kind.LIST, Kind.TUPLE))
+    index, name = _indexing(site, join, source.owner)
+    item, place = index.style.name("item"), index.style.name("position")
+    build = [
+        f"{name} = {{}}",
+        f"for {place}, {item} in enumerate({source_of(source.owner)}):",
+        f"\t{name}.setdefault({join.key_of(item)}, {place})",
+    ]
+    use = f"{name}.get({source_of(join.wanted)}, {at.id}) {'<' if join.equality.op == '==' else '>='} {at.id}"
+    is_operand = isinstance(call.parent, Binary) and call.parent.op not in ("and", "or")
+    edits = [replace(call, f"({use})" if is_operand else use)]
+    return index.patch(build, edits, _summary(name), [join.key, join.wanted])
+
+
+def _summary(name: str) -> str:
+    return f"Look the position up in `{name}`, a map of where each key first comes."
+
+
+def _indexing(site: Site, join: Join, subject: Node) -> tuple[Indexing, str]:
+    index = Indexing.of(site, subject, join.key)
+    need(not index.additions and is_path(subject))
+    index.hoist.check_fields(join.key)
+    return index, index.style.name(noun(subject), key_name(join.key), "positions")
+
+
+def _own_array(site: Site, source: Node) -> tuple[Node, list[Edit]]:
+    """The array that a callback's third parameter stands for, and the edit that drops the parameter."""
+    loop = site.loop
+    if not (loop and loop.source and isinstance(loop.body, Function) and loop.method in ("filter", "map", "forEach")):
+        return source, []
+    parameters = loop.body.parameters
+    last = parameters[2].target if len(parameters) == 3 else None
+    if not (isinstance(last, Name) and isinstance(source, Name) and last.variable and last.variable is source.variable):
+        return source, []
+    need(all(use in (last, source) for use in last.variable.uses))
+    return loop.source, [Edit(parameters[1].end, parameters[2].end, "")]
+
+
+def _is_position(site: Site, at: Name) -> bool:
+    """Whether it counts the loop's rounds from 0. A negative end would slice from the other side."""
+    loop, definitions = site.loop, at.variable.definitions if at.variable else []
+    if loop is None or [each.node for each in definitions] != [loop]:
+        return False
+    counted = loop.source
+    is_call = isinstance(counted, Call) and len(counted.args) == 1 and not counted.named
+    if isinstance(counted, Call) and counted.callee.text in ("enumerate", "range"):
+        return is_call and definitions[0].steps == ((0,) if counted.name == "enumerate" else ())
+    return False

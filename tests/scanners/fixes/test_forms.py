@@ -1,0 +1,288 @@
+"""Each form gets a verified patch. Its twin, one small change away, would behave differently and gets no patch."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from scanners.facts.project import Project
+from scanners.fixes.propose import propose
+from scanners.fixes.site import locate
+from scanners.fixes.style import NoFix
+from scanners.snapshot import MemorySnapshot
+from tests.scanners.proof.harness import Case, patched, proved, row_for
+
+
+@dataclass
+class Form:
+    path: str
+    row: str  # The class and the shape.
+    operation: str
+    source: str
+    expected: str  # Part of the patched file.
+    twins: list[tuple[str, str]]  # Each replaces some text.
+    kind: str = "list"
+    helpers: tuple[str, ...] = ()
+
+    def case(self, old="", new=""):
+        source, operation = self.source.replace(old, new), self.operation.replace(old, new)
+        assert not old or source != self.source
+        return Case(self.path, source, *self.row.split(), operation, kind=self.kind, helpers=self.helpers)
+
+
+FORMS = {
+    "a push without braces": Form("app.js", "CX-1 membership", "tags.includes(row.tag)", """
+        export function tagsOf(rows) {
+          const tags = []
+          for (const row of rows) {
+            if (!tags.includes(row.tag)) tags.push(row.tag) // In order.
+          }
+          return tags
+        }
+        """, "{\n      tags.push(row.tag)\n      tagsSet.add(row.tag)\n    } // In order.\n",
+        [("tags.push(row.tag)", "row.rank = tags.push(row.tag)"), ("// In order.", "\n else tags.pop()")]),
+    "findIndex as a test": Form("app.js", "CX-1 search", "bans.findIndex((ban) => ban.userId === user.id)", """
+        export function allowed(users, bans) {
+          return users.filter((user) => bans.findIndex((ban) => ban.userId === user.id) === -1);
+        }
+        """, "(user) => !bansUserIdSet.has(user.id))", [("userId ===", "userId !=="), ("userId ===", "userId ==")]),
+    "the first of each key": Form("app.ts", "CX-1 search", "all.findIndex((other) => other.sku === row.sku)", """
+        export function distinct(rows: Row[]) {
+          return rows.filter((row, at, all) => all.findIndex((other) => other.sku === row.sku) === at);
+        }
+        """, "rows.filter((row, at) => (rowsSkuPositions.get(row.sku) ?? -1) === at)",
+        [("=== at)", "=== at && all.pop())"), ("other.sku ===", "skuOf(other) ===")]),
+    "an earlier match": Form("app.py", "CX-1 search", "(o.team_id != row.team_id for o in rows[:at])", """
+        def firsts(rows: list):
+            return [row for at, row in enumerate(rows) if all(o.team_id != row.team_id for o in rows[:at])]
+        """, "if rows_team_id_positions.get(row.team_id, at) >= at]",
+        [("enumerate(rows)", "enumerate(rows, -1)"), ("[:at]", "[:at:2]"), ("[:at]", "[1:at]")]),
+    "all keys differ": Form("app.py", "CX-1 search", "(ban.user_id != user.id for ban in bans)", """
+        def allowed(users, bans):
+            return [user for user in users if all(ban.user_id != user.id for ban in bans)]
+        """, "if user.id not in bans_user_id_set]", [("!=", "=="), ("all(", "any(")]),
+    "a position that may be missing": Form("app.py", "CX-1 position", "order.index(row.id)", """
+        def ranked(rows, order):
+            return sorted(rows, key=lambda row: order.index(row.id))
+        """, "        return order_positions[item]\n\n    return sorted(rows, key=lambda row: position_in_order(",
+        [("index(row.id)", "index(row.id, 1)")]),
+    "a key that is one elsewhere": Form("app.py", "CX-1 membership", "row.code in codes", """
+        def known(rows, codes: list):
+            return [row for row in rows if row.code in codes]
+
+        def by_code(rows):
+            return {row.code: row for row in rows}
+        """, "codes_set = set(codes)", []),
+    "a continue for other keys": Form("app.py", "CX-5 nested-loop", "for line in", """
+        def fill(orders, lines):
+            for order in orders:
+                for line in lines:
+                    if line.order_id != order.id:
+                        continue
+                    line.state = order.state
+        """, "lines_by_order_id.get(order.id, ()):\n            line.state =",
+        [("continue", "break"), ("!=", "=="), ("order.id:", "order.id and line.open:"),
+         ("line.state", "line.order_id")]),
+    "forEach": Form("app.ts", "CX-5 filter", "lines.forEach((line) => {\n", """
+        export function totals(orders: Order[], lines: Line[]) {
+          const out: number[] = []
+          for (const order of orders) {
+            lines.forEach((line) => {
+              if (line.orderId !== order.id) return
+              out.push(line.cents)
+            })
+          }
+          return out
+        }
+        """, "    linesByOrderId.get(order.id)?.forEach((line) => {\n      out.push(",
+        [("(line) =>", "(line, at) =>"), ("Line[]", "Map<string, Line>"), ("id) return", "id) return out.pop()")]),
+    "filter with a lambda": Form("app.py", "CX-5 filter", 'filter(lambda n: n["order_id"] == order.id, notes)', """
+        def texts(notes):
+            out = []
+            for order in load_orders():
+                own = filter(lambda n: n["order_id"] == order.id, notes)
+                out.append(list(own))
+            return out
+        """, "    orders = load_orders()\n    notes_by_order_id = {}\n",
+        [("list(own)", "own"), ("list(own)", "(n for n in own)"), ("out.append(list", "order = 0; out.append(list")]),
+    "a global's function": Form("app.js", "CX-4 rebuild", "Math.max(...sizes)", """
+        export function shares(rows, sizes) {
+          return rows.map((row) => Math.round(row.size / Math.max(...sizes)));
+        }
+        """, "const sizesMax = Math.max(...sizes);", [("Math.round(", "Math.round(sizes.pop() + ")]),
+    "a set behind an elif": Form("app.py", "CX-4 rebuild", "frozenset(ids)", """
+        def kept(rows, others):
+            ids, out = [other.id for other in others], []
+            for row in rows:
+                if row.hidden:
+                    pass
+                elif row.id in frozenset(ids):
+                    out.append(row)
+            return out
+        """, "    ids_set = frozenset(ids)\n    for row", [("other.id", "other.options")]),
+    "a total behind a guard": Form("app.py", "CX-4 rebuild", "max(sizes)", """
+        def large(rows, sizes):
+            out = []
+            for row in rows:
+                if row.open:
+                    out.append(row.size < max(sizes))
+            return out
+        """, "            if sizes_max is None:\n                sizes_max = max(sizes)\n",
+        [("(row.size <", "(0 < row.size <"), ("(row.size <", "(row.size and"), ("(row.size <", "(weigh(row) <")]),
+    "a sort behind a guard": Form("app.js", "CX-4 rebuild", "teams.toSorted((a, b) => a.rank - b.rank)", """
+        export function leaders(rows, teams) {
+          return rows.map((row) => (row.open ? teams.toSorted((a, b) => a.rank - b.rank)[0] : null));
+        }
+        """, "(teamsSorted ??= teams.toSorted(", [("[0] :", ".pop() :")]),
+    "a sort that is taken apart": Form("app.js", "CX-4 rebuild", "bids.toSorted((a, b) => a.cents - b.cents)", """
+        export function gaps(rows, bids) {
+          const out = [];
+          for (const row of rows) {
+            const [low] = bids.toSorted((a, b) => a.cents - b.cents);
+            out.push([row, low]);
+          }
+          return out;
+        }
+        """, "const [low] = bidsSorted;", [("bids.toSorted", "bids.map((bid) => ({ ...bid })).toSorted")]),
+    "a pattern of joined words": Form("app.js", "CX-4 rebuild", "words.join('|')", """
+        export function flagged(rows, words) {
+          const out = [];
+          for (const row of rows) {
+            const banned = new RegExp(`^(${words.join('|')})`, 'i');
+            out.push(banned.test(row.text));
+          }
+          return out;
+        }
+        """, "'i');\n  for (const row", [("'i'", "'g'")]),
+    "a getter": Form("app.js", "CX-4 rebuild", "this.rows.reduce((sum, row) => sum + row.size, 0)", """
+        export class Sheet {
+          get total() {
+            return this.rows.reduce((sum, row) => sum + row.size, 0);
+          }
+          shares() {
+            return this.rows.map((row) => row.size / this.total);
+          }
+        }
+        """, "const total = this.total;",
+        [("row.size / this", "(row.size = 1) / this"), ("row.size / this", "this.prune() / this")],
+        helpers=("shares",)),
+    "del at the front": Form("app.py", "CX-3 take-front", "del jobs[0]", """
+        def drain(db):
+            jobs = db.query(Job).filter_by(open=True).all()
+            while len(jobs) > 0:
+                run(jobs[0].id)
+                del jobs[0]
+        """, "jobs.popleft()",
+        [("run(jobs[0].id)", "run(jobs[:2])"), (".query(Job).filter_by(open=True).all()", ".jobs")]),
+    "a slice at the front": Form("app.py", "CX-3 add-front", "out[:0] = [row.id]", """
+        def newest(rows):
+            out = []
+            for row in rows:
+                out[:0] = [row.id]
+            return out
+        """, "out.append(row.id)\n    out.reverse()",
+        [("[:0]", "[:1]"), ("[row.id]", "[row.id, 0]"), ("[row.id]", "[*row.ids]")]),
+    "splice to take": Form("app.js", "CX-3 take-front", "jobs.splice(0, 1)", """
+        export function drain(rows) {
+          const jobs = [...rows];
+          while (jobs.length) {
+            const [job] = jobs.splice(0, 1);
+            run(job);
+          }
+        }
+        """, "for (const job of jobs) {\n    run(job);", [("0, 1", "0, 2"), ("[job]", "job"), ("[job]", "[job = 1]")]),
+    "splice to add": Form("app.js", "CX-3 add-front", "out.splice(0, 0, row.id)", """
+        export function newest(rows) {
+          const out = [];
+          for (const row of rows) {
+            if (row.id) out.splice(0, 0, row.id);
+          }
+          return out;
+        }
+        """, "if (row.id) out.push(row.id);", [("0, 0", "0, 1"), ("if (row.id)", "row.taken =")]),
+    "buckets made ahead": Form("app.py", "CX-2 bucket", "held[row.kind] = [*held[row.kind], row.id]", """
+        def grouped(rows):
+            held = {}
+            for row in rows:
+                if row.kind not in held:
+                    held[row.kind] = []
+                held[row.kind] = [*held[row.kind], row.id]
+            return held
+        """, "held[row.kind].append(row.id)",
+        [("= []", "= row.ids"), ("= []", "= row.ids = []"), ("= {}", "= dict.fromkeys(KINDS, [])"),
+         ("not in held", "not in keep(held)")], "map"),
+    "a Map": Form("app.ts", "CX-2 reassign", "names = new Map([...names, [row.id, row.name]])", """
+        export function named(rows: Row[], given) {
+          let names = new Map<string, string>();
+          for (const row of rows) names = new Map([...names, [row.id, row.name]]);
+          return names;
+        }
+        """, "of rows) names.set(row.id, row.name);",
+        [("new Map<string, string>()", "given"), ("...names, [row.id, row.name]", "[row.id, row.name], ...names")],
+        "map"),
+    "a Set in a fold": Form("app.js", "CX-2 fold", "new Set([...seen, ...row.tags])", """
+        export function tags(rows) {
+          return rows.reduce((seen, row) => new Set([...seen, ...row.tags]), new Set());
+        }
+        """, "for (const item of row.tags) seen.add(item);", [("new Set())", "[])")], "set"),
+    "a spread field": Form("app.py", "CX-2 reassign", "tags = [*tags, *row.tags]", """
+        def tags_of(rows):
+            tags = []
+            for row in rows:
+                tags = [*tags, *row.tags]
+            return tags
+        """, "tags.extend(row.tags)", [("*row.tags", "*tags.copy()")]),
+    "a tuple": Form("app.py", "CX-2 reassign", "ids += (row.id,)", """
+        def collect(rows):
+            ids = ()
+            for row in rows:
+                ids += (row.id,)
+            return ids or None
+        """, "ids.append(row.id)\n    return tuple(ids) or None",
+        [("(row.id,)", "row.ids"), ("for row in rows:", "for row in rows:\n                keep(ids)"),
+         ("ids = ()", "kept = ids = ()")], "tuple"),
+    "operator.add": Form("app.py", "CX-2 fold", "operator.add", """
+        import operator
+        from functools import reduce
+
+        def flat(pages):
+            return reduce(operator.add, [[page.id] for page in pages], [])
+        """, "list(chain.from_iterable([[page.id] for page in pages]))",
+        [("operator.add", "operator.or_"), ("import operator", "from app import operator")]),
+    "a worklist of keys": Form("app.js", "RC-2 worklist", "while (pending.length)", """
+        export function reach(start, rows) {
+          const byId = new Map(rows.map((row) => [row.id, row]));
+          const names = new Set();
+          const pending = [start];
+          while (pending.length) {
+            const row = byId.get(pending.pop());
+            if (!row) continue;
+            names.add(row.name);
+            pending.push(...row.childIds);
+          }
+          return names;
+        }
+        """, "const rowKey = pending.pop();", [("byId.get(pending.pop())", "load(pending.pop())")]),
+    "a memo by position": Form("app.py", "RC-3 overlap", "best(gains, at + 2)", """
+        def best(gains, at=0):
+            if len(gains) - 1 < at + 0:
+                return 0
+            return max(best(gains, at + 1), gains[at] + best(gains, at + 2))
+        """, "if at in memo:", [("best(gains, at + 1)", "best(gains[1:], at + 1)")]),
+}  # fmt: skip
+TWINS = [(name, *twin) for name, form in FORMS.items() for twin in form.twins]
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_the_form_gets_a_verified_patch(name, tmp_path):
+    case = FORMS[name].case()
+    row = proved(case)
+    assert row.fix.verified, (row.proof.text, row.fix.text)
+    assert FORMS[name].expected in patched(case, row, tmp_path)
+
+
+@pytest.mark.parametrize(("name", "old", "new"), TWINS)
+def test_its_twin_is_declined_before_anything_runs(name, old, new):
+    case = FORMS[name].case(old, new)
+    project = Project(MemorySnapshot(case.files))
+    with pytest.raises(NoFix):
+        propose(locate(project, case.defect, row_for(case, project).target))
