@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from scanners.fixes.bodies import is_statement, rewritten
-from scanners.fixes.buckets import appended_to_bucket
+from scanners.fixes.buckets import appended_to_bucket, bucket_lines
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import (
     is_empty,
@@ -175,6 +175,8 @@ def _additions(site: Site, style: Style, copy: Copy, kind: Kind | None) -> list[
     need(
         not any(uses_variable(each, variable) for each, is_many in copy.additions if is_many or len(copy.additions) > 1)
     )
+    if bucket := _in_bucket(style, copy):
+        return bucket
     for addition, is_many in copy.additions:
         text = source_of(addition, False)
         if is_spread(addition):
@@ -198,6 +200,20 @@ def _additions(site: Site, style: Style, copy: Copy, kind: Kind | None) -> list[
         else:
             lines.append(f"{old}.push({text});")
     return lines
+
+
+def _in_bucket(style: Style, copy: Copy) -> list[str]:
+    """`{ ...groups, [key]: [...(groups[key] ?? []), item] }` copies the bucket as well as the map."""
+    pair = copy.additions[0][0] if len(copy.additions) == 1 else None
+    bucket = pair.value if isinstance(pair, Pair) else None
+    if not (isinstance(pair, Pair) and isinstance(bucket, Collection) and bucket.kind is Kind.LIST):
+        return []
+    if len(bucket.items) != 2 or not isinstance(old := bucket.items[0], Spread):
+        return []
+    try:
+        return bucket_lines(style, copy.node, copy.old, pair.key, old.value, bucket.items[1])
+    except NoFix:
+        return []
 
 
 def _entry(pair: Pair, style: Style) -> str:

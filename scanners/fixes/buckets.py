@@ -18,8 +18,9 @@ from scanners.fixes.safety import (
 )
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import source_of
+from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, Cast, Collection, Emit, Index, Loop, Node, Pair
+from scanners.lanes.tree import Assign, Binary, Call, Cast, Collection, Emit, Exit, Index, Loop, Name, Node, Pair
 
 
 def appended_to_bucket(style: Style, copy: Node, old: Node, addition: Node) -> list[Edit]:
@@ -31,17 +32,33 @@ def appended_to_bucket(style: Style, copy: Node, old: Node, addition: Node) -> l
         owner, key = store.receiver, store.args[0]
     else:
         raise NoFix
+    need(is_statement(store))
+    return rewritten(style, store, bucket_lines(style, store, owner, key, old, addition))
+
+
+def bucket_lines(style: Style, store: Node, owner: Node, key: Node, old: Node, addition: Node) -> list[str]:
+    """The statements that do in place what `store` does: give `key` the `old` bucket with one more element."""
     variable = local_variable(owner)
-    need(not is_spread(addition))
-    need(is_statement(store) and is_plain(key) and not uses_variable(addition, variable))
-    need(len(values := values_of(variable)) == 1 and _owns_its_buckets(values[0]))
-    loop = outermost_loop(store, variable)
-    for use in variable.uses:
-        is_later = use.start > loop.end and (use.scope is variable.function or use.scope.loop)
-        need(store.holds(use) or is_later or is_written(use) or _holds_no_bucket(use))
+    need(is_plain(key) and not is_spread(addition) and not uses_variable(addition, variable))
+    need(len(variable.definitions) == 1)
+    others = [use for use in variable.uses if not (store.holds(use) or is_written(use) or _holds_no_bucket(use))]
+    if variable.definitions[0].source == "accumulator":
+        _check_fold(variable, store, others)
+    else:
+        loop = outermost_loop(store, variable)
+        need(_owns_its_buckets(values_of(variable)[0]))
+        need(all(use.start > loop.end and (use.scope is variable.function or use.scope.loop) for use in others))
     table, at, item = owner.text, source_of(key, False), source_of(addition, False)
-    lines = _python(old.text, table, at, item) if style.is_python else _javascript(style, old.text, table, at, item)
-    return rewritten(style, store, lines)
+    return _python(old.text, table, at, item) if style.is_python else _javascript(style, old.text, table, at, item)
+
+
+def _check_fold(variable: Variable, store: Node, others: list[Name]) -> None:
+    """The map is a `reduce`'s seed, and each round only hands it to the next."""
+    callback = variable.function
+    need(callback.loop and _owns_its_buckets(callback.loop.seed))
+    results = [each for each in callback.find(Exit) if each.scope is callback and each.kind == "return"]
+    need(all(each.value is store or each.value in others for each in results))
+    need(all(use.parent in results for use in others))
 
 
 def _python(old: str, table: str, at: str, item: str) -> list[str]:

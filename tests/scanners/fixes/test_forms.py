@@ -65,13 +65,6 @@ FORMS = {
             return sorted(rows, key=lambda row: order.index(row.id))
         """, "        return order_positions[item]\n\n    return sorted(rows, key=lambda row: position_in_order(",
         [("index(row.id)", "index(row.id, 1)")]),
-    "a key that is one elsewhere": Form("app.py", "CX-1 membership", "row.code in codes", """
-        def known(rows, codes: list):
-            return [row for row in rows if row.code in codes]
-
-        def by_code(rows):
-            return {row.code: row for row in rows}
-        """, "codes_set = set(codes)", []),
     "a continue for other keys": Form("app.py", "CX-5 nested-loop", "for line in", """
         def fill(orders, lines):
             for order in orders:
@@ -210,6 +203,21 @@ FORMS = {
         """, "held[row.kind].append(row.id)",
         [("= []", "= row.ids"), ("= []", "= row.ids = []"), ("= {}", "= dict.fromkeys(KINDS, [])"),
          ("not in held", "not in keep(held)")], "map"),
+    "buckets in a fold": Form("app.js", "CX-2 bucket", "by[row.kind] = [...(by[row.kind] || []), row]", """
+        export function grouped(rows, given) {
+          return rows.reduce((by, row) => {
+            by[row.kind] = [...(by[row.kind] || []), row];
+            return by;
+          }, {});
+        }
+        """, "if (!by[row.kind]) by[row.kind] = [];\n    by[row.kind].push(row);",
+        [("}, {})", "}, given)"), ("return by;", "row.peers = by[row.kind]; return by;"),
+         ("return by", "return given")], "map"),
+    "buckets in a spread": Form("app.js", "CX-2 fold", "{ ...by, [row.kind]: [...(by[row.kind] ?? []), row] }", """
+        export function grouped(rows) {
+          return rows.reduce((by, row) => ({ ...by, [row.kind]: [...(by[row.kind] ?? []), row] }), {});
+        }
+        """, "by[row.kind].push(row);\n    return by;", [("}), {})", "}), defaults)")], "map"),
     "a Map": Form("app.ts", "CX-2 reassign", "names = new Map([...names, [row.id, row.name]])", """
         export function named(rows: Row[], given) {
           let names = new Map<string, string>();

@@ -185,6 +185,13 @@ def test_a_declared_field_shows_that_values_are_hashable():
     assert proved(Case(**vars(case) | {"others": models})).fix.verified
 
 
+@pytest.mark.parametrize(("entry", "is_shown"), [("row.options: row", True), ("row.id: row.options", False)])
+def test_a_field_that_is_a_key_elsewhere_is_hashable(entry, is_shown):
+    case = UNSAFE["the items may be unhashable"]
+    others = {"index.py": f"def index(rows):\n    return {{{entry} for row in rows}}\n"}
+    assert proved(Case(**vars(case) | {"others": others})).fix.verified is is_shown
+
+
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
