@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from scanners.fixes.site import Site
-from scanners.lanes.tree import Function, Loop, Name, Parameter
+from scanners.lanes.tree import Field, Function, Loop, Name, Parameter
 from scanners.model import Run
 from scanners.proof.oracle import Evidence, NotApplicable, NotShown, Oracle, costly_part, ratio, times
 from scanners.proof.runner import LARGE_FUEL, SMALL_FUEL, Reply, Runner, Trial
@@ -14,6 +14,7 @@ from scanners.proof.search import choices_for
 QUADRATIC, LINEAR = 12, 5  # Times the count at N, at 4N.
 _SIZE = 200
 _SMALL = 12
+_SLICED = re.compile(r"\.slice\([^)]|\w\[[^\[\]]*:[^\[\]]*\]")
 _STEEP, _CUBIC = 7, 30  # Ratios at _SMALL, where the linear part still weighs.
 
 
@@ -140,6 +141,15 @@ class CostPerElement(Growth):
 
 def _each(run: Run) -> str:
     return f"{round(run.count / run.n):,}"
+
+
+def goes_over_changing_data(site: Site) -> bool:
+    """Whether the work reads a collection that the loop changes, or a moving part of one, so no result repeats."""
+    subject, loop, variance = site.subject, site.loop, site.project.variance
+    if not (subject and loop and loop.holds(subject)):
+        return False
+    is_part = bool(_SLICED.search(site.operation.text)) and variance.varies(site.operation, loop)
+    return is_part or (isinstance(subject, Name | Field) and variance.is_changed_in(subject, loop))
 
 
 class Invariant(Oracle):

@@ -115,7 +115,8 @@ class Progress(Oracle):
             literals = (each.value for each in (self.site.loop or self.site.operation).find(Constant))
             texts = [each for each in literals if isinstance(each, str) and len(each) < 10]
             yield from (Choice(key, "constant", value) for value in dict.fromkeys([*self._TEXTS, *texts[:6]]))
-        if kind == "date" and "outer" in shapes.uses[key]:
+        is_ordered = kind == "unknown" and "ordered" in shapes.uses[key]
+        if (kind == "date" or is_ordered) and "outer" in shapes.uses[key]:
             yield Choice(key, "later", 1)  # By a millisecond, so that a short step cannot pass for none.
         if kind in COLLECTIONS:
             yield Choice(key, "size", 1)
@@ -134,9 +135,18 @@ class Progress(Oracle):
             return None
         replies = [(each, runner.measure(each)) for each in self._neighbours(runner, trial, reply)]
         ending = [each for each, other in replies if _ends(other)]
+        if unset := self._unset_steps(runner.shapes, trial, reply):
+            stalls = (each for each, other in replies if other.stopped == "hits")
+            stall = next((each for each in stalls if unset <= {one.key for one in each.choices}), None)
+            return self._evidence(runner, stall, ending, replies) if stall and ending else None
         if not ending:
             return self._past_branch(runner, trial, reply)
         return self._evidence(runner, trial, ending, replies)
+
+    def _unset_steps(self, shapes: Shapes, trial: Trial, reply: Reply) -> set[str]:
+        """The inputs that are added to a counter while they are still made-up text, which no real step is."""
+        keys = {key for key, use, _ in reply.seen if use == "added" and shapes.kind(key) == "unknown"}
+        return keys - {each.key for each in trial.choices} if self.site.target.shape == "zero-step" else set()
 
     def _past_branch(self, runner: Runner, trial: Trial, reply: Reply) -> Evidence | None:
         """The way out may lie behind the test that stalls the loop, and need an empty page. Both runs get that page."""

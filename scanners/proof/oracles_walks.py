@@ -27,6 +27,9 @@ class Walk(Oracle):
         # Every parameter names the first record at first, but a goal or a tenant need not.
         if key.isidentifier() or any(key[1:] in shapes.uses[each]["field"] for each in ("self", "this")):
             yield Choice(key, "constant", OUTER_TEXT)
+        # A walk that looks for the records which refer to this one goes against the links, so it starts at their end.
+        if key.isidentifier() and "compared" in shapes.uses[key]:
+            yield Choice(key, "start", True)
 
 
 class Depth(Walk):

@@ -16,7 +16,7 @@ from scanners.proof import Rescan, engines
 from scanners.proof.bench import Bench, Demonstration
 from scanners.proof.cut import scopes
 from scanners.proof.oracle import NotApplicable, NotShown, Oracle
-from scanners.proof.oracles_growth import CostPerElement, Generation, Growth, Invariant
+from scanners.proof.oracles_growth import CostPerElement, Generation, Growth, Invariant, goes_over_changing_data
 from scanners.proof.oracles_loops import Progress, Refetch, StalledCursor
 from scanners.proof.oracles_walks import CallGrowth, Cycle, Depth
 from scanners.proof.regression import failing_test
@@ -83,7 +83,7 @@ class Prover:
         if site is None:
             raise NotApplicable("the flagged code could not be cut out")
         self._fuel -= _ROW_FEE
-        oracle = (_ORACLES.get(site.target.shape) or _ORACLES[row.defect])(site)
+        oracle = _oracle_for(site)
         with self._allowance() as budget, closing(_demonstrations(Bench(self._home, budget), oracle, patch)) as found:
             proved, may_retry = self._reported(row, next(found), patch)
             if may_retry:  # The function failed after its loop, so compare the results of the loop alone.
@@ -121,6 +121,12 @@ class Prover:
                 fix, proof = Fix(patch.summary, patch.diff(), verified=True), replace(proof, fixed_runs=after.runs)
         text = f"{text[0].upper()}{text[1:]}. {_what_ran(shown)}."
         return replace(row, proof=replace(proof, text=text), fix=fix), may_retry
+
+
+def _oracle_for(site: Site) -> Oracle:
+    if site.defect == "CX-4" and goes_over_changing_data(site):
+        return Growth(site)
+    return (_ORACLES.get(site.target.shape) or _ORACLES[site.defect])(site)
 
 
 def _proposal(site: Site) -> tuple[Patch | None, str]:

@@ -26,7 +26,8 @@ _PYTHON_METHODS = spelled(
         "discard union/1 issubset issuperset intersection difference isdisjoint": "set",
         "append/1 extend/1 insert/2 pop/0 pop/1 popleft appendleft sort reverse/0 index/1 remove/1 count/1": "list",
         "lower/0 upper/0 strip lstrip rstrip split rsplit splitlines startswith endswith replace/2 encode partition "
-        "rpartition rfind casefold isdigit isalpha isspace capitalize title/0 zfill removeprefix removesuffix": "text",
+        "rfind translate "
+        "rpartition casefold isdigit isalpha isspace capitalize title/0 zfill removeprefix removesuffix": "text",
         "decode/0 hex/0": "bytes",
         "isoformat strftime weekday date/0": "date",
     }
@@ -57,12 +58,14 @@ class Choice:
     """One input made otherwise than its shape says."""
 
     key: str
-    aspect: str  # "constant", "size", "kind", "stream", "link" or "later".
+    aspect: str  # "constant", "size", "kind", "stream", "link", "start" or "later".
     value: Scalar
 
     def applied(self, shape: dict[str, Any]) -> dict[str, Any]:
         if self.aspect == "constant":
             return {"kind": "constant", "value": self.value}
+        if self.aspect == "later":
+            return {"kind": "date", "later": self.value}
         return {**shape, self.aspect: self.value}
 
 

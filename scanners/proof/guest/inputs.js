@@ -6,6 +6,7 @@ const GENERIC_METHODS = words('get all find first filter query execute list json
 const LIMIT_NAMES = words('limit take pageSize perPage batchSize Limit');
 const LEAVES = words('unknown text number date');
 const NEVER_MADE = words('then toJSON __esModule');
+const ON_CYCLE = 2; // The record at which a lasso closes.
 const INSTANCE = { key: 'this', index: null };
 const tags = new WeakMap(); // For each made-up object: its key and index, and for a method the key of its owner.
 const { keys: ownKeys, setPrototypeOf, defineProperty } = Object;
@@ -210,6 +211,7 @@ function make(key, index) {
   }
   if (kind === 'constant') return shape.value;
   if (kind === 'default') return undefined;
+  if (shape.start && world.walking) index = world.links === 'chain' || world.links === 'diamond' ? world.n - 1 : ON_CYCLE;
   if (shape.link && world.walking) index = successors(index ?? 0)[0] ?? world.n;
   if (kind === 'last') return (world.links === 'chain' || world.links === 'diamond') && index >= world.n - 1;
   if (world.walking && shape.nullable && index >= world.n && (kind === 'record' || LEAVES[kind])) return null;

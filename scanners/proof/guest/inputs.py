@@ -16,6 +16,7 @@ _SEARCHES = {"find", "index", "rindex"}
 _SEPARATOR = re.compile(r"\W+")
 _NUMERIC = ("add", "sub", "mul", "truediv", "floordiv", "pow", "lshift", "rshift")
 _EPOCH = datetime.datetime(2020, 1, 1)
+_ON_CYCLE = 2  # The record at which a lasso closes.
 _peek = object.__getattribute__
 
 
@@ -197,6 +198,9 @@ def _ordering(name: str) -> Callable[[Probe, object], object]:
             return make("bound", index_of(other))  # A column against the cursor, as SQLAlchemy writes it.
         if isinstance(other, str):
             world.see(self._key_, "typed", "int")
+            for each in (self, other):
+                if isinstance(each, Probe):
+                    world.see(each._key_, "ordered")
             return getattr(str, name)(self, other)
         world.see(self._key_, _use_beside(other) or "number")
         return True
@@ -339,6 +343,8 @@ def make(key: str, index: Index) -> Any:
     kind = shape["kind"]
     if kind in ("constant", "default"):
         return shape.get("value")
+    if shape.get("start") and world.walking:
+        index = world.n - 1 if world.links in ("chain", "diamond") else _ON_CYCLE
     if shape.get("link") and world.walking:
         index = next(iter(world.successors(index or 0)), world.n)
     if kind == "last":

@@ -1,7 +1,10 @@
 // Stand-ins for library helpers that run the caller's own callbacks, or that its loops depend on.
 
 const valuesOf = (items) => (items == null ? [] : Array.isArray(items) ? items : tags.get(items)?.probe ? [...items] : Object.values(items));
-const picker = (how) => (typeof how === 'function' ? how : how == null ? (item) => item : typeof how === 'object' ? (item) => ownKeys(how).every((name) => item[name] === how[name]) : (item) => item[how]);
+const counted = (value) => (metering ? hooks.step(value) : value);
+const matches = (item, wanted) => ownKeys(wanted).every((name) => plainOf(item[name]) === plainOf(wanted[name]));
+// What lodash makes of a callback, a field's name or an object to match.
+const picker = (how) => (typeof how === 'function' ? how : (item) => counted(how == null ? item : typeof how === 'object' ? matches(item, how) : item[how]));
 const byArray = (method) => (items, how) => valuesOf(items)[method](picker(how));
 const paired = (same) => (left, right) => hooks.step(same(left, right));
 
@@ -9,6 +12,25 @@ function uniqWith(items, same) {
   const kept = [];
   for (const item of items) if (!kept.some((other) => paired(same)(item, other))) kept.push(item);
   return kept;
+}
+
+function grouped(items, how, add) {
+  const [groups, keyOf] = [{}, picker(how)];
+  for (const item of valuesOf(items)) {
+    const key = String(keyOf(item));
+    groups[key] = add(groups[key], item);
+  }
+  return groups;
+}
+
+const sumBy = (items, how) => valuesOf(items).reduce((sum, item) => sum + Number(picker(how)(item)), 0);
+const bestBy = (sign) => (items, how) =>
+  valuesOf(items).reduce((best, item) => (best === undefined || sign * (picker(how)(item) - picker(how)(best)) > 0 ? item : best), undefined);
+
+function orderBy(items, how, directions) {
+  const [keys, signs] = [how, directions].map((each) => (Array.isArray(each) ? each : [each]));
+  const order = (left, right) => (left < right ? -1 : left > right ? 1 : 0);
+  return valuesOf(items).toSorted((a, b) => keys.reduce((found, key, at) => found || order(picker(key)(a), picker(key)(b)) * (signs[at] === 'desc' ? -1 : 1), 0));
 }
 
 const lodash = {
@@ -25,7 +47,12 @@ const lodash = {
   flatten: (lists) => [...lists].flat(),
   uniq: (items) => [...new Set(items)],
   union: (...lists) => [...new Set(lists.flat())],
-  sortBy: (items, how) => valuesOf(items).toSorted((a, b) => (picker(how)(a) < picker(how)(b) ? -1 : 1)),
+  sortBy: (items, ...how) => orderBy(items, how.length ? how.flat() : [undefined]),
+  orderBy,
+  ...{ sum: sumBy, sumBy, max: bestBy(1), maxBy: bestBy(1), min: bestBy(-1), minBy: bestBy(-1) },
+  keyBy: (items, how) => grouped(items, how, (_, item) => item),
+  countBy: (items, how) => grouped(items, how, (count = 0) => count + 1),
+  groupBy: (items, how) => grouped(items, how, (group = [], item) => (group.push(item), group)),
   isEqual: (left, right) => unmetered(() => describe(left) === describe(right)),
   isArray: (value) => Array.isArray(value),
   isString: (value) => typeof hooks.typed(value) === 'string',

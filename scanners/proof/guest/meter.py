@@ -188,8 +188,13 @@ def costed(function: Any) -> Any:
     return function
 
 
+def _drawn(items: Any) -> Any:
+    """A lazy built-in, made to count the elements that are drawn from it."""
+    return each(items) if type(items) in (map, filter) else items
+
+
 def _reading(function: Any, /, *arguments: Any, **named: Any) -> Any:
-    result = function(*arguments, **named)
+    result = function(*map(_drawn, arguments), **named)
     spend(max(1, sum(map(_size, arguments)), 0 if isinstance(result, str) else _size(result)))
     return result
 
@@ -198,7 +203,7 @@ def _fold(function: Any) -> Callable[..., Any]:
     def summed(items: Any, /, start: Any = 0) -> Any:
         if isinstance(start, list | tuple):
             return functools.reduce(lambda total, item: copied(total + item), items, start)
-        return sum(copied(items), start)
+        return sum(copied(_drawn(items)), start)
 
     def reduced(combine: Any, items: Any, *start: Any) -> Any:
         if combine in (operator.add, operator.concat, operator.or_, set.union, list.__add__):
@@ -217,7 +222,9 @@ def _method(method: Any, receiver: Any, /, *arguments: Any, **named: Any) -> Any
         spend(len(range(len(receiver))[arguments[0] :]))
     else:
         spend(_size(receiver) if name in _READ_RECEIVER else 0)
-        spend(sum(map(_size, arguments)) if name in _READ_METHOD_ARGUMENTS else 0)
+        if name in _READ_METHOD_ARGUMENTS:
+            spend(sum(map(_size, arguments)))
+            arguments = tuple(map(_drawn, arguments))
     return method(*arguments, **named)
 
 

@@ -113,6 +113,8 @@ def run(text: str) -> str:
     except Stop:
         pass
     except BaseException as failure:
+        if isinstance(failure, TypeError) and "for timedelta" in str(failure) and world.seen:
+            world.see(next(reversed(world.seen))[0], "number")  # It refuses a probe without asking it anything.
         error = f"{'an error' if isinstance(failure, hooks.Raised) else type(failure).__name__}: {failure}"
     reply = {
         "error": error,

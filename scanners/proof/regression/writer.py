@@ -77,6 +77,8 @@ class Writer:
             return self.nothing
         shape = self.shapes.get(key, {"kind": "unknown"})
         index = f"following({index or 0})" if shape.get("link") else index
+        if shape.get("start"):
+            index = "n - 1" if self.trial.links in ("chain", "diamond") else "2"
         self._depth += 1
         try:
             text = self._value(key, shape, index, owner)

@@ -200,7 +200,77 @@ TWINS = {
           return found;
         }
         """, "CX-4", "rebuild", "words.join('|')", "words"),
-        [("    if (new", "    words.push(post.title);\n    if (new")]),
+        [("    if (new", "    const words = post.words;\n    if (new")]),
+    "a pattern joined from a map": (Case("app.py", """
+        import re
+
+        def flagged(posts, words):
+            for post in posts:
+                yield re.search("|".join(map(re.escape, words)), post.title)
+        """, "CX-4", "rebuild", '"|".join(map(re.escape, words))', "words"),
+        [("        yield", "        words = post.words\n        yield")]),
+    "the best of what is left": (Case("app.py", """
+        def ranked(players):
+            left, order = [], []
+            for player in players:
+                left.append(player.score)
+                order.append(max(left))
+            return order
+        """, "CX-4", "rebuild", "max(left)", "left"),
+        [("        order.append", "        del left[:-3]\n        order.append")]),
+    "a running total": (Case("app.py", """
+        def balances(cents):
+            found = []
+            for at in range(len(cents)):
+                first = 0
+                found.append(sum(cents[first:at]))
+            return found
+        """, "CX-4", "rebuild", "sum(cents[first:at])", "cents[first:at]"),
+        [("first = 0", "first = max(0, at - 3)")]),
+    "lodash's total": (Case("app.js", """
+        import _ from 'lodash';
+
+        export function shares(teams, rows) {
+          return teams.map((team) => {
+            return team.cents / _.sumBy(rows, 'cents');
+          });
+        }
+        """, "CX-4", "rebuild", "_.sumBy(rows, 'cents')", "rows"),
+        [("    return team.cents", "    const { rows } = team;\n    return team.cents")]),
+    "lodash's match": (Case("app.js", """
+        import _ from 'lodash';
+
+        export function owners(pets, people) {
+          return pets.map((pet) => _.find(people, { id: pet.ownerId }));
+        }
+        """, "CX-1", "search", "_.find(people, { id: pet.ownerId })", "people"),
+        [("(pet) => _", "({ people, ...pet }) => _")]),
+    "children found by their parent": (Case("app.js", """
+        export function below(rows, id, path = []) {
+          const children = rows.filter((row) => row.parentId === id);
+          return children.flatMap((row) => [row, ...below(rows, row.id, [...path, id])]);
+        }
+        """, "RC-2", "recursion", "below(rows, row.id, [...path, id])"),
+        [("=== id)", "=== id && !path.includes(row.id))")]),
+    "a step in days": (Case("app.py", """
+        from datetime import timedelta
+
+        def dates(plan):
+            day = plan.first
+            while day < plan.last:
+                yield day
+                day += timedelta(days=plan.gap)
+        """, "RC-4", "zero-step", "while day"),
+        [("days=plan.gap", "days=max(1, plan.gap)")]),
+    "a step of a calendar day": (Case("app.js", """
+        export function dates(first, last, gap) {
+          const found = [];
+          const end = new Date(last);
+          for (let day = new Date(first); day <= end; day.setDate(day.getDate() + gap)) found.push(+day);
+          return found;
+        }
+        """, "RC-4", "zero-step", "for (let day"),
+        [("+ gap)", "+ Math.max(1, gap))")]),
     "a component's props": (Case("app.jsx", """
         function Row({ user, posts }) {
           return <li>{posts.filter((post) => post.authorId === user.id).length}</li>;
