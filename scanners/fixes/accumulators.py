@@ -11,7 +11,6 @@ from scanners.fixes.safety import (
     is_list,
     is_path,
     is_read,
-    is_spread,
     is_test,
     is_written,
     local_variable,
@@ -179,7 +178,7 @@ def _additions(site: Site, style: Style, copy: Copy, kind: Kind | None) -> list[
         return bucket
     for addition, is_many in copy.additions:
         text = source_of(addition, False)
-        if is_spread(addition):
+        if isinstance(addition, Spread):
             need(not uses_variable(addition, variable))
             text, is_many = text.lstrip("*"), True
         if _class_of(copy.node):

@@ -7,7 +7,6 @@ from scanners.fixes.safety import (
     is_empty,
     is_measured,
     is_plain,
-    is_spread,
     is_test,
     is_written,
     local_variable,
@@ -20,7 +19,21 @@ from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import source_of
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, Cast, Collection, Emit, Exit, Index, Loop, Name, Node, Pair
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Cast,
+    Collection,
+    Emit,
+    Exit,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Pair,
+    Spread,
+)
 
 
 def appended_to_bucket(style: Style, copy: Node, old: Node, addition: Node) -> list[Edit]:
@@ -39,7 +52,7 @@ def appended_to_bucket(style: Style, copy: Node, old: Node, addition: Node) -> l
 def bucket_lines(style: Style, store: Node, owner: Node, key: Node, old: Node, addition: Node) -> list[str]:
     """The statements that do in place what `store` does: give `key` the `old` bucket with one more element."""
     variable = local_variable(owner)
-    need(is_plain(key) and not is_spread(addition) and not uses_variable(addition, variable))
+    need(is_plain(key) and not isinstance(addition, Spread) and not uses_variable(addition, variable))
     need(len(variable.definitions) == 1)
     others = [use for use in variable.uses if not (store.holds(use) or is_written(use) or _holds_no_bucket(use))]
     if variable.definitions[0].source == "accumulator":

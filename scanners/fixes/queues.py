@@ -12,7 +12,6 @@ from scanners.fixes.safety import (
     is_empty,
     is_fresh,
     is_measured,
-    is_spread,
     is_written,
     local_variable,
     need,
@@ -85,7 +84,7 @@ def _added_in_front(operation: Node) -> Node | None:
         is_front = [number_in(each) for each in operation.args[:place]] == [0] * place
         # `splice` gives what it took out, and `push` the new length.
         items = operation.args[place:] if is_front and (operation.name != "splice" or is_statement(operation)) else ()
-    return items[0] if len(items) == 1 and not is_spread(items[0]) else None
+    return items[0] if len(items) == 1 and not isinstance(items[0], Spread) else None
 
 
 def _taken(call: Node) -> tuple[Node, Node | None]:

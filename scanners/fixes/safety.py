@@ -160,11 +160,6 @@ def is_fresh(value: Node | None) -> bool:
     return is_built or isinstance(value, Collection | Slice) or (isinstance(value, Binary) and value.op in ("+", "|"))
 
 
-def is_spread(item: Node) -> bool:
-    """The Python grammar reads `[*row.ids]` as a field of `*row`, so the text counts too."""
-    return isinstance(item, Spread) or item.text.startswith("*")
-
-
 def is_empty(value: Node | None) -> bool:
     if isinstance(value, Cast):
         return is_empty(value.value)

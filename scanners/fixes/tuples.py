@@ -1,13 +1,13 @@
 """CX-2: a local tuple that a loop grows becomes a list, and is made a tuple where other code gets it."""
 
 from scanners.fixes.edits import Edit, Patch, replace
-from scanners.fixes.safety import is_measured, is_spread, is_written, local_variable, need, uses_variable, values_of
+from scanners.fixes.safety import is_measured, is_written, local_variable, need, uses_variable, values_of
 from scanners.fixes.site import Site, is_statement_list
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import source_of
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, Collection, Exit, Loop, Name, Node, Template, Unary
+from scanners.lanes.tree import Assign, Binary, Call, Collection, Exit, Loop, Name, Node, Spread, Template, Unary
 
 
 def fix_tuple(site: Site) -> Patch:
@@ -41,7 +41,7 @@ def _grown(style: Style, variable: Variable, assign: Node) -> Edit:
     if more is None or uses_variable(more, variable):
         raise NoFix
     if isinstance(more, Collection) and more.kind is Kind.TUPLE:
-        if len(more.items) == 1 and not is_spread(more.items[0]):
+        if len(more.items) == 1 and not isinstance(more.items[0], Spread):
             return style.instead(assign, [f"{variable.name}.append({source_of(more.items[0], False)})"])
         need(more.text.startswith("("))
     else:

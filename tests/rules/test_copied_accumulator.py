@@ -136,3 +136,11 @@ def test_a_bucket_that_is_read_into_a_variable_first():
           groups.set(order.kind, [...common, order]);
         }
     """)
+
+
+def test_a_field_that_is_spread_alone():
+    python_job("""
+        report = Report()
+        for order in orders:
+            report.ids = [*report.ids] + [order.id]  # want CX-2
+    """)

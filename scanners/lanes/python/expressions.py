@@ -9,6 +9,7 @@ from scanners.lanes.tables import Iteration, Kind, Walk
 from scanners.lanes.tree import (
     Assign,
     Binary,
+    Call,
     Collection,
     Constant,
     Details,
@@ -91,7 +92,7 @@ class Expressions(Lowering):
         callee, arguments = self.field(syntax, "function"), syntax.child_by_field_name("arguments")
         if arguments is None or arguments.type == "generator_expression":
             return self.call(syntax, callee, [self.lower(arguments)] if arguments else [])
-        lowered = self.each(arguments.named_children)
+        lowered = list(map(_respread, self.each(arguments.named_children)))
         args = [each for each in lowered if type(each) is not Pair]
         named = [each for each in lowered if type(each) is Pair]
         builtin = callee.id if type(callee) is Name else ""
@@ -121,7 +122,9 @@ class Expressions(Lowering):
 
     def on_list(self, syntax: Syntax) -> Node:
         kind = _LITERALS.get(syntax.type, Kind.TUPLE)
-        return Collection(syntax.start_byte, syntax.end_byte, kind, self.each(syntax.named_children))
+        return Collection(
+            syntax.start_byte, syntax.end_byte, kind, list(map(_respread, self.each(syntax.named_children)))
+        )
 
     on_set = on_dictionary = on_tuple = on_expression_list = on_list
 
@@ -216,3 +219,16 @@ class Expressions(Lowering):
         return Constant(syntax.start_byte, syntax.end_byte, None if syntax.type == "none" else syntax.type == "true")
 
     on_false = on_none = on_true
+
+
+def _respread(item: Node) -> Node:
+    """The grammar sometimes reads `*row.ids` as a field of `*row`. This puts the star back in front of the whole."""
+    spine: list[Node] = [item]
+    while isinstance(last := spine[-1], Field | Index | Slice | Call):
+        spine.append(last.callee if isinstance(last, Call) else last.owner)
+    if len(spine) == 1 or not isinstance(last, Spread):
+        return item
+    setattr(spine[-2], "callee" if isinstance(spine[-2], Call) else "owner", last.value)
+    for each in spine[:-1]:
+        each.start = last.value.start
+    return Spread(last.start, item.end, item)
