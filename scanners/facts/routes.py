@@ -31,6 +31,7 @@ class Mount(NamedTuple):
 class Routes:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._mounts: dict[Variable, list[Mount]] = {}
 
     def label(self, rule: EntryRule, function: Function, registration: Call | None, mounts: Sequence[Mount]) -> str:
         marks = [each for each in function.decorators if rule.decorator and matches(rule.decorator, chain(each))]
@@ -92,8 +93,10 @@ class Routes:
         routers = map(self._router, [registration] if registration else function.decorators)
         router = next(filter(None, routers), None) if names else None
         while router and len(found) < _DEEPEST_MOUNT:
-            uses = (_mount_of(each.node, names) for each in self._project.calls.references(router))
-            mounts = list(filter(None, uses))
+            if router not in self._mounts:
+                uses = (_mount_of(each.node, names) for each in self._project.calls.references(router))
+                self._mounts[router] = list(filter(None, uses))
+            mounts = self._mounts[router]
             if len(mounts) != 1:
                 break
             found += mounts
