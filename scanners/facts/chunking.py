@@ -15,16 +15,16 @@ def unfitting_item(loop: Loop, project: Project) -> Node | None:
     tests = list(atoms(inner.test))
     if len(tests) != 2 or tests[0].text != loop.test.text or getattr(inner.test, "op", "") != "and":
         return None
-    moves = [each.node for name in loop.test.find(Name) for each in project.storage.writes_to(name)]
+    moves = [each.node for name in loop.test.find(Name) for each in project.storage.writes_in(loop, name)]
     sides = project.library.comparison(tests[1])
     asks_for_room = sides is not None and sides[1] in ("<", "<=") and getattr(sides[0], "op", "") == "+"
-    is_only_mover = all(map(inner.holds, filter(loop.holds, moves)))
+    is_only_mover = all(map(inner.holds, moves))
     is_filled = sides is not None and any(_starts_at_zero(each, loop, project) for each in sides[0].children() if each)
     return tests[1] if asks_for_room and is_only_mover and is_filled and _reads_the_item(tests) else None
 
 
 def _starts_at_zero(total: Node, loop: Loop, project: Project) -> bool:
-    writes = (each for each in project.storage.writes_to(total) if each.effect == "set" and loop.holds(each.node))
+    writes = (each for each in project.storage.writes_in(loop, total) if each.effect == "set")
     return any(each.value is not None and each.value.text in ("0", "0.0", "0L") for each in writes)
 
 
@@ -39,7 +39,7 @@ def unmoved_break(loop: Loop, project: Project) -> tuple[Call, Node] | None:
     if loop.test is None or next(loop.body.find(Exit), None) or len(list(atoms(loop.test))) > 1:
         return None
     text = next(filter(None, map(project.library.measured, loop.test.walk())), None)
-    moves = [each for name in loop.test.find(Name) for each in project.storage.writes_to(name) if loop.holds(each.node)]
+    moves = [each for name in loop.test.find(Name) for each in project.storage.writes_in(loop, name)]
     if text is None or len(moves) != 1 or moves[0].effect != "set" or moves[0].value is None:
         return None
     for cut in moves[0].value.find(Name):

@@ -48,7 +48,7 @@ def cursor_of(loop: Loop, project: Project) -> Cursor | None:
 
 def _skipping(assign: Assign, loop: Loop, project: Project) -> Node | None:
     rows = next(loops_around(assign), loop)
-    is_only = sum(loop.holds(each.node) for each in project.storage.writes_to(assign.target)) == 1
+    is_only = len(project.storage.writes_in(loop, assign.target)) == 1
     tests = [test for test, _ in conditions(assign) if rows is not loop and rows.holds(test)]
     tests = [test for test in tests if not any(map(project.library.measured, test.walk()))]  # As in "is it the last?"
     is_noticed = any(is_tested(each) for each in loop.find(Name) if each.id == assign.target.text)

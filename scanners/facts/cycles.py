@@ -157,15 +157,19 @@ class Cycles:
         if declared or declared.ref:
             return False
         if isinstance(receiver, Field):
-            key = self._project.models.self_key(receiver.name, method.home.lane)
-            family = self._project.names.lineage(method.owner) if method.owner else ()
-            is_own_key = key is not None and any(each.home.path == key.path for each in family)
-            return isinstance(receiver.owner, This) and (receiver.name == "parent" or is_own_key)
+            return isinstance(receiver.owner, This) and (
+                receiver.name == "parent" or self._is_own_key(receiver, method)
+            )
         definitions = self._project.flow.reaching(receiver) if isinstance(receiver, Name) else ()
         sources = (getattr(each.node, "source", None) for each in definitions if each.source == "element")
         return any(
             isinstance(root, This) for source in sources if source for root in self._project.variance.inputs(source)
         )
+
+    def _is_own_key(self, field: Field, method: Function) -> bool:
+        key = self._project.models.self_key(field.name, method.home.lane)
+        family = self._project.names.lineage(method.owner) if method.owner else ()
+        return key is not None and any(each.home.path == key.path for each in family)
 
 
 def _runs_at_once(callback: Function) -> bool:

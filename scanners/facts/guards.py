@@ -231,7 +231,7 @@ class WalkBody:
 
 
 def loop_guards(loop: Loop, walked: Node, project: Project) -> list[Guard]:
-    descents = [each.node for each in project.storage.writes_to(walked) if loop.holds(each.node)]
+    descents = [each.node for each in project.storage.writes_in(loop, walked)]
     body = WalkBody(project, list(loop.walk()), descents)
     guards = body.plain_guards()
     if loop.source is not None and project.types.declared(walked).kind is Kind.SET:

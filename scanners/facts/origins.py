@@ -47,7 +47,7 @@ _HTTP_CALL = r"(?i)(^|\.)(axios|api|http|client)\w*\.(get|post|put|patch|delete)
 _REFERENCE_TABLE = (
     r"(?i)(^|\.)_?(role|permission|currency|currencies|language|locale|country|countries)s?_?(repo\w*|dao|mapper)?\."
 )
-# The related rows of one row, only sorted or loaded in one go.
+# The related rows of one row, loaded in one go and not filtered.
 _WHOLE_RELATION = (
     r"^(?!self|this|cls|db|session)([a-z]\w*)\.(?!objects|query)\w+"
     r"(\.(preload|includes|eager_load|select_related|prefetch_related)\(\))+$"
@@ -145,13 +145,14 @@ class Origins:
             return self.part_of_row(node, steps)
         if not stored:
             return None
-        if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in chain(node)):
+        query = chain(node)
+        if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in query):
             steps = steps[1:]
         if steps:
             return self.part_of_row(node, steps[1:])
         model = self._project.models.queried(node) if isinstance(node, Call) else None
-        owner = in_text(_WHOLE_RELATION).search(chain(node))
-        is_few = matches(_REFERENCE_TABLE, chain(node)) or (owner is not None and not _TENANT.search(owner[1]))
+        owner = in_text(_WHOLE_RELATION).search(query)
+        is_few = matches(_REFERENCE_TABLE, query) or (owner is not None and not _TENANT.search(owner[1]))
         return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True, indirect=is_few), model)
 
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:

@@ -64,18 +64,18 @@ class Rounds:
             return self._size(test.target, frame)
         if use := library.does(test.value if isinstance(test, Assign) else test, Op.IS_EMPTY, Op.TAKE, Op.TAKE_FRONT):
             return self._size(use.subject, frame)
-        writes = (each for each in self._project.storage.writes_to(test) if loop.holds(each.node))
+        writes = self._project.storage.writes_in(loop, test)
         is_drained = any(each.effect == "shrink" or isinstance(each.value, Slice) for each in writes)
         return self._size(test, frame) if is_drained else None
 
     def _is_refetched(self, name: Name, loop: Loop) -> bool:
-        writes = (each for each in self._project.storage.writes_to(name) if loop.holds(each.node))
+        writes = self._project.storage.writes_in(loop, name)
         calls = (call for each in writes if each.effect == "set" and each.value for call in each.value.find(Call))
         return any(self._project.library.stored(each) == "rows" for each in calls)
 
     def _counts_up(self, node: Node, loop: Loop) -> bool:
-        writes = self._project.storage.writes_to(node) if isinstance(node, Name) else ()
-        return any(each.effect == "extend" and loop.holds(each.node) for each in writes)
+        writes = self._project.storage.writes_in(loop, node) if isinstance(node, Name) else ()
+        return any(each.effect == "extend" for each in writes)
 
     def _fed_by(self, loop: Loop, frame: Frame | None) -> Size:
         """For a loop with no count in its test: the queue that it drains, or the pages that it fetches."""

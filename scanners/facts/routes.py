@@ -71,8 +71,7 @@ class Routes:
 
     def _prefix(self, function: Function, route: Call) -> str:
         if router := self.maker(route):
-            named = (pair.value for pair in router.named if "prefix" in (pair.name or ""))
-            return next((str(each.value) for each in named if isinstance(each, Constant)), "")
+            return _prefix_among(router.named, "")
         marks = function.owner.decorators if function.owner else ()
         routes = (each for each in marks if isinstance(each, Call) and matches(_PREFIX_MARK, each.name))
         return next(filter(None, map(self._path, routes)), "")
@@ -105,8 +104,7 @@ class Routes:
 
     def _mounted_at(self, mount: Mount) -> str:
         options = [*mount.call.named, *(pair for each in mount.call.args[1:] for pair in each.children())]
-        named = (each.value for each in options if isinstance(each, Pair) and "prefix" in (each.name or ""))
-        return next((str(each.value) for each in named if isinstance(each, Constant)), first_text(mount.call))
+        return _prefix_among(options, first_text(mount.call))
 
     def audience(self, function: Function, registration: Call | None, mounts: Sequence[Mount]) -> Audience:
         lane = function.home.lane
@@ -177,3 +175,8 @@ def _guards_at(mounts: Sequence[Mount]) -> Iterator[str]:
     for call, router in mounts:
         given = (each for each in (*call.args, *call.named) if each is not router)
         yield from (each.text for each in given if not isinstance(getattr(each, "value", each), Constant | str))
+
+
+def _prefix_among(options: Sequence[Node | None], default: str) -> str:
+    named = (each.value for each in options if isinstance(each, Pair) and "prefix" in (each.name or ""))
+    return next((str(each.value) for each in named if isinstance(each, Constant)), default)

@@ -106,7 +106,7 @@ def unbounded_scan(loop: Loop, project: Project) -> Index | None:
     if any(each and _ends_in(each[2], read.owner, project) for each in tests):
         return None
     counter = read.key.target if isinstance(read.key, Assign) else read.key
-    steps = [each for each in project.storage.writes_to(counter) if loop.holds(each.node)]
+    steps = project.storage.writes_in(loop, counter)
     return read if steps and all(getattr(each.node, "op", "") == "+" for each in steps) else None
 
 
@@ -128,8 +128,7 @@ class _AtTheEnd:
         """`while len(data) < size: data += stream.read(size - len(data))`"""
         sides = self._project.library.comparison(self._loop.test) if self._loop.test else None
         gathered = self._project.library.measured(sides[0]) if sides and sides[1] == "<" else None
-        writes = self._project.storage.writes_to(gathered) if gathered else []
-        own = [each for each in writes if self._loop.holds(each.node)]
+        own = self._project.storage.writes_in(self._loop, gathered) if gathered else []
         return bool(own) and all(each.effect == "extend" and self._is_empty(each.value) for each in own)
 
     def _is_empty(self, node: Node | None) -> bool:

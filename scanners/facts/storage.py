@@ -129,6 +129,9 @@ class Storage:
         depth = len(access.steps) if access else 0
         return [write for target, write in self.writes(access, node) if len(target.steps) == depth] if access else []
 
+    def writes_in(self, loop: Loop, node: Node) -> list[Write]:
+        return [each for each in self.writes_to(node) if loop.holds(each.node)]
+
     def _writes_to_variable(self, variable: Variable) -> Sequence[tuple[Access, Write]]:
         if variable in self._writes:
             return self._writes[variable]

@@ -1,5 +1,6 @@
 """CX-2: adds to the accumulator in place, where nothing else can hold it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scanners.fixes.bodies import is_statement, rewritten
@@ -116,8 +117,7 @@ def _copy(site: Site) -> Copy:
     if isinstance(node, Call) and _class_of(node):
         return _copy_of_class(node)
     if isinstance(node, Collection) and node.items and isinstance(node.items[0], Spread):
-        more = [(each.value, True) if isinstance(each, Spread) else (each, False) for each in node.items[1:]]
-        return Copy(node, node.items[0].value, node.kind, more)
+        return Copy(node, node.items[0].value, node.kind, _added(node.items[1:]))
     if isinstance(node, Call) and node.callee.text == "Object.assign" and len(node.args) == 3:
         need(node.args[0].text == "{}")
         return Copy(node, node.args[1], Kind.MAP, _parts(node.args[2]))
@@ -141,8 +141,11 @@ def _copy_of_class(call: Call) -> Copy:
     items = call.args[0].items if len(call.args) == 1 and isinstance(call.args[0], Collection) else ()
     if not (items and isinstance(items[0], Spread)):
         raise NoFix
-    more = [(each.value, True) if isinstance(each, Spread) else (each, False) for each in items[1:]]
-    return Copy(call, items[0].value, Kind.MAP if call.name == "Map" else Kind.SET, more)
+    return Copy(call, items[0].value, Kind.MAP if call.name == "Map" else Kind.SET, _added(items[1:]))
+
+
+def _added(items: Sequence[Node]) -> list[tuple[Node, bool]]:
+    return [(each.value, True) if isinstance(each, Spread) else (each, False) for each in items]
 
 
 def _class_addition(style: Style, copy: Copy, addition: Node, is_many: bool) -> str:
@@ -180,7 +183,7 @@ def _additions(site: Site, style: Style, copy: Copy, kind: Kind | None) -> list[
         text = source_of(addition, False)
         if isinstance(addition, Spread):
             need(not uses_variable(addition, variable))
-            text, is_many = text.lstrip("*"), True
+            is_many = True
         if _class_of(copy.node):
             lines.append(_class_addition(style, copy, addition, is_many))
         elif isinstance(addition, Pair):

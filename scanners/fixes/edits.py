@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scanners.lanes.tree import Node
+from scanners.lanes.tree import Binary, Node
 
 _LINES = re.compile(r"[^\n]*\n|[^\n]+")  # Not `splitlines`, which also breaks at a form feed, as git does not.
 
@@ -20,6 +20,12 @@ class Edit:
 
 def replace(node: Node, text: str) -> Edit:
     return Edit(node.start, node.end, text)
+
+
+def replace_with_comparison(node: Node, text: str) -> Edit:
+    """In brackets where the node is an operand of anything that binds as tightly as a comparison."""
+    is_operand = isinstance(node.parent, Binary) and node.parent.op not in ("and", "or")
+    return replace(node, f"({text})" if is_operand else text)
 
 
 @dataclass(frozen=True)

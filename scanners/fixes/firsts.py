@@ -1,6 +1,6 @@
 """CX-1: a search for the first position of a key reads a map of first positions, built once."""
 
-from scanners.fixes.edits import Edit, Patch, replace
+from scanners.fixes.edits import Edit, Patch, replace, replace_with_comparison
 from scanners.fixes.lookups import Indexing
 from scanners.fixes.matching import Join
 from scanners.fixes.safety import is_path, need
@@ -8,7 +8,7 @@ from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, key_name, noun
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, Function, Name, Node, Slice
+from scanners.lanes.tree import Assign, Call, Function, Name, Node, Slice
 
 
 def first_index(site: Site, join: Join, source: Node) -> Patch:
@@ -41,8 +41,7 @@ def earlier_match(site: Site, join: Join, source: Slice, call: Node) -> Patch:
         f"\t{name}.setdefault({join.key_of(item)}, {place})",
     ]
     use = f"{name}.get({source_of(join.wanted)}, {at.id}) {'<' if join.equality.op == '==' else '>='} {at.id}"
-    is_operand = isinstance(call.parent, Binary) and call.parent.op not in ("and", "or")
-    edits = [replace(call, f"({use})" if is_operand else use)]
+    edits = [replace_with_comparison(call, use)]
     return index.patch(build, edits, _summary(name), [join.key, join.wanted])
 
 

@@ -77,7 +77,7 @@ def fix_invariant(site: Site) -> Patch:
             edits = [*hoist.declare(lines), style.without(assign)]
             return Patch(module.path, module.source, edits, f"Compute `{variable.name}` once, above the loop.")
     name = _name(style, value, verb)
-    line = f"{name} = {source_of(value, False)}" if style.is_python else f"const {name} = {source_of(value, False)};"
+    line = style.constant(name, source_of(value, False))
     edits = [*hoist.declare([line]), replace(value, name)]
     return Patch(module.path, module.source, edits, f"Compute it once, as `{name}`, above the loop.")
 
@@ -131,7 +131,7 @@ def _read_once(site: Site, loop: Loop, read: Node) -> Patch:
     hoist.check(work)
     hoist.check_guards(read, [read], may_raise=True)
     name = style.name(getter.name)
-    line = f"{name} = {read.text}" if style.is_python else f"const {name} = {read.text};"
+    line = style.constant(name, read.text)
     edits = [*hoist.declare([line]), replace(read, name)]
     return Patch(style.module.path, style.module.source, edits, f"Read `{read.text}` once, above the loop.")
 

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from scanners.fixes.edits import Edit, Patch, replace
+from scanners.fixes.edits import Edit, Patch, replace, replace_with_comparison
 from scanners.fixes.firsts import earlier_match, first_index
 from scanners.fixes.lookups import Indexing, presence
 from scanners.fixes.matching import Join, callee_of, join_at
@@ -12,7 +12,7 @@ from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style, key_name, noun
 from scanners.fixes.syntax import indent_at, source_of, syntax_at
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Block, Call, Field, Function, Loop, Name, Node, Slice, Spread
+from scanners.lanes.tree import Assign, Block, Call, Field, Function, Loop, Name, Node, Slice, Spread
 
 _DRAINS = ("list", "tuple", "set", "sorted", "sum", "min", "max", "any", "all")
 
@@ -54,9 +54,8 @@ def _key_set(join: Join, index: Indexing) -> Patch:
     )
     if call := _quantifier(join):
         build = f"{name} = set()" if index.starts_empty else f"{name} = {{{key} for {item} in {items}}}"
-        is_operand = isinstance(call.parent, Binary) and call.parent.op not in ("and", "or")
         test = f"{wanted} {'in' if join.equality.op == '==' else 'not in'} {name}"
-        use, end = replace(call, f"({test})" if is_operand else test), ""
+        use, end = replace_with_comparison(call, test), ""
     else:
         keys = "" if index.starts_empty else f"{items}.map(({item}) => {key})"
         build = f"const {name} = new Set{style.typed('<unknown>')}({keys});"

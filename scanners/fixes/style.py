@@ -57,6 +57,9 @@ class Style:
     def quoted(self, text: str) -> str:
         return f"{self._quote}{text}{self._quote}"
 
+    def constant(self, name: str, value: str) -> str:
+        return f"{name} = {value}" if self.is_python else f"const {name} = {value};"
+
     def typed(self, annotation: str) -> str:
         return annotation if self.is_typed else ""
 

@@ -92,7 +92,7 @@ def _worklist_guard(site: Site, style: Style, loop: Loop, first: Node, seen: str
     if not (isinstance(taken, Call) and taken.name in _TAKES and is_path(value.children()[0])):
         raise NoFix
     key = style.name(first.target.id, "key")
-    naming = f"{key} = {taken.text}" if style.is_python else f"const {key} = {taken.text};"
+    naming = style.constant(key, taken.text)
     return key, [style.before(first, [naming, *_refusal(style, seen, key, "continue")]), replace(taken, key)]
 
 

@@ -30,7 +30,7 @@ from scanners.lanes.tree import (
     Slice,
 )
 from scanners.rules.candidate import Candidate, Stall, quote
-from scanners.rules.loop_steps import Found, bad_steps, empty_batches, has_other_exit, stuck_halving, writes_in
+from scanners.rules.loop_steps import Found, bad_steps, empty_batches, has_other_exit, stuck_halving
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
 
@@ -75,7 +75,7 @@ def _redraw(loop: Loop, project: Project) -> Iterator[Found]:
     """Drawing from a list, or from a small range, until an unused value comes up."""
     tests = list(atoms(loop.test)) if loop.test else []
     membership = _asked_if_taken(tests[0], loop, project) if len(tests) == 1 else None
-    for write in writes_in(loop, membership[1], project) if membership and not has_other_exit(loop) else ():
+    for write in project.storage.writes_in(loop, membership[1]) if membership and not has_other_exit(loop) else ():
         draws = [use for each in write.node.walk() if (use := project.library.does(each, Op.RANDOM))]
         if membership and len(draws) == 1 and _has_few_outcomes(draws[0], write.node, project):
             message = f"The loop draws until a value is not in {quote(membership[0])}: once all are, it never ends."
@@ -115,7 +115,7 @@ def _trimming(loop: Loop, project: Project) -> Iterator[Found]:
     measured = project.library.measured(sides[0]) if sides and sides[1] in (">", ">=") else None
     if measured is None or has_other_exit(loop):
         return
-    writes = [write for name in measured.find(Name) for write in writes_in(loop, name, project)]
+    writes = [write for name in measured.find(Name) for write in project.storage.writes_in(loop, name)]
     if len(writes) == 1 and isinstance(writes[0].value, Binary):
         cuts = [each for each in writes[0].value.find(Slice) if not project.storage.same(each.owner, writes[0].target)]
         if len(cuts) == 1:
@@ -127,7 +127,7 @@ def _trimming(loop: Loop, project: Project) -> Iterator[Found]:
 def _replacing(loop: Loop, project: Project) -> Iterator[Found]:
     """Replacing a part of a text until none is left, with something that can hold that part."""
     text, part = (project.library.membership(loop.test) if loop.test else None) or (None, None)
-    writes = writes_in(loop, text, project) if text and not has_other_exit(loop) else []
+    writes = project.storage.writes_in(loop, text) if text and not has_other_exit(loop) else []
     call = writes[0].value if len(writes) == 1 else None
     if part and isinstance(call, Call) and matches("(?i)^replace", call.name) and len(call.args) >= 2:
         old, new = call.args[:2]
@@ -178,7 +178,7 @@ def _waiting(loop: Loop, project: Project) -> Iterator[Found]:
 def _stuck_cursor(loop: Loop, project: Project) -> Iterator[Found]:
     """`at = start`, and then `at = start.parent` where `at.parent` was meant."""
     for cursor in (each for each in loop.test.find(Name) if each.variable) if loop.test else ():
-        writes = writes_in(loop, cursor, project)
+        writes = project.storage.writes_in(loop, cursor)
         step = writes[0].value if len(writes) == 1 else None
         starts = (
             getattr(each.node, "value", None) for each in project.flow.reaching(cursor) if not loop.holds(each.node)

@@ -19,10 +19,6 @@ Found = tuple[str, Stall, str, str]
 """The shape, the stall, the message and the fix."""
 
 
-def writes_in(loop: Loop, node: Node, project: Project) -> list[Write]:
-    return [each for each in project.storage.writes_to(node) if loop.holds(each.node)]
-
-
 def has_other_exit(loop: Loop) -> bool:
     return any(each.kind != "continue" for each in loop.body.find(Exit) if each.scope is loop.scope)
 
@@ -44,10 +40,12 @@ def bad_steps(loop: Loop, project: Project) -> Iterator[Found]:
         each.left if isinstance(each, Binary) and each.op in "+-" and op != "!=" else each for each in (left, right)
     )
     for counter, end in ((left, right), (right, left)):
-        writes = writes_in(loop, counter, project) if isinstance(counter, Name) else []
+        writes = project.storage.writes_in(loop, counter) if isinstance(counter, Name) else []
         writes = [each for each in writes if isinstance(each.node, Assign)]  # `at = at.add(step)` is one write.
         writes = writes or list(_set_in_place(counter, loop))
-        advance = _advance(writes[0], project) if len(writes) == 1 and not writes_in(loop, end, project) else None
+        advance = (
+            _advance(writes[0], project) if len(writes) == 1 and not project.storage.writes_in(loop, end) else None
+        )
         if advance is None:
             continue
         (how, step), site = advance, writes[0].node
@@ -154,7 +152,7 @@ def _lands(counter: Node, step: float, end: Constant, loop: Loop, project: Proje
 def empty_batches(loop: Loop, project: Project) -> Iterator[Found]:
     """Taking batches off the front of a list until it is empty, with a size that can be zero."""
     rest = asked_for_items(loop, project)
-    writes = writes_in(loop, rest, project) if rest and not has_other_exit(loop) else []
+    writes = project.storage.writes_in(loop, rest) if rest and not has_other_exit(loop) else []
     size = _batch_size(writes[0], project) if len(writes) == 1 else None
     if rest and size and number_in(size) is None and not project.variance.varies(size, loop):
         message = f"{quote(rest)} shrinks only by {quote(size)}: if that is zero, the loop never ends."
@@ -179,7 +177,7 @@ def stuck_halving(loop: Loop, project: Project) -> Iterator[Found]:
         return
     low, _, high = sides
     rounded_down = rf"^(Math\.floor\()?\({re.escape(low.text)} \+ {re.escape(high.text)}\) (//? 2|>>>? 1)\)?$"
-    for write in writes_in(loop, low, project):
+    for write in project.storage.writes_in(loop, low):
         middles = list(project.sizes.origins.literals(write.value)) if isinstance(write.value, Name) else []
         is_whole = any("//" in each.text or ">>" in each.text or "floor" in each.text for each in middles)
         if len(middles) == 1 and is_whole and matches(rounded_down, middles[0].text):

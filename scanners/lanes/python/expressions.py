@@ -92,7 +92,7 @@ class Expressions(Lowering):
         callee, arguments = self.field(syntax, "function"), syntax.child_by_field_name("arguments")
         if arguments is None or arguments.type == "generator_expression":
             return self.call(syntax, callee, [self.lower(arguments)] if arguments else [])
-        lowered = list(map(_respread, self.each(arguments.named_children)))
+        lowered = self._items(arguments)
         args = [each for each in lowered if type(each) is not Pair]
         named = [each for each in lowered if type(each) is Pair]
         builtin = callee.id if type(callee) is Name else ""
@@ -122,11 +122,13 @@ class Expressions(Lowering):
 
     def on_list(self, syntax: Syntax) -> Node:
         kind = _LITERALS.get(syntax.type, Kind.TUPLE)
-        return Collection(
-            syntax.start_byte, syntax.end_byte, kind, list(map(_respread, self.each(syntax.named_children)))
-        )
+        return Collection(syntax.start_byte, syntax.end_byte, kind, self._items(syntax))
 
     on_set = on_dictionary = on_tuple = on_expression_list = on_list
+
+    def _items(self, syntax: Syntax) -> list[Node]:
+        items = self.each(syntax.named_children)
+        return [_respread(each) if self.source.startswith(b"*", each.start) else each for each in items]
 
     def on_list_comprehension(self, syntax: Syntax) -> Node:
         start, end, value = syntax.start_byte, syntax.end_byte, self.field(syntax, "body")
