@@ -38,10 +38,20 @@ async def answer_command(repository: Repository, comment: Comment) -> None:
     try:
         await _carry_out(repository, comment, command)
     except AnalysisFailed as failure:
-        await reply(repository, comment, prose(f"The investigation could not be finished: {failure}."))
+        await reply(repository, comment, _unfinished(str(failure)))
     except BadRequest as refusal:
         if refusal.status_code not in (403, 404, 410):  # Locked or deleted: there is nowhere to answer.
             raise
+
+
+async def report_failure(repository: Repository, comment: Comment, cause: str) -> None:
+    """For a command whose attempts have run out, so that its answer does not stay at "Searching…"."""
+    if await repository.analyst.run(parse_command, comment.body) and await admit(repository, comment):
+        await reply(repository, comment, f"{_unfinished(cause)} Post the command again to retry.")
+
+
+def _unfinished(cause: str) -> str:
+    return prose(f"The investigation could not be finished: {cause}.")
 
 
 async def _carry_out(repository: Repository, comment: Comment, command: Command) -> None:

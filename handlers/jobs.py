@@ -6,7 +6,7 @@ from handlers.check import check, give_up, targets_of_suite
 from handlers.check_runs import Target
 from handlers.commands import read_comment
 from handlers.events import Job, check_details
-from handlers.investigate import answer_command
+from handlers.investigate import answer_command, report_failure
 from handlers.linked_issues import comment_on_linked_issues
 from handlers.repository import Repository
 
@@ -25,6 +25,8 @@ async def handle(job: Job, repository: Repository) -> list[Job]:
             follow_ups = await targets_of_suite(repository, details["sha"])
         case "linked-issues":
             await comment_on_linked_issues(repository, details["number"])
+        case "command" if job.given_up:
+            await report_failure(repository, await read_comment(repository, **details), job.given_up)
         case "command":
             await answer_command(repository, await read_comment(repository, **details))
             follow_ups = [Target("pull", sha, number) for number, sha in repository.rechecks.items()]

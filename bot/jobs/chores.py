@@ -29,7 +29,7 @@ class Chores:
         broken = await asyncio.to_thread(self._queue.broken)
         for id in broken.keys() - self._closed:
             logs.warning("job abandoned", delivery=broken[id].delivery, cause="it was interrupted too often")
-            if closing := give_up(broken[id], "complexity-bot stopped several times while checking this commit"):
+            if closing := give_up(broken[id], "complexity-bot stopped several times while working on this"):
                 await self._queue.enqueue(closing.job)
         self._closed = set(broken)
         removals = set(await asyncio.to_thread(self._runner.store.removals))

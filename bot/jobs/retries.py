@@ -1,4 +1,4 @@
-"""What follows a failed attempt: another, a last job that closes the check as blocked, or nothing."""
+"""What follows a failed attempt: another, a last job that says that it failed, or nothing."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,6 +14,7 @@ _OUTAGE_PAUSES = (1, 4, 15, 60, 240, 600)
 _FAULT_PAUSES = (1, 4)  # A fault of our own is unlikely to pass.
 _CLOSING_PAUSES = (1, 60, 600, *[3600] * 24)  # An open check holds up a merge, so closing it outlasts an outage.
 _MOST_ATTEMPTS = 60
+_AWAITED = ("check", "command")  # Someone is waiting for these, and is told if they fail.
 
 
 class Next(NamedTuple):
@@ -38,6 +39,6 @@ def after_failure(job: Job, error: Exception) -> Next | None:
 
 
 def give_up(job: Job, cause: str) -> Next | None:
-    if job.kind != "check" or job.given_up:
+    if job.kind not in _AWAITED or job.given_up:
         return None
     return Next(replace(job, sequence=job.sequence + 1, failures=0, given_up=cause))

@@ -35,5 +35,5 @@ def test_closing_a_check_outlasts_a_day_of_outage():
     assert sum(each.delay for each in life_of("check", Unavailable("down")) if each.job.given_up) > 86_400
 
 
-def test_nothing_follows_lost_access_or_a_refused_comment():
-    assert life_of("check", AccessLost()) == life_of("command", BadRequest(HTTPStatus(403))) == []
+def test_nothing_follows_lost_access_or_a_refused_comment_that_no_one_asked_for():
+    assert life_of("check", AccessLost()) == life_of("linked-issues", BadRequest(HTTPStatus(403))) == []
