@@ -89,9 +89,8 @@ class Costs:
                 subject = self.viewed(subject.source)
             elif isinstance(assign, Assign) and assign.value and loop and loop.holds(assign):
                 subject = self.viewed(assign.value)
-        return repeat.operation.node if repeat.hops else next(
-            reversed(repeat.loops), None
-        ), self._project.storage.access(subject) or subject.text
+        holder = runner(repeat.operation.node) if repeat.hops else next(reversed(repeat.loops), None)
+        return holder, self._project.storage.access(subject) or subject.text
 
     def viewed(self, node: Node) -> Node:
         """The collection behind a view or copy, such as `seen.values()`, `seen[:at]` or `[...seen]`."""

@@ -51,6 +51,7 @@ class Guard:
     expects_cycles: bool = False  # A broken guard that was meant to notice a node met again.
     is_sure: bool = True  # False where only its use, and not its name, says so.
     resets_cap: bool = False  # A depth cap exists, but one call starts it again.
+    is_late: bool = False  # Its only flaw is that it is filled after the descent.
 
 
 class WalkBody:
@@ -105,7 +106,12 @@ class WalkBody:
     def _asked(self, node: Node) -> Node | None:
         library = self._project.library
         if membership := library.membership(node):
-            return membership[0]
+            collection, key = membership
+            # `"left" in node` asks what kind of node it is, unless the walk writes that very key.
+            is_probe = isinstance(key, Constant) and not any(
+                (mark := each.key or each.value) and mark.text == key.text for each in self.writes
+            )
+            return None if is_probe else collection
         if left_out := self._left_out(node):
             return left_out
         if isinstance(node, Loop):

@@ -40,17 +40,27 @@ _CHECKS_INPUT = r"(?i)^(input|body|(safe)?parse\w*|\w*validat\w*)$"
 _EVERY_FIELD = "__all__"
 
 
-def unchecked_write(key: str, lane: Lane, project: Project) -> Node | None:
-    """A place where a request sets the key of an existing row."""
+def unchecked_write(key: str, lane: Lane, project: Project, walk: Node | None = None) -> Node | None:
+    """A place where a request sets the key of an existing row, of the model that is walked."""
+    return next((each for each in _writes(key, lane, project) if _may_share_model(each, walk, key, project)), None)
+
+
+def _may_share_model(code: Node, walk: Node | None, key: str, project: Project) -> bool:
+    """False if the two name different models, as a comment's `parent` is not a folder's."""
+    walked = project.models.meant_by(walk, key) if walk else set()
+    named = project.models.meant_by(code, key) if walked else set()
+    return not named or not walked.isdisjoint(named)
+
+
+def _writes(key: str, lane: Lane, project: Project) -> Iterator[Node]:
     for name in _spellings(key):
-        if form := next(_forms_with(name, lane, project), None):
-            return form
+        yield from _forms_with(name, lane, project)
         for module in project.modules_with(name, lane):
             for unit in (each for each in module.units if name in each.text):
                 write = next((node for node in module.nodes_of(unit) if _sets(node, name)), None)
                 if write and (reach := project.reach.of(runner(write))) and reach.entry.side == "request":
-                    return write
-    return next((field for name in _spellings(key) for field in _request_fields(name, lane, project)), None)
+                    yield write
+    yield from (field for name in _spellings(key) for field in _request_fields(name, lane, project))
 
 
 def _request_fields(name: str, lane: Lane, project: Project) -> Iterator[Node]:
@@ -75,16 +85,22 @@ def _takes_updates(schema: Node, project: Project) -> bool:
     return matches(_UPDATE_NAME, schema.text) or any(matches(_CHECKS_INPUT, each) for each in around)
 
 
-def cycle_check(key: str, lane: Lane, project: Project, walker: Function | None = None) -> Function | None:
-    """A function that mentions the key and refuses with words about cycles. The walker counts if it guards a write."""
+def cycle_check(key: str, lane: Lane, project: Project, walk: Node | None = None) -> Function | None:
+    """A function that refuses a cycle in the model that is walked."""
+    checks = _checks(key, lane, project, walk.scope.unit if walk else None)
+    return next((each for each in checks if _may_share_model(each, walk, key, project)), None)
+
+
+def _checks(key: str, lane: Lane, project: Project, walker: Function | None) -> Iterator[Function]:
+    """Those that mention the key and refuse with words about cycles. The walker counts if it guards a write."""
     for name in _spellings(key):
         for module in project.modules_with(name, lane, _CYCLE_WORDS):
             for unit in (each for each in module.units if name in each.text and matches(_CYCLE_WORDS, each.text)):
                 guards = ([each, *each.ancestors()][:3][-1] for each in filter(_refuses, module.nodes_of(unit)))
                 refuses = any(matches(_CYCLE_WORDS, each.text) or matches(_CHECKER_NAME, unit.name) for each in guards)
                 if refuses and (unit is not walker or _guards_a_write(unit, key, project)):
-                    return unit
-    return next((each for name in _spellings(key) for each in _movers_that_ask(name, lane, project)), None)
+                    yield unit
+    yield from (each for name in _spellings(key) for each in _movers_that_ask(name, lane, project))
 
 
 def _movers_that_ask(name: str, lane: Lane, project: Project) -> Iterator[Function]:

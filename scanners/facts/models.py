@@ -46,6 +46,7 @@ _ID_ENDING = re.compile(r"(_id|Id|ID)$")
 class SelfKey:
     """A field that refers to another row of its own table."""
 
+    model: str  # Empty if only a table's column is known.
     field: str  # The side that is written: `parent`, also when asked for `children`.
     path: str
     line: int
@@ -65,6 +66,7 @@ class Models:
         self._members: dict[tuple[str, str], list[Member]] = {}
         self._scopes: dict[str, set[str]] = {}
         self._self_keys: dict[tuple[str, str], SelfKey | None] = {}
+        self._key_holders: dict[tuple[str, str], set[str]] = {}
 
     def is_record(self, declared: Type) -> bool:
         """Whether a type describes stored rows: it has an id, or a schema has a model of its name."""
@@ -149,6 +151,22 @@ class Models:
             self._self_keys[key] = next(self._find_self_keys(field, lane), None)
         return self._self_keys[key]
 
+    def meant_by(self, code: Node, field: str) -> set[str]:
+        """Of several models that have this key, those that the code names, or else its class or file."""
+        key = (code.module.lane.name, field)
+        if key not in self._key_holders:
+            self._key_holders[key] = {each.model for each in self._find_self_keys(field, code.module.lane)} - {""}
+        models = self._key_holders[key]
+        around = (
+            each for each in code.ancestors() if isinstance(each, Function | Class) and each is not each.home.main
+        )
+        texts = (each.text if isinstance(each, Function) else each.name for each in around)
+        for text in (code.text, *texts, code.module.path) if len(models) > 1 else ():
+            letters = re.sub(r"[_-]", "", text.lower())
+            if named := {each for each in models if each.lower().replace("_", "").removesuffix("y") in letters}:
+                return named
+        return set()
+
     def _find_self_keys(self, field: str, lane: Lane) -> Iterator[SelfKey]:
         for model, name, target, _, place in self._prisma_relations:
             if model == target and name == stem(field):
@@ -161,6 +179,7 @@ class Models:
                 marks = [*self._project.names.ancestor_names(owner), *map(chain, owner.decorators), member.text]
                 is_managed = any(matches(lane.frameworks.tree_library, mark) for mark in marks)
                 yield SelfKey(
+                    owner.name,
                     self._written_side(member, owner),
                     member.module.path,
                     member.line,
@@ -182,7 +201,7 @@ class Models:
                 for owner in module.classes:
                     member = names.member(owner, name) if names.member(owner, key) else None
                     if isinstance(member, Member) and member.type and member.type.name == owner.name:
-                        yield SelfKey(name, module.path, member.line)
+                        yield SelfKey(owner.name, name, module.path, member.line)
 
     def _written_side(self, member: Member, owner: Class) -> str:
         tables = owner.home.lane.frameworks
@@ -234,7 +253,7 @@ class Models:
                                 field[1],
                                 field[2],
                                 bool(field[3]),
-                                SelfKey("parent" if field[3] else field[1], path, line, is_lazy=False),
+                                SelfKey(model[1], "parent" if field[3] else field[1], path, line, is_lazy=False),
                             )
                         )
         return relations
@@ -248,6 +267,6 @@ class Models:
 
         found = ((path, source, key) for path, source in sources for key in self_references(source))
         return [
-            (key.column, SelfKey(key.column, path, source.count(b"\n", 0, key.offset) + 1))
+            (key.column, SelfKey("", key.column, path, source.count(b"\n", 0, key.offset) + 1))
             for path, source, key in found
         ]

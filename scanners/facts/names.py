@@ -279,9 +279,6 @@ class Names:
                 names.append(each.home.import_names.get(root, root) + dot + rest)
         return names
 
-    def are_related(self, one: Class, other: Class) -> bool:
-        return one in self.lineage(other) or other in self.lineage(one)
-
 
 def _distance(path: str, name: str, user: str) -> tuple[bool, bool, int]:
     """Orders the files that may define a name: those named after it, the user's own, then the nearest."""

@@ -33,8 +33,11 @@ class RecursionGuards:
 
     def all(self, counters: Sequence[Parameter]) -> list[Guard]:
         """`counters` are the parameters that go up or down by a step on the way round."""
-        collections = (self._of_collection(*each) for each in self._body.marked_and_consulted())
-        found = (*self._wrappers(), *collections, *self._handed_paths(counters), *map(self._of_counter, counters))
+        collections = [self._of_collection(*each) for each in self._body.marked_and_consulted()]
+        found = [*self._wrappers(), *collections, *self._handed_paths(counters), *map(self._of_counter, counters)]
+        if any(each and each.kind in ("path", "depth", "order") for each in found):
+            # With cycles stopped by another guard, a late mark is the set of finished nodes.
+            found = [Guard("memo", each.place) if each and each.is_late else each for each in found]
         return [*filter(None, found), *self._body.plain_guards(), *self._orders()]
 
     def _orders(self) -> Iterator[Guard]:
@@ -87,7 +90,8 @@ class RecursionGuards:
         if calls and not any(self._project.flow.can_follow(call, adds[0].node) for call in calls):
             return None  # Only the leaves are marked.
         is_sure = is_named or not (stored or adds[0].effect == "shrink")
-        return Guard("broken", adds[0].node, f"`{name}` is marked only after descending", True, is_sure)
+        flaw = f"`{name}` is marked only after descending"
+        return Guard("broken", adds[0].node, flaw, True, is_sure, is_late=adds[0].effect != "shrink")
 
     def _bypassed(self, collection: Node) -> Guard | None:
         """Of several calls to itself over the same links, one may come before any look at the guard."""

@@ -58,6 +58,8 @@ class Rounds:
             if op not in ("==", "!=") or library.measured(left):
                 return largest(self._size(each, frame) for each in (left, right) if not self._counts_up(each, loop))
             return None
+        if (taken := library.membership(test)) and test is loop.test and getattr(test, "op", "in") == "in":
+            return self._size(taken[0], frame)  # Looking for a free name, it may meet every one that is taken.
         if measured := library.measured(test):
             return self._size(measured, frame)
         if isinstance(test, Assign) and test.op == "-":

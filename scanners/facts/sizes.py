@@ -239,7 +239,9 @@ class Trace:
     def _brought(self, argument: Value, is_bound: bool) -> Size:
         size = self.size(argument)
         call = next((each for each in argument.node.ancestors() if isinstance(each, Call | Parameter)), None)
-        return replace(size, via=(call, *size.via)) if isinstance(call, Call) and not is_bound else size
+        if is_bound or not isinstance(call, Call) or self.project.library.does(call, Op.THEN):
+            return size  # `then` hands a result to its callback, and is no step on the way in.
+        return replace(size, via=(call, *size.via))
 
     def _validated_on_entry(self, size: Size, value: Value, steps: Sequence[Step]) -> Size:
         """Applies the form that holds an input, and the schemas that its route is registered with."""

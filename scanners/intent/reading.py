@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,7 +9,7 @@ from scanners.facts.project import Project
 from scanners.facts.storage import step_of
 from scanners.intent.dialect import dialect_of
 from scanners.intent.written import unseen_uses
-from scanners.lanes.binding import Variable, bound_names
+from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     ELEMENT,
@@ -37,8 +36,6 @@ from scanners.lanes.tree import (
 )
 
 Way = Literal["test", "iterate over", "search", "count", "reorder", "compare", "return", "pass on"]
-
-_UNDECLARING_LOOP = re.compile(rb"for\s*(?:await\s*)?\((?!\s*(?:let|const)\b)")
 
 
 @dataclass
@@ -84,19 +81,9 @@ def is_hidden(variable: Variable) -> bool:
     function = variable.function
     if variable.is_top_level or function.damaged or variable.name in function.outer_names:
         return True
-    if any(map(_is_in_a_case_pattern, variable.uses)) or _is_set_by_a_loop(variable):
+    if any(map(_is_in_a_case_pattern, variable.uses)):
         return True
     return dialect_of(function).reflection.search(function.text) is not None or unseen_uses(variable)
-
-
-def _is_set_by_a_loop(variable: Variable) -> bool:
-    """`for (x of xs)` assigns to the `x` that is there already, though the tree gives the loop one of its own."""
-    for loop in variable.function.body.find(Loop):
-        bound = (name for target in (loop.target, loop.key) for name, _ in bound_names(target))
-        is_namesake = any(name.id == variable.name and name.variable is not variable for name in bound)
-        if is_namesake and _UNDECLARING_LOOP.match(loop.module.source, loop.start):
-            return True
-    return False
 
 
 def _is_in_a_case_pattern(name: Name) -> bool:

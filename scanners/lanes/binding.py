@@ -218,7 +218,7 @@ class Linker:
         parts: tuple[tuple[Source, Node | None], ...] = (("element", loop.target), ("key", loop.key))
         for source, target in parts:
             for name, steps in bound_names(target):
-                self._bind(name, Definition(source, loop, steps), inner, declares)
+                self._bind(name, Definition(source, loop, steps), inner, declares and not loop.reuses_variable)
         return inner
 
     def _bind_parameter(self, parameter: Parameter, names: _Names) -> None:

@@ -161,6 +161,7 @@ class EntryRule:
     text: str = ""  # Its own source text.
     key: str = ""  # The keys or names that hold it, outermost first, joined by dots: "resolvers.Query.users".
     public: bool = False  # It must be public.
+    url: str = ""  # Where files are routes: finds the route in the file's path, as its group.
     inputs: str = ""  # The source text of the parameters that carry the caller's data.
     not_inputs: str = ""
 

@@ -342,6 +342,7 @@ class Loop(Node):
     method: str = ""  # The library call that runs the callback.
     seed: Node | None = None  # A fold's first value.
     type: TypeRef | None = None  # The element's, where the loop declares it.
+    reuses_variable: bool = False  # `for (x of xs)` assigns to the `x` that is there already.
 
     def children(self) -> Sequence[Node | None]:
         return (self.source, self.seed, self.key, self.target, self.test, self.body, self.step)

@@ -14,17 +14,28 @@ _REFERENCE_DATA = (
     r"(^\$?[rR]ole|(^|_|\$)(?i:currenc(y|ie)|language|locale|countr(y|ie)|time_?zone|config|setting|status(e)?|year|column|assignee|menu)"
     r"|AuthSource|[a-z](Currenc(y|ie)|Language|Locale|Countr(y|ie)|Time[zZ]one|Config|Setting|Year|Field|Column|Statuse|Menu))s?$"
 )
+_STANDARD_CODE = r"(?i)(language|locale|currency|country)(_?code)?$"
+_INITIAL = r"(?i)((name|title)\[(0|:1)\]|\.charAt\(0\))(\.(to)?_?(upper|lower)_?(case)?\(\))?$"
 _STORE = r"(\w+?)(Repository|Dao|Service)\.\w+$"
 
 
-def is_keyed_by_enum(repeat: Repeat, project: Project) -> bool:
+def key_of_few_values(repeat: Repeat, project: Project) -> str:
+    """What a search goes by, in words, if that has few values."""
     operation = repeat.operation
     sides = (project.library.comparison(each) for each in operation.node.walk() if operation.cost == "rebuild")
     keys = [operation.key] if operation.cost == "scan" else [each[2] for each in sides if each]
     iteration = operation.node.iteration if isinstance(operation.node, Loop) else None
     is_search = operation.cost == "scan" or (iteration is not None and iteration.walk in (Walk.FIND, Walk.TEST))
-    owner = project.types.declared(keys[0]).cls if is_search and len(keys) == 1 and keys[0] else None
-    return owner is not None and owner.form == "enum"
+    if not is_search or len(keys) != 1 or (key := keys[0]) is None:
+        return ""
+    if (owner := project.types.declared(key).cls) and owner.form == "enum":
+        return "an enum"
+    if not operation.is_keyed:
+        return ""
+    if isinstance(key, Name | Field) and matches(_STANDARD_CODE, key.text):
+        return "a language, country or currency"
+    values = project.sizes.origins.literals(key)
+    return "an initial letter" if any(matches(_INITIAL, each.text) for each in values) else ""
 
 
 def has_few_entries(table: Node, project: Project) -> bool:

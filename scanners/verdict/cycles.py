@@ -17,7 +17,7 @@ from scanners.facts.walked import (
     source_of,
 )
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Function
+from scanners.lanes.tree import Node
 from scanners.model import Place
 from scanners.rules.candidate import quote
 from scanners.verdict.judgement import Judgement, where
@@ -41,7 +41,7 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if walk.branches and is_data and (root := starts_at_root(walk, key, project)):
         return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
     if is_stored:
-        return judge_stored_key(judgement, key, [lane], project, is_broken, walk.function.unit)
+        return judge_stored_key(judgement, key, [lane], project, is_broken, walk.function.body)
     if broken and is_broken:
         return judgement.cite("cap", broken.place, broken.flaw)
     if check := shape_check(walk):
@@ -63,7 +63,7 @@ def judge_stored_key(
     lanes: Iterable[Lane],
     project: Project,
     is_broken: bool = False,
-    walker: Function | None = None,
+    walk: Node | None = None,
 ) -> Judgement:
     """A cycle in stored rows needs a write that nothing checks, unless a broken guard shows that one is expected."""
     write = None
@@ -73,9 +73,9 @@ def judge_stored_key(
             judgement.places.append(Place("cap", key.path, key.line))
             return judgement.close("refuted", "a tree library keeps these rows free of cycles")
         field = key.field if key else field
-        if check := cycle_check(field, lane, project, walker):
+        if check := cycle_check(field, lane, project, walk):
             return judgement.close("hardening", f"`{check.qualified_name}` refuses a cycle at write time", check)
-        write = write or unchecked_write(field, lane, project)
+        write = write or unchecked_write(field, lane, project, walk)
     if write is not None:
         judgement.summary = f"`{field}` is written with no cycle check ({where(write)})"
         return judgement.cite("source", write, f"writes `{field}` with no cycle check")

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from scanners.facts.costs import Repeat
 from scanners.facts.flow import runner
+from scanners.facts.library import number_in
 from scanners.facts.project import Project
 from scanners.facts.provenance import Frame
 from scanners.facts.size import UNKNOWN, Origin, Size, largest
 from scanners.facts.sizes import GLANCE
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Field, Loop, Name, Node
+from scanners.lanes.tree import Call, Field, Loop, Name, Node
 from scanners.rules.candidate import quote
-from scanners.verdict.categories import has_few_entries, is_keyed_by_enum, is_reference_data
+from scanners.verdict.categories import has_few_entries, is_reference_data, key_of_few_values
 from scanners.verdict.containers import closed_by_kind, is_untyped
 from scanners.verdict.judgement import Judgement, number
 
@@ -37,8 +38,8 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
     judgement, subject = Judgement(), repeat.operation.subject
     if project.library.does(repeat.operation.node, Op.AGGREGATE) and project.library.does(subject, Op.SPLIT):
         return judgement.close("hardening", "splitting and joining one text only swaps its separator")
-    if is_keyed_by_enum(repeat, project):
-        return judgement.close("hardening", f"{quote(subject)} is searched by an enum, which has few values")
+    if key := key_of_few_values(repeat, project):
+        return judgement.close("hardening", f"{quote(subject)} is searched by {key}, which has few values")
     if repeat.operation.shape != "bucket" and has_few_entries(project.costs.viewed(subject), project):
         return judgement.close("hardening", f"{quote(subject)} has one entry for each of a few categories")
     sides = _worst_sides(repeat, project)
@@ -49,6 +50,8 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         return judgement
     if small := next((name for name, size in judgement.sizes if is_reference_data(name, size, project)), None):
         return judgement.close("hardening", f"{quote(small)} is named like a table that stays small")
+    if _is_fetched_for_one_scan(repeat, sides.inner):
+        return judgement.close("hardening", f"{quote(subject)} is fetched anew for each scan: the cost is the query's")
     budget = project.options.budget
     judgement.summary = _arithmetic(sides, budget)
     if (
@@ -88,15 +91,31 @@ def _closed_by_subject(repeat: Repeat, project: Project) -> Judgement | None:
     return judgement
 
 
+def _is_fetched_for_one_scan(repeat: Repeat, inner: Size) -> bool:
+    """A helper that queries the rows which it then searches is a query per element, and no index would serve it."""
+    is_search = repeat.operation.cost in ("scan", "join") and repeat.relation == "fixed"
+    query = inner.place if is_search and inner.stored and isinstance(inner.place, Call) else None
+    kept = isinstance(repeat.operation.subject, Name) and query is not None
+    return kept and any(hop.function is runner(query) for hop in repeat.hops if query)
+
+
 def _looped(loop: Loop, project: Project) -> Node | None:
     """The collection that a loop goes over, counts up to or drains."""
     measured = filter(None, map(project.library.measured, loop.test.walk())) if loop.test else iter(())
     return loop.source or next(measured, loop.test if isinstance(loop.test, Name | Field) else None)
 
 
+def _named(loop: Loop, repeat: Repeat, project: Project) -> Node:
+    """What stands for a loop's rounds. A list that the loop fills or drains is as long as the loop runs."""
+    limit = project.library.comparison(loop.test) if loop.test and repeat.relation == "fixed" else None
+    counts = (each for each in (limit[2], limit[0]) if number_in(each) is None) if limit else iter(())
+    return _looped(loop, project) or next(counts, repeat.operation.subject)
+
+
 def _rounds(repeat: Repeat, project: Project, frame: Frame | None) -> tuple[Node, Size]:
     sizes = project.sizes
-    rounds = [(_looped(loop, project) or repeat.operation.subject, sizes.rounds(loop, frame)) for loop in repeat.loops]
+    outermost_first = reversed(repeat.loops)  # Of equals, the row names the outermost.
+    rounds = [(_named(loop, repeat, project), sizes.rounds(loop, frame)) for loop in outermost_first]
     rounds += [(repeat.over, sizes.of(repeat.over, frame))] if repeat.over else []
     looped, most = max(rounds, key=lambda each: each[1].rank)
     total = reduce(Size.times, (size for _, size in rounds))

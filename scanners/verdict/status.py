@@ -1,5 +1,6 @@
 """Settles the last link, reach, and counts the unproven ones into a status."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from scanners.facts.flow import runner
@@ -7,7 +8,7 @@ from scanners.facts.patterns import chain, matches
 from scanners.facts.project import Project
 from scanners.facts.reach import Reach
 from scanners.facts.size import Origin
-from scanners.lanes.tree import Function
+from scanners.lanes.tree import Function, Node
 from scanners.model import Status
 from scanners.rules.candidate import quote
 from scanners.scope import is_tool
@@ -35,7 +36,10 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         )
     if judgement.closed or len(judgement.doubts) > 1:
         return None
-    via = max((size.via for _, size in judgement.sizes if size.origin is not Origin.CALLER), key=len, default=())
+    vias = [size.via for _, size in judgement.sizes if size.origin is not Origin.CALLER]
+    via = max((_path_down_to(function, each, project) for each in vias), key=len, default=())
+    if not via and project.reach.of(function) is None:
+        via = max(vias, key=len, default=())  # The data was handed over ahead of the call, as to a constructor.
     # A job or a component is run by its own machinery, whoever supplies its data.
     callees = (function, *map(runner, via))
     via = via[: next((at for at, each in enumerate(callees) if _is_in_entry(each, project)), len(via))]
@@ -52,6 +56,16 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     elif reach.guessed:
         judgement.doubts.append(f"that {reach.entry.label} reaches it: one call was matched by name alone")
     return reach
+
+
+def _path_down_to(function: Function, via: Sequence[Node], project: Project) -> tuple[Node, ...]:
+    """The calls that bring the data, as far as each runs the next. Data can also come through a field or a result."""
+    for at, call in enumerate(via):
+        around = (each for each in (function, *function.ancestors()) if isinstance(each, Function))
+        if not any(call in project.calls.callers(each) for each in around if each is not each.home.main):
+            return tuple(via[:at])
+        function = runner(call)
+    return tuple(via)
 
 
 def _is_run_by_hand(function: Function) -> bool:

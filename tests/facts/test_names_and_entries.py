@@ -122,10 +122,10 @@ SCRIPT_WORK = "const rows = await prisma.order.findMany(); return rows.filter((r
         (
             "app/api/y/route.ts",
             "\nexport async function GET() { await auth(); WORK }",
-            "route `GET` (authenticated)",
+            "`GET /api/y` (authenticated)",
             "high",
         ),
-        ("app/api/x/route.ts", "\nexport async function GET() { WORK }", "route `GET` (no login seen)", "high"),
+        ("app/api/x/route.ts", "\nexport async function GET() { WORK }", "`GET /api/x` (no login seen)", "high"),
         (
             "a.ts",
             "initTRPC.create(); const r = { list: protectedProcedure.query(async () => { WORK }) };",

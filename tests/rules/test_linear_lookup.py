@@ -248,3 +248,25 @@ def test_two_scans_of_one_list_on_one_line_are_one_row():
     typescript_route("""
         orders.map((order) => ids.indexOf(order.buyerId) - ids.indexOf(order.sellerId)); // want CX-1
     """)
+
+
+def test_a_hunt_for_a_free_name_may_meet_every_taken_one():
+    python_job(
+        """
+        names, number = [user.name for user in users], 1
+        while f"guest {number}" in names:  # want CX-1
+            number += 1
+        """
+    )
+
+
+def test_a_typed_template_tag_or_a_bare_ampersand_is_no_syntax_error():
+    source = """
+        export default async function Page() {
+          const users = await prisma.$queryRaw<{ id: string }[]>`SELECT id FROM users`;
+          const orders = await prisma.order.findMany();
+          const owners = orders.map((order) => users.find((user) => user.id === order.userId)); // want CX-1
+          return <a href="/x?a=1&sort_by=2">Refund & Cancel {owners && 1}</a>;
+        }
+    """
+    assert not assert_marks({"app/orders/page.tsx": source}, assume_reachable=True).unread

@@ -1,5 +1,7 @@
 """Code that resembles a defect, and is sound for a reason that is easy to overlook."""
 
+import pytest
+
 from tests.rules.apps import python_job, typescript_route
 from tests.snippets import assert_marks
 
@@ -216,3 +218,68 @@ def test_swapping_the_separator_of_one_name():
     typescript_route("""
         for (const order of orders) res.write(req.body.folder.split(',').join('/') + order.id);
     """)
+
+
+@pytest.mark.parametrize(
+    ("skip", "finish", "mark"),
+    [("if (finished.has(id)) return false;", "finished.add(id);", ""), ("", "", "// want RC-3")],
+)
+def test_a_search_for_cycles_is_linear_if_it_keeps_the_finished_nodes(skip, finish, mark):
+    body = f"""
+        const links = req.body.links, open = new Set(), finished = new Set();
+        function loops(id) {{
+          if (open.has(id)) return true;
+          {skip}
+          open.add(id);
+          for (const next of links[id]) {{
+            if (loops(next)) return true; {mark}
+          }}
+          open.delete(id);
+          {finish}
+          return false;
+        }}
+        res.json(loops(req.body.start));
+    """
+    typescript_route(body)
+
+
+def test_asking_what_kind_of_node_it_is_is_no_visited_set():
+    helpers = """
+        const isLeaf = (rule) => 'operand' in rule;
+        function prune(group) {
+          const rules = group.rules.filter((rule) => {
+            if (isLeaf(rule)) return rule.operand;
+            Object.assign(rule, prune(rule));
+            return true;
+          });
+          return { ...group, rules };
+        }
+    """
+    report = typescript_route("res.json(prune((await prisma.survey.findFirst()).logic));", helpers)
+    assert not any("marked only after" in row.message for row in report.rows)
+
+
+def test_a_search_by_language_or_initial_has_few_values_unless_it_has_a_second_key():
+    python_job(
+        """
+        letters = []
+        for user in users:
+            letter = user.name[0].upper()
+            if letter not in letters:
+                letters.append(letter)
+        for order in orders:
+            next(user for user in users if user.language_code == order.language_code)
+        for order in orders:
+            next(user for user in users if user.currency == order.currency and user.id == order.user_id)  # want CX-1
+        """
+    )
+
+
+def test_a_helper_that_queries_what_it_scans_is_a_query_per_element():
+    helpers = """
+        async function isTaken(shopId, name) {
+          const products = await prisma.product.findMany({ where: { shopId } });
+          return products.some((product) => product.name === name);
+        }
+    """
+    typescript_route("for (const order of orders) await isTaken(req.params.shop, order.name);", helpers)

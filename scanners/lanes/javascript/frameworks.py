@@ -31,9 +31,19 @@ FRAMEWORKS = Frameworks(
             name=r"^(GET|POST|PUT|PATCH|DELETE|load)$",
             path=r"(^|/)(route|\+server|\+page\.server)\.[jt]s$",
             public=True,
+            url=r"(?:^|/)(?:app|routes)/((?:.*/)?)[^/]*$",
         ),
-        EntryRule("request", "page", path=r"(^|/)app/(.*/)?(page|layout)\.[jt]sx$", text=r"^async ", public=True),
-        EntryRule("request", "API route", path=r"(^|/)pages/api/", public=True),
+        EntryRule(
+            "request",
+            "page",
+            path=r"(^|/)app/(.*/)?(page|layout)\.[jt]sx$",
+            text=r"^async ",
+            public=True,
+            url=r"(?:^|/)app/((?:.*/)?)page\.\w+$",
+        ),
+        EntryRule(
+            "request", "API route", path=r"(^|/)pages/api/", public=True, url=r"(?:^|/)pages/(api/.*?)(?:index)?\.\w+$"
+        ),
         EntryRule("request", "page loader", name=r"^(getServerSideProps|loader|action)$", public=True),
         EntryRule(
             "request",

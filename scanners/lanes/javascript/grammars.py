@@ -1,6 +1,7 @@
 """Picks the grammar for a file, and finds the scripts inside Vue and Svelte components."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Language
@@ -27,6 +28,33 @@ def _language(name: str) -> Language:
 
 def parse_script(path: str, source: bytes) -> Syntax:
     """The syntax tree, with the offsets of the whole file."""
+    root = _parse_as(path, source)
+    if root.has_error and (gaps := list(_grammar_gaps(root, source))):
+        mended = bytearray(source)
+        for start, end in gaps:
+            mended[start:end] = source[start:end].translate(_ALL_BUT_NEWLINES)
+        return _parse_as(path, bytes(mended))
+    return root
+
+
+def _grammar_gaps(root: Syntax, source: bytes) -> Iterator[tuple[int, int]]:
+    """Valid code that the grammars refuse and no rule needs: a template tag's types, and a bare `&` in markup."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        before = node.prev_sibling if node.is_missing else None
+        if before and source.startswith(b"`", before.end_byte):
+            while before.type != "type_arguments" and before.child_count:
+                before = before.children[-1]
+            yield from [(before.start_byte, before.end_byte)] if before.type == "type_arguments" else ()
+        elif node.is_error and node.parent and node.parent.type in ("string", "jsx_element"):
+            ampersands = re.finditer(rb"(?<!&)&(?!&)", source[node.start_byte : node.end_byte])
+            yield from ((node.start_byte + each.start(), node.start_byte + each.end()) for each in ampersands)
+        else:
+            pending += (each for each in node.children if each.has_error)
+
+
+def _parse_as(path: str, source: bytes) -> Syntax:
     extension = path.rpartition(".")[2].lower()
     if extension in ("vue", "svelte"):
         return parse(_language("tsx" if b'lang="tsx"' in source else "typescript"), _scripts_only(source))

@@ -96,6 +96,7 @@ class Statements(Expressions):
         bound = self.target(syntax.child_by_field_name("left"), syntax)
         loop = Loop(syntax.start_byte, syntax.end_byte, self.field(syntax, "body"), self.field(syntax, "right"))
         loop.target, loop.key = (bound, None) if self.field_text(syntax, "operator") == "of" else (None, bound)
+        loop.reuses_variable = self.field_text(syntax, "kind") in ("", "var")
         return loop
 
     def on_for_statement(self, syntax: Syntax) -> Node:
