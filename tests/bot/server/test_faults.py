@@ -203,7 +203,7 @@ def test_no_secret_is_kept_or_shown_and_uninstalling_deletes_the_rest(github, st
 def test_a_command_that_fails_for_good_says_so(github, start):
     start()
     issue = github.repository(CLEAN).open_issue("Prices")
-    github.fault("GET .*/git/trees", 422, times=99)
+    github.fault("GET .*/(branches|git/ref)", 422, times=99)
     assert github.deliver(issue.comment("/investigate what calls `total`?").event()) == 202
     wait_until(lambda: len(issue.comments) == 2 and "could not be finished" in issue.comments[1].body)
     assert "Post the command again" in issue.comments[1].body
