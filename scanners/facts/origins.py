@@ -10,7 +10,7 @@ from scanners.facts.names import holder_of
 from scanners.facts.patterns import chain, in_text, matches
 from scanners.facts.provenance import Value
 from scanners.facts.size import SENT, UNKNOWN, Origin, Size
-from scanners.lanes.tables import Kind
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     ELEMENT,
     Assign,
@@ -53,7 +53,8 @@ _WHOLE_RELATION = (
     r"(\.(preload|includes|eager_load|select_related|prefetch_related)\(\))+$"
 )
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
-_HOOK = r"\buse[A-Z]\w*\(\)"
+_HOOK = r"\buse[A-Z]\w*\(\)|^swr\b"
+_PAGE_SIZE = re.compile(r"""(?i)\b(?:limit|per_?page|page_?size|max_?results)["']?(?:=|: *)["']?(\d+)""")
 _KEY_LIST = re.compile(r"(id|pk|uuid|_id|email|slug)(__in)?")
 
 
@@ -98,7 +99,7 @@ class Origins:
                 # A shared hook stands for one endpoint, whose own limit is out of sight.
                 is_loose = len(rest) > 1 or (value.frame is not None and matches(_HOOK, name))
                 records = Size(Origin.DATA, place=place, why="file or API records", indirect=is_loose)
-                return part_of_input(records, rest), rest
+                return self._within_page(part_of_input(records, rest), node), rest
             if rest and rest[0] in tables.validated:
                 if len(rest) == 1 and "cleaned" in str(rest[0]):
                     return Size(Origin.CODE, place=place, why="a form's fields"), ()
@@ -107,6 +108,17 @@ class Origins:
                 break
             name += f".{rest[0]}"
         return None
+
+    def _within_page(self, records: Size, read: Node) -> Size:
+        """A reply holds no more than its request asked for, as with `?limit=50`."""
+        chained = self._project.library.does(read.scope.parent, Op.THEN)
+        reply = chained.subject if chained else read.receiver if isinstance(read, Call) else None
+        for request in (read, *(self.literals(reply) if reply else ())):
+            given = (*request.args, *request.named) if isinstance(request, Call) else ()
+            for part in (each for argument in given for each in self.literals(argument)):
+                if asked := _PAGE_SIZE.search(part.text):
+                    return records.at_most(Size(Origin.CODE, int(asked[1])), part)
+        return records
 
     def _is_reply(self, node: Node) -> bool:
         """`req = await api.get(path)` is named like a request, and holds the answer to one."""

@@ -70,7 +70,8 @@ class RecursionGuards:
     def _of_collection(self, collection: Node, marks: Sequence[Write]) -> Guard | None:
         name = collection.text
         is_named = matches(GUARD_NAME, name)
-        if isinstance(collection, Name) and collection.variable and not self._is_shared(collection.variable):
+        holders = (each.variable for each in (collection, *(mark.target for mark in marks)) if isinstance(each, Name))
+        if not all(map(self._is_shared, filter(None, holders))):
             is_meant = is_named and any(self._precedes_descent(each.node) for each in marks)
             return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_meant else None
         if self._is_walked(collection):

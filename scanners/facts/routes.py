@@ -37,7 +37,8 @@ class Routes:
         if rule.url and (found := re.search(rule.url, function.home.path)):
             parts = (each for each in found[1].split("/") if each and each[0] not in "(@")  # Groups and slots.
             method = f"{function.name} " if function.name.isupper() else ""
-            return f"`{method}/{'/'.join(parts)}`"
+            route = f"`{method}/{'/'.join(parts)}`"
+            return route if rule.side == "request" else f"{rule.label} {route}"
         marks = [each for each in function.decorators if rule.decorator and matches(rule.decorator, chain(each))]
         call = registration or (marks[0] if marks and isinstance(marks[0], Call) else None)
         verb = VERB.match(call.name.removeprefix("Http")) if call and rule.side == "request" else None

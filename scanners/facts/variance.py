@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from scanners.facts.flow import atoms, enclosing_conditions, runner, within
 from scanners.facts.storage import Write
-from scanners.lanes.tables import Op
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     Assign,
     Call,
@@ -74,7 +74,13 @@ class Variance:
         is_copy = (
             write.effect == "set" and not isinstance(write.value, Loop) and self._project.storage.copy_of_target(write)
         )
-        return write.effect in ("add", "extend") or bool(is_copy)
+        return (write.effect in ("add", "extend") and not self.fills_a_slot(write)) or bool(is_copy)
+
+    def fills_a_slot(self, write: Write) -> bool:
+        """`items[at] = item` leaves a list as long as it was, in a runtime that refuses a place past its end."""
+        is_by_index = isinstance(write.node, Assign) and isinstance(write.node.target, Index) and write.effect == "add"
+        is_strict = is_by_index and not write.node.module.lane.writes_past_end
+        return is_strict and self._project.types.declared(write.target).kind is Kind.LIST
 
     def _parts_vary(self, subject: Node, loop: Loop) -> bool:
         """Whether a subject that the loop changes is also a different one each round."""

@@ -263,6 +263,7 @@ class Lane:
     map_elements: Literal["keys", "entries", "values"] = "entries"  # What a loop over a map binds.
     in_tests_keys: bool = False  # `x in y` never scans.
     reads_past_end: bool = False  # An index past a text's or list's end gives a value, not an error.
+    writes_past_end: bool = False  # Assigning past a list's end lengthens it.
     slices_copy: bool = True
     copied_by_append: tuple[Kind, ...] = ()  # Kinds for which `x += y` copies x.
     cheap_local_append: tuple[Kind, ...] = ()  # Kinds for which `x = x + y` on a local copies nothing.

@@ -58,7 +58,8 @@ def quote(node: Node) -> str:
     """The node's source between backticks, on one short line."""
     if node.start == node.end:
         return "the value so far"  # A name that only the lane gave: `reduce(:+)`.
-    text = re.sub(r"\s*\n\s*(?=\.)", "", node.text[: 8 * _LONGEST_QUOTE])
+    text = re.sub(r"\n[ \t]*(//|#) [^\n]*", "", node.text[: 8 * _LONGEST_QUOTE])  # Whole lines of comment.
+    text = re.sub(r"\s*\n\s*(?=\.)", "", text)
     text = " ".join(text.split()).replace("`", "'").rstrip(";")
     return f"`{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}`"
 

@@ -9,7 +9,7 @@ from scanners.facts.costs import Repeat
 from scanners.facts.project import Project
 from scanners.facts.selection import walk_of
 from scanners.lanes.tables import Kind, Op, Walk
-from scanners.lanes.tree import Assign, Exit, Function, Index, Loop, Name, Node, This
+from scanners.lanes.tree import Assign, Exit, Function, Index, Loop, Name, Node, This, Try
 from scanners.rules.candidate import Candidate, doer, each_round, quote
 
 _TEST = "count how often it runs for N items: once per call is enough"
@@ -41,9 +41,17 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
         )
 
 
+def _is_on_failure(node: Node, loop: Loop) -> bool:
+    """Whether only an exception leads there, as to an error's message."""
+    attempts = (each for each in node.ancestors() if isinstance(each, Try) and loop.holds(each))
+    return any(handler.holds(node) for each in attempts for handler in each.handlers)
+
+
 def _is_wasted(repeat: Repeat, project: Project) -> bool:
     """A fresh copy that each round keeps, or reads in full anyway, is not waste."""
     node, loop = repeat.operation.node, repeat.loops[0]
+    if _is_on_failure(repeat.site, loop):
+        return False
     use = project.library.use(node)
     is_total = (use is not None and use.op in _TOTALS) or walk_of(node) in (Walk.BEST, Walk.ORDER)
     is_total |= repeat.operation.shape == "total"

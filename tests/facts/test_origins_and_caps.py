@@ -621,3 +621,37 @@ def test_the_steps_of_a_workflow_are_few():
                 readers = readers + list(action.readers.all())  # want CX-2 hardening
     """
     assert_marks({"shop/models.py": models, "shop/tasks.py": task})
+
+
+def test_a_shared_hook_hides_its_limit_under_any_name():
+    source = """
+        import useSWR from 'swr';
+        const usePartners = (ids) => useSWR(['/api/partners', ids]).data;
+        export function Filter({ ids }) {
+          const partners = usePartners(), chosen = usePartners(ids);
+          return <List rows={chosen.filter((one) => !partners.some((each) => each.id === one.id))} />;
+        }
+        createRoot(page).render(<Filter />);
+    """
+    assert [row.status for row in assert_marks({"Filter.tsx": source}).rows] == ["unreviewed"]
+
+
+@pytest.mark.parametrize(
+    ("fetching", "mark"),
+    [
+        ("await fetch(`/links?limit=50&after=${req.query.at}`).then((reply) => reply.json())", ""),
+        ("await axios.get('/links', { params: { per_page: 25 } })", ""),
+        ("await fetch(`/links?after=${req.query.at}`).then((reply) => reply.json())", "// want CX-1"),
+    ],
+)
+def test_a_reply_holds_no_more_than_the_page_that_was_asked_for(fetching, mark):
+    typescript_route(f"const links = {fetching};\nres.json(links.filter((link) => ids.includes(link.id))); {mark}")
+
+
+def test_filling_the_slots_of_a_list_does_not_lengthen_it():
+    python_job("""
+        latest = [None, None, None]
+        for order in orders:
+            latest[order.level] = order.id
+            print(order.parent_id in latest)
+    """)

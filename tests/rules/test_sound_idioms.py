@@ -283,3 +283,29 @@ def test_a_helper_that_queries_what_it_scans_is_a_query_per_element():
         }
     """
     typescript_route("for (const order of orders) await isTaken(req.params.shop, order.name);", helpers)
+
+
+def test_a_message_for_a_failure_and_the_join_of_a_query_are_no_wasted_work():
+    typescript_route("""
+        for (const order of orders) {
+          try { await pay(order); } catch (error) { log(`none of ${ids.join(', ')} was paid`); }
+        }
+        for (const order of orders) await knex('items').join('users', 'users.id', 'items.owner').where({ order });
+        for (const order of orders) log(ids.join(', ')); // want CX-4
+    """)
+
+
+def test_a_list_of_one_level_that_a_helper_consults_is_no_visited_set():
+    helpers = """
+        function freeSlug(name, used) { return used.includes(name) ? `${name}-2` : name; }
+        function render(tree) {
+          const used = [];
+          return tree.children.map((node) => {
+            const inner = render(node), slug = freeSlug(node.name, used);
+            used.push(slug);
+            return slug + inner;
+          });
+        }
+    """
+    report = typescript_route("res.send(render(outline()));", helpers)
+    assert not any("marked only after" in row.message for row in report.rows)

@@ -30,6 +30,7 @@ LANE = Lane(
     text_searches=words("indexOf"),
     backward_searches=words("lastIndexOf"),
     reads_past_end=True,
+    writes_past_end=True,
     kinds=library.KINDS,
     wrappers=words("Promise Readonly Partial Required NonNullable Awaited Ref ComputedRef Pick Omit Loaded"),
     boxes=words("value current"),

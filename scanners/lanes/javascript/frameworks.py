@@ -5,11 +5,12 @@ from scanners.lanes.tables import EntryRule, Frameworks, words
 _VERBS = "get|post|put|patch|delete|del|all|options"
 _DECORATED_INPUT = r"@(Body|Query|Args|Arg|UploadedFiles?|Payload|MessageBody)\b"
 _ROUTER = r"(?i:app|router|server|fastify|api|routes?|instance|hono)\w*(\(\))?"
+_FOLDER_AS_ROUTE = r"(?:^|/)(?:app|routes)/((?:.*/)?)[^/]*$"
 _REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
 
 FRAMEWORKS = Frameworks(
     entries=(
-        EntryRule("job", "cron route", name=r"^(GET|POST)$", path=r"/crons?/"),
+        EntryRule("job", "cron route", name=r"^(GET|POST)$", path=r"/crons?/", url=_FOLDER_AS_ROUTE),
         EntryRule("request", "route", decorator=r"\b(Get|Post|Put|Patch|Delete|All|Sse)\(\)$", inputs=_DECORATED_INPUT),
         EntryRule(
             "request",
@@ -31,7 +32,7 @@ FRAMEWORKS = Frameworks(
             name=r"^(GET|POST|PUT|PATCH|DELETE|load)$",
             path=r"(^|/)(route|\+server|\+page\.server)\.[jt]s$",
             public=True,
-            url=r"(?:^|/)(?:app|routes)/((?:.*/)?)[^/]*$",
+            url=_FOLDER_AS_ROUTE,
         ),
         EntryRule(
             "request",

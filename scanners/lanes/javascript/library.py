@@ -38,7 +38,8 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "filter toReversed toArray getItems": Api(Op.COPY, returns=Kind.LIST),
         "reverse fill": Api(Op.VIEW, returns=Kind.LIST),
         "sort toSorted": Api(Op.SORT, returns=Kind.LIST),
-        "join": Api(Op.AGGREGATE, returns=Kind.STRING, on=(Kind.LIST,)),
+        # With more arguments, it is a query's join or a path's.
+        "join": tuple(Api(Op.AGGREGATE, returns=Kind.STRING, on=(Kind.LIST,), arity=count) for count in (0, 1)),
         "keys": Api(Op.KEYS, returns=Kind.STREAM, free=True, arity=0),
         "values": Api(Op.VIEW, returns=Kind.STREAM, arity=0),
         "entries": Api(Op.ENTRIES, returns=Kind.STREAM, free=True, arity=0),

@@ -33,4 +33,5 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     frameworks=FRAMEWORKS,
+    writes_past_end=True,
 )

@@ -35,4 +35,5 @@ LANE = Lane(
     iterations=library.ITERATIONS,
     frameworks=FRAMEWORKS,
     analyzers={"rubocop-performance": r"rubocop-performance\b[^\n\d]{0,12}(\d[\w.]*)"},
+    writes_past_end=True,
 )
