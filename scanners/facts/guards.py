@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from scanners.facts.calls import own_nodes
+from scanners.facts.calls import own_nodes, results_of
 from scanners.facts.flow import conditions, is_tested, loops_around, runner
 from scanners.facts.library import number_in
 from scanners.facts.patterns import chain, matches
@@ -172,7 +172,8 @@ class WalkBody:
         asked = {_short_name(each) for each in map(self._asked, self.nodes) if each}
         for name, (mark, *_) in self.marks.items():
             is_count = mark.key is None and number_in(mark.value) is not None
-            is_guard = matches(GUARD_NAME, name) and not is_count
+            is_result = any(each.text == name for each in results_of(runner(mark.node)))
+            is_guard = matches(GUARD_NAME, name) and not is_count and not (is_result and _is_own_variable(mark))
             if is_guard and name not in asked and not self._is_read_elsewhere(mark):
                 flaw = f"`{mark.target.text}` is filled but never consulted"
                 yield Guard("broken", mark.node, flaw, expects_cycles=True)
@@ -280,6 +281,11 @@ def _decides(read: Node) -> bool:
 
 def _throws(helper: Function) -> bool:
     return any(each.kind == "throw" for each in helper.body.find(Exit)) or matches(_RAISING_CHECK, helper.text)
+
+
+def _is_own_variable(write: Write) -> bool:
+    variable = write.target.variable if isinstance(write.target, Name) else None
+    return variable is not None and all(each.source == "value" for each in variable.definitions)
 
 
 def _is_update(write: Write) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from scanners.facts.names import holder_of
 from scanners.facts.patterns import chain, in_text, matches
 from scanners.facts.provenance import Value
-from scanners.facts.size import SENT, UNKNOWN, Origin, Size
+from scanners.facts.size import REPLY, SENT, UNKNOWN, Origin, Size
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     ELEMENT,
@@ -98,7 +98,8 @@ class Origins:
                     return UNKNOWN, ()  # Behind a general API client, every reply looks alike, however small.
                 # A shared hook stands for one endpoint, whose own limit is out of sight.
                 is_loose = len(rest) > 1 or (value.frame is not None and matches(_HOOK, name))
-                records = Size(Origin.DATA, place=place, why="file or API records", indirect=is_loose)
+                why = REPLY if matches(tables.replies, name) else "file or API records"
+                records = Size(Origin.DATA, place=place, why=why, indirect=is_loose)
                 return self._within_page(part_of_input(records, rest), node), rest
             if rest and rest[0] in tables.validated:
                 if len(rest) == 1 and "cleaned" in str(rest[0]):

@@ -9,6 +9,7 @@ from enum import IntEnum
 from scanners.lanes.tree import Constant, Node
 
 SENT = "request data"
+REPLY = "an API's reply"
 SMALL = 50  # With one side this small, the work is linear in the other.
 
 
@@ -43,6 +44,10 @@ class Size:
     def is_sent(self) -> bool:
         """Whether the sender of a request picks it."""
         return self.origin is Origin.DATA and self.why == SENT
+
+    @property
+    def is_reply(self) -> bool:
+        return self.origin is Origin.DATA and self.why == REPLY
 
     @property
     def is_small(self) -> bool:

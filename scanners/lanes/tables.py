@@ -187,6 +187,7 @@ class Frameworks:
     limits: frozenset[str] = frozenset()  # Methods and option keys that cap a query.
     inputs: str = ""  # Chains of request bodies, query strings and uploads.
     records: str = ""  # Chains of file, stream and remote API records.
+    replies: str = ""  # Those of the records that a server sends.
     props: str = ""  # Chains that give a component the props that a template passes.
     code_sized: str = ""  # Chains of settings and reflection.
     cursor_inclusive: str = ""  # Option keys and methods that mean >= or <=.

@@ -55,7 +55,15 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         judgement.doubts.append("that a route, job or page reaches it")
     elif reach.guessed:
         judgement.doubts.append(f"that {reach.entry.label} reaches it: one call was matched by name alone")
+    if reach is not None and reach.entry.side == "browser":
+        judgement.doubts += _unseen_limits(judgement)
     return reach
+
+
+def _unseen_limits(judgement: Judgement) -> list[str]:
+    """A page shows what its server sent, and the server's limit is not in the page's code."""
+    replies = {size.place: name for name, size in judgement.sizes if size.is_reply and not size.indirect}
+    return [f"that the server sends enough for {quote(name)} to get large" for name in replies.values()]
 
 
 def _path_down_to(function: Function, via: Sequence[Node], project: Project) -> tuple[Node, ...]:

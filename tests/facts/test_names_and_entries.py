@@ -183,7 +183,7 @@ def test_props_carry_a_size_into_a_component():
             export const Table = ({ rows, columns }) => (
               <ul>{rows.map((row) => (
                 <li className={columns.includes(row.kind)}>
-                  {rows.find((other) => other.id === row.parentId)} // want CX-1 low
+                  {rows.find((other) => other.id === row.parentId)} // want CX-1 unconfirmed low
                 </li>
               ))}</ul>
             );
@@ -287,7 +287,7 @@ def test_a_child_component_that_scans_for_each_row():
         {
             "src/Page.tsx": """
         function Line({ row, rows }) {
-          return <li>{rows.find((other) => other.id === row.parentId)?.name}</li>; // want CX-1 low
+          return <li>{rows.find((other) => other.id === row.parentId)?.name}</li>; // want CX-1 unconfirmed low
         }
         export function Page() {
           const { data } = useQuery(rowsQuery);
@@ -307,7 +307,9 @@ def test_a_components_options_share_one_this():
         export default {
           data: () => ({ edits: [] }),
           computed: {
-            repeats() { return this.edits.filter((e) => this.edits.some((o) => o.key === e.key)); }, // want CX-1 low
+            repeats() {
+              return this.edits.filter((e) => this.edits.some((o) => o.key === e.key)); // want CX-1 unconfirmed low
+            },
           },
           async mounted() { this.edits = await (await fetch('/edits')).json(); },
         };

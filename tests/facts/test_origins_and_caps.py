@@ -655,3 +655,19 @@ def test_filling_the_slots_of_a_list_does_not_lengthen_it():
             latest[order.level] = order.id
             print(order.parent_id in latest)
     """)
+
+
+def test_a_page_cannot_see_the_limit_of_its_server_but_a_file_has_none():
+    source = """
+        import Papa from 'papaparse';
+        export function Page({ file }) {
+          const { data: tags } = useQuery(tagsQuery), { data: chosen } = useQuery(chosenQuery);
+          const rows = Papa.parse(file).data;
+          const free = tags.filter((tag) => !chosen.some((one) => one.id === tag.id)); // want CX-1 unreviewed
+          const roots = tags.filter((tag) => !tags.some((one) => one.id === tag.parent)); // want CX-1 unconfirmed
+          const twins = rows.filter((row, at) => rows.findIndex((one) => one.id === row.id) < at); // want CX-1 low
+          return <p>{free.length + roots.length + twins.length}</p>;
+        }
+        createRoot(document.body).render(<Page />);
+    """
+    assert_marks({"src/Page.tsx": source})

@@ -309,3 +309,15 @@ def test_a_list_of_one_level_that_a_helper_consults_is_no_visited_set():
     """
     report = typescript_route("res.send(render(outline()));", helpers)
     assert not any("marked only after" in row.message for row in report.rows)
+
+
+def test_a_result_that_is_named_like_a_guard_is_none():
+    helpers = """
+        function clean(value) {
+          const processed = {};
+          for (const [key, part] of Object.entries(value)) processed[key] = clean(part);
+          return processed;
+        }
+    """
+    report = typescript_route("res.json(clean(details()));", helpers)
+    assert not any("never consulted" in row.message for row in report.rows)

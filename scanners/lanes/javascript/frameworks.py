@@ -6,6 +6,10 @@ _VERBS = "get|post|put|patch|delete|del|all|options"
 _DECORATED_INPUT = r"@(Body|Query|Args|Arg|UploadedFiles?|Payload|MessageBody)\b"
 _ROUTER = r"(?i:app|router|server|fastify|api|routes?|instance|hono)\w*(\(\))?"
 _FOLDER_AS_ROUTE = r"(?:^|/)(?:app|routes)/((?:.*/)?)[^/]*$"
+_REPLIES = (
+    r"(^\w+|\bfetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
+    r"|\b(useLoaderData|useQuery|useSuspenseQuery|useInfiniteQuery|useSWR|useFetch|useAsyncData)\(\)$|^swr\(\)$"
+)
 _REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
 
 FRAMEWORKS = Frameworks(
@@ -80,7 +84,7 @@ FRAMEWORKS = Frameworks(
     application=rf"\n *(app|router|server|fastify)\.({_VERBS})\(\s*['\"`]|\n *@(Controller|Cron|Resolver|Processor)\("
     r"|\b(createRoot|hydrateRoot|createApp|ReactDOM\.render|initTRPC\.\w+)\(|new (Vue|Worker|ApolloServer)\("
     r"|\nexport (async function|const) (GET|POST|getServerSideProps)\b|\bNextApiRequest\b|<script setup\b",
-    session_checks=r"await (getServerSession|auth|currentUser|require(User|Auth|Session)\w*)\(",
+    session_checks=r"await (getServerSession|auth|currentUser|(require|verify)(User|Auth|Session|Permission)\w*)\(",
     mounts=words("use route"),
     authenticated=r"(?i)\bauth\w*\b(?!\.?\w*controller)|UseGuards|require\w*(auth|login|user)|is(Authenticated|LoggedIn)|passport"
     r"|protectedProcedure|verify(Token|Jwt)|ensureLogged|\bjwt",
@@ -103,9 +107,9 @@ FRAMEWORKS = Frameworks(
     limits=words("take limit first"),
     inputs=rf"{_REQUEST}\.(body|query|files?|payload|data|input\.body|input\.query)$"
     rf"|{_REQUEST}\.(json|formData|text|valid)\(\)$|^readBody\(\)$",
-    records=r"(^\w+|\bfetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
-    r"|\b(useLoaderData|useQuery|useSuspenseQuery|useInfiniteQuery|useSWR|useFetch|useAsyncData)\(\)$|^swr\(\)$"
-    r"|^(csv-parse\S*|csvtojson\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
+    records=_REPLIES
+    + r"|^(csv-parse\S*|csvtojson\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
+    replies=_REPLIES,
     props=r"^(vue\.)?defineProps\(\)$|^\$props\(\)$",
     code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",
     cursor_inclusive=r"^\$?[gl]te$|^(MoreThan|LessThan)OrEqual$|^[<>]=$",
