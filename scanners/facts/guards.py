@@ -173,7 +173,8 @@ class WalkBody:
         for name, (mark, *_) in self.marks.items():
             is_count = mark.key is None and number_in(mark.value) is not None
             is_result = any(each.text == name for each in results_of(runner(mark.node)))
-            is_guard = matches(GUARD_NAME, name) and not is_count and not (is_result and _is_own_variable(mark))
+            is_other = is_count or isinstance(mark.target, Call) or (is_result and _is_own_variable(mark))
+            is_guard = matches(GUARD_NAME, name) and not is_other
             if is_guard and name not in asked and not self._is_read_elsewhere(mark):
                 flaw = f"`{mark.target.text}` is filled but never consulted"
                 yield Guard("broken", mark.node, flaw, expects_cycles=True)

@@ -232,6 +232,8 @@ class Storage:
             elif use.op is Op.COPY and (joined := self._project.library.does(use.subject, Op.CHAIN)):
                 views = ((each, self._project.library.does(each, Op.VIEW)) for each in joined.inputs)
                 parts = [view.subject if view else each for each, view in views]
+        elif (grown := self._project.library.does(node, Op.ADD, Op.PUT)) and isinstance(grown.subject, Call):
+            yield from self.copied(grown.subject)  # `new Set(seen).add(id)`
         elif isinstance(node, Call) and (passed := self.copied_by_callee(node)):
             yield passed[0]
         for part in filter(None, parts):

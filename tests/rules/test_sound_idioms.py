@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rules.apps import python_job, typescript_route
-from tests.snippets import assert_marks
+from tests.snippets import assert_marks, report_of
 
 
 def test_a_failed_search_that_the_position_gives_away():
@@ -321,3 +321,20 @@ def test_a_result_that_is_named_like_a_guard_is_none():
     """
     report = typescript_route("res.json(clean(details()));", helpers)
     assert not any("never consulted" in row.message for row in report.rows)
+
+
+def test_a_path_may_be_copied_and_lengthened_in_one_step():
+    helpers = """
+        function expand(name, links, seen = new Set()) {
+          if (seen.has(name)) return name;
+          const next = new Set(seen).add(name);
+          return expand(links[name], links, next);
+        }
+    """
+    report = report_of({"a.ts": helpers + "app.post('/', (req) => expand(req.body.start, req.body.links));"})
+    assert [row.status for row in report.rows if row.defect == "RC-2"] == ["refuted"]
+
+
+def test_the_data_of_a_context_is_no_request():
+    body = "const ctx = useContext(Chart); res.json(ctx.data.filter((one) => ctx.data.includes(one.twin)));"
+    assert [row.status for row in typescript_route(body).rows if row.defect == "CX-1"] == ["unreviewed"]

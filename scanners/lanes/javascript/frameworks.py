@@ -105,7 +105,7 @@ FRAMEWORKS = Frameworks(
         "groupBy distinct whereIn toArray cursor stream batchSize iterate"
     ),
     limits=words("take limit first"),
-    inputs=rf"{_REQUEST}\.(body|query|files?|payload|data|input\.body|input\.query)$"
+    inputs=rf"{_REQUEST}(?!(?<=ctx)\.data$)\.(body|query|files?|payload|data|input\.body|input\.query)$"
     rf"|{_REQUEST}\.(json|formData|text|valid)\(\)$|^readBody\(\)$",
     records=_REPLIES
     + r"|^(csv-parse\S*|csvtojson\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
