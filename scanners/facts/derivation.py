@@ -219,9 +219,8 @@ class Derivation:
         )
 
     def _grown_by(self, write: Write, target: Access, value: Value) -> Size:
-        is_copy = write.effect == "set" and self._project.storage.copy_of_target(write) is not None
         is_reset = isinstance(write.value, Loop | Slice) and write.effect == "set"
-        if is_reset or not (write.effect in ("add", "extend") or is_copy) or self._project.variance.fills_a_slot(write):
+        if is_reset or not self._project.variance.grows(write):
             return NOTHING
         root = target.root
         holder = root.holder if isinstance(root, Variable) and not root.is_top_level else None

@@ -171,10 +171,7 @@ class WalkBody:
     def _unread_marks(self) -> Iterator[Guard]:
         asked = {_short_name(each) for each in map(self._asked, self.nodes) if each}
         for name, (mark, *_) in self.marks.items():
-            is_count = mark.key is None and number_in(mark.value) is not None
-            is_result = any(each.text == name for each in results_of(runner(mark.node)))
-            is_other = is_count or isinstance(mark.target, Call) or (is_result and _is_own_variable(mark))
-            is_guard = matches(GUARD_NAME, name) and not is_other
+            is_guard = matches(GUARD_NAME, name) and not _has_another_purpose(mark)
             if is_guard and name not in asked and not self._is_read_elsewhere(mark):
                 flaw = f"`{mark.target.text}` is filled but never consulted"
                 yield Guard("broken", mark.node, flaw, expects_cycles=True)
@@ -284,9 +281,14 @@ def _throws(helper: Function) -> bool:
     return any(each.kind == "throw" for each in helper.body.find(Exit)) or matches(_RAISING_CHECK, helper.text)
 
 
-def _is_own_variable(write: Write) -> bool:
-    variable = write.target.variable if isinstance(write.target, Name) else None
-    return variable is not None and all(each.source == "value" for each in variable.definitions)
+def _has_another_purpose(mark: Write) -> bool:
+    """Whether what is named like a guard is a count, a copy to hand on, or the function's own result."""
+    target = mark.target
+    if isinstance(target, Call) or (mark.key is None and number_in(mark.value) is not None):
+        return True
+    variable = target.variable if isinstance(target, Name) else None
+    is_own = variable is not None and all(each.source == "value" for each in variable.definitions)
+    return is_own and any(each.text == target.text for each in results_of(runner(mark.node)))
 
 
 def _is_update(write: Write) -> bool:

@@ -33,12 +33,13 @@ class RecursionGuards:
 
     def all(self, counters: Sequence[Parameter]) -> list[Guard]:
         """`counters` are the parameters that go up or down by a step on the way round."""
-        collections = [self._of_collection(*each) for each in self._body.marked_and_consulted()]
-        found = [*self._wrappers(), *collections, *self._handed_paths(counters), *map(self._of_counter, counters)]
-        if any(each and each.kind in ("path", "depth", "order") for each in found):
+        collections = (self._of_collection(*each) for each in self._body.marked_and_consulted())
+        maybe = (*self._wrappers(), *collections, *self._handed_paths(counters), *map(self._of_counter, counters))
+        found = list(filter(None, maybe))
+        if any(each.kind in ("path", "depth") for each in found):
             # With cycles stopped by another guard, a late mark is the set of finished nodes.
-            found = [Guard("memo", each.place) if each and each.is_late else each for each in found]
-        return [*filter(None, found), *self._body.plain_guards(), *self._orders()]
+            found = [Guard("memo", each.place) if each.is_late else each for each in found]
+        return [*found, *self._body.plain_guards(), *self._orders()]
 
     def _orders(self) -> Iterator[Guard]:
         """A test that each call's argument is strictly before, or after, the parameter that it becomes."""

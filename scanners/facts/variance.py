@@ -74,9 +74,9 @@ class Variance:
         is_copy = (
             write.effect == "set" and not isinstance(write.value, Loop) and self._project.storage.copy_of_target(write)
         )
-        return (write.effect in ("add", "extend") and not self.fills_a_slot(write)) or bool(is_copy)
+        return (write.effect in ("add", "extend") and not self._fills_a_slot(write)) or bool(is_copy)
 
-    def fills_a_slot(self, write: Write) -> bool:
+    def _fills_a_slot(self, write: Write) -> bool:
         """`items[at] = item` leaves a list as long as it was, in a runtime that refuses a place past its end."""
         is_by_index = isinstance(write.node, Assign) and isinstance(write.node.target, Index) and write.effect == "add"
         is_strict = is_by_index and not write.node.module.lane.writes_past_end

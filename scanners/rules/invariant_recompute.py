@@ -6,6 +6,7 @@ Shapes: rebuild, compile, inner-loop, pass, total, index.
 from collections.abc import Iterator
 
 from scanners.facts.costs import Repeat
+from scanners.facts.flow import within
 from scanners.facts.project import Project
 from scanners.facts.selection import walk_of
 from scanners.lanes.tables import Kind, Op, Walk
@@ -43,7 +44,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate]:
 
 def _is_on_failure(node: Node, loop: Loop) -> bool:
     """Whether only an exception leads there, as to an error's message."""
-    attempts = (each for each in node.ancestors() if isinstance(each, Try) and loop.holds(each))
+    attempts = (each for each in within(node, loop) if isinstance(each, Try))
     return any(handler.holds(node) for each in attempts for handler in each.handlers)
 
 

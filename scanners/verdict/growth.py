@@ -94,9 +94,10 @@ def _closed_by_subject(repeat: Repeat, project: Project) -> Judgement | None:
 def _is_fetched_for_one_scan(repeat: Repeat, inner: Size) -> bool:
     """A helper that queries the rows which it then searches is a query per element, and no index would serve it."""
     is_search = repeat.operation.cost in ("scan", "join") and repeat.relation == "fixed"
-    query = inner.place if is_search and inner.stored and isinstance(inner.place, Call) else None
-    kept = isinstance(repeat.operation.subject, Name) and query is not None
-    return kept and any(hop.function is runner(query) for hop in repeat.hops if query)
+    if not (is_search and inner.stored and isinstance(inner.place, Call)):
+        return False
+    fetcher = runner(inner.place)
+    return isinstance(repeat.operation.subject, Name) and any(hop.function is fetcher for hop in repeat.hops)
 
 
 def _looped(loop: Loop, project: Project) -> Node | None:
@@ -107,9 +108,11 @@ def _looped(loop: Loop, project: Project) -> Node | None:
 
 def _named(loop: Loop, repeat: Repeat, project: Project) -> Node:
     """What stands for a loop's rounds. A list that the loop fills or drains is as long as the loop runs."""
+    if looped := _looped(loop, project):
+        return looped
     limit = project.library.comparison(loop.test) if loop.test and repeat.relation == "fixed" else None
     counts = (each for each in (limit[2], limit[0]) if number_in(each) is None) if limit else iter(())
-    return _looped(loop, project) or next(counts, repeat.operation.subject)
+    return next(counts, repeat.operation.subject)
 
 
 def _rounds(repeat: Repeat, project: Project, frame: Frame | None) -> tuple[Node, Size]:
