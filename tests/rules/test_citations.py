@@ -47,6 +47,8 @@ def test_the_way_in_leads_to_the_loop_and_not_to_another_user_of_its_query():
         ("web/app/(shop)/api/orders/[id]/route.ts", "export async function POST(request)", "`POST /api/orders/[id]`"),
         ("src/routes/orders/+server.ts", "export async function GET()", "`GET /orders`"),
         ("pages/api/orders/index.ts", "export default async function handler(req: NextApiRequest)", "`/api/orders`"),
+        ("pages/api/reindex.ts", "export default async function handler(req: NextApiRequest)", "`/api/reindex`"),
+        ("pages/api/index.ts", "export default async function handler(req: NextApiRequest)", "`/api`"),
         ("app/orders/page.tsx", "export default async function Page()", "`/orders`"),
     ],
 )

@@ -47,7 +47,11 @@ FRAMEWORKS = Frameworks(
             url=r"(?:^|/)app/((?:.*/)?)page\.\w+$",
         ),
         EntryRule(
-            "request", "API route", path=r"(^|/)pages/api/", public=True, url=r"(?:^|/)pages/(api/.*?)(?:index)?\.\w+$"
+            "request",
+            "API route",
+            path=r"(^|/)pages/api/",
+            public=True,
+            url=r"(?:^|/)pages/(api\b.*?)(?:/index)?\.\w+$",
         ),
         EntryRule("request", "page loader", name=r"^(getServerSideProps|loader|action)$", public=True),
         EntryRule(
