@@ -1,4 +1,4 @@
-"""The vocabulary in which a lane describes its language: containers, library calls and frameworks.
+"""The vocabulary in which a lane describes its language: its containers and library calls.
 
 Patterns are regular expressions, searched (not anchored) in an expression's *chain*: its names joined by dots,
 with `()` for a call, `[]` for an index, `this` for the own object, and an imported root under its full name.
@@ -10,7 +10,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
+
+from scanners.lanes.framework import EntryRule as EntryRule
+from scanners.lanes.framework import Framework, merged
+from scanners.lanes.framework import Side as Side
 
 if TYPE_CHECKING:
     from scanners.lanes.layout import Layout
@@ -20,8 +25,6 @@ T = TypeVar("T")
 
 RECEIVER = -1
 """In place of an argument's position: the object that a method is called on."""
-
-Side = Literal["request", "job", "browser", "library"]
 
 
 class Kind(Enum):
@@ -146,85 +149,6 @@ class Iteration:
 
 
 @dataclass(frozen=True)
-class EntryRule:
-    """Marks a function as run from outside. Every pattern given must match."""
-
-    side: Side
-    label: str  # What to call it when no route is found: "Celery task".
-    decorator: str = ""  # The chain of one of its decorators.
-    class_decorator: str = ""
-    base: str = ""  # The full name of one of its class's ancestors.
-    name: str = ""
-    registrar: str = ""  # The chain of a call that is given the function, in place or by name.
-    parameter: str = ""  # The source text of one of its parameters.
-    path: str = ""
-    text: str = ""  # Its own source text.
-    key: str = ""  # The keys or names that hold it, outermost first, joined by dots: "resolvers.Query.users".
-    public: bool = False  # It must be public.
-    url: str = ""  # Where files are routes: finds the route in the file's path, as its group.
-    inputs: str = ""  # The source text of the parameters that carry the caller's data.
-    not_inputs: str = ""
-
-
-@dataclass(frozen=True)
-class Frameworks:
-    """Where data comes from, what bounds it, and who may send it. An empty pattern matches nothing."""
-
-    entries: Sequence[EntryRule] = ()
-    application: str = ""  # Source text that only an application has: a route, a job, a mounted page.
-    session_checks: str = ""  # Calls by which a handler asks for the login itself.
-    mounts: frozenset[str] = frozenset()  # Methods that put one router into another.
-    authenticated: str = ""  # Text on an entry, its class or its registration.
-    admin: str = ""
-    anonymous: str = ""
-    global_authentication: str = ""  # Source text that puts every route behind a login.
-    body_limit: str = ""  # Source text that limits request bodies; group 1 is the limit as written.
-    default_body_limit: str = ""  # Manifest text of a framework that limits them unasked.
-
-    queries: str = ""  # Chains that give stored rows.
-    lookups: str = ""  # Chains that give one stored row. Tried first.
-    query_steps: frozenset[str] = frozenset()  # Methods that refine or run a query and keep its rows.
-    limits: frozenset[str] = frozenset()  # Methods and option keys that cap a query.
-    inputs: str = ""  # Chains of request bodies, query strings and uploads.
-    records: str = ""  # Chains of file, stream and remote API records.
-    replies: str = ""  # Those of the records that a server sends.
-    props: str = ""  # Chains that give a component the props that a template passes.
-    code_sized: str = ""  # Chains of settings and reflection.
-    cursor_inclusive: str = ""  # Option keys and methods that mean >= or <=.
-    cursor_strict: str = ""
-    unrun_queries: str = ""  # Types whose callbacks a database runs.
-    cursor_options: frozenset[str] = frozenset()  # Option keys that name the first row of the page.
-    removals: str = ""  # Chains that delete or change stored rows.
-
-    model: str = ""  # An ancestor or decorator of a class whose instances are stored rows.
-    to_many: str = ""  # Declaration text of a field that holds related rows.
-    relation_queries: frozenset[str] = frozenset()  # List methods that such a field leaves to the database.
-    to_one: str = ""  # Declaration text of a field that refers to a row.
-    scopes: str = ""  # Source text that gives a name, group 1, to a step of a query.
-    refusals: str = ""  # Chains that reject a value without throwing.
-    relations_by_name: str = ""  # Source text of classes in which `Parent` beside `ParentId` is a relation.
-    tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
-    form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
-    writes: str = ""  # Chains that store the fields given to them.
-
-    cap_calls: frozenset[str] = frozenset()  # Validators whose first argument is a cap: `max`, `ArrayMaxSize`.
-    cap_keywords: frozenset[str] = frozenset()  # `max_length`, `le`.
-    schema_lists: frozenset[str] = frozenset()  # Validators of a list, given their element's: `array`, `items`.
-    validated: frozenset[str] = frozenset()  # Fields of a form or serializer that hold its accepted data.
-    form_makers: Mapping[str, str] = field(default_factory=dict)  # A view's method, to the field that names its form.
-    validations: str = ""  # Chains of calls that check the request against the schema that they are given.
-    schema_method: str = ""  # The method that gives the schema of a request's class.
-    field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
-    sections: frozenset[str] = frozenset()  # Keys of a component's options whose entries all land on `this`.
-    registries: tuple[str, ...] = ()  # How the names of objects end that hand values to any file: `app.state`.
-    commands: str = ""  # Decorators of functions that a person runs from a shell.
-    enqueuers: str = ""  # Names of calls that run a job with their arguments: `task.delay(x)`, `enqueue(job, x)`.
-    field_validators: str = ""  # Names of methods that are given one field of a form; group 1 is the field.
-    deferring: str = ""  # Names of calls that run their callback later, on an empty stack.
-    memoisers: str = ""  # Decorators and wrappers that cache a function's results.
-
-
-@dataclass(frozen=True)
 class Primitives:
     """How the fixes are worded. Each is a phrase that can follow "use"."""
 
@@ -288,9 +212,20 @@ class Lane:
     functions: Mapping[str, Api | tuple[Api, ...]] = field(default_factory=dict)  # By full name; constructors too.
     iterations: Mapping[str, Iteration] = field(default_factory=dict)  # ".method", or a function's full name.
     canonical: Callable[[str], str] = str  # Gives one spelling to an imported name that has several.
-    frameworks: Frameworks = Frameworks()
+    catalog: tuple[Framework, ...] = ()  # Every framework that the lane knows.
+    select: Callable[[Lane], Sequence[Framework]] = lambda lane: lane.catalog  # A project puts its own choice here.
     exports: Callable[[Module], bool] = lambda module: True  # Whether a library's users may import the module.
     analyzers: Mapping[str, str] = field(default_factory=dict)  # Name to manifest text; group 1 is the version.
+
+    @cached_property
+    def active(self) -> Sequence[Framework]:
+        """The frameworks that are switched on."""
+        return self.select(self)
+
+    @cached_property
+    def frameworks(self) -> Framework:
+        """What the active frameworks say together."""
+        return merged(self.active)
 
 
 def spelled(table: Mapping[str, T]) -> dict[str, T]:

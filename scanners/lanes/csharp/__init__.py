@@ -1,7 +1,7 @@
 """The C# lane."""
 
 from scanners.lanes.csharp import library, lowering
-from scanners.lanes.csharp.frameworks import FRAMEWORKS
+from scanners.lanes.framework import discover
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -40,5 +40,5 @@ LANE = Lane(
     methods=library.METHODS,
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
 )

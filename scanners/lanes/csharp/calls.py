@@ -10,7 +10,7 @@ from tree_sitter import Node as Syntax
 from scanners.lanes.braces import child, children, clamped, method_call, returned, span
 from scanners.lanes.csharp import library
 from scanners.lanes.csharp.expressions import Expressions
-from scanners.lanes.csharp.frameworks import DATABASE_SET
+from scanners.lanes.csharp.frameworks.ef_core import DATABASE_SET
 from scanners.lanes.csharp.types import arguments, declared
 from scanners.lanes.tables import Iteration, Kind, Walk
 from scanners.lanes.tree import (

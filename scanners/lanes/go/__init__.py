@@ -1,7 +1,7 @@
 """The Go lane."""
 
+from scanners.lanes.framework import discover
 from scanners.lanes.go import imports, library, lowering
-from scanners.lanes.go.frameworks import FRAMEWORKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -35,7 +35,7 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
     exports=imports.is_importable,
     analyzers={"staticcheck": r"honnef\.co/go/tools\s+v([\w.]+)"},
 )

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.braces import Braces, clamped, function_call, span
-from scanners.lanes.go.frameworks import REQUEST_BODY
+from scanners.lanes.go.frameworks.common import REQUEST_BODY
 from scanners.lanes.go.library import KINDS
 from scanners.lanes.go.types import declared, zero_value
 from scanners.lanes.tables import Kind

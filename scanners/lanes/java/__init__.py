@@ -1,7 +1,7 @@
 """The Java lane."""
 
+from scanners.lanes.framework import discover
 from scanners.lanes.java import imports, library, lowering
-from scanners.lanes.java.frameworks import FRAMEWORKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -38,7 +38,7 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
     exports=imports.is_importable,
     analyzers={
         "spotbugs": r"""(?:spotbugs-maven-plugin</artifactId>\s*<version>"""

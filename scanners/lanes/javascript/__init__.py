@@ -1,7 +1,7 @@
 """The JavaScript and TypeScript lane, with JSX and the scripts of Vue and Svelte components."""
 
+from scanners.lanes.framework import discover
 from scanners.lanes.javascript import imports, library, lowering
-from scanners.lanes.javascript.frameworks import FRAMEWORKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -39,7 +39,7 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
     analyzers={
         name: rf'"{package}"\s*:\s*"[^\d"]*([^"]+)"'
         for name, package in (("eslint", "eslint"), ("biome", "@biomejs/biome"), ("oxlint", "oxlint"))

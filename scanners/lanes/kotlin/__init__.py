@@ -3,34 +3,9 @@
 from dataclasses import replace
 
 from scanners.lanes import java
+from scanners.lanes.framework import discover
 from scanners.lanes.kotlin import imports, library, lowering
-from scanners.lanes.tables import EntryRule, Primitives, words
-
-_JVM = java.LANE.frameworks
-
-_FRAMEWORKS = replace(
-    _JVM,
-    entries=(
-        *_JVM.entries,
-        EntryRule("request", "route", registrar=r"^(get|post|put|patch|delete|webSocket|handle)$", text=r"\bcall\b"),
-        EntryRule("request", "route", registrar=r"^(GET|POST|PUT|PATCH|DELETE)$"),
-        EntryRule("job", "worker", registrar=r"(^|\.)launch$", text=r"\bwhile ?\((true|isActive)\)"),
-        EntryRule("job", "scheduled job", registrar=r"(^|\.)(fixedRateTimer|timer)$"),
-    ),
-    application=rf"{_JVM.application}|\bembeddedServer\(|\brouting \{{|\bEngineMain\b",
-    authenticated=rf"{_JVM.authenticated}|\bauthenticate ?[({{]|\bprincipal<",
-    body_limit=r"(?:maxRequestSize *=|setBodyLimit\(|maxInMemorySize\(|bodyLimit \{) *(\d[\d *_]*)",
-    queries=rf"{_JVM.queries}|(^|\.)[A-Z]\w*(\.\w*[jJ]oin\(\))*\.(selectAll|select|all|find)\(\)$|\.executeAsList\(\)$",
-    lookups=rf"{_JVM.lookups}|\.(findByIdOrNull|executeAsOne\w*)\(\)$",
-    query_steps=_JVM.query_steps | words("andWhere selectAll withDistinct"),
-    inputs=rf"{_JVM.inputs}|(^|\.)call\.(receive\w*\(\)|(request\.)?(queryP|p)arameters(\[\]|\.\w+\(\))?)$"
-    r"|\.awaitBody\w*\(\)$",
-    records=rf"{_JVM.records}|\.(readLines|bodyAsText)\(\)$|(?i:client)\.\w+\(\)\.body\(\)$",
-    code_sized=rf"{_JVM.code_sized}|(^|\.)[A-Z]\w*[a-z]\w*\.entries$|^enum(Values|Entries)\(\)|\.environment\.config\b",
-    model=rf"{_JVM.model}|\b(Int|Long|UUID)Entity$",
-    to_many=rf"{_JVM.to_many}|\b(referrersOn|optionalReferrersOn|via)\b",
-    to_one=rf"{_JVM.to_one}|\b(referencedOn|optionalReferencedOn)\b",
-)
+from scanners.lanes.tables import Primitives, words
 
 LANE = replace(
     java.LANE,
@@ -61,5 +36,5 @@ LANE = replace(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
-    frameworks=_FRAMEWORKS,
+    catalog=(*java.LANE.catalog, *discover(f"{__name__}.frameworks")),
 )

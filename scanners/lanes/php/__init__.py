@@ -1,7 +1,7 @@
 """The PHP lane."""
 
+from scanners.lanes.framework import discover
 from scanners.lanes.php import imports, library, lowering
-from scanners.lanes.php.frameworks import FRAMEWORKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -32,6 +32,6 @@ LANE = Lane(
     methods=library.METHODS,
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
     writes_past_end=True,
 )

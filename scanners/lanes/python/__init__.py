@@ -1,7 +1,7 @@
 """The Python lane."""
 
+from scanners.lanes.framework import discover
 from scanners.lanes.python import imports, library, lowering
-from scanners.lanes.python.frameworks import FRAMEWORKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -39,7 +39,7 @@ LANE = Lane(
     methods=library.METHODS,
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
     exports=imports.is_importable,
     analyzers={"ruff": r"(?m)^[ \t\"']*ruff\b[^\n\d]{0,12}(\d[\w.]*)"},
 )

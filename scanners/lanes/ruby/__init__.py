@@ -1,7 +1,7 @@
 """The Ruby lane."""
 
+from scanners.lanes.framework import discover
 from scanners.lanes.ruby import library, lowering
-from scanners.lanes.ruby.frameworks import FRAMEWORKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -33,7 +33,7 @@ LANE = Lane(
     methods=library.METHODS,
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
     analyzers={"rubocop-performance": r"rubocop-performance\b[^\n\d]{0,12}(\d[\w.]*)"},
     writes_past_end=True,
 )

@@ -14,7 +14,7 @@ from tree_sitter import Node as Syntax
 
 from scanners.lanes.results import returning
 from scanners.lanes.ruby.control import Control
-from scanners.lanes.ruby.frameworks import FRAMEWORKS
+from scanners.lanes.ruby.frameworks import active_record
 from scanners.lanes.ruby.library import FUNCTIONS, ITERATIONS, METHODS
 from scanners.lanes.tables import Iteration, Kind, Op, Walk
 from scanners.lanes.tree import (
@@ -60,7 +60,7 @@ _NEEDS_ARGUMENTS = {
     for name, api in METHODS.items()
     if not isinstance(api, tuple) and api.op in (Op.POSITION, Op.PRODUCT, Op.PUT, Op.GET, Op.CHAIN, Op.ZIP)
 } | {"order", "group", "page", "limit", "offset", "lock", "references"}
-_ALWAYS_CALLED = (set(METHODS) | FRAMEWORKS.query_steps | {"save", "destroy", "call"}) - _NEEDS_ARGUMENTS
+_ALWAYS_CALLED = (set(METHODS) | active_record.FRAMEWORK.query_steps | {"save", "destroy", "call"}) - _NEEDS_ARGUMENTS
 
 
 @dataclass

@@ -14,7 +14,7 @@ from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
 from scanners.lanes.results import returning
 from scanners.lanes.ruby.calls import Calls
-from scanners.lanes.ruby.frameworks import FRAMEWORKS
+from scanners.lanes.ruby.frameworks import active_record
 from scanners.lanes.tree import (
     Assign,
     Call,
@@ -31,7 +31,7 @@ from scanners.lanes.tree import (
 
 _LANGUAGE = Language(tree_sitter_ruby.language())
 _METHODS = ("method", "singleton_method")
-_ASSOCIATION = re.compile(f"{FRAMEWORKS.to_many}|{FRAMEWORKS.to_one}")
+_ASSOCIATION = re.compile(f"{active_record.FRAMEWORK.to_many}|{active_record.FRAMEWORK.to_one}")
 _HOOK = re.compile(r"validate|(before|after|around)_\w+|memoize|memo_wise")
 _TREES = ("acts_as_tree", "has_ancestry", "has_closure_tree", "acts_as_nested_set")
 
@@ -200,7 +200,7 @@ class Definitions(Calls):
 
     def _associated(self, statement: Syntax, macro: str, name: str) -> TypeRef:
         """The class that an association holds: the one it names, or else the one its own name spells."""
-        is_many = re.match(FRAMEWORKS.to_many, macro)
+        is_many = re.match(active_record.FRAMEWORK.to_many, macro)
         named = re.search(r"class(?:_name)?\W+([A-Z][\w:]*)", self.text(statement))
         singular = re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", name)) if is_many else name
         row = _type(named[1] if named else singular.title().replace("_", ""))

@@ -1,7 +1,7 @@
 """The Rust lane."""
 
+from scanners.lanes.framework import discover
 from scanners.lanes.rust import imports, library, lowering
-from scanners.lanes.rust.frameworks import FRAMEWORKS
 from scanners.lanes.tables import Lane, Primitives, words
 
 LANE = Lane(
@@ -31,6 +31,6 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
-    frameworks=FRAMEWORKS,
+    catalog=discover(f"{__name__}.frameworks"),
     analyzers={"clippy": r"(?s)\A(?=.*\bclippy\b).*?\b(?:channel|rust-version) *= *\"([^\"]+)"},
 )

@@ -1,6 +1,7 @@
-"""JavaScript's servers, job queues, UI frameworks, ORMs and validators."""
+"""What holds in JavaScript whatever the framework."""
 
-from scanners.lanes.tables import EntryRule, Frameworks, words
+from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.tables import words
 
 _VERBS = "get|post|put|patch|delete|del|all|options"
 _DECORATED_INPUT = r"@(Body|Query|Args|Arg|UploadedFiles?|Payload|MessageBody)\b"
@@ -12,7 +13,7 @@ _REPLIES = (
 )
 _REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
 
-FRAMEWORKS = Frameworks(
+FRAMEWORK = Framework(
     entries=(
         EntryRule("job", "cron route", name=r"^(GET|POST)$", path=r"/crons?/", url=_FOLDER_AS_ROUTE),
         EntryRule("request", "route", decorator=r"\b(Get|Post|Put|Patch|Delete|All|Sse)\(\)$", inputs=_DECORATED_INPUT),
@@ -97,18 +98,6 @@ FRAMEWORKS = Frameworks(
     global_authentication=r"\bapp\.use\((?i:\w*(jwt|auth|passport\.auth))|useGlobalGuards\(|provide: *APP_GUARD",
     body_limit=r"(?:bodyLimit|jsonLimit|(?:json|urlencoded|useBodyParser)\([^)\n]*\blimit) *: *['\"]?(\d[\w *]*)",
     default_body_limit=r'"(express|fastify|koa-body\w*|next|@nestjs/platform-\w+)"',
-    queries=r"\.(findMany|findAll|findAndCountAll|findAndCount|getMany|getRawMany|getManyAndCount|getResultList|findBy"
-    r"|\$queryRaw|\$queryRawUnsafe|findByIds|loadItems)\(\)$"
-    r"|(^|\.)([A-Z]\w*[a-z]|\w*(?i:repo|repository|model)|em|manager|collection\(\)|getRepository\(\))\.(find|aggregate|distinct)\(\)$"
-    r"|(^|\.)(knex|db|trx|tx)(\(\)|\.(select|selectFrom|selectDistinct|from|table)\(\))(\.\w+\(\))*$"
-    r"|(^|\.)(pool|client|db|connection|conn|sequelize|dataSource|knex|manager)\.(query|raw|all|execute)\(\)$"
-    r"|\.prepare\(\)\.all\(\)$",
-    lookups=r"\.(findUnique|findFirst|findOne|findByPk|findById|getOne|findOneBy|first|executeTakeFirst)(Or\w+)?\(\)$",
-    query_steps=words(
-        "where andWhere orderBy select from join leftJoin innerJoin populate lean exec execute skip offset sort "
-        "groupBy distinct whereIn toArray cursor stream batchSize iterate"
-    ),
-    limits=words("take limit first"),
     inputs=rf"{_REQUEST}(?!(?<=ctx)\.data$)\.(body|query|files?|payload|data|input\.body|input\.query)$"
     rf"|{_REQUEST}\.(json|formData|text|valid)\(\)$|^readBody\(\)$",
     records=_REPLIES
@@ -116,15 +105,6 @@ FRAMEWORKS = Frameworks(
     replies=_REPLIES,
     props=r"^(vue\.)?defineProps\(\)$|^\$props\(\)$",
     code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",
-    cursor_inclusive=r"^\$?[gl]te$|^(MoreThan|LessThan)OrEqual$|^[<>]=$",
-    cursor_strict=r"^\$?[gl]t$|^(MoreThan|LessThan)$|^[<>]$",
-    cursor_options=words("cursor"),
-    removals=r"\.(delete|deleteOne|deleteMany|destroy|update|updateOne|updateMany|save|remove|del|flush)\(\)$",
-    model=r"\b(Model|BaseEntity|Entity(\(\))?|Table(\(\))?)$",
-    to_many=r"@(OneToMany|ManyToMany|HasMany|BelongsToMany)\b",
-    to_one=r"@(ManyToOne|OneToOne|BelongsTo|ForeignKey)\b",
-    tree_library=r"\bTree\(\)$",
-    writes=r"\.(update|updateOne|updateMany|nativeUpdate|upsert|set|findByIdAndUpdate|findOneAndUpdate|save|assign)\(\)$",
     cap_calls=words("max length lte lt ArrayMaxSize Max MaxLength maxLength"),
     cap_keywords=words("maxItems maximum maxLength max"),
     schema_lists=words("array Array items of record"),

@@ -1,18 +1,14 @@
-"""Python's web frameworks, job queues, ORMs and validators."""
+"""What holds in Python whatever the framework."""
 
-from scanners.lanes.tables import EntryRule, Frameworks, spelled, words
+from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.tables import spelled, words
 
 _VERBS = "get|post|put|patch|delete|head|options"
 _INJECTED = (
     r"Depends\(|Security\(|^\w+: *(Request|Response|Session|AsyncSession|BackgroundTasks|WebSocket)\b|^request\b"
 )
-_MANAGER = (
-    r"(\.objects|\._default_manager|\._base_manager|"
-    r"[\w)]\.\w+_set(?=\.(all|filter|exclude|order_by|values)\b)|\.query(\(\))?|\.get_queryset\(\)|\.queryset)"
-)
-_STEPS = r"(\.\w+\(\))*"
 
-FRAMEWORKS = Frameworks(
+FRAMEWORK = Framework(
     entries=(
         EntryRule(
             "request",
@@ -68,20 +64,6 @@ FRAMEWORKS = Frameworks(
     global_authentication=r"LoginRequiredMiddleware|DEFAULT_PERMISSION_CLASSES['\"]: *[\[(]\s*['\"](?!\S*AllowAny)",
     body_limit=r"(?:DATA_UPLOAD_MAX_MEMORY_SIZE|MAX_CONTENT_LENGTH['\"]?\]?|client_max_size) *= *(\d[\d *_]*)",
     default_body_limit=r"(?i)\b(django|aiohttp)\b",
-    queries=rf"{_MANAGER}{_STEPS}$|\.(values_list|select_related|prefetch_related|order_by|filter_by|exclude)\(\)$"
-    r"|\.(scalars|fetchall|fetchmany|get_descendants|get_list_or_404)\(\)$|\.(execute|exec)\(\)\.(all|mappings|unique)\(\)$"
-    r"|\.exec\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$|[\w)]\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
-    r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$|(^|\.)[A-Z]\w*[a-z]\.(all|filter|select|find_all)\(\)$"
-    r"|^(?!numpy|torch|jax|pandas)[\w.]*\b(?!is|not|eq|getattr)\w+\(\)\.all\(\)$",
-    lookups=r"\.(first|last|one|one_or_none|scalar|scalar_one|scalar_one_or_none|fetchone|get_one|get_or_404|first_or_404"
-    rf"|find_one|fetchrow|earliest|latest)\(\)$|\bget_object(_or_404)?\(\)$|\b(session|db)\.get\(\)$|{_MANAGER}{_STEPS}"
-    r"\.(a?get|a?create|get_or_create|update_or_create|aggregate|exists|update|delete)\(\)$",
-    query_steps=words(
-        "all filter filter_by where exclude order_by values values_list distinct annotate select_related only defer "
-        "prefetch_related iterator join outerjoin options scalars unique mappings offset using select_for_update "
-        "execute exec fetchall yield_per group_by in_bulk sort skip to_list"
-    ),
-    limits=words("limit fetchmany per_page page_size maxlen"),
     inputs=r"(^|\.)request\.(data|POST|GET|FILES|body|json|form|files|args|values|query_params|query)$"
     r"|(^|\.)request\.(get_json|get_data|json|post|form|body|read|text)\(\)$",
     records=r"^csv\.(reader|DictReader)\(\)$|\.(iter_rows|iterrows|itertuples|readlines|iter_lines|scan_iter"
@@ -90,18 +72,9 @@ FRAMEWORKS = Frameworks(
     code_sized=r"(^|\.)(settings|_meta|__dict__|__mro__|__bases__|__slots__|__members__|__fields__|model_fields|__table__"
     r"|__annotations__|environ|base_fields|declared_fields)\b|^(dir|vars|inspect\.\w+|dataclasses\.fields)\(\)"
     r"|\.(get_models|get_app_configs|__subclasses__|mro)\(\)$|^sys\.",
-    cursor_inclusive=r"(^|__|\$)[gl]te$",
-    cursor_strict=r"(^|__|\$)[gl]t$",
-    removals=r"\.(delete|update|save|bulk_update|commit|delete_many|update_many)\(\)$",
-    model=r"\b(Model|DeclarativeBase|SQLModel|Document|MPTTModel|MP_Node|declarative_base|Base)$",
-    to_many=r"ManyToManyField|GenericRelation|[lL]ist\[.*relationship\(",
-    to_one=r"ForeignKey|OneToOneField|relationship\(",
-    tree_library=r"(?i)mptt|treebeard|tree_queries|ltree|\b(MP|NS|AL)_Node$",
-    writes=r"\.(update|create|values|update_or_create)\(\)$",
     form_fields=r"^fields *=",
     cap_calls=words("MaxLen Le Lt MaxLengthValidator MaxValueValidator"),
     cap_keywords=words("max_length max_items le lt max_value max max_entries max_num choices"),
-    relation_queries=words("remove"),
     schema_lists=words("ListField ListSerializer List conlist"),
     validated=words("validated_data cleaned_data"),
     form_makers=spelled({"get_serializer serializer_class": "serializer_class", "get_form form_class": "form_class"}),

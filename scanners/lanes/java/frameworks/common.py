@@ -1,16 +1,15 @@
-"""The JVM's web frameworks, schedulers, listeners, ORMs and validators."""
+"""What holds in the JVM whatever the framework."""
 
-from scanners.lanes.java.repositories import ROW, ROWS
-from scanners.lanes.tables import EntryRule, Frameworks, words
+from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.tables import words
 
 _VERBS = "Get|Post|Put|Patch|Delete"
 _INJECTED = (
     r"@(Context|AuthenticationPrincipal|Auth|Suspended|BeanParam)\b"
     r"|\b(HttpServlet\w+|Principal|Authentication|Model|BindingResult|HttpSession|UriInfo|Pageable|Locale)\b"
 )
-_REPOSITORY = r"(?i:repo|repository|dao|mapper)"
 
-FRAMEWORKS = Frameworks(
+FRAMEWORK = Framework(
     entries=(
         EntryRule(
             "request",
@@ -60,34 +59,13 @@ FRAMEWORKS = Frameworks(
     admin=r"@(PreAuthorize|Secured|RolesAllowed|RequiresRoles)\([^\n]*(?i:admin)",
     anonymous=r"@(PermitAll|AuthenticationNotRequired)\b|permitAll\(|IS_ANONYMOUS",
     global_authentication=r"anyRequest\(\)\s*\.(authenticated|has\w+)\(|anyExchange\(\)\s*\.authenticated\(",
-    body_limit=r"(?:maxRequestSize *=|setBodyLimit\(|maxInMemorySize\() *(\d[\d *_]*)",
-    queries=rf"^{ROWS}\."
-    r"|\.(getResultList|getResultStream|executeList|executeResultList|executeQuery|queryForList|queryForStream"
-    r"|findAll\w*|listAll|streamAll|selectList|fetchInto)\(\)$"
-    rf"|{_REPOSITORY}\.((find|get|read|select|query|search)\w*By\w+In|list\w*|getAll\w*|search\w*)\(\)$"
-    r"|(?i:jdbc\w*|template)\.(query|find)\(\)$"
-    r"|\.(create\w*Query|sql|select|selectFrom|from)\(\)(\.\w+\(\))*\.(list|fetch)\(\)$",
-    lookups=rf"^{ROW}\."
-    r"|\.(findById|findOne|getById|getOne|getReferenceById|getSingleResult|uniqueResult|queryForObject|fetchOne"
-    r"|selectById|selectOne|getObjectById|getObjectByUuid)\(\)(\.(orElse\w*|get)\(\))?$|\b(em|entityManager)\.find\(\)$",
-    query_steps=words(
-        "setParameter setFirstResult getResultList getResultStream where and orderBy offset from join fetch list "
-        "bind mapTo mapToBean param query"
-    ),
-    limits=words("setMaxResults limit setMaxRows"),
+    body_limit=r"(?:maxRequestSize *=|setBodyLimit\(|maxInMemorySize\(|bodyLimit \{) *(\d[\d *_]*)",
     inputs=r"(^|\.)(req|request|ctx|context)\.(getParameter(Values|Map)?|getInputStream|getReader|getParts"
     r"|body\w*|queryParams?|formParams?|uploadedFiles?)\(\)$",
     records=r"^Files\.(readAllLines|lines)\(\)$|\.(readAll|getForObject|postForObject|bodyToFlux)\(\)$"
     r"|^(CSVParser|CSVFormat\S*)\.parse\(\)$|\.(exchange|getForEntity)\(\)\.getBody\(\)$",
     code_sized=r"(^|\.)[A-Z]\w*[a-z]\w*\.values\(\)$|^values\(\)$|^EnumSet\.|^System\.get(env|Propert)|\.getClass\(\)|\.class\b"
     r"|\.get(Declared)?(Fields|Methods|Constructors|Annotations|EnumConstants|Interfaces|Superclass)\(\)$",
-    cursor_inclusive=r"(Greater|Less)ThanEqual|(?i:(greater|less)(Than)?(Or)?Eq(ual(To)?)?)$|^([gl]e|[gl]te|[gl]oe)$",
-    cursor_strict=r"(Greater|Less)Than(?!Equal|OrEqual)|^((greater|less)(Than)?|[gl]t)$",
-    removals=r"\.(delete\w*|update\w*|save\w*|remove|executeUpdate|batchUpdate|flush)\(\)$",
-    model=r"\b(Entity|Table|Document|PersistenceCapable|MappedSuperclass)\(\)$|\bPanacheEntity(Base)?$",
-    to_many=r"@(OneToMany|ManyToMany|ElementCollection|MappedCollection)\b|mappedBy",
-    to_one=r"@(ManyToOne|OneToOne|DBRef)\b",
-    writes=r"\.(save|saveAndFlush|persist|merge|update)\(\)$",
     cap_calls=words("Max DecimalMax"),
     cap_keywords=words("max"),
     memoisers=r"\bCacheable\b|(?i:memoize)|\bCacheResult\b",

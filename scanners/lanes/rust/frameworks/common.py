@@ -1,13 +1,14 @@
-"""Rust's web frameworks, job runners, database crates and validators."""
+"""What holds in Rust whatever the framework."""
 
-from scanners.lanes.tables import EntryRule, Frameworks, words
+from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.tables import words
 
 _VERBS = "get|post|put|patch|delete|head|options|any"
 _EXTRACTOR = r"\b(Json|Form|Query|Path|Multipart|MultipartForm|Payload)\b *[<(]"
 _BODY = rf"{_EXTRACTOR}|: *&?(\w+::)*(String|str|Bytes|Multipart|Vec<|Option<|[ui]\d+|usize)"
 _INJECTED = r"\b(State|Data|Extension)\b *[<(]"
 
-FRAMEWORKS = Frameworks(
+FRAMEWORK = Framework(
     entries=(
         EntryRule(
             "request",
@@ -50,21 +51,10 @@ FRAMEWORKS = Frameworks(
     global_authentication=r"\.(route_layer|layer|wrap)\([^\n]*(?i:auth)",
     body_limit=r"(?:DefaultBodyLimit::max|RequestBodyLimitLayer::new|Config::default\(\)\s*\.limit)\((\d[\d *_]*)",
     default_body_limit=r"(?m)^(axum|actix-web|rocket)\b",
-    queries=r"\.(fetch_all|load|load_iter|get_results|query_map)\(\)$|\.find\w*\(\)(\.\w+\(\))*\.all\(\)$"
-    r"|\b(client|conn|db|tx)\.query\(\)$",
-    lookups=r"\.(fetch_one|fetch_optional|get_result|query_row|query_one|query_opt|find_one|one)\(\)$"
-    r"|\.(table|filter\(\)|find\(\)|select\(\))(\.\w+\(\))*\.first\(\)$|\.(find_by_id|get_by_id)\(\)$",
-    query_steps=words("bind filter order order_by order_by_asc select inner_join left_join offset load fetch_all"),
-    limits=words("limit paginate"),
     inputs=r"\b(req|request|payload)\.(json|body_json|body_string|into_body)\(\)$",
     records=r"\.(records|deserialize|into_records|smembers|lrange|hgetall)\(\)$|\bBufReader\.new\(\)\.lines\(\)$"
     r"|(\.send\(\)|\b(resp|response))(\.\w+\(\))*\.json\(\)$",
     code_sized=r"^std\.env\.|^(CONFIG|SETTINGS)\b",
-    cursor_inclusive=r"^([gl]e|[gl]te|[<>]=)$",
-    cursor_strict=r"^([gl]t|[<>])$",
-    removals=r"\.(execute|delete|delete_many|update|update_many|save|exec)\(\)$",
-    model=r"\b(Queryable|FromRow|DeriveEntityModel|Identifiable|Selectable)$",
-    writes=r"\.(set|values|update)\(\)$",
     cap_keywords=words("max equal max_items maximum"),
     memoisers=r"(?i)\bcached\b|memoize|salsa|get_or_init|\bLazy(Lock)?\.new",
 )

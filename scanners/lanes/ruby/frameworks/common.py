@@ -1,12 +1,11 @@
-"""Ruby's web frameworks, job queues and ORMs."""
+"""What holds in Ruby whatever the framework."""
 
-from scanners.lanes.tables import EntryRule, Frameworks, words
+from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.tables import words
 
 _VERBS = "get|post|put|patch|delete|options"
-_MODEL = r"^(?!(File|Dir|ENV|Rails|Time|Date|JSON|YAML|CSV|I18n|[A-Z_]+)\b)([A-Z]\w*\.)*[A-Z]\w*"
-_RELATION = "where|order|reorder|joins|left_joins|includes|preload|eager_load|unscoped|find_each|find_by_sql|exclude"
 
-FRAMEWORKS = Frameworks(
+FRAMEWORK = Framework(
     entries=(
         EntryRule("request", "controller action", base=r"Controller(\.(Base|API|Metal))?$", public=True),
         EntryRule("request", "route", registrar=rf"^(this\.)?({_VERBS})$", path=r"^(?!.*\bconfig/routes)"),
@@ -43,31 +42,12 @@ FRAMEWORKS = Frameworks(
     anonymous=r"skip_before_action\W+\w*(authenticat|require_(login|user))|allow_unauthenticated_access",
     global_authentication=r"class ApplicationController\b[\s\S]{0,1500}?"
     r"(before_action\W+(authenticate|require_(login|user|auth))|include Authentication)",
-    queries=rf"{_MODEL}\.(all|select|distinct|ids|dataset|select_map)\(\)$|\.({_RELATION}|pluck)\(\)$|\.where\(\)\.not\(\)$"
-    r"|\.(select_all|select_rows|select_values|exec_query)\(\)$|^DB\[\](\.\w+\(\))*$",
-    lookups=rf"{_MODEL}(\.\w+(\(\))?)*\.(find|create!?)\(\)$|\.(find_by(?!_sql)\w*!?|find_or_\w+!?|find_sole_by|sole)\(\)$"
-    r"|\.(maximum|minimum|average|exists\?|pick|update_all|delete_all)\(\)$",
-    query_steps=words(
-        f"{_RELATION.replace('|', ' ')} all not or select distinct group having offset pluck ids load reload readonly "
-        "references lock with_deleted in_batches find_in_batches"
-    ),
-    limits=words("limit per per_page page paginate"),
     inputs=r"^(this\.)?params(\[\]|\.(require|permit|expect|fetch|dig)\(\))*$|^(this\.)?declared\(\)$"
     r"|(^|\.)request\.(body(\.read(\(\))?)?|raw_post|params|POST|request_parameters)$",
     records=r"^(CSV\.(parse|read|foreach|open)|CSV|(File|IO)\.(readlines|foreach))\(\)$"
     r"|\.(parsed_response|smembers|lrange|hgetall|auto_paging_each)(\(\))?$|\b(resp|response)\.body$",
     code_sized=r"^(ENV|ARGV|I18n|Settings?|Rails\.(application|configuration))\b|\.(column_names|columns|attribute_names"
     r"|attributes|reflect_on_all_associations|reflections|instance_methods|instance_variables|constants|subclasses)\b",
-    cursor_inclusive=r"^[<>]=$|^[gl]teq$",
-    cursor_strict=r"^[<>]$|^[gl]t$",
-    removals=r"\.(delete|destroy|update|save)(_all|_columns?|_by)?!?(\(\))?$",
-    model=r"\b(ApplicationRecord|ActiveRecord\.Base|Sequel\.Model|Mongoid\.Document)$",
-    to_many=r"\b(has_many|has_and_belongs_to_many|embeds_many|one_to_many|many_to_many)\b",
-    to_one=r"\b(belongs_to|has_one|many_to_one)\b",
-    scopes=r"\bscope[ (]+:(\w+)\b(?![^\n]*\blimit\b)",
-    refusals=r"\berrors\.add\(\)$",
-    tree_library=r"has_ancestry|closure_tree|acts_as_nested_set|NestedSet",
-    writes=r"\.(update|update_all|update_columns?|update_attributes?|assign_attributes|create|upsert)!?\(\)$",
     cap_keywords=words("maximum less_than less_than_or_equal_to max_size? max"),
     memoisers=r"(?i)memoi[sz]e|memo_wise|\bcache\.fetch",
 )

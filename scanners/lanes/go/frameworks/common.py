@@ -1,15 +1,15 @@
-"""Go's routers, RPC servers, job runners, database libraries and validators."""
+"""What holds in Go whatever the framework."""
 
-from scanners.lanes.tables import EntryRule, Frameworks, words
+from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.tables import words
 
 REQUEST_BODY = "<request body>"
 _VERBS = "GET|POST|PUT|PATCH|DELETE|Any|Get|Post|Put|Patch|Delete|All"
 _HANDLER_PARAMETER = r"\bhttp\.ResponseWriter$|\b(gin|echo|buffalo|iris)\.Context$|\bfiber\.Ctx$|\bRequestCtx$"
 _RPC_REQUEST = r"\*(\w+\.)?\w+(Request|Req|Input)$|\bconnect\.Request\["
-_DATABASE = r"(^|\.)(?i:\w*db|tx|conn|pool|orm|session|engine|query|q|o)(\(\))?"
 _CONTEXT = r"(^|\.)(c|ctx|Ctx|context)"
 
-FRAMEWORKS = Frameworks(
+FRAMEWORK = Framework(
     entries=(
         EntryRule("request", "handler", parameter=_HANDLER_PARAMETER),
         EntryRule("request", "route", registrar=r"(^|\.)(Handle|HandleFunc|HandlerFunc|MethodFunc)$"),
@@ -60,14 +60,6 @@ FRAMEWORKS = Frameworks(
     global_authentication=r"\.Use\([^)\n]*(?i:auth|jwt)|UnaryInterceptor\([^)\n]*(?i:auth)",
     body_limit=r"(?:MaxBytesReader\([^,\n]+,[^,\n]+, *|BodyLimit(?:\(\"|: *)|RequestSize(?:Limiter)?\()([\w <*]+)",
     default_body_limit=r"github\.com/gofiber/fiber",
-    queries=r"\.(Query|Queryx|NamedQuery)Context\(\)$|^pgx\.CollectRows\(\)$"
-    rf"|{_DATABASE}(\.\w+\(\))*\.(Query|Queryx|NamedQuery|Select|SelectContext|Find|Scan|Pluck|Rows|All|QueryRows)\(\)$"
-    r"|\.(Where|Model|Table|Preload|Order|Raw|Joins|Query|NewSelect|QueryTable)\(\)(\.\w+\(\))*\.(Find|Scan|Pluck|All|AllX)\(\)$"
-    r"|(^|\.)(?i:queries|q)\.List\w+\(\)$|(^|\.)((?i:coll\w*)|Collection\(\))\.(Find|Aggregate)\(\)$",
-    lookups=r"\.QueryRow\w*\(\)(\.\w*Scan\(\))?$|\.FindOne\(\)(\.Decode\(\))?$"
-    rf"|{_DATABASE}(\.\w+\(\))*\.(First|Last|Take|Get|GetContext|Only)\(\)$|(^|\.)rows?\.(Struct)?Scan\(\)$",
-    query_steps=words("Where Or Not Order OrderBy Offset Preload Joins Model Table WithContext Find Scan Pluck All"),
-    limits=words("Limit SetLimit"),
     inputs=rf"^{REQUEST_BODY}"
     r"|(^|\.)(r|req|request|Request|Request\(\))\.(Body|Form|PostForm|MultipartForm"
     r"|URL\.Query\(\)(\.Get\(\)|\[\])?|(Post)?FormValue\(\)|FormFile\(\))$"
@@ -77,14 +69,6 @@ FRAMEWORKS = Frameworks(
     records=r"(^|\.)(resp|res|response)\.Body$|^csv\.NewReader\(\)\.ReadAll\(\)$|\.(GetRows|SMembers|LRange|HGetAll)\(\)"
     r"|^goquery\.NewDocument\w*\(\)|(^|\.)(doc|document)\.Find\(\)$",
     code_sized=r"^os\.(Args|Environ\(\)|Getenv\(\))|^(viper|flag|reflect)\.|\.(NumField|NumMethod)\(\)$",
-    cursor_inclusive=r"^\$[gl]te$|(GTE|LTE|Gte|Lte|[GL]tOrEq)$",
-    cursor_strict=r"^\$[gl]t$|(GT|LT|Gt|Lt)$",
-    removals=r"\.(Delete\w*|Update\w*|Save|Exec|ExecContext)\(\)$",
-    model=r"\b(gorm\.Model|bun\.BaseModel|ent\.Schema)$",
-    to_many=r"\[\][\w*.]+\s+`[^`]*(gorm|bun|orm):\"[^\"]*(?i:foreignKey|many2many|has-many|reverse)",
-    to_one=r"^\w+\s+\*?[\w.]+\s+`[^`]*(gorm|bun|orm):\"[^\"]*(?i:foreignKey|belongs-to|rel\(fk)",
-    relations_by_name=r"\b(gorm|bun|db|orm):\"|\bgorm\.Model\b",
-    writes=r"\.(Update|Updates|UpdateColumns?|Save|Create)\(\)$",
     cap_calls=words("max"),
     memoisers=r"(?i)memoi[sz]e|\bsync\.Once",
 )

@@ -1,20 +1,14 @@
-"""ASP.NET, hosted services, job runners, EF Core, Dapper and validators."""
+"""What holds in C# whatever the framework."""
 
-from scanners.lanes.tables import EntryRule, Frameworks, words
+from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.tables import words
 
-# Many things are called `context`, so of a local one only a plural that HTTP and its filters do not use counts.
-DATABASE_SET = (
-    r"(?:^|\.)(?:(?:\w*(?:[dD]b|[dD]atabase|[dD]bContext|[dD]ataContext)|_context|_ctx)\.[A-Z]\w*"
-    r"|(?:[cC]ontext|ctx)\.(?!Items|Headers|Errors|Claims|Features|Properties|\w*(?:Services|Options|Arguments"
-    r"|Parameters|Descriptions|Requirements|Values|Filters)\b)[A-Z]\w*(?:s|Children|People))"
-)
 _INJECTED = (
     r"\[From(Keyed)?Services\b|^(I[A-Z]\w+(Service|Repository|Mediator|Sender|Mapper|Factory)|ILogger\S*|ISender|IMediator"
     r"|\w*(Context|Db|Service|Repository|Client)|CancellationToken|ClaimsPrincipal|HttpResponse) "
 )
-_STEPS = r"(\.\w+\(\))*"
 
-FRAMEWORKS = Frameworks(
+FRAMEWORK = Framework(
     entries=(
         EntryRule(
             "request",
@@ -70,33 +64,13 @@ FRAMEWORKS = Frameworks(
     global_authentication=r"\bFallbackPolicy *=|new AuthorizeFilter\(|MapControllers\(\)\s*\.RequireAuthorization\(",
     body_limit=r"(?:MaxRequestBodySize *=|RequestSizeLimit\() *(\d[\d *_]*)",
     default_body_limit=r"Microsoft\.NET\.Sdk\.Web",
-    queries=rf"{DATABASE_SET}{_STEPS}$|(?i:db|database|context|ctx)\.Set\(\){_STEPS}$"
-    rf"|\.(FromSql\w*|AsNoTracking|AsQueryable)\(\){_STEPS}$"
-    r"|(?i:conn|connection|db)\.(Query|QueryAsync)\(\)$|\.ExecuteReader(Async)?\(\)$"
-    r"|(?i:repo|repository)\.(GetAll|List|FindAll)\w*\(\)$|\.To(List|Array|Dictionary|HashSet)Async\(\)$",
-    lookups=r"\.((First|Single|Last)(OrDefault)?|Find|Count|Any|Sum|Max|Min)Async\(\)$|\.Query(First|Single)\w*\(\)$"
-    rf"|{DATABASE_SET}{_STEPS}\.((First|Single)(OrDefault)?|Find)\(\)$|(?i:repo|repository)\.(Get|Find)ById\w*\(\)$",
-    query_steps=words(
-        "Where Select SelectMany OrderBy OrderByDescending ThenBy ThenByDescending Include ThenInclude AsNoTracking "
-        "AsSplitQuery GroupBy Join"
-    ),
-    limits=words("Take Limit"),
     inputs=r"(^|\.)(Request|req|request)\.(Body|Form(\.Files)?|Query|ReadFromJsonAsync\(\)|ReadFormAsync\(\))$"
     r"|\.OpenReadStream\(\)$|^context\.Message$",
     records=r"^File\.Read(All)?Lines(Async)?\(\)$|\.(GetRecords|GetFromJsonAsync|GetRecordsAsync)\(\)$"
     r"|\.Content\.ReadFromJsonAsync\(\)$|^Directory\.(Get|Enumerate)\w+\(\)$",
     code_sized=r"^Enum\.Get|^typeof\(\)|\.GetType\(\)|^(Environment|Assembly|AppDomain)\.|(?i:configuration)\.GetSection\("
     r"|(^|\.)_?(?i:options|settings)\.(Current)?Value\b|\.(GetProperties|GetTypes|GetServices)\(\)$",
-    unrun_queries=r"(Queryable|DbSet)$",
-    cursor_inclusive=r"^[GL]te$",
-    cursor_strict=r"^[GL]t$",
-    removals=r"\.(Remove|RemoveRange|SaveChanges|Execute(Delete|Update)?|Delete\w*|Update\w*)(Async)?\(\)$",
-    model=r"\b(Table\(\)|\w*Entity|EntityBase|AggregateRoot|IAggregateRoot)$",
-    to_many=r"\bvirtual (ICollection|I?List)<|\[InverseProperty\b",
-    to_one=r"\[ForeignKey\b|\bvirtual [A-Z]\w*\?? ",
-    relations_by_name=r"Id \{ get;",
     field_rules="RuleFor",
-    writes=r"\.(Update|SetProperty|SetValues)\(\)$",
     cap_calls=words("MaxLength StringLength MaximumLength"),
     memoisers=r"(?i)memoi[sz]e|\bCached?\b",
 )

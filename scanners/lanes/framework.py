@@ -1,0 +1,128 @@
+"""The vocabulary of `<language>/frameworks/<name>.py`, each of which exports one `FRAMEWORK`.
+
+Patterns are regular expressions, searched in an expression's chain as `tables` describes it.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+Side = Literal["request", "job", "browser", "library"]
+_LEADING_FLAGS = re.compile(r"^\(\?([a-z]+)\)")
+
+
+@dataclass(frozen=True)
+class EntryRule:
+    """Marks a function as run from outside. Every pattern given must match."""
+
+    side: Side
+    label: str  # What to call it when no route is found: "Celery task".
+    decorator: str = ""  # The chain of one of its decorators.
+    class_decorator: str = ""
+    base: str = ""  # The full name of one of its class's ancestors.
+    name: str = ""
+    registrar: str = ""  # The chain of a call that is given the function, in place or by name.
+    parameter: str = ""  # The source text of one of its parameters.
+    path: str = ""
+    text: str = ""  # Its own source text.
+    key: str = ""  # The keys or names that hold it, outermost first, joined by dots: "resolvers.Query.users".
+    public: bool = False  # It must be public.
+    url: str = ""  # Where files are routes: finds the route in the file's path, as its group.
+    inputs: str = ""  # The source text of the parameters that carry the caller's data.
+    not_inputs: str = ""
+
+
+@dataclass(frozen=True)
+class Framework:
+    """Where data comes from, what bounds it, and who may send it. An empty pattern matches nothing."""
+
+    packages: frozenset[str] = frozenset()  # As imports and manifests name it. With none, it is always on.
+
+    entries: tuple[EntryRule, ...] = ()
+    application: str = ""  # Source text that only an application has: a route, a job, a mounted page.
+    session_checks: str = ""  # Calls by which a handler asks for the login itself.
+    mounts: frozenset[str] = frozenset()  # Methods that put one router into another.
+    authenticated: str = ""  # Text on an entry, its class or its registration.
+    admin: str = ""
+    anonymous: str = ""
+    global_authentication: str = ""  # Source text that puts every route behind a login.
+    body_limit: str = ""  # Source text that limits request bodies; group 1 is the limit as written.
+    default_body_limit: str = ""  # Manifest text of a framework that limits them unasked.
+
+    queries: str = ""  # Chains that give stored rows.
+    lookups: str = ""  # Chains that give one stored row. Tried first.
+    query_steps: frozenset[str] = frozenset()  # Methods that refine or run a query and keep its rows.
+    limits: frozenset[str] = frozenset()  # Methods and option keys that cap a query.
+    inputs: str = ""  # Chains of request bodies, query strings and uploads.
+    records: str = ""  # Chains of file, stream and remote API records.
+    replies: str = ""  # Those of the records that a server sends.
+    props: str = ""  # Chains that give a component the props that a template passes.
+    code_sized: str = ""  # Chains of settings and reflection.
+    cursor_inclusive: str = ""  # Option keys and methods that mean >= or <=.
+    cursor_strict: str = ""
+    unrun_queries: str = ""  # Types whose callbacks a database runs.
+    cursor_options: frozenset[str] = frozenset()  # Option keys that name the first row of the page.
+    removals: str = ""  # Chains that delete or change stored rows.
+
+    model: str = ""  # An ancestor or decorator of a class whose instances are stored rows.
+    to_many: str = ""  # Declaration text of a field that holds related rows.
+    relation_queries: frozenset[str] = frozenset()  # List methods that such a field leaves to the database.
+    to_one: str = ""  # Declaration text of a field that refers to a row.
+    scopes: str = ""  # Source text that gives a name, group 1, to a step of a query.
+    refusals: str = ""  # Chains that reject a value without throwing.
+    relations_by_name: str = ""  # Source text of classes in which `Parent` beside `ParentId` is a relation.
+    tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
+    form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
+    writes: str = ""  # Chains that store the fields given to them.
+
+    cap_calls: frozenset[str] = frozenset()  # Validators whose first argument is a cap: `max`, `ArrayMaxSize`.
+    cap_keywords: frozenset[str] = frozenset()  # `max_length`, `le`.
+    schema_lists: frozenset[str] = frozenset()  # Validators of a list, given their element's: `array`, `items`.
+    validated: frozenset[str] = frozenset()  # Fields of a form or serializer that hold its accepted data.
+    form_makers: Mapping[str, str] = field(default_factory=dict)  # A view's method, to the field that names its form.
+    validations: str = ""  # Chains of calls that check the request against the schema that they are given.
+    schema_method: str = ""  # The method that gives the schema of a request's class.
+    field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
+    sections: frozenset[str] = frozenset()  # Keys of a component's options whose entries all land on `this`.
+    registries: tuple[str, ...] = ()  # How the names of objects end that hand values to any file: `app.state`.
+    commands: str = ""  # Decorators of functions that a person runs from a shell.
+    enqueuers: str = ""  # Names of calls that run a job with their arguments: `task.delay(x)`, `enqueue(job, x)`.
+    field_validators: str = ""  # Names of methods that are given one field of a form; group 1 is the field.
+    deferring: str = ""  # Names of calls that run their callback later, on an empty stack.
+    memoisers: str = ""  # Decorators and wrappers that cache a function's results.
+
+
+def discover(package: str) -> tuple[Framework, ...]:
+    """The framework of each file in a lane's `frameworks` package. Those that are always on come last."""
+    names = (each.name for each in pkgutil.iter_modules(importlib.import_module(package).__path__))
+    found = (importlib.import_module(f"{package}.{name}").FRAMEWORK for name in names)
+    return tuple(sorted(found, key=lambda each: not each.packages))
+
+
+def merged(frameworks: Sequence[Framework]) -> Framework:
+    """All that they say together. A field that is no pattern, set, tuple or map is left at its default."""
+    together: dict[str, Any] = {}
+    for name in (each.name for each in fields(Framework)):
+        values = [value for each in frameworks if (value := getattr(each, name))]
+        match values:
+            case [str() as only]:
+                together[name] = only
+            case [str(), *_]:
+                together[name] = "|".join(map(_as_branch, dict.fromkeys(values)))
+            case [frozenset(), *_]:
+                together[name] = frozenset().union(*values)
+            case [tuple(), *_]:
+                together[name] = tuple(item for value in values for item in value)
+            case [dict(), *_]:
+                together[name] = {key: item for value in reversed(values) for key, item in value.items()}
+    return Framework(**together)
+
+
+def _as_branch(pattern: str) -> str:
+    scoped, count = _LEADING_FLAGS.subn(r"(?\1:", pattern)
+    return f"{scoped})" if count else pattern

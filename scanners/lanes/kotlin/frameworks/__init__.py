@@ -1,0 +1,1 @@
+"""One file per framework of Kotlin. Java's hold too."""
