@@ -1,13 +1,17 @@
 """The rows that a codebase has accepted, so that only new ones fail a scan."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from typing import Any
 
 from scanners.model import SHOWN, Report, Row
 from scanners.text import decode
 
 SCHEMA = 1
+_KEYS = ("fingerprint", "status", "path")
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*"|\}')
 
 Baseline = Counter[tuple[str, str, str]]
 """How many rows are accepted, by fingerprint, status and path."""
@@ -26,14 +30,39 @@ def record(report: Report) -> str:
 
 
 def load(content: bytes) -> Baseline:
-    """Reads a baseline file, or a scan's JSON report. Raises `ValueError`."""
+    """Reads a baseline file, or a scan's JSON report. Raises `ValueError`, with the line and the cause."""
+    objects: list[dict[str, Any]] = []  # In the order of their closing braces.
+
+    def noted(each: dict[str, Any]) -> dict[str, Any]:
+        objects.append(each)
+        return each
+
     try:
-        stored = json.loads(decode(content))
-        if stored["schema"] == SCHEMA:
-            return Counter((_shared(row["fingerprint"]), row["status"], row["path"]) for row in stored["rows"])
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise ValueError("not a baseline file") from None
-    raise ValueError(f"a baseline of schema {stored['schema']}, but this release reads schema {SCHEMA}")
+        text = decode(content)
+        stored = json.loads(text, object_hook=noted)
+    except json.JSONDecodeError as error:
+        is_conflict = error.doc.startswith(("<<<<<<<", "=======", ">>>>>>>"), error.pos)
+        cause = "a merge conflict is not resolved" if is_conflict else f"bad JSON at column {error.colno} ({error.msg})"
+        raise ValueError(f"not a baseline file: line {error.lineno}: {cause}") from None
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"not a baseline file: {error}") from None
+    if not isinstance(stored, dict) or "schema" not in stored:
+        raise ValueError('not a baseline file: it has no "schema"')
+    if stored["schema"] != SCHEMA:
+        raise ValueError(f"a baseline of schema {stored['schema']}, but this release reads schema {SCHEMA}")
+    rows = stored.get("rows")
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise ValueError('not a baseline file: "rows" must be a list of objects')
+    for row in rows:
+        if lacking := next((key for key in _KEYS if not isinstance(row.get(key), str)), None):
+            line = _closing_line(text, next(number for number, each in enumerate(objects) if each is row))
+            raise ValueError(f'not a baseline file: line {line}: the row needs a string for "{lacking}"')
+    return Counter((_shared(row["fingerprint"]), row["status"], row["path"]) for row in rows)
+
+
+def _closing_line(text: str, number: int) -> int:
+    braces = [token.start() for token in _STRING_OR_BRACE.finditer(text) if token[0] == "}"]
+    return text.count("\n", 0, braces[number]) + 1
 
 
 def apply(report: Report, baseline: Baseline) -> Report:

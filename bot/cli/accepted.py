@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from bot.cli import CommandError
-from bot.cli.common import read_file, warn, write_file
+from bot.cli.common import read_file, warn
+from bot.cli.saving import write_file
 from scanners import baseline
 from scanners.model import Report
 from scanners.report.wording import count

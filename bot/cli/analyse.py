@@ -153,7 +153,7 @@ def _fix(subject: _Subject, report: Report, output: Output, diff: bool) -> Repor
     """Writes or prints the fixes, and gives the report of what was checked as it then stands."""
     from bot.cli import fixing
 
-    fixed = fixing.fix_all(subject.snapshot, report, subject.report_after)
+    fixed = fixing.fix_all(subject.snapshot, report, subject.report_after, None if diff else subject.root)
     for failure in fixed.failures:
         warn(failure)
     if not (fixed.rows or fixed.failures):

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -55,21 +54,6 @@ def read_file(file: Path) -> bytes:
         return file.read_bytes()
     except OSError as error:
         raise CommandError(f"{file}: {str(error.strerror).lower()}") from None
-
-
-def write_file(file: Path, content: bytes) -> None:
-    """Replaces a file in one step, so that a failure leaves the old content. Its mode is kept."""
-    scratch = file.with_name(f".{file.name}.{os.getpid()}.tmp")
-    try:
-        with scratch.open("xb") as stream:
-            stream.write(content)
-        if file.exists():
-            scratch.chmod(file.stat().st_mode)
-        scratch.replace(file)
-    except OSError as error:
-        with suppress(OSError):
-            scratch.unlink()
-        raise CommandError(f"{file} was not written: {str(error.strerror).lower()}") from None
 
 
 def wants_colour() -> bool:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.cli import CommandError
-from bot.cli.common import print_bytes, print_text, read_file, warn, write_file
+from bot.cli.common import print_bytes, print_text, read_file, warn
+from bot.cli.saving import is_writable, write_file
 from scanners.model import Report, Row
 from scanners.report import patch, wording
 from scanners.snapshot import Overlay, Snapshot
@@ -25,8 +26,10 @@ class Fixed:
     failures: Sequence[str]  # Why each verified fix that did not apply did not.
 
 
-def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[str, bytes]], Report]) -> Fixed:
-    """Applies verified fixes in memory.
+def fix_all(
+    snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[str, bytes]], Report], root: Path | None
+) -> Fixed:
+    """Applies verified fixes in memory. If they are to be written under `root`, only to files that may be.
 
     Each was verified alone. So of fixes that share a function or touch each other, one is applied, and the next scan
     makes and verifies the others afresh.
@@ -38,7 +41,7 @@ def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[
         files = Overlay(snapshot, edited)
         by_path: dict[str, list[patch.Replacement]] = {}
         failures.clear()  # A fix that failed is tried again in each round.
-        for row, edits in _independent_fixes(report, files, failures):
+        for row, edits in _independent_fixes(report, files, root, failures):
             by_path.setdefault(edits[0].path, []).extend(edits)
             rows.append(row)
         if not by_path:
@@ -50,7 +53,7 @@ def fix_all(snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[
 
 
 def _independent_fixes(
-    report: Report, files: Snapshot, failures: list[str]
+    report: Report, files: Snapshot, root: Path | None, failures: list[str]
 ) -> Iterator[tuple[Row, list[patch.Replacement]]]:
     taken: dict[str, list[patch.Replacement]] = {}
     functions = set()
@@ -60,6 +63,8 @@ def _independent_fixes(
         try:
             edits = patch.replacements(row.fix.patch)
             patch.apply(files.read(edits[0].path), edits)
+            if root and not is_writable(file := root / edits[0].path):
+                raise ValueError(f"{edits[0].path} is {'read-only' if file.exists() else 'not in the working tree'}")
         except ValueError as error:
             failures.append(f"{wording.site(row)}: the fix was not applied: {error}")
             continue
@@ -72,19 +77,29 @@ def _independent_fixes(
 
 def write(fixed: Fixed, root: Path) -> None:
     """No file is written if any of them has changed since it was checked."""
-    contents = {root / path: _as_on_disk(root / path, old, new) for path, (old, new) in fixed.files.items()}
-    for file, content in contents.items():
-        write_file(file, content)
-    for row in fixed.rows:
-        warn(f"fixed {row.defect} at {wording.site(row)}")
+    versions = {path: _as_on_disk(root / path, old, new) for path, (old, new) in fixed.files.items()}
+    written: list[str] = []
+    try:
+        for path, (old, new) in versions.items():
+            write_file(root / path, new, expected=(old, new))
+            written.append(path)
+    except CommandError as error:
+        left = [path for path in versions if path not in written]
+        raise CommandError(
+            f"{error}. Written: {', '.join(written) or 'none'}. Not written: {', '.join(left)}"
+        ) from None
+    finally:
+        for row in fixed.rows:
+            if patch.replacements(row.fix.patch or "")[0].path in written:
+                warn(f"fixed {row.defect} at {wording.site(row)}")
 
 
-def _as_on_disk(file: Path, old: bytes, new: bytes) -> bytes:
+def _as_on_disk(file: Path, old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """Git may have converted the line ends at checkout, and an earlier run's fixes may not be staged yet."""
     on_disk = None if file.is_symlink() else read_file(file)
-    if on_disk in (old, new):  # An earlier run's fixes may not be staged yet.
-        return new
-    if on_disk in [each.replace(b"\n", b"\r\n") for each in (old, new)]:  # Git converted the line ends at checkout.
-        return new.replace(b"\n", b"\r\n")
+    for versions in ((old, new), (old.replace(b"\n", b"\r\n"), new.replace(b"\n", b"\r\n"))):
+        if on_disk in versions:
+            return versions
     raise CommandError(f"{file} differs from what was checked, so nothing was fixed; --diff prints the fixes")
 
 

@@ -5,12 +5,14 @@ import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from os.path import lexists
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.sources import MAX_FILE_BYTES, TOO_LARGE
 from bot.sources.git import Git
-from scanners.snapshot import Unreadable, blob_hash
+from bot.sources.revision import GitSnapshot
+from scanners.snapshot import Snapshot, Unreadable, blob_hash
 from scanners.text import NotText, decode
 
 if TYPE_CHECKING:
@@ -20,9 +22,14 @@ _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", "node_modules"}
 
 
 class FolderSnapshot:
-    def __init__(self, root: Path, listing: Callable[[], Iterable[str]]) -> None:
+    """A file keeps the content that it had when first read, so every step sees what was checked."""
+
+    def __init__(self, root: Path, listing: Callable[[], Iterable[str]], index: Snapshot | None = None) -> None:
+        """`index` supplies the listed files that a sparse checkout leaves off the disk."""
         self._root = root
         self._listing = listing
+        self._index = index
+        self._contents: dict[str, bytes] = {}
 
     def paths(self) -> Sequence[str]:
         return self._paths
@@ -30,7 +37,10 @@ class FolderSnapshot:
     def read(self, path: str) -> bytes:
         if path not in self._listed:  # Also keeps a path taken from scanned code inside the folder.
             raise Unreadable("no such file")
-        return _read_file(os.path.join(self._root, path))
+        if path not in self._contents:
+            file = os.path.join(self._root, path)
+            self._contents[path] = self._index.read(path) if self._index and not lexists(file) else _read_file(file)
+        return self._contents[path]
 
     def digest(self, path: str) -> str:
         return blob_hash(self.read(path))
@@ -56,7 +66,7 @@ def work_tree(git: Git, folder: Path | None = None) -> FolderSnapshot:
         deleted = {record[2:] for record in records if record[0] == "R"}
         return {record[2:].removesuffix("/") for record in records} - deleted
 
-    return FolderSnapshot(root, listing)
+    return FolderSnapshot(root, listing, GitSnapshot(Git(root), None))
 
 
 def plain_folder(root: Path) -> FolderSnapshot:

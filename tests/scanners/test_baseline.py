@@ -35,7 +35,22 @@ def test_an_empty_baseline_and_a_json_report_can_be_read():
     assert baseline.load(json.dumps(to_json(report(row()))).encode("utf-16")) == {("f1", "finding", "app/roster.py"): 1}
 
 
-@pytest.mark.parametrize(("content", "cause"), [(b"<<<<<<<", "not a baseline"), (b'{"schema": 2}', "schema 2")])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"schema": 1, "rows": [\n<<<<<<< HEAD\n]}', "line 2: a merge conflict"),
+        (b'{"schema": 1, "rows": [\n\n  {} {}]}', "line 3: bad JSON at column 6"),
+        (
+            b'{"schema": 1, "rows": [\n{"fingerprint": "}", "status": "", "path": ""},\n{"fingerprint": 7}\n]}',
+            'line 3: the row needs a string for "fingerprint"',
+        ),
+        (b'{"schema": 1, "rows": [1]}', "a list of objects"),
+        (b"[]", 'no "schema"'),
+        (b"[" * 100_000, "not a baseline"),
+        (b'{"schema": 2}', "schema 2"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
 def test_other_files_are_refused(content, cause):
     with pytest.raises(ValueError, match=cause):
         baseline.load(content)

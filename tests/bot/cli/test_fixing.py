@@ -1,5 +1,10 @@
 """Where the patches must be known, `one_rule` takes the engine's place."""
 
+import os
+import resource
+import subprocess
+import sys
+
 import pytest
 
 from scanners import engine
@@ -168,3 +173,50 @@ def test_a_printed_test_imports_from_a_folder_with_a_hyphen(tmp_path):
     [found] = run("scan", "--assume-reachable", "--tests", "--format", "json", cwd=tmp_path).json["rows"]
     assert "import_module('my-service.a')" in found["proof"]["test"]
     compile(found["proof"]["test"], "test_a.py", "exec")
+
+
+def test_an_edit_saved_during_the_second_scan_survives(one_rule, tmp_path, monkeypatch):
+    def save_meanwhile(snapshot, *_):
+        if IMPORT.encode() in snapshot.read("a.py"):
+            (tmp_path / "a.py").write_text(BEFORE + "saved = 1\n")
+        return slow_calls(snapshot)
+
+    monkeypatch.setattr(engine, "scan", save_meanwhile)
+    Repo(tmp_path).write({"a.py": BEFORE})
+    result = run("scan", "--fix", cwd=tmp_path)
+    assert (result.code, "nothing was fixed" in result.err) == (2, True)
+    assert (tmp_path / "a.py").read_text() == BEFORE + "saved = 1\n"
+
+
+def test_the_fixed_file_is_the_same_file(one_rule, tmp_path):
+    Repo(tmp_path / "repo").write({"a.py": BEFORE})
+    os.link(tmp_path / "repo/a.py", tmp_path / "link")
+    run("scan", "--fix", cwd=tmp_path / "repo")
+    assert (tmp_path / "link").samefile(tmp_path / "repo/a.py")
+    assert (tmp_path / "link").read_text() == AFTER
+
+
+def test_a_read_only_file_is_left_alone_and_its_findings_remain(one_rule, tmp_path):
+    Repo(tmp_path).write({"a.py": BEFORE})
+    (tmp_path / "a.py").chmod(0o444)
+    result = run("scan", "--fix", "--format", "json", cwd=tmp_path)
+    assert (result.code, len(result.json["rows"])) == (1, 3)
+    assert "a.py is read-only" in result.err
+    assert (tmp_path / "a.py").read_text() == BEFORE
+
+
+def test_a_failed_write_keeps_the_old_content_and_says_what_was_written(tmp_path):
+    large = QUEUE + "# padding\n" * 500
+    Repo(tmp_path).write({"a.py": QUEUE, "b.py": large})
+    run("scan", "--assume-reachable", cwd=tmp_path)  # The engines are built without the limit.
+    result = subprocess.run(
+        [sys.executable, "-B", "-m", "bot", "scan", tmp_path, "--assume-reachable", "--fix"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (len(large) + 5,) * 2),
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 2, result.stderr
+    assert "fixed CX-3 at a.py" in result.stderr and "fixed CX-3 at b.py" not in result.stderr
+    assert "Written: a.py. Not written: b.py" in result.stderr
+    assert "popleft" in (tmp_path / "a.py").read_text()
+    assert (tmp_path / "b.py").read_text() == large
