@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from bot.sources.project import locate
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.intent import analyse
 from scanners.intent.render import intent_markdown
 
@@ -21,11 +21,11 @@ LEAST_LINES = 5
 
 
 def sample(snapshot, size, seed):
-    project, chance = Project(snapshot), random.Random(seed)
-    paths = sorted(path for files in project.files.values() for path in files)
+    project, chance = Project.of(snapshot), random.Random(seed)
+    paths = sorted(path for files in project.index.files.values() for path in files)
     chance.shuffle(paths)
     targets = []
-    for module in filter(None, map(project.module, paths)):
+    for module in filter(None, map(project.index.module, paths)):
         units = [each for each in module.units if each.name and each.end_line - each.line >= LEAST_LINES - 1]
         targets += [f"{module.path}:{chance.choice(units).line}"] if units else []
         if len(targets) == size:

@@ -99,7 +99,7 @@ def _is_source(change: FileChange) -> bool:
 
 def _within_limit(changes: list[FileChange]) -> tuple[list[FileChange], list[str]]:
     """The changes to check, and the paths past the limit. Tests are the first to go."""
-    from scanners.scope import is_test
+    from scanners.index.scope import is_test
 
     paths = [change.path for change in changes if change.path and _is_source(change)]
     left_out = sorted(paths, key=is_test)[CHANGED_FILES:]

@@ -3,39 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scanners.classes import CLASSES as CLASSES
+from scanners.classes.declaration import DefectClass as DefectClass
+
 Status = Literal["finding", "unconfirmed", "unreviewed", "hardening", "refuted", "suppressed"]
 Severity = Literal["low", "medium", "high"]
 Role = Literal["loop", "operation", "source", "cap", "entry", "call"]
 
 SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high")
 SHOWN: tuple[Status, ...] = ("finding", "unconfirmed")
-
-
-@dataclass(frozen=True)
-class DefectClass:
-    id: str
-    section: int
-    title: str
-    short_title: str  # As in the coverage block.
-    cwe: tuple[int, ...]
-    oracle: str
-
-
-CLASSES = {
-    each.id: each
-    for each in (
-        DefectClass("CX-1", 1, "linear lookup in a loop", "linear lookup in a loop", (407, 1067), "V590"),
-        DefectClass("CX-2", 2, "copy-per-iteration accumulation", "copy-per-iteration", (407, 1046), "V591"),
-        DefectClass("CX-3", 3, "O(n) container operation in a loop", "O(n) container op", (407,), "V592"),
-        DefectClass("CX-4", 4, "loop-invariant recompute", "invariant recompute", (1176,), "V593"),
-        DefectClass("CX-5", 5, "nested-loop join", "nested-loop join", (407,), "V590"),
-        DefectClass("CX-6", 6, "combinatorial generation", "combinatorial generation", (407, 770), "V594"),
-        DefectClass("RC-1", 7, "recursion depth set by input", "recursion depth", (674,), "V595"),
-        DefectClass("RC-2", 8, "traversal that can meet a cycle", "cycles", (835, 674), "V596"),
-        DefectClass("RC-3", 9, "exponential recursion", "exponential recursion", (407,), "V597"),
-        DefectClass("RC-4", 10, "loop progress not guaranteed", "loop progress", (835,), "V598"),
-    )
-}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from enum import EnumType
 from pathlib import Path
 
 from bot.cli.app import COMMANDS, build_app
-from scanners import manual
 from scanners.model import CLASSES
 from scanners.settings.keys import KEYS, json_schema
 
@@ -41,11 +40,11 @@ def _classes():
 
     rows = [[f"[{each.id}](#{anchor(each)})", each.title, ", ".join(map(str, each.cwe))] for each in CLASSES.values()]
     parts = [
-        "<!-- generated from scanners/manual: make docs -->\n# The ten classes",
+        "<!-- generated from scanners/classes: make docs -->\n# The ten classes",
         "A shape below is reported only where production reaches it, data sets its size and nothing stops it.\n"
         "Proofs are run for Python, JavaScript and TypeScript. `complexity-bot explain CX-1` prints one class.",
         _table(["Class", "Defect", "CWE"], rows),
-        *(re.sub("^#", "##", manual.page(defect).strip(), flags=re.MULTILINE) for defect in CLASSES),
+        *(re.sub("^#", "##", CLASSES[defect].manual.strip(), flags=re.MULTILINE) for defect in CLASSES),
     ]
     return "\n\n".join(parts) + "\n"
 

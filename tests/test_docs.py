@@ -6,7 +6,6 @@ import shlex
 import pytest
 
 from bot.cli.app import COMMANDS, build_app
-from scanners import manual
 from scanners.model import CLASSES, SHOWN
 from scanners.report.data import to_json
 from scanners.settings import parse_settings
@@ -59,7 +58,7 @@ def test_example_commands_use_real_options(page):
 
 @pytest.mark.parametrize("defect", CLASSES)
 def test_each_class_page_shows_a_reported_defect_and_a_fix_that_is_not(tmp_path, defect):
-    page = manual.page(defect)
+    page = CLASSES[defect].manual
     broken, mended = blocks(page, "python", "ts")
     assert page.startswith(f"# {defect}: {CLASSES[defect].title}\n")
     assert [row["class"] for row in rows_of(tmp_path, *broken) if row["status"] in SHOWN] == [defect]

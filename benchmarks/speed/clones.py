@@ -11,9 +11,9 @@ from benchmarks.speed.measure import Cost, against, heading, measure, product, s
 from bot.sources import comparison
 from bot.sources.folder import work_tree
 from bot.sources.git import Git
+from scanners.index.scope import Scope, is_generated
 from scanners.lanes import EXTENSIONS, lane_name
 from scanners.options import Options
-from scanners.scope import Scope, is_generated
 from scanners.snapshot import Unreadable
 
 

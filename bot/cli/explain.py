@@ -6,7 +6,6 @@ import typer
 
 from bot.cli import CommandError
 from bot.cli.common import print_text, wants_colour
-from scanners import manual
 from scanners.model import CLASSES
 
 
@@ -33,6 +32,6 @@ def explain(
         from rich.markdown import Markdown
 
         console = Console()
-        console.print(Markdown(manual.page(defect), code_theme="ansi_dark"), width=min(console.width, 100))
+        console.print(Markdown(CLASSES[defect].manual, code_theme="ansi_dark"), width=min(console.width, 100))
     else:
-        print_text(manual.page(defect))
+        print_text(CLASSES[defect].manual)

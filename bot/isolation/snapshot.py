@@ -6,7 +6,7 @@ from functools import cached_property
 from bot.cache import Entry, RepositoryCache, Tree
 from bot.isolation.channel import Channel
 from handlers.limits import FILE_BYTES, MEGABYTE
-from scanners.scope import is_wanted
+from scanners.index.scope import is_wanted
 from scanners.snapshot import Commit, Unreadable
 
 _NO_CONTENT = {"120000": "symbolic link", "160000": "submodule"}

@@ -31,7 +31,7 @@ def check(
     paths = [path for change in changes for path in (change.path, change.old_path) if path]
     if not any(map(lane_name, paths)):
         return untriggered(paths)
-    from scanners.scope import Scope
+    from scanners.index.scope import Scope
 
     # Loading the analysis takes longer than all the rest of a check that needs none.
     scope = Scope(head, options)

@@ -9,22 +9,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
+from typing import Any
 
+from scanners.classes.cycle_walk.recursive_sql import assess_queries
+from scanners.cost.facts import Project
 from scanners.engine.time_limit import TooSlow, processor_limit
-from scanners.facts.flow import loops_around
-from scanners.facts.patterns import in_bytes
-from scanners.facts.project import Project
+from scanners.index.patterns import in_bytes
+from scanners.index.scope import is_generated
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Api, Op
 from scanners.lanes.tree import Call, Function
-from scanners.model import Unread
-from scanners.rules import RULES
-from scanners.scope import is_generated
-from scanners.verdict import assess
-from scanners.verdict.queries import assess_queries
+from scanners.model import CLASSES, Unread
+from scanners.resolve.flow import loops_around
+from scanners.verdict.causes import one_row_each
 from scanners.verdict.rows import Assessed
+from scanners.verdict.rule import Rule
 
+_RULES: dict[str, Rule[Any]] = {each.id: import_module(f"{each.package}.rule").RULE for each in CLASSES.values()}
 _STACK_FRAMES = 4000
 _SECONDS_PER_FUNCTION = 60  # A last resort: each search is bounded by its steps, which load cannot change.
 _SELF_REPEATING = (Op.PRODUCT, Op.ARRANGE, Op.PAIRWISE)
@@ -89,8 +92,12 @@ def analyse_units(units: Iterable[Function], project: Project) -> Outcome:
         except RecursionError:
             outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} is nested too deeply"))
         except Exception as error:  # One function's fault must not cost the rest of the scan.
-            outcome.unread.append(Unread(unit.home.path, f"internal error in {_named(unit)}: {error!r}"))
+            outcome.unread.append(internal_error(unit, error))
     return outcome
+
+
+def internal_error(unit: Function, error: Exception) -> Unread:
+    return Unread(unit.home.path, f"internal error in {_named(unit)}: {error!r}")
 
 
 def analyse_dependants(units: Sequence[Function], project: Project) -> Outcome:
@@ -102,8 +109,8 @@ def analyse_dependants(units: Sequence[Function], project: Project) -> Outcome:
 
 
 def _analyse(unit: Function, project: Project, outcome: Outcome) -> None:
-    rules = [rule for defect, rule in RULES.items() if defect in project.options.classes]
-    outcome.results += assess((candidate for rule in rules for candidate in rule(unit, project)), project)
+    rules = (rule for defect, rule in _RULES.items() if defect in project.options.classes)
+    outcome.results += one_row_each(result for rule in rules for result in rule.run(unit, project))
     if unit.damaged:
         outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} could not be parsed in full"))
     in_loops = (
@@ -121,16 +128,18 @@ def _named(unit: Function) -> str:
 
 def analyse_file(path: str, project: Project, units: Iterable[Function] | None = None) -> Outcome:
     """A file's recursive SQL and, unless only some `units` are asked for, all its functions."""
-    source = project.source(path)
+    source = project.index.source(path)
     outcome = Outcome()
     if source is not None and not is_generated(source):
         outcome.results += assess_queries(path, source, project)
-        module = project.module(path) if lane_name(path) != SQL and project.scope.is_production(path) else None
+        module = (
+            project.index.module(path) if lane_name(path) != SQL and project.index.scope.is_production(path) else None
+        )
         if module is not None:
             outcome.add(analyse_units([module.main, *module.units] if units is None else units, project))
             outcome.unread += _damage_between_units(module)
-    if path in project.unread:
-        outcome.unread.append(Unread(path, project.unread[path]))
+    if path in project.index.unread:
+        outcome.unread.append(Unread(path, project.index.unread[path]))
     return outcome
 
 

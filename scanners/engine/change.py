@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from scanners import suppression
 from scanners.change import FileChange
+from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
 from scanners.engine.coverage import untriggered
 from scanners.engine.focus import MOST_DEPENDANTS, Focus
 from scanners.engine.reporting import report_of
 from scanners.engine.touch import Sides, Touched, sides_of
-from scanners.facts.project import Project
 from scanners.lanes.tree import Function
 from scanners.model import CLASSES, SHOWN, Report, Row
 from scanners.options import Options, Progress
@@ -22,7 +22,6 @@ from scanners.snapshot import Snapshot
 from scanners.verdict.rows import Assessed, Lines
 from scanners.verdict.status import STRENGTH
 
-_BY_RECURSION = ("CX-1", "CX-6", "RC-1", "RC-2", "RC-3")
 Site = tuple[str, str, int]  # A fingerprint, a path and a line.
 Earlier = tuple[dict[str, Assessed], dict[str, Assessed]]
 
@@ -30,14 +29,14 @@ Earlier = tuple[dict[str, Assessed], dict[str, Assessed]]
 def check_change(
     head: Snapshot, base: Snapshot, changes: Sequence[FileChange], options: Options, progress: Progress | None
 ) -> Report:
-    project = Project(head, options)
-    former = Project(base, options, like=project)
+    project = Project.of(head, options)
+    former = Project.of(base, options, like=project)
     paths = [path for change in changes if (path := change.path or change.old_path)]
     with tuned_runtime():
         sides = sides_of(changes, project, former)
         notes = list(empty_roots(options.roots, head.paths())) if options.roots else []
         if not sides.head.ranges:
-            return untriggered([path for path in paths if project.scope.is_production(path)], notes)
+            return untriggered([path for path in paths if project.index.scope.is_production(path)], notes)
         focus = Focus(project, sides.head)
         outcome = _analysed(sides.head, focus.units, project, progress)
         kept = {each.row.fingerprint for each in outcome.results}
@@ -79,7 +78,7 @@ def _in_base(results: Sequence[Assessed], sides: Sides, project: Project, former
     for lines in (lines for each in shown for lines in each.own):
         held[lines.path].update(range(lines.first, lines.last + 1))
     for path, numbers in held.items():
-        module, old = project.module(path), former.module(sides.old_paths.get(path, path))
+        module, old = project.index.module(path), former.index.module(sides.old_paths.get(path, path))
         if module and old:
             holders = (unit for unit in module.units if not numbers.isdisjoint(range(unit.line, unit.end_line + 1)))
             names = {unit.qualified_name for unit in holders}
@@ -152,13 +151,9 @@ def _on_touched_code(outcome: Outcome, touched: Touched) -> Outcome:
 
 
 def _untriggered_classes(edited: Sequence[Function], project: Project) -> dict[str, str]:
-    triggered: set[str] = set()
-    if any(map(has_loop, edited)):
-        triggered.update(CLASSES.keys() - {"RC-1", "RC-3"})
-    if any(next(project.cycles.in_unit(unit), None) for unit in edited):
-        triggered.update(_BY_RECURSION)
-    return {
-        defect: f"no {'recursion' if defect in ('RC-1', 'RC-3') else 'loop'} touched"
-        for defect in CLASSES
-        if defect not in triggered
+    is_touched = {
+        "loop": any(map(has_loop, edited)),
+        "recursion": any(next(project.cycles.in_unit(unit), None) for unit in edited),
     }
+    idle = (each for each in CLASSES.values() if not any(is_touched[trigger] for trigger in each.triggers))
+    return {each.id: f"no {each.triggers[0]} touched" for each in idle}

@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from scanners.cost.facts import Project
 from scanners.engine.feeding import fed_calls
 from scanners.engine.touch import Touched
-from scanners.facts.calls import is_own_call, own_nodes, results_of
-from scanners.facts.project import Project
-from scanners.facts.storage import OWN
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.module import Module
 from scanners.lanes.tree import (
@@ -27,6 +25,8 @@ from scanners.lanes.tree import (
     Parameter,
     Unknown,
 )
+from scanners.resolve.calls import is_own_call, own_nodes, results_of
+from scanners.resolve.variables import OWN
 from scanners.verdict.rows import Lines
 
 MOST_DEPENDANTS = 600
@@ -67,7 +67,7 @@ class Focus:
             if len(self.units) >= len(self.edited) + MOST_DEPENDANTS:
                 self.is_cut_short = True
                 break
-            if unit not in self.units and self._project.scope.is_production(unit.home.path):
+            if unit not in self.units and self._project.index.scope.is_production(unit.home.path):
                 self.units[unit] = None
                 fresh.append(unit)
         return fresh
@@ -97,12 +97,12 @@ class Focus:
                 for each in declared.parent.definitions
                 if isinstance(each, Function) and declared.name in each.text
             )
-            is_common = len(self._project.files_with(declared.name, home.lane)) > _MOST_FILES_PER_FIELD
+            is_common = len(self._project.index.files_with(declared.name, home.lane)) > _MOST_FILES_PER_FIELD
             if is_common or isinstance(declared.value, Call):  # A form's field is read by a string: `data["codes"]`.
                 yield from (unit for unit in self._users(declared.parent, hops + 1) if declared.name in unit.text)
             if is_common:
                 return
-            mentions: Iterable[Node] = self._project.mentions(declared.name, home.lane)
+            mentions: Iterable[Node] = self._project.index.mentions(declared.name, home.lane)
         else:
             mentions = (each.node for each in self._project.calls.references(declared))
         for node in mentions:
@@ -124,7 +124,7 @@ class Focus:
         """The other methods that read a field which the changed lines set."""
         nodes = unit.home.nodes_of(unit) if unit.owner else ()
         changed = [each for each in nodes if isinstance(each, Assign | Parameter) and self._touched.hits(each)]
-        targets = (self._project.storage.access(each.target) for each in changed if isinstance(each, Assign))
+        targets = (self._project.variables.access(each.target) for each in changed if isinstance(each, Assign))
         names = [str(each.steps[0]) for each in targets if each and each.root == OWN and each.steps]
         names += [each.name for each in changed if isinstance(each, Parameter) and each.is_field]
         return (self._holding(node) for name in names for node in unit.home.mentions(name))
@@ -132,7 +132,7 @@ class Focus:
     def _getters_read(self, unit: Function) -> Iterator[Function]:
         project = self._project
         for read in (each for each in unit.home.nodes_of(unit) if isinstance(each, Field) and self._touched.hits(each)):
-            getter = project.calls.meaning(read) if project.may_have_getter(read.name, unit.home.lane) else None
+            getter = project.calls.meaning(read) if project.index.may_have_getter(read.name, unit.home.lane) else None
             if isinstance(getter, Function) and getter.role == "getter":
                 yield getter.unit
 

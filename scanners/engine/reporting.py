@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from scanners import proof, suppression
+from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_file
 from scanners.engine.coverage import class_coverage, count, not_scanned
-from scanners.facts.project import Project
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.model import CLASSES, SEVERITIES, SHOWN, Report, Row
 from scanners.options import Progress
@@ -30,7 +30,7 @@ def report_of(
     notes: Sequence[str] = (),
 ) -> Report:
     """`paths` are the files looked at; `absent` gives the reason for each class that had nothing to look at."""
-    ordered = sorted(suppression.apply(_distinct(rows), project.snapshot), key=_gravest_first)
+    ordered = sorted(suppression.apply(_distinct(rows), project.index.snapshot), key=_gravest_first)
     if project.options.proof:
         ordered = _proved(ordered, project, progress)
     unread = tuple(dict.fromkeys(outcome.unread))
@@ -45,7 +45,7 @@ def report_of(
             *notes,
             f"{_N_PLUS_ONE}: a query per element on {count(len(queries), 'line')}, not graded: {listed}",
         ]
-    lanes = Counter(filter(None, (lane_name(path) for path in paths if project.scope.holds_schema(path))))
+    lanes = Counter(filter(None, (lane_name(path) for path in paths if project.index.scope.holds_schema(path))))
     return Report(
         tuple(ordered),
         coverage,
@@ -60,7 +60,7 @@ def _distinct(rows: Iterable[Row]) -> list[Row]:
     """One row per site and class, however many loops lead to it; and a fingerprint of its own for each."""
     best: dict[tuple[str, int, str], Row] = {}
     for row in sorted(rows, key=_gravest_first):
-        is_on_one_line = row.defect == "CX-4" and row.status in SHOWN  # Its parts are hoisted together.
+        is_on_one_line = CLASSES[row.defect].is_one_per_line and row.status in SHOWN
         best.setdefault((row.path, row.line, row.defect if is_on_one_line else row.fingerprint), row)
     seen = Counter[str]()
     distinct = []
@@ -85,7 +85,7 @@ def _gravest_first(row: Row) -> tuple[object, ...]:
 
 def _proved(rows: list[Row], project: Project, progress: Progress | None) -> list[Row]:
     def rescan(patched: Mapping[str, bytes], row: Row) -> bool:
-        fixed = Project(Overlay(project.snapshot, patched), project.options, like=project)
+        fixed = Project.of(Overlay(project.index.snapshot, patched), project.options, like=project)
         paths = {row.path, *(place.path for place in row.related if place.role == "loop")}
         before = sum(each.status in SHOWN and (each.path, each.function) == (row.path, row.function) for each in rows)
         found = {
@@ -113,15 +113,15 @@ def _lanes_line(lanes: Counter[str], paths: Sequence[str], project: Project) -> 
         f"{analyzer} {pin[1] if pin.re.groups and pin[1] else 'present'}"
         for name in sorted(lanes.keys() - {SQL})
         for analyzer, pattern in load_lane(name).analyzers.items()
-        if (pin := re.search(pattern, project.manifests))
+        if (pin := re.search(pattern, project.index.manifests))
     )
     analyzers = ", ".join(dict.fromkeys(pins))
-    unscanned = not_scanned(path for path in paths if project.scope.is_production(path))
+    unscanned = not_scanned(path for path in paths if project.index.scope.is_production(path))
     return "; ".join(filter(None, (ran or "no source files", f"{analyzers} → NOT-RUN" if analyzers else "", unscanned)))
 
 
 def _context_line(lanes: Counter[str], project: Project) -> str:
-    limits = (project.body_limit(load_lane(name)) for name in sorted(lanes.keys() - {SQL}))
+    limits = (project.index.body_limit(load_lane(name)) for name in sorted(lanes.keys() - {SQL}))
     if project.options.assume_reachable:
         kind = "all code assumed reachable"
     else:

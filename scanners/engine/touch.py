@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from scanners.change import Edit, FileChange, compare
-from scanners.facts.patterns import words_in
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
+from scanners.index.patterns import words_in
 from scanners.lanes import lane_name
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Node
@@ -34,8 +34,8 @@ class Touched:
         return self.first_in(Lines(node.module.path, node.line, node.end_line)) is not None
 
     def modules(self, project: Project) -> Iterator[Module]:
-        paths = (path for path, ranges in self.ranges.items() if ranges and project.scope.is_production(path))
-        return filter(None, map(project.module, paths))
+        paths = (path for path, ranges in self.ranges.items() if ranges and project.index.scope.is_production(path))
+        return filter(None, map(project.index.module, paths))
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,16 @@ def sides_of(changes: Sequence[FileChange], head: Project, base: Project) -> Sid
     sides = Sides(Touched({}), Touched({}), {}, {})
     for change in changes:
         path, old_path = (
-            each if each and lane_name(each) and head.scope.holds_schema(each) else None
+            each if each and lane_name(each) and head.index.scope.holds_schema(each) else None
             for each in (change.path, change.old_path)
         )
         if path is None and old_path is None:
             continue
         edits = change.edits
-        old, new = (base.source(old_path) if old_path else None) or b"", (head.source(path) if path else None) or b""
+        old, new = (
+            (base.index.source(old_path) if old_path else None) or b"",
+            (head.index.source(path) if path else None) or b"",
+        )
         if edits is None or (path is None) != (change.path is None) or (old_path is None) != (change.old_path is None):
             edits = compare(old, new)
         if path:

@@ -3,14 +3,14 @@
 import gc
 from collections.abc import Sequence
 
+from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_file, tuned_runtime
 from scanners.engine.reporting import report_of
 from scanners.engine.workers import map_shared
-from scanners.facts.project import Project
+from scanners.index.scope import is_under
 from scanners.lanes import lane_name
 from scanners.model import CLASSES, Report
 from scanners.options import Options, Progress
-from scanners.scope import is_under
 from scanners.snapshot import Snapshot
 
 _LEAST_FILES_PER_PROCESS = 50
@@ -19,9 +19,9 @@ _MOST_REPARSING = 3  # Bytes lowered for each byte analysed.
 
 
 def scan_tree(snapshot: Snapshot, options: Options, progress: Progress | None) -> Report:
-    project = Project(snapshot, options)
+    project = Project.of(snapshot, options)
     wanted = [path for path in snapshot.paths() if not options.only or is_under(path, options.only)]
-    paths = [path for path in wanted if lane_name(path) and project.scope.holds_schema(path)]
+    paths = [path for path in wanted if lane_name(path) and project.index.scope.holds_schema(path)]
     snapshot.prefetch(paths)
     with tuned_runtime():
         outcome = _analysed(paths, project, progress)
@@ -36,7 +36,7 @@ def _analysed(paths: Sequence[str], project: Project, progress: Progress | None)
 
     processes = min(project.options.jobs, len(paths) // _LEAST_FILES_PER_PROCESS)
     if processes:
-        project.index_words()  # Once, before the workers would each need it.
+        project.index.index_words()  # Once, before the workers would each need it.
     outcome = Outcome()
     for each in map_shared(_WithinMemory(project), paths, processes, tell):
         outcome.add(each)
@@ -51,12 +51,13 @@ class _WithinMemory:
         self._done = 0  # The bytes analysed since the last drop.
 
     def __call__(self, path: str) -> Outcome:
-        lowered = self._project.lowered_bytes
+        lowered = self._project.index.lowered_bytes
         # Where every file leads to most others, dropping at once would only have them all parsed again for the next.
         has_paid_off = self._done * _MOST_REPARSING >= lowered or lowered > _MOST_REPARSING * _MOST_LOWERED_BYTES
         if lowered > _MOST_LOWERED_BYTES and has_paid_off:
-            self._project.forget_trees()
+            self._project.index.forget_trees()
+            self._project = Project(self._project.index)
             self._done = 0
             gc.collect()
-        self._done += len(self._project.source(path) or b"")
+        self._done += len(self._project.index.source(path) or b"")
         return analyse_file(path, self._project)

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from scanners.facts.flow import runner
 from scanners.fixes.edits import Edit
 from scanners.fixes.guards import GUARDED, check_guards
 from scanners.fixes.safety import is_path, is_plain, is_read, is_test, is_written, mentions, need, quoted
@@ -27,6 +26,7 @@ from scanners.lanes.tree import (
     Parameter,
     This,
 )
+from scanners.resolve.flow import runner
 
 _NAMESPACES = ("Array", "JSON", "Math", "Number", "Object", "String")  # They hold no state.
 _SETS_FIELDS = re.compile(r"\b(?:setattr|Object\.assign|Reflect\.set|defineProperty)\(")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scanners.facts.library import number_in
 from scanners.fixes.bodies import followed, is_statement
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.hoist import Hoist
@@ -24,6 +23,7 @@ from scanners.fixes.style import NoFix, Style, noun
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import ELEMENT, Assign, Binary, Call, Exit, Function, If, Index, Loop, Name, Node, Spread
+from scanners.resolve.library import number_in
 
 _PRESENCE: dict[tuple[str, float], str] = {("!=", -1): "", (">", -1): "", (">=", 0): "", ("==", -1): "!", ("<", 0): "!"}
 

@@ -2,7 +2,6 @@
 
 import re
 
-from scanners.facts.library import number_in
 from scanners.fixes.edits import Edit, Patch
 from scanners.fixes.safety import need
 from scanners.fixes.site import Site, is_statement_list, statement_of
@@ -20,6 +19,7 @@ from scanners.lanes.tree import (
     Parameter,
     This,
 )
+from scanners.resolve.library import number_in
 
 _SCALAR_TYPES = ("int", "float", "str", "bool", "number", "string", "boolean")
 

@@ -37,7 +37,7 @@ def propose(site: Site) -> Patch:
         except NoFix as refusal:
             caveat = caveat or str(refusal)
             continue
-        if b"\n" in patch.source and b"\n" not in utf8(site.project.snapshot.read(patch.path)):
+        if b"\n" in patch.source and b"\n" not in utf8(site.project.index.snapshot.read(patch.path)):
             raise NoFix("No patch is offered, because the file's lines end in a bare CR.")
         return patch
     raise NoFix(caveat)

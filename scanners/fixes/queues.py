@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from scanners.facts.library import number_in
-from scanners.facts.patterns import chain, matches, steps_of
 from scanners.fixes.bodies import is_statement
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import (
@@ -21,6 +19,7 @@ from scanners.fixes.safety import (
 from scanners.fixes.site import Site, is_statement_list
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import source_of, syntax_at
+from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
@@ -41,6 +40,7 @@ from scanners.lanes.tree import (
     Spread,
     Try,
 )
+from scanners.resolve.library import number_in
 
 _PLACES = {"unshift": 0, "insert": 1, "splice": 2}  # How many arguments come before the element.
 _FETCHES = ("all", "lean", "exec", "toArray")  # They end a query with a new list of its rows.

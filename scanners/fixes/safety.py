@@ -6,9 +6,9 @@ A run cannot see what a stub would really do, so whatever hands a collection to 
 import re
 from collections.abc import Iterator
 
-from scanners.facts.patterns import chain
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
+from scanners.index.patterns import chain
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind, words
 from scanners.lanes.tree import (
@@ -228,12 +228,12 @@ def is_hashable(site: Site, node: Node) -> bool:
     if not isinstance(name, str) or not name.isidentifier():
         return False
     scalar, container = (
-        site.project.first_match(rf"(?m)^[ \t]+{name}{declaration}", node.module.lane)
+        site.project.index.first_match(rf"(?m)^[ \t]+{name}{declaration}", node.module.lane)
         for declaration in (_SCALAR_DECLARATION, _CONTAINER_DECLARATION)
     )
     if container:
         return False
     as_key = rf"""\{{\w+(?:\.{name}|\[["']{name}["']\])(?:: | for )"""  # `{row.code: row for ...}`
     return bool(
-        scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name) or site.project.first_match(as_key, node.module.lane)
+        scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name) or site.project.index.first_match(as_key, node.module.lane)
     )

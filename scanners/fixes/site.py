@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Block, Emit, Exit, Function, Loop, Node
 from scanners.model import Span, Target
@@ -29,7 +29,7 @@ class Site:
 
 def locate(project: Project, defect: str, target: Target) -> Site | None:
     def find(span: Span | None, kind: type[N]) -> N | None:
-        module = project.module(span.path) if span else None
+        module = project.index.module(span.path) if span else None
         return node_at(module, span.start, span.end, kind) if span and module else None
 
     if (operation := find(target.operation, Node)) is None:

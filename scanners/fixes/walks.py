@@ -50,7 +50,7 @@ def _identity(site: Site, record: Node, region: Node) -> str:
         return record.text
     lane = record.module.lane
     names = dict.fromkeys(each.name for each in region.find(Field) if each.owner.text == record.text)
-    is_django = any(site.project.first_match(_DJANGO_LINK.format(re.escape(name)), lane) for name in names)
+    is_django = any(site.project.index.first_match(_DJANGO_LINK.format(re.escape(name)), lane) for name in names)
     return f"{record.text}.pk" if is_django else f"id({record.text})"
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from scanners.facts.flow import loops_around, within
 from scanners.intent.model import Budget, Measures, Smell, Tag, Verdict
 from scanners.intent.study import Part, Study, has_result
 from scanners.lanes.tree import Binary, Block, Constant, Function, If, Loop, Node, Switch, Try
 from scanners.report.wording import count
+from scanners.resolve.flow import loops_around, within
 
 _COMMENT_STARTS = (b"#", b"//", b"/*", b"* ", b"*/")
 _MOSTLY_ESSENTIAL_CUTS = 0.15  # The largest share of constructs or lines that such a target can lose.

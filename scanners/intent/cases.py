@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scanners.facts.flow import split
-from scanners.facts.patterns import chain
+from scanners.index.patterns import chain
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Binary, Call, Constant, Field, Function, If, Node, Unary
+from scanners.resolve.flow import split
 
 _CASE_NAME = re.compile(r"[tT]est")
 _CASE_CALL = re.compile(r"(?:[\w@/-]+\.)?[fx]?(?:it|test)(?:\.\w+(?:\(\))?)*$")

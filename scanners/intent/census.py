@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
+from scanners.index.scope import is_test
 from scanners.intent.wording import cite
 from scanners.intent.written import innermost, is_prose, is_prose_in, name_offset
 from scanners.lanes import lane_name
@@ -31,7 +32,6 @@ from scanners.lanes.tree import (
     Parameter,
     This,
 )
-from scanners.scope import is_test
 from scanners.triage.census import module_word, nodes_at
 from scanners.triage.code import Code
 from scanners.triage.files import Role, role_of
@@ -132,7 +132,7 @@ class Enumerator:
                 return None
             self._parsed.add(path)
             self.spent += len(self.code.files.content(path))
-        return self.code.project.module(path)
+        return self.code.project.index.module(path)
 
     def files_with(self, name: str) -> list[str]:
         """Of every role. A module's many names are worth one pass over all the words."""
@@ -213,15 +213,15 @@ class _Search:
         elif lane_name(path) != self.home.lane.name or role == "generated":
             self.census.templates += [first] * (role == "template" and is_distinctive(self.name))
             self._gap("its name is written in a template, in configuration or in another language", first)
-        elif module := self.project.module(path) if path == self.home.path else self._parsed(path):
+        elif module := self.project.index.module(path) if path == self.home.path else self._parsed(path):
             self._in_module(module, [offset for offset, _ in places])
 
     def _parsed(self, path: str) -> Module | None:
         self.files_read += 1
         is_assured = self.files_read <= _LEAST_FILES
-        module = self.project.module(path) if is_assured else self.enumerator.module(path, self.limit)
+        module = self.project.index.module(path) if is_assured else self.enumerator.module(path, self.limit)
         if module is None:
-            reason = self.project.unread.get(path)
+            reason = self.project.index.unread.get(path)
             self._cut_short(
                 f"a file that names it is {reason}" if reason else "too many files name it to read", Cite(path)
             )
@@ -367,7 +367,7 @@ class _Search:
             module = self._parsed(path) if lane_name(path) == home.lane.name else None
             for each in module.imports if module else ():
                 wants_default = each.member in (None, "default") and each.local != "*"
-                if wants_default and home.path in home.lane.locate(self.project.layout, path, each.source):
+                if wants_default and home.path in home.lane.locate(self.project.index.layout, path, each.source):
                     yield each
 
     def _gap(self, reason: str, place: Cite) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from scanners.facts.flow import runner
 from scanners.intent.cases import Assertion, case_around
 from scanners.intent.census import Definition, Site, is_distinctive, owner_of
 from scanners.intent.errors import Catch, catches, throws_in
@@ -19,6 +18,7 @@ from scanners.intent.wording import cite, cites, listed, names, shortened, ticke
 from scanners.lanes.binding import Variable
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Name, This
 from scanners.report.wording import count
+from scanners.resolve.flow import runner
 from scanners.triage.rubric import Cite
 
 _MOST_STATED_CASES = 6

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from scanners.facts.names import Namespace
 from scanners.intent.census import Census, Definition, Enumerator, Gap, home_of, is_prototype, owner_of
 from scanners.intent.dialect import dialect_of
 from scanners.intent.wording import cite, ticked
@@ -13,6 +12,7 @@ from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Assign, Block, Call, Class, Field, Function, Import, Name, Node
+from scanners.resolve.names import Namespace
 from scanners.triage.census import module_word, nodes_at
 from scanners.triage.code import Code
 from scanners.triage.hidden_uses import INERT_BASES, RUNTIME_NAME, by_built_name, is_public, publishing_manifest
@@ -120,7 +120,7 @@ def _as_public_api(code: Code, node: Node, census: Census) -> Iterator[Gap]:
         yield Gap("it is public, and this language has calls that are not followed", cite(node))
     if manifest := publishing_manifest(code, module.path):
         yield Gap("it is public API of a package that others can install", Cite(manifest))
-    if not (project.entries.is_application or project.first_match(_SCRIPT, module.lane)):
+    if not (project.entries.is_application or project.index.first_match(_SCRIPT, module.lane)):
         yield Gap("it is public API: no route, job or script shows that this is an application", cite(node))
     if census.docs:
         yield Gap("the docs name it, so it is public API", census.docs[0])
@@ -167,7 +167,7 @@ def _loaded_at(
     enumerator: Enumerator, home: Module, path: str, offset: int, line: str, seen: frozenset[Module]
 ) -> Iterator[Gap]:
     def leads_home(source: str) -> bool:
-        return home.path in home.lane.locate(enumerator.code.project.layout, path, source)
+        return home.path in home.lane.locate(enumerator.code.project.index.layout, path, source)
 
     is_named = any(map(leads_home, _QUOTED.findall(line)))
     if not is_named and _QUOTED.search(line) and f".{module_word(home.path)}" not in _QUOTED.sub("", line):

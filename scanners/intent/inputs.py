@@ -73,7 +73,7 @@ class Inputs:
 
     def _is_written_into(self, wanted: Input) -> bool:
         uses = wanted.variable.uses if wanted.variable else ()
-        return any(self.study.project.storage.changes(each) for use in uses for each in _chain_above(use))
+        return any(self.study.project.variables.changes(each) for use in uses for each in _chain_above(use))
 
     @cached_property
     def _followed(self) -> list[Input]:

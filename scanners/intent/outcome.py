@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scanners.facts.patterns import chain
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
+from scanners.index.patterns import chain
 from scanners.intent.dialect import LOGGING
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tree import Assign, Block, Call, Emit, Exit, Function, If, Loop, Name, Node, Switch, This
@@ -61,7 +61,7 @@ class Outcome:
         if isinstance(node, Assign) and (names := [name for name, _ in bound_names(node.target)]):
             variables = [each.variable for each in names if each.variable and not each.variable.is_top_level]
             return variables if len(variables) == len(names) else None
-        accesses = [self._project.storage.access(each.target) for each in self._project.storage.changes(node)]
+        accesses = [self._project.variables.access(each.target) for each in self._project.variables.changes(node)]
         roots = [each.root for each in accesses if each and isinstance(each.root, Variable) and _is_own(each.root)]
         return roots if roots and len(roots) == len(accesses) else None
 

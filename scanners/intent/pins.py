@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from scanners.facts.storage import step_of
 from scanners.intent.assertions import (
     MEMBERSHIP,
     Objection,
@@ -41,6 +40,7 @@ from scanners.lanes.tree import (
     Pair,
     This,
 )
+from scanners.resolve.variables import step_of
 from scanners.triage.files import LIVE
 from scanners.triage.rubric import Cite
 

@@ -1,7 +1,5 @@
 """Whether a value is surely there. A declared type is a claim, so it is traced back to what is really passed."""
 
-from scanners.facts.calls import results_of
-from scanners.facts.flow import always_exits
 from scanners.intent.dialect import ADMITS_NOTHING
 from scanners.intent.reading import is_hidden
 from scanners.intent.study import Study
@@ -9,6 +7,8 @@ from scanners.intent.values import Input, given, value_of
 from scanners.lanes.binding import Definition
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Class, Function, Loop, Name, Node, Parameter
+from scanners.resolve.calls import results_of
+from scanners.resolve.flow import always_exits
 
 _DEEPEST = 4
 

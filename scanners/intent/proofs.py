@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scanners.facts.flow import Condition, enclosing_conditions, passed, split
 from scanners.intent.cases import is_assert_statement
 from scanners.intent.dialect import dialect_of
 from scanners.intent.model import Judgement, Smell, accidental, unknown
@@ -13,6 +12,7 @@ from scanners.intent.reading import is_hidden
 from scanners.intent.values import is_awaited, is_inert
 from scanners.intent.wording import cite
 from scanners.lanes.tree import Assign, Binary, Block, Constant, Exit, Function, If, Name, Node, Try
+from scanners.resolve.flow import Condition, enclosing_conditions, passed, split
 
 
 def spelling(node: Node) -> object:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from scanners.facts.project import Project
-from scanners.facts.storage import step_of
+from scanners.cost.facts import Project
 from scanners.intent.dialect import dialect_of
 from scanners.intent.written import unseen_uses
 from scanners.lanes.binding import Variable
@@ -34,6 +33,7 @@ from scanners.lanes.tree import (
     Unary,
     Unknown,
 )
+from scanners.resolve.variables import step_of
 
 Way = Literal["test", "iterate over", "search", "count", "reorder", "compare", "return", "pass on"]
 

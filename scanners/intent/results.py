@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanners.facts.calls import results_of
-from scanners.facts.provenance import yields_of
 from scanners.intent.census import Site
 from scanners.intent.dialect import dialect_of
 from scanners.intent.model import WITHOUT_EVIDENCE, Judgement, Smell, essential, unknown
@@ -14,6 +12,8 @@ from scanners.intent.study import Part, Study
 from scanners.intent.wording import cite
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Exit, Function, If, Name, Node, Pair, Step, This
+from scanners.resolve.calls import results_of
+from scanners.resolve.provenance import yields_of
 
 _READ_BY_THE_RUNTIME = frozenset({"then", "toJSON", "toString", "valueOf", "length", "next", "done"})
 _PLAIN_BASES = ("TypedDict", "typing.TypedDict")

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from scanners.facts.calls import results_of
-from scanners.facts.provenance import yields_of
 from scanners.intent.census import Census, Definition, Enumerator, Gap, Lines, Site, home_of, is_distinctive
 from scanners.intent.exposure import by_class, exposures
 from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accidental, unknown
@@ -17,6 +15,8 @@ from scanners.intent.target import find_target
 from scanners.intent.triggers import Triggers
 from scanners.intent.wording import cite
 from scanners.lanes.tree import Class, Field, Function, Name, Node, Parameter
+from scanners.resolve.calls import results_of
+from scanners.resolve.provenance import yields_of
 from scanners.triage.code import Code
 from scanners.triage.rubric import Cite
 

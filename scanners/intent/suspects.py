@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from scanners.facts.calls import own_nodes
-from scanners.facts.patterns import chain, matches
-from scanners.facts.storage import OWN, Write
+from scanners.index.patterns import chain, matches
 from scanners.intent.dialect import CACHE_NAME, COMPATIBILITY, MEASUREMENT, UNDOING
 from scanners.intent.model import Judgement, Smell, essential, unknown
 from scanners.intent.proofs import spelling
@@ -16,6 +14,8 @@ from scanners.intent.wording import cite
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import Assign, Block, Call, Field, Function, If, Loop, Name, Node
+from scanners.resolve.calls import own_nodes
+from scanners.resolve.variables import OWN, Write
 from scanners.triage.rubric import Cite
 
 
@@ -32,13 +32,13 @@ def suspect_branch(branch: If) -> Judgement | None:
 def suspect_loop(study: Study, loop: Loop) -> Judgement | None:
     if not isinstance(loop.source, Name | Field):
         return None
-    storage, flow = study.project.storage, study.project.flow
+    variables, flow = study.project.variables, study.project.flow
     loops = (each for each in own_nodes(loop.scope) if isinstance(each, Loop) and each.end <= loop.start)
     for first in loops:
-        if first.source and storage.same(first.source, loop.source) and flow.can_follow(first, loop):
-            is_rewritten = any(first.start < each.node.end <= loop.start for each in storage.writes_to(loop.source))
+        if first.source and variables.same(first.source, loop.source) and flow.can_follow(first, loop):
+            is_rewritten = any(first.start < each.node.end <= loop.start for each in variables.writes_to(loop.source))
             is_rebound = any(
-                isinstance(each, Assign) and storage.same(each.target, loop.source) for each in first.ancestors()
+                isinstance(each, Assign) and variables.same(each.target, loop.source) for each in first.ancestors()
             )
             if not (is_rewritten or is_rebound):
                 reason = "It walks the same data as an earlier loop. One pass does, unless it needs that one's result."
@@ -90,7 +90,7 @@ def _origins(study: Study, value: Node) -> list[Node]:
     made = [each.node.value for each in study.project.flow.reaching(value) if isinstance(each.node, Assign)]
     in_place = [
         each.node
-        for each in study.project.storage.writes_to(value)
+        for each in study.project.variables.writes_to(value)
         if each.effect == "reorder" and each.node.end < value.start
     ]
     return [each for each in (*made, *in_place) if each and each.end <= value.start]
@@ -98,10 +98,10 @@ def _origins(study: Study, value: Node) -> list[Node]:
 
 def _twin_stores(study: Study, block: Block) -> Iterator[Part]:
     """Two neighbouring statements that put one value into two containers."""
-    storage = study.project.storage
-    additions = [[each for each in storage.changes(node) if each.effect == "add"] for node in block.statements]
+    variables = study.project.variables
+    additions = [[each for each in variables.changes(node) if each.effect == "add"] for node in block.statements]
     for (first, *_), (second, *_) in (pair for pair in pairwise(additions) if all(pair)):
-        if (_holds_value_of(first, second) or _holds_value_of(second, first)) and not storage.same(
+        if (_holds_value_of(first, second) or _holds_value_of(second, first)) and not variables.same(
             first.target, second.target
         ):
             reason = (
@@ -126,14 +126,14 @@ def _caches(study: Study, function: Function) -> Iterator[Part]:
     for each in wrappers:
         if matches(memoisers, name := chain(each.callee if isinstance(each, Call) else each)):
             yield Part(name.rpartition(".")[2], "cache", each, _judge_cache(study, function, each))
-    writes = (write for node in function.body.walk() for write in study.project.storage.changes(node))
+    writes = (write for node in function.body.walk() for write in study.project.variables.changes(node))
     stores = {each.target.text.rpartition(".")[2]: each.target for each in writes if _is_cache(study, function, each)}
     yield from (Part(name, "cache", node, _judge_cache(study, function, node)) for name, node in stores.items())
 
 
 def _is_cache(study: Study, function: Function, write: Write) -> bool:
     """A store that outlives the call, and that is named for a cache or answers for the function."""
-    access, name = study.project.storage.access(write.target), write.target.text.rpartition(".")[2]
+    access, name = study.project.variables.access(write.target), write.target.text.rpartition(".")[2]
     if access is None or not name.isidentifier() or function.role == "constructor":
         return False
     is_lasting = access.root == OWN or (isinstance(access.root, Variable) and access.root.is_top_level)
@@ -143,7 +143,7 @@ def _is_cache(study: Study, function: Function, write: Write) -> bool:
 
 def _is_returned(study: Study, function: Function, store: Node) -> bool:
     """Whether the function both asks the store and answers from it."""
-    uses = [each for each in function.body.walk() if each is not store and study.project.storage.same(each, store)]
+    uses = [each for each in function.body.walk() if each is not store and study.project.variables.same(each, store)]
     kinds = {getattr(above, "kind", None) for each in uses for above in list(each.ancestors())[:3]}
     return len(uses) > 1 and "return" in kinds
 

@@ -70,8 +70,8 @@ def _module(code: Code, path: str) -> Module:
         raise _missing(f"There is no file {ticked(path)}.", get_close_matches(path, alike, cutoff=0))
     if lane_name(found[0]) in (None, SQL):
         raise TargetError(f"`{found[0]}` is not in a language whose functions can be read.")
-    if (module := code.project.module(found[0])) is None:
-        raise TargetError(f"`{found[0]}` cannot be read: {code.project.unread[found[0]]}.")
+    if (module := code.project.index.module(found[0])) is None:
+        raise TargetError(f"`{found[0]}` cannot be read: {code.project.index.unread[found[0]]}.")
     return module
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scanners.facts.patterns import chain, matches
+from scanners.index.patterns import chain, matches
 from scanners.intent.exposure import foreign_base
 from scanners.intent.wording import cite
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Name, Pair

@@ -9,9 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from scanners.facts.library import number_in
-from scanners.facts.project import Project
-from scanners.facts.storage import step_of
+from scanners.cost.facts import Project
 from scanners.intent.census import Site
 from scanners.intent.dialect import dialect_of
 from scanners.lanes.binding import Variable
@@ -39,6 +37,8 @@ from scanners.lanes.tree import (
     Template,
     Unary,
 )
+from scanners.resolve.library import number_in
+from scanners.resolve.variables import step_of
 
 _WRITTEN_DEFAULT = re.compile(rb"""\s*=(?![=>])\s*(?:(true|false|-?\d+|"[^"\\\n]*")\s*[,}])?""")
 _AWAIT = re.compile(rb"\bawait[\s(]*\Z")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from scanners.change import FileChange
+from scanners.index.scope import is_test
 from scanners.intent.analyst import classify
 from scanners.intent.assertions import Objection
 from scanners.intent.cases import Case, cases_in
@@ -16,7 +17,6 @@ from scanners.intent.wording import cite, listed
 from scanners.lanes import lane_name
 from scanners.options import Options
 from scanners.report.wording import count
-from scanners.scope import is_test
 from scanners.snapshot import Overlay, Snapshot
 from scanners.triage.code import Code
 
@@ -46,7 +46,9 @@ def vet_tests(
     judged = [_judge(each, pins) for each in related]
     behaviors = (each.behavior for _, objections in judged for each in objections)
     notes = [
-        f"`{path}` could not be read: {code.project.unread[path]}." for path in touched if path in code.project.unread
+        f"`{path}` could not be read: {code.project.index.unread[path]}."
+        for path in touched
+        if path in code.project.index.unread
     ]
     if not proposed:
         notes.append("No test case was found to vet." if files else "The change adds or edits no test case.")
@@ -64,7 +66,7 @@ def _touched_lines(changes: Sequence[FileChange]) -> Iterator[tuple[str, list[ra
 
 
 def _cases(code: Code, path: str, lines: Sequence[range]) -> Iterator[Case]:
-    module = code.project.module(path)
+    module = code.project.index.module(path)
     for case in cases_in(module) if module else ():
         if any(each and each.start <= case.node.end_line and case.node.line < each.stop for each in lines):
             yield case

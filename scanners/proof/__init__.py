@@ -9,7 +9,7 @@ from scanners.model import Row
 from scanners.options import Options, Progress
 
 if TYPE_CHECKING:
-    from scanners.facts.project import Project
+    from scanners.cost.facts import Project
 
 Rescan = Callable[[Mapping[str, bytes], Row], bool]
 """Whether the scan still reports the row once these files have this content."""

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from scanners.facts.names import Namespace, Symbol
 from scanners.fixes.site import Site, node_at, nodes_around
 from scanners.fixes.syntax import statement_range
 from scanners.lanes.binding import Variable
@@ -34,6 +33,7 @@ from scanners.lanes.tree import (
 from scanners.model import Span
 from scanners.proof.engines import PYTHON_MODULES
 from scanners.proof.instrument import KEPT_DECORATORS
+from scanners.resolve.names import Namespace, Symbol
 
 PYTHON_PACKAGES = frozenset(name.partition(".")[0] for name in PYTHON_MODULES)
 JAVASCRIPT_LIBRARIES = ("lodash", "path", "react", "vue")  # Those with stand-ins in guest/library.js.
@@ -97,7 +97,7 @@ def scopes(site: Site, cover: Span | None = None) -> list[Scope]:
 
 
 def cut_out(site: Site, scope: Scope) -> Cut | None:
-    module = site.project.module(scope.span.path)
+    module = site.project.index.module(scope.span.path)
     if module is None:
         return None
     entry = node_at(module, scope.span.start, scope.span.end, Function) if scope.form == "function" else None
@@ -113,7 +113,9 @@ class _Cutter:
         self._contained: dict[Node, bool] = {}
         spans = [*site.target.helpers, *filter(None, [site.target.function])]
         helpers = [
-            node_at(module, at.start, at.end, Function) for at in spans if (module := site.project.module(at.path))
+            node_at(module, at.start, at.end, Function)
+            for at in spans
+            if (module := site.project.index.module(at.path))
         ]
         if not self._is_inside(site.operation):
             helpers += [site.operation.scope.unit]

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.fixes.edits import Patch
 from scanners.fixes.propose import propose
 from scanners.fixes.site import Site, locate

@@ -9,7 +9,7 @@ from itertools import count
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel, SqlglotError
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.lanes import SQL, lane_name
 from scanners.lanes.sql.masking import mask
 from scanners.lanes.sql.steps import Step, arms, is_placeholder, parse
@@ -36,7 +36,7 @@ def prove_query(row: Row, project: Project) -> Proof:
     if row.target is None or row.defect not in ("RC-2", "RC-3"):
         raise NotApplicable("only cycles and shared paths are counted in SQL")
     span = row.target.operation
-    text = (project.source(span.path) or b"").decode("latin-1")
+    text = (project.index.source(span.path) or b"").decode("latin-1")
     sql = text[span.start :] if lane_name(span.path) == SQL else sql_at(text, span.start) or ""
     query = _Query(mask(sql[: span.end - span.start]))
     note = f"Ran `{query.name}` in SQLite on made-up rows."

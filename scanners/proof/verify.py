@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.fixes.edits import Patch
 from scanners.fixes.invariants import invariant_value
 from scanners.fixes.site import Site, locate
@@ -72,8 +72,8 @@ def verify(shown: Demonstration, patch: Patch, is_still_reported: Callable[[Mapp
 
 def _patched_runner(shown: Demonstration, patch: Patch) -> Runner:
     before, setup = shown.oracle.site, shown.setup
-    project = Project(_Patched(before.project.snapshot, patch), before.project.options, like=before.project)
-    original, module = before.project.module(patch.path), project.module(patch.path)
+    project = Project.of(_Patched(before.project.index.snapshot, patch), before.project.options, like=before.project)
+    original, module = before.project.index.module(patch.path), project.index.module(patch.path)
     if module is None or original is None or len(module.damage) > len(original.damage):
         raise Rejected("it does not parse")
 

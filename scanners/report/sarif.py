@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from scanners import manual
 from scanners.model import CLASSES, SHOWN, DefectClass, Report, Row
 from scanners.report import wording
 from scanners.report.escape import uri
@@ -31,7 +30,7 @@ def to_sarif(report: Report, version: str, *, everything: bool = False, prefix: 
 
 
 def _rule(defect: DefectClass) -> dict[str, Any]:
-    page = manual.page(defect.id)
+    page = defect.manual
     return {
         "id": defect.id,
         "name": re.sub(r"\W", "", defect.title.title()),

@@ -56,7 +56,7 @@ def read_settings(snapshot: Snapshot) -> Settings:
 def empty_roots(roots: Sequence[str], paths: Sequence[str]) -> Iterator[str]:
     """A sentence for each root that holds no file, since a mistyped one would quietly turn the scan off."""
     for root in roots:
-        from scanners.scope import is_under
+        from scanners.index.scope import is_under
 
         if not any(is_under(path, [root]) for path in paths):
             yield f"{SETTINGS_PATH}: `roots` names `{root}`, which holds no file, so nothing is scanned there."

@@ -82,7 +82,7 @@ class _Reader:
 
     def valid_patterns(self, key: Key, node: yaml.Node) -> Iterator[str]:
         """A bad pattern costs only itself, or all that the others leave out would be scanned."""
-        from scanners.scope import is_valid_pattern
+        from scanners.index.scope import is_valid_pattern
 
         for item in _items(node):
             if is_valid_pattern(pattern := _word(key, item)):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from scanners.facts.calls import own_nodes
-from scanners.facts.patterns import chain, matches
+from scanners.index.patterns import chain, matches
 from scanners.lanes import lane_name
 from scanners.lanes.tree import Call, Exit, Function, If, Loop, Node, Try
 from scanners.model import Row
+from scanners.resolve.calls import own_nodes
 from scanners.triage.answer import Claim, quoted
 from scanners.triage.code import Code
 from scanners.triage.rubric import Cite
@@ -64,7 +64,7 @@ def scan_rows(code: Code, symbols: list[Symbol]) -> list[Row]:
     project, outcome = code.project, Outcome()
     paths = [path for path in dict.fromkeys(each.path for each in symbols if each.kind != "folder") if lane_name(path)]
     for path in paths:
-        module = project.module(path)
+        module = project.index.module(path)
         units = [
             unit
             for unit in ([module.main, *module.units] if module else ())

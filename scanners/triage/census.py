@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
-from scanners.facts.names import Namespace
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Field, Import, Name, Node, Pair, Parameter, This
+from scanners.resolve.names import Namespace
 from scanners.triage.code import Code
 from scanners.triage.files import LIVE, Role, role_of
 from scanners.triage.symbols import Symbol, Use, UseKind
@@ -70,7 +70,7 @@ class _Search:
             is_source = role_of(path) in ("code", "test", "migration")
             if is_source and self.budget <= 0:
                 self.complete &= role_of(path) != "code"
-            module = self.project.module(path) if is_source and self.budget > 0 else None
+            module = self.project.index.module(path) if is_source and self.budget > 0 else None
             self.budget -= len(module.source) if module else 0
             yield path, module
 
@@ -221,7 +221,7 @@ class _FileSearch(_Search):
         paths = (
             path
             for source in (node.source, inner)
-            for path in module.lane.locate(self.project.layout, module.path, source)
+            for path in module.lane.locate(self.project.index.layout, module.path, source)
         )
         return any(self.symbol.spans(path, 0) for path in paths)
 

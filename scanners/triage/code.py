@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Class, Node
@@ -31,7 +31,7 @@ _SEARCH_BYTES = 900_000  # The source that is parsed in search of one name.
 class Code:
     def __init__(self, snapshot: Snapshot, options: Options | None = None) -> None:
         self.files = Files(snapshot)
-        self.project = Project(self.files, replace(options or Options(), proof=False))
+        self.project = Project.of(self.files, replace(options or Options(), proof=False))
         self._outlines: dict[str, Outline] = {}
         self._definitions: dict[str, list[Symbol]] = {}
 
@@ -42,7 +42,7 @@ class Code:
 
     def symbols_in(self, path: str, name: str = "") -> list[Symbol]:
         """All of a file's definitions, or those of one name."""
-        if not (module := self.project.module(path)):
+        if not (module := self.project.index.module(path)):
             return []
         return self.outline(module).named(name) if name else self.outline(module).everything()
 
@@ -55,7 +55,7 @@ class Code:
         return self.outline(meaning.module).symbol_of(meaning) if isinstance(meaning, Node) else None
 
     def symbol_at(self, path: str, line: int) -> Symbol | None:
-        module = self.project.module(path)
+        module = self.project.index.module(path)
         return self.outline(module).at(line) if module else None
 
     def definitions(self, name: str) -> list[Symbol]:
@@ -72,7 +72,7 @@ class Code:
                 paths.append(path)
                 budget -= len(self.files.content(path))
         found = [each for path in sorted(paths) for each in self.symbols_in(path, name)]
-        modules = filter(None, (self.project.module(path) for path in sorted(paths) if ranks[path] == 2))
+        modules = filter(None, (self.project.index.module(path) for path in sorted(paths) if ranks[path] == 2))
         return found or [each for module in modules for each in self.outline(module).nested(name)]
 
     def _likelihood(self, name: str, path: str) -> int:

@@ -187,7 +187,7 @@ def _slowness(evidence: Evidence) -> Conclusion:
     if not live and queries:
         text = f"A possible cause: `{symbol}` runs a query for each round of a loop. The scan found nothing else."
         return Conclusion("answered", Claim(text, (queries[0],)), parts)
-    if not live and not evidence.code.project.scope.is_production(symbol.path):
+    if not live and not evidence.code.project.index.scope.is_production(symbol.path):
         text = f"No conclusion was drawn: `{symbol}` is not production code, which is all that the scan reads."
         return Conclusion("no-conclusion", Claim(text, (symbol.cite,)), parts)
     if not live:

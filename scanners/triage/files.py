@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from posixpath import basename, splitext
 from typing import Literal
 
+from scanners.index.scope import is_migration, is_test
 from scanners.lanes import lane_name
-from scanners.scope import is_migration, is_test
 from scanners.snapshot import Snapshot, Unreadable
 from scanners.text import NotText, utf8
 from scanners.triage.prose import template_key

@@ -62,7 +62,7 @@ def outside_uses(evidence: Evidence) -> Iterator[Claim]:
     if node and is_public(symbol, node):
         if manifest := publishing_manifest(code, symbol.path):
             yield Claim("It is public in a package that others can install.", (Cite(manifest),))
-        elif not code.project.first_match(node.module.lane.frameworks.application, node.module.lane):
+        elif not code.project.index.first_match(node.module.lane.frameworks.application, node.module.lane):
             yield Claim("It is public, and no route or job shows that this is an application.", (symbol.cite,))
     if not symbol.is_path and (built := code.files.containing(symbol.name, "generated")):
         yield Claim(
@@ -142,7 +142,7 @@ def _by_module(code: Code, symbol: Symbol, node: Node) -> Iterator[Claim]:
     if not importers:
         yield Claim("No production code imports its file, so the file may be loaded by path or by convention.", here)
     for use in importers:
-        importer = code.project.module(use.path)
+        importer = code.project.index.module(use.path)
         wholes = [
             each
             for each in (importer.imports if importer else ())
@@ -193,7 +193,7 @@ def is_public(symbol: Symbol, node: Node) -> bool:
 
 def publishing_manifest(code: Code, path: str) -> str | None:
     for name, published in _PUBLISHED.get(path.rpartition(".")[2], {}).items():
-        manifest = code.project.layout.nearest(name, path)
+        manifest = code.project.index.layout.nearest(name, path)
         if manifest and re.search(published, code.files.content(manifest)):
             return manifest
     return None

@@ -1,11 +1,11 @@
 """Tells whether a collection is keyed by something with few values, such as an enum or a status."""
 
-from scanners.facts.costs import Repeat
-from scanners.facts.patterns import in_text, matches
-from scanners.facts.project import Project
-from scanners.facts.size import Size
+from scanners.cost.costs import Repeat
+from scanners.cost.facts import Project
+from scanners.index.patterns import in_text, matches
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import Call, Field, Index, Loop, Name, Node
+from scanners.size.evidence import Size
 
 _CATEGORY = (
     r"(?i)(status|state|type|kind|category|locale|language|currency|country|region|priority|severity|year|weekday)\W*$"
@@ -34,13 +34,13 @@ def key_of_few_values(repeat: Repeat, project: Project) -> str:
         return ""
     if isinstance(key, Name | Field) and matches(_STANDARD_CODE, key.text):
         return "a language, country or currency"
-    values = project.sizes.origins.literals(key)
+    values = project.flow.values(key)
     return "an initial letter" if any(matches(_INITIAL, each.text) for each in values) else ""
 
 
 def has_few_entries(table: Node, project: Project) -> bool:
     """Whether a map's keys are named like a category. Then it stays small, and each entry takes a share of all."""
-    keys = [each.key for each in project.storage.writes_to(table) if each.effect == "add"]
+    keys = [each.key for each in project.variables.writes_to(table) if each.effect == "add"]
     is_map = bool(keys) and project.types.declared(table).kind is not Kind.SET
     return is_map and all(key and key.parent and _is_key(key, project) and matches(_CATEGORY, key.text) for key in keys)
 
@@ -53,7 +53,7 @@ def is_reference_data(subject: Node, size: Size, project: Project) -> bool:
     """Whether stored rows are named like one of the tables that stay small, however large the installation."""
     if not size.stored or size.place is None:
         return False
-    model = project.models.queried(size.place) if isinstance(size.place, Call) else None
+    model = project.types.queried(size.place) if isinstance(size.place, Call) else None
     store = in_text(_STORE).search(size.place.module.path)
     words = (
         each.id if isinstance(each, Name) else each.name for each in subject.walk() if isinstance(each, Name | Field)

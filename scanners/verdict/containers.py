@@ -1,14 +1,14 @@
 """Judges whether an operation really costs what it looks like, by the kind of container that it works on."""
 
-from scanners.facts.costs import Repeat
-from scanners.facts.operation import SCANNED_KINDS, Operation
-from scanners.facts.patterns import matches
-from scanners.facts.project import Project
-from scanners.facts.size import Origin, Size
-from scanners.facts.types import Type
+from scanners.cost.costs import Repeat
+from scanners.cost.facts import Project
+from scanners.cost.operation import SCANNED_KINDS, Operation
+from scanners.index.patterns import matches
 from scanners.lanes.tables import RECEIVER, Kind
 from scanners.lanes.tree import Assign, Call, Loop, Name, Node
-from scanners.rules.candidate import quote
+from scanners.resolve.types import Type
+from scanners.size.evidence import Origin, Size
+from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement
 
 _LONGEST_QUERY = 12
@@ -44,7 +44,7 @@ def _is_run_by_database(loop: Node, project: Project) -> bool:
         if isinstance(node, Loop):
             node = node.source if node.iteration and node.iteration.returns in (Kind.STREAM, None) else None
             continue
-        values = list(project.sizes.origins.literals(node)) if isinstance(node, Name) else []
+        values = list(project.flow.values(node)) if isinstance(node, Name) else []
         if len(values) != 1 or not isinstance(values[0], Loop):
             ref = project.types.declared(node).ref if node else None
             return ref is not None and matches(pattern, ref.name)
@@ -67,7 +67,7 @@ def is_untyped(repeat: Repeat, size: Size, project: Project) -> bool:
         return False
     use = project.library.use(operation.node)
     takes_only_lists = use is not None and use.api.subject != RECEIVER and use.api.on == (Kind.LIST,)
-    writes = (each.node for each in project.storage.writes_to(operation.subject))
+    writes = (each.node for each in project.variables.writes_to(operation.subject))
     return not takes_only_lists and not any(isinstance(each, Call) and each.name in _LIST_GROWERS for each in writes)
 
 
@@ -78,6 +78,6 @@ def _is_cheap_append(operation: Operation, found: Type, project: Project) -> boo
     if found.kind not in lane.copied_by_append:
         return True
     is_local = isinstance(subject, Name) and subject.variable is not None and not subject.variable.is_top_level
-    parts = project.storage.copied(node.value) if isinstance(node, Assign) and not node.op else [subject]
+    parts = project.variables.copied(node.value) if isinstance(node, Assign) and not node.op else [subject]
     first = min(parts, key=lambda each: (each.start, each.end), default=subject)
-    return is_local and project.storage.same(first, subject)
+    return is_local and project.variables.same(first, subject)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from scanners.facts.costs import Repeat
-from scanners.facts.flow import runner
-from scanners.facts.library import number_in
-from scanners.facts.project import Project
-from scanners.facts.provenance import Frame
-from scanners.facts.size import UNKNOWN, Origin, Size, largest
-from scanners.facts.sizes import GLANCE
+from scanners.cost.costs import Repeat
+from scanners.cost.facts import Project
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Field, Loop, Name, Node
-from scanners.rules.candidate import quote
+from scanners.resolve.flow import runner
+from scanners.resolve.library import number_in
+from scanners.resolve.provenance import Frame
+from scanners.size.evidence import UNKNOWN, Origin, Size, largest
+from scanners.size.tracing import GLANCE
+from scanners.verdict.candidate import quote
 from scanners.verdict.categories import has_few_entries, is_reference_data, key_of_few_values
 from scanners.verdict.containers import closed_by_kind, is_untyped
 from scanners.verdict.judgement import Judgement, number
@@ -132,7 +132,7 @@ def _sides(repeat: Repeat, project: Project, frame: Frame | None) -> Sides:
     if repeat.relation == "grown" and inner.origin is not Origin.CAPPED:
         suffices = outer.is_open or (outer.bound or 0) ** 2 > project.options.budget
         inner = outer if suffices and not inner.is_open else largest((inner, outer))
-    is_popped = any(project.library.does(each.node, Op.TAKE) for each in project.storage.writes_to(subject))
+    is_popped = any(project.library.does(each.node, Op.TAKE) for each in project.variables.writes_to(subject))
     # A list that is also popped holds the current path or the open items, not all that were seen.
     return Sides(looped, outer, inner.loosely() if is_popped and repeat.operation.cost == "scan" else inner)
 

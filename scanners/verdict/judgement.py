@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from scanners.facts.size import Origin, Size
 from scanners.lanes.tree import Node
 from scanners.model import Place, Role, Status
-from scanners.rules.candidate import quote
+from scanners.size.evidence import Origin, Size
+from scanners.verdict.candidate import quote
 
 
 @dataclass

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from scanners.facts.costs import Repeat
-from scanners.facts.flow import loops_around, runner
-from scanners.facts.project import Project
-from scanners.facts.reach import Reach
-from scanners.facts.traversals import Traversal
-from scanners.lanes.tree import Call, Function, Loop, Node
-from scanners.model import SHOWN, Fix, Place, Proof, Row, Span, Status, Target
-from scanners.rules.candidate import Candidate, Generation
+from scanners.cost.facts import Project
+from scanners.lanes.tree import Function, Loop, Node
+from scanners.model import CLASSES, SHOWN, Fix, Place, Proof, Row, Span, Status, Target
+from scanners.resolve.flow import runner
+from scanners.usage.reach import Reach
+from scanners.verdict.candidate import Candidate
 from scanners.verdict.judgement import Judgement, describe
+from scanners.verdict.outline import Outline
 from scanners.verdict.severity import grade
 
 _MOST_HOPS = 6
@@ -53,10 +52,14 @@ def entry_places(reach: Reach | None) -> Iterator[Place]:
 
 
 def assessed(
-    candidate: Candidate, judgement: Judgement, status: Status, reach: Reach | None, project: Project
+    candidate: Candidate[Any],
+    outline: Outline,
+    judgement: Judgement,
+    status: Status,
+    reach: Reach | None,
+    project: Project,
 ) -> Assessed:
-    site, work = candidate.site, candidate.work
-    loops, operations = _places_of_work(candidate, project)
+    site, loops, operations, repeat = candidate.site, outline.loops, outline.operations, outline.repeat
     function = runner(loops[0] if loops else site)
     related = [
         *(Place("loop", each.module.path, each.line) for each in loops[-1:]),
@@ -65,14 +68,14 @@ def assessed(
         *entry_places(reach),
         *(
             Place("call", hop.call.module.path, hop.call.line, f"calls `{hop.function.qualified_name}`")
-            for hop in (work.hops if isinstance(work, Repeat) else ())
+            for hop in (repeat.hops if repeat else ())
         ),
     ]
     sizes = "; ".join(dict.fromkeys(describe(*each) for each in judgement.sizes))
     is_header_only = isinstance(site, Loop) and site.iteration is None
-    family = "CX-1" if candidate.defect == "CX-5" else candidate.defect
+    family = CLASSES[candidate.defect].family or candidate.defect
     identity = site.text.partition("\n")[0] if isinstance(site, Loop) else site.text
-    subject = work.operation.subject.text if isinstance(work, Repeat) else ""
+    subject = repeat.operation.subject.text if repeat else ""
     row = Row(
         defect=candidate.defect,
         status=status,
@@ -90,16 +93,15 @@ def assessed(
         settling_test=candidate.settling_test,
         related=tuple(dict.fromkeys(related)),
         proof=Proof("static", "read from the code, not run") if status in SHOWN else Proof(),
-        target=_target(candidate, judgement, function, loops, project) if status in SHOWN else None,
+        target=_target(candidate, outline, judgement, function, project) if status in SHOWN else None,
     )
-    own = (
-        [*loops[-1:], site, *operations] if not isinstance(work, Traversal) or not work.cycle else work.cycle.functions
-    )
+    cycle = outline.walk.cycle if outline.walk else None
+    own: Sequence[Node] = cycle.functions if cycle else [*loops[-1:], site, *operations]
     causes = [
         node for _, size in judgement.sizes for node in (*filter(None, [size.place]), *reversed(size.trail), *size.via)
     ]
-    if isinstance(work, Repeat) and status in SHOWN:
-        causes += filter(None, [project.types.of(work.operation.subject, work.frame()).place])
+    if repeat and status in SHOWN:
+        causes += filter(None, [project.types.of(repeat.operation.subject, repeat.frame()).place])
     causes += [*reach.entry.function.decorators, *filter(None, [reach.entry.registration])] if reach else []
     if status in SHOWN and (nearest := project.reach.of(function)):
         causes += nearest.hops  # The way in that is shown follows the data, which may come by another call.
@@ -124,54 +126,21 @@ def _heads(nodes: Iterable[Node]) -> Iterator[Lines]:
         yield Lines(node.module.path, node.line, last)
 
 
-def _places_of_work(candidate: Candidate, project: Project) -> tuple[list[Loop], list[Node]]:
-    site, work = candidate.site, candidate.work
-    if isinstance(work, Repeat):
-        value = getattr(site, "value", site)
-        passed = (
-            project.storage.copied_by_callee(value)
-            if work.operation.cost == "copy" and isinstance(value, Call)
-            else None
-        )
-        return list(work.loops), [site, *(passed[1:] if passed else ())]
-    if isinstance(work, Traversal) and work.cycle:
-        return [], [hop.call for route in work.cycle.routes for hop in route]
-    if isinstance(work, Generation):
-        return list(loops_around(site))[:1] if candidate.shape == "nested-loops" else [], [
-            site,
-            *_innermost(work.inside or site),
-        ]
-    return [site] if isinstance(site, Loop) else [], []
-
-
-def _innermost(product: Node) -> list[Node]:
-    """The line of a hand-written product that makes each combination."""
-    loops = list(product.find(Loop))
-    body = loops[-1].body if loops else product
-    return [product, next(iter(getattr(body, "statements", ())), body)]
-
-
 def _span(node: Node) -> Span:
     return Span(node.module.path, node.start, node.end)
 
 
 def _target(
-    candidate: Candidate, judgement: Judgement, function: Function, loops: list[Loop], project: Project
+    candidate: Candidate[Any], outline: Outline, judgement: Judgement, function: Function, project: Project
 ) -> Target:
-    work = candidate.work
-    subject: Node | None = None
-    helpers: list[Function] = []
-    kind = None
-    caps = [size.bound for _, size in judgement.sizes if size.bound]
-    if isinstance(work, Repeat):
-        subject, helpers = work.operation.subject, [hop.function for hop in work.hops]
-        kind = project.types.kind(subject, work.frame())
-    elif isinstance(work, Traversal):
-        subject, function = work.subject, work.function
-        helpers = work.cycle.functions[1:] if work.cycle else []
-    elif isinstance(work, Generation):
-        subject, limit = work.factors[0].node, work.late_cap and work.late_cap[0]
-        caps = list(filter(None, [project.sizes.of(limit).bound])) if limit else []
+    subject, loops, repeat, walk = outline.subject, outline.loops, outline.repeat, outline.walk
+    helpers = (
+        [hop.function for hop in repeat.hops] if repeat else walk.cycle.functions[1:] if walk and walk.cycle else []
+    )
+    kind = project.types.kind(repeat.operation.subject, repeat.frame()) if repeat else None
+    sizes = (size for _, size in judgement.sizes) if outline.limits is None else map(project.sizes.of, outline.limits)
+    caps = [size.bound for size in sizes if size.bound]
+    function = walk.function if walk else function
     while not function.name and not function.is_unit:
         function = function.scope
     return Target(

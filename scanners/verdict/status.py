@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scanners.facts.flow import runner
-from scanners.facts.patterns import chain, matches
-from scanners.facts.project import Project
-from scanners.facts.reach import Reach
-from scanners.facts.size import Origin
+from scanners.cost.facts import Project
+from scanners.index.patterns import chain, matches
+from scanners.index.scope import is_tool
 from scanners.lanes.tree import Function, Node
 from scanners.model import Status
-from scanners.rules.candidate import quote
-from scanners.scope import is_tool
+from scanners.resolve.flow import runner
+from scanners.size.evidence import Origin
+from scanners.usage.reach import Reach
+from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement
 
 STRENGTH: dict[Status, int] = {

@@ -192,7 +192,7 @@ class PytestWriter(Writer):
         roots = (
             depth
             for depth in range(len(parts))
-            if self.site.project.layout.has("/".join([*parts[: depth + 1], "__init__.py"]))
+            if self.site.project.index.layout.has("/".join([*parts[: depth + 1], "__init__.py"]))
         )
         return ".".join(parts[next(roots, int(parts[0] == "src")) :])
 

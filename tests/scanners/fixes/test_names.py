@@ -2,7 +2,7 @@
 
 import pytest
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.fixes.propose import propose
 from scanners.fixes.site import locate
 from scanners.snapshot import MemorySnapshot
@@ -31,5 +31,5 @@ def test_the_name_says_what_is_looked_up(search, name):
     else:
         path, source = "app.py", f"def work(users, orders, data):\n    return [{search} for u in users]\n"
     case = Case(path, source, "CX-5", "filter", search)
-    project = Project(MemorySnapshot(case.files))
+    project = Project.of(MemorySnapshot(case.files))
     assert f"`{name}`" in propose(locate(project, case.defect, row_for(case, project).target)).summary

@@ -4,7 +4,7 @@ import subprocess
 import textwrap
 from dataclasses import dataclass, field
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.fixes.site import node_at
 from scanners.lanes.tree import Function, Loop, Node
 from scanners.model import Fix, Proof, Row, Span, Target
@@ -36,7 +36,7 @@ class Case:
 
 
 def row_for(case, project):
-    module = project.module(case.path)
+    module = project.index.module(case.path)
     start = module.source.rindex(case.operation.encode())
     end = start + len(case.operation.encode())
     operation = node_at(module, start, end, Loop if case.operation.startswith(("for ", "while ", "do ")) else Node)
@@ -71,7 +71,7 @@ def row_for(case, project):
 
 def proved(case, still_reported=False):
     engines.build()
-    project = Project(MemorySnapshot(case.files))
+    project = Project.of(MemorySnapshot(case.files))
     return prove([row_for(case, project)], project, Options(), lambda files, row: still_reported)[0]
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.options import Options
 from scanners.proof import engines, prove
 from scanners.proof.prover import Prover
@@ -21,7 +21,7 @@ def never_reported(files, row):
 
 def rows_of(*cases):
     engines.build()
-    project = Project(MemorySnapshot({case.path: case.source for case in cases}))
+    project = Project.of(MemorySnapshot({case.path: case.source for case in cases}))
     return [row_for(case, project) for case in cases], project
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.lanes.sql import recursive_queries
 from scanners.model import Fix, Row, Span, Target
 from scanners.options import Options
@@ -15,7 +15,7 @@ def proof_of(body, path="query.sql", around="{}", defect="RC-2"):
     [query] = recursive_queries(source.encode(), embedded=not path.endswith(".sql"))
     target = Target("sql", "cte", None, None, Span(path, query.start, query.end))
     row = Row(defect, "finding", "high", path, 1, 1, "f", "m", Fix("Add a guard."), target=target)
-    return prove([row], Project(MemorySnapshot({path: source})), Options(), lambda files, row: False)[0].proof
+    return prove([row], Project.of(MemorySnapshot({path: source})), Options(), lambda files, row: False)[0].proof
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import jsonschema
 import pytest
 import yaml
 
+from scanners.index.scope import Scope
 from scanners.options import Options
-from scanners.scope import Scope
 from scanners.settings import SETTINGS_PATH, Post, Rubric, Settings, parse_settings, read_settings
 from scanners.settings.keys import KEYS, json_schema
 from scanners.snapshot import MemorySnapshot

@@ -1,0 +1,121 @@
+"""Judges RC-4: whether an input can really take the path that makes no progress."""
+
+import re
+
+from scanners.classes.loop_progress.stall import Stall
+from scanners.cost.facts import Project
+from scanners.index.patterns import matches
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Binary, Call, Class, Constant, Index, Member, Node, Pair, Parameter
+from scanners.resolve.flow import conditions
+from scanners.resolve.library import number_in
+from scanners.resolve.provenance import Value
+from scanners.size.evidence import Origin
+from scanners.size.validators import Constraint, constraints
+from scanners.verdict.candidate import quote
+from scanners.verdict.judgement import Judgement, where
+
+_LOWER_BOUND = r"(?i)\b(gt|ge|gte|min|min_value|minimum|range)\b|positive"
+_FROM_ZERO = r"(?i)\b(range\()?(ge|gte|min|min_value|minimum|range)\W{1,3}0\b|PositiveOrZero"
+_MOST_STEPS = 40
+
+
+def judge(stall: Stall, project: Project) -> Judgement:
+    judgement = Judgement(is_grave=True, doubts=[stall.doubt] if stall.doubt else [])
+    if stall.closed_by:
+        return judgement.close("refuted", stall.closed_by, stall.evidence)
+    judgement.cite("operation", stall.evidence)
+    if stall.text is not None:
+        return _judge_text(stall.text, judgement, project)
+    if stall.input is None:
+        return judgement
+    origin = stall.input
+    while isinstance(origin, Call) and origin.receiver and not origin.args and not project.library.use(origin):
+        origin = origin.receiver  # A conversion, such as a date's ordinal, is as free as what it converts.
+    size = project.sizes.of(origin)
+    if size.origin is Origin.CODE:
+        return judgement.close("refuted", f"{quote(stall.input)} is set by the code", size.place)
+    is_difference = isinstance(origin, Binary) and origin.op == "-"  # Bounds on its parts do not bound it.
+    if not is_difference and (check := _lower_bound(stall.input, project)):
+        if stall.needs_zero:
+            return judgement.close("refuted", f"{quote(stall.input)} is checked first", check)
+        judgement.doubts.append(f"that the check of {quote(stall.input)} lets through a value that misses the end")
+        return judgement
+    is_sent = (size.origin is Origin.DATA and not size.stored) or size.origin is Origin.CAPPED
+    if is_sent and size.place is not None and not size.indirect:
+        judgement.summary = f"{quote(stall.input)} comes from outside with no lower bound ({where(size.place)})"
+        return judgement.cite("source", size.place, size.why)
+    if size.stored and size.origin is Origin.PER_ELEMENT:
+        judgement.doubts.append(f"that {quote(stall.input)} can be stored as zero")
+        return judgement
+    if size.origin is Origin.CALLER and project.options.assume_reachable and stall.needs_zero and not size.indirect:
+        judgement.doubts.append(f"that a caller can make {quote(stall.input)} zero")
+        return judgement
+    return judgement.close("hardening", f"no user or row was seen to set {quote(stall.input)}")
+
+
+def _judge_text(text: Node, judgement: Judgement, project: Project) -> Judgement:
+    size = project.sizes.of(text)
+    if size.origin is Origin.CODE:
+        return judgement.close("refuted", f"{quote(text)} is set by the code", size.place)
+    if size.origin is Origin.UNKNOWN:
+        judgement.doubts.append(f"that {quote(text)} can end before the mark that the loop waits for")
+    return judgement.cite("source", size.place, size.why)
+
+
+def _is_positive(constraint: Constraint) -> bool:
+    excludes_zero = number_in(constraint.value) != 0 or constraint.name == "gt"
+    return matches(rf"{_LOWER_BOUND}|greater", constraint.name) and excludes_zero
+
+
+def _sets_least(rule: Pair) -> bool:
+    return matches(rf"{_LOWER_BOUND}|between", rule.value.text) and "min:0" not in rule.value.text
+
+
+def _lower_bound(step: Node, project: Project) -> Node | None:
+    """A test, clamp or validator that the step passes on its way to the loop."""
+    trail, seen = [Value(step)], {Value(step)}
+    for value in trail:
+        node = value.node
+        is_rounded_up = isinstance(node, Call) and node.name.lower().startswith("ceil")
+        is_one_more = isinstance(node, Binary) and node.op == "+" and (number_in(node.right) or 0) >= 1
+        if project.library.does(node, Op.MAX) or is_rounded_up or is_one_more:
+            return node
+        for test, truth in conditions(node):
+            sides = project.library.comparison(test)
+            is_about = node.text in ((sides[0].text, sides[2].text) if sides else (test.text,)) and not test.holds(node)
+            if is_about and (not sides or number_in(sides[2] if sides[0].text == node.text else sides[0]) in (0, 1)):
+                return test
+            if (
+                is_about
+                and sides
+                and sides[0].text == node.text
+                and sides[1].startswith(">" if truth else "<")
+                and number_in(sides[2])
+            ):
+                return test
+        if isinstance(node, Index) and isinstance(node.key, Constant):
+            rules = (each for schema in project.entries.validators(node) for each in schema.find(Pair))
+            if rule := next((each for each in rules if each.name == node.key.value and _sets_least(each)), None):
+                return rule
+        schemas = [*project.entries.schemas(node, value.steps)] if value.steps else []
+        forms = list(project.sizes.origins.form_classes(value)) if value.steps else []
+        schemas += [(form, value.steps[1:]) for form in forms]
+        if (parsing := project.library.does(node, Op.VALIDATE)) and parsing.subject:
+            schemas += [(parsing.subject, value.steps), (parsing.subject, value.steps[1:] or value.steps)]
+        if least := next(
+            (each for schema in schemas for each in constraints(*schema, project) if _is_positive(each)), None
+        ):
+            return least.place
+        owner = project.types.stated(node).cls
+        fields = [each for each in value.steps if each not in node.module.lane.frameworks.validated]
+        declared = project.names.member(owner, str(fields[0])) if owner and fields else node
+        if isinstance(declared, Member | Parameter) and matches(_LOWER_BOUND, re.sub(_FROM_ZERO, "", declared.text)):
+            return declared
+        if owner and fields and isinstance(declared, Member) and matches(_FROM_ZERO, declared.text):
+            return None
+        parts = () if isinstance(node, Class) else node.children()  # A bound on one field says nothing of another.
+        onward = project.provenance.upstream(value) or [Value(each) for each in parts if each]
+        trail.extend(each for each in onward if each not in seen and len(seen) < _MOST_STEPS)
+        seen.update(onward)
+    return None

@@ -1,0 +1,1 @@
+"""What a loop or a call repeats, and how a walk moves."""

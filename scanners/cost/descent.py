@@ -1,0 +1,328 @@
+"""How a walk gets from one node to the next: by a field, an element, a lookup, or a count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Literal, NamedTuple
+
+from scanners.index.patterns import matches, steps_of
+from scanners.lanes.tables import Op, Walk
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Collection,
+    Constant,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Pair,
+    Parameter,
+    Pattern,
+    Slice,
+    Step,
+    This,
+)
+from scanners.resolve.calls import argument_for, results_of
+from scanners.resolve.flow import atoms
+from scanners.resolve.library import Use, number_in
+from scanners.resolve.provenance import emitted, yields_of
+from scanners.resolve.selection import gates
+from scanners.resolve.variables import OWN
+from scanners.schema.facts import SchemaFacts
+
+_FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
+_DEEPEST_HELPER = 2
+_BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
+_OWN_KEYS = ("id", "pk", "_id")
+_MIDDLE = r"(?i)/|>>|mid|half|pivot"
+_SUBSTRING = r"(?i)substr"
+_REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
+_MOST_TRAILS = 12
+_MOST_MOVES = 16
+_MOST_STEPS = 2000
+
+
+class Move(NamedTuple):
+    """ "query" and "lookup" find a node by its key; "ask" hands it to a method of some other, unknown object."""
+
+    kind: Literal["field", "element", "lookup", "query", "ask", "call", "step", "halve", "shorten"]
+    node: Node
+    name: str = ""
+    is_accessor: bool = False  # A call that only gives the field.
+
+
+class Trail(NamedTuple):
+    root: object  # A `Parameter`, OWN, or the walked variable.
+    moves: tuple[Move, ...] = ()
+    part: tuple[Step, ...] = ()  # For a destructured parameter, the part that the trail starts at.
+
+
+def moved(trails: Iterable[Trail], *moves: Move) -> list[Trail]:
+    return [each._replace(moves=(*each.moves, *moves)) for each in trails]
+
+
+class Descent:
+    """Follows expressions back to a function's parameters, or to the variable that a loop walks."""
+
+    def __init__(self, project: SchemaFacts, walked: Node | None = None, outer: Descent | None = None) -> None:
+        self._project = project
+        self._walked = walked
+        self._depth: int = outer._depth + 1 if outer else 0
+        self._steps: Iterator[int] = outer._steps if outer else count()  # Shared with the searches in helpers.
+        self._trails: dict[Node, list[Trail]] = {}
+
+    def trails(self, node: Node | None) -> list[Trail]:
+        if node is None or next(self._steps) > _MOST_STEPS:
+            return []
+        if node not in self._trails:
+            self._trails[node] = []
+            is_root = self._walked is not None and self._project.variables.same(node, self._walked)
+            found = [Trail(self._walked)] if is_root else self._follow(node)
+            short = (each for each in found if len(each.moves) <= _MOST_MOVES)
+            self._trails[node] = list(dict.fromkeys(short))[:_MOST_TRAILS]
+        return self._trails[node]
+
+    def _each(self, nodes: Iterable[Node | None]) -> list[Trail]:
+        return [trail for node in nodes for trail in self.trails(node)]
+
+    def _follow(self, node: Node) -> Iterable[Trail]:
+        match node:
+            case Name():
+                return self._of_name(node)
+            case This():
+                return [Trail(OWN)]
+            case Field():
+                return map(self._through_link_row, moved(self.trails(node.owner), Move("field", node, node.name)))
+            case Index():
+                return self._keyed(node, node.owner, node.key)
+            case Slice():
+                return moved(self.trails(node.owner), self._cut(node, node.lower, node.upper))
+            case Call():
+                return self._of_call(node)
+            case Binary():
+                return self._of_operator(node)
+            case Loop() if node.iteration and node.iteration.walk in (Walk.FIND, Walk.FILTER):
+                keys = (key for test in emitted(node) for key in self._compared(test))
+                return self._found_by(node, self.trails(node.source), self._each(keys))
+            case Loop() if node.iteration:
+                return self._of_comprehension(node)
+            case If():
+                return self._each((node.then, node.otherwise))
+            case Assign() if node.op in ("+", "-") and number_in(node.value) is not None:
+                return moved(self.trails(node.target), Move("step", node))
+            case Assign():
+                return self.trails(node.value)
+            case Function() | Loop():
+                return ()
+        return self._each(node.children())
+
+    def _through_link_row(self, trail: Trail) -> Trail:
+        """`part.lines`, and then `line.component`: a table of links, by which any row can lead to any other."""
+        if [each.kind for each in trail.moves] != ["field", "element", "field"]:
+            return trail
+        rows, _, last = trail.moves
+        is_link = all(self._project.relations.is_relation(each.name, each.node.module.lane) for each in (rows, last))
+        return moved([trail], Move("query", last.node, last.name))[0] if is_link else trail
+
+    def _of_name(self, name: Name) -> Iterator[Trail]:
+        access = self._project.variables.access(name)
+        if access and access.root == OWN:
+            getter = self._project.names.symbol(name)
+            is_computed = isinstance(getter, Function) and self._depth < _DEEPEST_HELPER
+            found = self._through(name, getter) if isinstance(getter, Function) and is_computed else []
+            yield from found or [Trail(OWN, (Move("field", name, name.id),))]
+        if name.variable is None or name.variable.is_top_level:
+            return
+        for definition in self._project.flow.reaching(name):
+            node = definition.node
+            parts = [Move("field", name, step) for step in definition.steps if isinstance(step, str)]
+            if isinstance(node, Parameter):
+                yield Trail(node, (), definition.steps)
+                yield from self._matched_in(node.scope)
+            elif isinstance(node, Loop) and definition.source != "accumulator":
+                yield from moved(self.trails(node.source), Move("element", node), *parts)
+                matched = [key for test in gates(node) for key in self._compared(test)]
+                keys = [each for each in matched if not self._project.variance.varies(each, node)]
+                column = next((each.name for each in matched if isinstance(each, Field) and each not in keys), "")
+                yield from moved(self._each(keys), Move("lookup", node.source or node, column), *parts)
+            elif isinstance(node, Assign) and (own := _own_item(node.value, definition.steps)):
+                yield from self.trails(own)
+            elif isinstance(node, Assign):
+                is_rest = (
+                    isinstance(node.target, Pattern)
+                    and any(isinstance(step, int) for step, _ in node.target.parts)
+                    and not definition.steps
+                )
+                yield from moved(self.trails(node), *([Move("shorten", name)] if is_rest else parts))
+        if not any(isinstance(each.node, Parameter) for each in name.variable.definitions):
+            yield from self._each(
+                each.value for each in self._project.variables.writes_to(name) if each.effect in ("add", "extend")
+            )
+
+    def _matched_in(self, callback: Function) -> list[Trail]:
+        """A replacer's callback is given the parts of the text that match."""
+        call = callback.parent
+        if not (isinstance(call, Call) and matches(_REPLACER, call.name)):
+            return []
+        texts = (each for each in (call.receiver, *call.args) if each is not callback)
+        return moved(self._each(texts), Move("element", call))
+
+    def _keyed(self, node: Node, container: Node | None, key: Node | None) -> list[Trail]:
+        inside = self.trails(container)
+        if isinstance(key, Constant):
+            return moved(inside, Move("field", node, str(key.value)))
+        return self._found_by(node, inside, self.trails(key))
+
+    def _found_by(
+        self, node: Node, inside: list[Trail], keys: list[Trail], kind: Literal["lookup", "ask"] = "lookup"
+    ) -> list[Trail]:
+        """A key that comes from the container itself, as in `value[name] for name in value`, picks an owned part."""
+        owners = {each.root for each in inside if each.root != OWN}
+        kinds = {move.kind for each in keys for move in each.moves}
+        is_position = bool(kinds & {"step", "halve"}) and "element" not in kinds  # Bytes put together make a key.
+        foreign = [each for each in keys if each.root not in owners and not is_position]
+        return [*moved(foreign, Move(kind, node)), *moved(inside, Move("element", node))]
+
+    def _compared(self, test: Node) -> Iterator[Node]:
+        for part in test.walk():
+            if (comparison := self._project.library.comparison(part)) and comparison[1] == "==":
+                yield from (comparison[0], comparison[2])
+
+    def _of_comprehension(self, loop: Loop) -> list[Trail]:
+        results = self._each(emitted(loop)) or self.trails(loop.source)
+        keys = self._each(self._compared(loop.body.test)) if isinstance(loop.body, If) else []
+        return self._found_by(loop, results, keys) if keys else results
+
+    def _cut(self, node: Node, lower: Node | None, upper: Node | None) -> Move:
+        is_by_one = all(each is None or number_in(each) is not None for each in (lower, upper))
+        bounds = (each for bound in (lower, upper) if bound for each in self._project.flow.values(bound))
+        is_remainder = upper is None and not any(matches(_MIDDLE, each.text) for each in (node, *bounds))
+        return Move("shorten" if is_by_one or is_remainder else "halve", node)
+
+    def _of_operator(self, node: Binary) -> list[Trail]:
+        if node.op in ("/", "//", ">>", "%", "*", "<<"):
+            return moved(self._each((node.left, node.right)), Move("halve", node))
+        if node.op == "-" or (node.op == "+" and number_in(node.right) is not None):
+            return moved(self.trails(node.left), Move("step", node))
+        return self._each((node.left, node.right)) if node.op in ("+", "|", "or", "and", "??") else []
+
+    def _of_call(self, call: Call) -> list[Trail]:
+        given = [*call.args, *(pair.value for pair in call.named)]
+        if self._project.library.stored(call):
+            steps = (call, *steps_of(call.receiver))  # `query(sql).bind(id).one()`
+            arguments = (each for step in steps for each in (*step.args, *step.named))
+            keys = (each for argument in arguments for each in self._conditions(argument, "", call))
+            return [*keys, *self.trails(call.receiver)]
+        if use := self._project.library.use(call):
+            return self._of_library(use)
+        if field := self._project.calls.field_read(call):
+            return moved(self.trails(call.receiver), Move("field", call, field, is_accessor=True))
+        callee = self._project.calls.callee(call)
+        if (
+            callee
+            and callee.role != "constructor"
+            and self._depth < _DEEPEST_HELPER
+            and (trails := self._through(call, callee))
+        ):
+            return trails
+        if given and matches(_BY_ID, call.name):
+            return moved(self._each(given), Move("lookup", call))
+        own = self.trails(call.receiver)
+        if own and not isinstance(call.receiver, This):
+            asked = self._found_by(call, own, self._each(given), "ask")
+            return [
+                *(each for each in asked if each.moves[-1].kind == "ask"),
+                *moved(own, Move("field", call, call.name)),
+            ]
+        is_object = (
+            isinstance(call.receiver, Name)
+            and call.receiver.variable is not None
+            and not call.receiver.variable.is_top_level
+        )
+        own = moved(own, Move("field", call, call.name)) if not given else []
+        return [
+            *own,
+            *moved(
+                self._each(given),
+                Move("ask" if is_object or matches(_FINDER_NAME, call.name) else "call", call, call.name),
+            ),
+        ]
+
+    def _conditions(self, node: Node, column: str, query: Call) -> Iterator[Trail]:
+        """The trails of the values that a query selects by, each move named for its column."""
+        if isinstance(node, Pair):
+            is_operator = (node.name or "$").startswith("$") or node.name in ("in", "equals", "eq")
+            yield from self._conditions(node.value, column if is_operator else node.name or "", query)
+        elif isinstance(node, Collection | If):
+            parts = node.items if isinstance(node, Collection) else filter(None, (node.then, node.otherwise))
+            yield from (each for item in parts for each in self._conditions(item, column, query))
+        elif isinstance(node, Function):
+            tests = (atom for result in results_of(node) for atom in atoms(result) if isinstance(atom, Binary))
+            yield from (each for test in tests for each in self._conditions(test, column, query))
+        elif isinstance(node, Binary) and node.op == "==" and isinstance(node.left, Field):
+            yield from self._conditions(node.right, node.left.name, query)
+        elif isinstance(node, Call) and (node.named or any(isinstance(each, Binary) for each in node.args)):
+            yield from (each for part in node.children() if part for each in self._conditions(part, column, query))
+        elif not (isinstance(node, Field) and node.name == column and column not in _OWN_KEYS):
+            # `teamId: this.teamId` keeps the walk within one team, and is not the link that it follows.
+            yield from moved(self.trails(node), Move("query", query, column.partition("__")[0]))
+
+    def _of_library(self, use: Use) -> list[Trail]:
+        if use.op in (Op.GET, Op.GET_OR_PUT):
+            return self._keyed(use.call, use.subject, use.operand)
+        if use.op is Op.SLICE:
+            lower, upper = [*use.operands, None, None][:2]
+            return moved(self.trails(use.subject), self._cut(use.call, lower, upper))
+        is_from_second = use.op is Op.TEXT and matches(_SUBSTRING, use.call.name) and number_in(use.inputs[-1]) == 1
+        if is_from_second or use.call.name == "chop":
+            return moved(self.trails(use.subject), Move("shorten", use.call))
+        if use.op in (Op.PARENT_PATH, Op.SPLIT, Op.TEXT, Op.PARSE):
+            return moved(self.trails(use.subject), Move("call", use.call, use.call.name))
+        if use.op is Op.FIRST and isinstance(use.subject, Name):
+            return moved(self.trails(use.subject), Move("element", use.call))
+        if use.op in (Op.LENGTH, Op.CONTAINS, Op.POSITION):
+            return []
+        return self._each(use.inputs if use.op in (Op.CONCAT, Op.CHAIN, Op.ZIP, Op.MIN, Op.MAX) else [use.subject])
+
+    def _through(self, call: Call | Name, callee: Function) -> list[Trail]:
+        inner = Descent(self._project, outer=self)
+        results = [*results_of(callee), *(each.value for each in yields_of(callee))]
+        trails = [trail for each in results for trail in inner.trails(each)]
+        name = Move("field", call, callee.name)
+        return [each for trail in trails for each in moved(self.given(call, trail), name, *trail.moves) if trail.moves]
+
+    def given(self, call: Node, start: Trail) -> list[Trail]:
+        """The trails of what a call supplies where a trail in its callee starts."""
+        if not isinstance(start.root, Parameter):
+            receiver = call.receiver if isinstance(call, Call) else getattr(call, "owner", None)
+            return self.trails(receiver) if receiver else [Trail(OWN)]
+        argument = argument_for(call, start.root) if isinstance(call, Call) else None
+        if start.part and isinstance(argument, Collection):
+            return self.trails(argument.entry(str(start.part[0])))
+        return moved(self.trails(argument), *(Move("field", call, str(step)) for step in start.part))
+
+
+def _own_item(value: Node | None, steps: tuple[Step, ...]) -> Node | None:
+    """What one name gets in `head, rest = items[0], items[1:]`."""
+    items = value.items if isinstance(value, Collection) and len(steps) == 1 else ()
+    return next((each for at, each in enumerate(items) if at == steps[0]), None)
+
+
+def key_name(moves: Iterable[Move]) -> str:
+    """The field that names the next node, such as `parent_id`."""
+    names = (
+        each.name
+        for each in sorted(moves, key=lambda move: move.kind == "query")
+        if each.kind in ("query", "lookup")
+        or each.is_accessor
+        or (each.kind == "field" and not isinstance(each.node, Call))
+    )
+    return next(
+        (name for name in names if not name.isdigit() and name.lower() not in ("", *_OWN_KEYS, "where", "data")), ""
+    )

@@ -1,0 +1,250 @@
+"""Describes each recursion and each iterative walk: what it follows, and what guards it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from scanners.cost.cycles import Cycle, Route
+from scanners.cost.descent import Descent, Move, Trail, key_name, moved
+from scanners.cost.guards import Guard, loop_guards
+from scanners.cost.recursion_guards import RecursionGuards
+from scanners.index.patterns import matches
+from scanners.lanes.binding import Variable, bound_names
+from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Member, Name, Node, Parameter
+from scanners.resolve.flow import is_endless, loops_around, runner
+from scanners.resolve.variables import OWN, Write
+
+if TYPE_CHECKING:
+    from scanners.cost.facts import Project
+
+# Field names that usually mean an edge of a graph. A name alone never makes a finding.
+_LINK_NAME = (
+    r"(?i)^_*((get|iter|direct|all|visit)_?)?(\w*(dependenc(y|ies)|depend[ae]nts|deps|modules)|requires|requirements"
+    r"|import(s|ers|ed\w*)|includes|bases|ancestors|super(class|type)e?s|predecessors|successors|neighbou?rs"
+    r"|(in|out|incoming|outgoing)?_?edges|(incoming|outgoing|adjacent|prev|next)(?!ious$)\w+s|links|references|referenced\w+"
+    r"|referrers|related\w*|(__)?cause(__)?|extends|inherits|interfaces|mixins|parents|prerequisites"
+    r"|(up|down)streams?|callees|callers|\$?refs?)(_?for|_?of)?$"
+)
+
+_PAGE_TOKEN = r"(?i)cursor|token|page|next|marker"
+
+Edge = Literal["reference", "link", "count", "owned", "halving", "none"]
+"""By a key, which can form a cycle; by what is only named like one; by a step; into a part; by halves; or unseen."""
+_BY_GRAVITY: tuple[Edge, ...] = ("reference", "link", "owned", "halving", "count", "none")
+
+
+@dataclass(frozen=True)
+class Traversal:
+    form: Literal["recursion", "chain", "worklist"]
+    site: Node  # The recursive call, or the loop.
+    function: Function
+    edge: Edge
+    moves: tuple[Move, ...]
+    subject: Node | None  # The parameter or variable that is walked.
+    guards: tuple[Guard, ...]
+    branches: bool  # One node can lead to several.
+    cycle: Cycle | None = None
+    counters: tuple[Parameter, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return key_name(self.moves)
+
+    @property
+    def step(self) -> Node:
+        """The expression that shows best what is followed."""
+        found = (each.node for each in self.moves if each.kind in ("lookup", "query", "ask"))
+        fields = (each.node for each in self.moves if each.kind == "field" and each.name == self.key)
+        return next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
+
+    @property
+    def follows_links(self) -> bool:
+        return self.edge in ("reference", "link")
+
+    @property
+    def lists_its_links(self) -> bool:
+        """Whether a node lists the keys of the next ones, so that several can share one, unlike a tree's children."""
+        named = [each for each in self.moves if each.kind in ("field", "element") and not isinstance(each.node, Call)]
+        fields = [each.name.lower() for each in named if each.kind == "field"]
+        is_by_own_id = bool(fields) and fields[-1] in ("id", "pk", "_id")
+        is_by_key = any(each.kind in ("lookup", "query") for each in self.moves)
+        return is_by_key and not is_by_own_id and any(each.kind == "element" for each in named)
+
+    @property
+    def is_queried(self) -> bool:
+        return any(each.kind == "query" for each in self.moves)
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the recursion waits on the way, after which the next call starts on an empty stack."""
+        return self.function.home.lane.await_frees_stack and "await " in self.function.text
+
+    @property
+    def is_generic(self) -> bool:
+        """Whether the nodes are bare keys, as in a graph algorithm, rather than things with named relations."""
+        return not any(each.kind == "field" and len(each.name) > 2 for each in self.moves)
+
+    def guard(self, *kinds: str) -> Guard | None:
+        return next((each for each in self.guards if each.kind in kinds), None)
+
+
+class Traversals:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._known: dict[Function, Sequence[Traversal]] = {}
+
+    def of(self, unit: Function) -> Sequence[Traversal]:
+        if unit not in self._known:
+            loops = (each for each in unit.home.nodes_of(unit) if isinstance(each, Loop))
+            walks = (walk for loop in loops for walk in self._walks(loop))
+            self._known[unit] = [*map(self._recursion, self._project.cycles.in_unit(unit)), *walks]
+        return self._known[unit]
+
+    def _recursion(self, cycle: Cycle) -> Traversal:
+        function = cycle.function
+        found = [(route, trail) for route in cycle.routes for trail in self._round_trips(function, route)]
+        steps = (trail.root for _, trail in found if self._edge(trail.moves) == "count")
+        counters = tuple(dict.fromkeys(each for each in steps if isinstance(each, Parameter)))
+        ranked = sorted(found, key=lambda each: (_BY_GRAVITY.index(self._edge(each[1].moves)), each[1].root != OWN))
+        route, trail = ranked[0] if ranked else (cycle.routes[0], Trail(None))
+        calls, repeats = [hop.call for each in cycle.routes for hop in each], self._project.flow.repeats
+        branches = len(cycle.routes) > 1 or any(repeats(call, loop) for call in calls for loop in loops_around(call))
+        subject = trail.root if isinstance(trail.root, Parameter) else None
+        guards = tuple(RecursionGuards(cycle, self._project).all(counters))
+        edge = self._edge(trail.moves)
+        if edge in ("owned", "none") and any(each.expects_cycles for each in guards):
+            edge = "link"
+        return Traversal(
+            "recursion", route[0].call, function, edge, trail.moves, subject, guards, branches, cycle, counters
+        )
+
+    def _round_trips(self, function: Function, route: Route) -> list[Trail]:
+        """How each parameter, and the own object, is made from its own earlier value on the way round."""
+        descent = Descent(self._project)
+        starts = [Trail(each, (), steps) for each in function.parameters for _, steps in bound_names(each.target)]
+        found = []
+        for start in (*starts, Trail(OWN)):
+            trails = [start]
+            for hop in reversed(route):
+                passed = (
+                    each for each in trails if each.root == OWN or getattr(each.root, "scope", None) is hop.function
+                )
+                trails = [each for trail in passed for each in moved(descent.given(hop.call, trail), *trail.moves)][:24]
+            found += [each for each in trails if (each.root, each.part) == (start.root, start.part) and each.moves]
+        # Whatever else is looked up on the way, a walk that also steps into the children of a tree ends with that tree.
+        following = {each.root for each in found if self._edge(each.moves) in ("reference", "link")}
+        owned = [
+            each
+            for each in found
+            if each.root not in following and {"element", "field"} <= {move.kind for move in each.moves}
+        ]
+        others = (each for each in found if each not in owned)
+        kept = ("count", "owned") if owned else _BY_GRAVITY
+        return [*owned, *(each for each in others if self._edge(each.moves) in kept)]
+
+    def _edge(self, moves: Sequence[Move]) -> Edge:
+        kinds = {each.kind for each in moves}
+        fields = [each for each in moves if each.kind == "field"]
+        if kinds & {"lookup", "query"}:
+            return "reference"
+        if any(map(self._is_relation, fields)):
+            return "reference"
+        named = (each.name for each in moves if each.kind in ("field", "call"))
+        if "ask" in kinds or any(matches(_LINK_NAME, name) for name in named):
+            return "link"
+        if "halve" in kinds:
+            return "halving"
+        if kinds & {"field", "element", "call"}:
+            return "owned"
+        return "count" if kinds else "none"
+
+    def _is_relation(self, move: Move) -> bool:
+        """Whether the field links stored rows. One of a class that declares no such link is only its namesake."""
+        key = self._project.relations.self_key(move.name, move.node.module.lane)
+        if key is None or not key.is_lazy:
+            return False
+        owner = self._project.types.declared(move.node.owner).cls if isinstance(move.node, Field) else None
+        member = self._project.names.member(owner, move.name) if owner and not key.path.endswith(".sql") else None
+        return not isinstance(member, Member) or member.module.path == key.path or self._is_mapped(member)
+
+    def _is_mapped(self, member: Member) -> bool:
+        tables = member.module.lane.frameworks
+        is_marked = matches(tables.to_one, member.text) or matches(tables.to_many, member.text)
+        return is_marked or bool(tables.relations_by_name)
+
+    def _walks(self, loop: Loop) -> Iterator[Traversal]:
+        if loop.iteration is None:
+            walk = self._worklist(loop) or (self._chain(loop) if loop.source is None else None)
+            yield from [walk] if walk else ()
+
+    def _chain(self, loop: Loop) -> Traversal | None:
+        """`while node.parent: node = node.parent`"""
+        own = (each for each in loop.find(Assign) if next(loops_around(each), None) is loop and not each.op)
+        searches: dict[Variable, tuple[Name, Descent]] = {}  # One for each variable, however often it is set.
+        for assign in own:
+            target = assign.target
+            if not isinstance(target, Name) or target.variable is None:
+                continue
+            if all(loop.body.holds(each.node) for each in target.variable.definitions):
+                continue
+            walked, descent = searches.setdefault(target.variable, (target, Descent(self._project, target)))
+            trails = [each for each in descent.trails(assign.value) if each.root is walked]
+            is_paging = any(
+                move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
+            )
+            asks = (move for each in trails for move in each.moves if move.kind == "ask")
+            is_paging |= matches(_PAGE_TOKEN, assign.text) and next(asks, None) is not None
+            is_counted = not is_endless(loop) and loop.step is not None and not loop.step.holds(assign)
+            if not is_paging and not is_counted and (walk := self._described("chain", loop, target, trails)):
+                return walk
+        return None
+
+    def _worklist(self, loop: Loop) -> Traversal | None:
+        """`while pending: pending.extend(pending.pop().children)`, or a loop over the list that it appends to."""
+        library, variables = self._project.library, self._project.variables
+        takes = (use for each in loop.walk() if (use := library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)))
+        own = [use.subject for use in takes if use.subject and next(loops_around(use.call), None) is loop]
+        read = (each for each in loop.test.find(Name)) if loop.test else ()
+        for queue in [loop.source] if loop.source else [*own, *read]:
+            pushes = [
+                each
+                for each in variables.writes_to(queue)
+                if loop.body.holds(each.node)
+                and each.effect != "shrink"
+                and not isinstance(getattr(each.node, "target", None), Index)
+            ]
+            refills = (each for each in pushes if self._project.variance.grows(each) or self._is_next_level(each, loop))
+            if not any(refills) or isinstance(queue, Index):
+                continue
+            descent = Descent(self._project, queue)
+            trails = [trail for each in pushes for trail in descent.trails(each.value) if trail.root is queue]
+            if walk := self._described("worklist", loop, queue, trails):
+                return walk
+        return None
+
+    def _is_next_level(self, write: Write, loop: Loop) -> bool:
+        """`level = [child for node in level for child in children[node]]`, or the same gathered under another name."""
+        if write.effect != "set" or write.value is None:
+            return False
+        variables = self._project.variables
+        gathered = [write.value, *(each.node for each in variables.writes_to(write.value) if each.effect != "set")]
+        passes = (each for each in loop.body.find(Loop) if each.source and variables.same(each.source, write.target))
+        queries = (each for each in loop.body.find(Call) if self._project.library.stored(each) == "rows")
+        keys = (name for each in queries for name in each.find(Name) if not isinstance(name.parent, Field | Index))
+        is_queried_by = any(variables.same(each, write.target) for each in keys) and self._project.types.kind(
+            write.target
+        ) in (Kind.LIST, Kind.SET)
+        return is_queried_by or any(each.holds(node) or node.holds(each) for each in passes for node in gathered)
+
+    def _described(
+        self, form: Literal["chain", "worklist"], loop: Loop, subject: Node, trails: Iterable[Trail]
+    ) -> Traversal | None:
+        trail = min(trails, key=lambda each: _BY_GRAVITY.index(self._edge(each.moves)), default=None)
+        edge = self._edge(trail.moves) if trail else "none"
+        if trail is None or edge not in ("reference", "link"):
+            return None
+        guards = tuple(loop_guards(loop, subject, self._project))
+        return Traversal(form, loop, runner(loop), edge, trail.moves, subject, guards, form == "worklist")

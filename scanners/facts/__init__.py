@@ -1,1 +1,0 @@
-"""What the rules ask about a repository, worked out on demand."""

@@ -1,0 +1,1 @@
+"""Which files exist, what role each has, and which hold a word."""

@@ -1,0 +1,227 @@
+"""The files of a snapshot, read, searched and lowered on demand."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from scanners.index import literals
+from scanners.index.patterns import in_bytes, matches, words_in
+from scanners.index.scope import Scope, is_generated
+from scanners.lanes import SQL, lane_name, load_lane
+from scanners.lanes.layout import Layout
+from scanners.lanes.lowering import Unparsable
+from scanners.lanes.module import Module, word_offsets
+from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Field, Name
+from scanners.options import Options
+from scanners.snapshot import Snapshot, Unreadable
+from scanners.text import NotText, utf8
+
+_MANIFEST = re.compile(
+    r"(^|/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?"
+    r"|Gemfile(\.lock)?|Cargo\.toml|composer\.json|[^/]*\.csproj)$"
+)
+_END_OF_PATH = re.compile(rb"""[\w.]*(['"])""")
+_LONGEST_PATH = 300
+_MOST_MANIFESTS = 20
+LARGEST_FILE = 2_000_000
+_SEARCHES_WORTH_AN_INDEX = 40
+_LONGEST_LEAD = 20
+
+
+class Index:
+    def __init__(self, snapshot: Snapshot, options: Options | None = None, like: Index | None = None) -> None:
+        """`like` is another revision, whose lowered files are reused where the content is the same."""
+        self.snapshot = snapshot
+        self.options = options or Options()
+        self.scope = Scope(snapshot, self.options)
+        self.unread: dict[str, str] = {}  # Path to reason.
+        self._like = like
+        self._sources: dict[str, bytes | None] = {}
+        self._code: dict[str, list[tuple[str, bytes]]] = {}
+        self._found: dict[tuple[str, str], Sequence[str]] = {}
+        self._indexes: dict[str, dict[bytes, list[str]]] = {}
+        self._getters: dict[str, set[str]] = {}
+        self._matching: dict[tuple[str, str], bool] = {}
+        self._declarers: dict[str, dict[bytes, list[str]]] = {}
+        self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
+        self.forget_trees()
+
+    def forget_trees(self) -> None:
+        """Lets go of every lowered file. What is known of the text stays."""
+        self.lowered_bytes = 0
+        self._modules: dict[str, Module | None] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.snapshot)
+
+    @cached_property
+    def files(self) -> dict[str, list[str]]:
+        """The production files of each lane that has any."""
+        files = defaultdict(list)
+        for path in self.snapshot.paths():
+            if (lane := lane_name(path)) and self.scope.is_production(path):
+                files[lane].append(path)
+        return dict(files)
+
+    @property
+    def lanes(self) -> list[Lane]:
+        """The lanes with a shared tree that have production files."""
+        return [load_lane(name) for name in self.files if name != SQL]
+
+    def source(self, path: str) -> bytes | None:
+        """The file as UTF-8; None if it cannot be read, with the reason in `unread`."""
+        if path not in self._sources:
+            self._sources[path] = None
+            try:
+                content = self.snapshot.read(path)
+                if len(content) > LARGEST_FILE:
+                    raise Unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
+                source = utf8(content)
+                self._sources[path] = source if b"\n" in source else source.replace(b"\r", b"\n")
+            except (Unreadable, NotText) as error:
+                self.unread[path] = str(error)
+        return self._sources[path]
+
+    def module(self, path: str) -> Module | None:
+        """Any file with a shared tree, production or not."""
+        if path not in self._modules:
+            self._modules[path] = self._lower(path)
+        return self._modules[path]
+
+    def _lower(self, path: str) -> Module | None:
+        lane = lane_name(path)
+        if lane is None or lane == SQL or (source := self.source(path)) is None:
+            return None
+        twin = self._like._modules.get(path) if self._like else None
+        if twin and twin.source == source:
+            return twin
+        self.lowered_bytes += len(source)
+        try:
+            return Module(path, source, load_lane(lane))
+        except Unparsable as error:
+            self.unread[path] = str(error)
+        except RecursionError:
+            self.unread[path] = "nested too deeply"
+        return None
+
+    def code(self, lane: str) -> Sequence[tuple[str, bytes]]:
+        """The path and source of each production file of a lane that a person wrote."""
+        if lane not in self._code:
+            paths = self.files.get(lane, [])
+            self.snapshot.prefetch([path for path in paths if path not in self._sources])
+            sources = ((path, self.source(path)) for path in paths)
+            self._code[lane] = [(path, source) for path, source in sources if source and not is_generated(source)]
+        return self._code[lane]
+
+    def files_with(self, word: str, lane: Lane) -> Sequence[str]:
+        """The lane's production files that hold the whole word."""
+        key, wanted = (lane.name, word), word.encode(errors="surrogateescape")
+        if key not in self._found:
+            has_index = lane.name in self._indexes or len(self._found) >= _SEARCHES_WORTH_AN_INDEX
+            if has_index and words_in(wanted) == [wanted]:
+                return self._index(lane.name).get(wanted, ())
+            holders = (each for each in self.code(lane.name) if wanted in each[1])
+            self._found[key] = [path for path, source in holders if next(word_offsets(source, wanted), -1) >= 0]
+        return self._found[key]
+
+    def files_importing(self, module: Module) -> Iterator[str]:
+        """The files with a quoted path that spells this file's name and leads to it. None of them is parsed."""
+        lane, stem = module.lane, module.path.rpartition("/")[2].partition(".")[0]
+        for path in self.files_with(stem, lane):
+            quoted = _quoted_around(stem.encode(errors="surrogateescape"), self.source(path) or b"")
+            if any(module.path in lane.locate(self.layout, path, each) for each in quoted):
+                yield path
+
+    def index_words(self) -> None:
+        """Makes every later `files_with` a look-up, for a scan that is sure to ask often."""
+        for lane in self.lanes:
+            self._index(lane.name)
+
+    def files_declaring(self, word: str, lane: Lane) -> Sequence[str]:
+        """The files that may declare a name which others see without an import."""
+        if not lane.declarations:
+            return self.files_with(word, lane)
+        if lane.name not in self._declarers:
+            declarers = self._declarers[lane.name] = defaultdict(list)
+            for path, source in self.code(lane.name):
+                for name in set(in_bytes(lane.declarations).findall(source)):
+                    declarers[name].append(path)
+        return self._declarers[lane.name].get(word.encode(), ())
+
+    def modules_with(self, word: str, lane: Lane, pattern: str = "") -> Iterator[Module]:
+        """The production modules that hold the word, and whose source also matches the pattern if given."""
+        for path in self.files_with(word, lane):
+            if (not pattern or self._has_match(pattern, path)) and (module := self.module(path)):
+                yield module
+
+    def modules_declaring(self, method: str, lane: Lane) -> Iterator[Module]:
+        """As `modules_with`, without parsing the files whose text shows that they only call the method."""
+        lead = in_bytes(rf"(?:{lane.before_method})\Z")
+        for path in self.files_with(method, lane):
+            source = self.source(path) or b""
+            leads = (
+                lead.search(source, max(0, at - _LONGEST_LEAD), at) for at in word_offsets(source, method.encode())
+            )
+            if any(leads) and (module := self.module(path)):
+                yield module
+
+    def _has_match(self, pattern: str, path: str) -> bool:
+        if (pattern, path) not in self._matching:
+            self._matching[pattern, path] = literals.search(pattern, self.source(path) or b"") is not None
+        return self._matching[pattern, path]
+
+    def mentions(self, word: str, lane: Lane) -> Iterator[Name | Field]:
+        return (node for module in self.modules_with(word, lane) for node in module.mentions(word))
+
+    def first_match(self, pattern: str, lane: Lane) -> tuple[str, int, str] | None:
+        """The path, line and text (group 1, if any) of the pattern's match nearest the root, in production code."""
+        key = (lane.name, pattern)
+        if key not in self._matches:
+            self._matches[key] = None
+            for path, source in sorted(self.code(lane.name), key=lambda each: each[0].count("/")) if pattern else ():
+                if match := literals.search(pattern, source):
+                    text = (match[1] if match.re.groups else None) or match[0]
+                    self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")
+                    break
+        return self._matches[key]
+
+    def may_have_getter(self, name: str, lane: Lane) -> bool:
+        """A test on the text alone, so that most fields need no type."""
+        if lane.getters and lane.name not in self._getters:
+            found = (each for _, source in self.code(lane.name) for each in in_bytes(lane.getters).findall(source))
+            self._getters[lane.name] = {each.decode() for each in found}
+        return not lane.getters or name in self._getters[lane.name]
+
+    def body_limit(self, lane: Lane) -> str:
+        """The limit on request bodies, in words and with its place; empty if there is none."""
+        if limit := self.first_match(lane.frameworks.body_limit, lane):
+            return f"body limit {limit[2].strip()} ({limit[0]}:{limit[1]})"
+        has_default = matches(lane.frameworks.default_body_limit, self.manifests)
+        return "the framework's default body limit" if has_default else ""
+
+    @cached_property
+    def manifests(self) -> str:
+        """The text of the dependency manifests nearest the root."""
+        listed = (path for path in self.snapshot.paths() if _MANIFEST.search(path) and "node_modules/" not in path)
+        return "\n".join(map(self.layout.text, sorted(listed, key=lambda path: path.count("/"))[:_MOST_MANIFESTS]))
+
+    def _index(self, lane: str) -> dict[bytes, list[str]]:
+        if lane not in self._indexes:
+            index = self._indexes[lane] = defaultdict(list)
+            for path, source in self.code(lane):
+                for word in set(words_in(source)):
+                    index[word].append(path)
+        return self._indexes[lane]
+
+
+def _quoted_around(word: bytes, source: bytes) -> Iterator[str]:
+    """The quoted paths that end in the word, but for a file's ending."""
+    for at in word_offsets(source, word):
+        if end := _END_OF_PATH.match(source, at + len(word)):
+            start = source.rfind(end[1], max(0, at - _LONGEST_PATH), at)
+            yield from [source[start + 1 : end.start(1)].decode(errors="replace")] if start >= 0 else ()

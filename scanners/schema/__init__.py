@@ -1,0 +1,1 @@
+"""The stored data: tables, relations, queries, and who writes them."""

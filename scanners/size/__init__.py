@@ -1,0 +1,1 @@
+"""How large a collection can get, and on what evidence."""

@@ -1,0 +1,1 @@
+"""Who refers to a thing, seen or unseen, and which routes and jobs reach it."""

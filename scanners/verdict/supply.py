@@ -1,0 +1,18 @@
+"""Judges who supplies the structure that a walk goes over."""
+
+from scanners.cost.facts import Project
+from scanners.cost.traversals import Traversal
+from scanners.cost.walk_sources import (
+    is_supplied,
+)
+from scanners.size.evidence import Origin, Size
+from scanners.verdict.judgement import Judgement
+
+
+def judge_supply(judgement: Judgement, walk: Traversal, source: Size, project: Project) -> Judgement:
+    """Closes a walk over the code's own structure, and doubts one whose structure was not traced."""
+    if source.origin is Origin.CODE and source.bound and walk.edge == "reference":
+        return judgement.close("refuted", "the structure is the code's own (§ 17)", source.place)
+    if not project.options.assume_reachable and not is_supplied(walk, source):
+        judgement.doubts.append("that users or data supply the structure")
+    return judgement
