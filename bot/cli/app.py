@@ -15,6 +15,7 @@ COMMANDS = {
     "scan": ("analyse", "Scan a whole project, a folder or a file."),
     "check": ("analyse", "Check a change, as the App checks a pull request."),
     "replay": ("replay", "See what recent commits would have been told."),
+    "sizes": ("sizes", "Measure a database, so that scans judge by real sizes."),
     "explain": ("explain", "Show a class of defect and its fix."),
     "rubric": ("triage", "Score how deep a question needs to go."),
     "investigate": ("triage", "Answer a question about the code, with citations."),

@@ -1,4 +1,4 @@
-"""A fresh PostgreSQL database, on the server that TEST_DATABASE_URL names."""
+"""Fresh databases, on the servers that TEST_DATABASE_URL (PostgreSQL) and TEST_MYSQL_URL name."""
 
 import os
 import uuid
@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 SERVER_URL = os.environ.get("TEST_DATABASE_URL", "")
 NO_SERVER = "PostgreSQL was not tested: set TEST_DATABASE_URL, as .ci/run does"
+MYSQL_URL = os.environ.get("TEST_MYSQL_URL", "")
+NO_MYSQL = "MariaDB was not tested: set TEST_MYSQL_URL, as .ci/run does"
 
 
 @contextmanager
@@ -32,3 +34,17 @@ def new_database():
             yield urlsplit(SERVER_URL)._replace(path=f"/{name}").geturl()
         finally:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def new_mysql_database():
+    import pymysql
+
+    name, server = f"test_{uuid.uuid4().hex}", urlsplit(MYSQL_URL)
+    login = {"host": server.hostname, "port": server.port, "user": server.username, "password": server.password or ""}
+    with pymysql.connect(**login) as connection:
+        connection.cursor().execute(f"CREATE DATABASE {name}")
+        try:
+            yield server._replace(path=f"/{name}").geturl()
+        finally:
+            connection.cursor().execute(f"DROP DATABASE {name}")
