@@ -13,12 +13,13 @@ from handlers.pulls import ChangedFile, branch_head, compare, compare_pull, read
 from handlers.repository import AnalysisFailed, Repository, Revision
 from handlers.scanning import file_change, scan_pull
 from handlers.settings import read_settings
+from scanners.index.symbols import Cite
 from scanners.options import Options
 from scanners.report import markdown
 from scanners.report.escape import prose
 from scanners.settings import Settings
 from scanners.snapshot import History, Snapshot
-from scanners.triage.rubric import Cite, announce
+from scanners.triage.rubric import announce
 
 _REPORT_BYTES = 60_000
 _ABOUT_THE_LINE = "How does this work?"
@@ -136,7 +137,7 @@ async def _issue_text(repository: Repository, comment: Comment) -> str:
 
 def announce_band(snapshot: Snapshot, question: str, context: _Context) -> str:
     """Empty when the text holds nothing to read."""
-    from scanners.triage.code import Code
+    from scanners.engine.code import Code
     from scanners.triage.reading import EmptyAsk, read, score
 
     try:
@@ -148,7 +149,7 @@ def announce_band(snapshot: Snapshot, question: str, context: _Context) -> str:
 
 
 def write_answer(snapshot: Snapshot, history: History, question: str, context: _Context, writer: Writer) -> str:
-    from scanners.triage.code import Code
+    from scanners.engine.code import Code
     from scanners.triage.investigation import investigate
     from scanners.triage.reading import read
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from scanners.index.symbols import Cite
 from scanners.report.escape import cell, code, folded, permalink, prose
 from scanners.triage.answer import Answer, Claim, Part
-from scanners.triage.rubric import Cite, announce
+from scanners.triage.rubric import announce
 
 USAGE = """\
 | Command | Does |

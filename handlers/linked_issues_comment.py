@@ -11,8 +11,8 @@ from scanners.snapshot import Snapshot
 from scanners.triage.rubric import SIGNAL_LABELS, Score, announce
 
 if TYPE_CHECKING:
-    from scanners.triage.code import Code
-    from scanners.triage.files import Files
+    from scanners.engine.code import Code
+    from scanners.index.texts import Texts
     from scanners.triage.reading import Reading
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 def write_comments(snapshot: Snapshot, texts: list[str], thresholds: Rubric, links: str) -> list[str]:
     """One for each issue's text; empty where there is nothing to score."""
-    from scanners.triage.code import Code
+    from scanners.engine.code import Code
 
     code = Code(snapshot)
     return [_comment(text, code, thresholds, Writer(links)) for text in texts]
@@ -71,9 +71,9 @@ def _proposal(reading: "Reading") -> str:
 
 
 def _assessment(reading: "Reading", writer: Writer) -> str:
+    from scanners.index.symbols import Cite
     from scanners.triage.assessor import assess, describe
     from scanners.triage.criteria import CRITERIA_PATH, parse_criteria
-    from scanners.triage.rubric import Cite
 
     criteria, mistake = _configured(reading.code.files, CRITERIA_PATH, parse_criteria)
     result = assess(reading, criteria)
@@ -83,7 +83,7 @@ def _assessment(reading: "Reading", writer: Writer) -> str:
     return f"**Assessment:** {prose(result.rationale)}{mistake}\n\n" + "\n".join(lines)
 
 
-def _configured(files: "Files", path: str, parse: Callable[[bytes], T]) -> tuple[T, str]:
+def _configured(files: "Texts", path: str, parse: Callable[[bytes], T]) -> tuple[T, str]:
     try:
         return parse(files.optional(path)), ""
     except ValueError as error:

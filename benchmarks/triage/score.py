@@ -12,9 +12,9 @@ from pathlib import Path
 
 from bot.sources.git import Git
 from bot.sources.revision import GitSnapshot
+from scanners.engine.code import Code
 from scanners.settings import Rubric
 from scanners.triage.assessor import assess
-from scanners.triage.code import Code
 from scanners.triage.criteria import DEFAULTS
 from scanners.triage.investigation import investigate
 from scanners.triage.reading import read, score

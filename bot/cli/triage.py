@@ -90,14 +90,14 @@ def score_proposal(
     output: FormatOption = Format.text,
 ) -> None:
     """Score a proposal against the codebase, and say how many agents should break it down."""
+    from scanners.index.texts import Texts
     from scanners.triage import proposal
-    from scanners.triage.files import Files
     from scanners.triage.proposal_request import read_request
 
     with _mistakes_reported():
         content = _standard_input() if str(file) == "-" else read_file(file)
         request = read_request(content, is_json=file.suffix.lower() == ".json")
-        files = Files(open_project(repo / request.get("project_dir", "")).snapshot)
+        files = Texts(open_project(repo / request.get("project_dir", "")).snapshot)
         settings = files.optional(proposal.CONFIG_NAME)
         if (folder := request.get("bookends_dir")) and (repo / folder / proposal.CONFIG_NAME).is_file():
             settings = read_file(repo / folder / proposal.CONFIG_NAME)
@@ -126,7 +126,7 @@ def _standard_input() -> bytes:
 
 
 def _read(ask: str, project: Project) -> "Reading":
-    from scanners.triage.code import Code
+    from scanners.engine.code import Code
     from scanners.triage.reading import EmptyAsk, read
 
     try:

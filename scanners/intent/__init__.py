@@ -13,9 +13,9 @@ __all__ = ["Intent", "TargetError", "Ticket", "Vetting", "analyse", "vet"]
 def analyse(snapshot: Snapshot, symbol: str, tickets: Sequence[Ticket] = (), options: Options | None = None) -> Intent:
     """`symbol` is `NAME`, `Class.method`, `PATH:NAME`, `PATH:LINE` or `PATH`. Raises `TargetError`."""
     from scanners.engine.analysis import tuned_runtime
+    from scanners.engine.code import Code
     from scanners.intent.analyst import report_on
     from scanners.intent.study import Study
-    from scanners.triage.code import Code
 
     with tuned_runtime():
         return report_on(Study(Code(snapshot, options), symbol, tickets))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from scanners.index.symbols import Cite, cite
 from scanners.intent import budget
 from scanners.intent.contract import Contract, interior_names
 from scanners.intent.control import Control
@@ -16,9 +17,7 @@ from scanners.intent.structure import class_parts, function_part, shared_helper_
 from scanners.intent.study import Part, Study
 from scanners.intent.suspects import suspect_parts
 from scanners.intent.target import name_of
-from scanners.intent.wording import cite
 from scanners.lanes.tree import Class, Function
-from scanners.triage.rubric import Cite
 
 
 def report_on(study: Study) -> Intent:

@@ -6,8 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from scanners.facts.calls import results_of
+from scanners.facts.flow import is_tested
+from scanners.facts.storage import step_of
+from scanners.index.symbols import Cite
 from scanners.intent.cases import Assertion, Case
-from scanners.intent.dialect import LOGGING
+from scanners.intent.vocabulary import LOGGING
 from scanners.lanes.tree import (
     Assign,
     Call,
@@ -23,10 +27,6 @@ from scanners.lanes.tree import (
     This,
     Try,
 )
-from scanners.resolve.calls import results_of
-from scanners.resolve.flow import is_tested
-from scanners.resolve.variables import step_of
-from scanners.triage.rubric import Cite
 
 _COUNTING = re.compile(r"Called(?:Times|Once)$|_once$|NumQueries$|num_queries$")
 _COUNTING_TOO = re.compile(r"_once_with$|Called(?:Exactly)?OnceWith$")

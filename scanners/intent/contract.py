@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from scanners.facts.flow import runner
+from scanners.index.symbols import Cite, cite
+from scanners.index.written import is_distinctive
 from scanners.intent.cases import Assertion, case_around
-from scanners.intent.census import Definition, Site, is_distinctive, owner_of
 from scanners.intent.errors import Catch, catches, throws_in
 from scanners.intent.inputs import Inputs
 from scanners.intent.model import Evidence
@@ -14,12 +16,11 @@ from scanners.intent.reading import Reading
 from scanners.intent.study import Part, Study, has_result
 from scanners.intent.target import name_of
 from scanners.intent.values import Input
-from scanners.intent.wording import cite, cites, listed, names, shortened, ticked
+from scanners.intent.wording import cites, listed, names, shortened, ticked
 from scanners.lanes.binding import Variable
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Name, This
 from scanners.report.wording import count
-from scanners.resolve.flow import runner
-from scanners.triage.rubric import Cite
+from scanners.usage.uses import Definition, Site, owner_of
 
 _MOST_STATED_CASES = 6
 _MOST_BOUNDARIES = 12
@@ -95,14 +96,14 @@ class Contract:
             )
         callers = [each for each in map(_caller_name, self._callers) if each.strip("`") not in self._banned]
         files = count(len({each.cite.path for each in self._callers}), "file")
-        bound = "at least " * any(self._study.census(each).is_partial for each in self._subjects)
+        bound = "at least " * any(self._study.census(each).unparsed for each in self._subjects)
         return f"It serves {listed(callers, 3)} ({bound}{count(len(self._callers), 'use')} in {files})."
 
     def _role(self, function: Function) -> str:
         entry = self._study.project.entries.of(function)
         if entry:
             return entry.label
-        if self._study.census(function).templates:
+        if self._study.triggers.templates(function):
             return "a value in templates"
         return f"a hook of {ticked(function.owner.name)}" if function.owner else "a callback"
 
@@ -205,7 +206,10 @@ class Contract:
         yield from self._type_evidence()
         yield from (Evidence("Issue", (), f"{label}: “{line}”") for label, line in self._ticket_lines())
         if docs := [
-            place for each in self._subjects for place in study.census(each).docs if self._is_about(each, place)
+            place
+            for each in self._subjects
+            for place in study.census(each).files("docs")
+            if self._is_about(each, place)
         ]:
             yield Evidence("Docs", tuple(dict.fromkeys(docs)), "Names it.")
         if definition is not None:
@@ -217,7 +221,7 @@ class Contract:
         """The docs may use a plain word, or name another class's method."""
         if owner := owner_of(definition):
             return owner.name.encode() in self._study.code.files.content(docs.path)
-        return isinstance(definition, Class) or is_distinctive(definition.name)
+        return isinstance(definition, Class) or is_distinctive(getattr(definition, "name", ""))
 
     def _type_evidence(self) -> Iterator[Evidence]:
         for function in self._boundary if self._is_one_function else ():

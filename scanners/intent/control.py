@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from scanners.facts.calls import results_of
+from scanners.facts.flow import always_exits, atoms
+from scanners.index.symbols import Cite, cite
 from scanners.intent import proofs
-from scanners.intent.dialect import ADMITS_NOTHING, dialect_of
 from scanners.intent.errors import catches, judge_handler, throws_in
 from scanners.intent.flags import Flags
 from scanners.intent.inputs import Inputs
@@ -15,7 +17,9 @@ from scanners.intent.outcome import Outcome, only_logs
 from scanners.intent.study import Part, Study
 from scanners.intent.suspects import suspect_branch, suspect_loop
 from scanners.intent.values import Input
-from scanners.intent.wording import cite, names, ticked
+from scanners.intent.vocabulary import ADMITS_NOTHING
+from scanners.intent.wording import names, ticked
+from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -34,9 +38,6 @@ from scanners.lanes.tree import (
     Switch,
     Try,
 )
-from scanners.resolve.calls import results_of
-from scanners.resolve.flow import always_exits, atoms
-from scanners.triage.rubric import Cite
 
 
 class Control:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from scanners.index.symbols import cite
 from scanners.intent.cases import case_around
-from scanners.intent.census import Site
 from scanners.intent.model import Judgement, Smell, essential
 from scanners.intent.study import Study
-from scanners.intent.wording import cite, ticked
+from scanners.intent.wording import ticked
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Exit, Field, Function, Name, Node, Try
+from scanners.usage.uses import Site
 
 _SHORTEST_MESSAGE = 8
 

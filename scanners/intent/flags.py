@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from scanners.facts.flow import is_tested
+from scanners.index.symbols import cite
 from scanners.intent.model import Judgement, Smell, essential
 from scanners.intent.study import Part, Study
 from scanners.intent.values import Value, truth, value_of
-from scanners.intent.wording import cite, ticked
+from scanners.intent.wording import ticked
 from scanners.lanes.binding import Variable
 from scanners.lanes.tree import Assign, Constant, Name, Node
 from scanners.resolve.flow import is_tested

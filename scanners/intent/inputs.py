@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from scanners.intent.census import Site
-from scanners.intent.dialect import dialect_of
 from scanners.intent.model import WITHOUT_EVIDENCE, Judgement, Smell, essential, unknown
 from scanners.intent.presence import is_present
 from scanners.intent.reading import is_hidden, reading_of, reads_of
 from scanners.intent.study import Part, Study
 from scanners.intent.values import HIDDEN, Given, Input, Value, given, input_at, truth, value_of
 from scanners.intent.wording import ticked
+from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Assign,
@@ -29,6 +28,7 @@ from scanners.lanes.tree import (
     Parameter,
     Pattern,
 )
+from scanners.usage.uses import Site
 
 Supply = tuple[Site, Given]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from scanners.triage.rubric import Cite
+from scanners.index.symbols import Cite
 
 Tag = Literal["ESSENTIAL", "ACCIDENTAL", "UNKNOWN"]
 ConstructKind = Literal[

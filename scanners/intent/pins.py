@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from scanners.facts.storage import step_of
+from scanners.index.symbols import Cite
+from scanners.index.texts import LIVE
 from scanners.intent.assertions import (
     MEMBERSHIP,
     Objection,
@@ -19,7 +22,6 @@ from scanners.intent.assertions import (
     words_in,
 )
 from scanners.intent.cases import Assertion, Case, case_around
-from scanners.intent.census import Site
 from scanners.intent.errors import catches, error_name, messages_of, throws_in
 from scanners.intent.inputs import Inputs
 from scanners.intent.model import Smell
@@ -40,9 +42,7 @@ from scanners.lanes.tree import (
     Pair,
     This,
 )
-from scanners.resolve.variables import step_of
-from scanners.triage.files import LIVE
-from scanners.triage.rubric import Cite
+from scanners.usage.uses import Site
 
 _MESSAGE = re.compile(r"\.message\b|\.args\b|\bstr\([\w.]*(?:value|exception|error|exc|err|\be)\)")
 _EQUALITY = re.compile(

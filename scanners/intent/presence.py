@@ -1,9 +1,11 @@
 """Whether a value is surely there. A declared type is a claim, so it is traced back to what is really passed."""
 
-from scanners.intent.dialect import ADMITS_NOTHING
+from scanners.facts.calls import results_of
+from scanners.facts.flow import always_exits
 from scanners.intent.reading import is_hidden
 from scanners.intent.study import Study
 from scanners.intent.values import Input, given, value_of
+from scanners.intent.vocabulary import ADMITS_NOTHING
 from scanners.lanes.binding import Definition
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Class, Function, Loop, Name, Node, Parameter

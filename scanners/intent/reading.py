@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from scanners.cost.facts import Project
-from scanners.intent.dialect import dialect_of
-from scanners.intent.written import unseen_uses
+from scanners.facts.project import Project
+from scanners.facts.storage import step_of
+from scanners.index.written import innermost, is_prose, name_offset, nodes_at
 from scanners.lanes.binding import Variable
+from scanners.lanes.dialect import dialect_of
+from scanners.lanes.module import word_offsets
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     ELEMENT,
@@ -26,6 +28,7 @@ from scanners.lanes.tree import (
     Loop,
     Name,
     Node,
+    Pair,
     Pattern,
     Step,
     Switch,
@@ -83,7 +86,25 @@ def is_hidden(variable: Variable) -> bool:
         return True
     if any(map(_is_in_a_case_pattern, variable.uses)):
         return True
-    return dialect_of(function).reflection.search(function.text) is not None or unseen_uses(variable)
+    return dialect_of(function).reflection.search(function.text) is not None or _has_unseen_uses(variable)
+
+
+def _has_unseen_uses(variable: Variable) -> bool:
+    """Whether the variable's name is written where the tree has no node for it, as in a destructuring default."""
+    holder, name = variable.function, variable.name
+    module = holder.home
+    seen = {name_offset(each) for each in module.mentions(name)}
+    offsets = (each for each in word_offsets(module.source, name.encode(), holder.start, holder.end))
+    for offset in (each for each in offsets if each not in seen and not is_prose(module, each)):
+        node = innermost(nodes_at(module, offset))
+        if isinstance(node, Constant) and dialect_of(node).is_modelled:
+            continue  # There, a string that can read a variable is a `Template`.
+        is_key = isinstance(node, Constant) and isinstance(node.parent, Pair) and node.parent.key is node
+        is_typed_key = module.source.startswith((b": ", b"?:"), offset + len(name.encode()))
+        is_declared_key = is_typed_key and not isinstance(node, Constant)
+        if not (is_key or is_declared_key or (isinstance(node, Constant) and node.value == name)):
+            return True
+    return False
 
 
 def _is_in_a_case_pattern(name: Name) -> bool:

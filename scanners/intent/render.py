@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from scanners.index.symbols import Cite
 from scanners.intent.model import BOUNDS, Construct, Intent, Judgement, Vetting
 from scanners.intent.wording import listed, names, shortened, ticked
 from scanners.report.escape import cell, code, permalink, plain, prose
-from scanners.triage.rubric import Cite
 
 _MOST_CITES = 2
 _MOST_ROWS = 60  # In a comment.

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scanners.intent.dialect import dialect_of
-from scanners.intent.exposure import foreign_base
+from scanners.index.symbols import cite
+from scanners.index.texts import LIVE
+from scanners.index.written import is_prose, name_offset
 from scanners.intent.model import WITHOUT_EVIDENCE, ConstructKind, Judgement, Smell, essential, unknown
 from scanners.intent.reading import reading_of
 from scanners.intent.study import Part, Study
 from scanners.intent.target import name_of
-from scanners.intent.wording import cite, cites, ticked
-from scanners.intent.written import is_prose, name_offset
+from scanners.intent.wording import cites, ticked
+from scanners.lanes.dialect import dialect_of
 from scanners.lanes.module import word_offsets
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Exit, Field, Function, Name, Node, This
-from scanners.triage.files import LIVE
+from scanners.usage.hidden import foreign_base
 
 _MOST_USERS = 6  # Files that are searched for a read of a field.
 _ASYNC = re.compile(rb"\basync\b")

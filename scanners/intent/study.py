@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from scanners.intent.census import Census, Definition, Enumerator, Gap, Lines, Site, home_of, is_distinctive
-from scanners.intent.exposure import by_class, exposures
+from scanners.engine.code import Code
+from scanners.facts.calls import results_of
+from scanners.facts.provenance import yields_of
+from scanners.index.symbols import Cite, cite
 from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accidental, unknown
 from scanners.intent.reading import Reading, reading_of
 from scanners.intent.target import find_target
 from scanners.intent.triggers import Triggers
-from scanners.intent.wording import cite
-from scanners.lanes.tree import Class, Field, Function, Name, Node, Parameter
-from scanners.resolve.calls import results_of
-from scanners.resolve.provenance import yields_of
-from scanners.triage.code import Code
-from scanners.triage.rubric import Cite
+from scanners.lanes.tree import Field, Function, Name, Node
+from scanners.usage.census import Censuses, Lines
+from scanners.usage.hidden import gaps, sites_of, subject_of
+from scanners.usage.uses import Census, Definition, Gap, Site, home_of
 
-_OWN_CLASS = re.compile(r"\b(?:cls|this|self|static)\(|__class__|\.constructor\b|\btype\(self\)")
+_BYTES_IN_ALL = 1_200_000  # Of source that is parsed in search of uses.
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,7 @@ class Study:
         self.project = self.code.project
         self.target = find_target(self.code, symbol)
         self.tickets = tickets
-        self.enumerator = Enumerator(code, self.ignored)
-        self._censuses: dict[Definition, Census] = {}
+        self.censuses = Censuses(code, in_all=_BYTES_IN_ALL, ignored=ignored)
         self._gaps: dict[Definition, Gap | None] = {}
         self._readings: dict[Node, Reading] = {}
         self._observers: dict[Function, Observer | None] = {}
@@ -120,18 +118,10 @@ class Study:
         ]
 
     def census(self, definition: Definition) -> Census:
-        """A constructor is reached through its class."""
-        subject = _subject(definition)
-        if subject not in self._censuses:
-            self._censuses[subject] = self.enumerator.take(subject)
-        return self._censuses[subject]
+        return self.censuses.of(subject_of(definition))
 
     def sites(self, definition: Definition) -> list[Site]:
-        """Every place that may use it."""
-        sites = self.census(definition).sites
-        if _subject(definition) is definition:
-            return sites
-        return [each for each in sites if not _only_names_the_class(each)]
+        return sites_of(self.censuses, definition)
 
     def outside(self, definition: Definition) -> list[Site]:
         """The sure uses outside the implementation, production code first."""
@@ -141,38 +131,8 @@ class Study:
     def gap(self, definition: Definition) -> Gap | None:
         """Why the sites may not be all of its uses; None when the census is complete."""
         if definition not in self._gaps:
-            self._gaps[definition] = next(self._all_gaps(definition), None)
+            self._gaps[definition] = next(gaps(self.censuses, definition), None)
         return self._gaps[definition]
-
-    def _all_gaps(self, definition: Definition) -> Iterator[Gap]:
-        subject, census = _subject(definition), self.census(definition)
-        yield from exposures(self.enumerator, subject, census)
-        if isinstance(definition, Function) and isinstance(subject, Class):
-            if definition.decorators or subject.decorators or _OWN_CLASS.search(subject.text):
-                yield Gap("its class may be constructed without being named", cite(subject))
-            for node, place in census.types:
-                if isinstance(node, Class) or _may_be_injected(node):
-                    yield Gap("its class is extended, or may be constructed by a framework", place)
-        elif isinstance(definition, Function) and definition.owner:
-            yield from self._gaps_of_class(definition.owner, definition, set())
-        if isinstance(definition, Function) and definition.role != "getter":
-            for site in self.sites(definition):
-                if site.call is None:
-                    yield Gap("it is passed on as a value, so its callers cannot be listed", site.cite)
-
-    def _gaps_of_class(self, owner: Class, method: Function, seen: set[Class]) -> Iterator[Gap]:
-        """A framework may call the method on a subclass, or on an object or a class that it is handed."""
-        census = self.census(owner)
-        if method.is_public:
-            if not is_distinctive(method.name):
-                yield Gap("its name is a plain word, which a library that is handed the object may call", cite(method))
-            yield from (Gap(f"for its class, {each.reason}", each.place) for each in census.gaps)
-            handed = (each for each in census.sites if not (each.call or each.is_test or _only_names_the_class(each)))
-            yield from (Gap("its class is passed on as a value", each.cite) for each in handed)
-        for heir in (node for node, _ in census.types if isinstance(node, Class) and node not in {owner, *seen}):
-            seen.add(heir)
-            yield from by_class(self.code, heir)
-            yield from self._gaps_of_class(heir, method, seen)
 
     def proven(self, definition: Definition, smell: Smell, claim: str, *cites: Cite) -> Judgement:
         """The only way from a census to ACCIDENTAL. `claim` is what holds at every site."""
@@ -221,19 +181,8 @@ class Study:
         return next(filter(None, map(self.observer, callers)), None)
 
 
-def _may_be_injected(declaration: Node) -> bool:
-    if not isinstance(declaration, Parameter):
-        return False
-    return bool(declaration.default or declaration.scope.decorators or (declaration.type and declaration.type.notes))
-
-
 def has_result(function: Function) -> bool:
     return bool(results_of(function) or yields_of(function))
-
-
-def _subject(definition: Definition) -> Definition:
-    is_constructor = isinstance(definition, Function) and definition.role == "constructor"
-    return definition.owner if is_constructor and isinstance(definition, Function) and definition.owner else definition
 
 
 def _only_prepares(site: Site, definition: Definition) -> bool:
@@ -242,11 +191,3 @@ def _only_prepares(site: Site, definition: Definition) -> bool:
     if site.call or module is not home_of(definition) or site.node.scope is not module.main:
         return False
     return isinstance(site.node.parent, Field) or any(each.holds(site.node) for each in module.exports.values())
-
-
-def _only_names_the_class(site: Site) -> bool:
-    """As in `Order.parse(…)` or a test of an instance's class."""
-    parent = site.node.parent
-    if isinstance(parent, Field):
-        return not parent.name.startswith("_") and parent.name not in ("new", "call", "apply", "bind", "prototype")
-    return getattr(parent, "op", "") == "is-a"

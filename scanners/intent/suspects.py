@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from scanners.index.patterns import chain, matches
-from scanners.intent.dialect import CACHE_NAME, COMPATIBILITY, MEASUREMENT, UNDOING
+from scanners.facts.calls import own_nodes
+from scanners.facts.patterns import chain, matches
+from scanners.facts.storage import OWN, Write
+from scanners.index.symbols import Cite, cite
 from scanners.intent.model import Judgement, Smell, essential, unknown
 from scanners.intent.proofs import spelling
 from scanners.intent.study import Part, Study
-from scanners.intent.wording import cite
+from scanners.intent.vocabulary import CACHE_NAME, COMPATIBILITY, MEASUREMENT, UNDOING
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import Assign, Block, Call, Field, Function, If, Loop, Name, Node
-from scanners.resolve.calls import own_nodes
-from scanners.resolve.variables import OWN, Write
-from scanners.triage.rubric import Cite
 
 
 def suspect_branch(branch: If) -> Judgement | None:
@@ -157,7 +156,7 @@ def _judge_cache(study: Study, function: Function, node: Node) -> Judgement:
             reason = f"Issue {ticket.label} speaks of its cost. Put the measurement in a test or the docs to decide."
             return unknown(reason, smell=Smell.UNMEASURED_CACHE)
     files = study.code.files
-    for place in study.census(function).docs:
+    for place in study.census(function).files("docs"):
         if MEASUREMENT.search(files.line(place.path, place.line)):
             return essential("The docs state its cost.", Cite(place.path, place.line))
     return unknown(

@@ -5,15 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, matches
-from scanners.intent.exposure import foreign_base
-from scanners.intent.wording import cite
+from scanners.facts.patterns import chain, matches
+from scanners.index.symbols import Cite, cite, file_symbol
+from scanners.index.texts import LIVE
+from scanners.index.written import is_distinctive
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Name, Pair
-from scanners.triage.census import find_uses
-from scanners.triage.files import LIVE
-from scanners.triage.hidden_uses import RUNTIME_NAME
-from scanners.triage.rubric import Cite
-from scanners.triage.symbols import file_symbol
+from scanners.usage.hidden import RUNTIME_NAME, foreign_base
+from scanners.usage.symbol_uses import find_uses
 
 if TYPE_CHECKING:
     from scanners.intent.study import Study
@@ -46,13 +44,17 @@ class Triggers:
         """What makes a framework run it: requests for its route, its registration, templates, or its class's uses."""
         if function not in self._known:
             registered = [cite(each) for each in self._registrations(function)[:1]]
-            templates = self._study.census(function).templates if function.owner else []
+            templates = self.templates(function)
             found = self._requests(function) or registered or templates
             found = found or self._uses_of_its_class(function) or self._uses_of_its_record(function)
             self._known[function] = [each for each in found if not self._study.covers(each)] or (
                 found and self._importers
             )
         return self._known[function]
+
+    def templates(self, function: Function) -> list[Cite]:
+        is_named = function.owner and is_distinctive(function.name)
+        return self._study.census(function).files("template") if is_named else []
 
     @cached_property
     def _importers(self) -> list[Cite]:
@@ -68,7 +70,7 @@ class Triggers:
             for offset, line in files.occurrences(route, path)
             if path != function.home.path and files.content(path)[offset - 1 : offset] == b"/"
         )
-        return [each for each in places if not self._study.enumerator.is_ignored(each.path, each.line)]
+        return [each for each in places if not self._study.censuses.is_ignored(each.path, each.line)]
 
     def _uses_of_its_class(self, function: Function) -> list[Cite]:
         study, owner = self._study, function.owner

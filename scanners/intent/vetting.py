@@ -6,19 +6,19 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from scanners.change import FileChange
-from scanners.index.scope import is_test
+from scanners.engine.code import Code
+from scanners.index.symbols import cite
 from scanners.intent.analyst import classify
 from scanners.intent.assertions import Objection
 from scanners.intent.cases import Case, cases_in
 from scanners.intent.model import VettedCase, Vetting
 from scanners.intent.pins import Pins
 from scanners.intent.study import Study
-from scanners.intent.wording import cite, listed
+from scanners.intent.wording import listed
 from scanners.lanes import lane_name
 from scanners.options import Options
 from scanners.report.wording import count
 from scanners.snapshot import Overlay, Snapshot
-from scanners.triage.code import Code
 
 _WHOLE_FILE = [range(sys.maxsize)]
 

@@ -2,14 +2,10 @@
 
 from collections.abc import Iterable
 
+from scanners.index.symbols import Cite, cite
 from scanners.lanes.tree import Node
-from scanners.triage.rubric import Cite
 
 _LONGEST_QUOTE = 60
-
-
-def cite(node: Node) -> Cite:
-    return Cite(node.module.path, node.line)
 
 
 def cites(nodes: Iterable[Node]) -> tuple[Cite, ...]:

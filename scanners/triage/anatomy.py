@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from scanners.index.patterns import chain, matches
+from scanners.engine.code import Code
+from scanners.facts.calls import own_nodes
+from scanners.facts.patterns import chain, matches
+from scanners.index.symbols import Cite, Symbol
 from scanners.lanes import lane_name
 from scanners.lanes.tree import Call, Exit, Function, If, Loop, Node, Try
 from scanners.model import Row
 from scanners.resolve.calls import own_nodes
 from scanners.triage.answer import Claim, quoted
-from scanners.triage.code import Code
-from scanners.triage.rubric import Cite
-from scanners.triage.symbols import Symbol
 
 _COMMENT_LINE = re.compile(r"#|//|/?\*|\"\"\"|'''")
 _COMMENT_LINES = 4

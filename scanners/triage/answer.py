@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from scanners.triage.rubric import Cite, Score
+from scanners.index.symbols import Cite
+from scanners.triage.rubric import Score
 
 Verdict = Literal[
     "answered",

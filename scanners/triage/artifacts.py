@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from posixpath import dirname, splitext
 
-from scanners.triage.code import Code
-from scanners.triage.files import LIVE, role_of
+from scanners.engine.code import Code
+from scanners.index.symbols import Symbol, file_symbol
+from scanners.index.texts import LIVE, role_of
+from scanners.index.words import word_pattern
 from scanners.triage.mentions import Mention
 from scanners.triage.paths import matching_folders, matching_paths, module_paths
-from scanners.triage.symbols import Symbol, file_symbol
 
+_README_OPENING = 1000  # Bytes.
 _MOST_SUBJECTS = 6
 _MOST_NAMES = 14  # Each name costs a search of the repository.
 
@@ -44,7 +46,7 @@ def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: 
             ):
                 proposed.append(str(mention))
             elif not artifact:
-                is_meant = mention.certain or (is_question and not code.files.is_product_name(mention.name))
+                is_meant = mention.certain or (is_question and not _is_product_name(code, mention.name))
                 missing += [str(mention)] * (source == "title" and is_meant)
             elif mention.certain or is_question or not artifact.rivals:
                 found.append(artifact)
@@ -60,6 +62,12 @@ def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: 
     unique = {artifact.symbol: artifact for artifact in reversed(found)}
     subjects = [each for each in reversed(unique.values()) if not any(each.symbol.holds(other) for other in unique)]
     return Named(tuple(subjects[:_MOST_SUBJECTS]), tuple(missing), tuple(proposed))
+
+
+def _is_product_name(code: Code, word: str) -> bool:
+    """Whether the README opens with the word."""
+    readmes = (path for path in code.files.roles if path.lower().startswith("readme"))
+    return any(word_pattern(word).search(code.files.content(path), 0, _README_OPENING) for path in readmes)
 
 
 class _Resolver:

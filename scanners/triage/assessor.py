@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from scanners.index.symbols import Symbol
+from scanners.index.texts import role_of
 from scanners.report.wording import count
 from scanners.triage.actions import affirmed, reports_fault
-from scanners.triage.census import find_uses, likely_uses
 from scanners.triage.criteria import Criteria, any_of
-from scanners.triage.files import role_of
 from scanners.triage.reading import Reading
-from scanners.triage.symbols import Symbol
+from scanners.usage.symbol_uses import find_uses, likely_uses
 
 Level = Literal["simple", "standard", "complex"]
 Grade = Literal["low", "medium", "high"]

@@ -1,5 +1,6 @@
 """Answers the questions that code can settle. For any other, it says that no conclusion was drawn."""
 
+from scanners.index.symbols import Cite
 from scanners.model import SHOWN, Row
 from scanners.report.wording import count
 from scanners.triage.anatomy import loops, queries_in_loops, scan_rows
@@ -7,9 +8,7 @@ from scanners.triage.answer import Claim, Conclusion, Part, Verdict, part
 from scanners.triage.artifacts import Artifact
 from scanners.triage.cues import Cues
 from scanners.triage.evidence import Evidence, first_cites, places
-from scanners.triage.hidden_uses import hidden_uses, outside_uses
-from scanners.triage.rubric import Cite
-from scanners.triage.symbols import Use
+from scanners.usage.uses import Use
 
 _NO_CONTROL = "A control search found nothing either, so this search proves nothing."
 
@@ -79,7 +78,7 @@ def _use_parts(evidence: Evidence, resolved: list[Use], unresolved: list[Use]) -
 def _not_found(evidence: Evidence, verdict: Verdict, text: str, parts: tuple[Part, ...] = ()) -> Conclusion:
     """Nothing is called absent unless a control search shows that searching works here."""
     cites = (evidence.symbol.cite,)
-    if not evidence.census.complete:
+    if not evidence.census.has_all_production_code:
         return Conclusion(
             "unproven", Claim(f"No use of `{evidence.symbol}` was found, but the search was cut short.", cites), parts
         )
@@ -105,7 +104,7 @@ def _users(evidence: Evidence, kinds: tuple[str, ...], verb: str) -> Conclusion:
     possible = len({use.cite for use in (*unresolved, *evidence.textual)})
     in_tests = _in_tests(evidence)
     if resolved:
-        at_least = "" if evidence.census.complete else "at least "
+        at_least = "" if evidence.census.has_all_production_code else "at least "
         maybe = f", and possibly in {possible} more" * bool(possible)
         return Conclusion(
             "answered",
@@ -118,7 +117,7 @@ def _users(evidence: Evidence, kinds: tuple[str, ...], verb: str) -> Conclusion:
             "type proves it."
         )
         return Conclusion("answered", Claim(text + in_tests, (symbol.cite,)), parts)
-    hidden = part("It may still be reached without its name", hidden_uses(evidence), leads=True)
+    hidden = part("It may still be reached without its name", evidence.unseen(), leads=True)
     return _not_found(
         evidence, "not-found", f"No production code was found in which `{symbol}` is {verb}.{in_tests}", hidden
     )
@@ -130,7 +129,9 @@ def _deletion(evidence: Evidence) -> Conclusion:
     if evidence.resolved:
         text = f"Not safe to delete: `{symbol}` is used in {evidence.extent}."
         return Conclusion("in-use", Claim(text, (symbol.cite,)), parts)
-    doubts = [*hidden_uses(evidence), *outside_uses(evidence)]
+    doubts = [*evidence.unseen(), *evidence.unseen("outside")]
+    if named := evidence.uses_in("docs", "generated"):
+        doubts.append(Claim("The docs or a generated file name it.", first_cites(named)))
     if imports := [use for use in evidence.live if use.kind == "import"]:
         doubts.append(Claim("It is imported or exported again, and that line would break.", first_cites(imports)))
     if tests := evidence.in_tests or evidence.uses_in("test"):
@@ -155,7 +156,7 @@ def _absence(evidence: Evidence, cues: Cues) -> Conclusion:
     parts = _use_parts(evidence, evidence.resolved, unresolved)
     if evidence.other_users(allow_one=cues.allows_one_user):
         return Conclusion("false", Claim(f"Not true: `{symbol}` is used in {evidence.extent}.", (symbol.cite,)), parts)
-    hidden = hidden_uses(evidence)
+    hidden = evidence.unseen()
     parts += part("It may be reached without its name", hidden, leads=True)
     if possible := [*unresolved, *evidence.textual]:
         text = f"Not proven: the name of `{symbol}` occurs in {places(possible)} that may use it."

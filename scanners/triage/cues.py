@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from posixpath import basename
 from typing import Literal
 
+from scanners.index.symbols import Symbol
 from scanners.triage.actions import (
     CHANGE,
     DELETION,
@@ -17,7 +18,6 @@ from scanners.triage.actions import (
 )
 from scanners.triage.prose import Ask
 from scanners.triage.rubric import Override, Signal
-from scanners.triage.symbols import Symbol
 
 Topic = Literal["deletion", "absence", "slowness", "callers", "readers", "writers", "definition", "other"]
 

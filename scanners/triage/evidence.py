@@ -5,15 +5,17 @@ from functools import cached_property
 from itertools import islice
 from posixpath import commonprefix
 
+from scanners.engine.code import Code
+from scanners.index.symbols import Cite, Symbol
+from scanners.index.texts import LIVE, Role, role_of
 from scanners.report.wording import count
 from scanners.triage import anatomy
 from scanners.triage.answer import Claim, quoted
 from scanners.triage.artifacts import Artifact
-from scanners.triage.census import Census, find_uses, likely_uses
-from scanners.triage.code import Code
-from scanners.triage.files import LIVE, Role, role_of
-from scanners.triage.rubric import Cite
-from scanners.triage.symbols import Symbol, Use
+from scanners.usage.census import Censuses
+from scanners.usage.hidden import conventions, gaps
+from scanners.usage.symbol_uses import find_uses, likely_uses
+from scanners.usage.uses import Census, Gap, Use
 
 SEARCHED: tuple[Role, ...] = (*LIVE, "migration", "test", "docs")
 PARSE_BYTES = 2_500_000  # For one subject, so that a name found in every file still gets an answer in seconds.
@@ -28,6 +30,7 @@ class Evidence:
     def __init__(self, symbol: Symbol, code: Code, known: tuple[Artifact, ...] = ()) -> None:
         """`known` are the users that the asker named."""
         self.symbol, self.code = symbol, code
+        self._definition, self._censuses = code.definition(symbol), Censuses(code, PARSE_BYTES)
         self._known = [symbol for each in known for symbol in (each.symbol, *each.rivals)]
 
     def is_known(self, use: Use) -> bool:
@@ -36,18 +39,44 @@ class Evidence:
     def other_users(self, *, allow_one: bool) -> list[Use]:
         """The resolved uses that contradict "nothing else". With no user named, "else" leaves room for one."""
         uses = [use for use in self.resolved if not self.is_known(use)]
-        is_one = len({(use.path, use.within) for use in uses}) == 1
+        is_one = len({(use.path, self.within(use)) for use in uses}) == 1
         return [] if allow_one and is_one and not self._known else uses
 
     @cached_property
     def census(self) -> Census:
+        if self._definition:
+            return self._censuses.of(self._definition)
         return find_uses(self.code, self.symbol, SEARCHED, PARSE_BYTES)
+
+    @cached_property
+    def _uses(self) -> list[Use]:
+        return self.census.uses
+
+    @cached_property
+    def _gaps(self) -> list[Gap]:
+        if self._definition is None:
+            return [Gap("a file can be loaded by its path, by a pattern or by convention", self.symbol.cite)]
+        found = [*gaps(self._censuses, self._definition), *conventions(self.code, self._definition)]
+        return list({each.reason: each for each in reversed(found)}.values())[::-1]
+
+    def unseen(self, kind: str = "hidden") -> list[Claim]:
+        """How it may be reached without its name: by this repository's code or frameworks, or from "outside"."""
+        found = (each for each in self._gaps if each.kind == kind)
+        return [Claim(f"{each.reason[0].upper()}{each.reason[1:]}.", (each.place,)) for each in found]
+
+    def within(self, use: Use) -> Symbol | None:
+        return self.code.symbol_at(use.path, use.line) if use.node or use.is_code else None
+
+    @property
+    def users(self) -> list[Symbol]:
+        """The functions that certainly use it."""
+        return [each for each in dict.fromkeys(map(self.within, self.resolved)) if each and each.kind == "function"]
 
     def uses_in(self, *roles: Role) -> list[Use]:
         """Without comments, and without the subject's uses of itself."""
         return [
             use
-            for use in self.census.uses
+            for use in self._uses
             if role_of(use.path) in roles and use.kind != "comment" and not self.symbol.spans(use.path, use.line)
         ]
 
@@ -88,7 +117,7 @@ class Evidence:
     @property
     def extent(self) -> str:
         """How widely it certainly is used."""
-        return f"{'' if self.census.complete else 'at least '}{places(self.resolved)}"
+        return f"{'' if self.census.has_all_production_code else 'at least '}{places(self.resolved)}"
 
     @cached_property
     def callees(self) -> list[Symbol]:
@@ -117,7 +146,8 @@ class Evidence:
         return quoted(self.code.files.line(cite.path, cite.line))
 
     def listed(self, uses: Iterable[Use]) -> list[Claim]:
-        return [Claim(f"in `{use.within}`: " * bool(use.within) + self.quote(use.cite), (use.cite,)) for use in uses]
+        found = ((use, self.within(use)) for use in uses)
+        return [Claim(f"in `{within}`: " * bool(within) + self.quote(use.cite), (use.cite,)) for use, within in found]
 
 
 def places(uses: list[Use], noun: str = "place") -> str:

@@ -131,7 +131,7 @@ def _not_searched(reading: Reading, studied: list[Evidence], band: Band, history
         "history": band == "light" or not history or not studied,
         f"{count(len(unread), 'unreadable file')}, such as `{''.join(unread[:1])}`": bool(unread),
         "some files that hold the name, since there were too many to parse": any(
-            not each.census.complete for each in studied
+            not each.census.has_all_production_code for each in studied
         ),
         f"the names after the first {_MOST_SUBJECTS}": len(reading.named.subjects) > _MOST_SUBJECTS,
     }

@@ -3,13 +3,13 @@
 import re
 from itertools import pairwise
 
+from scanners.index.symbols import Cite
+from scanners.index.texts import LIVE, Role, Texts
 from scanners.report.wording import count
 from scanners.triage.answer import Claim, Conclusion, Verdict, part, quoted
 from scanners.triage.artifacts import Artifact
-from scanners.triage.files import LIVE, Files, Role
 from scanners.triage.passes import spellings
 from scanners.triage.reading import Reading
-from scanners.triage.rubric import Cite
 
 _MOST_PHRASES = 8
 _LAST_LOG_LINES = 50
@@ -53,7 +53,7 @@ def without_subject(reading: Reading) -> Conclusion:
     return Conclusion("no-conclusion", Claim(text), part("Where its words occur", hits, leads=True))
 
 
-def _hits(files: Files, text: str, *roles: Role) -> list[Claim]:
+def _hits(files: Texts, text: str, *roles: Role) -> list[Claim]:
     cites = (Cite(path, line) for path in files.containing(text, *roles) for _, line in files.occurrences(text, path))
     return [Claim(quoted(files.line(cite.path, cite.line)), (cite,)) for cite in dict.fromkeys(cites)]
 

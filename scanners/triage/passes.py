@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from scanners.index.symbols import Cite
+from scanners.index.texts import LIVE
 from scanners.snapshot import History
 from scanners.triage import anatomy
 from scanners.triage.answer import Claim, Disagreement, Part, part
-from scanners.triage.census import find_uses
 from scanners.triage.conclusions import definition, row_claim
 from scanners.triage.cues import Cues, denies_use
 from scanners.triage.evidence import SEARCHED, Evidence, first_cites, places
-from scanners.triage.files import LIVE
-from scanners.triage.hidden_uses import hidden_uses
-from scanners.triage.rubric import Cite
+from scanners.usage.symbol_uses import find_uses
 
 _FOLLOWED_CALLERS = 5
 _CALLER_BYTES = 150_000
@@ -33,14 +32,15 @@ def first_pass(evidence: Evidence) -> tuple[Part, ...]:
 
 def callers(evidence: Evidence) -> tuple[Part, ...]:
     """The second round: who calls the callers, and what overrides the subject."""
-    direct = dict.fromkeys(use.within for use in evidence.resolved if use.within and use.within.kind == "function")
+    direct = evidence.users
     claims = []
-    for caller in list(direct)[:_FOLLOWED_CALLERS]:
+    for caller in direct[:_FOLLOWED_CALLERS]:
         census = find_uses(evidence.code, caller, ("code",), _CALLER_BYTES)
         if uses := [use for use in census.uses if use.resolved and use.is_code]:
             claims.append(
                 Claim(
-                    f"`{caller}` is used in {'' if census.complete else 'at least '}{places(uses)}", first_cites(uses)
+                    f"`{caller}` is used in {'' if census.has_all_production_code else 'at least '}{places(uses)}",
+                    first_cites(uses),
                 )
             )
     overriders = [Claim(f"`{each}`", (each.cite,)) for each in evidence.code.overriders(evidence.symbol)]
@@ -76,16 +76,14 @@ def refutation(evidence: Evidence) -> tuple[Part, ...]:
     claims = [
         Claim(f"Against the choice of definition: `{each}` has the same name.", (each.cite,)) for each in namesakes[:5]
     ]
-    users = dict.fromkeys(use.within for use in evidence.resolved if use.within and use.within.kind == "function")
-    for user in list(users)[:_FOLLOWED_CALLERS]:
+    users = evidence.users
+    for user in users[:_FOLLOWED_CALLERS]:
         census = find_uses(code, user, LIVE, _CALLER_BYTES)
-        if census.complete and not census.uses and not hidden_uses(Evidence(user, code)):
+        if census.has_all_production_code and not census.uses and not Evidence(user, code).unseen():
             claims.append(
                 Claim(f"Against the use in `{user}`: no production code names that function in turn.", (user.cite,))
             )
-    claims += [
-        Claim(f"Against the list of uses being whole: {each.text}", each.cites) for each in hidden_uses(evidence)
-    ]
+    claims += [Claim(f"Against the list of uses being whole: {each.text}", each.cites) for each in evidence.unseen()]
     held = Claim("No namesake, dead caller or hidden route was found to set against the claims.", (symbol.cite,))
     return part("Attempts to refute", claims or [held])
 

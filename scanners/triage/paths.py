@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from posixpath import splitext
 
-from scanners.triage.files import role_of
+from scanners.index.texts import role_of
 
 _INSTALLED = re.compile(r".*(?:site-packages|dist-packages|node_modules|/gems|/pkg/mod)/")
 _LAYOUT_FOLDERS = frozenset(

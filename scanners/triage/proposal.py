@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from posixpath import basename
 from typing import Any
 
-from scanners.triage.files import Files
+from scanners.index.texts import Texts
 
 CONFIG_NAME = "sprint_bookends.yaml"
 
@@ -88,7 +88,7 @@ class ProposalScore:
 
 
 def score_proposal(
-    text: str, files: Files, config: Config, platform: str = "", readiness: Mapping[str, Any] | None = None
+    text: str, files: Texts, config: Config, platform: str = "", readiness: Mapping[str, Any] | None = None
 ) -> ProposalScore:
     """What `readiness` does not state is counted in the repository. Raises `ValueError` on a mistake in either."""
     stated = readiness or {}
@@ -151,7 +151,7 @@ def _dimension(name: str, number: int, config: Config) -> Dimension:
     return Dimension(name, round(points * most / usual), most, reason)
 
 
-def _platform_signals(files: Files, platform: str) -> int:
+def _platform_signals(files: Texts, platform: str) -> int:
     if platform and platform not in PLATFORMS:
         raise ValueError(f"platform must be one of {', '.join(PLATFORMS)}")
     patterns = PLATFORMS.get(platform) or sum(PLATFORMS.values(), _OTHER_MANIFESTS)
@@ -159,7 +159,7 @@ def _platform_signals(files: Files, platform: str) -> int:
     return sum(any(fnmatchcase(name, pattern) for name in names) for pattern in patterns)
 
 
-def _has_docs(files: Files) -> bool:
+def _has_docs(files: Texts) -> bool:
     words = 0
     for path in files.with_role("docs"):
         if path.lower().startswith(("readme", "doc")):

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scanners.engine.analysis import tuned_runtime
+from scanners.engine.code import Code
+from scanners.index.symbols import Cite
+from scanners.index.texts import LIVE, Texts
 from scanners.lanes import lane_name
 from scanners.report.wording import count
 from scanners.settings import Rubric
 from scanners.triage.artifacts import Artifact, Named, resolve
-from scanners.triage.census import find_uses, likely_uses
-from scanners.triage.code import Code
 from scanners.triage.cues import Cues, read_cues
-from scanners.triage.files import LIVE, Files
 from scanners.triage.mentions import Mention, find_mentions
-from scanners.triage.prose import Ask, read_ask
-from scanners.triage.rubric import Cite, Score, Signal, Signals, decide
+from scanners.triage.prose import Ask, read_ask, template_key
+from scanners.triage.rubric import Score, Signal, Signals, decide
 from scanners.triage.size import size_signal
-from scanners.triage.symbols import Use
+from scanners.usage.symbol_uses import find_uses, likely_uses
+from scanners.usage.uses import Use
 
 _PROBE_BYTES = 500_000  # The source that may be parsed before the announcement.
 _HANDFUL = 6
@@ -71,7 +72,7 @@ class Reading:
 @tuned_runtime()
 def read(text: str, code: Code, subject: Cite | None = None) -> Reading:
     """`subject` is the line that the text comments on. Raises `EmptyAsk`."""
-    ask = read_ask(text, code.files.template_lines)
+    ask = read_ask(text, _template_lines(code.files))
     mentions = find_mentions(ask)
     if not (mentions or subject or re.search(r"\w", ask.text)):
         raise EmptyAsk
@@ -84,6 +85,14 @@ def read(text: str, code: Code, subject: Cite | None = None) -> Reading:
     return Reading(ask, cues, named, reach_of(named.subjects, code, cues, _PROBE_BYTES), code)
 
 
+def _template_lines(files: Texts) -> frozenset[str]:
+    """The lines of the repository's issue templates, which are not the words of an issue's author."""
+    templates = [path for path in files.paths() if "issue_template" in path.lower()]
+    lines = (line for path in templates for line in files.content(path).decode(errors="replace").split("\n"))
+    keys = (template_key(re.sub(r"^[\s-]*(?:label|value):", "", line)) for line in lines)
+    return frozenset(key for key in keys if key.count(" ") >= 2)
+
+
 def reach_of(subjects: Sequence[Artifact], code: Code, cues: Cues, budget: int) -> Reach:
     """A file is its own scope, unless the question is who needs it."""
     needs_users = cues.topic in ("deletion", "absence", "callers", "readers")
@@ -92,7 +101,7 @@ def reach_of(subjects: Sequence[Artifact], code: Code, cues: Cues, budget: int) 
     settled = [each.symbol for each in subjects if not each.rivals]
     for symbol in (each for each in settled if needs_users or not each.is_path):
         census = find_uses(code, symbol, LIVE, budget // len(subjects))
-        complete &= census.complete
+        complete &= census.has_all_production_code
         uses += likely_uses(code, symbol, census)
     return Reach(tuple(uses), complete)
 
@@ -136,7 +145,7 @@ def _scope(reading: Reading) -> Signal:
     return Signal(2, "no file or symbol is named, so the count is unknown until searched")
 
 
-def _reach_signal(subjects: Sequence[Artifact], reach: Reach, files: Files) -> Signal:
+def _reach_signal(subjects: Sequence[Artifact], reach: Reach, files: Texts) -> Signal:
     symbols = [each.symbol for each in subjects]
     names = ", ".join(f"`{symbol}`" for symbol in symbols[:2]) + f" and {len(symbols) - 2} more" * (len(symbols) > 2)
     cites = (*(symbol.cite for symbol in symbols), *(use.cite for use in reach.uses[:3]))

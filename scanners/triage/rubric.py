@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from scanners.index.symbols import Cite
 from scanners.settings import Rubric
 
 Band = Literal["light", "normal", "deep"]
@@ -20,20 +21,6 @@ _SPEND = {
     "normal": "3 children + reconciler, 2 rounds max",
     "deep": "4 children + reconciler, adversarial pair, 3 rounds max",
 }
-
-
-@dataclass(frozen=True)
-class Cite:
-    """A place in the repository. Line 0 stands for the whole file."""
-
-    path: str
-    line: int = 0
-    commit: str = ""  # Set where the file is cited at an earlier commit than the one read.
-
-    def __str__(self) -> str:
-        if self.commit:
-            return self.commit[:8]
-        return f"{self.path}:{self.line}" if self.line else self.path
 
 
 @dataclass(frozen=True)

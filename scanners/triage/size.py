@@ -3,9 +3,10 @@
 import re
 from posixpath import basename, dirname
 
+from scanners.index.symbols import Cite
+from scanners.index.texts import Texts
 from scanners.report.wording import count
-from scanners.triage.files import Files
-from scanners.triage.rubric import Cite, Signal
+from scanners.triage.rubric import Signal
 
 _TOOLCHAINS = {
     "Node": r"package\.json",
@@ -29,7 +30,7 @@ _SEVERAL_TARGETS = 3
 _LARGE_PACKAGE = 1000  # Source files at which one manifest hides several packages.
 
 
-def size_signal(files: Files, *, names_artifact: bool) -> Signal:
+def size_signal(files: Texts, *, names_artifact: bool) -> Signal:
     own = [path for path in files.with_role("code", "config") if not _NOT_A_PACKAGE.search(path)]
     own = [path for path in own if f"{dirname(path)}/__init__.py" not in files.roles]  # A module may be named setup.py.
     manifests = {path: match.lastindex for path in own if (match := _MANIFEST.fullmatch(basename(path)))}

@@ -1,8 +1,8 @@
 """Small repositories, and shortcuts for putting an ask to them."""
 
+from scanners.engine.code import Code
 from scanners.settings import Rubric
 from scanners.snapshot import MemorySnapshot
-from scanners.triage.code import Code
 from scanners.triage.investigation import investigate
 from scanners.triage.reading import read, score
 

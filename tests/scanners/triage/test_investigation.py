@@ -1,8 +1,8 @@
 import pytest
 
+from scanners.engine.code import Code
 from scanners.settings import Rubric
 from scanners.snapshot import Commit, MemorySnapshot, Unreadable
-from scanners.triage.code import Code
 from scanners.triage.investigation import investigate
 from scanners.triage.reading import read
 from scanners.triage.rubric import announce
@@ -111,9 +111,9 @@ def test_nothing_that_may_be_in_use_is_called_safe(use):
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
-        ("@receiver(saved)\ndef _hook(): ...\n", "may register it"),
+        ("@receiver(saved)\ndef _hook(): ...\n", "may register"),
         ("class Form(django.Form):\n    def _hook(self): ...\n", "descends from `django.Form`"),
-        ("class A:\n    def _hook(self): ...\n\nclass Form(A):\n    def _hook(self): ...\n", "overrides"),
+        ("class A:\n    def _hook(self): ...\n\nclass Form(A):\n    def _hook(self): ...\n", "may be an override"),
         ("_hook = connect()\n", "may have an effect"),
     ],
 )

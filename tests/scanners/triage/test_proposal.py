@@ -1,14 +1,14 @@
 import pytest
 
+from scanners.index.texts import Texts
 from scanners.snapshot import MemorySnapshot
-from scanners.triage.files import Files
 from scanners.triage.proposal import Config, parse_config, score_proposal
 
 README = {"README.md": "word " * 100}
 
 
 def score(text="", files=None, config=b"", **options):
-    return score_proposal(text, Files(MemorySnapshot(files or {})), parse_config(config), **options)
+    return score_proposal(text, Texts(MemorySnapshot(files or {})), parse_config(config), **options)
 
 
 def points(name, *arguments, **options):

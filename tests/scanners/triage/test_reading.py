@@ -1,7 +1,8 @@
 import pytest
 
+from scanners.index.symbols import Cite
 from scanners.triage.reading import EmptyAsk
-from scanners.triage.rubric import Cite, announce
+from scanners.triage.rubric import announce
 from tests.scanners.triage.asks import MONOREPO, SHOP, points, reading, scored
 
 FILTER = {

@@ -1,12 +1,32 @@
-"""The things that an ask can name, and the places that use them, as plain values."""
+"""Places and definitions in a repository, as plain values."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from scanners.triage.rubric import Cite
+if TYPE_CHECKING:
+    from scanners.lanes.tree import Node
 
 SymbolKind = Literal["function", "class", "field", "variable", "file", "folder"]
-UseKind = Literal["call", "read", "write", "import", "string", "text", "comment"]
+
+
+@dataclass(frozen=True)
+class Cite:
+    """A place in the repository. Line 0 stands for the whole file."""
+
+    path: str
+    line: int = 0
+    commit: str = ""  # Set where the file is cited at an earlier commit than the one read.
+
+    def __str__(self) -> str:
+        if self.commit:
+            return self.commit[:8]
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+
+def cite(node: Node) -> Cite:
+    return Cite(node.module.path, node.line)
 
 
 @dataclass(frozen=True)
@@ -35,29 +55,8 @@ class Symbol:
             return path == self.path or path.startswith(f"{self.path}/")
         return path == self.path and self.first_line <= line <= self.end_line
 
-    def holds(self, other: "Symbol") -> bool:
+    def holds(self, other: Symbol) -> bool:
         return other != self and self.spans(other.path, other.line)
-
-
-@dataclass(frozen=True)
-class Use:
-    kind: UseKind
-    path: str
-    line: int
-    resolved: bool = False  # Imports and types lead to this definition. Otherwise only the name is the same.
-    within: Symbol | None = None
-
-    @property
-    def cite(self) -> Cite:
-        return Cite(self.path, self.line)
-
-    @property
-    def is_code(self) -> bool:
-        return self.kind in ("call", "read", "write")
-
-    @property
-    def is_inheritance(self) -> bool:
-        return self.within is not None and self.within.kind == "class" and self.within.line == self.line
 
 
 def file_symbol(path: str) -> Symbol:

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from posixpath import basename, splitext
-from typing import Literal
+from typing import Literal, get_args
 
-from scanners.index.scope import is_migration, is_test
+from scanners.index.symbols import Cite
+from scanners.index.words import Words, word_pattern
 from scanners.lanes import lane_name
 from scanners.snapshot import Snapshot, Unreadable
 from scanners.text import NotText, utf8
-from scanners.triage.prose import template_key
 
 Role = Literal["code", "template", "config", "test", "migration", "docs", "generated"]
+ROLES: tuple[Role, ...] = get_args(Role)
 LIVE: tuple[Role, ...] = ("code", "template", "config")
 
 
@@ -37,7 +38,6 @@ _GENERATED = re.compile(
 _LOCK_FILE = re.compile(r"(?:-lock|\.lock)\.(?:json|yaml)$")
 _GROUPING_FOLDERS = frozenset({"src", "lib", "libs", "packages", "apps", "plugins", "services", "crates", "internal"})
 _DOMINANT_SHARE = 0.6
-_README_OPENING = 1000  # Bytes.
 
 
 def is_searched(path: str) -> bool:
@@ -61,13 +61,7 @@ def role_of(path: str) -> Role:
     return "code" if lane_name(path) or extension in _OTHER_CODE else "config"
 
 
-def word_pattern(word: str) -> re.Pattern[bytes]:
-    # The literal comes first, and looks behind itself, because only then does `re` search for it quickly.
-    literal = re.escape(word.encode(errors="replace"))
-    return re.compile(literal + rb"(?<![A-Za-z0-9_]" + literal + rb")(?![A-Za-z0-9_])")
-
-
-class Files:
+class Texts:
     """Also a `Snapshot`, which reads each file only once."""
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -77,6 +71,7 @@ class Files:
         self.unread: dict[str, str] = {}  # Why each file that a search needed could not be read.
         self._contents: dict[str, bytes] = {}
         self._lines: dict[str, list[bytes]] = {}
+        self._words: dict[Role, Words] = {}
         snapshot.prefetch(self.roles)
 
     def paths(self) -> Sequence[str]:
@@ -120,11 +115,14 @@ class Files:
         lines = self.lines(path)
         return lines[number - 1].decode(errors="replace").strip() if 0 < number <= len(lines) else ""
 
+    def cite(self, path: str, offset: int) -> Cite:
+        return Cite(path, self.content(path).count(b"\n", 0, offset) + 1)
+
     def containing(self, word: str, *roles: Role) -> list[str]:
         """The files of these roles in which the word stands whole."""
-        literal, pattern = word.encode(errors="replace"), word_pattern(word)
-        contents = ((path, self.content(path)) for path in self.with_role(*roles))
-        return [path for path, content in contents if literal in content and pattern.search(content)]
+        for role in set(roles) - self._words.keys():
+            self._words[role] = Words([(path, self.content(path)) for path in self.with_role(role)])
+        return sorted(path for role in roles for path in self._words[role].holding(word))
 
     def occurrences(self, word: str, path: str) -> Iterator[tuple[int, int]]:
         """The byte offset and the line of each place where the word stands whole."""
@@ -133,11 +131,6 @@ class Files:
             line += content.count(b"\n", counted, match.start())
             counted = match.start()
             yield counted, line
-
-    def is_product_name(self, word: str) -> bool:
-        """Whether the README opens with the word."""
-        readmes = (path for path in self.roles if path.lower().startswith("readme"))
-        return any(word_pattern(word).search(self.content(path), 0, _README_OPENING) for path in readmes)
 
     def surfaces(self, paths: Iterable[str]) -> list[str]:
         return sorted({self.surface(path) for path in paths})
@@ -156,11 +149,3 @@ class Files:
         code = self.with_role("code")
         counts = Counter(path[: slash.start()] for path in code for slash in re.finditer("/", path))
         return {folder for folder, count in counts.items() if count > len(code) * _DOMINANT_SHARE}
-
-    @cached_property
-    def template_lines(self) -> frozenset[str]:
-        """The lines of the repository's issue templates, which are not the words of an issue's author."""
-        templates = [path for path in self._paths if "issue_template" in path.lower()]
-        lines = (line for path in templates for line in self.content(path).decode(errors="replace").split("\n"))
-        keys = (template_key(re.sub(r"^[\s-]*(?:label|value):", "", line)) for line in lines)
-        return frozenset(key for key in keys if key.count(" ") >= 2)

@@ -1,17 +1,15 @@
 """The definitions in a repository, in any lane, found by name or by place."""
 
 import re
-from dataclasses import replace
 
-from scanners.cost.facts import Project
+from scanners.facts.project import Project
+from scanners.index.outline import Outline
+from scanners.index.symbols import Symbol
+from scanners.index.texts import Role, Texts
+from scanners.index.written import is_distinctive
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Class, Node
-from scanners.options import Options
-from scanners.snapshot import Snapshot
-from scanners.triage.files import Files, Role
-from scanners.triage.outline import Outline
-from scanners.triage.symbols import Symbol
 
 # These only choose which files to parse first. The tree decides what is a definition.
 _AFTER_KEYWORD = re.compile(
@@ -28,10 +26,10 @@ _LONGEST_LINE = 200
 _SEARCH_BYTES = 900_000  # The source that is parsed in search of one name.
 
 
-class Code:
-    def __init__(self, snapshot: Snapshot, options: Options | None = None) -> None:
-        self.files = Files(snapshot)
-        self.project = Project.of(self.files, replace(options or Options(), proof=False))
+class Definitions:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.files = project.snapshot if isinstance(project.snapshot, Texts) else Texts(project.snapshot)
         self._outlines: dict[str, Outline] = {}
         self._definitions: dict[str, list[Symbol]] = {}
 
@@ -48,6 +46,11 @@ class Code:
 
     def node(self, symbol: Symbol) -> Node | None:
         return None if symbol.is_path else self._outlines[symbol.path].nodes[symbol]
+
+    def definition(self, symbol: Symbol) -> Node | Variable | None:
+        """What the names that mean it resolve to."""
+        node = self.node(symbol)
+        return node.module.variables[symbol.name] if node and symbol.kind == "variable" else node
 
     def symbol_of(self, meaning: object) -> Symbol | None:
         if isinstance(meaning, Variable):
@@ -115,6 +118,6 @@ class Code:
 
     def has_distinctive_name(self, symbol: Symbol) -> bool:
         """Whether the bare name is distinctive: a compound that no member of an unrelated class bears."""
-        if symbol.is_path or not re.search(r"[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z]", symbol.name):
+        if symbol.is_path or not is_distinctive(symbol.name):
             return False
         return not symbol.owner or set(self.definitions(symbol.name)) <= {symbol, *self.overriders(symbol)}

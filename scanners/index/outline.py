@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from scanners.index.symbols import Symbol, SymbolKind
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Assign, Class, Field, Function, Node, Pair, This
-from scanners.triage.symbols import Symbol, SymbolKind
 
 
 class Outline:
