@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
 from scanners.index.texts import Texts
 from scanners.options import Options
 from scanners.snapshot import Snapshot
@@ -13,4 +13,4 @@ class Code(Definitions):
     project: Project
 
     def __init__(self, snapshot: Snapshot, options: Options | None = None) -> None:
-        super().__init__(Project(Texts(snapshot), replace(options or Options(), proof=False)))
+        super().__init__(Project.of(Texts(snapshot), replace(options or Options(), proof=False)))

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from scanners.index import literals
-from scanners.index.patterns import in_bytes, matches, words_in
+from scanners.index.patterns import in_bytes, matches
 from scanners.index.scope import Scope, is_generated
+from scanners.index.words import Words
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.layout import Layout
 from scanners.lanes.lowering import Unparsable
@@ -28,7 +29,6 @@ _END_OF_PATH = re.compile(rb"""[\w.]*(['"])""")
 _LONGEST_PATH = 300
 _MOST_MANIFESTS = 20
 LARGEST_FILE = 2_000_000
-_SEARCHES_WORTH_AN_INDEX = 40
 _LONGEST_LEAD = 20
 
 
@@ -42,8 +42,7 @@ class Index:
         self._like = like
         self._sources: dict[str, bytes | None] = {}
         self._code: dict[str, list[tuple[str, bytes]]] = {}
-        self._found: dict[tuple[str, str], Sequence[str]] = {}
-        self._indexes: dict[str, dict[bytes, list[str]]] = {}
+        self._words: dict[str, Words] = {}
         self._getters: dict[str, set[str]] = {}
         self._matching: dict[tuple[str, str], bool] = {}
         self._declarers: dict[str, dict[bytes, list[str]]] = {}
@@ -120,14 +119,7 @@ class Index:
 
     def files_with(self, word: str, lane: Lane) -> Sequence[str]:
         """The lane's production files that hold the whole word."""
-        key, wanted = (lane.name, word), word.encode(errors="surrogateescape")
-        if key not in self._found:
-            has_index = lane.name in self._indexes or len(self._found) >= _SEARCHES_WORTH_AN_INDEX
-            if has_index and words_in(wanted) == [wanted]:
-                return self._index(lane.name).get(wanted, ())
-            holders = (each for each in self.code(lane.name) if wanted in each[1])
-            self._found[key] = [path for path, source in holders if next(word_offsets(source, wanted), -1) >= 0]
-        return self._found[key]
+        return self._words_of(lane).holding(word)
 
     def files_importing(self, module: Module) -> Iterator[str]:
         """The files with a quoted path that spells this file's name and leads to it. None of them is parsed."""
@@ -140,7 +132,7 @@ class Index:
     def index_words(self) -> None:
         """Makes every later `files_with` a look-up, for a scan that is sure to ask often."""
         for lane in self.lanes:
-            self._index(lane.name)
+            self._words_of(lane).index()
 
     def files_declaring(self, word: str, lane: Lane) -> Sequence[str]:
         """The files that may declare a name which others see without an import."""
@@ -210,13 +202,10 @@ class Index:
         listed = (path for path in self.snapshot.paths() if _MANIFEST.search(path) and "node_modules/" not in path)
         return "\n".join(map(self.layout.text, sorted(listed, key=lambda path: path.count("/"))[:_MOST_MANIFESTS]))
 
-    def _index(self, lane: str) -> dict[bytes, list[str]]:
-        if lane not in self._indexes:
-            index = self._indexes[lane] = defaultdict(list)
-            for path, source in self.code(lane):
-                for word in set(words_in(source)):
-                    index[word].append(path)
-        return self._indexes[lane]
+    def _words_of(self, lane: Lane) -> Words:
+        if lane.name not in self._words:
+            self._words[lane.name] = Words(self.code(lane.name))
+        return self._words[lane.name]
 
 
 def _quoted_around(word: bytes, source: bytes) -> Iterator[str]:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from posixpath import basename, splitext
 from typing import Literal, get_args
 
+from scanners.index.scope import is_migration, is_test
 from scanners.index.symbols import Cite
 from scanners.index.words import Words, word_pattern
 from scanners.lanes import lane_name

@@ -6,9 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scanners.facts.calls import results_of
-from scanners.facts.flow import is_tested
-from scanners.facts.storage import step_of
 from scanners.index.symbols import Cite
 from scanners.intent.cases import Assertion, Case
 from scanners.intent.vocabulary import LOGGING
@@ -27,6 +24,9 @@ from scanners.lanes.tree import (
     This,
     Try,
 )
+from scanners.resolve.calls import results_of
+from scanners.resolve.flow import is_tested
+from scanners.resolve.variables import step_of
 
 _COUNTING = re.compile(r"Called(?:Times|Once)$|_once$|NumQueries$|num_queries$")
 _COUNTING_TOO = re.compile(r"_once_with$|Called(?:Exactly)?OnceWith$")

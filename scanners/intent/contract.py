@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from scanners.facts.flow import runner
 from scanners.index.symbols import Cite, cite
 from scanners.index.written import is_distinctive
 from scanners.intent.cases import Assertion, case_around
@@ -20,6 +19,7 @@ from scanners.intent.wording import cites, listed, names, shortened, ticked
 from scanners.lanes.binding import Variable
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Name, This
 from scanners.report.wording import count
+from scanners.resolve.flow import runner
 from scanners.usage.uses import Definition, Site, owner_of
 
 _MOST_STATED_CASES = 6

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scanners.facts.calls import results_of
-from scanners.facts.flow import always_exits, atoms
 from scanners.index.symbols import Cite, cite
 from scanners.intent import proofs
 from scanners.intent.errors import catches, judge_handler, throws_in
@@ -38,6 +36,8 @@ from scanners.lanes.tree import (
     Switch,
     Try,
 )
+from scanners.resolve.calls import results_of
+from scanners.resolve.flow import always_exits, atoms
 
 
 class Control:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanners.facts.flow import is_tested
 from scanners.index.symbols import cite
 from scanners.intent.model import Judgement, Smell, essential
 from scanners.intent.study import Part, Study

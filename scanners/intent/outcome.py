@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scanners.facts.patterns import chain
-from scanners.facts.project import Project
+from scanners.cost.facts import Project
+from scanners.index.patterns import chain
 from scanners.intent.vocabulary import LOGGING
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tree import Assign, Block, Call, Emit, Exit, Function, If, Loop, Name, Node, Switch, This

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from scanners.facts.storage import step_of
 from scanners.index.symbols import Cite
 from scanners.index.texts import LIVE
 from scanners.intent.assertions import (
@@ -42,6 +41,7 @@ from scanners.lanes.tree import (
     Pair,
     This,
 )
+from scanners.resolve.variables import step_of
 from scanners.usage.uses import Site
 
 _MESSAGE = re.compile(r"\.message\b|\.args\b|\bstr\([\w.]*(?:value|exception|error|exc|err|\be)\)")
@@ -137,7 +137,7 @@ class Pins:
     def _against_call(self, call: Call, function: Function) -> Objection | None:
         """The call gives an accidental input a value that no caller gives."""
         inputs = Inputs(self._study, function)
-        site = Site(call.callee, True) if isinstance(call.callee, Name | Field) else None
+        site = Site(call.callee, "resolved") if isinstance(call.callee, Name | Field) else None
         for each in inputs.all:
             part = next((part for part in self._cut if part.node is each.node), None)
             if site and part and part.judgement.smell is not Smell.UNREAD and self._departs(inputs, each, site):

@@ -1,7 +1,5 @@
 """Whether a value is surely there. A declared type is a claim, so it is traced back to what is really passed."""
 
-from scanners.facts.calls import results_of
-from scanners.facts.flow import always_exits
 from scanners.intent.reading import is_hidden
 from scanners.intent.study import Study
 from scanners.intent.values import Input, given, value_of

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scanners.facts.flow import Condition, enclosing_conditions, passed, split
 from scanners.index.symbols import cite
 from scanners.intent.cases import is_assert_statement
 from scanners.intent.model import Judgement, Smell, accidental, unknown

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from scanners.facts.project import Project
-from scanners.facts.storage import step_of
+from scanners.cost.facts import Project
 from scanners.index.written import innermost, is_prose, name_offset, nodes_at
 from scanners.lanes.binding import Variable
 from scanners.lanes.dialect import dialect_of

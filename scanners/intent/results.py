@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanners.facts.calls import results_of
-from scanners.facts.provenance import yields_of
 from scanners.index.symbols import cite
 from scanners.intent.model import WITHOUT_EVIDENCE, Judgement, Smell, essential, unknown
 from scanners.intent.reading import Reading, is_hidden, reads_of
@@ -13,6 +11,8 @@ from scanners.intent.study import Part, Study
 from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Exit, Function, If, Name, Node, Pair, Step, This
+from scanners.resolve.calls import results_of
+from scanners.resolve.provenance import yields_of
 from scanners.usage.uses import Site
 
 _READ_BY_THE_RUNTIME = frozenset({"then", "toJSON", "toString", "valueOf", "length", "next", "done"})

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scanners.engine.code import Code
-from scanners.facts.calls import results_of
-from scanners.facts.provenance import yields_of
 from scanners.index.symbols import Cite, cite
 from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accidental, unknown
 from scanners.intent.reading import Reading, reading_of
 from scanners.intent.target import find_target
 from scanners.intent.triggers import Triggers
 from scanners.lanes.tree import Field, Function, Name, Node
+from scanners.resolve.calls import results_of
+from scanners.resolve.provenance import yields_of
 from scanners.usage.census import Censuses, Lines
 from scanners.usage.hidden import gaps, sites_of, subject_of
 from scanners.usage.uses import Census, Definition, Gap, Site, home_of

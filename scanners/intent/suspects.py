@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from scanners.facts.calls import own_nodes
-from scanners.facts.patterns import chain, matches
-from scanners.facts.storage import OWN, Write
+from scanners.index.patterns import chain, matches
 from scanners.index.symbols import Cite, cite
 from scanners.intent.model import Judgement, Smell, essential, unknown
 from scanners.intent.proofs import spelling
@@ -16,6 +14,8 @@ from scanners.intent.vocabulary import CACHE_NAME, COMPATIBILITY, MEASUREMENT, U
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import Assign, Block, Call, Field, Function, If, Loop, Name, Node
+from scanners.resolve.calls import own_nodes
+from scanners.resolve.variables import OWN, Write
 
 
 def suspect_branch(branch: If) -> Judgement | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scanners.facts.patterns import chain, matches
+from scanners.index.patterns import chain, matches
 from scanners.index.symbols import Cite, cite, file_symbol
 from scanners.index.texts import LIVE
 from scanners.index.written import is_distinctive

@@ -9,9 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from scanners.facts.library import number_in
-from scanners.facts.project import Project
-from scanners.facts.storage import step_of
+from scanners.cost.facts import Project
 from scanners.lanes.binding import Variable
 from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tables import Kind
@@ -38,6 +36,8 @@ from scanners.lanes.tree import (
     Template,
     Unary,
 )
+from scanners.resolve.library import number_in
+from scanners.resolve.variables import step_of
 from scanners.usage.uses import Site
 
 _WRITTEN_DEFAULT = re.compile(rb"""\s*=(?![=>])\s*(?:(true|false|-?\d+|"[^"\\\n]*")\s*[,}])?""")

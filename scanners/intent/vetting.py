@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from scanners.change import FileChange
 from scanners.engine.code import Code
+from scanners.index.scope import is_test
 from scanners.index.symbols import cite
 from scanners.intent.analyst import classify
 from scanners.intent.assertions import Objection

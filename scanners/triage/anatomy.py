@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from scanners.engine.code import Code
-from scanners.facts.calls import own_nodes
-from scanners.facts.patterns import chain, matches
+from scanners.index.patterns import chain, matches
 from scanners.index.symbols import Cite, Symbol
 from scanners.lanes import lane_name
 from scanners.lanes.tree import Call, Exit, Function, If, Loop, Node, Try

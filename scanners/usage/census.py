@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from scanners.index.scope import is_test
 from scanners.index.symbols import Cite, cite
 from scanners.index.texts import ROLES, Role, role_of
 from scanners.index.written import innermost, is_distinctive, is_prose, is_prose_in, module_word, name_offset, nodes_at
@@ -16,7 +17,6 @@ from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Import, Member, Name, Node, Pair, This
-from scanners.scope import is_test
 from scanners.usage.definitions import Definitions
 from scanners.usage.uses import (
     Census,
@@ -62,7 +62,7 @@ class Censuses:
                 return None
             self._parsed.add(path)
             self.spent += len(self.code.files.content(path))
-        return self.code.project.module(path)
+        return self.code.project.index.module(path)
 
     def is_ignored(self, path: str, line: int) -> bool:
         return any(line in lines for lines in self._ignored.get(path, ()))
@@ -138,9 +138,9 @@ class _Search:
     def _parsed(self, path: str) -> Module | None:
         self.files_read += 1
         is_assured = self.files_read <= _LEAST_FILES
-        module = self.project.module(path) if is_assured else self.censuses.module(path, self.limit)
+        module = self.project.index.module(path) if is_assured else self.censuses.module(path, self.limit)
         if module is None:
-            cause = self.project.unread.get(path)
+            cause = self.project.index.unread.get(path)
             reason = f"a file that names it is {cause}" if cause else "too many files name it to read"
             self.census.gaps += [Gap(reason, Cite(path))] * (not self.census.unparsed)
             self.census.unparsed.append(path)
@@ -317,7 +317,7 @@ class _Search:
             module = self._parsed(path) if lane_name(path) == home.lane.name else None
             for each in module.imports if module else ():
                 if (each.member or "default") == exported and each.local != "*":
-                    is_direct = home.path in home.lane.locate(self.project.layout, path, each.source)
+                    is_direct = home.path in home.lane.locate(self.project.index.layout, path, each.source)
                     yield from [each] * (is_direct or (exported != "default" and self._is_it(each)))
 
     def _default_importers(self, home: Module, roles: Sequence[Role]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 
-from scanners.facts.project import Project
 from scanners.index.outline import Outline
 from scanners.index.symbols import Symbol
 from scanners.index.texts import Role, Texts
@@ -10,6 +9,7 @@ from scanners.index.written import is_distinctive
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Class, Node
+from scanners.usage.facts import UsageFacts
 
 # These only choose which files to parse first. The tree decides what is a definition.
 _AFTER_KEYWORD = re.compile(
@@ -27,9 +27,10 @@ _SEARCH_BYTES = 900_000  # The source that is parsed in search of one name.
 
 
 class Definitions:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: UsageFacts) -> None:
         self.project = project
-        self.files = project.snapshot if isinstance(project.snapshot, Texts) else Texts(project.snapshot)
+        snapshot = project.index.snapshot
+        self.files = snapshot if isinstance(snapshot, Texts) else Texts(snapshot)
         self._outlines: dict[str, Outline] = {}
         self._definitions: dict[str, list[Symbol]] = {}
 

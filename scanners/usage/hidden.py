@@ -11,6 +11,7 @@ from scanners.lanes.tables import spelled
 from scanners.lanes.tree import Assign, Block, Call, Class, Field, Function, Name, Node, Parameter
 from scanners.usage.census import Censuses
 from scanners.usage.definitions import Definitions
+from scanners.usage.facts import UsageFacts
 from scanners.usage.symbol_uses import find_uses
 from scanners.usage.uses import Census, Definition, Gap, Site, home_of, is_prototype, name_of, owner_of
 from scanners.usage.whole_modules import COMPUTED_GLOBAL, by_whole_module
@@ -101,7 +102,7 @@ def conventions(code: Definitions, definition: Definition) -> Iterator[Gap]:
         if not any(each.resolved for each in importers):
             yield Gap("no production code imports its file, which may be loaded by path or by convention", cite(node))
         for use in importers:
-            module = code.project.module(use.path)
+            module = code.project.index.module(use.path)
             if module and any(each.line == use.line and each.local == "*" for each in module.imports):
                 yield Gap("all the names of its file are imported", use.cite)
 
@@ -233,11 +234,11 @@ def _as_public_api(code: Definitions, node: Node, census: Census) -> Iterator[Ga
     if not dialect_of(node).is_modelled:
         yield Gap("it is public, and this language has calls that are not followed", cite(node), "outside")
     for name, published in _PUBLISHED.get(module.path.rpartition(".")[2], {}).items():
-        if (manifest := project.layout.nearest(name, module.path)) and re.search(
+        if (manifest := project.index.layout.nearest(name, module.path)) and re.search(
             published, code.files.content(manifest)
         ):
             yield Gap("it is public API of a package that others can install", Cite(manifest), "outside")
-    if not (project.entries.is_application or project.first_match(_SCRIPT, module.lane)):
+    if not (project.entries.is_application or project.index.first_match(_SCRIPT, module.lane)):
         yield Gap("it is public API: no route, job or script shows that this is an application", cite(node), "outside")
     if docs := census.files("docs"):
         yield Gap("the docs name it, so it is public API", docs[0], "outside")
@@ -266,3 +267,12 @@ def _by_built_name(code: Definitions, name: str, home: str) -> Iterator[Gap]:
         content = code.files.content(path) if path.rpartition(".")[2].startswith(extension) else b""
         if match := next(filter(None, (pattern.search(content) for pattern in patterns)), None):
             yield Gap("its name may be put together at run time", code.files.cite(path, match.start()))
+
+
+def first_gap(project: UsageFacts, definition: Definition) -> Gap | None:
+    """None when the census of its uses is complete, hidden ones included. The first call reads every text file."""
+    return next(gaps(project.shared(_censuses), definition), None)
+
+
+def _censuses(project: UsageFacts) -> Censuses:
+    return Censuses(Definitions(project))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
-from scanners.facts.names import submodule
 from scanners.index.symbols import Symbol
 from scanners.index.texts import Role, role_of
 from scanners.index.written import is_comment, module_word, nodes_at
 from scanners.lanes import lane_name
 from scanners.lanes.tree import Import
+from scanners.resolve.names import submodule
 from scanners.usage.census import Censuses
 from scanners.usage.definitions import Definitions
 from scanners.usage.uses import Census, Use
@@ -57,5 +57,5 @@ def _of_path(censuses: Censuses, symbol: Symbol, roles: tuple[Role, ...], census
 
 def _leads_to(code: Definitions, node: Import, symbol: Symbol) -> bool:
     module, sources = node.module, (node.source, submodule(node.source, node.member or ""))
-    paths = (path for source in sources for path in module.lane.locate(code.project.layout, module.path, source))
+    paths = (path for source in sources for path in module.lane.locate(code.project.index.layout, module.path, source))
     return any(symbol.spans(path, 0) for path in paths)

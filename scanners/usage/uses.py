@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scanners.index.scope import is_test
 from scanners.index.symbols import Cite, cite
 from scanners.index.texts import Role, role_of
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Assign, Call, Class, Field, Function, Name, Node
-from scanners.scope import is_test
 
 Definition = Node | Variable
 """A function, class or variable; or a field, as its `Member`, its `Parameter` or the `Assign` in its constructor."""

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from scanners.facts.names import Namespace, submodule
 from scanners.index.symbols import Cite, cite
 from scanners.index.written import is_prose, module_word, nodes_at
 from scanners.lanes import lane_name
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Call, Field, Import, Name
+from scanners.resolve.names import Namespace, submodule
 from scanners.usage.census import Censuses
 from scanners.usage.uses import Gap
 
@@ -49,7 +49,7 @@ def _loaded_at(
     censuses: Censuses, home: Module, path: str, offset: int, line: str, seen: frozenset[Module]
 ) -> Iterator[Gap]:
     def leads_home(source: str) -> bool:
-        return home.path in home.lane.locate(censuses.code.project.layout, path, source)
+        return home.path in home.lane.locate(censuses.code.project.index.layout, path, source)
 
     is_named = any(map(leads_home, _QUOTED.findall(line)))
     if not is_named and _QUOTED.search(line) and f".{module_word(home.path)}" not in _QUOTED.sub("", line):
