@@ -34,7 +34,7 @@ from scanners.resolve.flow import loops_around, runner
 from scanners.resolve.library import Use, number_in
 from scanners.resolve.provenance import Frame, Value, emitted, yields_of
 from scanners.resolve.variables import Access, Write
-from scanners.size.evidence import NOTHING, ONE, UNKNOWN, Origin, Size, largest
+from scanners.size.evidence import NOTHING, ONE, Origin, Size, Source, largest, unknown
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
@@ -92,13 +92,13 @@ class Derivation:
 
     def _of_literal(self, node: Collection, frame: Frame | None) -> Size:
         spread = [self.size_of(item, frame) for item in node.items if isinstance(item, Spread)]
-        return largest([Size(Origin.CODE, len(node.items) - len(spread), node, "a literal"), *spread])
+        return largest([Size(Origin.CODE, len(node.items) - len(spread), node, Source.LITERAL), *spread])
 
     def _of_constant(self, node: Constant | Template | Class) -> Size:
         if isinstance(node, Constant) and node.value is None:
             return NOTHING
         number = number_in(node)
-        return Size(Origin.CODE, abs(number) if number is not None else None, node, "a constant")
+        return Size(Origin.CODE, abs(number) if number is not None else None, node, Source.CONSTANT)
 
     def _of_part(self, value: Value, use: Use | None) -> Size | None:
         if use and use.op is Op.CHUNK and use.operand and len(value.steps) == 1:
@@ -107,7 +107,7 @@ class Derivation:
         if use and ((use.op is Op.RANGE and len(value.steps) == 1) or (is_index and use.call.name != "items")):
             return self.size_of(use.call, value.frame)  # A position is as large as what it counts.
         if use and use.op in (Op.SPLIT, Op.TEXT, Op.KEYS, Op.RANGE, Op.PRODUCT, Op.ARRANGE):
-            return Size(Origin.PER_ELEMENT, place=use.call, why="one element")
+            return Size(Origin.PER_ELEMENT, place=use.call, source=Source.ELEMENT)
         return NOTHING if use and use.op is Op.COPY and use.subject is None else None
 
     def _of_operator(self, node: Binary, frame: Frame | None) -> Size:
@@ -133,7 +133,7 @@ class Derivation:
     def _of_library(self, use: Use, frame: Frame | None) -> Size | None:
         op, subject = use.op, use.subject
         if op is Op.COPY and subject is None:
-            return Size(Origin.CODE, 0, use.call, "a literal")
+            return Size(Origin.CODE, 0, use.call, Source.LITERAL)
         if op is Op.COPY and isinstance(subject, Collection) and (length := subject.entry("length")):
             return self.size_of(length, frame)
         if op in _SAME_SIZE or (op is Op.SUM and isinstance(use.operand, Collection)):
@@ -166,7 +166,7 @@ class Derivation:
         """A text has as many lines, words or fields as its sender likes; the parts of a path or name are few."""
         separator = use.operand.value if isinstance(use.operand, Constant) else None
         if separator not in (None, "", " ", ",", ";", "\\n", "\\r\\n") or len(use.call.args) > 1:
-            return Size(Origin.PER_ELEMENT, place=use.call, why="the parts of one name")
+            return Size(Origin.PER_ELEMENT, place=use.call, source=Source.NAME_PARTS)
         size = self.size_of(use.subject, frame)
         return size if size.origin is Origin.DATA else size.loosely()
 
@@ -183,7 +183,7 @@ class Derivation:
             return size.times(largest(self.size_of(each, frame) for each in emitted(loop)))
         return size
 
-    def of_unknown_call(self, value: Value, call: Call) -> Size:
+    def of_unknown_call(self, value: Value, call: Call, untraced: Size) -> Size:
         """What a method of a caller's object gives is the caller's too."""
         is_assumed = self._project.options.assume_reachable
         given = [call.receiver, *(call.args if is_assumed else ())]
@@ -191,7 +191,7 @@ class Derivation:
             size = self._trace.size(Value(each, (ELEMENT,) if isinstance(each, This) else (), value.frame))
             if size.origin is Origin.CALLER:
                 return size if is_assumed else size.loosely()
-        return UNKNOWN
+        return untraced
 
     def grown(self, value: Value) -> Iterator[Size]:
         """The size that each write adds to a variable or field, over all the times that it can run."""
@@ -249,7 +249,7 @@ class Derivation:
         for loop in loops_around(site):
             if since is None or not loop.holds(since) or since is loop:
                 more = self._trace.rounds.of(loop, frame)
-                more = UNKNOWN if more.is_empty else more
+                more = unknown(loop, Source.NOT_FILLED) if more.is_empty else more
                 size = size if size.is_open and not more.is_open else size.times(more)
         function = runner(site)
         is_fresh_per_call = since is not None and runner(since, inside=True) is function
@@ -261,10 +261,10 @@ class Derivation:
         )
         kept = (call for call in callers if since is None and self._keeps_request_data(call))
         if not repeats.is_open and (call := next(kept, None)):
-            return Size(Origin.DATA, place=call, why="one more with each request", indirect=True)
+            return Size(Origin.DATA, place=call, source=Source.PER_REQUEST, indirect=True)
         if not repeats.is_open and self._project.options.assume_reachable:
-            return Size(Origin.CALLER, place=site, why="grows with each call")
-        return size.times(repeats if repeats.is_open else UNKNOWN)
+            return Size(Origin.CALLER, place=site, source=Source.PER_CALL)
+        return size.times(repeats if repeats.is_open else unknown(site, Source.UNCOUNTED))
 
     def _keeps_request_data(self, call: Call) -> bool:
         """Whether a route hands what it was sent to an object that was made before any request."""
@@ -272,7 +272,7 @@ class Derivation:
         if holder is None or route.holds(holder.holder) or not call.args:
             return False
         entry = self._project.entries.of(route)
-        return entry is not None and entry.side == "request" and self.size_of(call.args[-1], None).why == "request data"
+        return entry is not None and entry.side == "request" and self.size_of(call.args[-1], None).source is Source.SENT
 
     def _filled_by_callees(self, variable: Variable, frame: Frame | None) -> Iterator[Size]:
         """An empty collection that is handed on may be filled there, so it is not small for being empty."""

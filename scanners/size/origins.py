@@ -27,7 +27,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.names import holder_of
 from scanners.resolve.provenance import Value
-from scanners.size.evidence import REPLY, SENT, UNKNOWN, Origin, Size
+from scanners.size.evidence import Origin, Size, Source, unknown
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
@@ -62,7 +62,7 @@ def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
     """A sender picks the size of every list in what it sends; but a record in such a list is one element."""
     is_inside_element = any(step == ELEMENT or isinstance(step, int) for step in steps[:-1]) and steps[-1] != ELEMENT
     if is_inside_element:
-        return Size(Origin.PER_ELEMENT, place=source.place, why="a field of one element")
+        return Size(Origin.PER_ELEMENT, place=source.place, source=Source.FIELD, name="element")
     return source.loosely() if len(steps) > _DEEPEST_INPUT else source
 
 
@@ -90,21 +90,21 @@ class Origins:
         for taken in range(len(value.steps) + 1):
             rest = value.steps[taken:]
             if matches(tables.code_sized, name):
-                return Size(Origin.CODE, place=place, why="settings or the code's own structure"), ()
+                return Size(Origin.CODE, place=place, source=Source.STRUCTURE), ()
             if matches(tables.inputs, name) and not self._is_reply(node):
-                return part_of_input(Size(Origin.DATA, place=place, why=SENT), rest), rest
+                return part_of_input(Size(Origin.DATA, place=place, source=Source.SENT), rest), rest
             if matches(tables.records, name):
                 if value.frame is not None and value.frame.depth > 1:
-                    return UNKNOWN, ()  # Behind a general API client, every reply looks alike, however small.
+                    return unknown(node, Source.ANY_REPLY), ()
                 # A shared hook stands for one endpoint, whose own limit is out of sight.
                 is_loose = len(rest) > 1 or (value.frame is not None and matches(_HOOK, name))
-                why = REPLY if matches(tables.replies, name) else "file or API records"
-                records = Size(Origin.DATA, place=place, why=why, indirect=is_loose)
+                source = Source.REPLY if matches(tables.replies, name) else Source.RECORDS
+                records = Size(Origin.DATA, place=place, source=source, indirect=is_loose)
                 return self._within_page(part_of_input(records, rest), node), rest
             if rest and rest[0] in tables.validated:
                 if len(rest) == 1 and "cleaned" in str(rest[0]):
-                    return Size(Origin.CODE, place=place, why="a form's fields"), ()
-                return part_of_input(Size(Origin.DATA, place=place, why=SENT), rest[1:]), rest[1:]
+                    return Size(Origin.CODE, place=place, source=Source.FORM), ()
+                return part_of_input(Size(Origin.DATA, place=place, source=Source.SENT), rest[1:]), rest[1:]
             if not rest or not isinstance(rest[0], str) or rest[0] == ELEMENT:
                 break
             name += f".{rest[0]}"
@@ -168,7 +168,7 @@ class Origins:
         model = self._project.types.queried(node) if isinstance(node, Call) else None
         owner = in_text(_WHOLE_RELATION).search(query)
         is_few = matches(_REFERENCE_TABLE, query) or (owner is not None and not _TENANT.search(owner[1]))
-        return self._stored(Size(Origin.DATA, place=node, why="query rows", stored=True, indirect=is_few), model)
+        return self._stored(Size(Origin.DATA, place=node, source=Source.QUERY, stored=True, indirect=is_few), model)
 
     def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
         if steps and self._project.relations.is_to_many(str(steps[-1]), place.module.lane):
@@ -176,7 +176,7 @@ class Origins:
             written = owners[-1] if owners else place.text.partition("{")[0]
             declared = self._project.relations.relation_owner(str(steps[-1]), place.module.lane)
             return self.related_rows(place, str(steps[-1]), declared or written)
-        return Size(Origin.PER_ELEMENT, place=place, why="a field of one row", stored=True)
+        return Size(Origin.PER_ELEMENT, place=place, source=Source.FIELD, name="row", stored=True)
 
     def related_rows(self, place: Node, field: str, owner: str) -> Size:
         """A tenant's rows grow with the data. Those of an ordinary row, such as an order's lines, seldom do."""
@@ -184,7 +184,7 @@ class Origins:
             field, owner, place.module.lane
         )
         is_few = not is_tenant or _stays_few(field, owner)
-        rows = Size(Origin.DATA, place=place, why=f"the related rows in `{field}`", stored=True, indirect=is_few)
+        rows = Size(Origin.DATA, place=place, source=Source.RELATED, name=field, stored=True, indirect=is_few)
         return self._stored(rows, self._project.relations.related_model(field, place.module.lane))
 
     def _stored(self, rows: Size, model: Class | None) -> Size:

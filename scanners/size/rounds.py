@@ -11,13 +11,12 @@ from scanners.resolve.calls import own_nodes, results_of
 from scanners.resolve.flow import atoms, loops_around
 from scanners.resolve.provenance import Frame, Value
 from scanners.size.batches import gives_rows
-from scanners.size.evidence import UNKNOWN, Origin, Size, largest
+from scanners.size.evidence import Origin, Size, Source, largest, unknown
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
     from scanners.size.tracing import Trace
 
-_PAGES = "pages or records, read until none are left"
 _PAGE_NAME = r"(?i)page|cursor|offset|token|next"
 
 
@@ -34,19 +33,19 @@ class Rounds:
             source = loop.source
             length = source.entry("length") if isinstance(source, Collection) else None
             items = self._size(length or source, frame)
-            return self._of_iterable(source) if items.origin is Origin.UNKNOWN else items
+            return self._of_iterable(source) or items if items.origin is Origin.UNKNOWN else items
         sizes = [size for test in atoms(loop.test) if (size := self._bound_by(test, loop, frame))] if loop.test else []
         if sizes and not any(each.origin is Origin.UNKNOWN for each in sizes):
             is_either = isinstance(loop.test, Binary) and loop.test.op == "or"
             return largest(sizes) if is_either else min(sizes, key=lambda each: each.rank)
         return self._fed_by(loop, frame)
 
-    def _of_iterable(self, source: Node) -> Size:
+    def _of_iterable(self, source: Node) -> Size | None:
         """What an object of the project's own class hands to a loop."""
         owner = self._project.types.declared(source).cls
         method = self._project.names.member(owner, source.module.lane.iterator_method) if owner else None
         results = results_of(method) if isinstance(method, Function) else ()
-        return largest(self._size(each, None) for each in results) if results else UNKNOWN
+        return largest(self._size(each, None) for each in results) if results else None
 
     def _bound_by(self, test: Node, loop: Loop, frame: Frame | None) -> Size | None:
         """The size that one part of a loop's test counts up to, or down from."""
@@ -91,9 +90,13 @@ class Rounds:
             if taken := self._taken_by(call, frame):
                 return self._trace.size(taken)
             if matches(tables.records, chain(call)) or gives_rows(call, self._project):
-                return Size(Origin.DATA, place=call, why=_PAGES)
+                return Size(Origin.DATA, place=call, source=Source.PAGES)
         paged = next((each for each in loop.find(Call) if self._asks_for_next_page(each, loop)), None)
-        return Size(Origin.DATA, place=paged, why=_PAGES) if paged else self._trace.untraced(loop)
+        return (
+            Size(Origin.DATA, place=paged, source=Source.PAGES)
+            if paged
+            else self._trace.untraced(unknown(loop, Source.UNCOUNTED))
+        )
 
     def _asks_for_next_page(self, call: Call, loop: Loop) -> bool:
         """Whether a call that leads to a remote reply is given a page or cursor that the loop moves."""

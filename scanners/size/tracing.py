@@ -17,7 +17,7 @@ from scanners.resolve.provenance import Frame, Value, frame_of
 from scanners.resolve.variables import OWN
 from scanners.size.caps import Cap, Caps
 from scanners.size.derivation import Derivation
-from scanners.size.evidence import NOTHING, SENT, UNKNOWN, Origin, Size, largest
+from scanners.size.evidence import NOTHING, Origin, Size, Source, largest, unknown
 from scanners.size.origins import Origins, is_trait, part_of_input
 from scanners.size.rounds import Rounds
 from scanners.stated_size import stated_sizes
@@ -56,8 +56,9 @@ class Sizes:
             loop = value.node if is_loop and isinstance(value.node, Loop) else None
             size = trace.rounds.of(loop, value.frame) if loop else trace.size(value)
             if size.origin is Origin.UNKNOWN:
-                size = trace.untraced(value.node).loosely()
-            self._known[value, is_loop, effort] = trace.untraced(value.node) if size.is_empty else size
+                size = trace.untraced(size, value.node).loosely()
+            unfilled = unknown(size.place or value.node, Source.NOT_FILLED)
+            self._known[value, is_loop, effort] = trace.untraced(unfilled, value.node) if size.is_empty else size
         return self._known[value, is_loop, effort]
 
 
@@ -76,11 +77,12 @@ class Trace:
     def size(self, value: Value) -> Size:
         if value not in self._sizes:
             if len(self._sizes) > self._effort or self._depth > _DEEPEST_TRACE:
-                return UNKNOWN
+                return unknown(value.node, Source.TOO_FAR)
             self._sizes[value] = NOTHING
             self._depth += 1
             size = self._stated(value) or self._capped(value)
-            self._sizes[value] = UNKNOWN if size.origin is Origin.DATA and self._depth > _FARTHEST_DATA else size
+            is_far = size.origin is Origin.DATA and self._depth > _FARTHEST_DATA
+            self._sizes[value] = unknown(value.node, Source.TOO_FAR) if is_far else size
             self._depth -= 1
         return self._sizes[value]
 
@@ -96,11 +98,11 @@ class Trace:
             source, unit = node.module.source, node.scope.unit
             for name, limit, _ in stated_sizes(source, unit.start, unit.end):
                 if limit is not None and name == source[node.start : node.end]:
-                    return Size(Origin.CAPPED, limit, node, "as a comment states")
+                    return Size(Origin.CAPPED, limit, node, Source.COMMENT)
         if any(fnmatchcase(node.text, pattern) for pattern in options.small_collections):
-            return Size(Origin.CODE, place=node, why="small, as the settings state")
+            return Size(Origin.CODE, place=node, source=Source.STATED, name="small")
         if any(fnmatchcase(node.text, pattern) for pattern in options.data_collections):
-            return Size(Origin.DATA, place=node, why="data, as the settings state")
+            return Size(Origin.DATA, place=node, source=Source.STATED, name="data")
         return None
 
     def _capped(self, value: Value) -> Size:
@@ -132,14 +134,15 @@ class Trace:
             return known
         size = self._traced(value)
         if size.origin is Origin.UNKNOWN and isinstance(node, Name | Field) and _CONSTANT_NAME.search(node.text):
-            return Size(Origin.CODE, place=node, why="a constant")
+            return Size(Origin.CODE, place=node, source=Source.CONSTANT)
         access = self.project.variables.access(node) if isinstance(node, Name | This) else None
         if (
             access
             and access.root == OWN
             and (size.origin is Origin.UNKNOWN or (size.is_empty and size.origin is Origin.CODE))
         ):
-            return self.untraced(node.parent if isinstance(node, This) and node.parent else node)
+            field = node.parent if isinstance(node, This) and node.parent else node
+            return self.untraced(size if size.origin is Origin.UNKNOWN else unknown(field, Source.NOT_FILLED), field)
         return size
 
     def _or_props(self, size: Size, value: Value) -> Size:
@@ -154,14 +157,14 @@ class Trace:
         typed = node.parent if isinstance(node.parent, Assign) and node.parent.type else node
         element = reduce(types.part, (*value.steps, ELEMENT), types.stated(typed))
         if self.project.relations.is_record(element):
-            return Size(Origin.DATA, place=node, why="a prop that lists stored records", indirect=True)
+            return Size(Origin.DATA, place=node, source=Source.PROP, indirect=True)
         return size
 
     def _traced(self, value: Value) -> Size:
         sources = self.project.provenance.upstream(value)
         made = self.derivation.made(value)
         if not sources and made is None:
-            return UNKNOWN
+            return unknown(value.node)
         size = largest(self._each(value, sources, made))
         return size.through(value.node) if isinstance(value.node, Assign | Member) else size
 
@@ -179,14 +182,14 @@ class Trace:
         if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
             return self._origins.related_rows(member, member.name, getattr(member.parent, "name", ""))
         size = self._traced(value)
-        return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call)
+        return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call, size)
 
     def _of_field(self, value: Value, node: Field) -> Size | None:
         if measured := self.project.library.measured(node):
             return self.size(value.at(measured))
         member = self.project.calls.meaning(node)
         if isinstance(member, Class) and member.form == "enum":
-            return Size(Origin.CODE, place=member, why="an enum")
+            return Size(Origin.CODE, place=member, source=Source.ENUM)
         if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
             return self._origins.related_rows(member, member.name, getattr(member.parent, "name", ""))
         return self._origins.queried(value) or (None if member else self._of_scope(node, node.owner, value))
@@ -196,7 +199,7 @@ class Trace:
         if owner is None or value.steps or not self.project.relations.is_scope(step.name, step.module.lane):
             return None
         if isinstance(self.project.names.symbol(owner), Class):
-            return Size(Origin.DATA, place=step, why="query rows", stored=True)
+            return Size(Origin.DATA, place=step, source=Source.QUERY, stored=True)
         rows = self.size(value.at(owner))
         return rows if rows.stored and rows.origin is not Origin.PER_ELEMENT else None
 
@@ -205,10 +208,10 @@ class Trace:
         if frame_of(function, value.frame) is not None:
             return self._given(value, parameter, is_bound=True)
         if entries.takes_input(parameter):
-            sent = part_of_input(Size(Origin.DATA, place=parameter, why=SENT), value.steps)
+            sent = part_of_input(Size(Origin.DATA, place=parameter, source=Source.SENT), value.steps)
             return self._validated_on_entry(sent, value, value.steps)
         is_assumed, is_public = self.project.options.assume_reachable, entries.is_public_api(function)
-        public = Size(Origin.CALLER, place=parameter, why=f"given to public `{function.qualified_name}`")
+        public = Size(Origin.CALLER, place=parameter, source=Source.PUBLIC, name=function.qualified_name)
         if is_public and (is_assumed or value.steps or parameter.gathers):
             return public if is_assumed else public.loosely()
         size = self._given(value, parameter, is_bound=False)
@@ -219,22 +222,28 @@ class Trace:
             is_for_data = not is_called or (is_passed_data and function.owner is None)
             is_setting = function.owner is not None and matches(_SETTER_NAME, function.name)
             return public if is_for_data and not is_setting else public.loosely()
-        return self.untraced(parameter) if is_assumed and (size.origin is Origin.UNKNOWN or not is_called) else size
+        return (
+            self.untraced(size, parameter) if is_assumed and (size.origin is Origin.UNKNOWN or not is_called) else size
+        )
 
     def _given(self, value: Value, parameter: Parameter, is_bound: bool) -> Size:
         provenance = self.project.provenance
         arguments = provenance.upstream(value)
-        size = largest(self._brought(each, is_bound) for each in arguments) if arguments else UNKNOWN
+        size = (
+            largest(self._brought(each, is_bound) for each in arguments)
+            if arguments
+            else unknown(parameter, Source.NO_CALLER, parameter.name or "this parameter")
+        )
         owner = self.project.types.stated(parameter).cls
         if owner and value.steps and size.origin is Origin.UNKNOWN:
             own = largest(map(self.size, provenance.fields(Value(parameter, value.steps), owner)))
             return own if own.is_open else size
         return size
 
-    def untraced(self, place: Node) -> Size:
+    def untraced(self, size: Size, place: Node | None = None) -> Size:
         if self.project.options.assume_reachable:
-            return Size(Origin.CALLER, place=place, why="untraced, so taken as caller-sized")
-        return UNKNOWN
+            return Size(Origin.CALLER, place=place or size.place, source=Source.ASSUMED)
+        return size
 
     def _brought(self, argument: Value, is_bound: bool) -> Size:
         size = self.size(argument)
@@ -263,16 +272,20 @@ class Trace:
                 return self.limited(size, cap, value.frame) if cap else size
             if use.op is Op.PARSE and use.subject:
                 text = self.size(Value(use.subject, (), value.frame))
-                return part_of_input(text, value.steps) if text.origin is Origin.DATA else UNKNOWN
+                return part_of_input(text, value.steps) if text.origin is Origin.DATA else unknown(call)
             if (stored := self.project.library.stored(call)) != "row":
                 size = self._traced(value)
                 if size.origin is not Origin.UNKNOWN or not stored:
                     return size
-        own = self._traced(value) if self.project.calls.target(call) else UNKNOWN
+        own = (
+            self._traced(value)
+            if self.project.calls.target(call)
+            else unknown(call, Source.UNKNOWN_CALL, call.name or "this call")
+        )
         size = own if own.origin not in (Origin.UNKNOWN, Origin.CALLER) else self._of_query(value, call) or own
-        if size.stored and (not value.steps or (size.place is call and size.why == "query rows")):
+        if size.stored and (not value.steps or (size.place is call and size.source is Source.QUERY)):
             return self._under_limits(size, value, call)
-        return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call)
+        return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call, size)
 
     def _of_query(self, value: Value, call: Call) -> Size | None:
         tables = call.module.lane.frameworks
@@ -283,7 +296,9 @@ class Trace:
             if rows:
                 # Rows that are worth a query of their own are taken to be many, whoever they belong to.
                 size = min(rows, key=lambda each: each.rank)
-                is_narrowed = size.is_open and not value.steps and call.name != "all" and size.why != "query rows"
+                is_narrowed = (
+                    size.is_open and not value.steps and call.name != "all" and size.source is not Source.QUERY
+                )
                 return replace(size, indirect=False) if is_narrowed and not is_trait(size) else size
         return self._origins.queried(value) or self._of_scope(call, call.receiver, value)
 

@@ -10,6 +10,7 @@ from scanners.resolve.types import Type
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement
+from scanners.verdict.reasons import Cause
 
 _LONGEST_QUERY = 12
 _LIST_GROWERS = ("push", "append", "unshift", "extend")
@@ -18,21 +19,21 @@ _LIST_GROWERS = ("push", "append", "unshift", "extend")
 def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
     operation, name = repeat.operation, quote(repeat.operation.subject)
     if any(_is_run_by_database(each, project) for each in (operation.node, *repeat.loops[:1])):
-        return Judgement().close("refuted", "this callback is part of a query, which the database runs (§ 30)")
+        return Judgement().close(Cause.CHEAP, "this callback is part of a query, which the database runs (§ 30)")
     found = project.types.of(operation.subject, repeat.frame())
     kind = found.kind
     if kind is Kind.PERSISTENT:
-        return Judgement().close("refuted", f"{name} is a persistent structure (§ 7)", found.place)
+        return Judgement().close(Cause.CHEAP, f"{name} is a persistent structure (§ 7)", found.place)
     if operation.cost == "copy" and _is_cheap_append(operation, found, project):
-        return Judgement().close("refuted", "the runtime appends to this string in place (§ 4, § 5)")
+        return Judgement().close(Cause.CHEAP, "the runtime appends to this string in place (§ 4, § 5)")
     if operation.cost == "shift" and kind is not None and kind not in (Kind.LIST, Kind.TUPLE):
-        return Judgement().close("refuted", f"{name} is a {kind.value}, not a list", found.place)
+        return Judgement().close(Cause.CHEAP, f"{name} is a {kind.value}, not a list", found.place)
     if operation.cost != "scan" or isinstance(operation.node, Loop):
         return None
     if kind is not None and kind not in SCANNED_KINDS and not (kind is Kind.STRING and repeat.relation == "grown"):
-        return Judgement().close("refuted", f"{name} is a {kind.value} (§ 2)", found.place)
+        return Judgement().close(Cause.CHEAP, f"{name} is a {kind.value} (§ 2)", found.place)
     if kind is None and found.cls is not None:
-        return Judgement().close("hardening", f"{name} is a `{found.cls.name}`, with its own lookup", found.place)
+        return Judgement().close(Cause.MILD, f"{name} is a `{found.cls.name}`, with its own lookup", found.place)
     return None
 
 

@@ -11,12 +11,13 @@ from scanners.lanes.tree import Call, Field, Loop, Name, Node
 from scanners.resolve.flow import runner
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Frame
-from scanners.size.evidence import UNKNOWN, Origin, Size, largest
+from scanners.size.evidence import Origin, Size, largest
 from scanners.size.tracing import GLANCE
 from scanners.verdict.candidate import quote
 from scanners.verdict.categories import has_few_entries, is_reference_data, key_of_few_values
 from scanners.verdict.containers import closed_by_kind, is_untyped
 from scanners.verdict.judgement import Judgement, number
+from scanners.verdict.reasons import Cause, Doubt, Link
 
 _MOST_CALLERS = 12
 
@@ -37,11 +38,11 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         return closed
     judgement, subject = Judgement(), repeat.operation.subject
     if project.library.does(repeat.operation.node, Op.AGGREGATE) and project.library.does(subject, Op.SPLIT):
-        return judgement.close("hardening", "splitting and joining one text only swaps its separator")
+        return judgement.close(Cause.MILD, "splitting and joining one text only swaps its separator")
     if key := key_of_few_values(repeat, project):
-        return judgement.close("hardening", f"{quote(subject)} is searched by {key}, which has few values")
+        return judgement.close(Cause.STAYS_SMALL, f"{quote(subject)} is searched by {key}, which has few values")
     if repeat.operation.shape != "bucket" and has_few_entries(project.costs.viewed(subject), project):
-        return judgement.close("hardening", f"{quote(subject)} has one entry for each of a few categories")
+        return judgement.close(Cause.STAYS_SMALL, f"{quote(subject)} has one entry for each of a few categories")
     sides = _worst_sides(repeat, project)
     judgement.weigh(sides.looped, sides.outer)
     if sides.looped.text != subject.text or sides.outer.bound != sides.inner.bound:
@@ -49,9 +50,11 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
     if any(judgement.close_by_size(name, size) for name, size in judgement.sizes):
         return judgement
     if small := next((name for name, size in judgement.sizes if is_reference_data(name, size, project)), None):
-        return judgement.close("hardening", f"{quote(small)} is named like a table that stays small")
+        return judgement.close(Cause.STAYS_SMALL, f"{quote(small)} is named like a table that stays small")
     if _is_fetched_for_one_scan(repeat, sides.inner):
-        return judgement.close("hardening", f"{quote(subject)} is fetched anew for each scan: the cost is the query's")
+        return judgement.close(
+            Cause.SAME_CAUSE, f"{quote(subject)} is fetched anew for each scan: the cost is the query's"
+        )
     budget = project.options.budget
     judgement.summary = _arithmetic(sides, budget)
     if (
@@ -59,7 +62,7 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         and sides.inner.bound is not None
         and sides.outer.bound * sides.inner.bound <= budget
     ):
-        return judgement.close("refuted", "both sides are capped, within the budget (§ 1)")
+        return judgement.close(Cause.CAPPED, "both sides are capped, within the budget (§ 1)")
     judgement.is_capped = sides.either_is(Origin.CAPPED)
     return _doubted(judgement, sides, repeat, project)
 
@@ -67,11 +70,11 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
 def _judge_constant_cost(repeat: Repeat, project: Project) -> Judgement:
     judgement = Judgement()
     if repeat.operation.subject.text.startswith("/"):
-        return judgement.close("refuted", "a pattern literal is compiled once, with its file")
+        return judgement.close(Cause.CHEAP, "a pattern literal is compiled once, with its file")
     looped, rounds = _rounds(repeat, project, None)
     judgement.weigh(looped, rounds)
     if not judgement.close_by_size(looped, rounds) and (rounds.origin is not Origin.DATA or rounds.indirect):
-        judgement.close("hardening", "it costs a constant factor, on a loop not known to be data-sized")
+        judgement.close(Cause.MILD, "it costs a constant factor, on a loop not known to be data-sized")
     return judgement
 
 
@@ -85,7 +88,7 @@ def _closed_by_subject(repeat: Repeat, project: Project) -> Judgement | None:
         judgement.weigh(subject, inner)
         return judgement if judgement.close_by_size(subject, inner) else None
     rounds = [(loop.source or subject, project.sizes.rounds(loop, effort=GLANCE)) for loop in repeat.loops]
-    settled = rounds[-1] if rounds and all(size.is_small for _, size in rounds) else (subject, UNKNOWN)
+    settled = rounds[-1] if rounds and all(size.is_small for _, size in rounds) else (subject, inner)
     judgement.weigh(*settled)
     judgement.close_by_size(*settled)
     return judgement
@@ -162,32 +165,36 @@ def _doubted(judgement: Judgement, sides: Sides, repeat: Repeat, project: Projec
     is_callers, is_assumed = sides.either_is(Origin.CALLER), project.options.assume_reachable
     loose = [quote(name) for name, size in judgement.sizes if size.indirect]
     if loose and is_callers and not is_assumed:
-        return judgement.close("unreviewed", f"{loose[0]} is only a part of what a caller gives")
+        return judgement.close(Cause.UNTRACED, f"{loose[0]} is only a part of what a caller gives")
     if loose and all(size.indirect and size.stored for _, size in judgement.sizes) and not is_assumed:
-        return judgement.close("hardening", f"{loose[0]} belongs to one row, so it rarely grows with the data")
+        return judgement.close(Cause.STAYS_SMALL, f"{loose[0]} belongs to one row, so it rarely grows with the data")
     if is_untyped(repeat, sides.inner, project):
         if (is_callers and not lane.in_tests_keys) or repeat.operation.shape == "removal":
-            return judgement.close("unreviewed", f"{subject} may be any container")
-        judgement.doubts.append(f"that {subject} is a list")
-    judgement.doubts += [f"that {name} gets large" for name in loose[: 1 if repeat.relation == "grown" else 2]]
+            return judgement.close(Cause.UNTRACED, f"{subject} may be any container")
+        judgement.doubt(Link.SHAPE, f"that {subject} is a list", repeat.operation.subject)
+    for name, size in judgement.sizes:
+        if size.indirect:  # A list that the loop grows is as long as the loop.
+            judgement.doubt(Link.SIZE, f"that {quote(name)} gets large", repeat.relation == "grown" or size.source_key)
     judgement.doubts += _doubts_of_shape(sides, repeat, project)
     if is_assumed:
         del judgement.doubts[1:]  # The user has vouched for reach and size, so these are one question about the input.
     return judgement
 
 
-def _doubts_of_shape(sides: Sides, repeat: Repeat, project: Project) -> Iterator[str]:
+def _doubts_of_shape(sides: Sides, repeat: Repeat, project: Project) -> Iterator[Doubt]:
     operation, is_callers = repeat.operation, sides.either_is(Origin.CALLER)
     is_self_fed = repeat.relation != "fixed" or sides.outer.place is sides.inner.place
     if operation.shape == "bucket":
         if not has_few_entries(operation.subject, project):
-            yield f"that many items share one entry of {quote(operation.subject)}"
+            yield Doubt(Link.SIZE, f"that many items share one entry of {quote(operation.subject)}")
     elif is_callers and not is_self_fed:
-        yield "that a caller makes both collections large at once"
+        yield Doubt(Link.SIZE, "that a caller makes both collections large at once")
     if operation.shape == "take-each":
-        yield "that many items are taken out"
+        yield Doubt(Link.SIZE, "that many items are taken out", operation.node)
     is_written_out = isinstance(operation.node, Loop) and operation.node.iteration is None
     if not operation.is_keyed and (is_written_out or (is_callers and repeat.relation == "fixed")):
-        yield "that an index could answer this test"
+        yield Doubt(Link.SHAPE, "that an index could answer this test")
     if any(hop.guessed for hop in repeat.hops):
-        yield f"that {quote(repeat.site)} runs `{repeat.hops[-1].function.qualified_name}`"
+        yield Doubt(
+            Link.SHAPE, f"that {quote(repeat.site)} runs `{repeat.hops[-1].function.qualified_name}`", repeat.site
+        )

@@ -8,22 +8,41 @@ from scanners.lanes.tree import Node
 from scanners.model import Place, Role, Status
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.candidate import quote
+from scanners.verdict.reasons import Cause, Doubt, Link
 
 
 @dataclass
 class Judgement:
-    closed: Status | None = None
-    reason: str = ""
-    doubts: list[str] = field(default_factory=list)  # The links that are not proven.
+    closed: Cause | None = None
+    closing_words: str = ""
+    doubts: list[Doubt] = field(default_factory=list)
     sizes: list[tuple[Node, Size]] = field(default_factory=list)
     summary: str = ""  # The arithmetic, or what else stands in for sizes.
     places: list[Place] = field(default_factory=list)
     is_capped: bool = False  # A cap exists, though above the budget.
     is_grave: bool = False  # It can hang or kill a shared process, whatever its class's default.
 
-    def close(self, status: Status, reason: str, place: Node | None = None) -> Judgement:
-        self.closed, self.reason = status, reason
+    @property
+    def unproven(self) -> list[Link]:
+        """One entry for each fact that is missing."""
+        return [link for link, _ in dict.fromkeys((each.link, each.about) for each in self.doubts)]
+
+    @property
+    def status(self) -> Status:
+        by_links: tuple[Status, ...] = ("finding", "unconfirmed", "unreviewed")
+        return self.closed.status if self.closed else by_links[min(len(self.unproven), 2)]
+
+    @property
+    def reason(self) -> str:
+        return self.closing_words or "; ".join(dict.fromkeys(each.text for each in self.doubts))
+
+    def close(self, cause: Cause, words: str, place: Node | None = None) -> Judgement:
+        self.closed, self.closing_words = cause, words
         return self.cite("cap", place)
+
+    def doubt(self, link: Link, text: str, about: object = None) -> Judgement:
+        self.doubts.append(Doubt(link, text, about))
+        return self
 
     def cite(self, role: Role, node: Node | None, note: str = "") -> Judgement:
         if node is not None:
@@ -32,19 +51,26 @@ class Judgement:
 
     def weigh(self, subject: Node, size: Size) -> None:
         self.sizes.append((subject, size))
-        self.cite("source" if size.is_open else "cap", size.place, describe(subject, size, cited=False))
+        self.cite(
+            "source" if size.origin >= Origin.UNKNOWN else "cap", size.place, describe(subject, size, cited=False)
+        )
+
+    def close_untraced(self, subject: Node, size: Size) -> Judgement:
+        """Says where the trail ended, and why."""
+        end = f" ({where(size.place)})" if size.place else ""
+        return self.close(Cause.UNTRACED, f"the size of {quote(subject)} was not traced: {size.why}{end}")
 
     def close_by_size(self, subject: Node, size: Size) -> bool:
         """Closes the judgement if this size cannot carry a finding."""
         name = quote(subject)
         if size.origin is Origin.CODE:
-            self.close("refuted", f"{name} is sized by the code (§ 29)")
+            self.close(Cause.BY_CODE, f"{name} is sized by the code (§ 29)")
         elif size.is_small:
-            self.close("refuted", f"{name} holds at most {number(size.bound or 0)} (§ 29)")
+            self.close(Cause.CAPPED, f"{name} holds at most {number(size.bound or 0)} (§ 29)")
         elif size.origin is Origin.PER_ELEMENT:
-            self.close("hardening", f"{name} belongs to one element, so it does not grow with the data")
+            self.close(Cause.STAYS_SMALL, f"{name} belongs to one element, so it does not grow with the data")
         elif size.origin is Origin.CAPPED and size.bound is None:
-            self.close("hardening", f"{name} is capped, by a value that the code does not show")
+            self.close(Cause.HIDDEN_CAP, f"{name} is capped, by a value that the code does not show")
         return self.closed is not None
 
 
@@ -62,7 +88,7 @@ def number(value: float) -> str:
 def describe(subject: Node, size: Size, cited: bool = True) -> str:
     name, place = quote(subject), where(size.place) if size.place and cited else ""
     if size.origin is Origin.UNKNOWN:
-        return f"{name}: size not traced"
+        return f"{name}: size not traced ({', '.join(filter(None, (size.why, place)))})"
     if size.is_open:
         return f"{name} has no cap ({', '.join(filter(None, (size.why, place)))})"
     limit = f"≤ {number(size.bound)}" if size.bound is not None else "is bounded"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from scanners.cost.facts import Project
 from scanners.lanes.tree import Function, Loop, Node
-from scanners.model import CLASSES, SHOWN, Fix, Place, Proof, Row, Span, Status, Target
+from scanners.model import CLASSES, SHOWN, Fix, Place, Proof, Row, Span, Target
 from scanners.resolve.flow import runner
 from scanners.usage.reach import Reach
 from scanners.verdict.candidate import Candidate
@@ -55,12 +55,11 @@ def assessed(
     candidate: Candidate[Any],
     outline: Outline,
     judgement: Judgement,
-    status: Status,
     reach: Reach | None,
     project: Project,
 ) -> Assessed:
     site, loops, operations, repeat = candidate.site, outline.loops, outline.operations, outline.repeat
-    function = runner(loops[0] if loops else site)
+    function, status = runner(loops[0] if loops else site), judgement.status
     related = [
         *(Place("loop", each.module.path, each.line) for each in loops[-1:]),
         *(Place("operation", each.module.path, each.line) for each in operations),
@@ -89,7 +88,7 @@ def assessed(
         function=runner(site).qualified_name,
         sizes=" → ".join(filter(None, (sizes, judgement.summary))),
         entry=str(reach.entry) if reach else "assumed reachable" if project.options.assume_reachable else "",
-        reason=judgement.reason or "; ".join(judgement.doubts),
+        reason=judgement.reason,
         settling_test=candidate.settling_test,
         related=tuple(dict.fromkeys(related)),
         proof=Proof("static", "read from the code, not run") if status in SHOWN else Proof(),

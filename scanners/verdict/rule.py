@@ -10,8 +10,9 @@ from scanners.resolve.flow import runner
 from scanners.verdict.candidate import Candidate, Work
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.outline import Outline
+from scanners.verdict.reasons import Cause
 from scanners.verdict.rows import Assessed, assessed
-from scanners.verdict.status import reach_of, status_of
+from scanners.verdict.status import reach_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Rule(Generic[Work]):
             judgement, outline = self.judge(candidate.work, project), self.outline(candidate, project)
             function = runner(outline.repeat.site if outline.repeat else candidate.site)
             if function.damaged and not judgement.closed:
-                judgement.close("unreviewed", "the function has a syntax error")
+                judgement.close(Cause.UNREADABLE, "the function has a syntax error")
             reach = reach_of(function, judgement, project)
-            result = assessed(candidate, outline, judgement, status_of(judgement), reach, project)
+            result = assessed(candidate, outline, judgement, reach, project)
             yield candidate.group or candidate.site, result

@@ -13,6 +13,7 @@ from scanners.size.evidence import Origin
 from scanners.usage.reach import Reach
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement
+from scanners.verdict.reasons import Cause, Link
 
 STRENGTH: dict[Status, int] = {
     "refuted": 0,
@@ -26,15 +27,13 @@ STRENGTH: dict[Status, int] = {
 
 def reach_of(function: Function, judgement: Judgement, project: Project) -> Reach | None:
     """The way in, through the caller that brings the large collection if there is one."""
-    untraced = [subject for subject, size in judgement.sizes if size.origin is Origin.UNKNOWN]
+    untraced = next((each for each in judgement.sizes if each[1].origin is Origin.UNKNOWN), None)
     if untraced and not judgement.closed:
-        is_dead = (
-            project.entries.is_application and project.reach.is_uncalled(function) and not project.entries.of(function)
-        )
-        judgement.close("hardening", "no production code calls it") if is_dead else judgement.close(
-            "unreviewed", f"the size of {quote(untraced[0])} was not traced"
-        )
-    if judgement.closed or len(judgement.doubts) > 1:
+        if project.entries.is_application and project.reach.is_uncalled(function) and not project.entries.of(function):
+            judgement.close(Cause.NOT_RUN, "no production code calls it")
+        else:
+            judgement.close_untraced(*untraced)
+    if judgement.closed or len(judgement.unproven) > 1:
         return None
     vias = [size.via for _, size in judgement.sizes if size.origin is not Origin.CALLER]
     via = max((_path_down_to(function, each, project) for each in vias), key=len, default=())
@@ -48,22 +47,23 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     if project.options.assume_reachable:
         return reach
     if reach is None and project.reach.is_uncalled(function):
-        judgement.close("hardening", "no production code calls it")
+        judgement.close(Cause.NOT_RUN, "no production code calls it")
     elif reach is None and _is_run_by_hand(function):
-        judgement.close("hardening", "it is part of a tool that no route or job runs")
+        judgement.close(Cause.NOT_RUN, "it is part of a tool that no route or job runs")
     elif reach is None:
-        judgement.doubts.append("that a route, job or page reaches it")
+        judgement.doubt(Link.REACH, "that a route, job or page reaches it")
     elif reach.guessed:
-        judgement.doubts.append(f"that {reach.entry.label} reaches it: one call was matched by name alone")
+        judgement.doubt(Link.REACH, f"that {reach.entry.label} reaches it: one call was matched by name alone")
     if reach is not None and reach.entry.side == "browser":
-        judgement.doubts += _unseen_limits(judgement)
+        _doubt_unseen_limits(judgement)
     return reach
 
 
-def _unseen_limits(judgement: Judgement) -> list[str]:
+def _doubt_unseen_limits(judgement: Judgement) -> None:
     """A page shows what its server sent, and the server's limit is not in the page's code."""
-    replies = {size.place: name for name, size in judgement.sizes if size.is_reply and not size.indirect}
-    return [f"that the server sends enough for {quote(name)} to get large" for name in replies.values()]
+    for name, size in judgement.sizes:
+        if size.is_reply and not size.indirect:
+            judgement.doubt(Link.SIZE, f"that the server sends enough for {quote(name)} to get large", size.source_key)
 
 
 def _path_down_to(function: Function, via: Sequence[Node], project: Project) -> tuple[Node, ...]:
@@ -84,8 +84,3 @@ def _is_run_by_hand(function: Function) -> bool:
 def _is_in_entry(function: Function, project: Project) -> bool:
     around = (each for each in function.ancestors() if isinstance(each, Function) and each is not each.home.main)
     return any(map(project.entries.of, (function, *around)))
-
-
-def status_of(judgement: Judgement) -> Status:
-    by_doubts: tuple[Status, ...] = ("finding", "unconfirmed", "unreviewed")
-    return judgement.closed or by_doubts[min(len(judgement.doubts), 2)]

@@ -7,12 +7,13 @@ from scanners.cost.walk_sources import (
 )
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.judgement import Judgement
+from scanners.verdict.reasons import Cause, Link
 
 
 def judge_supply(judgement: Judgement, walk: Traversal, source: Size, project: Project) -> Judgement:
     """Closes a walk over the code's own structure, and doubts one whose structure was not traced."""
     if source.origin is Origin.CODE and source.bound and walk.edge == "reference":
-        return judgement.close("refuted", "the structure is the code's own (§ 17)", source.place)
+        return judgement.close(Cause.BY_CODE, "the structure is the code's own (§ 17)", source.place)
     if not project.options.assume_reachable and not is_supplied(walk, source):
-        judgement.doubts.append("that users or data supply the structure")
+        judgement.doubt(Link.SIZE, "that users or data supply the structure", walk)
     return judgement

@@ -8,6 +8,7 @@ from scanners.lanes.tree import ELEMENT
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, number
+from scanners.verdict.reasons import Cause, Link
 
 _LARGEST_EXPONENT = 30  # Far past any budget, and small enough that no product overflows.
 _LARGEST_BASE = 1e6
@@ -16,7 +17,7 @@ _LARGEST_BASE = 1e6
 def judge(generation: Generation, project: Project) -> Judgement:
     judgement, budget = Judgement(), project.options.budget
     if generation.lazy_cap is not None:
-        return judgement.close("refuted", "generation stops at the limit (§ 31)", generation.lazy_cap)
+        return judgement.close(Cause.GUARDED, "generation stops at the limit (§ 31)", generation.lazy_cap)
     weighed = [_weigh(each, project) for each in generation.factors]
     sizes, counts = [size for size, _ in weighed], [count for _, count in weighed if count is not None]
     for factor, size in zip(generation.factors, sizes, strict=True):
@@ -25,20 +26,21 @@ def judge(generation: Generation, project: Project) -> Judgement:
     if len(counts) == len(weighed):
         judgement.summary = f"up to {number(math.prod(counts))} combinations, budget {number(budget)}"
         if math.prod(counts) <= budget or all(each.origin is Origin.CODE for each in sizes):
-            return judgement.close("refuted", "the factors are capped, within the budget (§ 1)")
+            return judgement.close(Cause.CAPPED, "the factors are capped, within the budget (§ 1)")
         judgement.is_capped = True
     elif sum(each.origin >= Origin.UNKNOWN for each in sizes) < (1 if is_exponential else 2):
-        return judgement.close("hardening", "too few of the factors grow with the data")
+        return judgement.close(Cause.STAYS_SMALL, "too few of the factors grow with the data")
     if generation.late_cap is not None:
         judgement.cite("cap", generation.late_cap[1], "applied only after generation")
     elif not is_exponential and len(sizes) < 3:
-        return judgement.close("hardening", "every pair is wanted, and no limit follows")
+        return judgement.close(Cause.INTENDED, "every pair is wanted, and no limit follows")
     elif not any(each.origin in (Origin.DATA, Origin.CAPPED, Origin.UNKNOWN) for each in sizes):
         if not (project.options.assume_reachable and is_exponential and generation.is_eager):
-            return judgement.close("hardening", "the caller asks for every combination, and no limit follows")
-        judgement.doubts.append("that fewer than all the combinations are needed")
+            return judgement.close(Cause.INTENDED, "the caller asks for every combination, and no limit follows")
+        judgement.doubt(Link.CONTROL, "that fewer than all the combinations are needed")
     if not judgement.doubts:
-        judgement.doubts += [f"that {quote(name)} gets large" for name, size in judgement.sizes if size.indirect][:1]
+        for name in (name for name, size in judgement.sizes if size.indirect):
+            judgement.doubt(Link.SIZE, f"that {quote(name)} gets large")
     return judgement
 
 

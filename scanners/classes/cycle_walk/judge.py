@@ -20,6 +20,7 @@ from scanners.schema.key_writes import cycle_check, unchecked_write
 from scanners.size.evidence import Origin
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, where
+from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.supply import judge_supply
 
 
@@ -27,33 +28,35 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     judgement, lane = Judgement(is_grave=True), walk.function.home.lane
     if guard := walk.guard("visited", "path", "depth"):
         control = "depth cap" if guard.kind == "depth" else "visited set"
-        return judgement.close("refuted", f"it has a {control} (§ 13)", guard.place)
+        return judgement.close(Cause.GUARDED, f"it has a {control} (§ 13)", guard.place)
     if guard := walk.guard("order"):
-        return judgement.close("refuted", "each step must move strictly one way, so none can come back", guard.place)
+        return judgement.close(
+            Cause.GUARDED, "each step must move strictly one way, so none can come back", guard.place
+        )
     broken = walk.guard("broken")
     source = source_of(walk, project)
     if not broken and (memo := walk.guard("memo")) and not (source.is_sent and walk.edge == "reference"):
-        return judgement.close("hardening", "a memo shows that the graph is taken to have no cycles", memo.place)
+        return judgement.close(Cause.INTENDED, "a memo shows that the graph is taken to have no cycles", memo.place)
     is_broken = broken is not None and broken.expects_cycles and broken.is_sure
     is_stored = source.stored or walk.is_queried or bool(walk.key and project.relations.self_key(walk.key, lane))
     is_data = is_stored or source.origin is Origin.DATA
     key = walk.key or (column_of(source) or filing_key(walk, project) if is_data else "")
     if walk.branches and is_data and (root := starts_at_root(walk, key, project)):
-        return judgement.close("refuted", "it walks down from the rows with no parent (§ 14)", root)
+        return judgement.close(Cause.GUARDED, "it walks down from the rows with no parent (§ 14)", root)
     if is_stored:
         return judge_stored_key(judgement, key, [lane], project, is_broken, walk.function.body)
     if broken and is_broken:
         return judgement.cite("cap", broken.place, broken.flaw)
     if check := shape_check(walk):
-        return judgement.close("hardening", "the function refuses a structure with cycles", check)
+        return judgement.close(Cause.GUARDED_ELSEWHERE, "the function refuses a structure with cycles", check)
     is_chain = source.built and not walk.key and not walk.branches and not copies_links(walk, project)
     is_own = follows_own_table(walk) and not project.options.assume_reachable
     if (is_chain or is_own) and source.origin is not Origin.DATA:
-        return judgement.close("hardening", "the code sets these links itself", source.place)
+        return judgement.close(Cause.NOT_SUPPLIED, "the code sets these links itself", source.place)
     if source.is_sent and walk.edge == "reference":
         judgement.summary = f"the sender supplies the links ({where(source.place or walk.site)})"
         return judgement.cite("source", source.place, source.why)
-    judgement.doubts.append(f"that {quote(walk.step)} can form a cycle")
+    judgement.doubt(Link.CONTROL, f"that {quote(walk.step)} can form a cycle")
     return judge_supply(judgement, walk, source, project)
 
 
@@ -71,14 +74,16 @@ def judge_stored_key(
         key = project.relations.self_key(field, lane)
         if key is not None and key.is_kept_acyclic:
             judgement.places.append(Place("cap", key.path, key.line))
-            return judgement.close("refuted", "a tree library keeps these rows free of cycles")
+            return judgement.close(Cause.GUARDED, "a tree library keeps these rows free of cycles")
         field = key.field if key else field
         if check := cycle_check(field, lane, project, walk):
-            return judgement.close("hardening", f"`{check.qualified_name}` refuses a cycle at write time", check)
+            return judgement.close(
+                Cause.GUARDED_ELSEWHERE, f"`{check.qualified_name}` refuses a cycle at write time", check
+            )
         write = write or unchecked_write(field, lane, project, walk)
     if write is not None:
         judgement.summary = f"`{field}` is written with no cycle check ({where(write)})"
         return judgement.cite("source", write, f"writes `{field}` with no cycle check")
     if not is_broken:
-        judgement.doubts.append(f"that a cycle can be written to {f'`{field}`' if field else 'these rows'}")
+        judgement.doubt(Link.CONTROL, f"that a cycle can be written to {f'`{field}`' if field else 'these rows'}")
     return judgement

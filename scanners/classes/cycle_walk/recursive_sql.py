@@ -14,9 +14,10 @@ from scanners.lanes.sql import RecursiveQuery, recursive_queries
 from scanners.model import SHOWN, Fix, Place, Proof, Row, Span, Target
 from scanners.usage.reach import Reach
 from scanners.verdict.judgement import Judgement
+from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.rows import Assessed, Lines, entry_places, fingerprint
 from scanners.verdict.severity import grade
-from scanners.verdict.status import reach_of, status_of
+from scanners.verdict.status import reach_of
 
 _SELF_LIMITING_ENGINE = r"mssql|sql_?server|sqlclient|tedious|odbc|oracle|ojdbc"
 _WORDING = {
@@ -56,13 +57,13 @@ def _uses_only_sqlite(source: bytes, project: Project) -> bool:
 def _judge(query: RecursiveQuery, project: Project) -> Judgement:
     judgement = Judgement(is_grave=query.defect != "RC-3")
     if query.unreadable:
-        return judgement.close("unreviewed", query.unreadable)
+        return judgement.close(Cause.UNREADABLE, query.unreadable)
     if query.defect is None:
-        return judgement.close("refuted", query.closed_by)
+        return judgement.close(Cause.GUARDED, query.closed_by)
     if query.defect == "RC-2":
         return judge_stored_key(judgement, query.column, project.index.lanes, project)
     if query.defect == "RC-3":
-        judgement.doubts.append("that many paths lead to one row")
+        judgement.doubt(Link.SHAPE, "that many paths lead to one row")
     return judgement
 
 
@@ -76,10 +77,10 @@ def _reach(query: RecursiveQuery, path: str, judgement: Judgement, project: Proj
     elif not name and not is_migration(path):
         name = _name_of_file(path, project)
     if is_migration(path) and not name:
-        judgement.close("hardening", "it runs once, in a migration")
+        judgement.close(Cause.NOT_RUN, "it runs once, in a migration")
         return None
     if is_migration(path) and (later := _redefinition(name, path, project)):
-        judgement.close("refuted", f"{later} replaces it")
+        judgement.close(Cause.REPLACED, f"{later} replaces it")
         return None
     for lane in project.index.lanes if name else ():
         for user in project.index.modules_with(name, lane):
@@ -87,7 +88,7 @@ def _reach(query: RecursiveQuery, path: str, judgement: Judgement, project: Proj
             if reach := next(filter(None, map(project.reach.of, units)), None):
                 return reach
     if not project.options.assume_reachable:
-        judgement.doubts.append("that a route or job runs it")
+        judgement.doubt(Link.REACH, "that a route or job runs it")
     return None
 
 
@@ -131,7 +132,7 @@ def _redefinition(routine: str, path: str, project: Project) -> str | None:
 def _assessed(
     query: RecursiveQuery, defect: str, path: str, source: bytes, judgement: Judgement, reach: Reach | None
 ) -> Assessed:
-    line, status = source.count(b"\n", 0, query.start) + 1, status_of(judgement)
+    line, status = source.count(b"\n", 0, query.start) + 1, judgement.status
     problem, fix, test = _WORDING[defect]
     edge = f"`{'.'.join(filter(None, (query.table, query.column)))}`"
     likeness = fingerprint(defect, query.routine, query.name, edge)
@@ -150,7 +151,7 @@ def _assessed(
         function=query.routine,
         sizes=judgement.summary,
         entry=str(reach.entry) if reach else "",
-        reason=judgement.reason or "; ".join(judgement.doubts),
+        reason=judgement.reason,
         settling_test=test,
         related=related,
         proof=Proof("static", "read from the code, not run") if status in SHOWN else Proof(),

@@ -7,6 +7,7 @@ from scanners.lanes.tree import Name, Node, Parameter
 from scanners.size.evidence import Origin
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, number
+from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.supply import judge_supply
 
 _SAFE_EXPONENT = 25
@@ -16,21 +17,21 @@ _SHALLOW = 12
 def judge(walk: Traversal, project: Project) -> Judgement:
     judgement = Judgement()
     if guard := walk.guard("memo", "visited"):
-        return judgement.close("refuted", "results are remembered (§ 16)", guard.place)
+        return judgement.close(Cause.GUARDED, "results are remembered (§ 16)", guard.place)
     if walk.edge == "count":
         counter, size = steps_taken(walk, project)
         judgement.weigh(counter, size)
         if size.origin is Origin.CODE or (size.bound is not None and size.bound <= _SAFE_EXPONENT):
-            return judgement.close("refuted", "the argument is small (§ 29)")
+            return judgement.close(Cause.CAPPED, "the argument is small (§ 29)")
         if size.origin is Origin.PER_ELEMENT and size.stored:
-            judgement.doubts.append(f"that {quote(counter)} passes {_SAFE_EXPONENT}")
+            judgement.doubt(Link.SIZE, f"that {quote(counter)} passes {_SAFE_EXPONENT}")
         elif size.origin is Origin.PER_ELEMENT or (size.origin is Origin.CAPPED and size.bound is None):
-            return judgement.close("hardening", "the argument is bounded, by a value that the code does not show")
+            return judgement.close(Cause.HIDDEN_CAP, "the argument is bounded, by a value that the code does not show")
         judgement.summary = f"exponential in up to {number(size.bound)} steps" if size.bound else "exponential"
         judgement.is_capped = size.bound is not None
         return judgement
     if (depth := walk.guard("depth")) and _is_shallow(depth.place, project):
-        return judgement.close("refuted", "the depth cap is too low for paths to multiply (§ 29)", depth.place)
+        return judgement.close(Cause.CAPPED, "the depth cap is too low for paths to multiply (§ 29)", depth.place)
     if walk.guard("path", "depth", "order"):
         key = project.relations.self_key(walk.key, walk.function.home.lane)
         source = source_of(walk, project) if key is None and not walk.is_queried else None
@@ -38,13 +39,15 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         if source and source.origin is Origin.CAPPED and source.bound:
             judgement.is_capped = is_data = True
             if source.bound <= _SAFE_EXPONENT:
-                return judgement.close("refuted", "there are too few nodes for paths to multiply (§ 29)", source.place)
+                return judgement.close(
+                    Cause.CAPPED, "there are too few nodes for paths to multiply (§ 29)", source.place
+                )
         if is_data and (walk.lists_its_links or walk.guard("order") or (key is not None and key.has_many_parents)):
             judgement.summary = "users set the links, and each shared node doubles the paths below it"
             return judgement
-        judgement.doubts.append("that many paths lead to one node")
+        judgement.doubt(Link.SHAPE, "that many paths lead to one node")
         return judge_supply(judgement, walk, source, project) if source else judgement
-    judgement.doubts.append("that the input nests twenty deep")
+    judgement.doubt(Link.SIZE, "that the input nests twenty deep")
     return judgement
 
 

@@ -14,6 +14,7 @@ from scanners.size.evidence import Origin
 from scanners.size.validators import Constraint, constraints
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, where
+from scanners.verdict.reasons import Cause, Doubt, Link
 
 _LOWER_BOUND = r"(?i)\b(gt|ge|gte|min|min_value|minimum|range)\b|positive"
 _FROM_ZERO = r"(?i)\b(range\()?(ge|gte|min|min_value|minimum|range)\W{1,3}0\b|PositiveOrZero"
@@ -21,9 +22,9 @@ _MOST_STEPS = 40
 
 
 def judge(stall: Stall, project: Project) -> Judgement:
-    judgement = Judgement(is_grave=True, doubts=[stall.doubt] if stall.doubt else [])
+    judgement = Judgement(is_grave=True, doubts=[Doubt(Link.SHAPE, stall.doubt)] if stall.doubt else [])
     if stall.closed_by:
-        return judgement.close("refuted", stall.closed_by, stall.evidence)
+        return judgement.close(Cause.GUARDED, stall.closed_by, stall.evidence)
     judgement.cite("operation", stall.evidence)
     if stall.text is not None:
         return _judge_text(stall.text, judgement, project)
@@ -34,32 +35,34 @@ def judge(stall: Stall, project: Project) -> Judgement:
         origin = origin.receiver  # A conversion, such as a date's ordinal, is as free as what it converts.
     size = project.sizes.of(origin)
     if size.origin is Origin.CODE:
-        return judgement.close("refuted", f"{quote(stall.input)} is set by the code", size.place)
+        return judgement.close(Cause.BY_CODE, f"{quote(stall.input)} is set by the code", size.place)
     is_difference = isinstance(origin, Binary) and origin.op == "-"  # Bounds on its parts do not bound it.
     if not is_difference and (check := _lower_bound(stall.input, project)):
         if stall.needs_zero:
-            return judgement.close("refuted", f"{quote(stall.input)} is checked first", check)
-        judgement.doubts.append(f"that the check of {quote(stall.input)} lets through a value that misses the end")
+            return judgement.close(Cause.GUARDED, f"{quote(stall.input)} is checked first", check)
+        judgement.doubt(
+            Link.CONTROL, f"that the check of {quote(stall.input)} lets through a value that misses the end"
+        )
         return judgement
     is_sent = (size.origin is Origin.DATA and not size.stored) or size.origin is Origin.CAPPED
     if is_sent and size.place is not None and not size.indirect:
         judgement.summary = f"{quote(stall.input)} comes from outside with no lower bound ({where(size.place)})"
         return judgement.cite("source", size.place, size.why)
     if size.stored and size.origin is Origin.PER_ELEMENT:
-        judgement.doubts.append(f"that {quote(stall.input)} can be stored as zero")
+        judgement.doubt(Link.SIZE, f"that {quote(stall.input)} can be stored as zero")
         return judgement
     if size.origin is Origin.CALLER and project.options.assume_reachable and stall.needs_zero and not size.indirect:
-        judgement.doubts.append(f"that a caller can make {quote(stall.input)} zero")
+        judgement.doubt(Link.SIZE, f"that a caller can make {quote(stall.input)} zero")
         return judgement
-    return judgement.close("hardening", f"no user or row was seen to set {quote(stall.input)}")
+    return judgement.close(Cause.NOT_SUPPLIED, f"no user or row was seen to set {quote(stall.input)}")
 
 
 def _judge_text(text: Node, judgement: Judgement, project: Project) -> Judgement:
     size = project.sizes.of(text)
     if size.origin is Origin.CODE:
-        return judgement.close("refuted", f"{quote(text)} is set by the code", size.place)
+        return judgement.close(Cause.BY_CODE, f"{quote(text)} is set by the code", size.place)
     if size.origin is Origin.UNKNOWN:
-        judgement.doubts.append(f"that {quote(text)} can end before the mark that the loop waits for")
+        judgement.doubt(Link.SIZE, f"that {quote(text)} can end before the mark that the loop waits for")
     return judgement.cite("source", size.place, size.why)
 
 

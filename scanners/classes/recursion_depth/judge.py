@@ -13,6 +13,7 @@ from scanners.resolve.library import number_in
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, where
+from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.supply import judge_supply
 
 _LIST_LINK = r"(?i)^_?(next|prev|previous|parent(_?node)?)$"
@@ -22,24 +23,24 @@ _SAFE_DEPTH = 900  # Within the smallest default stack of any lane.
 def judge(walk: Traversal, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
     if walk.function.is_tail_recursive:
-        return judgement.close("refuted", "the compiler turns these calls into a loop")
+        return judgement.close(Cause.CHEAP, "the compiler turns these calls into a loop")
     if walk.edge == "halving":
-        return judgement.close("refuted", "each call halves the problem (§ 33)")
+        return judgement.close(Cause.CHEAP, "each call halves the problem (§ 33)")
     if walk.edge == "count":
         return _judge_count(walk, project)
     if guard := walk.guard("depth"):
-        return judgement.close("refuted", "the depth is capped (§ 13)", guard.place)
+        return judgement.close(Cause.GUARDED, "the depth is capped (§ 13)", guard.place)
     if (broken := walk.guard("broken")) and broken.resets_cap:
         return judgement.cite("cap", broken.place, broken.flaw)
     if walk.is_awaited:
-        return judgement.close("hardening", "each call waits, which frees the stack")
+        return judgement.close(Cause.MILD, "each call waits, which frees the stack")
     source = source_of(walk, project)
     if lane.overflow_is_fatal and source.origin is Origin.DATA and not source.stored:
         if lane.parsers_cap_depth and walk.edge == "owned" and any(_enters_a_part(each) for each in walk.moves):
-            return judgement.close("hardening", "the parser of the request limits how deep it nests (§ 12)")
+            return judgement.close(Cause.GUARDED_ELSEWHERE, "the parser of the request limits how deep it nests (§ 12)")
         return _set_by(source, walk, Judgement(is_grave=True))
     if doubt := _per_item(walk, project):
-        judgement.doubts.append(doubt)
+        judgement.doubt(Link.SHAPE, doubt)
         return judge_supply(judgement, walk, source, project)
     return _judge_links(walk, source, project) if walk.follows_links else _judge_nesting(walk, source, project)
 
@@ -53,16 +54,16 @@ def _judge_count(walk: Traversal, project: Project) -> Judgement:
     counter, size = steps_taken(walk, project)
     judgement.weigh(counter, size)
     if size.origin <= Origin.CAPPED and (size.bound or 0) <= _SAFE_DEPTH:
-        return judgement.close("refuted", "the depth is counted, and small (§ 33)")
+        return judgement.close(Cause.CAPPED, "the depth is counted, and small (§ 33)")
     if walk.branches or any(next(loops_around(each), None) for each in walk.function.body.find(Loop)):
-        return judgement.close("hardening", "the number of calls gives out long before the depth does")
+        return judgement.close(Cause.MILD, "the number of calls gives out long before the depth does")
     if size.origin is Origin.PER_ELEMENT or walk.is_awaited:
-        return judgement.close("hardening", "the count is small, or each call waits and so frees the stack")
+        return judgement.close(Cause.STAYS_SMALL, "the count is small, or each call waits and so frees the stack")
     if size.origin is not Origin.DATA:
-        judgement.doubts.append("that the count reaches thousands")
+        judgement.doubt(Link.SIZE, "that the count reaches thousands")
     strides = (each.node.right for each in walk.moves if isinstance(each.node, Binary))
     if size.indirect or any(number_in(each) is None for each in strides):
-        judgement.doubts.append("that the steps are small")
+        judgement.doubt(Link.SHAPE, "that the steps are small")
     return judgement
 
 
@@ -73,11 +74,11 @@ def _judge_nesting(walk: Traversal, source: Size, project: Project) -> Judgement
     if is_from_outside and (reach := project.reach.of(walk.function)) and reach.entry.side == "job":
         return _set_by(source, walk, judgement)
     if lane.overflow_is_fatal and walk.edge == "none" and source.origin is Origin.CALLER and is_parser(walk, project):
-        judgement.doubts.append("that a caller passes on input from strangers")
+        judgement.doubt(Link.REACH, "that a caller passes on input from strangers")
         return _set_by(source, walk, judgement)
     if source.is_sent and (limit := project.index.body_limit(lane)):
-        return judgement.close("refuted", f"parsed input under {limit} (§ 12)")
-    return judgement.close("hardening", "it descends into its own parts, and an overflow fails only this call")
+        return judgement.close(Cause.CAPPED, f"parsed input under {limit} (§ 12)")
+    return judgement.close(Cause.MILD, "it descends into its own parts, and an overflow fails only this call")
 
 
 def _per_item(walk: Traversal, project: Project) -> str:
@@ -115,23 +116,25 @@ def _starts_over(walk: Traversal) -> bool:
 def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
     if lane.stack_grows and (walk.is_queried or (source.stored and walk.guard("visited"))):
-        return judgement.close("hardening", "the stack grows, so it takes millions of levels, each a stored row")
+        return judgement.close(Cause.MILD, "the stack grows, so it takes millions of levels, each a stored row")
     if compresses_path(walk, project):
-        return judgement.close("hardening", "it points each node at the root, which keeps the chains short")
+        return judgement.close(Cause.STAYS_SMALL, "it points each node at the root, which keeps the chains short")
     key = project.relations.self_key(walk.key, lane) if walk.key else None
     if key is not None or source.origin is Origin.DATA or walk.is_queried:
         reach = project.reach.of(walk.function)
         if reach is not None and reach.entry.side != "job" and not lane.overflow_is_fatal:
-            return judgement.close("hardening", "data sets the depth, but an overflow fails only this request")
+            return judgement.close(Cause.MILD, "data sets the depth, but an overflow fails only this request")
         if reach is None and not (source.stored or walk.is_queried):
-            judgement.doubts.append("that it walks stored rows")
+            judgement.doubt(Link.SIZE, "that it walks stored rows")
         judgement.is_grave = lane.overflow_is_fatal
         judgement.summary = f"stored rows set the depth, with no cap{f' ({key.path}:{key.line})' if key else ''}"
         return judgement
     has_named_nodes = not walk.is_generic or (walk.subject is not None and project.types.stated(walk.subject).cls)
     if walk.guard("visited", "path") and has_named_nodes:
-        return judgement.close("hardening", "it visits each node once, and such relations are rarely thousands deep")
-    judgement.doubts.append(f"that a chain of {quote(walk.step)} gets thousands long")
+        return judgement.close(
+            Cause.STAYS_SMALL, "it visits each node once, and such relations are rarely thousands deep"
+        )
+    judgement.doubt(Link.SIZE, f"that a chain of {quote(walk.step)} gets thousands long")
     return judge_supply(judgement, walk, source, project)
 
 
