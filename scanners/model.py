@@ -32,17 +32,20 @@ class Run:
 class Proof:
     kind: Literal["counted", "static", "none"] = "none"
     text: str = ""  # The counts, or what was not run and why.
-    conditional: bool = False  # The count rests on an assumed type.
+    conditional: bool = False  # The count rests on an assumed type, or on what a stub was made to do.
     runs: tuple[Run, ...] = ()
     fixed_runs: tuple[Run, ...] = ()
     test: str | None = None  # A failing-first test to paste into the project.
+    conditions: tuple[str, ...] = ()  # What a conditional count assumes. Each can follow "if".
 
 
 @dataclass(frozen=True)
 class Fix:
     text: str
     patch: str | None = None  # A unified diff.
-    verified: bool = False
+    verified: bool = False  # The patch is safe: by argument, and then by trial.
+    check: str = ""  # For any other patch, the one thing to check before it is applied.
+    reason: str = ""  # Why there is no patch.
 
 
 @dataclass(frozen=True)

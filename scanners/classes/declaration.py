@@ -15,6 +15,7 @@ class DefectClass:
     cwe: tuple[int, ...]
     oracle: str
     package: str = ""  # Its folder, which holds `rule.py` and `manual.md`.
+    has_remedy: bool = False  # The folder also holds `remedy.py`, with its oracle and patch writers.
     precedence: int = 0  # Of the classes that fit one defect, the lowest names its cause best.
     triggers: tuple[Trigger, ...] = ("loop",)  # What a change must touch for the class to have work.
     family: str = ""  # The class whose fingerprints it shares, since one defect may be read as either.

@@ -47,6 +47,10 @@ def warm() -> None:
     import scanners.engine.change
     import scanners.engine.tree
     import scanners.proof.prover  # noqa: F401
+    from scanners.classes import CLASSES
+    from scanners.engine.remedies import remedy_of
 
+    for defect in CLASSES:
+        remedy_of(defect)
     for name in EXTENSIONS.keys() - {SQL}:
         load_lane(name)

@@ -11,6 +11,7 @@ from scanners import proof, suppression
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_file
 from scanners.engine.coverage import class_coverage, count, not_scanned
+from scanners.engine.remedies import remedy_of
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.model import CLASSES, SEVERITIES, SHOWN, Report, Row
 from scanners.options import Progress
@@ -100,7 +101,7 @@ def _proved(rows: list[Row], project: Project, progress: Progress | None) -> lis
     proved = dict(
         zip(
             positions,
-            proof.prove([rows[each] for each in positions], project, project.options, rescan, progress),
+            proof.prove([rows[each] for each in positions], project, remedy_of, rescan, progress),
             strict=True,
         )
     )

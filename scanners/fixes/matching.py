@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from scanners.fixes.lookups import result_of
-from scanners.fixes.safety import is_plain, is_written, need, uses_variable
+from scanners.fixes.safety import is_plain, is_written, need, result_of, uses_variable
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.lanes.tree import Binary, Block, Call, Emit, Exit, Function, If, Loop, Name, Node
@@ -92,3 +91,9 @@ def _is_rebound(use: Name) -> bool:
 
 def callee_of(loop: Loop) -> str:
     return loop.parent.callee.text if isinstance(loop.parent, Call) else ""
+
+
+def quantifier(join: Join) -> Node | None:
+    """The call of `any` or `all` whose element is the test."""
+    is_bare = join.guard is None and not isinstance(join.loop.body, Function)
+    return join.loop.parent if is_bare and callee_of(join.loop) in ("any", "all") else None

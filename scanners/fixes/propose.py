@@ -1,39 +1,24 @@
 """Picks the patch for a row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from scanners.fixes.accumulators import fix_accumulator
 from scanners.fixes.edits import Patch
-from scanners.fixes.invariants import fix_invariant
-from scanners.fixes.joins import fix_join
-from scanners.fixes.lookups import fix_lookup
-from scanners.fixes.memos import fix_overlap
-from scanners.fixes.queues import fix_queue
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
-from scanners.fixes.tuples import fix_tuple
-from scanners.fixes.walks import fix_cycle
 from scanners.text import utf8
 
-_FIXERS: dict[str, tuple[Callable[[Site], Patch], ...]] = {
-    "CX-1": (fix_lookup, fix_join),
-    "CX-2": (fix_tuple, fix_accumulator),
-    "CX-3": (fix_queue,),
-    "CX-4": (fix_invariant,),
-    "CX-5": (fix_join,),
-    "RC-2": (fix_cycle,),
-    "RC-3": (fix_overlap,),
-}
+Writer = Callable[[Site], Patch]
+"""Writes the patch for one form of a defect, or raises `NoFix`."""
 
 
-def propose(site: Site) -> Patch:
+def propose(site: Site, writers: Iterable[Writer]) -> Patch:
     """Raises `NoFix`."""
     if not site.operation.module.path.isprintable():
         raise NoFix  # A patch's header cannot name the file.
     caveat = ""
-    for fixer in _FIXERS.get(site.defect, ()):
+    for write in writers:
         try:
-            patch = fixer(site)
+            patch = write(site)
         except NoFix as refusal:
             caveat = caveat or str(refusal)
             continue

@@ -19,7 +19,9 @@ from scanners.lanes.tree import (
     Collection,
     Constant,
     Emit,
+    Exit,
     Field,
+    Function,
     If,
     Index,
     Loop,
@@ -237,3 +239,10 @@ def is_hashable(site: Site, node: Node) -> bool:
     return bool(
         scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name) or site.project.index.first_match(as_key, node.module.lane)
     )
+
+
+def result_of(callback: Function) -> Node | None:
+    """What a callback returns, if that is all it does."""
+    body = callback.body
+    only = body if isinstance(body, Exit) else next(iter(body.children()), None) if len(body.children()) == 1 else None
+    return only.value if isinstance(only, Exit) and only.kind == "return" else None

@@ -15,7 +15,6 @@ N = TypeVar("N", bound=Node)
 @dataclass(frozen=True)
 class Site:
     project: Project
-    defect: str
     target: Target
     operation: Node
     loop: Loop | None
@@ -27,7 +26,7 @@ class Site:
         return self.target.lane == "python"
 
 
-def locate(project: Project, defect: str, target: Target) -> Site | None:
+def locate(project: Project, target: Target) -> Site | None:
     def find(span: Span | None, kind: type[N]) -> N | None:
         module = project.index.module(span.path) if span else None
         return node_at(module, span.start, span.end, kind) if span and module else None
@@ -37,7 +36,7 @@ def locate(project: Project, defect: str, target: Target) -> Site | None:
     loop, function = find(target.loop, Loop), find(target.function, Function)
     if target.shape == "nested-loops" and loop:  # The product is all the loops together.
         loop = [loop, *(each for each in loop.ancestors() if isinstance(each, Loop))][-1]
-    return Site(project, defect, target, operation, loop, find(target.subject, Node), function)
+    return Site(project, target, operation, loop, find(target.subject, Node), function)
 
 
 def nodes_around(module: Module, start: int, end: int) -> Iterator[Node]:

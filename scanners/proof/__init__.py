@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from scanners.model import Row
-from scanners.options import Options, Progress
+from scanners.options import Progress
 
 if TYPE_CHECKING:
     from scanners.cost.facts import Project
+    from scanners.proof.remedy import Remedy
 
 Rescan = Callable[[Mapping[str, bytes], Row], bool]
 """Whether the scan still reports the row once these files have this content."""
@@ -18,18 +19,23 @@ LANES = ("python", "javascript", "sql")
 
 
 def prove(
-    rows: Sequence[Row], project: Project, options: Options, rescan: Rescan, progress: Progress | None = None
+    rows: Sequence[Row],
+    project: Project,
+    remedy_of: Callable[[str], Remedy | None],
+    rescan: Rescan,
+    progress: Progress | None = None,
 ) -> list[Row]:
     """The rows with their proofs and fixes filled in. Fuel is spent in their order."""
     if not any(row.target and row.target.lane in LANES for row in rows):
         return list(rows)
     from scanners.proof.prover import Prover
 
-    prover = Prover(project, options, rescan)
+    prover = Prover(project, rescan)
     tell = progress or (lambda *_: None)
     tell("Proving", 0, len(rows))
     proved = []
     for row in rows:
-        proved.append(prover.prove(row) if row.target and row.target.lane in LANES else row)
+        remedy = remedy_of(row.defect) if row.target and row.target.lane in LANES else None
+        proved.append(prover.prove(row, row.target, remedy) if row.target and remedy else row)
         tell("Proving", len(proved), len(rows))
     return proved

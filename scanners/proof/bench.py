@@ -36,18 +36,15 @@ class Bench:
             return None
         watched = span_of(site.loop) if oracle.watch == "rounds" and site.loop else site.target.operation
         marks, results = Marks(watched, oracle.watch, (), None), results_of(cut)
-        if site.defect.startswith("CX"):
-            subject = site.target.subject if site.defect != "CX-6" else None
+        if oracle.counts_work:
+            subject = site.target.subject if oracle.watches_subject else None
             costly = site.target.operation if costly_part(site) is site.operation else span_of(costly_part(site))
             marks = Marks(watched, oracle.watch, (costly, *_called_helpers(site, cut)), subject)
-        elif site.defect == "RC-3" and site.function:
-            calls = (each for each in site.function.find(Call) if each.name == site.function.name)
-            marks = replace(marks, siblings=tuple(span_of(each) for each in calls if each is not site.operation))
+        else:
+            marks = replace(marks, siblings=tuple(map(span_of, oracle.watched()[1:])))
         program = write_program(cut, marks, results)
         # Only in a recursion is a method's name, on another record, likely to mean that same method.
-        own = (
-            [(f".{site.function.name}", "own")] if site.function and site.loop and site.defect.startswith("CX") else []
-        )
+        own = [(f".{site.function.name}", "own")] if site.function and site.loop and oracle.counts_work else []
         shapes = Shapes(site.is_python, [*program.declared, *own], site.target.subject_kind)
         return Setup(cut, marks, results, Runner(self.home, self.budget, site.is_python, program, shapes))
 

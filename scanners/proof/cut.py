@@ -79,8 +79,11 @@ def is_method(function: Function) -> bool:
     return is_stored or isinstance(parent, Class | Pair)
 
 
-def scopes(site: Site, cover: Span | None = None) -> list[Scope]:
-    """What to try running, the most faithful first. Each holds the loop, and `cover` if given."""
+def scopes(site: Site, is_work: bool, cover: Span | None = None) -> list[Scope]:
+    """What to try running, the most faithful first. Each holds the loop, and `cover` if given.
+
+    `is_work` says that the operation shows its defect alone, as a recursive call does not.
+    """
     inner = site.loop or site.operation
     module = inner.module
     start, end = (min(inner.start, cover.start), max(inner.end, cover.end)) if cover else (inner.start, inner.end)
@@ -89,7 +92,7 @@ def scopes(site: Site, cover: Span | None = None) -> list[Scope]:
     if site.function and site.loop is None and cover is None and site.function not in named:
         named.insert(0, site.function)
     found = [Scope("function", span_of(each)) for each in named[:2]]
-    if site.loop or site.defect.startswith("CX"):
+    if site.loop or is_work:
         found.insert(1, Scope("statements", Span(module.path, *statement_range(module, start, end))))
     if site.loop and site.loop.iteration and cover is None:
         found.append(Scope("expression", span_of(site.loop)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from scanners.fixes.site import Site
 from scanners.lanes.tree import Node
@@ -35,8 +36,20 @@ class Evidence:
     reply: Reply
 
 
+@dataclass(frozen=True)
+class Expectation:
+    """What a failing-first test asserts: that the code ends at one size, or that its cost at two is in proportion."""
+
+    goal: str  # For the test's name: "scales linearly".
+    sizes: tuple[int, ...]
+    costs: Literal["", "comparisons", "copies"] = ""
+
+
 class Oracle:
     watch: Watch = "hit"
+    counts_work = False  # It counts what the operation does, and not only how often it runs.
+    watches_subject = False
+    needs_list = False  # The count rests on the subject's being a list.
     starts: Sequence[Trial]
     not_shown: str  # Why there is no count although the flagged line ran.
 
@@ -50,6 +63,14 @@ class Oracle:
     def awkward(self, shapes: Shapes, key: str) -> Iterable[Choice]:
         """Values worth trying for an input, beyond those that the code compares it with."""
         return ()
+
+    def watched(self) -> Sequence[Node]:
+        """The code whose runs are recorded; the operation's own comes first."""
+        return [self.site.operation]
+
+    def expectation(self, evidence: Evidence) -> Expectation | None:
+        """None if no test could tell the defect from its fix."""
+        return None
 
     def is_promising(self, trial: Trial, reply: Reply) -> bool:
         raise NotImplementedError

@@ -10,16 +10,13 @@ from scanners.fixes.edits import Patch
 from scanners.fixes.propose import propose
 from scanners.fixes.site import Site, locate
 from scanners.fixes.style import NoFix
-from scanners.model import Fix, Proof, Row, Span
-from scanners.options import Options
+from scanners.model import Fix, Proof, Row, Span, Target
 from scanners.proof import Rescan, engines
 from scanners.proof.bench import Bench, Demonstration
 from scanners.proof.cut import scopes
 from scanners.proof.oracle import NotApplicable, NotShown, Oracle
-from scanners.proof.oracles_growth import CostPerElement, Generation, Growth, Invariant, goes_over_changing_data
-from scanners.proof.oracles_loops import Progress, Refetch, StalledCursor
-from scanners.proof.oracles_walks import CallGrowth, Cycle, Depth
 from scanners.proof.regression import failing_test
+from scanners.proof.remedy import Remedy
 from scanners.proof.sandbox import Budget, BudgetSpent, Stopped, Unloadable
 from scanners.proof.search import search
 from scanners.proof.verify import Differs, Rejected, Unfinished, changed_range, verify
@@ -30,36 +27,25 @@ _ROW_FEE = 200_000_000  # For the work outside the sandbox: cutting out, and sca
 _MOST_STUBS = 4
 _LONGEST_TEST = 12_000
 _DIFFERS = "Done plainly, this changed a result or an exception on made-up input, so test your version."
-_ORACLES: dict[str, type[Oracle]] = {
-    **dict.fromkeys(("CX-1", "CX-2", "CX-5", "inner-loop", "pass"), Growth),
-    "CX-3": CostPerElement,
-    "CX-4": Invariant,
-    "CX-6": Generation,
-    "RC-1": Depth,
-    "RC-2": Cycle,
-    "RC-3": CallGrowth,
-    "RC-4": Progress,
-    "inclusive-cursor": StalledCursor,
-    "refetch": Refetch,
-}
 _log = logging.getLogger(__name__)
 
 
 class Prover:
-    def __init__(self, project: Project, options: Options, rescan: Rescan, fuel: int = RUN_FUEL) -> None:
+    def __init__(self, project: Project, rescan: Rescan, fuel: int = RUN_FUEL) -> None:
         self._project, self._rescan, self._fuel = project, rescan, fuel
-        self._home = engines.folder(options.engine_dir) if engines.ready(options.engine_dir) else None
+        folder = project.options.engine_dir
+        self._home = engines.folder(folder) if engines.ready(folder) else None
 
-    def prove(self, row: Row) -> Row:
+    def prove(self, row: Row, target: Target, remedy: Remedy) -> Row:
         try:
             if self._fuel <= 0:
                 raise BudgetSpent
-            if row.target and row.target.lane == "sql":
-                return self._prove_query(row)
-            site = locate(self._project, row.defect, row.target) if row.target else None
-            patch, caveat = _proposal(site) if site else (None, "")
+            if target.lane == "sql":
+                return self._prove_query(row, target, remedy)
+            site = locate(self._project, target)
+            patch, caveat = _proposal(site, remedy) if site else (None, "")
             row = replace(row, fix=_with_caveat(row.fix, caveat))
-            return self._prove(row, site, patch)
+            return self._prove(row, site, patch, remedy)
         except (NotApplicable, Unloadable) as reason:
             return _not_run(row, str(reason))
         except NotShown as reason:
@@ -71,19 +57,19 @@ class Prover:
             _log.debug("the proof of %s:%d failed", row.path, row.line, exc_info=True)
             return _not_run(row, "the code could not be prepared for the sandbox")
 
-    def _prove_query(self, row: Row) -> Row:
-        from scanners.proof.sql import SQL_FUEL, prove_query  # Loads sqlglot.
+    def _prove_query(self, row: Row, target: Target, remedy: Remedy) -> Row:
+        if remedy.in_sql is None:
+            raise NotApplicable("this class is not counted in SQL")
+        self._fuel -= _ROW_FEE
+        return replace(row, proof=remedy.in_sql(target, self._project))
 
-        self._fuel -= SQL_FUEL
-        return replace(row, proof=prove_query(row, self._project))
-
-    def _prove(self, row: Row, site: Site | None, patch: Patch | None) -> Row:
+    def _prove(self, row: Row, site: Site | None, patch: Patch | None, remedy: Remedy) -> Row:
         if self._home is None:
             raise NotApplicable("the proof engines are not built")
         if site is None:
             raise NotApplicable("the flagged code could not be cut out")
         self._fuel -= _ROW_FEE
-        oracle = _oracle_for(site)
+        oracle = remedy.oracle(site)
         with self._allowance() as budget, closing(_demonstrations(Bench(self._home, budget), oracle, patch)) as found:
             proved, may_retry = self._reported(row, next(found), patch)
             if may_retry:  # The function failed after its loop, so compare the results of the loop alone.
@@ -123,16 +109,10 @@ class Prover:
         return replace(row, proof=replace(proof, text=text), fix=fix), may_retry
 
 
-def _oracle_for(site: Site) -> Oracle:
-    if site.defect == "CX-4" and goes_over_changing_data(site):
-        return Growth(site)
-    return (_ORACLES.get(site.target.shape) or _ORACLES[site.defect])(site)
-
-
-def _proposal(site: Site) -> tuple[Patch | None, str]:
+def _proposal(site: Site, remedy: Remedy) -> tuple[Patch | None, str]:
     """The patch, or else what to beware of when fixing the row by hand."""
     try:
-        return propose(site), ""
+        return propose(site, remedy.writers), ""
     except NoFix as refusal:
         return None, str(refusal)
     except Exception:  # A patch that cannot be written must not cost the count.
@@ -150,7 +130,7 @@ def _test(shown: Demonstration) -> str | None:
     except Exception:  # Nor must a test that cannot be written.
         _log.debug("writing a test for %s failed", shown.setup.cut.module.path, exc_info=True)
         return None
-    return test if len(test) <= _LONGEST_TEST else None
+    return test if test and len(test) <= _LONGEST_TEST else None
 
 
 def _demonstrations(bench: Bench, oracle: Oracle, patch: Patch | None) -> Generator[Demonstration, None, None]:
@@ -159,7 +139,9 @@ def _demonstrations(bench: Bench, oracle: Oracle, patch: Patch | None) -> Genera
     cover = Span(patch.path, *changed_range(patch)) if patch else None
     failure: NotShown | None = None
     programs = set()
-    for scope in dict.fromkeys([*(scopes(site, cover) if cover else ()), *scopes(site)]):
+    for scope in dict.fromkeys(
+        [*(scopes(site, oracle.counts_work, cover) if cover else ()), *scopes(site, oracle.counts_work)]
+    ):
         setup = bench.set_up(oracle, scope)
         if setup is None or setup.runner.program in programs:
             continue
@@ -182,8 +164,12 @@ def _demonstrations(bench: Bench, oracle: Oracle, patch: Patch | None) -> Genera
 def _assumed_list(shown: Demonstration) -> str:
     """The collection whose being a list the count rests on, if the code does not show its type."""
     site = shown.oracle.site
-    is_scanned = site.defect in ("CX-1", "CX-2", "CX-3") and site.target.shape not in ("search", "pairwise", "sum")
-    if site.subject and is_scanned and site.target.subject_kind is None and shown.evidence.reply.made_subject:
+    if (
+        site.subject
+        and shown.oracle.needs_list
+        and site.target.subject_kind is None
+        and shown.evidence.reply.made_subject
+    ):
         return " ".join(site.subject.text.split())[:60]
     return ""
 

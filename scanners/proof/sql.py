@@ -15,50 +15,26 @@ from scanners.lanes.sql.masking import mask
 from scanners.lanes.sql.steps import Step, arms, is_placeholder, parse
 from scanners.lanes.sql.strings import sql_at
 from scanners.lanes.tables import words
-from scanners.model import Proof, Row, Run
-from scanners.proof.oracle import NotApplicable, NotShown, ratio
+from scanners.model import Target
+from scanners.proof.oracle import NotApplicable
 
-SQL_FUEL = 200_000_000  # What a query is charged; its own limit is in SQLite's steps.
-_MOST_ROWS = 1000
+MOST_ROWS = 1000
 _STEPS_PER_CHECK, _MOST_CHECKS = 1000, 200
 _LONGEST_VALUE = 16_000
 _FUNCTIONS = words(
     "abs coalesce concat count ifnull iif instr json_array length like lower max min nullif substr substring sum upper"
 )
-_CHAIN = ((1, 2), (2, 3), (3, 4), (0, 1))
-_RING = ((1, 2), (2, 1))
 _UNTRANSLATED = "the query does not translate to SQLite"
 
 Edges = Sequence[tuple[int, int]]
 
 
-def prove_query(row: Row, project: Project) -> Proof:
-    if row.target is None or row.defect not in ("RC-2", "RC-3"):
-        raise NotApplicable("only cycles and shared paths are counted in SQL")
-    span = row.target.operation
-    text = (project.index.source(span.path) or b"").decode("latin-1")
-    sql = text[span.start :] if lane_name(span.path) == SQL else sql_at(text, span.start) or ""
-    query = _Query(mask(sql[: span.end - span.start]))
-    note = f"Ran `{query.name}` in SQLite on made-up rows."
-    if row.defect == "RC-3":
-        sizes = (2, 7, 12)
-        runs = tuple(
-            Run(n, query.rows([(at, at + step) for at in range(1, n + 1) for step in (1, 2) if at + step <= n + 1]))
-            for n in sizes
-        )
-        if ratio(runs) < 4:
-            raise NotShown("the query ran, but its rows did not grow geometrically on made-up edges")
-        counts = ", ".join(f"{run.count:,} at N={run.n}" for run in runs)
-        return Proof("counted", f"Rows for N nodes that share their neighbours: {counts}. {note}", runs=runs)
-    on_chain, on_ring = query.rows(_CHAIN), query.rows(_RING)
-    if on_ring <= _MOST_ROWS or on_chain > _MOST_ROWS:
-        raise NotShown("the query ran, but made-up rows did not make it end on a chain and go on for ever on a cycle")
-    text = f"It ends on a chain, but was still going after {_MOST_ROWS:,} rows on a two-row cycle."
-    return Proof("counted", f"{text} {note}", runs=(Run(2, _MOST_ROWS),), test=_test(query))
-
-
-class _Query:
-    def __init__(self, masked: str) -> None:
+class Query:
+    def __init__(self, target: Target, project: Project) -> None:
+        span = target.operation
+        text = (project.index.source(span.path) or b"").decode("latin-1")
+        sql = text[span.start :] if lane_name(span.path) == SQL else sql_at(text, span.start) or ""
+        masked = mask(sql[: span.end - span.start])
         statement, is_partial = parse(re.sub(r",[\s\0]*$", "", masked) + " SELECT 1")
         definitions = list(statement.find_all(exp.CTE)) if statement and not is_partial else []
         steps = [(each, step) for each in definitions for step in _steps(each) if step.recurses and step.link]
@@ -66,6 +42,7 @@ class _Query:
             raise NotApplicable("part of the query is filled in at run time" if is_partial else _UNTRANSLATED)
         definition, self._step = steps[-1]
         self.name = definition.alias
+        self.what_ran = f"Ran `{self.name}` in SQLite on made-up rows."
         self.link = self._step.ends
         self.table = self._step.table_of(self._step.link[0]) if self._step.link else ""
         self._tables = _columns_by_table(statement, {each.alias.lower(): _output(each) for each in definitions})
@@ -166,7 +143,7 @@ def _translated(statement: exp.Expr, name: str) -> str:
         query = statement.transform(portable).sql("sqlite", unsupported_level=ErrorLevel.RAISE)
     except SqlglotError:
         raise NotApplicable(_UNTRANSLATED) from None
-    return f"{query.removesuffix('1')}count(*) FROM (SELECT 1 FROM {_quoted(name)} LIMIT {_MOST_ROWS + 1})"
+    return f"{query.removesuffix('1')}count(*) FROM (SELECT 1 FROM {_quoted(name)} LIMIT {MOST_ROWS + 1})"
 
 
 def _restrict(database: sqlite3.Connection) -> None:
@@ -186,15 +163,3 @@ def _restrict(database: sqlite3.Connection) -> None:
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
-
-
-def _test(query: _Query) -> str:
-    name, table, arrives, leaves = (re.sub(r"\W", "", each) for each in (query.name, query.table, *query.link))
-    return (
-        f"-- Two rows of {table} that refer to each other; add the other columns that it requires.\n"
-        "BEGIN;\n"
-        f"INSERT INTO {_quoted(table)} ({_quoted(arrives)}, {_quoted(leaves)}) VALUES (1, 2), (2, 1);\n"
-        f"-- Run the query from row 1, ending in: SELECT count(*) FROM (SELECT 1 FROM {name} LIMIT 1000) AS found;\n"
-        "-- It gives 1000 until the query has a guard, and no more than 3 after.\n"
-        "ROLLBACK;\n"
-    )

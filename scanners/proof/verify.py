@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from scanners.cost.facts import Project
 from scanners.fixes.edits import Patch
-from scanners.fixes.invariants import invariant_value
-from scanners.fixes.site import Site, locate
+from scanners.fixes.site import locate
 from scanners.fixes.syntax import statement_range
 from scanners.model import Span
 from scanners.proof.bench import Demonstration
 from scanners.proof.cut import cut_out, span_of
 from scanners.proof.instrument import Marks
-from scanners.proof.oracle import Evidence
+from scanners.proof.oracle import Evidence, Oracle
 from scanners.proof.program import write_program
 from scanners.proof.runner import Runner, Trial
 from scanners.proof.sandbox import BudgetSpent, Stopped
@@ -102,22 +101,23 @@ def _patched_runner(shown: Demonstration, patch: Patch) -> Runner:
         subject=None,
         helpers=tuple(map(moved, before.target.helpers)),
     )
-    site = locate(project, before.defect, target)
+    site = locate(project, target)
     cut = cut_out(site, replace(scope, span=span)) if site else None
     if site is None or cut is None:
         raise Rejected("it does not parse")
     cut.parameters = cut.parameters[: len(setup.cut.parameters)]  # Callers do not pass one that the patch adds.
-    marks = _patched_marks(before, setup.marks, patch, moved)
+    marks = _patched_marks(shown.oracle, setup.marks, patch, moved)
     return replace(setup.runner.unstarted(), program=write_program(cut, marks, setup.results))
 
 
-def _patched_marks(site: Site, marks: Marks, patch: Patch, moved: Callable[[Span], Span]) -> Marks:
+def _patched_marks(oracle: Oracle, marks: Marks, patch: Patch, moved: Callable[[Span], Span]) -> Marks:
     """Counts what the operation became, and all the new code with it."""
-    if not site.defect.startswith("CX"):
+    site = oracle.site
+    if not oracle.counts_work:
         return replace(marks, operation=moved(marks.operation), siblings=tuple(map(moved, marks.siblings)))
     metered = (*map(moved, marks.metered), *(Span(patch.path, *each) for each in patch.written()))
     if marks.watch == "repeated":
-        value = invariant_value(site)
+        value = oracle.watched()[-1]
         source, words = patch.apply(), value.text.encode().split()
         for start, end in patch.written():
             at = source.find(words[0], start, end)

@@ -10,6 +10,7 @@ CLASS = DefectClass(
     cwe=(407, 770),
     oracle="V594",
     package=__name__,
+    has_remedy=True,
     precedence=1,
     triggers=("loop", "recursion"),
     is_high_on_requests=True,

@@ -10,5 +10,6 @@ CLASS = DefectClass(
     cwe=(407, 1046),
     oracle="V591",
     package=__name__,
+    has_remedy=True,
     precedence=2,
 )

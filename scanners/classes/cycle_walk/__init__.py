@@ -10,6 +10,7 @@ CLASS = DefectClass(
     cwe=(835, 674),
     oracle="V596",
     package=__name__,
+    has_remedy=True,
     precedence=8,
     triggers=("loop", "recursion"),
 )

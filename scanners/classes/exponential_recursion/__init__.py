@@ -10,6 +10,7 @@ CLASS = DefectClass(
     cwe=(407,),
     oracle="V597",
     package=__name__,
+    has_remedy=True,
     precedence=7,
     triggers=("recursion",),
     is_high_on_requests=True,

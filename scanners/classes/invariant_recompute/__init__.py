@@ -10,6 +10,7 @@ CLASS = DefectClass(
     cwe=(1176,),
     oracle="V593",
     package=__name__,
+    has_remedy=True,
     precedence=3,
     is_one_per_line=True,
 )

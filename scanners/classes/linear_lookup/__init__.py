@@ -10,6 +10,7 @@ CLASS = DefectClass(
     cwe=(407, 1067),
     oracle="V590",
     package=__name__,
+    has_remedy=True,
     precedence=5,
     triggers=("loop", "recursion"),
     is_high_on_requests=True,

@@ -10,5 +10,6 @@ CLASS = DefectClass(
     cwe=(835,),
     oracle="V598",
     package=__name__,
+    has_remedy=True,
     precedence=9,
 )

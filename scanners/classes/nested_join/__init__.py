@@ -10,6 +10,7 @@ CLASS = DefectClass(
     cwe=(407,),
     oracle="V590",
     package=__name__,
+    has_remedy=True,
     precedence=4,
     family="CX-1",
     is_high_on_requests=True,

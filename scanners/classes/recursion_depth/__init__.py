@@ -10,6 +10,7 @@ CLASS = DefectClass(
     cwe=(674,),
     oracle="V595",
     package=__name__,
+    has_remedy=True,
     precedence=10,
     triggers=("recursion",),
 )

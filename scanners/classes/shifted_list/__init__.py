@@ -10,5 +10,6 @@ CLASS = DefectClass(
     cwe=(407,),
     oracle="V592",
     package=__name__,
+    has_remedy=True,
     precedence=6,
 )

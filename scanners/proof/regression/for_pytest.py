@@ -41,7 +41,7 @@ _HELPERS = {
     "named_in": """def named_in(arguments, otherwise):
     found = re.search(r"k(\\d+)", repr(arguments))
     return int(found[1]) if found else otherwise""",
-    "operations": '''def operations(action, *tolerated):
+    "operations": '''def operations(action):
     """Lines run, list elements moved and words allocated."""
     total = held = 0
 
@@ -57,12 +57,11 @@ _HELPERS = {
 
     tracemalloc.start(), sys.settrace(trace), sys.setprofile(trace)
     try:
-        with contextlib.suppress(*tolerated):
-            action()
+        action()
     finally:
         sys.setprofile(None), sys.settrace(None), tracemalloc.stop()
     return total''',
-    "ends": '''def ends(action, most_lines=1_000_000):
+    "ends": '''def ends(action, most_lines=100_000):
     """Whether it returns or raises an error of its own, rather than overflowing the stack or going on and on."""
     lines = iter(range(most_lines))
 
@@ -87,9 +86,7 @@ class PytestWriter(Writer):
     nothing = "None"
 
     def test(self) -> str:
-        if self.trial.paging:
-            return self._paging_test()
-        setup, action = self._imported(self.entry) if self.entry else self._copied()
+        setup, action = self._imported(self.entry)
         factories = [f"@cache\ndef {name}(i):\n    return {text}\n" for name, text in self.factories.values()]
         body = "\n".join([*factories, *setup, f"return lambda: {action}"])
         links = {
@@ -111,29 +108,10 @@ class PytestWriter(Writer):
         return "\n\n\n".join(["\n\n".join(filter(None, imports)), *helpers, code])
 
     def _assertion(self) -> str:
-        def work(n: int) -> str:
-            # Past a cap the code refuses; and a stub may fall short of what follows the loop.
-            return f"operations(prepared({n}, monkeypatch){', Exception' * self.may_raise})"
-
-        defect, runs = self.site.defect, self.evidence.runs
-        if defect == "CX-6":
-            return f"assert {work(runs[-1].n)} < {runs[-1].count}"
-        if defect == "RC-3":
-            return f"assert 2.2 * {work(runs[-2].n)} > {work(runs[-1].n)}"
-        if defect.startswith("RC"):
-            return f"assert ends(prepared({3000 if defect == 'RC-1' else self.trial.n}, monkeypatch))"
-        size = 400 if defect in ("CX-2", "CX-3") and runs[0].n >= 200 else min(60, runs[0].n)
-        return f"assert {work(4 * size)} < 7 * {work(size)}  # About 4 times if linear, 16 if quadratic."
-
-    def _paging_test(self) -> str:
-        function = self.site.function
-        name = function.qualified_name if function else "the_function"
-        code = (
-            f"def test_{name.replace('.', '_')}_ends():\n"
-            f"    # First store {self.stored_rows}, and fill in the arguments.\n"
-            f"    assert ends(lambda: {_alias(self.cut.module)}.{name}(...), most_lines=20_000_000)\n"
-        )
-        return self._file(code)
+        if not self.expected.costs:
+            return f"assert ends(prepared({self.expected.sizes[0]}, monkeypatch))"
+        small, large = (f"operations(prepared({n}, monkeypatch))" for n in self.expected.sizes)
+        return f"assert {large} < 7 * {small}  # About 4 times if linear, 16 if quadratic."
 
     def _imported(self, entry: Function) -> tuple[list[str], str]:
         setup = [
@@ -144,37 +122,6 @@ class PytestWriter(Writer):
             setup.append(f"instance = {self.value('self', None)}")
         callee = f"{'instance' if entry.owner else _alias(entry.home)}.{entry.name}"
         return self._called(entry, callee, setup)
-
-    def _copied(self) -> tuple[list[str], str]:
-        names, code = self.copy()
-        entry = self.cut.entry
-        setup = [
-            f"from {each.source} import {each.member} as {each.local}"
-            if each.member
-            else f"import {each.source} as {each.local}"
-            for each in self.cut.imports
-        ]
-        setup += [f"{name} = {self.value(name, None)}" for name in names]
-        for name, node in self.cut.definitions.items():
-            if node is not entry:
-                is_def = isinstance(node, Function) and not node.is_lambda
-                setup.append(
-                    textwrap.dedent(" " * (node.start - node.module.offset_of(node.line)) + node.text)
-                    if is_def
-                    else f"{name} = {node.text}"
-                )
-        setup.append(
-            "\n# A copy, since this code cannot be imported by itself. Move it to a function, and call that here."
-        )
-        if entry:
-            return self._called(entry, entry.name, [*setup, code + "\n"])
-        assigned = [name for name in (*names, *self.cut.definitions) if re.search(rf"\b{name}\b[\w, ]* [-+|]?= ", code)]
-        code = f"return {code}" if self.cut.scope.form == "expression" else code
-        header = f"{'async ' * ('await ' in code)}def loop():" + (
-            f"\n    nonlocal {', '.join(assigned)}" if assigned else ""
-        )
-        setup.append(f"{header}\n{textwrap.indent(code, '    ')}\n")
-        return setup, _driven("loop()", "await " in code, self.cut.scope.form == "expression" or "yield" in code)
 
     def _called(self, entry: Function, callee: str, setup: list[str]) -> tuple[list[str], str]:
         positional, named = split_parameters(entry, entry.parameters)
@@ -196,7 +143,8 @@ class PytestWriter(Writer):
         )
         return ".".join(parts[next(roots, int(parts[0] == "src")) :])
 
-    def can_import(self, function: Function) -> bool:
+    @staticmethod
+    def can_import(function: Function) -> bool:
         return not function.is_lambda
 
     def constant(self, value: object) -> str:
@@ -208,7 +156,7 @@ class PytestWriter(Writer):
         if kind == "date":
             return f"datetime.datetime(2020, 1, 1) + datetime.timedelta({index or 0})"
         text = f'f"{prefix}k{{{index}}}"' if index else '"k"'
-        is_counted = self.site.defect in ("CX-1", "CX-4", "CX-5") and index
+        is_counted = self.expected.costs == "comparisons" and index
         return f"{text}.encode()" if kind == "bytes" else f"Key({text})" if is_counted else text
 
     def members(self, index: str | None, size: int | None) -> str:

@@ -13,7 +13,6 @@ from scanners.proof.program import parameter_key
 from scanners.proof.regression.writer import Writer, needed
 
 _IMPORTS = {
-    "Session": "import { Session } from 'node:inspector/promises';",
     "runInNewContext": "import { runInNewContext } from 'node:vm';",
 }
 _HELPERS = {
@@ -46,29 +45,8 @@ async function operations(action) {
   total = 0;
   const failure = await Promise.resolve().then(action).then(() => null, (error) => error);
   originals.forEach(({ 0: name, 1: original }) => (Array.prototype[name] = original));
-  if (FAILED) throw failure;
+  if (failure) throw failure;
   return total;
-}""",
-    "processorTime": """// Nothing can count the copying of an object, so this takes the best of three timings.
-async function processorTime(action) {
-  let best = Infinity;
-  for (let round = 0; round < 3; round++) {
-    const start = performance.now();
-    await action();
-    best = Math.min(best, performance.now() - start);
-  }
-  return best + 1;
-}""",
-    "calls": """async function calls(name, action) {
-  const session = new Session();
-  session.connect();
-  await session.post('Profiler.enable');
-  await session.post('Profiler.startPreciseCoverage', { callCount: true });
-  await action();
-  const { result } = await session.post('Profiler.takePreciseCoverage');
-  session.disconnect();
-  const functions = result.flatMap((script) => script.functions).filter((each) => each.functionName === name);
-  return functions.reduce((sum, each) => sum + each.ranges[0].count, 0);
 }""",
     "ends": """// Whether it returns or throws an error of its own, and neither overflows the stack nor hangs.
 async function ends(action) {
@@ -87,14 +65,7 @@ class VitestWriter(Writer):
 
     def test(self) -> str:
         title = json.dumps(self.title)
-        if self.trial.paging:
-            name = self.site.function.qualified_name if self.site.function else "the function"
-            return self._file(
-                f"test({title}, async () => {{\n"
-                f"  // First store {self.stored_rows}, and call {name} here.\n"
-                "  await Promise.reject(new Error('fill in the call'));\n}, 10_000);\n"
-            )
-        setup, action = self._imported(self.entry) if self.entry else self._copied()
+        setup, action = self._imported(self.entry)
         classes = [f"const {{ {each.name} }} = await import({self._path(each.home)});" for each in self.classes]
         factories = [f"const {name} = once((i) => {text});" for name, text in self.factories.values()]
         mocks = [line for line in setup if line.startswith("vi.")]
@@ -111,9 +82,8 @@ class VitestWriter(Writer):
         )
 
     def _file(self, code: str) -> str:
-        failed = "failure instanceof ReferenceError" if self.may_raise else "failure"
-        most_reads = "100_000" if self.site.defect == "RC-2" else "1e9"
-        helpers = [text.replace("MOST_READS", most_reads).replace("FAILED", failed) for text in needed(_HELPERS, code)]
+        most_reads = "1e9" if self.expected.costs else "500_000"
+        helpers = [text.replace("MOST_READS", most_reads) for text in needed(_HELPERS, code)]
         text = "".join([*helpers, code])
         imports = [*needed({**_IMPORTS, "inspect": "import { inspect } from 'node:util';"}, text)]
         imports.append(f"import {{ expect, test{', vi' * ('vi.' in code)} }} from 'vitest';")
@@ -121,21 +91,9 @@ class VitestWriter(Writer):
         return "\n\n".join(["\n".join([header, *imports]), *helpers, code])
 
     def _assertion(self) -> str:
-        defect, runs = self.site.defect, self.evidence.runs
-        if defect == "CX-6":
-            return f"expect(await operations(await prepared({runs[-1].n}))).toBeLessThan({runs[-1].count});"
-        if defect == "RC-3":
-            name = json.dumps(self.site.function.name if self.site.function else "")
-            small, large = (f"await calls({name}, await prepared({run.n}))" for run in runs[-2:])
-            return f"expect({large}).toBeLessThan(2.2 * ({small}));"
-        if defect.startswith("RC"):
-            return f"expect(await ends(await prepared({'20_000' if defect == 'RC-1' else self.trial.n}))).toBe(true);"
-        is_object = defect == "CX-2" and self.site.target.subject_kind == "map" and self.site.target.shape != "fold"
-        meter, size = (
-            "processorTime" if is_object or self.site.target.shape == "compile" else "operations",
-            400 if runs[0].n >= 200 else runs[0].n,
-        )
-        small, large = (f"await {meter}(await prepared({n}))" for n in (size, 4 * size))
+        if not self.expected.costs:
+            return f"expect(await ends(await prepared({self.expected.sizes[0]}))).toBe(true);"
+        small, large = (f"await operations(await prepared({n}))" for n in self.expected.sizes)
         return f"expect({large}).toBeLessThan(7 * ({small})); // About 4 times if linear, 16 if quadratic."
 
     def _imported(self, entry: Function) -> tuple[list[str], str]:
@@ -164,42 +122,6 @@ class VitestWriter(Writer):
             entry, entry.name, [*setup, f"const {{ {binding} }} = await import({self._path(entry.home)});"]
         )
 
-    def _copied(self) -> tuple[list[str], str]:
-        names, code = self.copy()
-        entry = self.cut.entry
-        setup = [
-            f"const {{ {each.member or 'default'}: {each.local} }} = await import({json.dumps(each.source)});"
-            for each in self.cut.imports
-        ]
-        setup += [f"let {name} = {self.value(name, None)};" for name in names]
-        setup += [f"let {name} = {node.text};" for name, node in self.cut.definitions.items() if node is not entry]
-        receiver = self.value("this", None) if re.search(r"\bthis\b", code) else "null"
-        setup.append(
-            "// A copy, since this code cannot be imported by itself. Export it as a function, and call that here."
-        )
-        if entry and is_method(entry) and not re.match(r"(async\s+)?(function\b|\(|[\w$]+\s*=>)", code):
-            code = re.sub(r"^((private|protected|public|static|override)\s+)+", "", code)
-            return self._called(
-                entry,
-                f"instance.{entry.name}",
-                [*setup, f"const instance = Object.assign({receiver if receiver != 'null' else '{}'}, {{ {code} }});"],
-            )
-        if entry:
-            name = entry.name or "action"
-            return self._called(
-                entry,
-                name,
-                [
-                    *setup,
-                    f"const {name} = {code};"
-                    if receiver == "null"
-                    else f"const {name} = (function () {{ return {code}; }}).call({receiver});",
-                ],
-            )
-        code = f"return {code};" if self.cut.scope.form == "expression" else code
-        setup += [f"const instance = {receiver};", f"async function loop() {{\n{textwrap.indent(code, '  ')}\n}}"]
-        return setup, "loop.call(instance)"
-
     def _called(self, entry: Function, callee: str, setup: list[str]) -> tuple[list[str], str]:
         keys = [parameter_key(each, position) for position, each in enumerate(entry.parameters)]
         values = [
@@ -214,7 +136,8 @@ class VitestWriter(Writer):
         relative = posixpath.relpath(posixpath.splitext(module.path)[0], posixpath.dirname(self.cut.module.path) or ".")
         return json.dumps(relative if relative.startswith(".") else f"./{relative}")
 
-    def can_import(self, function: Function) -> bool:
+    @staticmethod
+    def can_import(function: Function) -> bool:
         exports = function.home.exports
         if function.owner:
             return (

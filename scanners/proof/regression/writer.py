@@ -1,14 +1,13 @@
 """Spells the input of a demonstration as source code. `n` is its size, and `i` a record's number."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from scanners.fixes.syntax import indent_at
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Class, Function
 from scanners.proof.bench import Demonstration
+from scanners.proof.oracle import Expectation
 from scanners.proof.shapes import COLLECTIONS
 
 _IDENTITY = re.compile(r"(?:\.(?:_?id|pk|key|name|uuid|slug|code|from_?|source|src)|<0>|\{\}|\[\]|\))$")
@@ -30,21 +29,20 @@ class Writer:
 
     nothing: str
 
-    def __init__(self, shown: Demonstration) -> None:
+    def __init__(self, shown: Demonstration, entry: Function, expected: Expectation) -> None:
+        self.entry, self.expected = entry, expected
         self.site, self.cut, self.evidence = shown.oracle.site, shown.setup.cut, shown.evidence
         self.trial = shown.evidence.trial
         self.shapes = shown.runner.shapes.made_with(self.trial.choices)
         self.uses = shown.runner.shapes.uses
         self.successors = _SUCCESSORS[self.trial.links]
-        self.may_raise = self.site.defect == "CX-6" or bool(self.evidence.reply.error)
         self.bound = "16 * n" if self.trial.links == "pairs" else "n"
         self.factories: dict[str, tuple[str, str]] = {}  # For each kind of numbered record, a name and its expression.
         self.classes: dict[Class, None] = {}  # Those whose real methods a made-up record needs.
-        entry = self.cut.entry
-        self.entry = entry if entry and entry.is_unit and entry.name and self.can_import(entry) else None
         self._depth = 0
 
-    def can_import(self, function: Function) -> bool:
+    @staticmethod
+    def can_import(function: Function) -> bool:
         raise NotImplementedError
 
     def constant(self, value: object) -> str:
@@ -136,7 +134,7 @@ class Writer:
             if owner
             and (key in ("self", "this", "cls") or any(each.name in self.uses[key]["field"] for each in members))
         )
-        owner = self.entry.owner if self.entry and key in ("self", "this", "cls") else next(owners, None)
+        owner = self.entry.owner if key in ("self", "this", "cls") else next(owners, None)
         if owner:
             self.classes[owner] = None
         if index is None:
@@ -181,42 +179,16 @@ class Writer:
 
     def outside_names(self) -> Iterator[tuple[Module, str]]:
         """The top-level names that were stubs or input, each with a file that has it."""
-        parameters = {each.name for each in self.entry.parameters} if self.entry else set()
+        parameters = {each.name for each in self.entry.parameters}
         members = [*self.cut.definitions.values(), *(each for members in self.cut.classes.values() for each in members)]
         modules = dict.fromkeys([self.cut.module, *(each.module for each in members)])
         for key in self.shapes:
             if _NAME.fullmatch(key) and key not in parameters and self.shapes[key]["kind"] != "unknown":
                 yield from ((module, key) for module in modules if key in module.variables)
 
-    def copy(self) -> tuple[list[str], str]:
-        """For code that cannot be imported: the names that it needs, and its text."""
-        span = self.cut.scope.span
-        source = self.cut.module.source
-        code = textwrap.dedent(
-            indent_at(source, span.start) + source[span.start : span.end].decode().replace("\r\n", "\n")
-        )
-        own = {each.name for each in self.cut.entry.parameters} if self.cut.entry else set()
-        seen = [key for key in self.shapes if _NAME.fullmatch(key) and self.uses[key].keys() & {"outer", "inner"}]
-        return [key for key in seen if key not in own and key != "this" and not key.startswith("__")], code
-
-    @property
-    def stored_rows(self) -> str:
-        """The rows that a test of a paging loop needs in a real database."""
-        if self.trial.paging == "pending":
-            return "a row that the loop skips"
-        return f"{self.trial.n} rows with one and the same cursor value"
-
     @property
     def title(self) -> str:
-        goal = {
-            "CX-6": "stops generating at its cap",
-            "RC-1": "survives deep input",
-            "RC-2": "ends on a cycle",
-            "RC-3": "does not repeat its calls",
-            "RC-4": "ends",
-        }
-        name = self.site.function.name if self.site.function else ""
-        return f"{name or 'the loop'} {goal.get(self.site.defect, 'scales linearly')}"
+        return f"{self.entry.name} {self.expected.goal}"
 
 
 def needed(blocks: Mapping[str, str], code: str) -> list[str]:

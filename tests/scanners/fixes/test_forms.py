@@ -4,12 +4,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from scanners.cost.facts import Project
-from scanners.fixes.propose import propose
-from scanners.fixes.site import locate
 from scanners.fixes.style import NoFix
-from scanners.snapshot import MemorySnapshot
-from tests.scanners.proof.harness import Case, patched, proved, row_for
+from tests.scanners.proof.harness import Case, patched, proposed, proved
 
 
 @dataclass
@@ -291,6 +287,5 @@ def test_the_form_gets_a_verified_patch(name, tmp_path):
 @pytest.mark.parametrize(("name", "old", "new"), TWINS)
 def test_its_twin_is_declined_before_anything_runs(name, old, new):
     case = FORMS[name].case(old, new)
-    project = Project.of(MemorySnapshot(case.files))
     with pytest.raises(NoFix):
-        propose(locate(project, case.defect, row_for(case, project).target))
+        proposed(case)

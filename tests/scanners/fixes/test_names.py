@@ -2,11 +2,7 @@
 
 import pytest
 
-from scanners.cost.facts import Project
-from scanners.fixes.propose import propose
-from scanners.fixes.site import locate
-from scanners.snapshot import MemorySnapshot
-from tests.scanners.proof.harness import Case, row_for
+from tests.scanners.proof.harness import Case, proposed
 
 
 @pytest.mark.parametrize(
@@ -31,5 +27,4 @@ def test_the_name_says_what_is_looked_up(search, name):
     else:
         path, source = "app.py", f"def work(users, orders, data):\n    return [{search} for u in users]\n"
     case = Case(path, source, "CX-5", "filter", search)
-    project = Project.of(MemorySnapshot(case.files))
-    assert f"`{name}`" in propose(locate(project, case.defect, row_for(case, project).target)).summary
+    assert f"`{name}`" in proposed(case).summary

@@ -5,10 +5,11 @@ import textwrap
 from dataclasses import dataclass, field
 
 from scanners.cost.facts import Project
-from scanners.fixes.site import node_at
+from scanners.engine.remedies import remedy_of
+from scanners.fixes.propose import propose
+from scanners.fixes.site import locate, node_at
 from scanners.lanes.tree import Function, Loop, Node
 from scanners.model import Fix, Proof, Row, Span, Target
-from scanners.options import Options
 from scanners.proof import engines, prove
 from scanners.proof.cut import span_of
 from scanners.snapshot import MemorySnapshot
@@ -72,7 +73,7 @@ def row_for(case, project):
 def proved(case, still_reported=False):
     engines.build()
     project = Project.of(MemorySnapshot(case.files))
-    return prove([row_for(case, project)], project, Options(), lambda files, row: still_reported)[0]
+    return prove([row_for(case, project)], project, remedy_of, lambda files, row: still_reported)[0]
 
 
 def patched(case, row, folder):
@@ -82,3 +83,8 @@ def patched(case, row, folder):
     file.write_bytes(case.source.encode())
     subprocess.run(["git", "apply", "-"], input=row.fix.patch.encode(), cwd=folder, check=True)
     return file.read_bytes().decode()
+
+
+def proposed(case):
+    project = Project.of(MemorySnapshot(case.files))
+    return propose(locate(project, row_for(case, project).target), remedy_of(case.defect).writers)

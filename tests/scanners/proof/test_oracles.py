@@ -8,7 +8,7 @@ from tests.scanners.proof.harness import Case, patched, proved
 def test_the_defect_is_counted(name):
     proof = proved(COUNTABLE[name]).proof
     assert (proof.kind, proof.conditional) == ("counted", False), proof.text
-    assert proof.runs and proof.test
+    assert proof.runs
 
 
 @pytest.mark.parametrize("name", FIXABLE)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from scanners.cost.facts import Project
+from scanners.engine.remedies import remedy_of
 from scanners.options import Options
 from scanners.proof import engines, prove
 from scanners.proof.prover import Prover
@@ -19,15 +20,15 @@ def never_reported(files, row):
     return False
 
 
-def rows_of(*cases):
+def rows_of(*cases, **options):
     engines.build()
-    project = Project.of(MemorySnapshot({case.path: case.source for case in cases}))
+    project = Project.of(MemorySnapshot({case.path: case.source for case in cases}), Options(**options))
     return [row_for(case, project) for case in cases], project
 
 
 def test_without_engines_the_row_says_so_and_nothing_is_built(tmp_path):
-    rows, project = rows_of(PLAIN)
-    [row] = prove(rows, project, Options(engine_dir=str(tmp_path)), never_reported)
+    rows, project = rows_of(PLAIN, engine_dir=str(tmp_path))
+    [row] = prove(rows, project, remedy_of, never_reported)
     assert row.proof.text == "No cap was found. Not run: the proof engines are not built."
     assert not list(tmp_path.iterdir())
 
@@ -36,8 +37,8 @@ def test_the_budget_is_spent_in_order_and_later_rows_say_so():
     [row], project = rows_of(PLAIN)
 
     def texts():
-        prover = Prover(project, Options(), never_reported, fuel=2_500_000_000)
-        return [prover.prove(row).proof.text for _ in range(6)]
+        prover = Prover(project, never_reported, fuel=2_500_000_000)
+        return [prover.prove(row, row.target, remedy_of(row.defect)).proof.text for _ in range(6)]
 
     first = texts()
     assert "15.9×" in first[0] and first[-1].endswith("Not run: the proof budget is spent.")
@@ -56,7 +57,7 @@ def test_the_budget_is_spent_in_order_and_later_rows_say_so():
 def test_harmful_code_costs_only_its_own_proof(line):
     source = f"def kept(rows, ids):\n    return [row for row in rows if {line} and row.id in ids]\n"
     rows, project = rows_of(Case("harmful.py", source, "CX-1", "membership", "row.id in ids", "ids"), PLAIN)
-    harmful, plain = prove(rows, project, Options(), never_reported)
+    harmful, plain = prove(rows, project, remedy_of, never_reported)
     assert harmful.status == "finding" and not harmful.fix.verified
     assert plain.fix.verified
 
@@ -80,7 +81,7 @@ def test_rows_of_other_lanes_come_back_as_they_were():
     [row], project = rows_of(PLAIN)
     other = replace(row, target=replace(row.target, lane="go"))
     steps = []
-    assert prove([other, row], project, Options(), never_reported, lambda *step: steps.append(step))[0] is other
+    assert prove([other, row], project, remedy_of, never_reported, lambda *step: steps.append(step))[0] is other
     assert steps == [("Proving", 0, 2), ("Proving", 1, 2), ("Proving", 2, 2)]
 
 

@@ -40,5 +40,5 @@ def test_javascript_gets_a_vitest_file_that_imports_the_real_function():
     assert "from 'vitest'" in test and 'const { omit } = await import("./app");' in test
 
 
-def test_code_that_cannot_be_imported_is_copied_and_says_so():
-    assert "# A copy, since this code cannot be imported" in proved(COUNTABLE["py loop alone"]).proof.test
+def test_code_that_cannot_be_imported_gets_no_test():
+    assert proved(COUNTABLE["py loop alone"]).proof.test is None

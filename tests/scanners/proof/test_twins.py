@@ -299,7 +299,7 @@ TWINS = {
 def test_the_defect_is_counted(name):
     proof = proved(TWINS[name][0]).proof
     assert (proof.kind, proof.conditional) == ("counted", False), proof.text
-    assert proof.runs and proof.test
+    assert proof.runs
 
 
 @pytest.mark.parametrize(("name", "old", "new"), [(name, *edit) for name in TWINS for edit in TWINS[name][1]])

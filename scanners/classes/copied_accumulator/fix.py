@@ -1,10 +1,10 @@
-"""CX-2: adds to the accumulator in place, where nothing else can hold it."""
+"""Adds to the accumulator in place, where nothing else can hold it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scanners.classes.copied_accumulator.buckets import appended_to_bucket, bucket_lines
 from scanners.fixes.bodies import is_statement, rewritten
-from scanners.fixes.buckets import appended_to_bucket, bucket_lines
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import (
     is_empty,

@@ -1,12 +1,12 @@
-"""RC-2: a visited set for a walk that can meet a cycle."""
+"""A visited set for a walk that can meet a cycle."""
 
 import re
 
 from scanners.fixes.edits import Edit, Patch, replace
-from scanners.fixes.safety import is_hashable, is_path, need, uses_variable
+from scanners.fixes.recursion import appended, changing_parameters, identity_of, self_calls, visited_key
+from scanners.fixes.safety import is_path, need, uses_variable
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style
-from scanners.fixes.syntax import syntax_at
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -18,16 +18,10 @@ from scanners.lanes.tree import (
     Loop,
     Name,
     Node,
-    Parameter,
     This,
 )
 
 _TAKES = ("pop", "popleft", "shift")
-# Django makes a new object each time it follows a relation, and cannot hash one that is not saved.
-_DJANGO_LINK = (
-    r"(?m)^[ \t]+{0}\s*=\s*(?:models\.)?(?:\w*ForeignKey|ParentalKey|OneToOneField|ManyToManyField)\("
-    r"|related_name=.{0}[\"']"
-)
 
 
 def fix_cycle(site: Site) -> Patch:
@@ -42,16 +36,6 @@ def fix_cycle(site: Site) -> Patch:
         "skip one that comes up again" if site.target.shape == "worklist" else "raise an error when one comes up again"
     )
     return Patch(style.module.path, style.module.source, edits, f"Remember the records visited, and {action}.")
-
-
-def _identity(site: Site, record: Node, region: Node) -> str:
-    """What tells one record from another, going by the fields that the walk reads."""
-    if not site.is_python or is_hashable(site, record):
-        return record.text
-    lane = record.module.lane
-    names = dict.fromkeys(each.name for each in region.find(Field) if each.owner.text == record.text)
-    is_django = any(site.project.index.first_match(_DJANGO_LINK.format(re.escape(name)), lane) for name in names)
-    return f"{record.text}.pk" if is_django else f"id({record.text})"
 
 
 def _refusal(style: Style, seen: str, key: str, action: str = "") -> list[str]:
@@ -111,23 +95,12 @@ def _counts(value: Node) -> bool:
     return isinstance(value, Binary) and value.op in ("+", "-", "*")
 
 
-def visited_key(site: Site, holder: Name, region: Node) -> str:
-    """A record goes by its `id` if the walk reads one; a value that is only passed on is itself a key."""
-    fields = [
-        each for each in region.find(Field) if isinstance(each.owner, Name) and each.owner.variable is holder.variable
-    ]
-    if identity := next((each for each in fields if each.name in ("id", "pk")), None):
-        return identity.text
-    need(not any(isinstance(each.parent, Call) and each.parent.callee is each for each in fields))
-    return _identity(site, holder, region) if fields else holder.id
-
-
 def _step_key(site: Site, holder: Name, link: Node) -> str:
     if not uses_variable(link, holder.variable):  # `id = row.parent_id`, where the row was looked up by `id`.
         need(isinstance(link, Field | Index) and re.search(r"(?i)id\W*$|name\W*$|key\W*$", link.text))
         return holder.id
     if isinstance(link, Field) and is_path(link):
-        return _identity(site, holder, link)
+        return identity_of(site, holder, link)
     paths = [
         each
         for each in link.walk()
@@ -142,56 +115,6 @@ def _step_key(site: Site, holder: Name, link: Node) -> str:
     return inner[0].text
 
 
-def self_calls(site: Site) -> tuple[Function, list[Call]]:
-    """The function and its calls of itself, if it can safely take one more parameter."""
-    function = site.function
-    if function is None or not isinstance(function.body, Block) or not function.body.statements:
-        raise NoFix
-    need(not function.decorators and not any(each.gathers for each in function.parameters))
-    references = site.project.calls.references(function)
-    calls = [each.call for each in references if each.call and function.holds(each.node)]
-    if function.owner:  # A call on another record is resolved only if that record's type is known.
-        need(len(site.project.calls.methods_named(function.name, function.home)) == 1)
-        calls = [each for each in function.find(Call) if each.receiver and each.name == function.name]
-    need(any(site.operation.holds(each) for each in calls))
-    need(all(each.call.form == "call" if each.call else _is_exported(each.node) for each in references))
-    need(site.is_python or all(len(each.args) == len(function.parameters) for each in calls))
-    return function, calls
-
-
-def _is_exported(reference: Node) -> bool:
-    return bool(
-        re.match(
-            r"\s*(export|module\.exports)\b",
-            reference.module.source[reference.module.offset_of(reference.line) : reference.end].decode(),
-        )
-    )
-
-
-def appended(node: Node, part: str, text: str) -> Edit:
-    """Adds to the end of a function's parameters or a call's arguments."""
-    listed = syntax_at(node.module, node.start, node.end).child_by_field_name(part)
-    items = [each for each in listed.named_children if each.type != "comment"] if listed else []
-    if listed is None or listed.type == "generator_expression":
-        raise NoFix
-    at = items[-1].end_byte if items else listed.end_byte - 1
-    return Edit(at, at, f", {text}" if items else text)
-
-
-def changing_parameters(function: Function, calls: list[Call]) -> list[tuple[Parameter, Node]]:
-    """The parameters for which some call passes something else, each with the first such argument."""
-    changing = []
-    for position, parameter in enumerate(function.parameters):
-        given = [
-            call.keyword(parameter.name) or (call.args[position] if position < len(call.args) else None)
-            for call in calls
-        ]
-        need(parameter.name and (all(given) or not any(given)))
-        other = next((each for each in given if each and each.text != parameter.name), None)
-        changing += [(parameter, other)] if other else []
-    return changing
-
-
 def _recursion_key(site: Site, function: Function, call: Call) -> str:
     walked = [
         (parameter.target, link) for parameter, link in changing_parameters(function, [call]) if not _counts(link)
@@ -201,7 +124,7 @@ def _recursion_key(site: Site, function: Function, call: Call) -> str:
         own = next((each for each in function.find(This) if not each.inherited), None)
         if own is None:
             raise NoFix
-        return _identity(site, own, function)
+        return identity_of(site, own, function)
     holder, link = walked[0] if len(walked) == 1 else (None, call)
     if not isinstance(holder, Name):
         raise NoFix

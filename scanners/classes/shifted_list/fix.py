@@ -1,4 +1,4 @@
-"""CX-3: takes from a deque or walks the array, and appends and reverses once instead of inserting at the front."""
+"""Takes from a deque or walks the array, and appends and reverses once instead of inserting at the front."""
 
 import re
 from collections.abc import Sequence

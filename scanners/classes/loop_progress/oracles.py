@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from scanners.lanes.tree import Call, Constant, Loop, Name
 from scanners.model import Run
-from scanners.proof.oracle import PROBED_ROUNDS, Evidence, Oracle, listed
+from scanners.proof.oracle import PROBED_ROUNDS, Evidence, Expectation, Oracle, listed
 from scanners.proof.runner import LARGE_FUEL, Reply, Runner, Trial
 from scanners.proof.search import choices_for
 from scanners.proof.shapes import COLLECTIONS, Choice, Scalar, Shapes
@@ -100,6 +100,9 @@ class Progress(Oracle):
     _ROUNDS = 10_000
     _NUMBERS = (1, 0, -1, 7, 0.1)
     _TEXTS = ("/a/b", "C:\\a\\b", "a/b", "", "a" * 300, _WORDS, _FIRST_ELEMENT)
+
+    def expectation(self, evidence: Evidence) -> Expectation:
+        return Expectation("ends", (evidence.trial.n,))
 
     def progress(self, trial: Trial, reply: Reply) -> int:
         return -1 if reply.stopped == "hits" else min(reply.hits, 3)  # That stall has just failed to convince.

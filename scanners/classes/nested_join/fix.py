@@ -1,18 +1,17 @@
-"""CX-1 and CX-5: an inner loop that tests a key goes over the elements with that key alone, grouped once."""
+"""An inner loop that tests a key goes over the elements with that key alone, grouped once."""
 
 import re
 import textwrap
 
 from scanners.fixes.edits import Edit, Patch, replace, replace_with_comparison
-from scanners.fixes.firsts import earlier_match, first_index
-from scanners.fixes.lookups import Indexing, presence
-from scanners.fixes.matching import Join, callee_of, join_at
+from scanners.fixes.indexing import Indexing, presence
+from scanners.fixes.matching import Join, callee_of, join_at, quantifier
 from scanners.fixes.safety import is_list, is_path, is_written, local_variable, need
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style, key_name, noun
 from scanners.fixes.syntax import indent_at, source_of, syntax_at
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Block, Call, Field, Function, Loop, Name, Node, Slice, Spread
+from scanners.lanes.tree import Assign, Block, Call, Field, Function, Loop, Name, Node, Spread
 
 _DRAINS = ("list", "tuple", "set", "sorted", "sum", "min", "max", "any", "all")
 
@@ -22,27 +21,17 @@ def fix_join(site: Site) -> Patch:
     source, method, is_whole = join.loop.source, join.loop.method, join.test is join.equality
     if source is None or site.target.subject_kind in (Kind.STREAM.value, Kind.STRING.value):
         raise NoFix
-    if isinstance(source, Slice) and is_whole and (call := _quantifier(join)):
-        return earlier_match(site, join, source, call)
     if method == "findIndex":
-        need(is_whole and join.loop.text.startswith(source.text))
-        if presence(join.loop) is None:
-            return first_index(site, join, source)
+        need(is_whole and join.loop.text.startswith(source.text) and presence(join.loop) is not None)
     if method == "forEach":
         need(is_list(site, source) and join.loop.text.startswith(f"{source.text}.forEach("))
     index = Indexing.of(site, source, join.key)
     need(not any(join.loop.holds(call) for call in index.additions))
     index.hoist.check_fields(join.key)
-    if is_whole and (method in ("some", "findIndex") or _quantifier(join)):
+    if is_whole and (method in ("some", "findIndex") or quantifier(join)):
         return _key_set(join, index)
     need(is_path(source) or not index.style.is_typed)
     return _first_matches(join, index) if is_whole and method == "find" else _groups(join, index)
-
-
-def _quantifier(join: Join) -> Node | None:
-    """The call of `any` or `all` whose element is the test."""
-    is_bare = join.guard is None and not isinstance(join.loop.body, Function)
-    return join.loop.parent if is_bare and callee_of(join.loop) in ("any", "all") else None
 
 
 def _key_set(join: Join, index: Indexing) -> Patch:
@@ -52,7 +41,7 @@ def _key_set(join: Join, index: Indexing) -> Patch:
         join.key.text,
         source_of(join.wanted),
     )
-    if call := _quantifier(join):
+    if call := quantifier(join):
         build = f"{name} = set()" if index.starts_empty else f"{name} = {{{key} for {item} in {items}}}"
         test = f"{wanted} {'in' if join.equality.op == '==' else 'not in'} {name}"
         use, end = replace_with_comparison(call, test), ""

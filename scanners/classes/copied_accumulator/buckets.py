@@ -1,4 +1,4 @@
-"""CX-2: appends to a map's bucket in place, where nothing else can hold the bucket."""
+"""Appends to a map's bucket in place, where nothing else can hold the bucket."""
 
 from scanners.fixes.bodies import is_statement, rewritten
 from scanners.fixes.edits import Edit

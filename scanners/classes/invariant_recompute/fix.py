@@ -1,10 +1,10 @@
-"""CX-4: does the work once, above the loop."""
+"""Does the work once, above the loop."""
 
 import re
 
+from scanners.classes.invariant_recompute.waiting import must_wait
 from scanners.fixes.edits import Patch, replace
 from scanners.fixes.hoist import Hoist
-from scanners.fixes.lookups import result_of
 from scanners.fixes.safety import (
     is_path,
     is_read,
@@ -12,11 +12,11 @@ from scanners.fixes.safety import (
     is_written,
     local_variable,
     need,
+    result_of,
 )
 from scanners.fixes.site import Site, is_statement_list, statement_of
 from scanners.fixes.style import NoFix, Style, noun
 from scanners.fixes.syntax import source_of
-from scanners.fixes.waiting import must_wait
 from scanners.lanes.tree import (
     Assign,
     Binary,

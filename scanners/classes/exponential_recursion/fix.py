@@ -1,13 +1,13 @@
-"""RC-3: a memo for calls that overlap."""
+"""A memo for calls that overlap."""
 
 import re
 
 from scanners.fixes.edits import Edit, Patch
+from scanners.fixes.recursion import appended, changing_parameters, self_calls, visited_key
 from scanners.fixes.safety import need
 from scanners.fixes.site import Site, is_statement_list, statement_of
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import indent_at, syntax_at
-from scanners.fixes.walks import appended, changing_parameters, self_calls, visited_key
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Binary,

@@ -1,4 +1,4 @@
-"""CX-2: a local tuple that a loop grows becomes a list, and is made a tuple where other code gets it."""
+"""A local tuple that a loop grows becomes a list, and is made a tuple where other code gets it."""
 
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.safety import is_measured, is_written, local_variable, need, uses_variable, values_of

@@ -1,4 +1,4 @@
-"""CX-4: whether work that is the same in every round must wait for its first use, and whether it can."""
+"""Whether work that is the same in every round must wait for its first use, and whether it can."""
 
 from scanners.fixes.guards import GUARDED
 from scanners.fixes.hoist import Hoist, is_conditional

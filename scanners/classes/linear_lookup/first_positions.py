@@ -1,8 +1,8 @@
-"""CX-1: a search for the first position of a key reads a map of first positions, built once."""
+"""A search for the first position of a key reads a map of first positions, built once."""
 
 from scanners.fixes.edits import Edit, Patch, replace, replace_with_comparison
-from scanners.fixes.lookups import Indexing
-from scanners.fixes.matching import Join
+from scanners.fixes.indexing import Indexing, presence
+from scanners.fixes.matching import Join, join_at, quantifier
 from scanners.fixes.safety import is_path, need
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, key_name, noun
@@ -11,7 +11,18 @@ from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Function, Name, Node, Slice
 
 
-def first_index(site: Site, join: Join, source: Node) -> Patch:
+def fix_first_position(site: Site) -> Patch:
+    join = join_at(site)
+    source = join.loop.source
+    if source is None or join.test is not join.equality:
+        raise NoFix
+    if isinstance(source, Slice) and (call := quantifier(join)):
+        return _earlier_match(site, join, source, call)
+    need(join.loop.method == "findIndex" and join.loop.text.startswith(source.text) and presence(join.loop) is None)
+    return _first_index(site, join, source)
+
+
+def _first_index(site: Site, join: Join, source: Node) -> Patch:
     """`rows.findIndex((row) => row.id === id)`, as in a `filter` that keeps the first of each key."""
     subject, edits = _own_array(site, source)
     index, name = _indexing(site, join, subject)
@@ -27,7 +38,7 @@ def first_index(site: Site, join: Join, source: Node) -> Patch:
     return index.patch(build, edits, _summary(name), [join.key])
 
 
-def earlier_match(site: Site, join: Join, source: Slice, call: Node) -> Patch:
+def _earlier_match(site: Site, join: Join, source: Slice, call: Node) -> Patch:
     """`any(earlier.id == row.id for earlier in rows[:at])`, or `all` with `!=`."""
     at = source.upper
     if not (isinstance(at, Name) and source.lower is None and source.text.count(":") == 1 and _is_position(site, at)):
