@@ -12,19 +12,19 @@ import pytest
 import yaml
 
 from tests.reference import DOCS, ROOT
-from tests.repos import ISOLATED_GIT, Repo
+from tests.repos import ISOLATED_GIT, Repo, write
 from tests.samples import CLEAN, SLOW
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 SCRIPTS = {step["name"]: step["run"] for step in ACTION["runs"]["steps"] if "run" in step}
-FETCH = "Fetch the change and its merge base"
+FETCH = "Fetch what the checkout lacks"
 
 
 @pytest.fixture
 def runner(tmp_path):
     """Runs a step in a one-commit checkout of a fork's pull request. The base has moved on since it was opened."""
 
-    def start(commits_since):
+    def start(commits_since, left_out=""):
         origin = Repo(tmp_path / "origin")
         origin.commit(CLEAN)
         origin.git("switch", "--quiet", "--detach")
@@ -39,8 +39,13 @@ def runner(tmp_path):
         origin.git("update-ref", "refs/pull/1/merge", "HEAD")
         checkout = Repo(tmp_path / "checkout")
         checkout.git("remote", "add", "origin", origin.path.as_uri())
-        checkout.git("fetch", "--quiet", "--depth=1", "origin", "refs/pull/1/merge")
+        if left_out:
+            origin.git("config", "uploadpack.allowFilter", "true")
+            checkout.git("sparse-checkout", "set", "--no-cone", "/docs/")
+        only = [f"--filter={left_out}"] if left_out else []
+        checkout.git("fetch", "--quiet", "--depth=1", *only, "origin", "refs/pull/1/merge")
         checkout.git("switch", "--quiet", "--detach", "FETCH_HEAD")
+        checkout.git("config", "remote.origin.uploadpack", "env -u GIT_TEST_ASSUME_DIFFERENT_OWNER git upload-pack")
         (tmp_path / "complexity-bot").symlink_to(Path(sys.executable).parents[1])
         environment = {
             **os.environ,
@@ -50,6 +55,9 @@ def runner(tmp_path):
             "TOKEN": "unused",
             "FAIL_ON": "",
             "SARIF_FILE": "",
+            "PYTHON": sys.executable,
+            "RUNNER_OS": "Linux",
+            "GITHUB_ACTION_PATH": str(ROOT),
             "RUNNER_TEMP": str(tmp_path),
             "GITHUB_SERVER_URL": "https://example.invalid",
             "GITHUB_REPOSITORY": "o/r",
@@ -80,7 +88,32 @@ def test_any_other_event_scans_the_tree(runner, tmp_path):
     step, _ = runner(0)
     sarif = tmp_path / "rows.sarif"
     assert step("Check", BASE="", HEAD="", FAIL_ON="never", SARIF_FILE=str(sarif)).returncode == 0
-    assert [result["ruleId"] for result in json.loads(sarif.read_text())["runs"][0]["results"]] == ["CX-1"]
+    [result] = json.loads(sarif.read_text())["runs"][0]["results"]
+    assert result["ruleId"] == "CX-1"
+    assert re.fullmatch(r"[0-9a-f]{16}:1", result["partialFingerprints"]["primaryLocationLineHash"])
+
+
+@pytest.mark.parametrize(
+    ("left_out", "event"), [("blob:none", {}), ("tree:0", {}), ("blob:none", {"BASE": "", "HEAD": ""})]
+)
+def test_a_sparse_partial_checkout_that_another_user_owns_is_read_whole(runner, left_out, event):
+    step, _ = runner(2, left_out)
+    container = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", **event}
+    fetched = step(FETCH, **container)
+    assert fetched.returncode == 0, fetched.stderr
+    checked = step("Check", **container)
+    assert checked.stdout.startswith("::warning file=roster.py,line=2,"), checked.stderr
+
+
+@pytest.mark.parametrize(("system", "folder", "libraries"), [("Windows", "Scripts", ""), ("Linux", "bin", "/py/lib")])
+def test_the_command_is_started_as_each_runner_needs(runner, tmp_path, system, folder, libraries):
+    step, _ = runner(0)
+    command = tmp_path / "temp/complexity-bot" / folder / "complexity-bot"
+    write(command.parent, {command.name: '#!/bin/sh\nprintf %s "$LD_LIBRARY_PATH"'})
+    command.chmod(0o755)
+    machine = {"RUNNER_OS": system, "RUNNER_TEMP": str(tmp_path / "temp"), "PYTHON": "/py/bin/python"}
+    checked = step("Check", **machine, LD_LIBRARY_PATH="")
+    assert (checked.returncode, checked.stdout) == (0, libraries)
 
 
 def test_no_script_has_an_expression_pasted_into_it():

@@ -9,6 +9,7 @@ from scanners.report.escape import uri
 from scanners.report.patch import Replacement, replacements
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_GITHUB_KEY = "primaryLocationLineHash"  # Code scanning matches alerts by no other fingerprint.
 _RULE_INDEX = {defect: index for index, defect in enumerate(CLASSES)}
 
 
@@ -52,7 +53,7 @@ def _result(row: Row, prefix: str) -> dict[str, Any]:
             {"id": number, **_location(prefix + place.path, place.line), "message": _message(place.note or place.role)}
             for number, place in enumerate(row.related, 1)
         ],
-        "partialFingerprints": {"complexityBot/v1": row.fingerprint},
+        "partialFingerprints": {"complexityBot/v1": row.fingerprint, _GITHUB_KEY: f"{row.fingerprint}:1"},
         "properties": {"status": row.status, "severity": row.severity},
     }
     if row.new is not None:

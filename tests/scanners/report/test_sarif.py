@@ -35,7 +35,7 @@ def test_only_rows_for_the_author_become_results():
 def test_a_result_has_its_fingerprint_places_cwe_and_fix():
     run = run_of(EVERY_KIND, prefix="api/")
     proven, odd = run["results"]
-    assert proven["partialFingerprints"] == {"complexityBot/v1": "f1"}
+    assert proven["partialFingerprints"] == {"complexityBot/v1": "f1", "primaryLocationLineHash": "f1:1"}
     assert [place["message"]["text"] for place in proven["relatedLocations"]][:2] == ["loop", "the request's body"]
     assert "external/cwe/cwe-407" in run["tool"]["driver"]["rules"][proven["ruleIndex"]]["properties"]["tags"]
     assert proven["fixes"][0]["artifactChanges"] == [
