@@ -42,6 +42,7 @@ class Unparsable(Exception):
 
 
 def parse(language: Language, source: bytes) -> Syntax:
+    source = source.replace(b"\0", b" ")  # The grammars take it for the end of the file, even in a string.
     allowed = _LEAST_CHECKPOINTS + len(source) * _CHECKPOINTS_PER_KILOBYTE // 1024
     checkpoints = iter(range(allowed))
     try:
@@ -52,6 +53,11 @@ def parse(language: Language, source: bytes) -> Syntax:
     except ValueError as error:
         raise Unparsable("too many syntax errors to parse") from error
     return tree.root_node
+
+
+def least_damaged(*roots: Syntax) -> Syntax:
+    """Of several readings of one source, the first of those that lose the fewest bytes to syntax errors."""
+    return min(roots, key=lambda root: sum(end - start + 1 for start, end in _error_ranges(root)))
 
 
 def number(text: str) -> float | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
@@ -10,6 +11,8 @@ from tree_sitter import Node as Syntax
 from scanners.lanes.lowering import parse
 
 _SCRIPT_START = re.compile(rb"""<script\b((?:[^>"']|"[^"]*"|'[^']*'){0,400})>""")
+_USING = re.compile(rb"\b(?:await )?using(?= +[\w$]+(?: +of\b| *[=:]))")  # It binds a name as `const` does.
+_BARE_AMPERSAND = re.compile(rb"(?<!&)&(?!&)")
 _ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -29,11 +32,13 @@ def _language(name: str) -> Language:
 def parse_script(path: str, source: bytes) -> Syntax:
     """The syntax tree, with the offsets of the whole file."""
     root = _parse_as(path, source)
+    if root.has_error and (mended := _USING.sub(lambda match: b"const".rjust(len(match[0])), source)) != source:
+        root, source = _parse_as(path, mended), mended
     if root.has_error and (gaps := list(_grammar_gaps(root, source))):
-        mended = bytearray(source)
+        blanked = bytearray(source)
         for start, end in gaps:
-            mended[start:end] = source[start:end].translate(_ALL_BUT_NEWLINES)
-        return _parse_as(path, bytes(mended))
+            blanked[start:end] = source[start:end].translate(_ALL_BUT_NEWLINES)
+        return _parse_as(path, bytes(blanked))
     return root
 
 
@@ -41,17 +46,18 @@ def _grammar_gaps(root: Syntax, source: bytes) -> Iterator[tuple[int, int]]:
     """Valid code that the grammars refuse and no rule needs: a template tag's types, and a bare `&` in markup."""
     pending = [root]
     while pending:
-        node = pending.pop()
-        before = node.prev_sibling if node.is_missing else None
-        if before and source.startswith(b"`", before.end_byte):
-            while before.type != "type_arguments" and before.child_count:
-                before = before.children[-1]
-            yield from [(before.start_byte, before.end_byte)] if before.type == "type_arguments" else ()
-        elif node.is_error and node.parent and node.parent.type in ("string", "jsx_element"):
-            ampersands = re.finditer(rb"(?<!&)&(?!&)", source[node.start_byte : node.end_byte])
-            yield from ((node.start_byte + each.start(), node.start_byte + each.end()) for each in ampersands)
-        else:
-            pending += (each for each in node.children if each.has_error)
+        parent = pending.pop()
+        # A node's own `parent` and `prev_sibling` each search all its siblings.
+        for before, node in pairwise([None, *parent.children]):
+            assert node is not None
+            if node.is_missing and before and source.startswith(b"`", before.end_byte):
+                while before.type != "type_arguments" and before.child_count:
+                    before = before.children[-1]
+                yield from [(before.start_byte, before.end_byte)] if before.type == "type_arguments" else ()
+            elif node.is_error and parent.type in ("string", "jsx_element"):
+                yield from (each.span() for each in _BARE_AMPERSAND.finditer(source, node.start_byte, node.end_byte))
+            elif node.has_error:
+                pending.append(node)
 
 
 def _parse_as(path: str, source: bytes) -> Syntax:

@@ -1,21 +1,39 @@
 """Parses Kotlin around the grammar's gaps. Every repair keeps each byte's offset."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import tree_sitter_kotlin
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.braces import blank, child
-from scanners.lanes.lowering import parse
+from scanners.lanes.lowering import least_damaged, parse
 
 _LANGUAGE = Language(tree_sitter_kotlin.language())
 _MODIFIER_ENDS = rb"verride|pen|ata|nner|inal|ealed|xternal|perator|ctual|xpect|nnotation|nternal|ublic|nline"
-_REPAIRS = (
+_GUARD = rb"(?=(?:[^\n{};]|(?<=&&|\|\|)\r?\n|\n(?=\s*[&|])|\{[^\n{}]*\}){1,400}?->)"
+_CONTEXT = rb"\bcontext\((?:[^()]|\([^()]{0,200}\)){1,400}\)(?=\s*(?:@\S+\s+|[a-z]+ ){0,8}(?:fun|va[lr])\b| [\w.]*\()"
+_DOLLAR_STRING = rb'(?s)(?<!\$)(\$\$++)(""".*?(?:"""+|\Z)|"(?:[^"\\\n]|\\.)*+"?)'
+
+
+def _with_single_dollars(string: re.Match[bytes]) -> bytes:
+    """In `$$"…"`, it takes as many dollars to interpolate as open the string. Fewer are text."""
+
+    def shortened(run: re.Match[bytes]) -> bytes:
+        return (b"$" if len(run[0]) >= len(string[1]) else b"").rjust(len(run[0]))
+
+    return blank(string[1]) + re.sub(rb"\$+", shortened, string[2])
+
+
+_REPAIRS: tuple[tuple[re.Pattern[bytes], bytes | Callable[[re.Match[bytes]], bytes]], ...] = (
+    (re.compile(_DOLLAR_STRING), _with_single_dollars),
+    (re.compile(_CONTEXT), lambda match: blank(match[0])),
+    # A `when` branch's guard is read as one more of its conditions, so that what it costs still counts.
+    (re.compile(rb"(?m)^([ \t]*)else if\b" + _GUARD), rb"\1       "),
+    (re.compile(rb"""(?<=[\w)>"'?])(?<!->)(?<!\bto)(?<!\belse)(?<!\breturn) if\b""" + _GUARD), b",  "),
     (re.compile(rb"(?m) \}(?=\)?\r?$)"), b"\n}"),  # A class on one line.
     (re.compile(rb"= \[\]"), b"= 0 "),
-    (re.compile(rb'\$\$"'), b'  "'),
     (re.compile(rb"\b[a-z](?=(?:%s)(?:[:.,)\[?!]| [+-]?= ))" % _MODIFIER_ENDS), b"_"),  # A modifier as a name.
     (re.compile(rb",(?=\s*[\]>])"), b" "),
 )
@@ -39,6 +57,7 @@ def parse_source(source: bytes) -> tuple[Syntax, Detached]:
         repaired = parse(_LANGUAGE, source)
         if _is_sound(repaired):
             return repaired, {}
+        first = least_damaged(first, repaired)
     # An annotated declaration at the top level can also be read as an expression, and the grammar may prefer that.
     bare, runs = bytearray(source), list(_annotation_runs(source))[:_MOST_ANNOTATIONS]
     for start, end in runs:

@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-import tree_sitter_python
-from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
 from scanners.lanes.python.annotations import annotation
 from scanners.lanes.python.expressions import Expressions
+from scanners.lanes.python.source import parse_source
 from scanners.lanes.tree import (
     Assign,
     Block,
@@ -33,13 +31,12 @@ from scanners.lanes.tree import (
     Unknown,
 )
 
-_LANGUAGE = Language(tree_sitter_python.language())
 _OUTER_NAMES = re.compile(rb"(?:global|nonlocal) +([\w, ]+)")
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 
 
 def lower(module: Module) -> None:
-    Statements(module).lower_file(parse(_LANGUAGE, module.source))
+    Statements(module).lower_file(parse_source(module.source))
 
 
 class Statements(Expressions):
