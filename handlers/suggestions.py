@@ -9,7 +9,7 @@ from scanners.model import Report
 from scanners.report.escape import fenced
 from scanners.report.patch import apply, replacements, split_lines
 from scanners.snapshot import Snapshot
-from scanners.text import encoding_of
+from scanners.text import utf8
 
 _HUNK_HEADER = re.compile(r"^@@ -\d+(?:,\d+)? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _MOST_LINES = 40  # Past this the fix is lost among unchanged lines, and reads better as a patch.
@@ -32,7 +32,7 @@ def suggestions_for(report: Report, head: Snapshot, files: Sequence[ChangedFile]
         if row.status != "finding" or not row.fix.verified or not row.fix.patch or not (diff := diffs.get(row.path)):
             continue
         content = head.read(row.path)
-        if encoding_of(content) != "utf-8":  # GitHub would write the lines back in UTF-8.
+        if utf8(content) != content:  # GitHub would write the lines back in UTF-8.
             continue
         if replaced := as_one_range(content, row.fix.patch):
             first, last, text = replaced

@@ -1,39 +1,33 @@
 """Reads files as people save them. Every byte offset in the analysis refers to `utf8(content)`."""
 
-import codecs
+from functools import lru_cache
 
-_MARKED_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+# Any other 8-bit text is read as Latin-1, which gives every byte back when a fix is written.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "latin-1"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
-_SNIFFED_BYTES = 8000
 
 
 class NotText(ValueError):
     """The content is binary."""
 
 
+@lru_cache(maxsize=1 << 14)  # Both sides of a change, and several readers of each, ask about the same content.
 def encoding_of(content: bytes) -> str:
     """The codec that reads the content. Raises `NotText`."""
-    for mark, encoding in _MARKED_ENCODINGS:
-        if content.startswith(mark):
-            return encoding
-    head = content[:_SNIFFED_BYTES]
-    if b"\0" in head:
-        even, odd = head[0::2].count(0), head[1::2].count(0)
-        if min(even, odd) == 0 and max(even, odd) > len(head) * 0.4:
-            return "utf-16-le" if odd else "utf-16-be"
+    import chardet
+
+    found = chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="latin-1",
+        compat_names=False,
+    )
+    if found["encoding"] is None:
         raise NotText("binary file")
-    if content.isascii():
-        return "utf-8"
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return "latin-1"
-    return "utf-8"
+    return found["encoding"]
 
 
 def decode(content: bytes) -> str:
@@ -42,5 +36,5 @@ def decode(content: bytes) -> str:
 
 
 def utf8(content: bytes) -> bytes:
-    encoding = encoding_of(content)
-    return content if encoding == "utf-8" else content.decode(encoding, "replace").encode()
+    converted = decode(content).encode()
+    return content if converted == content else converted  # One copy is kept in memory, not two.

@@ -8,7 +8,7 @@ from typing import Annotated, cast
 import typer
 from typer.core import TyperGroup
 
-from bot.cli.plain_values import convert_choices, convert_plainly
+from bot import __version__
 
 # The name, the module in this package, and the line in --help.
 COMMANDS = {
@@ -43,24 +43,12 @@ def build_app(arguments: Sequence[str]) -> TyperGroup:
     for name, (module, summary) in COMMANDS.items():
         function = getattr(import_module(f"bot.cli.{module}"), name.replace("-", "_")) if name in words else _unloaded
         app.command(name, short_help=summary)(function)
-    group = cast(TyperGroup, typer.main.get_command(app))
-    context = typer.Context(group, **group.context_settings)
-    for command in (group, group.commands["scan"], group.commands["check"]):
-        convert_plainly(command, context)
-    for name in words & COMMANDS.keys():
-        convert_choices(group.commands[name], context)
-    return group
-
-
-def version() -> str:
-    from importlib import metadata
-
-    return metadata.version("complexity-bot")
+    return cast(TyperGroup, typer.main.get_command(app))
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"complexity-bot {version()}")
+        print(f"complexity-bot {__version__}")
         raise typer.Exit
 
 

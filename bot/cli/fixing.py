@@ -106,7 +106,7 @@ def _as_on_disk(file: Path, old: bytes, new: bytes) -> tuple[bytes, bytes]:
 def print_patch(fixed: Fixed, prefix: str) -> None:
     """Byte for byte when piped, so that `git apply` takes it. `prefix` leads from the repository to the scan's root."""
     for path, (old, new) in fixed.files.items():
-        if not encoding_of(old).startswith(("utf-8", "latin")):
+        if encoding_of(old).startswith(("utf-16", "utf-32")):
             warn(f"{path} is left out of the patch: git cannot patch {encoding_of(old)}, but --fix can")
             continue
         exact, name = not sys.stdout.isatty(), prefix + path

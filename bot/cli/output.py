@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from bot import __version__
 from bot.cli.common import print_escaped, print_json, wants_colour, warn
 from scanners.model import Report
 from scanners.report.escape import uri
@@ -42,10 +43,9 @@ class Output:
             case ReportFormat.markdown:
                 print_escaped(self._markdown(report, settings))
             case ReportFormat.sarif:
-                from bot.cli.app import version
                 from scanners.report.sarif import to_sarif
 
-                print_json(to_sarif(report, version(), everything=self.everything, prefix=self.prefix))
+                print_json(to_sarif(report, __version__, everything=self.everything, prefix=self.prefix))
             case ReportFormat.github:
                 from scanners.report import workflow
 

@@ -1,85 +1,60 @@
 """Shares a list of tasks among forked processes, each of which starts with all that its parent had loaded."""
 
-from __future__ import annotations
-
-import mmap
+import multiprocessing
 import os
-import pickle
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from typing import BinaryIO, TypeVar
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_FREE, _TAKEN = b"\0", b"\1"
+_RUNS_PER_PROCESS = 8  # Neighbouring tasks need the same facts, so they go out in long runs.
+_work: Callable[[Any], Any]  # Set in each worker.
 
 
 def map_shared(
     work: Callable[[Task], Result], tasks: Sequence[Task], processes: int, progress: Callable[[int], None]
 ) -> list[Result]:
-    """Each task's result, in order. This process takes a share, and redoes that of a worker which was lost."""
-    results: dict[int, Result] = {}
-    if processes > 1 and tasks and hasattr(os, "fork"):
-        with mmap.mmap(-1, len(tasks)) as claims, ExitStack() as workers:
-            answers = []
-            for start in (len(tasks) * each // processes for each in range(1, processes)):
-                with suppress(OSError):  # No more processes are to be had.
-                    share = ((position, work(tasks[position])) for position in _claimed(claims, start))
-                    answers.append(workers.enter_context(_forked(share)))
-            for position in _claimed(claims, 0):
-                results[position] = work(tasks[position])
-                progress(claims[:].count(_TAKEN))
-            for answer in answers:
-                with suppress(EOFError, pickle.UnpicklingError):
-                    results.update(pickle.load(answer))
-    for position, task in enumerate(tasks):
-        if position not in results:
-            results[position] = work(task)
-            progress(len(results))
-    return [results[position] for position in range(len(tasks))]
+    """Each task's result, in order. If a worker is lost, or none is to be had, this process does the rest."""
+    results: list[Result] = []
+    if processes > 1 and hasattr(os, "fork"):
+        with suppress(BrokenProcessPool, OSError, NotImplementedError):
+            for result in _from_workers(work, tasks, processes):
+                results.append(result)
+                progress(len(results))
+    for task in tasks[len(results) :]:
+        results.append(work(task))
+        progress(len(results))
+    return results
 
 
-def _claimed(claims: mmap.mmap, start: int) -> Iterator[int]:
-    """Runs of neighbouring tasks, since neighbours need the same facts. With no lock, a task may be done twice."""
-    position: int | None = start
-    while position is not None:
-        while position < len(claims) and claims[position] == _FREE[0]:
-            claims[position] = _TAKEN[0]
-            yield position
-            position += 1
-        states = claims[:]
-        longest = max(states.split(_TAKEN), key=len)
-        position = states.find(longest) + len(longest) // 2 if longest else None
-
-
-@contextmanager
-def _forked(items: Iterator[object]) -> Iterator[BinaryIO]:
-    """A pipe on which a child process sends the list of the items. The child does not outlive the block."""
-    parent, (reading, writing) = os.getpid(), os.pipe()
-    with open(reading, "rb") as answer:
-        with open(writing, "wb") as pipe:
-            child = os.fork()
-            if child == 0:
-                try:
-                    answer.close()
-                    _send(items, pipe, parent)
-                finally:
-                    os._exit(0)
+def _from_workers(work: Callable[[Task], Result], tasks: Sequence[Task], processes: int) -> Iterator[Result]:
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start, (work,)) as pool:
         try:
-            yield answer
-        finally:
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
+            yield from pool.map(_do, tasks, chunksize=len(tasks) // (processes * _RUNS_PER_PROCESS) + 1)
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:  # The pool would wait for their runs.
+                worker.kill()
+            raise
 
 
-def _send(items: Iterator[object], pipe: BinaryIO, parent: int) -> None:
-    done = []
-    for item in items:
-        if os.getppid() != parent:
-            return
-        done.append(item)
-    pickle.dump(done, pipe)
-    pipe.flush()
+def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _do(task: Any) -> Any:
+    return _work(task)

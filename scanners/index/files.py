@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from scanners.index import literals
 from scanners.index.patterns import in_bytes, matches
 from scanners.index.scope import Scope, is_generated
 from scanners.index.words import Words
@@ -164,7 +163,7 @@ class Index:
 
     def _has_match(self, pattern: str, path: str) -> bool:
         if (pattern, path) not in self._matching:
-            self._matching[pattern, path] = literals.search(pattern, self.source(path) or b"") is not None
+            self._matching[pattern, path] = in_bytes(pattern).search(self.source(path) or b"") is not None
         return self._matching[pattern, path]
 
     def mentions(self, word: str, lane: Lane) -> Iterator[Name | Field]:
@@ -176,7 +175,7 @@ class Index:
         if key not in self._matches:
             self._matches[key] = None
             for path, source in sorted(self.code(lane.name), key=lambda each: each[0].count("/")) if pattern else ():
-                if match := literals.search(pattern, source):
+                if match := in_bytes(pattern).search(source):
                     text = (match[1] if match.re.groups else None) or match[0]
                     self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")
                     break

@@ -83,4 +83,4 @@ def _exact_codec(content: bytes) -> str:
     codec = encoding_of(content)
     if codec in _BIG_ENDIAN:
         return f"{codec}-{'be' if content.startswith(_BIG_ENDIAN[codec]) else 'le'}"
-    return codec.removesuffix("-sig")
+    return "utf-8" if codec in ("ascii", "utf-8-sig") else codec

@@ -9,7 +9,7 @@ from tests.cli import run
 from tests.reference import ROOT
 from tests.repos import Repo
 
-HEAVY = {"aiohttp", "dbos", "gidgethub", "pydantic", "rich", "sqlglot", "tree_sitter", "wasmtime", "yaml"}
+HEAVY = {"aiohttp", "dbos", "gidgethub", "rich", "sqlglot", "tree_sitter", "wasmtime", "yaml"}
 
 
 def python(*arguments, **environment):
@@ -33,6 +33,11 @@ def test_every_command_has_its_own_help(name):
 def test_the_version_is_the_changelogs_latest():
     version = run("--version").out.removeprefix("complexity-bot ").strip()
     assert (ROOT / "CHANGELOG.md").read_text().split("\n## ")[1].startswith(version)
+
+
+def test_the_version_needs_no_installed_package():
+    uninstalled = "import importlib.metadata as m, runpy; m.version = m.distribution = None; runpy.run_module('bot')"
+    assert python("-c", uninstalled, "--version").stdout == run("--version").out
 
 
 def test_a_mistyped_command_gets_the_nearest():

@@ -1,8 +1,11 @@
 """The same report from any number of processes, and no loss when one of them dies."""
 
+import multiprocessing
 import os
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -18,48 +21,18 @@ def ignore(done):
     pass
 
 
-@pytest.fixture
-def worker_started():
-    """`wait()` holds the parent until a worker has called `tell()`, so that the parent cannot take every task."""
-
-    class Latch:
-        reading, writing = os.pipe()
-        is_open = False
-
-        def tell(self):
-            os.write(self.writing, b"!")
-
-        def wait(self):
-            self.is_open = self.is_open or bool(os.read(self.reading, 1))
-
-    yield Latch()
-    os.close(Latch.reading)
-    os.close(Latch.writing)
-
-
-def test_results_come_in_order_and_from_workers(worker_started):
-    parent = os.getpid()
-
-    def work(task):
-        worker_started.wait() if os.getpid() == parent else worker_started.tell()
-        return task * 2, os.getpid()
-
-    doubled, processes = zip(*map_shared(work, TASKS, 3, ignore), strict=True)
+def test_results_come_in_order_and_from_workers():
+    doubled, processes = zip(*map_shared(lambda task: (task * 2, os.getpid()), TASKS, 3, ignore), strict=True)
     assert list(doubled) == [task * 2 for task in TASKS]
-    assert set(processes) - {parent}
+    assert os.getpid() not in processes
 
 
-def test_the_share_of_a_dead_worker_is_done_again(worker_started):
+def test_the_share_of_a_dead_worker_is_done_again():
     parent = os.getpid()
-
-    def work(task):
-        if os.getpid() != parent:
-            worker_started.tell()
-            os._exit(1)
-        worker_started.wait()
-        return task
-
-    assert map_shared(work, TASKS, 2, ignore) == TASKS
+    assert (
+        map_shared(lambda task: os._exit(1) if task == 20 and os.getpid() != parent else task, TASKS, 2, ignore)
+        == TASKS
+    )
 
 
 def test_it_goes_on_alone_when_it_may_not_fork(monkeypatch):
@@ -73,20 +46,17 @@ def test_it_goes_on_alone_when_it_may_not_fork(monkeypatch):
 
 
 def test_an_interrupt_leaves_no_worker_behind():
-    parent, (reading, writing) = os.getpid(), os.pipe()
-    workers = []
+    parent = os.getpid()
 
     def work(task):
-        if os.getpid() != parent:
-            os.write(writing, b"%d" % os.getpid())
-            os.read(os.pipe()[0], 1)
-        workers.append(int(os.read(reading, 20)))
-        raise KeyboardInterrupt
+        if task == 0:
+            time.sleep(0.2)  # Until all the tasks are handed out.
+            os.kill(parent, signal.SIGINT)
+        signal.pause()
 
     with pytest.raises(KeyboardInterrupt):
         map_shared(work, TASKS, 2, ignore)
-    with pytest.raises(ProcessLookupError):
-        os.kill(workers[0], 0)
+    assert not multiprocessing.active_children()
 
 
 def project():
