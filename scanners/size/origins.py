@@ -99,6 +99,7 @@ class Origins:
                 # A shared hook stands for one endpoint, whose own limit is out of sight.
                 is_loose = len(rest) > 1 or (value.frame is not None and matches(_HOOK, name))
                 source = Source.REPLY if matches(tables.replies, name) else Source.RECORDS
+                place = value.frame.call if value.frame and is_loose else place
                 records = Size(Origin.DATA, place=place, source=source, indirect=is_loose)
                 return self._within_page(part_of_input(records, rest), node), rest
             if rest and rest[0] in tables.validated:
