@@ -44,9 +44,8 @@ def join_at(site: Site) -> Join:
         equality = equality.left
     if not (test and isinstance(element, Name) and element.variable and isinstance(equality, Binary)):
         raise NoFix
-    operator = equality.module.source[equality.left.end : equality.right.start].strip(b"() \t\r\n")
-    strict = (b"!=" if skips else b"==") + b"=" * (not site.is_python)
-    need(operator in (strict, b"! " + strict))  # After TypeScript's `key!`.
+    strict = ("!=" if skips else "==") + "=" * (not site.is_python)
+    need(strict.startswith(equality.op) and equality.written in (strict, f"! {strict}"))  # After TypeScript's `key!`.
     key, wanted = sorted((equality.left, equality.right), key=lambda side: not uses_variable(side, element.variable))
     need(uses_variable(key, element.variable) and not uses_variable(wanted, element.variable))
     need(

@@ -85,8 +85,7 @@ def _agree(known: Condition, wanted: Condition) -> bool:
 
 
 def _strictness(comparison: Binary) -> int:
-    written = comparison.module.source[comparison.left.end : comparison.right.start]
-    return len(re.findall(rb"[=!]", written))
+    return len(re.findall(r"[=!]", comparison.written))
 
 
 def _is_unchanged(earlier: Node, later: Node) -> bool:

@@ -257,8 +257,7 @@ def _comparison(test: Binary, lookup: Lookup) -> bool | None:
     if test.op in ("==", "!="):
         equal = _equal(left, right)
         if left and right and left.is_nothing and right.is_nothing and equal is None:
-            written = test.module.source[test.left.end : test.right.start]
-            equal = (b"==" in written and b"===" not in written and b"!==" not in written) or b"!= " in written
+            equal = test.written in ("==", "!=")
         return None if equal is None else equal == (test.op == "==")
     numbers = [each.constant for each in (left, right) if each and isinstance(each.constant, int | float)]
     return _ORDERINGS[test.op](*numbers) if test.op in _ORDERINGS and len(numbers) == 2 else None

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scanners.lanes.normal import MIRRORED, orient
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -147,6 +148,7 @@ class Linker:
         self._link([(node, unit, names) for node in reversed((*unit.parameters, unit.body))], at_top_level=False)
 
     def _link(self, pending: list[tuple[Node, Node, _Names]], at_top_level: bool) -> None:
+        comparisons = []
         while pending:
             node, parent, names = pending.pop()
             node.parent, node.scope = parent, names.function
@@ -156,12 +158,16 @@ class Linker:
             elif type(node) is not Constant:
                 if type(node) in _BINDS_NOTHING:
                     children = node.children()
+                    if type(node) is Binary and node.op in MIRRORED:
+                        comparisons.append(node)
                 else:
                     children, names = self._enter(node, names)
                 for child in reversed(children):
                     if child is not None:
                         pending.append((child, node, names))
         self._resolve(at_top_level)
+        for comparison in comparisons:
+            orient(comparison)
 
     def _resolve(self, at_top_level: bool) -> None:
         for name, definition, names in self._writes:

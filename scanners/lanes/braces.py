@@ -10,6 +10,7 @@ from tree_sitter import Node as Syntax
 
 from scanners.lanes.lowering import Lowering, number
 from scanners.lanes.module import Module
+from scanners.lanes.normal import unary
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -31,7 +32,6 @@ from scanners.lanes.tree import (
     Template,
     This,
     TypeRef,
-    Unary,
     Unknown,
 )
 
@@ -229,7 +229,7 @@ class Braces(Lowering):
         start, end = span(syntax)
         if op in ("++", "--"):
             return Assign(start, end, value, Constant(end, end, 1), op[0])
-        return Unary(start, end, operator(op), value)
+        return unary(start, end, operator(op), value)
 
     def numeral(self, syntax: Syntax) -> Node:
         return Constant(*span(syntax), number(self.text(syntax)))

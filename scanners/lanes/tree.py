@@ -230,6 +230,7 @@ class Binary(Node):
     op: str
     left: Node
     right: Node
+    written: str = ""  # A comparison's operator as in the source, such as `===`. See `normal.orient`.
 
     def children(self) -> Sequence[Node | None]:
         return (self.left, self.right)

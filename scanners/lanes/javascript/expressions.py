@@ -8,6 +8,7 @@ from tree_sitter import Node as Syntax
 
 from scanners.lanes.javascript.annotations import annotation, arguments
 from scanners.lanes.lowering import Lowering, number
+from scanners.lanes.normal import unary
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Assign,
@@ -32,7 +33,6 @@ from scanners.lanes.tree import (
     Step,
     Template,
     This,
-    Unary,
     Unknown,
 )
 
@@ -145,7 +145,7 @@ class Expressions(Lowering):
 
     def on_unary_expression(self, syntax: Syntax) -> Node:
         op = self.field_text(syntax, "operator")
-        return Unary(syntax.start_byte, syntax.end_byte, _OPERATORS.get(op, op), self.field(syntax, "argument"))
+        return unary(syntax.start_byte, syntax.end_byte, _OPERATORS.get(op, op), self.field(syntax, "argument"))
 
     def on_ternary_expression(self, syntax: Syntax) -> Node:
         test, then = self.field(syntax, "condition"), self.field(syntax, "consequence")

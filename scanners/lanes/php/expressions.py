@@ -5,6 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.lowering import Lowering, number
+from scanners.lanes.normal import unary
 from scanners.lanes.php.library import APPEND
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
@@ -26,7 +27,6 @@ from scanners.lanes.tree import (
     Step,
     Template,
     This,
-    Unary,
     Unknown,
 )
 
@@ -127,7 +127,7 @@ class Expressions(Lowering):
 
     def on_unary_op_expression(self, syntax: Syntax) -> Node:
         op = self.field_text(syntax, "operator")
-        return Unary(syntax.start_byte, syntax.end_byte, "not" if op == "!" else op, self.field(syntax, "argument"))
+        return unary(syntax.start_byte, syntax.end_byte, "not" if op == "!" else op, self.field(syntax, "argument"))
 
     def on_cast_expression(self, syntax: Syntax) -> Node:
         start, name = syntax.start_byte, self.field_text(syntax, "type").lower()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.lowering import Lowering, number
+from scanners.lanes.normal import unary
 from scanners.lanes.tables import Iteration, Kind, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -29,7 +30,6 @@ from scanners.lanes.tree import (
     Spread,
     Template,
     This,
-    Unary,
     Unknown,
 )
 
@@ -184,11 +184,11 @@ class Expressions(Lowering):
         return result or Unknown(syntax.start_byte, syntax.end_byte)
 
     def on_not_operator(self, syntax: Syntax) -> Node:
-        return Unary(syntax.start_byte, syntax.end_byte, "not", self.field(syntax, "argument"))
+        return unary(syntax.start_byte, syntax.end_byte, "not", self.field(syntax, "argument"))
 
     def on_unary_operator(self, syntax: Syntax) -> Node:
         op = self.field_text(syntax, "operator")
-        return Unary(syntax.start_byte, syntax.end_byte, op, self.field(syntax, "argument"))
+        return unary(syntax.start_byte, syntax.end_byte, op, self.field(syntax, "argument"))
 
     def on_yield(self, syntax: Syntax) -> Node:
         value = self.inner(syntax)

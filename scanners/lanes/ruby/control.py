@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from tree_sitter import Node as Syntax
 
+from scanners.lanes.normal import unary
 from scanners.lanes.ruby.expressions import Expressions
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Block, Collection, Exit, If, Loop, Node, Switch, Try, Unary, Unknown
+from scanners.lanes.tree import Assign, Block, Collection, Exit, If, Loop, Node, Switch, Try, Unknown
 
 _CLAUSES = ("rescue", "else", "ensure")
 
@@ -65,7 +66,7 @@ class Control(Expressions):
 
     def _condition(self, syntax: Syntax) -> Node:
         test = self.field(syntax, "condition")
-        return Unary(test.start, test.end, "not", test) if syntax.type.startswith(("unless", "until")) else test
+        return unary(test.start, test.end, "not", test) if syntax.type.startswith(("unless", "until")) else test
 
     def on_if(self, syntax: Syntax) -> Node:
         test, then = self._condition(syntax), self.body(syntax.child_by_field_name("consequence"), syntax)

@@ -10,6 +10,7 @@ from tree_sitter import Node as Syntax
 
 from scanners.lanes.lowering import Lowering, number
 from scanners.lanes.module import Module
+from scanners.lanes.normal import unary
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Assign,
@@ -28,7 +29,6 @@ from scanners.lanes.tree import (
     Spread,
     Template,
     This,
-    Unary,
     Unknown,
 )
 
@@ -139,7 +139,7 @@ class Expressions(Lowering):
 
     def on_unary(self, syntax: Syntax) -> Node:
         op, value = self.field_text(syntax, "operator"), self.field(syntax, "operand")
-        return value if op == "+" else Unary(syntax.start_byte, syntax.end_byte, "not" if op == "!" else op, value)
+        return value if op == "+" else unary(syntax.start_byte, syntax.end_byte, "not" if op == "!" else op, value)
 
     def on_array(self, syntax: Syntax) -> Node:
         kind = Kind.MAP if syntax.type == "hash" else Kind.LIST

@@ -7,6 +7,7 @@ import re
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.lowering import Lowering, number
+from scanners.lanes.normal import unary
 from scanners.lanes.rust.library import WRAPPERS
 from scanners.lanes.rust.types import type_of
 from scanners.lanes.tables import Kind
@@ -25,7 +26,6 @@ from scanners.lanes.tree import (
     Slice,
     Step,
     This,
-    Unary,
     Unknown,
 )
 
@@ -103,7 +103,7 @@ class Expressions(Lowering):
 
     def on_unary_expression(self, syntax: Syntax) -> Node:
         op, value = syntax.children[0].type, self.inner(syntax)
-        return value if op == "*" else Unary(syntax.start_byte, syntax.end_byte, "not" if op == "!" else op, value)
+        return value if op == "*" else unary(syntax.start_byte, syntax.end_byte, "not" if op == "!" else op, value)
 
     def on_array_expression(self, syntax: Syntax) -> Node:
         start, end, items = syntax.start_byte, syntax.end_byte, self.each(syntax.named_children)
