@@ -38,6 +38,14 @@ class EntryRule:
 
 
 @dataclass(frozen=True)
+class Page:
+    """A call that fetches one page of rows."""
+
+    default: int
+    position: int | None = None  # The argument that gives another size. A key among `limits` may give one too.
+
+
+@dataclass(frozen=True)
 class Framework:
     """Where data comes from, what bounds it, and who may send it. An empty pattern matches nothing."""
 
@@ -79,6 +87,23 @@ class Framework:
     tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
     form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
     writes: str = ""  # Chains that store the fields given to them.
+
+    listings: str = ""  # Chains that list a folder, which is their first argument or else their receiver.
+    deep_listings: str = ""  # Those of the listings that go into every folder below.
+    file_reads: str = ""  # Chains that give a file's content; its path is found as a listing's is.
+    file_writes: str = ""
+    own_paths: str = ""  # Chains that give the place of the code itself: `__file__`.
+    key_ranges: str = (
+        ""  # Chains that give a stored list from one position to another, their second and third argument.
+    )
+    batch_loaders: tuple[EntryRule, ...] = ()  # Those of the entries whose input is the keys that a loader gathered.
+    stores: str = ""  # Chains that give what a user interface keeps in its store.
+    store_connectors: str = ""  # Chains of calls that feed a store to the props of the component that they are given.
+    durations: str = ""  # Chains that give a span of time, which a loop may add to a date.
+    url_inputs: str = ""  # Those of the inputs that travel in the URL; also the decorators of such parameters.
+    field_limits: Mapping[str, int] = field(default_factory=dict)  # An input's chain, to the most fields that it takes.
+    pages: Mapping[str, Page] = field(default_factory=dict)  # The calls that fetch one page, by name.
+    page_types: Mapping[str, int] = field(default_factory=dict)  # A type that asks for a page, to the largest page.
 
     cap_calls: frozenset[str] = frozenset()  # Validators whose first argument is a cap: `max`, `ArrayMaxSize`.
     cap_keywords: frozenset[str] = frozenset()  # `max_length`, `le`.
