@@ -1,7 +1,118 @@
 """SQLAlchemy, with SQLModel and Flask-SQLAlchemy."""
 
 from scanners.lanes.framework import Framework
-from scanners.lanes.tables import words
+from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.tables import spelled, words
+
+_HANDLE = (Form.HANDLE,)
+_RESULT = (Form.QUERY, Form.MODEL, Form.ROWS)
+_FILTER = Method(args=(Role.FILTER,), named=Role.FILTER)
+_STATEMENT = (Role.SUBJECT, Role.IGNORED)
+_MODULES = "sqlalchemy sqlalchemy.sql sqlalchemy.future sqlalchemy.sql.expression sqlmodel sqlalchemy.dialects.postgresql"
+
+
+def _in_any_module(names: str) -> str:
+    return " ".join(f"{module}.{name}" for module in _MODULES.split() for name in names.split())
+
+
+def _on_session(gives: Form | None, *args: Role) -> tuple[Method, ...]:
+    """A session is known by what it is given, since few are declared."""
+    return tuple(Method(gives, "read", (each, Role.IGNORED), on=_HANDLE, anywhere=True) for each in args)
+
+
+ORM = Orm(
+    name="SQLAlchemy",
+    reader="sqlalchemy",
+    presenters=(),
+    methods=spelled(
+        {
+            "query select": Method(args=(Role.TABLE,), on=_HANDLE, anywhere=True),
+            "filter filter_by where": _FILTER,
+            "join outerjoin join_from select_from order_by group_by having offset distinct with_for_update union "
+            "union_all params execution_options populate_existing yield_per values returning on_conflict_do_nothing "
+            "on_conflict_do_update add_columns with_parent": Method(named=Role.IGNORED),
+            "with_entities with_only_columns": Method(plain=True),
+            "options": Method(args=(Role.LOAD,)),
+            "limit": Method(args=(Role.LIMIT,)),
+            "slice": Method(limit="page"),
+            "subquery cte exists scalar_subquery label": Method(None),
+            "execute": (
+                Method(Form.ROWS, "read", _STATEMENT, on=_HANDLE, anywhere=True),
+                *_on_session(None, Role.SQL),
+            ),
+            "exec stream stream_scalars": _on_session(Form.ROWS, Role.SUBJECT),
+            "scalars": (Method(Form.ROWS, on=(Form.ROWS,)), *_on_session(Form.ROWS, Role.SUBJECT)),
+            "unique fetchall tuples": Method(Form.ROWS, on=(Form.ROWS,)),
+            "mappings": Method(Form.ROWS, on=(Form.ROWS,), plain=True),
+            "all": (Method(Form.ROWS, on=(Form.ROWS,)), Method(Form.ROWS, "read")),
+            "first": (Method(Form.ROW, on=(Form.ROWS,), fetches_all=True), Method(Form.ROW, "read")),
+            "one one_or_none scalar_one scalar_one_or_none first_or_404 one_or_404 fetchone": (
+                Method(Form.ROW, on=(Form.ROWS,)),
+                Method(Form.ROW, "read"),
+            ),
+            "scalar": (Method(Form.ROW, on=(Form.ROWS,)), Method(Form.ROW, "read"), *_on_session(Form.ROW, Role.SUBJECT)),
+            "get get_one get_or_404": (
+                Method(Form.ROW, "read", (Role.KEY,)),
+                Method(Form.ROW, "read", (Role.TABLE, Role.KEY), on=_HANDLE, anywhere=True),
+            ),
+            "count": Method(None, "read"),
+            "update": Method(None, "write", named=Role.IGNORED, on=(Form.QUERY,)),
+            "delete": Method(None, "write", named=Role.IGNORED, on=(Form.QUERY,)),
+            "paginate": (
+                Method(Form.ROWS, "read", limit="page"),
+                Method(Form.ROWS, "read", _STATEMENT, limit="page", on=_HANDLE, anywhere=True),
+            ),
+            "merge refresh": Method(Form.ROW, "read", _STATEMENT, on=_HANDLE, anywhere=True),
+            "commit flush": Method(None, "write", on=_HANDLE),
+        }
+    ),
+    attributes={
+        "query": Method(on=(Form.MODEL,)),
+        "session": Method(Form.HANDLE, on=_HANDLE),
+        "items": Method(Form.ROWS, on=(Form.ROWS,)),
+    },
+    functions=spelled(
+        {
+            _in_any_module("select"): Method(args=(Role.TABLE,)),
+            _in_any_module("insert update delete"): Method(args=(Role.TABLE,), writes=True, plain=True),
+            _in_any_module("text"): Method(args=(Role.SQL,), plain=True),
+            "paginate_sqlalchemy.SqlalchemyOrmPage": Method(Form.ROWS, "read", _STATEMENT, limit="page"),
+            "fastapi_pagination.ext.sqlalchemy.paginate fastapi_pagination.ext.sqlmodel.paginate": Method(
+                Form.ROWS, "read", (Role.IGNORED, Role.SUBJECT), limit="page"
+            ),
+        }
+    ),
+    types={**spelled({"Session AsyncSession SQLAlchemy scoped_session": Form.HANDLE}), "Query": Form.QUERY, "Select": Form.QUERY},
+    options={"options": Role.LOAD, "per_page": Role.LIMIT, "items_per_page": Role.LIMIT},
+    key_lists=words("in_"),
+    loaders=spelled(
+        {
+            "joinedload selectinload subqueryload contains_eager immediateload noload raiseload": Role.LOAD,
+            "defaultload lazyload Load": Role.TABLE,
+            "load_only": Role.ONLY,
+            "defer": Role.DEFER,
+            "undefer undefer_group": Role.UNDEFER,
+            "options": Role.OPTIONS,
+        }
+    ),
+    has_identity_map=True,
+    defers_columns=True,
+    in_process=r"sqlite(\+\w+)?://",
+    over_network=r"(?i)psycopg|asyncpg|postgres|mysql|mariadb|mssql|oracle",
+    advice=Advice(
+        load_one="`.options(joinedload({attributes}))`",
+        load_many="`.options(selectinload({attributes}))`",
+        load_column="`.options(undefer({attributes}))`",
+        batch_read="one `in_()` filter, a join or a grouped query",
+        batch_write="one `update()` or `insert()` for all the rows, and one commit after the loop",
+        count="`select(func.count())`",
+        exists="`select(exists())`",
+        aggregate="an aggregate of `func`",
+        limit="`.limit(...)`",
+        filter="`.where(...)`",
+        test="count the engine's `before_cursor_execute` events",
+    ),
+)
 
 FRAMEWORK = Framework(
     packages=words("sqlalchemy sqlmodel flask_sqlalchemy advanced_alchemy"),
@@ -11,4 +122,5 @@ FRAMEWORK = Framework(
     model=r"\b(DeclarativeBase|SQLModel|declarative_base|Base)$",
     to_many=r"[lL]ist\[.*relationship\(",
     to_one=r"relationship\(",
+    orm=ORM,
 )

@@ -1,0 +1,111 @@
+"""The vocabulary in which a framework file describes an ORM: what its calls do to a query, and which of them run it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal
+
+
+class Form(Enum):
+    """What an expression holds."""
+
+    HANDLE = auto()  # A session, connection or client, with no table yet.
+    MODEL = auto()  # A whole table: its class, manager or repository.
+    QUERY = auto()  # Built, and not yet run.
+    ROWS = auto()  # Fetched.
+    ROW = auto()
+
+
+class Role(Enum):
+    """What an argument or an option means."""
+
+    IGNORED = auto()
+    TABLE = auto()  # A model, a table's name, or columns of one.
+    SUBJECT = auto()  # The query, rows or row that the call works on, in place of its receiver.
+    SQL = auto()  # A statement's text.
+    FILTER = auto()  # Conditions, as a record, as keywords or as comparisons.
+    KEY = auto()  # A primary key.
+    KEYS = auto()  # A list of keys, or of the rows to write.
+    LIMIT = auto()
+    LOAD = auto()  # Relations to load: names, paths, lists, records, attributes or lambdas.
+    LOAD_DEEPER = auto()  # The same, below the relation that was named last: `ThenInclude`.
+    ONLY = auto()  # The columns to fetch. Others are loaded on first use.
+    DEFER = auto()
+    UNDEFER = auto()
+    OPTIONS = auto()  # A record, whose keys `Orm.options` explains.
+
+
+@dataclass(frozen=True)
+class Method:
+    """One meaning of a call or an attribute. A name's meanings are tried in order."""
+
+    gives: Form | None = Form.QUERY  # None for a value that holds no rows.
+    runs: Literal["", "read", "write"] = ""
+    args: tuple[Role, ...] = ()  # The last one also stands for all further arguments.
+    named: Role = Role.OPTIONS  # The keyword arguments, taken as one record.
+    on: tuple[Form, ...] = (Form.MODEL, Form.QUERY)
+    # Also on a receiver of unknown type. A TABLE, SUBJECT or SQL argument must then be recognised as one.
+    anywhere: bool = False
+    cached: bool = False  # On a relation that is loaded, it stays with the loaded rows and runs nothing.
+    writes: bool = False  # It builds a statement that writes, for a later call to run.
+    plain: bool = False  # The rows become bare values, which load nothing.
+    limit: int | Literal["page"] | None = None  # It caps the rows by itself; a LIMIT argument says more.
+    loads_all: bool = False  # With no argument, it loads every to-one relation.
+    fetches_all: bool = False  # It gives one row, but fetches every match.
+    per_row: bool = False  # Given a list, it issues one statement for each element.
+    hooks: bool = False  # It runs the model's hooks, which a bulk call would skip.
+    in_place: bool = False  # It changes its subject, so its result need not be kept.
+    inside: str | int | None = None  # The result is a tuple or record, with the rows at this position or key.
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Fixes in the ORM's own words. `{path}` is a relation's path, `{model}` the model that the query is on."""
+
+    load_one: str = ""  # Joins a to-one relation: '`.select_related("{path}")`'.
+    load_many: str = ""
+    load_column: str = ""
+    batch_read: str = "one query with `IN`"  # Each of these can follow "use".
+    batch_write: str = "one bulk statement"
+    count: str = "`COUNT`"
+    exists: str = "`EXISTS`"
+    aggregate: str = "an SQL aggregate"
+    limit: str = "`LIMIT`"
+    filter: str = "`WHERE`"
+    test: str = "count the statements in the database's log"  # Followed by "with 2 and with 8 rows".
+
+
+@dataclass(frozen=True, eq=False)
+class Orm:
+    name: str
+    reader: str = ""  # The module of `schema/readers` that reads its models. Without one, tables have only names.
+    presenters: tuple[str, ...] = ()  # The modules of `schema/presenters` whose loops can be given its rows.
+
+    methods: Mapping[str, Method | tuple[Method, ...]] = field(default_factory=dict)
+    patterns: Mapping[str, Method] = field(default_factory=dict)  # For derived names: `findBy\w+`.
+    attributes: Mapping[str, Method | tuple[Method, ...]] = field(default_factory=dict)  # Read without a call.
+    functions: Mapping[str, Method] = field(default_factory=dict)  # By full name; constructors too.
+    types: Mapping[str, Form] = field(default_factory=dict)  # By a name's last part; a type argument is the model.
+    options: Mapping[str, Role] = field(default_factory=dict)
+
+    separator: str = "."  # Between the relations of a path.
+    key_lists: frozenset[str] = frozenset()  # Operators that match a column against a list: `in`, `$in`, `In`.
+    # Functions, and methods of their results, that describe a load: `joinedload`, `Prefetch`.
+    loaders: Mapping[str, Role] = field(default_factory=dict)
+    load_names: tuple[str, ...] = ()  # In a record that describes one load, the keys that name its relation.
+    load_nests: frozenset[str] = frozenset()  # The keys that hold the loads below it, or a query that has them.
+    load_alias: str = ""  # The key that names another attribute to hold the loaded rows.
+
+    relations_are_queries: bool = False  # Reading a to-many relation gives a query, and runs nothing yet.
+    knows_parent: bool = False  # Rows reached through a to-many relation already hold their parent.
+    has_identity_map: bool = False  # A to-one relation is free while its row is held elsewhere.
+    defers_columns: bool = False  # A column that a query left out is loaded on first use.
+    bare_calls: bool = False  # A method may be called with no parentheses.
+    runs_when_built: bool = False  # A query needs no closing call, since it is awaited.
+    builds_in_place: bool = False  # A query's steps change it.
+    batches_loads: str = ""  # Source text that turns on a loader of whole lists, so that nothing loads per row.
+    in_process: str = ""  # Source text that picks SQLite.
+    over_network: str = ""  # Source or manifest text that picks another database.
+    advice: Advice = Advice()

@@ -1,0 +1,184 @@
+"""Tables, columns and relations, in the same terms for every ORM."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from scanners.index.patterns import in_bytes
+from scanners.lanes.module import Module
+from scanners.lanes.orm import Method, Orm
+from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Class, Function, Node
+from scanners.resolve.facts import CodeFacts
+
+
+class Loading(Enum):
+    """What reading a relation does if the query did not ask for it."""
+
+    LAZY = auto()  # Loads it, once.
+    EAGER = auto()  # Nothing: it comes with every row.
+    NEVER = auto()  # Nothing: it stays empty, or raises.
+    QUERY = auto()  # Gives a query, which no eager load can answer.
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # As the code spells it.
+    sql_name: str
+    is_deferred: bool = False
+    is_primary: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Relation:
+    name: str
+    owner: Table
+    target: Table | None  # None if it can be any table, or was not found.
+    is_many: bool
+    loading: Loading = Loading.LAZY
+    key: Column | None = None  # The foreign key, if the owner's table holds it.
+    reverse: str = ""  # The target's relation that leads back.
+    node: Node | None = None  # Its declaration, or that of the other side.
+    is_joinable: bool = True  # For a to-one relation: a join can load it.
+    through: str = ""  # The SQL name of a many-to-many relation's own table.
+
+
+@dataclass(eq=False)
+class Table:
+    reader: Reader = field(repr=False)
+    name: str  # The model's.
+    model: Class | None = None
+    path: str = ""  # Where it is declared; empty for a table that the project only names.
+    line: int = 0
+
+    @property
+    def orm(self) -> Orm:
+        return self.reader.orm
+
+    @cached_property
+    def sql_name(self) -> str:
+        return self.reader.sql_name(self)
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        return {each.name: each for each in self.reader.columns(self)}
+
+    @cached_property
+    def unique_keys(self) -> Sequence[frozenset[str]]:
+        """Each as the names of its columns or to-one relations. The primary key is one."""
+        primary = frozenset(each.name for each in self.columns.values() if each.is_primary)
+        return [*filter(None, [primary]), *self.reader.unique_keys(self)]
+
+    @cached_property
+    def declared(self) -> Mapping[str, Relation]:
+        """The relations that its own declaration lists."""
+        return {each.name: each for each in self.reader.relations(self)}
+
+    def relation(self, name: str) -> Relation | None:
+        """Also those that other tables give it, which takes reading them all."""
+        if name in self.declared or name in self.columns:
+            return self.declared.get(name)
+        return next(filter(None, (self.reader.given.get((each, name)) for each in self.reader.lineage(self))), None)
+
+    @property
+    def relations(self) -> Sequence[Relation]:
+        lineage = self.reader.lineage(self)
+        return [*self.declared.values(), *(each for key, each in self.reader.given.items() if key[0] in lineage)]
+
+
+class Reader:
+    """Reads one ORM's models, on demand. This one knows of none, as suits a driver: its tables have only names."""
+
+    model_files = ""  # Source text without which a file declares no model.
+
+    def __init__(self, project: CodeFacts, orm: Orm, lane: Lane) -> None:
+        self.project = project
+        self.orm = orm
+        self.lane = lane
+        self._by_class: dict[Class, Table | None] = {}
+        self._by_name: dict[str, Table] = {}
+
+    def is_model(self, cls: Class) -> bool:
+        return False
+
+    def sql_name(self, table: Table) -> str:
+        return table.name
+
+    def columns(self, table: Table) -> Iterable[Column]:
+        return ()
+
+    def relations(self, table: Table) -> Iterable[Relation]:
+        return ()
+
+    def reverse_of(self, relation: Relation) -> Relation | None:
+        """The relation that a declaration also gives to its target."""
+        return None
+
+    def unique_keys(self, table: Table) -> Iterable[frozenset[str]]:
+        return ()
+
+    def made_by(self, node: Node) -> Table | None:
+        """The table that a call or an attribute stands for, where no class does: `define("trip", ...)`."""
+        return None
+
+    def on_handle(self, name: str) -> Table | None:
+        """The table that is an attribute of the client: `prisma.trip`."""
+        return None
+
+    def scope(self, table: Table, name: str, on_query: bool) -> Function | None:
+        """The project's own step of a query. Its `This` is the query so far."""
+        return None
+
+    def manager(self, table: Table, name: str) -> Sequence[Function] | None:
+        """For an attribute of the model that starts a query, the steps that it applies unasked."""
+        return None
+
+    def accessor(self, table: Table, name: str) -> tuple[Relation, Method] | None:
+        """A generated method of a row that queries a relation: `getTrips`."""
+        return None
+
+    def hooks(self, table: Table) -> Node | None:
+        """Something that runs when one row is written, and that a bulk statement would skip."""
+        return None
+
+    def of_class(self, cls: Class) -> Table | None:
+        if cls not in self._by_class:
+            self._by_class[cls] = Table(self, cls.name, cls, cls.home.path, cls.line) if self.is_model(cls) else None
+        return self._by_class[cls]
+
+    def named(self, name: str, near: str = "") -> Table:
+        """The model of that name, nearest to a path; failing that, a table of which only the name is known."""
+        modules = self.project.index.modules_with(name, self.lane, self.model_files) if self.model_files else ()
+        classes = (each for module in modules for each in module.classes if each.name == name)
+        if found := list(filter(None, map(self.of_class, classes))):
+            folders = set(near.split("/"))
+            return max(found, key=lambda each: len(folders.intersection(each.path.split("/"))))
+        return self._by_name.setdefault(name, Table(self, name))
+
+    def lineage(self, table: Table) -> Sequence[Table]:
+        """The table, and those whose models its own inherits from."""
+        ancestors = self.project.names.lineage(table.model)[1:] if table.model else ()
+        return [table, *filter(None, map(self.of_class, ancestors))]
+
+    def all_tables(self) -> Iterator[Table]:
+        for module in self.modules():
+            yield from filter(None, map(self.of_class, module.classes))
+
+    def modules(self) -> Iterator[Module]:
+        """The files that may declare models."""
+        index, pattern = self.project.index, in_bytes(self.model_files)
+        sources = index.code(self.lane.name) if self.model_files else ()
+        return filter(None, (index.module(path) for path, source in sources if pattern.search(source)))
+
+    @cached_property
+    def tables(self) -> Sequence[Table]:
+        return list(self.all_tables())
+
+    @cached_property
+    def given(self) -> Mapping[tuple[Table, str], Relation]:
+        """The relations that tables get from the declarations of others."""
+        reverses = (self.reverse_of(each) for table in self.tables for each in table.declared.values())
+        return {(each.owner, each.name): each for each in reverses if each}
