@@ -12,6 +12,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from scanners.lanes.orm import Orm
+
 Side = Literal["request", "job", "browser", "library"]
 _LEADING_FLAGS = re.compile(r"^\(\?([a-z]+)\)")
 
@@ -62,6 +64,7 @@ class Framework:
     body_limit: str = ""  # Source text that limits request bodies; group 1 is the limit as written.
     default_body_limit: str = ""  # Manifest text of a framework that limits them unasked.
 
+    orm: Orm | None = None
     queries: str = ""  # Chains that give stored rows.
     lookups: str = ""  # Chains that give one stored row. Tried first.
     query_steps: frozenset[str] = frozenset()  # Methods that refine or run a query and keep its rows.

@@ -20,7 +20,9 @@ class Catalogue:
         """One for each ORM or driver that the lane's code uses."""
         if lane.name not in self._readers:
             orms = [each.orm for each in lane.active if each.orm]
-            kinds = [import_module(f"scanners.schema.readers.{orm.reader}").READER if orm.reader else Reader for orm in orms]
+            kinds = [
+                import_module(f"scanners.schema.readers.{orm.reader}").READER if orm.reader else Reader for orm in orms
+            ]
             self._readers[lane.name] = [kind(self._project, orm, lane) for kind, orm in zip(kinds, orms, strict=True)]
         return self._readers[lane.name]
 

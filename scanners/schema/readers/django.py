@@ -32,12 +32,16 @@ class DjangoReader(Reader):
         if any(matches(_BASES, each) for each in self.project.names.ancestor_names(cls)):
             return True
         may_be = bool(cls.bases) and any(name.startswith("django") for name in cls.home.import_names.values())
-        return may_be and any(isinstance(each.value, Call) and matches(_FIELDS, chain(each.value.callee)) for each in cls.members)
+        return may_be and any(
+            isinstance(each.value, Call) and matches(_FIELDS, chain(each.value.callee)) for each in cls.members
+        )
 
     def sql_name(self, table: Table) -> str:
         if table.model is None:
             return table.name.lower()
-        return text_of(meta_setting(table.model, "db_table", self.project)) or f"{self._app(table)}_{table.name.lower()}"
+        return (
+            text_of(meta_setting(table.model, "db_table", self.project)) or f"{self._app(table)}_{table.name.lower()}"
+        )
 
     def _app(self, table: Table) -> str:
         folders = table.path.split("/")[:-1]
@@ -60,7 +64,9 @@ class DjangoReader(Reader):
             yield Column("id", "id", is_primary=True)
         for member, call, kind in fields:
             name = member.name if kind == "column" else f"{member.name}_id"
-            yield Column(name, text_of(call.keyword("db_column")) or name, is_primary=is_true(call.keyword("primary_key")))
+            yield Column(
+                name, text_of(call.keyword("db_column")) or name, is_primary=is_true(call.keyword("primary_key"))
+            )
 
     def relations(self, table: Table) -> Iterator[Relation]:
         for member, call, kind in self._fields(table):
@@ -86,9 +92,17 @@ class DjangoReader(Reader):
         table = relation.owner
         if not relation.reverse or relation.target is None or self._is_inherited(relation) or self._is_abstract(table):
             return None
-        is_many = relation.is_many or not any(member is relation.node and kind == "one" for member, _, kind in self._fields(table))
+        is_many = relation.is_many or not any(
+            member is relation.node and kind == "one" for member, _, kind in self._fields(table)
+        )
         return Relation(
-            relation.reverse, relation.target, table, is_many, reverse=relation.name, node=relation.node, through=relation.through
+            relation.reverse,
+            relation.target,
+            table,
+            is_many,
+            reverse=relation.name,
+            node=relation.node,
+            through=relation.through,
         )
 
     def _is_inherited(self, relation: Relation) -> bool:
@@ -106,7 +120,11 @@ class DjangoReader(Reader):
         symbol = self.project.names.symbol(node) if node else None
         if isinstance(symbol, Class):
             return self.of_class(symbol)
-        if isinstance(symbol, Variable) and symbol.definitions and isinstance(made := symbol.definitions[0].node, Assign):
+        if (
+            isinstance(symbol, Variable)
+            and symbol.definitions
+            and isinstance(made := symbol.definitions[0].node, Assign)
+        ):
             node = made.value
         if label := text_of(node):
             return self._labelled(label, table.path)
@@ -165,7 +183,9 @@ class DjangoReader(Reader):
         calls = (each.value for each in members_of(table.model, self.project) if isinstance(each.value, Call))
         classes = [cls for each in calls if not each.name.endswith(("Field", "Key")) for cls in self._classes_in(each)]
         querysets = [each for cls in classes for each in self._querysets(cls)]
-        methods = (self.project.names.member(each, name) for each in (querysets if on_query else [*classes, *querysets]))
+        methods = (
+            self.project.names.member(each, name) for each in (querysets if on_query else [*classes, *querysets])
+        )
         return next((each for each in methods if isinstance(each, Function)), None)
 
     def _querysets(self, cls: Class) -> Iterator[Class]:

@@ -30,7 +30,9 @@ class _Attribute(NamedTuple):
 
     def option(self, name: str) -> Node | None:
         """SQLModel hands some of them on in a record."""
-        calls = list(self.call.find(Call))[:2] if self.call and self.call.name == "deferred" else filter(None, [self.call])
+        calls = (
+            list(self.call.find(Call))[:2] if self.call and self.call.name == "deferred" else filter(None, [self.call])
+        )
         for call in calls:
             handed = call.keyword("sa_relationship_kwargs")
             if found := call.keyword(name) or (handed.entry(name) if isinstance(handed, Collection) else None):
@@ -44,17 +46,8 @@ class SqlAlchemyReader(Reader):
     def is_model(self, cls: Class) -> bool:
         if _IS_TABLE.match(cls.home.source, cls.start, cls.end):
             return True
-        is_near = any("sqlalchemy" in name for name in cls.home.import_names.values())
-        for each in self.project.names.lineage(cls) if cls.bases else ():
-            for member in each.members:
-                made = member.value.name if isinstance(member.value, Call) else ""
-                is_column = made == "Column" and (is_near or getattr(member.value, "args", ()) and self._has_key(each))
-                if member.name in ("__tablename__", "__table__") or made in ("mapped_column", "relationship") or is_column:
-                    return True
-        return False
-
-    def _has_key(self, cls: Class) -> bool:
-        return any(isinstance(each.value, Call) and each.value.keyword("primary_key") for each in cls.members)
+        members = (each for owner in self.project.names.lineage(cls) for each in owner.members) if cls.bases else ()
+        return any(each.name in ("__tablename__", "__table__") or _is_mapped(each.value) for each in members)
 
     def sql_name(self, table: Table) -> str:
         return text_of(setting(table.model, "__tablename__", self.project)) or snake_case(table.name)
@@ -109,7 +102,7 @@ class SqlAlchemyReader(Reader):
     def _is_many(self, attribute: _Attribute, table: Table, target: Table | None) -> bool:
         if isinstance(listed := attribute.option("uselist"), Constant):
             return bool(listed.value)
-        if attribute.type and attribute.type.name != "Mapped" or attribute.type and attribute.type.args:
+        if (attribute.type and attribute.type.name != "Mapped") or (attribute.type and attribute.type.args):
             declared = self.project.types.resolve(attribute.type, attribute.node.module)
             return declared.kind in (Kind.LIST, Kind.SET, Kind.MAP) or _loading(None, attribute.type) is Loading.QUERY
         if target is table:
@@ -129,16 +122,28 @@ class SqlAlchemyReader(Reader):
             return None
         options = _Attribute(relation.reverse, back, None, back if isinstance(back, Call) else None)
         listed = options.option("uselist")
-        is_many = bool(listed.value) if isinstance(listed, Constant) else bool(relation.key or attribute.option("secondary"))
+        is_many = (
+            bool(listed.value) if isinstance(listed, Constant) else bool(relation.key or attribute.option("secondary"))
+        )
         key = None if is_many else self._key_to(relation.target, relation.owner, relation.reverse)
         loading = _loading(options.option("lazy"), None)
-        return Relation(relation.reverse, relation.target, relation.owner, is_many, loading, key, relation.name, relation.node)
+        return Relation(
+            relation.reverse, relation.target, relation.owner, is_many, loading, key, relation.name, relation.node
+        )
 
     def unique_keys(self, table: Table) -> Iterator[frozenset[str]]:
         yield from (frozenset([each.name]) for each in self._attributes(table) if is_true(each.option("unique")))
         listed = setting(table.model, "__table_args__", self.project)
         calls = (each for each in (listed.find(Call) if listed else ()) if each.name == "UniqueConstraint")
         yield from filter(None, (frozenset(filter(None, map(text_of, each.args))) for each in calls))
+
+
+def _is_mapped(value: Node | None) -> bool:
+    """A report's table has columns too, but no keys."""
+    if not isinstance(value, Call):
+        return False
+    is_key = value.keyword("primary_key") is not None or any(each.name == "ForeignKey" for each in value.find(Call))
+    return value.name in ("mapped_column", "relationship") or (value.name == "Column" and is_key)
 
 
 def _loading(given: Node | None, declared: TypeRef | None) -> Loading:

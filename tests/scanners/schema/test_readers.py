@@ -89,5 +89,9 @@ def test_sqlalchemy_relations_in_each_style():
     assert shape(hive.relation("bees")) == ("Bee", True, None, "hive")
     assert shape(tables["Frame"].relation("home")) == ("Hive", False, "hive_id", "spares")
     assert shape(tables["Bee"].relation("hive")) == ("Hive", False, "hive_id", "bees")
-    assert [hive.relation(each).loading for each in ("frames", "bees", "spares")] == [Loading.EAGER, Loading.LAZY, Loading.QUERY]
+    assert [hive.relation(each).loading for each in ("frames", "bees", "spares")] == [
+        Loading.EAGER,
+        Loading.LAZY,
+        Loading.QUERY,
+    ]
     assert hive.columns["notes"].is_deferred

@@ -80,7 +80,9 @@ ORM = Orm(
                 Form.ROW, "read", (Role.SUBJECT, Role.FILTER), Role.FILTER
             ),
             "django.shortcuts.get_list_or_404": Method(Form.ROWS, "read", (Role.SUBJECT, Role.FILTER), Role.FILTER),
-            "django.core.paginator.Paginator": Method(args=(Role.SUBJECT, Role.LIMIT, Role.IGNORED), limit="page", cached=True),
+            "django.core.paginator.Paginator": Method(
+                args=(Role.SUBJECT, Role.LIMIT, Role.IGNORED), limit="page", cached=True
+            ),
             "django.db.models.prefetch_related_objects django.db.models.query.prefetch_related_objects": Method(
                 None, args=(Role.SUBJECT, Role.LOAD), in_place=True, cached=True
             ),

@@ -8,7 +8,9 @@ _HANDLE = (Form.HANDLE,)
 _RESULT = (Form.QUERY, Form.MODEL, Form.ROWS)
 _FILTER = Method(args=(Role.FILTER,), named=Role.FILTER)
 _STATEMENT = (Role.SUBJECT, Role.IGNORED)
-_MODULES = "sqlalchemy sqlalchemy.sql sqlalchemy.future sqlalchemy.sql.expression sqlmodel sqlalchemy.dialects.postgresql"
+_MODULES = (
+    "sqlalchemy sqlalchemy.sql sqlalchemy.future sqlalchemy.sql.expression sqlmodel sqlalchemy.dialects.postgresql"
+)
 
 
 def _in_any_module(names: str) -> str:
@@ -50,7 +52,11 @@ ORM = Orm(
                 Method(Form.ROW, on=(Form.ROWS,)),
                 Method(Form.ROW, "read"),
             ),
-            "scalar": (Method(Form.ROW, on=(Form.ROWS,)), Method(Form.ROW, "read"), *_on_session(Form.ROW, Role.SUBJECT)),
+            "scalar": (
+                Method(Form.ROW, on=(Form.ROWS,)),
+                Method(Form.ROW, "read"),
+                *_on_session(Form.ROW, Role.SUBJECT),
+            ),
             "get get_one get_or_404": (
                 Method(Form.ROW, "read", (Role.KEY,)),
                 Method(Form.ROW, "read", (Role.TABLE, Role.KEY), on=_HANDLE, anywhere=True),
@@ -82,7 +88,11 @@ ORM = Orm(
             ),
         }
     ),
-    types={**spelled({"Session AsyncSession SQLAlchemy scoped_session": Form.HANDLE}), "Query": Form.QUERY, "Select": Form.QUERY},
+    types={
+        **spelled({"Session AsyncSession SQLAlchemy scoped_session": Form.HANDLE}),
+        "Query": Form.QUERY,
+        "Select": Form.QUERY,
+    },
     options={"options": Role.LOAD, "per_page": Role.LIMIT, "items_per_page": Role.LIMIT},
     key_lists=words("in_"),
     loaders=spelled(
