@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from scanners.index.frameworks import frameworks_used
 from scanners.index.patterns import in_bytes, matches
 from scanners.index.scope import Scope, is_generated
 from scanners.index.words import Words
@@ -39,6 +41,7 @@ class Index:
         self.scope = Scope(snapshot, self.options)
         self.unread: dict[str, str] = {}  # Path to reason.
         self._like = like
+        self._lanes: dict[str, Lane] = {}
         self._sources: dict[str, bytes | None] = {}
         self._code: dict[str, list[tuple[str, bytes]]] = {}
         self._words: dict[str, Words] = {}
@@ -69,7 +72,17 @@ class Index:
     @property
     def lanes(self) -> list[Lane]:
         """The lanes with a shared tree that have production files."""
-        return [load_lane(name) for name in self.files if name != SQL]
+        return [self.lane(name) for name in self.files if name != SQL]
+
+    def lane(self, name: str) -> Lane:
+        """The lane with this project's frameworks. Two revisions share them, as they share lowered files."""
+        if self._like:
+            return self._like.lane(name)
+        if name not in self._lanes:
+            self._lanes[name] = replace(
+                load_lane(name), select=lambda lane: frameworks_used(lane, self.layout, self.code(name))
+            )
+        return self._lanes[name]
 
     def source(self, path: str) -> bytes | None:
         """The file as UTF-8; None if it cannot be read, with the reason in `unread`."""
@@ -100,7 +113,7 @@ class Index:
             return twin
         self.lowered_bytes += len(source)
         try:
-            return Module(path, source, load_lane(lane))
+            return Module(path, source, self.lane(lane))
         except Unparsable as error:
             self.unread[path] = str(error)
         except RecursionError:
@@ -170,13 +183,13 @@ class Index:
         return (node for module in self.modules_with(word, lane) for node in module.mentions(word))
 
     def first_match(self, pattern: str, lane: Lane) -> tuple[str, int, str] | None:
-        """The path, line and text (group 1, if any) of the pattern's match nearest the root, in production code."""
+        """The path, line and text (its group, if any) of the match nearest the root, in production code."""
         key = (lane.name, pattern)
         if key not in self._matches:
             self._matches[key] = None
             for path, source in sorted(self.code(lane.name), key=lambda each: each[0].count("/")) if pattern else ():
                 if match := in_bytes(pattern).search(source):
-                    text = (match[1] if match.re.groups else None) or match[0]
+                    text = next(filter(None, match.groups()), match[0])
                     self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")
                     break
         return self._matches[key]

@@ -212,6 +212,8 @@ class Lane:
     functions: Mapping[str, Api | tuple[Api, ...]] = field(default_factory=dict)  # By full name; constructors too.
     iterations: Mapping[str, Iteration] = field(default_factory=dict)  # ".method", or a function's full name.
     canonical: Callable[[str], str] = str  # Gives one spelling to an imported name that has several.
+    manifest: str = ""  # The names of the files that list a project's dependencies.
+    imported: tuple[str, ...] = ()  # Source text of an import; its group is the package. A literal first is quick.
     catalog: tuple[Framework, ...] = ()  # Every framework that the lane knows.
     select: Callable[[Lane], Sequence[Framework]] = lambda lane: lane.catalog  # A project puts its own choice here.
     exports: Callable[[Module], bool] = lambda module: True  # Whether a library's users may import the module.

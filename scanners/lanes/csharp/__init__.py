@@ -40,5 +40,7 @@ LANE = Lane(
     methods=library.METHODS,
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
+    manifest=r"[^/]*\.csproj",
+    imported=(r"using ([A-Z][\w.]*);",),
     catalog=discover(f"{__name__}.frameworks"),
 )

@@ -35,6 +35,7 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
+    manifest=r"go\.mod",
     catalog=discover(f"{__name__}.frameworks"),
     exports=imports.is_importable,
     analyzers={"staticcheck": r"honnef\.co/go/tools\s+v([\w.]+)"},

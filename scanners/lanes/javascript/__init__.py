@@ -39,6 +39,8 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
+    manifest=r"package\.json|\.meteor/packages",
+    imported=(r"""from ['"]([@\w][^'"\n]*)""", r"""require\(['"]([@\w][^'"\n]*)"""),
     catalog=discover(f"{__name__}.frameworks"),
     analyzers={
         name: rf'"{package}"\s*:\s*"[^\d"]*([^"]+)"'

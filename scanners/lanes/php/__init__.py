@@ -32,6 +32,8 @@ LANE = Lane(
     methods=library.METHODS,
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
+    manifest=r"composer\.json",
+    imported=(r"\nuse (\w+(?:\\\w+){0,2})",),
     catalog=discover(f"{__name__}.frameworks"),
     writes_past_end=True,
 )

@@ -31,6 +31,8 @@ LANE = Lane(
     functions=library.FUNCTIONS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
+    manifest=r"Cargo\.toml",
+    imported=(r"\nuse (\w+)",),
     catalog=discover(f"{__name__}.frameworks"),
     analyzers={"clippy": r"(?s)\A(?=.*\bclippy\b).*?\b(?:channel|rust-version) *= *\"([^\"]+)"},
 )
