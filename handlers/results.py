@@ -6,7 +6,8 @@ from handlers import limits
 from handlers.check_runs import Result, Target
 from handlers.repository import Json
 from handlers.scanning import Outcome
-from scanners.model import Report, Row
+from handlers.settings import UnreadSettings
+from scanners.model import Report, Row, blocked_report
 from scanners.report import markdown, wording
 from scanners.report.escape import clip, plain
 from scanners.settings import Settings
@@ -30,6 +31,8 @@ def cancelled(reason: str) -> Result:
 
 
 def result_of(outcome: Outcome, settings: Settings, target: Target, links: str, numbers: Mapping[str, int]) -> Result:
+    if isinstance(settings, UnreadSettings):
+        outcome = Outcome(blocked_report(settings.cause))
     report = outcome.report
     rows = _annotated(report, settings) if target.kind != "tree" else []
     annotations = [_annotation(row, numbers) for row in rows[: limits.ANNOTATIONS]]
@@ -59,9 +62,10 @@ def result_of(outcome: Outcome, settings: Settings, target: Target, links: str, 
 
 def _conclusion(report: Report, settings: Settings, target: Target) -> str:
     threshold = None if settings.trial or target.kind == "tree" else settings.fail_on
-    if threshold is not None and threshold != "never" and (report.blocked or report.fails(threshold)):
+    is_incomplete = report.blocked or bool(report.not_read)
+    if threshold is not None and threshold != "never" and (is_incomplete or report.fails(threshold)):
         return "failure"
-    return "neutral" if report.blocked or any(row.status == "finding" for row in report.shown) else "success"
+    return "neutral" if is_incomplete or any(row.status == "finding" for row in report.shown) else "success"
 
 
 def _annotated(report: Report, settings: Settings) -> list[Row]:

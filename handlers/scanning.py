@@ -11,6 +11,8 @@ from handlers.repository import Repository, Revision
 from handlers.settings import read_settings
 from handlers.suggestions import Suggestion, suggestions_for
 from scanners.change import FileChange, parse_patch
+from scanners.index.scope import Scope
+from scanners.lanes import lane_name
 from scanners.model import Report, Unread
 from scanners.options import Options
 from scanners.snapshot import Snapshot, Unreadable
@@ -42,13 +44,16 @@ def check_change(head: Snapshot, base: Snapshot, comparison: Comparison, options
     changes = [file_change(file) for file in comparison.files]
     if not comparison.complete:
         changes += _unlisted(head, base, comparison.files)
-    changes, left_out = _within_limit(changes)
-    sources = [change for change in changes if _is_source(change)]
-    head.prefetch(change.path for change in sources if change.path)
+    scope = Scope(head, options, base)
+    sources = [each.path for each in changes if each.path and lane_name(each.path) and scope.may_hold_schema(each.path)]
+    left_out = sorted(sources, key=scope.is_plainly_production, reverse=True)[CHANGED_FILES:]
+    dropped = set(left_out)
+    changes = [change for change in changes if change.path not in dropped]
+    head.prefetch(path for path in sources if path not in dropped)
     report = check(head, base, changes, options)
     warnings = []
     if left_out:
-        warnings.append(f"Only {CHANGED_FILES:,} changed source files were checked; {len(left_out):,} were not.")
+        warnings.append(f"Only {CHANGED_FILES:,} changed source files were checked; that leaves {len(left_out):,}.")
         report = _partial(report, left_out)
     return Outcome(_sendable(report), tuple(warnings), suggestions_for(report, head, comparison.files))
 
@@ -89,22 +94,6 @@ def _digests(snapshot: Snapshot, skipped: set[str | None]) -> dict[str, str]:
             with suppress(Unreadable):
                 digests[path] = snapshot.digest(path)
     return digests
-
-
-def _is_source(change: FileChange) -> bool:
-    from scanners.lanes import lane_name
-
-    return lane_name(change.path or change.old_path or "") is not None
-
-
-def _within_limit(changes: list[FileChange]) -> tuple[list[FileChange], list[str]]:
-    """The changes to check, and the paths past the limit. Tests are the first to go."""
-    from scanners.index.scope import is_test
-
-    paths = [change.path for change in changes if change.path and _is_source(change)]
-    left_out = sorted(paths, key=is_test)[CHANGED_FILES:]
-    dropped = set(left_out)
-    return [change for change in changes if change.path not in dropped], left_out
 
 
 def _partial(report: Report, left_out: Sequence[str]) -> Report:

@@ -110,6 +110,18 @@ class Unread:
 
     path: str
     reason: str
+    fails: bool = True  # False for what may pass a check: a link, unchanged code, a function with a syntax error.
+    line: int = 0  # With `end_line`, the part that was lost; 0 for the whole file.
+    end_line: int = 0
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Source that was taken not to be production code."""
+
+    path: str  # A file, or a folder with a final slash.
+    reason: str
+    files: int = 1
 
 
 @dataclass(frozen=True)
@@ -121,6 +133,7 @@ class Report:
     unread: tuple[Unread, ...] = ()
     notes: tuple[str, ...] = ()  # Such as the N+1 count, or a limit that was hit.
     triggered: bool = True  # False when a change touches nothing that any class looks at.
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def blocked(self) -> bool:
@@ -130,6 +143,18 @@ class Report:
     def shown(self) -> list[Row]:
         """The findings and unconfirmed rows that are the author's to answer."""
         return [row for row in self.rows if row.status in SHOWN and row.new is not False]
+
+    @property
+    def not_read(self) -> list[str]:
+        """The files without which a change cannot pass."""
+        return list(dict.fromkeys(each.path for each in self.unread if each.fails))
+
+    @property
+    def not_judged(self) -> list[Row]:
+        """A row for each place in a changed loop or recursion where the scan reached no verdict."""
+        shown = {(row.path, row.line) for row in self.rows if row.status in (*SHOWN, "suppressed")}
+        rows = {(row.path, row.line): row for row in self.rows if row.status == "unreviewed" and row.edited}
+        return [row for place, row in rows.items() if place not in shown]
 
     def fails(self, threshold: Severity) -> bool:
         floor = SEVERITIES.index(threshold)

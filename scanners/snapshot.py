@@ -10,6 +10,14 @@ class Unreadable(Exception):
     """A listed file has no content to give. The message says why: "symbolic link", "missing git object"."""
 
 
+class NotAFile(Unreadable):
+    """A link or a submodule: it holds no source of its own."""
+
+
+class Missing(Unreadable):
+    """The content exists, but this clone or download lacks it."""
+
+
 class Snapshot(Protocol):
     """The files of one revision. A snapshot must keep working in a forked process."""
 

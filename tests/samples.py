@@ -9,3 +9,20 @@ def repeated(emails: list[str]):
 """
 CLEAN = {SETTINGS_PATH: SETTINGS, "roster.py": "def repeated(emails: list[str]):\n    return []\n"}
 SLOW = {"roster.py": SLOW_FUNCTION}
+PADDING = "# padding\n" * 220_000
+DISGUISES = {
+    "attribute": {**SLOW, ".gitattributes": "*.py linguist-generated\n"},
+    "header": {"roster.py": "# DO NOT EDIT\n" + SLOW_FUNCTION},
+    "long string": {"logo.py": f"LOGO = '{'a' * 40_000}'\n" + SLOW_FUNCTION},
+    "nul": {"roster.py": SLOW_FUNCTION + "# \0\n"},
+}
+UNTRACED = {
+    "feed.py": """\
+import elsewhere
+
+
+def repeated():
+    emails = list(elsewhere.whatever())
+    return [email for email in emails if emails.count(email) > 1]
+"""
+}

@@ -13,8 +13,11 @@ from bot.cli.common import RepoOption, load_settings, warn
 from bot.cli.output import Output, ReportFormat
 from bot.cli.running import AssumeReachable, Jobs, NoProof, SettingsFile, analyse, options_for
 from scanners.model import Report
+from scanners.report.wording import WAY_OUT
 from scanners.settings import Settings
 from scanners.snapshot import Overlay, Snapshot
+
+_MOST_NAMED = 5
 
 
 class FailOn(StrEnum):
@@ -68,7 +71,7 @@ def scan(
     source = locate(path)
     settings = load_settings(source.snapshot, settings_file)
     options = replace(options_for(settings, assume_reachable, no_proof, jobs), only=source.only)
-    accepted = Accepted(baseline, update_baseline, partial=bool(source.only))
+    accepted = Accepted(baseline, update_baseline, partial=source.is_part)
 
     def report_after(edited: Mapping[str, bytes]) -> Report:
         snapshot = Overlay(source.snapshot, edited) if edited else source.snapshot
@@ -119,7 +122,7 @@ def check(
 
     next_step = "stage them with `git add`" if staged else "commit them" if sides.commit else ""
     subject = _Subject(sides.head, None if git.bare else git.root, settings, report_after, options.proof, next_step)
-    _conclude(subject, Output(form, everything, tests, commit=sides.commit), fail_on, fix, diff)
+    _conclude(subject, Output(form, everything, tests, commit=sides.commit, is_change=True), fail_on, fix, diff)
 
 
 @dataclass(frozen=True)
@@ -145,6 +148,11 @@ def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bo
     threshold = fail_on.value if fail_on else subject.settings.fail_on or "low"
     if report.blocked:
         warn(next(f"blocked: {each.detail}" for each in report.coverage if each.state == "blocked"))
+        raise typer.Exit(2)
+    if output.is_change and report.not_read:
+        for each in [each for each in report.unread if each.fails][:_MOST_NAMED]:
+            warn(f"not read: {each.path}: {each.reason}")
+        warn(WAY_OUT)
         raise typer.Exit(2)
     raise typer.Exit(int(threshold != "never" and report.fails(threshold)))
 

@@ -31,6 +31,7 @@ class Output:
     tests: bool
     prefix: str = ""  # From the repository's root to the scanned folder, for forms that GitHub maps to files.
     commit: str | None = None  # What was checked, for permalinks.
+    is_change: bool = False  # Unlike a whole project, it fails when some of its source was not read.
 
     def write(self, report: Report, settings: Settings) -> None:
         match self.form:
@@ -49,14 +50,17 @@ class Output:
             case ReportFormat.github:
                 from scanners.report import workflow
 
-                print_escaped(workflow.render(report, settings, self.prefix) + self._text(report))
+                print_escaped(workflow.render(report, settings, self.prefix, self.is_change) + self._text(report))
                 self._add_job_summary(report, settings)
 
     def _text(self, report: Report) -> str:
         from scanners.report import text
 
         width = min(max(shutil.get_terminal_size((_WIDEST_TEXT, 0)).columns, 60), _WIDEST_TEXT)
-        return text.render(report, everything=self.everything, tests=self.tests, colour=wants_colour(), width=width)
+        hints = self.form is ReportFormat.text
+        return text.render(
+            report, everything=self.everything, tests=self.tests, colour=wants_colour(), width=width, hints=hints
+        )
 
     def _markdown(self, report: Report, settings: Settings, limit: int | None = None) -> str:
         from scanners.report import markdown

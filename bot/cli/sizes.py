@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import CommandError, RepoOption, print_text, read_file, write_file
+from bot.cli.common import CommandError, RepoOption, print_text, read_file
+from bot.cli.saving import write_file
 from scanners import measurements
 from scanners.measurements import SIZES_PATH, MeasuredTable, Measurements
 from scanners.report.wording import count

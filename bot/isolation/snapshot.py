@@ -7,7 +7,7 @@ from bot.cache import Entry, RepositoryCache, Tree
 from bot.isolation.channel import Channel
 from handlers.limits import FILE_BYTES, MEGABYTE
 from scanners.index.scope import is_wanted
-from scanners.snapshot import Commit, Unreadable
+from scanners.snapshot import Commit, Missing, NotAFile, Unreadable
 
 _NO_CONTENT = {"120000": "symbolic link", "160000": "submodule"}
 _LARGEST_GUESS = 256 * 1024  # Outside a tarball, a larger file may cost a request of its own; it waits to be read.
@@ -35,9 +35,9 @@ class CommitSnapshot:
             if (content := self._cache.read_blob(entry.sha)) is not None:
                 return content
             if entry.sha in self._unavailable:
-                raise Unreadable(self._unavailable[entry.sha])
+                raise Missing(self._unavailable[entry.sha])
             self._fetch([path])
-        raise Unreadable("lost from the cache")
+        raise Missing("lost from the cache")
 
     def digest(self, path: str) -> str:
         return self._entry(path).sha
@@ -64,8 +64,10 @@ class CommitSnapshot:
 
     def _entry(self, path: str) -> Entry:
         entry = self._tree.get(path)
-        if entry is None or entry.mode in _NO_CONTENT:
-            raise Unreadable(_NO_CONTENT[entry.mode] if entry else "no such file")
+        if entry is None:
+            raise Unreadable("no such file")
+        if entry.mode in _NO_CONTENT:
+            raise NotAFile(_NO_CONTENT[entry.mode])
         return entry
 
     def _is_fetchable(self, path: str) -> bool:

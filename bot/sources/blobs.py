@@ -10,9 +10,8 @@ from typing import IO, cast
 
 from bot.sources import MAX_FILE_BYTES, TOO_LARGE
 from bot.sources.git import Git
-from scanners.snapshot import Unreadable
+from scanners.snapshot import Missing, Unreadable
 
-_MISSING = "missing git object"
 _BATCH = 60  # Requests that fit the smallest pipe buffer, so that writing them cannot block.
 
 
@@ -63,8 +62,8 @@ class _Reader:
                 requests.flush()
             contents: list[bytes | Unreadable] = []
             try:
-                for _ in shas:
-                    contents.append(_answer(answers))
+                for sha in shas:
+                    contents.append(_answer(answers, sha))
             except Unreadable as error:
                 self._stop()
                 self._start()
@@ -72,18 +71,18 @@ class _Reader:
             return contents
 
 
-def _answer(answers: IO[bytes]) -> bytes | Unreadable:
+def _answer(answers: IO[bytes], sha: str) -> bytes | Unreadable:
     """Raises `Unreadable` when the stream cannot be used further, and returns it when it can."""
     header = answers.readline().split()
     if not header:  # Git dies on an object that a partial clone was promised.
-        raise Unreadable(_MISSING)
+        raise Missing(f"missing git object {sha}")
     if len(header) < 3:
-        return Unreadable(_MISSING)
+        return Missing(f"missing git object {sha}")
     if (size := int(header[2])) > MAX_FILE_BYTES:
         raise Unreadable(TOO_LARGE)
     content = answers.read(size)
     if answers.read(1) != b"\n":
-        raise Unreadable("damaged git object")
+        raise Missing(f"damaged git object {sha}")
     return content
 
 

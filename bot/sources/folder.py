@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from bot.sources import MAX_FILE_BYTES, TOO_LARGE
 from bot.sources.git import Git
 from bot.sources.revision import GitSnapshot
-from scanners.snapshot import Snapshot, Unreadable, blob_hash
+from scanners.snapshot import NotAFile, Snapshot, Unreadable, blob_hash
 from scanners.text import NotText, decode
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def _read_file(path: str) -> bytes:
         status = os.lstat(path)
         if not stat.S_ISREG(status.st_mode):
             kinds = {stat.S_IFLNK: "symbolic link", stat.S_IFDIR: "submodule"}
-            raise Unreadable(kinds.get(stat.S_IFMT(status.st_mode), "not a regular file"))
+            raise NotAFile(kinds.get(stat.S_IFMT(status.st_mode), "not a regular file"))
         if status.st_size > MAX_FILE_BYTES:
             raise Unreadable(TOO_LARGE)
         with open(path, "rb", buffering=0) as file:

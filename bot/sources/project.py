@@ -26,6 +26,10 @@ class Source:
     only: tuple[str, ...] = ()  # The part that was asked for, if it is not the whole.
     prefix: str = ""  # From the repository's root to the project's, with a final slash.
 
+    @property
+    def is_part(self) -> bool:
+        return bool(self.only) and list(self.only) != self.snapshot.paths()
+
 
 def locate(path: Path) -> Source:
     """The whole repository around a path, since callers and caps lie anywhere in it.
@@ -71,7 +75,7 @@ def _part_of(whole: Source, path: Path, relative: Path) -> Source:
 def _alone(path: Path) -> Source:
     if path.is_dir():
         return Source(path, plain_folder(path))
-    return Source(path.parent, FolderSnapshot(path.parent, lambda: [path.name]))
+    return Source(path.parent, FolderSnapshot(path.parent, lambda: [path.name]), only=(path.name,))
 
 
 def _is_project(folder: Path) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bot.sources.blobs import Blobs
 from bot.sources.git import Git
-from scanners.snapshot import Unreadable
+from scanners.snapshot import NotAFile, Unreadable
 
 _NOT_FILES = {"120000": "symbolic link", "160000": "submodule"}
 
@@ -29,7 +29,7 @@ class GitSnapshot:
             raise Unreadable("no such file")
         mode, *rest = self._entries[path].split()
         if mode in _NOT_FILES:
-            raise Unreadable(_NOT_FILES[mode])
+            raise NotAFile(_NOT_FILES[mode])
         return rest[1 if self._revision else 0]
 
     def prefetch(self, paths: Iterable[str]) -> None:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from scanners.change import FileChange
-from scanners.engine.coverage import untriggered
+from scanners.engine.coverage import left_out, untriggered
+from scanners.index.scope import Scope
 from scanners.lanes import EXTENSIONS, SQL, lane_name, load_lane
 from scanners.model import Report
 from scanners.options import Options, Progress
@@ -31,12 +33,11 @@ def check(
     paths = [path for change in changes for path in (change.path, change.old_path) if path]
     if not any(map(lane_name, paths)):
         return untriggered(paths)
-    from scanners.index.scope import Scope
-
     # Loading the analysis takes longer than all the rest of a check that needs none.
-    scope = Scope(head, options)
-    if not options.roots and not any(lane_name(path) and scope.holds_schema(path) for path in paths):
-        return untriggered([path for path in dict.fromkeys(paths) if scope.is_production(path)])
+    scope = Scope(head, options, base)
+    if not options.roots and not any(lane_name(path) and scope.may_hold_schema(path) for path in paths):
+        report = untriggered([path for path in dict.fromkeys(paths) if scope.is_production(path)])
+        return replace(report, left_out=left_out((each.path for each in changes if each.path), scope))
     from scanners.engine.change import check_change
 
     return check_change(head, base, changes, options, progress)

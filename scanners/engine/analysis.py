@@ -14,15 +14,15 @@ from typing import Any
 
 from scanners.classes.cycle_walk.recursive_sql import assess_queries
 from scanners.cost.facts import Project
+from scanners.engine.damage import damage_between_units
 from scanners.engine.time_limit import TooSlow, processor_limit
 from scanners.index.patterns import in_bytes
-from scanners.index.scope import is_generated
 from scanners.lanes import SQL, lane_name, load_lane
-from scanners.lanes.module import Module
 from scanners.lanes.tables import Api, Op
 from scanners.lanes.tree import Call, Function
 from scanners.model import CLASSES, Unread
 from scanners.resolve.flow import loops_around
+from scanners.snapshot import NotAFile
 from scanners.verdict.causes import one_row_each
 from scanners.verdict.rows import Assessed
 from scanners.verdict.rule import Rule
@@ -88,16 +88,20 @@ def analyse_units(units: Iterable[Function], project: Project) -> Outcome:
                 with processor_limit(_SECONDS_PER_FUNCTION):
                     _analyse(unit, project, outcome)
         except TooSlow:
-            outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} took too long to analyse"))
+            outcome.unread.append(_lost(unit, f"{_named(unit)} took too long to analyse"))
         except RecursionError:
-            outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} is nested too deeply"))
+            outcome.unread.append(_lost(unit, f"{_named(unit)} is nested too deeply"))
         except Exception as error:  # One function's fault must not cost the rest of the scan.
             outcome.unread.append(internal_error(unit, error))
     return outcome
 
 
 def internal_error(unit: Function, error: Exception) -> Unread:
-    return Unread(unit.home.path, f"internal error in {_named(unit)}: {error!r}")
+    return _lost(unit, f"internal error in {_named(unit)}: {error!r}")
+
+
+def _lost(unit: Function, reason: str, fails: bool = True) -> Unread:
+    return Unread(unit.home.path, reason, fails, unit.line, unit.end_line)
 
 
 def analyse_dependants(units: Sequence[Function], project: Project) -> Outcome:
@@ -112,7 +116,7 @@ def _analyse(unit: Function, project: Project, outcome: Outcome) -> None:
     rules = (rule for defect, rule in _RULES.items() if defect in project.options.classes)
     outcome.results += one_row_each(result for rule in rules for result in rule.run(unit, project))
     if unit.damaged:
-        outcome.unread.append(Unread(unit.home.path, f"{_named(unit)} could not be parsed in full"))
+        outcome.unread.append(_lost(unit, f"{_named(unit)} could not be parsed in full", fails=False))
     in_loops = (
         each
         for each in unit.home.nodes_of(unit)
@@ -130,22 +134,14 @@ def analyse_file(path: str, project: Project, units: Iterable[Function] | None =
     """A file's recursive SQL and, unless only some `units` are asked for, all its functions."""
     source = project.index.source(path)
     outcome = Outcome()
-    if source is not None and not is_generated(source):
+    if source is not None and not project.index.is_generated(path):
         outcome.results += assess_queries(path, source, project)
         module = (
             project.index.module(path) if lane_name(path) != SQL and project.index.scope.is_production(path) else None
         )
         if module is not None:
             outcome.add(analyse_units([module.main, *module.units] if units is None else units, project))
-            outcome.unread += _damage_between_units(module)
-    if path in project.index.unread:
-        outcome.unread.append(Unread(path, project.index.unread[path]))
+            outcome.unread += damage_between_units(module, _loop_pattern(module.lane.name))
+    if error := project.index.errors.get(path):
+        outcome.unread.append(Unread(path, str(error), fails=not isinstance(error, NotAFile)))
     return outcome
-
-
-def _damage_between_units(module: Module) -> list[Unread]:
-    pattern = _loop_pattern(module.lane.name)
-    lost = (
-        start for start, end in module.damage if not module.unit_at(start) and pattern.search(module.source, start, end)
-    )
-    return [Unread(module.path, f"syntax error at line {module.line_at(start)}") for start in lost][:1]

@@ -10,10 +10,13 @@ from scanners import suppression
 from scanners.change import FileChange
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
-from scanners.engine.coverage import untriggered
+from scanners.engine.coverage import left_out, untriggered
 from scanners.engine.focus import MOST_DEPENDANTS, Focus
+from scanners.engine.gaps import unread_in_change, without_guesses
 from scanners.engine.reporting import report_of
 from scanners.engine.touch import Sides, Touched, sides_of
+from scanners.index.files import Index
+from scanners.index.scope import Scope
 from scanners.lanes.tree import Function
 from scanners.model import CLASSES, SHOWN, Report, Row
 from scanners.options import Options, Progress
@@ -29,27 +32,31 @@ Earlier = tuple[dict[str, Assessed], dict[str, Assessed]]
 def check_change(
     head: Snapshot, base: Snapshot, changes: Sequence[FileChange], options: Options, progress: Progress | None
 ) -> Report:
-    project = Project.of(head, options)
+    index = Index(head, options, scope=Scope(head, options, base, changes))
+    project = Project(index)
     former = Project.of(base, options, like=project)
     paths = [path for change in changes if (path := change.path or change.old_path)]
     with tuned_runtime():
         sides = sides_of(changes, project, former)
         notes = list(empty_roots(options.roots, head.paths())) if options.roots else []
+        aside = left_out((each.path for each in changes if each.path), index.scope, index.is_generated)
         if not sides.head.ranges:
-            return untriggered([path for path in paths if project.index.scope.is_production(path)], notes)
+            report = untriggered([path for path in paths if index.scope.is_production(path)], notes)
+            return replace(report, left_out=aside)
         focus = Focus(project, sides.head)
         outcome = _analysed(sides.head, focus.units, project, progress)
         kept = {each.row.fingerprint for each in outcome.results}
         in_base = _in_base(outcome.results, sides, project, former)
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
         placed = (_placed(each, ({}, {}) if _place(each) in copies else earlier, sides) for each in outcome.results)
-        rows = list(filter(None, placed))
+        rows, no_base = without_guesses(list(filter(None, placed)), sides, former.index)
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
             notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
         absent = _untriggered_classes(focus.edited, project)
+        outcome.unread = [*no_base, *unread_in_change(outcome.unread, sides, index, former.index)]
         report = report_of(rows, _on_touched_code(outcome, sides.head), paths, project, progress, absent, notes)
-        return replace(report, triggered=any(each.state != "n/a" for each in report.coverage))
+        return replace(report, triggered=any(each.state != "n/a" for each in report.coverage), left_out=aside)
 
 
 def _analysed(touched: Touched, units: Iterable[Function], project: Project, progress: Progress | None) -> Outcome:
@@ -146,8 +153,7 @@ def _on_touched_code(outcome: Outcome, touched: Touched) -> Outcome:
         path, _, line = place.rpartition(":")
         return touched.first_in(Lines(path, int(line), int(line))) is not None
 
-    unread = [each for each in outcome.unread if each.path in touched.ranges]
-    return Outcome([], unread, list(filter(is_changed, outcome.queries_in_loops)))
+    return Outcome([], outcome.unread, list(filter(is_changed, outcome.queries_in_loops)))
 
 
 def _untriggered_classes(edited: Sequence[Function], project: Project) -> dict[str, str]:

@@ -1,9 +1,11 @@
 """The report's account of what was looked at: the lanes line and the coverage block."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from scanners.model import CLASSES, Coverage, Report, Row, Unread
+from scanners.index.scope import TEST, Scope
+from scanners.lanes import lane_name
+from scanners.model import CLASSES, Coverage, LeftOut, Report, Row, Unread
 
 _WITHOUT_A_LANE = {
     "c": "C",
@@ -37,6 +39,16 @@ def not_scanned(paths: Iterable[str]) -> str:
     return f"not scanned: {listed}" if listed else ""
 
 
+def left_out(
+    paths: Iterable[str], scope: Scope, is_generated: Callable[[str], bool] = lambda path: False
+) -> tuple[LeftOut, ...]:
+    """The source among these paths that is not scanned, by the folder or file that is the cause. Tests come last."""
+    sources = (path for path in dict.fromkeys(paths) if lane_name(path))
+    causes = (scope.aside(path) or ((path, "generated") if is_generated(path) else None) for path in sources)
+    found = (LeftOut(place, reason, files) for (place, reason), files in Counter(filter(None, causes)).items())
+    return tuple(sorted(found, key=lambda each: (each.reason == TEST, each.path)))
+
+
 def untriggered(paths: Sequence[str], notes: Sequence[str] = ()) -> Report:
     unscanned = not_scanned(paths)
     reason = "no production code in a scanned language changed"
@@ -55,6 +67,6 @@ def class_coverage(defect: str, rows: Sequence[Row], unread: Collection[Unread],
     shown = [count(statuses["finding"], "finding")] * bool(statuses["finding"])
     shown += [f"{statuses[status]} {status}" for status in ("unconfirmed", "suppressed") if statuses[status]]
     detail = count(statuses.total(), "row") + (f" → {', '.join(shown) or 0}" if statuses else "")
-    gaps = [f"{open_rows} unreviewed, listed by --all"] * bool(open_rows)
+    gaps = [f"{open_rows} unreviewed"] * bool(open_rows)
     gaps += [f"{count(len({each.path for each in unread}), 'file')} not fully read"] * bool(unread)
     return Coverage(defect, "unreviewed" if gaps else "checked", "; ".join((detail, *gaps)))

@@ -2,9 +2,11 @@
 
 import gc
 from collections.abc import Sequence
+from dataclasses import replace
 
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_file, tuned_runtime
+from scanners.engine.coverage import left_out
 from scanners.engine.reporting import report_of
 from scanners.engine.workers import map_shared
 from scanners.index.scope import is_under
@@ -21,12 +23,13 @@ _MOST_REPARSING = 3  # Bytes lowered for each byte analysed.
 def scan_tree(snapshot: Snapshot, options: Options, progress: Progress | None) -> Report:
     project = Project.of(snapshot, options)
     wanted = [path for path in snapshot.paths() if not options.only or is_under(path, options.only)]
-    paths = [path for path in wanted if lane_name(path) and project.index.scope.holds_schema(path)]
-    snapshot.prefetch(paths)
     with tuned_runtime():
+        paths = [path for path in wanted if lane_name(path) and project.index.scope.holds_schema(path)]
+        project.index.sources(paths)
         outcome = _analysed(paths, project, progress)
         absent = {} if paths else dict.fromkeys(CLASSES, "no production code in a scanned language")
-        return report_of([each.row for each in outcome.results], outcome, wanted, project, progress, absent)
+        report = report_of([each.row for each in outcome.results], outcome, wanted, project, progress, absent)
+        return replace(report, left_out=left_out(wanted, project.index.scope, project.index.is_generated))
 
 
 def _analysed(paths: Sequence[str], project: Project, progress: Progress | None) -> Outcome:

@@ -9,8 +9,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from scanners.index.frameworks import frameworks_used
+from scanners.index.imported import Imported
 from scanners.index.patterns import in_bytes, matches
-from scanners.index.scope import Scope, is_generated
+from scanners.index.scope import Scope
 from scanners.index.words import Words
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.layout import Layout
@@ -34,12 +35,17 @@ _LONGEST_LEAD = 20
 
 
 class Index:
-    def __init__(self, snapshot: Snapshot, options: Options | None = None, like: Index | None = None) -> None:
-        """`like` is another revision, whose lowered files are reused where the content is the same."""
+    def __init__(
+        self, snapshot: Snapshot, options: Options | None = None, like: Index | None = None, scope: Scope | None = None
+    ) -> None:
+        """`like` is another revision, whose scope is shared, as are its lowered files of the same content."""
         self.snapshot = snapshot
         self.options = options or Options()
-        self.scope = Scope(snapshot, self.options)
-        self.unread: dict[str, str] = {}  # Path to reason.
+        self.scope: Scope = like.scope if like else scope or Scope(snapshot, self.options)
+        if like is None:
+            self.scope.imported = Imported(self.scope, self.layout, self.sources)
+        self.errors: dict[str, Exception] = {}  # Why each file that was needed could not be read.
+        self._generated: dict[str, bool] = {}
         self._like = like
         self._lanes: dict[str, Lane] = {}
         self._sources: dict[str, bytes | None] = {}
@@ -55,6 +61,10 @@ class Index:
         """Lets go of every lowered file. What is known of the text stays."""
         self.lowered_bytes = 0
         self._modules: dict[str, Module | None] = {}
+
+    @property
+    def unread(self) -> dict[str, str]:
+        return {path: str(error) for path, error in self.errors.items()}
 
     @cached_property
     def layout(self) -> Layout:
@@ -91,12 +101,26 @@ class Index:
             try:
                 content = self.snapshot.read(path)
                 if len(content) > LARGEST_FILE:
+                    self._generated[path] = self.scope.is_generated(path, content)
+                    if self._generated[path]:
+                        return None
                     raise Unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
                 source = utf8(content)
                 self._sources[path] = source if b"\n" in source else source.replace(b"\r", b"\n")
             except (Unreadable, NotText) as error:
-                self.unread[path] = str(error)
+                self.errors[path] = error.with_traceback(None)
         return self._sources[path]
+
+    def sources(self, paths: Sequence[str]) -> list[tuple[str, bytes]]:
+        """The path and source of each of these files that can be read, fetched together."""
+        self.snapshot.prefetch([path for path in paths if path not in self._sources])
+        return [(path, source) for path in paths if (source := self.source(path))]
+
+    def is_generated(self, path: str) -> bool:
+        source = self.source(path)
+        if path not in self._generated:
+            self._generated[path] = source is not None and self.scope.is_generated(path, source)
+        return self._generated[path]
 
     def module(self, path: str) -> Module | None:
         """Any file with a shared tree, production or not."""
@@ -115,18 +139,17 @@ class Index:
         try:
             return Module(path, source, self.lane(lane))
         except Unparsable as error:
-            self.unread[path] = str(error)
+            self.errors[path] = error.with_traceback(None)
         except RecursionError:
-            self.unread[path] = "nested too deeply"
+            self.errors[path] = Unparsable("nested too deeply")
         return None
 
     def code(self, lane: str) -> Sequence[tuple[str, bytes]]:
         """The path and source of each production file of a lane that a person wrote."""
         if lane not in self._code:
-            paths = self.files.get(lane, [])
-            self.snapshot.prefetch([path for path in paths if path not in self._sources])
-            sources = ((path, self.source(path)) for path in paths)
-            self._code[lane] = [(path, source) for path, source in sources if source and not is_generated(source)]
+            self._code[lane] = [
+                each for each in self.sources(self.files.get(lane, [])) if not self.is_generated(each[0])
+            ]
         return self._code[lane]
 
     def files_with(self, word: str, lane: Lane) -> Sequence[str]:

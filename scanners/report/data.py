@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, fields
 from typing import Any
 
-from scanners.model import CLASSES, Coverage, Fix, Place, Proof, Report, Row, Run, Unread
+from scanners.model import CLASSES, Coverage, Fix, LeftOut, Place, Proof, Report, Row, Run, Unread
 from scanners.report.wording import tag
 
 SCHEMA = 1
@@ -22,6 +22,7 @@ def to_json(report: Report, everything: bool = False) -> dict[str, Any]:
         "unread": [asdict(each) for each in report.unread],
         "notes": list(report.notes),
         "triggered": report.triggered,
+        "left_out": [asdict(each) for each in report.left_out],
     }
 
 
@@ -41,6 +42,7 @@ def load_report(text: str | bytes) -> Report:
             "rows": tuple(map(_load_row, report["rows"])),
             "coverage": tuple(Coverage(**each) for each in report["coverage"]),
             "unread": tuple(Unread(**each) for each in report["unread"]),
+            "left_out": tuple(LeftOut(**each) for each in report.get("left_out", ())),
         }
         return Report(**_with_tuples(report) | nested)
     except (KeyError, TypeError, AttributeError) as error:
@@ -53,6 +55,7 @@ def row_json(row: Row) -> dict[str, Any]:
         "status": row.status,
         "severity": row.severity,
         "new": row.new,
+        "edited": row.edited,
         "path": row.path,
         "line": row.line,
         "end_line": row.end_line,

@@ -60,13 +60,14 @@ class _Page:
     def render(self, listed: int, detailed: int) -> str:
         report = self.report
         shown = [(self.numbers.get(row.fingerprint, position), row) for position, row in enumerate(report.shown, 1)]
-        blocks = [self.answer(), self.warning(), self.table(shown[:listed])]
+        blocks = [self.answer(), self.warning(), self.not_read(), self.table(shown[:listed])]
         blocks += [self.details(number, row) for number, row in shown[:detailed]]
         if detailed < len(shown):
             blocks.append(
                 f"To fit, this page lists {min(listed, len(shown)):,} of {len(shown):,} rows "
                 f"and explains {detailed:,}. The command line prints them all."
             )
+        blocks.append(self.not_judged(listed))
         if suppressed := wording.with_status(report, "suppressed"):
             blocks.append(f"**Suppressed**\n\n{self.bullets(suppressed, listed)}")
         if added := [note for note in report.notes if note.startswith(ADDED)]:
@@ -77,13 +78,40 @@ class _Page:
         for status in ("unreviewed", "hardening", "refuted") if self.everything else ():
             if rows := wording.with_status(report, status):
                 blocks.append(folded(f"{len(rows):,} {status}", self.bullets(rows, listed)))
-        return "\n\n".join(filter(None, [*blocks, self.coverage()])) + "\n"
+        return "\n\n".join(filter(None, [*blocks, self.left_out(), self.coverage()])) + "\n"
 
     def answer(self) -> str:
         return f"### {_line(wording.headline(self.report))}"
 
     def warning(self) -> str:
         return f"> [!WARNING]\n{_list(self.warnings, '> - ')}" if self.warnings else ""
+
+    def not_read(self) -> str:
+        lines = [
+            f"{code(clip(each.path, _LONGEST_LINE))}: {_line(each.reason)}" for each in self.report.unread if each.fails
+        ]
+        return f"**Not read**\n\n{_first_few(lines)}\n\n{wording.WAY_OUT}" if lines else ""
+
+    def not_judged(self, listed: int) -> str:
+        rows = self.report.not_judged
+        lines = [
+            f"{self.place(row.path, row.line)}: {_line(row.message)} But {_line(wording.trail_end(row))}."
+            for row in rows[:listed]
+        ]
+        intro = (
+            "**Not judged.** These may be slow on large data, and the scan could not tell. They do not fail the check."
+        )
+        return f"{intro}\n\n{_first_few(lines, total=len(rows))}" if rows else ""
+
+    def left_out(self) -> str:
+        entries = self.report.left_out
+        lines = [
+            f"{code(clip(each.path, _LONGEST_LINE))}: {_line(wording.left_out_reason(each))}"
+            for each in entries[:_MOST_REMARKS]
+        ]
+        way_in = "If production code is among these, list all the production folders in `roots` in the settings."
+        body = f"{_first_few(lines, total=len(entries))}\n\n{way_in}"
+        return folded(wording.left_out_title(self.report), body) if entries else ""
 
     def table(self, rows: Sequence[tuple[int, Row]]) -> str:
         lines = ["| # | Severity | Where | What |", "|--:|---|---|---|"]
@@ -163,8 +191,14 @@ def _gist(row: Row) -> str:
 
 
 def _list(remarks: Sequence[str], bullet: str) -> str:
-    more = [f"and {len(remarks) - _MOST_REMARKS:,} more"] * (len(remarks) > _MOST_REMARKS)
-    return "\n".join(bullet + _line(text) for text in [*remarks[:_MOST_REMARKS], *more])
+    return _first_few([_line(text) for text in remarks[:_MOST_REMARKS]], bullet, len(remarks))
+
+
+def _first_few(lines: Sequence[str], bullet: str = "- ", total: int = 0) -> str:
+    """Of lines that are already Markdown."""
+    first = lines[:_MOST_REMARKS]
+    rest = max(total, len(lines)) - len(first)
+    return "\n".join(bullet + line for line in [*first, *[f"and {rest:,} more"] * bool(rest)])
 
 
 def _line(text: str) -> str:

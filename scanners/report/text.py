@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from scanners.index.scope import TEST
 from scanners.model import CLASSES, Report, Row
 from scanners.report import wording
 from scanners.report.escape import plain, plain_block
@@ -13,13 +14,23 @@ _STYLES = {"bold": "1", "dim": "2", "high": "1;31", "medium": "1;33", "low": "1;
 _TAG_COLUMN = 60
 _MOST_PLACES = 8
 _MOST_BRIEF_ROWS = 10
+_MOST_LEFT_OUT = 5
 
 
 def render(
-    report: Report, *, everything: bool = False, tests: bool = False, colour: bool = False, width: int = 110
+    report: Report,
+    *,
+    everything: bool = False,
+    tests: bool = False,
+    colour: bool = False,
+    width: int = 110,
+    hints: bool = True,
 ) -> str:
-    """With `everything`, the closed and unreviewed rows are listed too; with `tests`, each row's failing test."""
-    page = _Page(colour, width, tests)
+    """With `everything`, the closed and unreviewed rows are listed too; with `tests`, each row's failing test.
+
+    `hints` name the flags that show more, for a reader who can give them.
+    """
+    page = _Page(colour, width, tests, ", which --all lists" * hints)
     quiet = wording.with_status(report, "unreviewed", "hardening", "refuted", "suppressed") if everything else []
     older = wording.older(report)
     blocks = [
@@ -28,9 +39,11 @@ def render(
         *(page.row(number, row) for number, row in enumerate(report.shown + (older + quiet) * everything, 1)),
     ]
     if not everything:
+        blocks.append(page.briefly("Not judged", report.not_judged))
         blocks.append(page.briefly("Not new", older))
         blocks.append(page.briefly("Suppressed", wording.with_status(report, "suppressed")))
-    blocks += [page.next_steps(report), wording.verification(report), wording.coverage_block(report, everything)]
+    blocks += [page.left_out(report, everything), page.next_steps(report, everything) if hints else ""]
+    blocks += [wording.verification(report), wording.coverage_block(report, everything, page.hint)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -39,6 +52,7 @@ class _Page:
     colour: bool
     width: int
     tests: bool
+    hint: str
 
     def style(self, name: str, text: str) -> str:
         return f"\x1b[{_STYLES[name]}m{text}\x1b[0m" if self.colour else text
@@ -46,9 +60,9 @@ class _Page:
     def answer(self, report: Report) -> str:
         findings = sum(row.status == "finding" for row in report.shown)
         tally = f"Findings: {findings} · Unconfirmed: {len(report.shown) - findings}"
-        line = self.style("bold" if report.shown or report.blocked else "good", tally)
-        explained = not report.shown and (report.blocked or wording.is_empty(report))
-        return f"{line}\n{wording.headline(report)}" if explained else line
+        line = self.style("bold" if report.shown or report.blocked or report.not_read else "good", tally)
+        is_bare = not report.shown and (report.blocked or wording.is_empty(report))
+        return f"{line}\n{wording.headline(report)}" if is_bare or report.not_read or report.not_judged else line
 
     def row(self, number: int, row: Row) -> str:
         label, site = f"{number}. ", plain(wording.site(row))
@@ -60,12 +74,28 @@ class _Page:
             lines += ["", textwrap.indent(plain_block(row.proof.test).rstrip("\n"), " " * (len(label) + 4))]
         return "\n".join(lines)
 
-    def next_steps(self, report: Report) -> str:
+    def left_out(self, report: Report, everything: bool) -> str:
+        """Tests are only counted, since nobody expects them to be scanned."""
+        listed = (
+            report.left_out
+            if everything
+            else [each for each in report.left_out if each.reason != TEST][:_MOST_LEFT_OUT]
+        )
+        lines = [f"  {plain(each.path)}: {wording.left_out_reason(each)}" for each in listed]
+        if rest := sum(each.files for each in report.left_out) - sum(each.files for each in listed):
+            lines.append(f"  and {rest:,} more{self.hint}")
+        title = wording.left_out_title(report)
+        text = "\n".join([f"{title}:", *lines]) if listed else f"{title}: {TEST}"
+        return self.style("dim", text) if report.left_out else ""
+
+    def next_steps(self, report: Report, everything: bool) -> str:
         steps = []
         if fixes := sum(row.fix.verified for row in report.shown):
             steps.append(f"--fix applies the verified {'fix' if fixes == 1 else 'fixes'}, and --diff previews that.")
         if not self.tests and any(row.proof.test for row in report.shown):
             steps.append("--tests prints a failing test for each counted row.")
+        if not everything and len(wording.with_status(report, "unreviewed")) > len(report.not_judged):
+            steps.append("--all lists the unreviewed rows.")
         return self.style("dim", " ".join(steps)) if steps else ""
 
     def briefly(self, title: str, rows: list[Row]) -> str:
@@ -73,8 +103,10 @@ class _Page:
         for row in rows[:_MOST_BRIEF_ROWS]:
             words = row.reason if row.status == "suppressed" else row.message
             lines.append(f"  {plain(wording.site(row))}  {row.defect}  {plain(words)}")
+            if row.status == "unreviewed":
+                lines.append(self.paragraph(f"But {wording.trail_end(row)}.", "    "))
         if len(rows) > _MOST_BRIEF_ROWS:
-            lines.append(f"  and {len(rows) - _MOST_BRIEF_ROWS:,} more, which --all lists")
+            lines.append(f"  and {len(rows) - _MOST_BRIEF_ROWS:,} more{self.hint}")
         return "\n".join(lines) if rows else ""
 
     def paragraph(self, text: str, indent: str) -> str:

@@ -2,11 +2,15 @@
 
 from collections import Counter
 
-from scanners.model import CLASSES, SHOWN, Coverage, Report, Row, Status
+from scanners.model import CLASSES, SHOWN, Coverage, LeftOut, Report, Row, Status
 from scanners.report.escape import plain
 
 _NOT_TRIGGERED = "Nothing to check: the change touches no loop, recursion or recursive query"
 _MOST_LISTED = 20
+WAY_OUT = (
+    "A change cannot pass until its production source is read. If a file is not such source, "
+    "add it to `ignore` in `.github/complexity-bot.yml` on the base branch."
+)
 
 _REASON_LABELS: dict[Status, str] = {
     "finding": "Note",
@@ -23,7 +27,15 @@ def count(number: int, noun: str) -> str:
 
 
 def headline(report: Report) -> str:
-    """The answer in a few words."""
+    """The answer in a few words, and what it does not cover."""
+    unread = [f"{count(len(report.not_read), 'file')} not read"] * bool(report.not_read)
+    unjudged = [f"{count(len(report.not_judged), 'loop')} not judged"] * bool(report.not_judged)
+    if unread and not (report.shown or report.blocked):
+        return " · ".join([*unread, "no findings in the rest", *unjudged])
+    return " · ".join([_answer(report), *unread, *unjudged])
+
+
+def _answer(report: Report) -> str:
     findings = [row for row in report.shown if row.status == "finding"]
     unconfirmed = len(report.shown) - len(findings)
     parts = []
@@ -67,6 +79,19 @@ def with_status(report: Report, *statuses: Status) -> list[Row]:
 
 def site(row: Row) -> str:
     return f"{row.path}:{row.line}"
+
+
+def trail_end(row: Row) -> str:
+    """Why a row was not judged, as a clause. An untraced size's reason names the place where its trail ended."""
+    return f"it is unproven {row.reason}" if row.reason.startswith("that ") else row.reason
+
+
+def left_out_title(report: Report) -> str:
+    return f"{count(sum(each.files for each in report.left_out), 'source file')} left out"
+
+
+def left_out_reason(entry: LeftOut) -> str:
+    return f"{count(entry.files, 'file')}, {entry.reason}" if entry.path.endswith("/") else entry.reason
 
 
 def is_counted(row: Row) -> bool:
@@ -129,19 +154,19 @@ def verification(report: Report) -> str:
     return f"Verification: {count(len(report.rows), 'candidate')} → {' · '.join(parts)}"
 
 
-def coverage_block(report: Report, everything: bool = False) -> str:
-    """All ten classes, then what was not read, as escaped plain lines."""
+def coverage_block(report: Report, everything: bool = False, hint: str = "") -> str:
+    """All ten classes, then what was not read, as escaped plain lines. `hint` says how to see the rest of a list."""
     lines = ["Class coverage:", *map(_coverage_line, report.coverage)]
     unread = report.unread if everything else report.unread[:_MOST_LISTED]
     if unread:
         lines.append("Live, unreviewed (not read):")
         lines += [f"  {plain(each.path)}: {plain(each.reason)}" for each in unread]
     if len(unread) < len(report.unread):
-        lines.append(f"  and {len(report.unread) - len(unread):,} more, which --all lists")
+        lines.append(f"  and {len(report.unread) - len(unread):,} more{hint}")
     notes = report.notes if everything else report.notes[:_MOST_LISTED]
     lines += map(plain, notes)
     if len(notes) < len(report.notes):
-        lines.append(f"and {len(report.notes) - len(notes):,} more notes, which --all lists")
+        lines.append(f"and {len(report.notes) - len(notes):,} more notes{hint}")
     return "\n".join(lines)
 
 

@@ -2,17 +2,22 @@
 
 from scanners.model import Report, Row
 from scanners.report import wording
-from scanners.report.escape import workflow_data, workflow_property
+from scanners.report.escape import plain, workflow_data, workflow_property
 from scanners.settings import Settings
 
+_MOST_FILES = 20
 
-def render(report: Report, settings: Settings, prefix: str = "") -> str:
+
+def render(report: Report, settings: Settings, prefix: str = "", is_change: bool = False) -> str:
     """`prefix` leads from the repository's root to the scanned folder."""
     wanted = {"all": ("finding", "unconfirmed"), "findings": ("finding",), "none": ()}[settings.post.annotations]
     lines = [_annotation(row, prefix) for row in wording.annotated(report) if row.status in wanted]
     lines += [_command("warning", mistake, title="complexity-bot settings") for mistake in settings.mistakes]
     if report.blocked:
         lines.append(_command("error", wording.coverage_block(report), title=wording.headline(report)))
+    elif report.not_read and is_change:
+        files = [f"{plain(each.path)}: {plain(each.reason)}" for each in report.unread if each.fails][:_MOST_FILES]
+        lines.append(_command("error", "\n".join([*files, wording.WAY_OUT]), title=wording.headline(report)))
     return "".join(lines)
 
 

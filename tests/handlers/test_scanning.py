@@ -49,10 +49,10 @@ def test_the_edits_read_from_gits_patches_turn_the_old_lines_into_the_new(tmp_pa
 
 def test_past_the_limit_of_changed_files_coverage_is_partial_and_says_so(monkeypatch):
     monkeypatch.setattr(scanning, "CHANGED_FILES", 2)
-    head = MemorySnapshot(dict.fromkeys(["a_test.py", "b.py", "c.py", "d.py"], SLOW_FUNCTION))
-    comparison = Comparison("", "", (ChangedFile("a_test.py", None, "not a patch"),), complete=False)
+    head = MemorySnapshot(dict.fromkeys(["tests/a.py", "b.py", "c.py", "d.py"], SLOW_FUNCTION))
+    comparison = Comparison("", "", (ChangedFile("tests/a.py", None, "not a patch"),), complete=False)
     outcome = scanning.check_change(head, MemorySnapshot({}), comparison, Options(assume_reachable=True, proof=False))
     assert sorted(row.path for row in outcome.report.shown) == ["b.py", "c.py"]
     assert {each.state for each in outcome.report.coverage} == {"unreviewed"}
-    assert "d.py" in [each.path for each in outcome.report.unread]
-    assert outcome.warnings == ("Only 2 changed source files were checked; 2 were not.",)
+    assert outcome.report.not_read == ["d.py"]
+    assert outcome.warnings == ("Only 2 changed source files were checked; that leaves 1.",)

@@ -77,7 +77,10 @@ def test_bad_files_neither_stop_the_run_nor_shift_a_line(repo, command):
         "wide.py": SLOW_FUNCTION.encode("utf-16"),
         "é \n.py": SLOW_FUNCTION,
     }
-    bad = {"binary.py": b"\0\1\2\0\0 for x in y: x in y", "broken.py": SLOW_FUNCTION.replace(" if ", " if ) ( if ")}
+    bad = {
+        "binary.py": bytes(range(256)) + b" for x in y: x in y",
+        "broken.py": SLOW_FUNCTION.replace(" if ", " if ) ( if "),
+    }
     repo.write(good | bad)
     (repo.path / "link.py").symlink_to("bom.py")
     assert set(sites(command, cwd=repo.path)) == {(path, 2) for path in good}

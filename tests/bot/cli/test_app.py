@@ -55,7 +55,7 @@ def test_a_bad_value_is_refused(arguments):
 
 @pytest.mark.parametrize("command", [["scan"], ["check"], ["replay"], ["rubric", "x"], ["intent", "x"]])
 def test_a_bad_choice_gets_the_choices(command):
-    assert "'--format': 'xml' is not one of text, json" in run(*command, "--format", "xml").err
+    assert "'xml' is not one of 'text', 'json'" in run(*command, "--format", "xml").err
 
 
 def test_help_and_a_change_without_source_load_nothing_heavy(tmp_path):
