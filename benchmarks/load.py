@@ -1,4 +1,6 @@
-"""Sends pull requests to the real server at a steady rate, kills workers meanwhile, and counts what was posted.
+"""Sends pull requests to the real server at a steady rate, breaks things meanwhile, and counts what was posted.
+
+A process is killed twice, every DATA_DIR fills up, and PostgreSQL goes away. Two minutes later, all must be in order.
 
 python -m benchmarks.load                                     SQLite: one process, killed and restarted
 TEST_DATABASE_URL=postgresql://… python -m benchmarks.load    PostgreSQL: `serve` and two workers, killed in turn
@@ -6,6 +8,7 @@ TEST_DATABASE_URL=postgresql://… python -m benchmarks.load    PostgreSQL: `ser
 
 import argparse
 import asyncio
+import math
 import multiprocessing
 import os
 import re
@@ -15,6 +18,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -23,12 +27,17 @@ from tests.demo import sample
 from tests.standin import databases
 from tests.standin.bots import Process
 from tests.standin.deliveries import Attempt, signed
+from tests.standin.disks import Disk
 from tests.standin.server import StandIn
 
 INSTALLATIONS = 20
 SLOW_EVERY = 10  # One pull request in ten has a finding, with a proof, a suggestion and a linked issue.
 HARMLESS = "def labels{}():\n    return [name.title() for name in ('a', 'b')]\n"
 KILL_AT = (0.4, 1.2)  # As shares of the time that sending takes.
+FULL_DISK_AT, FULL_DISK_SECONDS = 0.7, 10  # As a share of the pull requests that are done.
+OUTAGE_AT, OUTAGE_SECONDS = 0.85, 5
+SETTLING_SECONDS = 120
+RECOVERIES = ("job retried", "job revived", "job abandoned", "reconciled")
 PATIENCE = 150  # Seconds without progress; a dead worker's jobs should be taken over sooner.
 
 
@@ -43,14 +52,29 @@ def main():
         pulls = open_pulls(github, asked.deliveries)
         settings = {"DATABASE_URL": stack.enter_context(databases.new_database())} if databases.SERVER_URL else {}
         commands = ["serve", "worker", "worker"] if settings else ["serve"]
+        disks = [stack.enter_context(Disk(folder / str(n) / "data", 64)) for n in range(len(commands))]
         processes = [
-            stack.enter_context(Process(github, folder / str(n), c, **settings)) for n, c in enumerate(commands)
+            stack.enter_context(Process(github, folder / str(n), command, disks[n], **settings))
+            for n, command in enumerate(commands)
         ]
-        started = time.monotonic()
+        started, memory = time.monotonic(), {}
+        wait_for = partial(watch, pulls, processes[-1], memory)
         first_tries = send_while_killing(github, pulls, asked.rate, processes[1:] or processes * 2)
-        memory = wait_for_the_end(pulls, processes[-1])
-        print(f"{'PostgreSQL, serve and two workers' if settings else 'SQLite, one process'}; {len(KILL_AT)} kills")
-        print(f"ended after {time.monotonic() - started:.0f} s; load average {os.getloadavg()[1]:.1f}")
+        wait_for(FULL_DISK_AT)
+        keep_full(disks)
+        if settings:
+            wait_for(OUTAGE_AT)
+            with databases.outage(settings["DATABASE_URL"]):
+                time.sleep(OUTAGE_SECONDS)
+        mended = time.monotonic()
+        wait_for(1, mended + SETTLING_SECONDS)
+        ended = time.monotonic()
+        time.sleep(max(0, mended + SETTLING_SECONDS - ended))  # A double may yet show.
+        print("PostgreSQL, serve and two workers" if settings else "SQLite, one process")
+        print(f"ended after {ended - started:.0f} s, {ended - mended:.0f} s after the last fault")
+        print(f"load average {os.getloadavg()[1]:.1f}")
+        counts = {line: sum(len(each.logged(line)) for each in processes) for line in RECOVERIES}
+        print("logged:", ", ".join(f"{line} {count}" for line, count in counts.items()))
         sys.exit(0 if report(github, pulls, first_tries, memory) else 1)
 
 
@@ -129,18 +153,30 @@ def runs_of(pull):
 
 
 def is_done(pull):
-    return any(run.conclusion for run in runs_of(pull)) and all(issue.comments for issue in pull.linked)
+    """A check that ended as blocked counts as lost."""
+    is_checked = any(run.conclusion and not run.title.startswith("Blocked") for run in runs_of(pull))
+    return is_checked and all(issue.comments for issue in pull.linked)
 
 
-def wait_for_the_end(pulls, process):
-    """Returns the process's resident megabytes, by how many pull requests were done."""
-    memory, progressed = {}, time.monotonic()
-    while len(pulls) not in memory and time.monotonic() - progressed < PATIENCE:
+def keep_full(disks):
+    """The App empties its cache to make room, which is taken too."""
+    with ExitStack() as stack:
+        fills = [stack.enter_context(disk.full()) for disk in disks]
+        until = time.monotonic() + FULL_DISK_SECONDS
+        while time.monotonic() < until:
+            time.sleep(0.02)
+            for fill in fills:
+                fill()
+
+
+def watch(pulls, process, memory, share, deadline=math.inf):
+    """Waits until this share is done. Records the process's resident megabytes, by how many pull requests were."""
+    progressed = time.monotonic()
+    while max(memory, default=0) < share * len(pulls) and time.monotonic() < min(progressed + PATIENCE, deadline):
         time.sleep(2)
         done = sum(map(is_done, pulls))
         progressed = progressed if done in memory else time.monotonic()
         memory[done] = float(re.search(r"^process_resident_memory_bytes (\S+)", process.get("/metrics"), re.M)[1]) / 1e6
-    return memory
 
 
 def report(github, pulls, first_tries, memory):
@@ -153,9 +189,11 @@ def report(github, pulls, first_tries, memory):
     print(f"acknowledged: {len(acknowledged)} of {len(pulls)}, {len(answered)} at the first try")
     print(f"delay: median {median:.0f} ms, 99th percentile {high:.0f} ms, longest {answered[-1]:.0f} ms")
     print(f"conclusions: {dict(Counter(run.conclusion for pull in pulls for run in runs_of(pull)))}")
-    print(f"suggestions: {sum(len(pull.review_comments) for pull in pulls)}; lost: {lost}; doubled: {doubled}")
+    left_open = sum(not run.conclusion for pull in pulls for run in runs_of(pull))
+    print(f"suggestions: {sum(len(pull.review_comments) for pull in pulls)}")
+    print(f"{SETTLING_SECONDS} s after the last fault: {lost} lost, {doubled} doubled, {left_open} open")
     print("memory:", ", ".join(f"{size:.0f} MB at {done} done" for done, size in quarters.items()))
-    return len(acknowledged) == len(pulls) and not (lost or doubled) and high < 250
+    return len(acknowledged) == len(pulls) and not (lost or doubled or left_open) and high < 250
 
 
 def is_doubled(pull):

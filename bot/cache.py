@@ -95,6 +95,9 @@ class Cache:
         folder = self._root / str(installation) if repository is None else self.of(installation, repository).folder
         shutil.rmtree(folder, ignore_errors=True)
 
+    def clear(self) -> None:
+        shutil.rmtree(self._root, ignore_errors=True)
+
     def prune(self, most_bytes: int, most_idle_seconds: float) -> None:
         """Deletes whole repositories, the least recently used first. A scan that loses a file fetches it again."""
         kept = 0

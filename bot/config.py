@@ -11,6 +11,8 @@ from handlers.limits import MEGABYTE
 ENV_FILE = Path(".env")
 DEFAULT_API_URL = "https://api.github.com"
 
+_BEATS_PER_TIMEOUT = 6
+
 
 class ConfigError(Exception):
     """A setting is missing or wrong. The message names it and says how to mend it."""
@@ -38,6 +40,11 @@ class Config:
     @property
     def store_url(self) -> str:
         return self.database_url or f"sqlite:///{self.data_dir / 'jobs.sqlite'}"
+
+    @property
+    def tick(self) -> float:
+        """Seconds between heartbeats, and between the sweeps that look after the queue."""
+        return self.worker_timeout / _BEATS_PER_TIMEOUT
 
     def allows(self, account: str) -> bool:
         return not self.allowed_accounts or account.lower() in self.allowed_accounts

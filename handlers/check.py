@@ -9,6 +9,7 @@ from gidgethub import BadRequest
 
 from handlers import results
 from handlers.check_runs import NAME, CheckRun, Target, find_run, open_run, runs_on, target_of
+from handlers.conclusions import conclude
 from handlers.dismissals import row_numbers
 from handlers.pulls import Pull, compare, compare_pull, read_pull
 from handlers.repository import AnalysisFailed, Repository, Revision, TryLater
@@ -39,13 +40,13 @@ async def check(repository: Repository, target: Target, delivery: str, *, asked:
         run = run or await open_run(repository, target, delivery)
         settings = await read_settings(repository, _settings_ref(repository, target, pull))
         if watched and watched.draft and not settings.drafts:
-            await run.complete(results.DRAFT)
+            await conclude(run, target, results.DRAFT)
             return
         scan = _scan(repository, target, pull, settings)
-        outcome = await (_while_current(repository, target, scan) if watched else scan)
+        outcome = await (_while_current(repository, target, watched, scan) if watched else scan)
     except _Obsolete as reason:
         if run:
-            await run.complete(results.cancelled(str(reason)))
+            await conclude(run, target, results.cancelled(str(reason)))
         return
     # The review comes first, since a completed run tells a retry that nothing is left to do.
     if pull and pull.open and pull.head_sha == target.sha and settings.post.suggestions:
@@ -94,13 +95,15 @@ async def _scan(repository: Repository, target: Target, pull: Pull | None, setti
         return Outcome(blocked_report(str(failure)))
 
 
-async def _while_current(repository: Repository, target: Target, scan: Awaitable[Outcome]) -> Outcome:
+async def _while_current(repository: Repository, target: Target, pull: Pull, scan: Awaitable[Outcome]) -> Outcome:
     """Stops the scan at a new push. GitHub is asked, since deliveries come in any order; a 304 is free."""
     task = asyncio.ensure_future(scan)
     try:
         while not (await asyncio.wait([task], timeout=_WATCH_SECONDS))[0]:
             with suppress(TryLater):
-                _require_current(await read_pull(repository, target.number), target)
+                now = await read_pull(repository, target.number)
+                if now.updated_at >= pull.updated_at:  # Else a replica that lags has answered.
+                    _require_current(now, target)
         return task.result()
     finally:
         task.cancel()
@@ -117,4 +120,4 @@ def _require_current(pull: Pull, target: Target) -> None:
 async def _publish(run: CheckRun, target: Target, settings: Settings, outcome: Outcome) -> None:
     repository = run.repository
     numbers = await row_numbers(repository, target.number, outcome.report) if target.number else {}
-    await run.complete(results.result_of(outcome, settings, target, repository.blob_url(target.sha), numbers))
+    await conclude(run, target, results.result_of(outcome, settings, target, repository.blob_url(target.sha), numbers))

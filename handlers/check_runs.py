@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Literal, cast
 
 from handlers.limits import ANNOTATIONS_PER_REQUEST
@@ -74,16 +74,25 @@ def runs_on(repository: Repository, sha: str, name: str) -> AsyncIterator[Json]:
     return repository.github.getiter(url, {"sha": sha, "check_name": name}, iterable_key="check_runs")
 
 
+async def delivered_runs(repository: Repository, target: Target, delivery: str) -> list[CheckRun]:
+    """The runs opened for this delivery: more than one if a request that had timed out landed after its retry."""
+    return [
+        CheckRun(repository, run["id"], run["status"] == "completed", run["output"].get("annotations_count") or 0)
+        async for run in runs_on(repository, target.sha, target.name)
+        if run.get("external_id") == target.external_id(delivery)
+    ]
+
+
 async def find_run(repository: Repository, target: Target, delivery: str) -> CheckRun | None:
-    """The run that an earlier attempt at this delivery opened."""
-    async for run in runs_on(repository, target.sha, target.name):
-        if run.get("external_id") == target.external_id(delivery):
-            annotated = (run.get("output") or {}).get("annotations_count") or 0
-            return CheckRun(repository, run["id"], run["status"] == "completed", annotated)
-    return None
+    """The run that an earlier attempt at this delivery took furthest."""
+    runs = await delivered_runs(repository, target, delivery)
+    if not all(run.completed for run in runs):
+        await repository.ledger.enter({"run": asdict(target)})
+    return max(runs, key=lambda run: (run.completed, run.annotated, run.id), default=None)
 
 
 async def open_run(repository: Repository, target: Target, delivery: str) -> CheckRun:
+    await repository.ledger.enter({"run": asdict(target)})
     page = f"pull/{target.number}/files" if target.kind == "pull" else f"commit/{target.sha}"
     data = {
         "name": target.name,

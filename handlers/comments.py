@@ -1,6 +1,9 @@
 """One comment per purpose, found by a hidden marker and the App's own authorship, and edited in place."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from gidgethub import BadRequest
 
 from handlers.limits import TEXT_BYTES
 from handlers.repository import Json, Repository
@@ -10,6 +13,9 @@ ISSUE_COMMENTS = "/repos/{owner}/{repo}/issues/{number}/comments"
 ISSUE_COMMENT = "/repos/{owner}/{repo}/issues/comments/{id}"
 REVIEW_COMMENTS = "/repos/{owner}/{repo}/pulls/{number}/comments"
 REVIEW_COMMENT = "/repos/{owner}/{repo}/pulls/comments/{id}"
+
+WITHDRAWN = "withdrawn-"
+"""Put before the purpose of a comment that no longer holds. It is still the one comment of that purpose."""
 
 _OPEN, _CLOSE = "<!-- complexity-bot:", " -->"
 
@@ -43,5 +49,22 @@ async def upsert_comment(
                     await repository.github.patch(single, {"id": comment["id"]}, data=data)
                 return
         if create:
+            await repository.ledger.enter({"comments" if thread is None else "review_comments": number})
             url = listing if thread is None else listing + "/{thread}/replies"
             await repository.github.post(url, {"number": number, "thread": thread or 0}, data=data)
+
+
+async def delete_repeats(repository: Repository, listing: str, number: int) -> list[Json]:
+    """Deletes and returns the later comments of each purpose. One that somebody has replied to stays."""
+    first: dict[str, Json] = {}
+    own = own_comments(repository, listing, number)
+    repeats = [each async for purpose, each in own if first.setdefault(purpose.removeprefix(WITHDRAWN), each) != each]
+    if repeats and listing == REVIEW_COMMENTS:
+        comments = repository.github.getiter(listing + "?per_page=100", {"number": number})
+        answered = {each.get("in_reply_to_id") async for each in comments}
+        repeats = [each for each in repeats if each["id"] not in answered]
+    single = ISSUE_COMMENT if listing == ISSUE_COMMENTS else REVIEW_COMMENT
+    for comment in repeats:
+        with suppress(BadRequest):  # Gone already.
+            await repository.github.delete(single, {"id": comment["id"]})
+    return repeats

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from handlers.check_runs import Target, target_of
-from handlers.repository import Json
+from handlers.lag import announced_by
+from handlers.repository import Json, known_fields
 from handlers.results import SCAN_ALL
 
 Kind = Literal["check", "suite", "linked-issues", "command", "forget"]
@@ -21,7 +22,7 @@ class MalformedEvent(ValueError):
 
 @dataclass(frozen=True)
 class Job:
-    """Jobs outlive upgrades in the queue: add fields with defaults, and rename none."""
+    """Workers of two versions share the queue in an upgrade: add fields and details with defaults, and rename none."""
 
     kind: Kind
     delivery: str
@@ -34,6 +35,16 @@ class Job:
     sequence: int = 0  # How many attempts came before this one.
     failures: int = 0  # How many of those failed, as against waiting out a rate limit.
     given_up: str = ""  # Why the work was abandoned. All that remains is to say so.
+    newer: Json = field(default_factory=dict)  # Fields of a later version, handed on to the next attempt.
+
+    @classmethod
+    def restore(cls, stored: Json) -> "Job":
+        known = known_fields(cls, stored)
+        return cls(**known, newer={name: value for name, value in stored.items() if name not in known})
+
+    def stored(self) -> Json:
+        values = asdict(self)
+        return {**values.pop("newer"), **values}
 
 
 def jobs_for(event: str, delivery: str, payload: Json) -> list[Job]:
@@ -71,7 +82,7 @@ def _removal(event: str, payload: Json) -> Json | None:
 def _wanted(event: str, payload: Json) -> list[tuple[Kind, Json]]:
     match event, payload.get("action"):
         case "pull_request", action if action == "edited" or action in _CHECKED_ACTIONS:
-            return _for_pull(payload["pull_request"], action != "edited" or "base" in (payload.get("changes") or {}))
+            return _for_pull(payload["pull_request"], action, payload.get("changes") or {})
         case "merge_group", "checks_requested":
             group = payload["merge_group"]
             queued = _QUEUED_PULL.search(group.get("head_ref") or "")
@@ -90,13 +101,16 @@ def _wanted(event: str, payload: Json) -> list[tuple[Kind, Json]]:
     return []
 
 
-def _for_pull(pull: Json, code_changed: bool) -> list[tuple[Kind, Json]]:
+def _for_pull(pull: Json, action: str, changes: Json) -> list[tuple[Kind, Json]]:
     if pull.get("state") == "closed":
         return []
     number = int(pull["number"])
-    check = check_details(Target("pull", pull["head"]["sha"], number), sent_at=str(pull.get("updated_at") or ""))
-    linked: tuple[Kind, Json] = ("linked-issues", {"number": number})
-    return [("check", check), linked] if code_changed else [linked]
+    if action == "edited" and "base" not in changes:
+        return [("linked-issues", {"number": number})]
+    sent_at, announced = str(pull.get("updated_at") or ""), announced_by(action, pull)
+    check = check_details(Target("pull", pull["head"]["sha"], number), sent_at=sent_at)
+    awaited = {"announced": announced, "sent_at": sent_at} if announced else {}
+    return [("check", check | awaited), ("linked-issues", {"number": number} | awaited)]
 
 
 def _for_comment(comment: Json, parent: Json, on_pull: bool, in_review: bool) -> list[tuple[Kind, Json]]:

@@ -2,12 +2,17 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 Json = dict[str, Any]
 UrlVars = Mapping[str, str | int]
+
+
+def known_fields(kind: Any, stored: Json) -> Json:
+    """The part of a stored value that this version's dataclass has. A newer worker may have stored more."""
+    return {each.name: stored[each.name] for each in fields(kind) if each.name in stored}
 
 
 class TryLater(Exception):
@@ -32,6 +37,10 @@ class GitHub(Protocol):
     async def post(self, url: str, url_vars: UrlVars = ..., *, data: Any) -> Any: ...
 
     async def patch(self, url: str, url_vars: UrlVars = ..., *, data: Any) -> Any: ...
+
+    async def put(self, url: str, url_vars: UrlVars = ..., *, data: Any) -> Any: ...
+
+    async def delete(self, url: str, url_vars: UrlVars = ...) -> None: ...
 
     async def graphql(self, query: str, **variables: Any) -> Any: ...
 
@@ -66,6 +75,11 @@ class Notes(Protocol):
         """Excludes every other job, on any worker, that asks for this key."""
 
 
+class Ledger(Protocol):
+    async def enter(self, subject: Json) -> None:
+        """Comes before a write that creates something. Unless this attempt ends well, `reconcile` gets the subject."""
+
+
 @dataclass(frozen=True)
 class Repository:
     full_name: str
@@ -74,6 +88,7 @@ class Repository:
     github: GitHub
     analyst: Analyst
     notes: Notes
+    ledger: Ledger
     rechecks: dict[int, str] = field(default_factory=dict)  # Pull request to head; each is checked after this job.
 
     def blob_url(self, sha: str) -> str:

@@ -1,10 +1,11 @@
 """Posts verified fixes as one review, once, and withdraws a suggestion whose finding is gone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from gidgethub import BadRequest
 
-from handlers.comments import REVIEW_COMMENT, REVIEW_COMMENTS, marked, own_comments
+from handlers.comments import REVIEW_COMMENT, REVIEW_COMMENTS, WITHDRAWN, marked, own_comments
 from handlers.limits import SUGGESTIONS
 from handlers.pulls import Pull, read_pull
 from handlers.repository import Json, Repository
@@ -13,11 +14,13 @@ from scanners.model import CLASSES, Report, Row
 from scanners.report.escape import fenced, folded, prose
 from scanners.report.wording import row_details
 
-_OFFERED, _WITHDRAWN = "fix/", "withdrawn-fix/"
+_OFFERED = "fix/"
+_WITHDRAWN = WITHDRAWN + _OFFERED
+_REVIEWS = "/repos/{owner}/{repo}/pulls/{number}/reviews"
 
 
 async def review(repository: Repository, pull: Pull, report: Report, suggestions: Sequence[Suggestion]) -> None:
-    """A refusal costs only the review: the check's details hold every patch too."""
+    """A refusal costs only its own suggestion: the check's details hold every patch too."""
     findings = {row.fingerprint: row for row in report.shown if row.status == "finding"}
     offers = _apart([each for each in suggestions if each.fingerprint in findings])
     if report.blocked or not (offers or pull.has_review_comments):
@@ -36,11 +39,17 @@ async def review(repository: Repository, pull: Pull, report: Report, suggestions
         }
         if not (fresh or gone) or (await read_pull(repository, pull.number)).head_sha != pull.head_sha:
             return
-        try:
-            await _withdraw(repository, pull, report, gone)
+        await _withdraw(repository, pull, report, gone)
+        if fresh:
+            await repository.ledger.enter({"review_comments": pull.number})
             await _offer(repository, pull, [_comment(each, findings[each.fingerprint]) for each in fresh])
-        except BadRequest:
-            return
+
+
+async def retract_reviews(repository: Repository, number: int, deleted: Sequence[Json]) -> None:
+    """A submitted review cannot be deleted, so one that lost its comments as repeats says why."""
+    data = {"body": "GitHub recorded this review twice. Its repeated suggestions were removed."}
+    for id in {each["pull_request_review_id"] for each in deleted if "in_reply_to_id" not in each}:
+        await repository.github.put(_REVIEWS + "/{id}", {"number": number, "id": id}, data=data)
 
 
 def _apart(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
@@ -55,10 +64,15 @@ def _apart(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
 
 
 async def _offer(repository: Repository, pull: Pull, comments: list[Json]) -> None:
-    if comments:
-        body = "These fixes were verified by running them. Each suggestion can be committed by itself."
-        data = {"commit_id": pull.head_sha, "event": "COMMENT", "body": body, "comments": comments}
-        await repository.github.post("/repos/{owner}/{repo}/pulls/{number}/reviews", {"number": pull.number}, data=data)
+    """One comment that GitHub will not take fails the whole review, and is not named. So the halves are tried."""
+    body = "These fixes were verified by running them. Each suggestion can be committed by itself."
+    data = {"commit_id": pull.head_sha, "event": "COMMENT", "body": body, "comments": comments}
+    try:
+        await repository.github.post(_REVIEWS, {"number": pull.number}, data=data)
+    except BadRequest as refusal:
+        if refusal.status_code == 422 and (half := len(comments) // 2):
+            await _offer(repository, pull, comments[:half])
+            await _offer(repository, pull, comments[half:])
 
 
 async def _withdraw(repository: Repository, pull: Pull, report: Report, comments: dict[str, Json]) -> None:
@@ -68,7 +82,8 @@ async def _withdraw(repository: Repository, pull: Pull, report: Report, comments
         if fingerprint in silenced:
             text = f"This finding is suppressed ({prose(silenced[fingerprint])}), so its suggestion is withdrawn."
         data = {"body": marked(_WITHDRAWN + fingerprint, text)}
-        await repository.github.patch(REVIEW_COMMENT, {"id": comment["id"]}, data=data)
+        with suppress(BadRequest):
+            await repository.github.patch(REVIEW_COMMENT, {"id": comment["id"]}, data=data)
 
 
 def _comment(suggestion: Suggestion, row: Row) -> Json:

@@ -26,9 +26,10 @@ class AccessLost(Exception):
     """The installation was removed or suspended, or no longer covers the repository."""
 
 
-class _Token(NamedTuple):
+class Token(NamedTuple):
     text: str
     expires: float
+    minted: float  # By the monotonic clock.
 
 
 class GitHubApp(abc.GitHubAPI):
@@ -41,7 +42,7 @@ class GitHubApp(abc.GitHubAPI):
         self._key = private_key
         self._login = ""
         self._jwts: TTLCache[None, str] = TTLCache(1, _JWT_REUSE_SECONDS)
-        self._tokens = TLRUCache[tuple[int, int], _Token](
+        self._tokens = TLRUCache[tuple[int, int], Token](
             _TOKENS_KEPT, lambda _key, token, _now: token.expires - _TOKEN_MARGIN, time.time
         )
         self._minting = WeakValueDictionary[tuple[int, int], asyncio.Lock]()
@@ -51,16 +52,16 @@ class GitHubApp(abc.GitHubAPI):
             self._login = f"{(await self.getitem('/app'))['slug']}[bot]"
         return self._login
 
-    async def token(self, installation: int, repository: int, *, rejected: str = "") -> str:
+    async def token(self, installation: int, repository: int, *, rejected: Token | None = None) -> Token:
         """A token for this one repository, other than `rejected`."""
         key = installation, repository
         async with self._minting.setdefault(key, asyncio.Lock()):
             token = self._tokens.get(key)
-            if token is None or token.text == rejected:
+            if token is None or token == rejected:
                 token = self._tokens[key] = await self._mint(installation, repository)
-            return token.text
+            return token
 
-    async def _mint(self, installation: int, repository: int) -> _Token:
+    async def _mint(self, installation: int, repository: int) -> Token:
         url = f"/app/installations/{installation}/access_tokens"
         try:
             data = await self.post(url, data={"repository_ids": [repository]})
@@ -68,7 +69,7 @@ class GitHubApp(abc.GitHubAPI):
             if error.status_code == 401:
                 raise Unavailable("GitHub rejected the App's key; run `complexity-bot doctor`") from error
             raise AccessLost(str(error)) from error
-        return _Token(data["token"], datetime.fromisoformat(data["expires_at"]).timestamp())
+        return Token(data["token"], datetime.fromisoformat(data["expires_at"]).timestamp(), time.monotonic())
 
     def _jwt(self) -> str:
         signed = self._jwts.get(None)

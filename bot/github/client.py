@@ -10,13 +10,17 @@ from typing import Any
 from cachetools import LRUCache
 from gidgethub import abc, sansio
 
-from bot.github.app import USER_AGENT, GitHubApp
+from bot import logs, metrics
+from bot.github.app import USER_AGENT, GitHubApp, Token
 from bot.github.transport import RateLimited, Response, Unavailable
 from handlers.limits import MEGABYTE
 
 _CREATES_CONTENT = re.compile(r"/(comments(/\d+)?|replies|reviews)$")
+_WRITTEN = re.compile(r"/(check-runs|comments|reactions|replies|reviews)(/\d+)?$")
 _NAMED_BY_HASH = re.compile(r"/git/(blobs|trees)/")
 _INSTALLATIONS_KEPT = 256
+_NEW_TOKEN_SECONDS = 6
+_LOGGED_BYTES = 300
 _ETAG_BYTES = MEGABYTE // 2
 
 
@@ -103,14 +107,32 @@ class Client(abc.GitHubAPI):
     async def _authorised(self, method: str, url: str, headers: Mapping[str, str], body: bytes) -> Response:
         if (wait := self._shared.limited_until - time.monotonic()) > 0:
             raise RateLimited(wait)
-        token = ""
+        token = None
         try:
             for _ in range(2):
                 token = await self._app.token(*self._scope, rejected=token)
-                response = await self.transport.send(method, url, {**headers, "authorization": f"token {token}"}, body)
+                response = await self._send(token, method, url, headers, body)
                 if response.status != 401:
+                    _record_refusal(method, url, response)
                     return response
         except RateLimited as limit:
             self._shared.limited_until = time.monotonic() + limit.seconds
             raise
         raise Unavailable("GitHub rejected a new token")
+
+    async def _send(self, token: Token, method: str, url: str, headers: Mapping[str, str], body: bytes) -> Response:
+        """A new token takes a few seconds to reach all of GitHub's servers. Another would start that wait again."""
+        while True:
+            is_new = time.monotonic() - token.minted < _NEW_TOKEN_SECONDS
+            response = await self.transport.send(method, url, {**headers, "authorization": f"token {token.text}"}, body)
+            if response.status != 401 or not is_new:
+                return response
+            await asyncio.sleep(_NEW_TOKEN_SECONDS / 6)
+
+
+def _record_refusal(method: str, url: str, response: Response) -> None:
+    """Here, because a handler may well go on without the write."""
+    if method != "GET" and response.status >= 400 and (written := _WRITTEN.search(url)):
+        metrics.REFUSED_WRITES.labels(written[1]).inc()
+        answer = response.body[:_LOGGED_BYTES].decode(errors="replace")
+        logs.warning("write refused", kind=written[1], status=response.status, answer=answer)

@@ -57,15 +57,21 @@ class Contents:
                 f"the repository has more than {limits.SOURCE_BYTES // limits.MEGABYTE:,} MB of source"
             )
         stored: set[str] = set()
-        if commit not in self._archived and len(sizes) > (1 if cold else _BLOBS_WORTH_AN_ARCHIVE):
-            self._archived.add(commit)
+        if len(sizes) > (1 if cold else _BLOBS_WORTH_AN_ARCHIVE):
             stored |= await self._from_archive(commit, sizes)
         missing = [sha for sha in sizes if sha not in stored]
         if len(missing) > 1:
             allowed = missing[: self._batched_left]
             self._batched_left -= len(allowed)
-            for start in range(0, len(allowed), _BLOBS_PER_QUERY):
-                stored |= await self._from_query(allowed[start : start + _BLOBS_PER_QUERY])
+            try:
+                for start in range(0, len(allowed), _BLOBS_PER_QUERY):
+                    stored |= await self._from_query(allowed[start : start + _BLOBS_PER_QUERY])
+            except Unavailable as error:  # A heavy query ends in 502, and would again.
+                logs.warning("going on without GraphQL", cause=error)
+                self._batched_left = 0
+                stored |= await self._from_archive(commit, {sha: sizes[sha] for sha in missing if sha not in stored})
+                if len(sizes) - len(stored) > self._singles_left:
+                    raise
         return {sha: reason for sha in missing if sha not in stored and (reason := await self._from_blob_route(sha))}
 
     async def recent_commits(self, commit: str, path: str, limit: int) -> list[Commit]:
@@ -80,14 +86,15 @@ class Contents:
             raise AnalysisFailed(f"GitHub did not list the files of {sha[:7]} ({error})") from error
 
     async def _from_archive(self, commit: str, sizes: Mapping[str, int]) -> set[str]:
-        link = await self._client.archive_link(commit)
-        if link is None:
+        if commit in self._archived:
             return set()
+        self._archived.add(commit)
         with tempfile.TemporaryFile(dir=self.cache.folder) as archive:
             try:
-                await self._client.transport.download(link, archive, limits.ARCHIVE_BYTES)
+                if link := await self._client.archive_link(commit):
+                    await self._client.transport.download(link, archive, limits.ARCHIVE_BYTES)
             except Unavailable as error:
-                if len(sizes) > self._batched_left:
+                if len(sizes) > self._batched_left + self._singles_left:
                     raise
                 logs.warning("going on without the whole tarball", cause=error)
             archive.seek(0)

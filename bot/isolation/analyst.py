@@ -8,7 +8,7 @@ import signal
 import socket
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar, cast, get_type_hints
 
@@ -22,9 +22,11 @@ from bot.isolation.channel import LENGTH, frame
 from bot.isolation.child import Call
 from bot.isolation.spawner import Spawner
 from handlers.limits import MEGABYTE, RESULT_BYTES
-from handlers.repository import AnalysisFailed, TryLater
+from handlers.repository import AnalysisFailed, Revision, TryLater
 
 T = TypeVar("T")
+
+_ERRANDS = 2  # Calls at once that read no commit, such as parsing a command. They wait for no scan.
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,30 @@ class Pool:
     slots: asyncio.Semaphore
     seconds: float
     memory: int
+    errands: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_ERRANDS))
+
+
+class _Slot:
+    """A place among those that may compute, which its holder can leave and take again."""
+
+    def __init__(self, slots: asyncio.Semaphore) -> None:
+        self._slots = slots
+        self._held = False
+
+    async def take(self) -> None:
+        self._held = await self._slots.acquire()
+
+    def leave(self) -> None:
+        if self._held:
+            self._held = False
+            self._slots.release()
+
+    async def __aenter__(self) -> "_Slot":
+        await self.take()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.leave()
 
 
 @dataclass(frozen=True)
@@ -43,30 +69,34 @@ class ChildAnalyst:
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
         call = Call(function, arguments, self.cache, self.pool.memory)
-        async with self.pool.slots:
+        is_scan = any(isinstance(each, Revision) for each in arguments)
+        if is_scan:
             self.cache.touch()
-            try:
-                result = await self._supervise(call)
-            except AnalysisFailed as failure:
-                metrics.ANALYSES.labels("failed").inc()
-                logs.warning("analysis failed", function=function.__name__, cause=failure)
-                raise
+        try:
+            async with _Slot(self.pool.slots if is_scan else self.pool.errands) as slot:
+                result = await self._supervise(call, slot)
+        except AnalysisFailed as failure:
+            metrics.ANALYSES.labels("failed").inc()
+            logs.warning("analysis failed", function=function.__name__, cause=failure)
+            raise
         metrics.ANALYSES.labels("done").inc()
         return cast(T, _result_type(function).validate_python(result))
 
-    async def _supervise(self, call: Call) -> object:
+    async def _supervise(self, call: Call, slot: _Slot) -> object:
         child = self.pool.spawner.spawn()
         with child.lifeline:
             reader, writer = await asyncio.open_unix_connection(sock=child.connection)
             try:
-                return await self._converse(call, reader, writer)
+                return await self._converse(call, slot, reader, writer)
             except (asyncio.IncompleteReadError, ConnectionError):
                 raise AnalysisFailed(await self._cause_of_death(child.lifeline)) from None
             finally:
                 writer.transport.abort()
 
-    async def _converse(self, call: Call, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> object:
-        """Time spent waiting for GitHub does not count against the limit."""
+    async def _converse(
+        self, call: Call, slot: _Slot, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> object:
+        """While it waits for GitHub, a scan holds no slot and its time does not count."""
         contents = Contents(self.client, self.cache)
         seconds_left = self.pool.seconds
         answer: object = call
@@ -80,7 +110,9 @@ class ChildAnalyst:
             seconds_left -= time.monotonic() - started
             if message[0] == "result":
                 return message[1]
+            slot.leave()
             answer = await _answer(contents, message)
+            await slot.take()
 
     async def _cause_of_death(self, lifeline: socket.socket) -> str:
         lifeline.setblocking(False)

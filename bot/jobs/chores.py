@@ -1,11 +1,10 @@
-"""Keeps what is stored within its bounds, and closes the checks of jobs that the queue has dropped."""
+"""Keeps what is stored within its bounds."""
 
 import asyncio
 import time
 
-from bot import logs, metrics
+from bot import metrics
 from bot.jobs.queue import Queue, id_prefix
-from bot.jobs.retries import give_up
 from bot.jobs.runner import Runner
 from bot.jobs.store import Removal
 
@@ -22,16 +21,9 @@ class Chores:
         self._runner = runner
         self._queue = queue
         self._cache_bytes = cache_bytes
-        self._closed: set[str] = set()
         self._removed: set[Removal] = set()
 
     async def sweep(self) -> None:
-        broken = await asyncio.to_thread(self._queue.broken)
-        for id in broken.keys() - self._closed:
-            logs.warning("job abandoned", delivery=broken[id].delivery, cause="it was interrupted too often")
-            if closing := give_up(broken[id], "complexity-bot stopped several times while working on this"):
-                await self._queue.enqueue(closing.job)
-        self._closed = set(broken)
         removals = set(await asyncio.to_thread(self._runner.store.removals))
         for removal in removals - self._removed:
             self._runner.clients.forget(removal.installation)

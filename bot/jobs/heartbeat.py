@@ -10,8 +10,6 @@ from bot import logs
 from bot.jobs.queue import Queue
 from bot.jobs.store import RETIRED, Store
 
-BEATS_PER_TIMEOUT = 6
-
 
 class Heartbeat:
     def __init__(self, store: Store, queue: Queue, worker: str, timeout: float) -> None:

@@ -2,11 +2,10 @@
 
 import asyncio
 import math
-from collections import Counter
+import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
 
@@ -25,12 +24,24 @@ _MOST_PAUSES = 8
 _MOST_CRASHES = 5
 _PAGE = 500
 _MOST_COUNTED = 1000
-_BROKEN = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_STALLED_SECONDS = 5
+_CRASHED = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
+_DROPPED = ["ERROR", "CANCELLED", _CRASHED]
+
+
+class Dropped(NamedTuple):
+    """A job that DBOS will not run again, though it did not end."""
+
+    job: Job
+    companions: list[Job]
+    crashed: bool  # It was running each time the process died.
 
 
 class Queue:
     def __init__(self, url: str, worker: str, attempt: Callable[[Job], Awaitable[list[Next]]]) -> None:
-        self._running = Counter[str]()
+        self._worker = worker
+        self._running: dict[str, str] = {}  # The queue of each, by id.
+        self._unattended: dict[str, float] = {}  # Since when, by id.
         self._accepting = 0
         self._attempt = attempt
         self._stopping = False
@@ -49,27 +60,27 @@ class Queue:
 
         @DBOS.step(name="attempt")
         async def step(stored: Json) -> list[Any]:
-            return [[asdict(job), delay] for job, delay in await self._attempt(Job(**stored))]
+            return [[job.stored(), delay] for job, delay in await self._attempt(Job.restore(stored))]
 
         @DBOS.workflow(name="job", max_recovery_attempts=_MOST_CRASHES)
         async def workflow(stored: Json, companions: list[Json]) -> None:
-            queue = _queue_of(Job(**stored))
-            self._running[queue] += 1
+            job = Job.restore(stored)
+            queue = self._running[_id_of(job)] = _queue_of(job)
             try:
                 await self._give_way()
                 for companion in companions:
-                    await self.enqueue(Job(**companion))
+                    await self.enqueue(Job.restore(companion))
                 for following, delay in await step(stored):
-                    await self.enqueue(Job(**following), delay)
+                    await self.enqueue(Job.restore(following), delay)
             finally:
-                self._running[queue] -= 1
+                self._running.pop(_id_of(job), None)
                 asyncio.get_running_loop().call_later(_WAKE_SECONDS, self._wake, queue)
 
         self._workflow = workflow
 
     @property
     def running(self) -> int:
-        return self._running.total()
+        return len(self._running)
 
     async def start(self) -> None:
         """Jobs then run on this event loop, those that this worker's last life left unfinished among them."""
@@ -92,10 +103,11 @@ class Queue:
 
     async def enqueue(self, job: Job, delay: float = 0, companions: Sequence[Job] = ()) -> None:
         """The job is stored when this returns. Storing it a second time does nothing."""
-        id = f"{id_prefix(job.installation, job.repository)}{job.delivery}:{job.kind}:{job.sequence}"
         options = SetEnqueueOptions(queue_partition_key=str(job.installation), delay_seconds=delay or None)
-        with SetWorkflowID(id), options:
-            await DBOS.enqueue_workflow_async(_queue_of(job), self._workflow, asdict(job), [*map(asdict, companions)])
+        with SetWorkflowID(_id_of(job)), options:
+            await DBOS.enqueue_workflow_async(
+                _queue_of(job), self._workflow, job.stored(), [*map(Job.stored, companions)]
+            )
         self._wake(_queue_of(job))
 
     def stop(self, seconds: float) -> None:
@@ -112,16 +124,35 @@ class Queue:
     def waiting(self) -> int:
         return len(_listed(status=["ENQUEUED", "DELAYED"], limit=_MOST_COUNTED))
 
-    def broken(self) -> dict[str, Job]:
-        """Jobs that DBOS will not run again: above all, those that were running each time the process died."""
-        found = DBOS.list_workflows(status=_BROKEN, load_output=False)
-        return {each.workflow_id: Job(**each.input["args"][0]) for each in found if each.input}
+    def alive(self, jobs: Sequence[Job]) -> set[str]:
+        """Those of these jobs' deliveries that still have a job waiting or running."""
+        if not jobs:
+            return set()
+        found = _listed(status=["ENQUEUED", "DELAYED", "PENDING"], workflow_id_prefix=[*map(_delivery_prefix, jobs)])
+        return {each.workflow_id.split(":")[2] for each in found}
+
+    def drop_stalled(self) -> None:
+        """Jobs that stand as running here, and are not: DBOS could not record their start or their end."""
+        pending = {each.workflow_id for each in _listed(status="PENDING", executor_id=self._worker)}
+        now = time.monotonic()
+        self._unattended = {id: self._unattended.get(id, now) for id in pending if id not in self._running}
+        if stalled := [id for id, since in self._unattended.items() if now - since > _STALLED_SECONDS]:
+            DBOS.cancel_workflows(stalled)
+
+    def dropped(self) -> dict[str, Dropped]:
+        found = {}
+        for each in DBOS.list_workflows(status=_DROPPED, load_output=False):
+            if each.input:
+                job, companions = each.input["args"]
+                crashed = each.status == _CRASHED
+                found[each.workflow_id] = Dropped(Job.restore(job), [*map(Job.restore, companions)], crashed)
+        return found
 
     def prune(self, before: float) -> None:
         self._delete(completed_before=_timestamp(before))
 
     def forget(self, prefix: str, before: float) -> None:
-        idle = ["ENQUEUED", "DELAYED", "SUCCESS", "CANCELLED", *_BROKEN]
+        idle = ["ENQUEUED", "DELAYED", "SUCCESS", *_DROPPED]
         self._delete(workflow_id_prefix=prefix, end_time=_timestamp(before), status=idle)
 
     def _delete(self, **filters: Any) -> None:
@@ -136,12 +167,20 @@ class Queue:
                 return
 
     def _wake(self, queue: str) -> None:
-        if not self._stopping and self._running[queue] < _JOBS_PER_WORKER:
+        if not self._stopping and list(self._running.values()).count(queue) < _JOBS_PER_WORKER:
             DBOS.wake_queue(queue)
 
 
 def id_prefix(installation: int, repository: int | None = None) -> str:
     return f"{installation}:" + ("" if repository is None else f"{repository}:")
+
+
+def _delivery_prefix(job: Job) -> str:
+    return f"{id_prefix(job.installation, job.repository)}{job.delivery}:"
+
+
+def _id_of(job: Job) -> str:
+    return f"{_delivery_prefix(job)}{job.kind}:{job.sequence}"
 
 
 def _queue_of(job: Job) -> str:

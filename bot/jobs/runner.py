@@ -1,6 +1,7 @@
 """Makes one attempt at a job, with everything that its handler needs."""
 
 import asyncio
+import errno
 import time
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from bot.github.app import AccessLost
 from bot.github.client import Clients
 from bot.isolation.analyst import ChildAnalyst, Pool
 from bot.isolation.spawner import Spawner
-from bot.jobs.notes import StoredNotes
+from bot.jobs.notes import StoredLedger, StoredNotes
 from bot.jobs.retries import Next, after_failure
 from bot.jobs.store import Store
 from handlers.events import Job
@@ -28,22 +29,27 @@ class Runner:
     pool: Pool
     store: Store
     worker: str
+    tick: float
 
     @classmethod
     def assemble(cls, config: Config, clients: Clients, spawner: Spawner, store: Store, worker: str) -> "Runner":
         pool = Pool(spawner, asyncio.Semaphore(config.scan_processes), config.scan_seconds, config.scan_memory)
-        return cls(clients, Cache(config.data_dir), pool, store, worker)
+        return cls(clients, Cache(config.data_dir), pool, store, worker, config.tick)
 
-    def repository(self, job: Job) -> Repository:
+    def repository(self, job: Job, ledger: StoredLedger | None = None) -> Repository:
         scope = job.installation, job.repository
         client = self.clients.open(*scope, job.full_name)
         analyst = ChildAnalyst(self.pool, client, self.cache.of(*scope))
         notes = StoredNotes(self.store, self.worker, scope)
-        return Repository(job.full_name, job.html_url, job.default_branch, client, analyst, notes)
+        ledger = ledger or StoredLedger(self.store, job, self.tick)
+        return Repository(job.full_name, job.html_url, job.default_branch, client, analyst, notes, ledger)
 
     async def work(self, job: Job) -> list[Job]:
         if job.kind != "forget":
-            return await handle(job, self.repository(job))
+            ledger = StoredLedger(self.store, job, self.tick)
+            following = await handle(job, self.repository(job, ledger))
+            await ledger.clear()
+            return following
         # Each worker has a cache of its own, so the deleting is left to their chores.
         repositories = job.details["repositories"]
         for repository in [0] if repositories is None else repositories:
@@ -58,6 +64,8 @@ class Runner:
             try:
                 following = [Next(each) for each in await self.work(job)]
             except Exception as error:
+                if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                    await asyncio.to_thread(self.cache.clear)  # The only room that is ours to make.
                 retry = after_failure(job, error)
                 _record_failure(job, error, retry)
                 return [retry] if retry else []

@@ -12,7 +12,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from itertools import chain, repeat
 
 from aiohttp import web
 from sqlalchemy.exc import DBAPIError
@@ -21,13 +20,14 @@ from bot import logs
 from bot.config import Config, ConfigError
 from bot.github.app import GitHubApp
 from bot.github.client import Clients
-from bot.github.redelivery import redeliver_missed
+from bot.github.redelivery import Redeliveries
 from bot.github.transport import Transport
 from bot.isolation.spawner import Spawner, clean_python, hide_from_children
 from bot.jobs.chores import Chores
-from bot.jobs.heartbeat import BEATS_PER_TIMEOUT, Heartbeat
+from bot.jobs.heartbeat import Heartbeat
 from bot.jobs.notes import StoredNotes
 from bot.jobs.queue import Queue
+from bot.jobs.reconciler import Reconciler
 from bot.jobs.runner import Runner
 from bot.jobs.store import Store, open_store
 from bot.server.routes import Webhook, application
@@ -35,8 +35,6 @@ from scanners.proof import engines
 
 _DRAIN_SECONDS = 20  # Hosts commonly kill a process 30 s after asking it to stop.
 _PRUNE_SECONDS = 300
-_REDELIVERY_SECONDS = 600
-_FIRST_REDELIVERY_SECONDS = 30  # GitHub lists a failure some time after it, and most failures come just before a start.
 _WORKER_NICENESS = 5  # On a shared host, the process that GitHub is waiting for goes first.
 _ONLY_WORKER = "local"
 
@@ -99,27 +97,29 @@ async def _live(config: Config, spawner: Spawner, store: Store, listener: socket
     await queue.start()
     gc.freeze()  # A full collection would walk all that was imported, and hold up deliveries meanwhile.
 
-    webhook = Webhook(config, queue.accept, heartbeat.is_healthy) if webhooks else None
-    site = web.AppRunner(application(heartbeat.is_healthy, webhook), access_log=None, shutdown_timeout=3)
+    redeliveries = Redeliveries(app, StoredNotes(store, worker, (0, 0)), soon=config.worker_timeout / 2)
+    webhook = Webhook(config, queue.accept, heartbeat.is_healthy, redeliveries.note_failure) if webhooks else None
+    site = web.AppRunner(
+        application(heartbeat.is_healthy, webhook, config.data_dir), access_log=None, shutdown_timeout=3
+    )
     await site.setup()
     if listener:
         await web.SockSite(site, listener, backlog=1024).start()
     logs.info("started", worker=worker, port=listener and listener.getsockname()[1])
 
-    tick = config.worker_timeout / BEATS_PER_TIMEOUT
+    tick = config.tick
     # DBOS shuts the loop's own threads down with itself, and the beat must outlast the drain.
     with ThreadPoolExecutor(2) as threads:
         in_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
         beating = _every(tick, lambda: in_thread(heartbeat.beat))
         routines = [
             _every(tick, lambda: asyncio.to_thread(heartbeat.take_over_dead)),
+            _every(tick, Reconciler(runner, queue).sweep),
             _every(tick, chores.sweep),
             _every(_PRUNE_SECONDS, lambda: asyncio.to_thread(chores.prune)),
         ]
         if webhooks:
-            notes = StoredNotes(store, worker, (0, 0))
-            redeliver = partial(redeliver_missed, app, notes)
-            routines.append(_every(_REDELIVERY_SECONDS, redeliver, first=_FIRST_REDELIVERY_SECONDS))
+            routines.append(_every(tick, redeliveries.look_if_due))
         await stopping.wait()
         logs.info("draining", jobs=queue.running)
         for routine in routines:
@@ -136,15 +136,15 @@ async def _live(config: Config, spawner: Spawner, store: Store, listener: socket
     await transport.close()
 
 
-def _every(seconds: float, action: Callable[[], Awaitable[object]], first: float = 0) -> asyncio.Task[None]:
-    """Acts at once, and then after each pause. `first` is a different first pause."""
+def _every(seconds: float, action: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
+    """Acts at once, and then after each pause."""
 
     async def routine() -> None:
-        for pause in chain([first or seconds], repeat(seconds)):
+        while True:
             try:
                 await action()
             except Exception as error:
                 logs.warning("a routine task failed, and will be tried again", cause=f"{type(error).__name__}: {error}")
-            await asyncio.sleep(pause)
+            await asyncio.sleep(seconds)
 
     return asyncio.create_task(routine())

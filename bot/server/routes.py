@@ -2,8 +2,10 @@
 
 import asyncio
 import re
+import shutil
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from aiohttp import web
 from gidgethub import BadRequest, ValidationFailure, sansio
@@ -17,6 +19,7 @@ from handlers.limits import MEGABYTE, PAYLOAD_BYTES
 _SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")  # gidgethub alone would accept SHA-1 too.
 _STORE_SECONDS = 8  # DBOS waits for a lost database without end, and GitHub for 10 s.
 _NO_DATABASE = "the database is out of reach"
+_LEAST_FREE_BYTES = MEGABYTE // 4
 _NAME = re.compile(r"[\w.-]{1,100}", re.ASCII)
 
 
@@ -31,6 +34,7 @@ class Webhook:
     config: Config
     accept: Callable[[list[Job]], Awaitable[None]]
     is_healthy: Callable[[], bool]
+    note_failure: Callable[[], None] = lambda: None
 
     async def receive(self, request: web.Request) -> web.Response:
         with metrics.ACKNOWLEDGEMENT.time():
@@ -39,6 +43,8 @@ class Webhook:
                 with logs.about(delivery=event.delivery_id, event=event.event):
                     outcome = await self._store(event)
             except _Refusal as refusal:
+                if refusal.status >= 500:
+                    self.note_failure()
                 metrics.DELIVERIES.labels("refused" if refusal.status < 500 else "failed").inc()
                 claimed = request.headers.get("x-github-delivery", "")[:100]
                 logs.warning("delivery refused", delivery=claimed, status=refusal.status, cause=refusal)
@@ -86,8 +92,10 @@ class Webhook:
         return "stored"
 
 
-def application(is_healthy: Callable[[], bool], webhook: Webhook | None) -> web.Application:
+def application(is_healthy: Callable[[], bool], webhook: Webhook | None, data_dir: Path) -> web.Application:
     async def health(_: web.Request) -> web.Response:
+        if shutil.disk_usage(data_dir).free < _LEAST_FREE_BYTES:
+            return web.Response(status=503, text="DATA_DIR is full\n")
         if is_healthy():
             return web.Response(text="ok\n")
         return web.Response(status=503, text=f"{_NO_DATABASE}\n")

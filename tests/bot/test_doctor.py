@@ -3,6 +3,7 @@ import pytest
 from bot.doctor import examine
 from tests.cli import run
 from tests.standin.bots import free_port, settings_for
+from tests.standin.databases import limited_role
 from tests.standin.deliveries import Attempt
 from tests.standin.server import key_pair
 
@@ -50,3 +51,9 @@ def test_an_unreachable_database_is_reported_without_its_password(settings):
 
 def test_no_settings_point_to_setup():
     assert "complexity-bot setup" in faults({})["settings"]
+
+
+def test_a_role_that_cannot_create_the_queues_schema_fails(settings, postgres):
+    with limited_role(postgres) as url:
+        assert "GRANT CREATE ON DATABASE" in faults(settings | {"DATABASE_URL": url})["database"]
+    assert faults(settings | {"DATABASE_URL": postgres}) == {}

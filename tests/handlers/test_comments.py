@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from handlers.comments import marked, upsert_comment
+from handlers.comments import REVIEW_COMMENTS, delete_repeats, marked, upsert_comment
 from tests.standin.state import APP_LOGIN
 
 
@@ -36,3 +36,12 @@ async def test_a_comment_is_found_on_a_later_page_and_kept_within_the_limit(bot,
     for _ in range(2):
         await upsert_comment(bot.repository(issue.repo), 1, "score", "é" * 70_000)
     assert (len(issue.comments), issue.comments[-1].edits) == (151, 0)
+
+
+async def test_a_repeat_is_deleted_unless_somebody_has_replied_to_it(github, bot):
+    pull = github.repository().open_pull({"a.py": "a = 1\n"})
+    purposes = ["withdrawn-fix/a", "fix/a", "fix/b", "fix/b"]
+    first, _, *rest = (pull.review_comment(marked(each, "text"), "a.py", 1, APP_LOGIN) for each in purposes)
+    answer = pull.review_comment("Why?", "a.py", 1, in_reply_to=rest[1].id)
+    await delete_repeats(bot.repository(pull.repo), REVIEW_COMMENTS, pull.number)
+    assert pull.review_comments == [first, *rest, answer]

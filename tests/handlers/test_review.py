@@ -8,7 +8,7 @@ import pytest
 
 from handlers.pulls import compare_pull, read_pull
 from handlers.review import review
-from handlers.suggestions import as_one_range, suggestions_for
+from handlers.suggestions import Suggestion, as_one_range, suggestions_for
 from scanners.model import Fix, Report, Row
 from scanners.snapshot import MemorySnapshot
 
@@ -99,3 +99,10 @@ async def test_a_refused_review_is_no_error(post, pull):
     pull.locked = True
     await post(finding(12))
     assert pull.reviews == []
+
+
+async def test_a_suggestion_that_github_will_not_take_costs_no_other(bot, pull):
+    rows, repository = [finding(line) for line in (11, 12, 50, 80)], bot.repository(pull.repo)
+    offers = [Suggestion(row.fingerprint, row.path, row.line, row.line, "fixed\n") for row in rows]
+    await review(repository, await read_pull(repository, pull.number), Report(tuple(rows), (), "", ""), offers)
+    assert [each.line for each in pull.review_comments] == [11, 12, 80]

@@ -40,8 +40,8 @@ def free_port():
 class Process:
     """`complexity-bot serve` or `worker`."""
 
-    def __init__(self, github, folder, command="serve", **settings):
-        self.folder, self._command = Path(folder), command
+    def __init__(self, github, folder, command="serve", disk=None, **settings):
+        self.folder, self._command, self._launcher = Path(folder), command, disk.launcher if disk else []
         self.folder.mkdir(parents=True, exist_ok=True)
         self.data_dir, self.log_file = self.folder / "data", self.folder / "log"
         port = free_port()
@@ -61,7 +61,7 @@ class Process:
         environment = {**inherited, "PYTHONPATH": str(PROJECT), **self.settings}
         starts = len(self.logged("started"))
         with self.log_file.open("ab") as log:
-            command = [sys.executable, "-m", "bot", self._command]
+            command = [*self._launcher, sys.executable, "-m", "bot", self._command]
             self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
         wait_until(lambda: len(self.logged("started")) > starts or self.process.poll() is not None, pause=0.05)
         assert self.process.poll() is None, self.log_file.read_text()

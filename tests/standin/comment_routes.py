@@ -2,9 +2,11 @@
 
 import re
 
+from aiohttp import web
+
 from tests.standin.calls import Refused, found, reply, require, route
 from tests.standin.git_routes import pull_of
-from tests.standin.state import APP_LOGIN, new_id
+from tests.standin.state import APP_LOGIN
 
 _ISSUES, _PULLS = "/repos/{owner}/{repo}/issues", "/repos/{owner}/{repo}/pulls"
 _REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes")
@@ -65,6 +67,14 @@ def edit(call):
     return comment.json()
 
 
+@route("DELETE", _ISSUES + "/comments/{comment_id}", "issues:write")
+@route("DELETE", _PULLS + "/comments/{comment_id}", "pull_requests:write")
+def delete(call):
+    comment = _comment(call)
+    (comment.issue.review_comments if "/pulls/" in call.request.path else comment.issue.comments).remove(comment)
+    return web.Response(status=204)
+
+
 @route("POST", _ISSUES + "/comments/{comment_id}/reactions", "issues:write")
 @route("POST", _PULLS + "/comments/{comment_id}/reactions", "pull_requests:write")
 def react(call):
@@ -107,8 +117,15 @@ def review(call):
         require(any(span <= hunk for hunk in hunk_lines(patches.get(each["path"], ""))), "line must be in one hunk")
     pull.reviews.append(_body(call.data))
     for each in comments:
-        pull.review_comment(each["body"], each["path"], each["line"], APP_LOGIN, start_line=each.get("start_line"))
-    return {"id": new_id(), "body": call.data["body"], "state": "COMMENTED"}
+        place = {"start_line": each.get("start_line"), "review": len(pull.reviews)}
+        pull.review_comment(each["body"], each["path"], each["line"], APP_LOGIN, **place)
+    return {"id": len(pull.reviews), "body": call.data["body"], "state": "COMMENTED"}
+
+
+@route("PUT", _PULLS + r"/{pull_number:\d+}/reviews/{review_id}", "pull_requests:write")
+def edit_review(call):
+    pull_of(call).reviews[int(call["review_id"]) - 1] = _body(call.data)
+    return {"id": int(call["review_id"]), "body": call.data["body"], "state": "COMMENTED"}
 
 
 def hunk_lines(patch):

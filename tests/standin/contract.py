@@ -42,7 +42,7 @@ def violations(exchange, product="api.github.com"):
     found = [f"unknown parameter {name}" for name in exchange.query.keys() - known]
     if exchange.data is not None:
         found += _errors(_validator(*key, None), exchange.data)
-    if 200 <= exchange.status < 300 and len(exchange.answer) < _LARGEST_REPLY:
+    if 200 <= exchange.status < 300 and exchange.answer and len(exchange.answer) < _LARGEST_REPLY:
         found += _errors(_validator(*key, exchange.status), json.loads(exchange.answer))
     return [f"{exchange}: {each}" for each in found]
 

@@ -48,3 +48,17 @@ def new_mysql_database():
             yield server._replace(path=f"/{name}").geturl()
         finally:
             connection.cursor().execute(f"DROP DATABASE {name}")
+
+
+@contextmanager
+def limited_role(url):
+    """The same database, as a user who may create tables but no schema."""
+    import psycopg
+
+    name, parts = f"test_{uuid.uuid4().hex}", urlsplit(url)
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{name}'; GRANT ALL ON SCHEMA public TO {name}")
+        try:
+            yield parts._replace(netloc=f"{name}:{name}@{parts.netloc.rpartition('@')[2]}").geturl()
+        finally:
+            connection.execute(f"DROP OWNED BY {name}; DROP ROLE {name}")

@@ -15,6 +15,7 @@ class Fault:
     message: str = "Server Error"
     headers: dict = field(default_factory=dict)
     after: bool = False  # The request takes effect first.
+    late: bool = False  # It gets `status` at once, and takes effect at `release`.
     times: float = 1
     skip: int = 0  # Let this many matching requests through first.
     reached: threading.Event = field(default_factory=threading.Event)
@@ -37,5 +38,8 @@ class Fault:
         self.reached.set()
         if self.status:
             raise Refused(self.status, self.message, self.headers)
+        await self.released()
+
+    async def released(self):
         while not self._released:
             await asyncio.sleep(0.02)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.standin import contract, databases
 from tests.standin.bots import Process, bot_in_process
+from tests.standin.disks import Disk, NoNamespaces
 from tests.standin.server import StandIn
 
 
@@ -49,3 +50,17 @@ def postgres():
         pytest.skip(databases.NO_SERVER)
     with databases.new_database() as url:
         yield url
+
+
+@pytest.fixture
+def disk(tmp_path):
+    """Mounts a small disk at a path under the test's folder, for a process that is started with `disk=`."""
+    with ExitStack() as stack:
+
+        def mount(path):
+            try:
+                return stack.enter_context(Disk(tmp_path / path))
+            except NoNamespaces as reason:
+                pytest.skip(str(reason))
+
+        yield mount

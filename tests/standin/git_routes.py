@@ -62,7 +62,7 @@ def download(call):
 
 @route("GET", _REPO + "/commits", "contents:read")
 def commits(call):
-    log = call.repo.git.log(_commit(call, call.query.get("sha", "main")), call.query.get("path"), 101)
+    log = call.repo.git.log(_commit(call, call.query.get("sha", "main")), call.query.get("path"), 1000)
     return call.page(
         [{"sha": sha, "commit": {"message": text, "committer": {"date": date}}} for sha, date, text in log]
     )

@@ -63,6 +63,7 @@ class StandIn:
         self.unmodified = 0
         self.repositories, self.tokens, self.downloads, self.manifest_codes, self.renamed = {}, {}, {}, {}, {}
         self.requests, self.attempts, self.registered, self._faults = [], [], [], []
+        self._late = []
         self._prefix = "/api/v3" if enterprise else ""
         self._listeners = [socket.create_server(("127.0.0.1", 0), backlog=512) for _ in range(2)]
         self.origin, self.download_origin = (f"http://127.0.0.1:{each.getsockname()[1]}" for each in self._listeners)
@@ -152,6 +153,8 @@ class StandIn:
         exchange = Exchange(request.method, template, request.path, dict(request.query), call.data)
         self.requests.append(exchange)
         fault = next((each for each in self._faults if each.claims(str(exchange))), None)
+        if fault and fault.late:
+            self._late.append(asyncio.create_task(self._land(fault, call, needs, function)))
         if fault and not fault.after:
             await fault.strike()
         moved = self._moved(request)
@@ -164,6 +167,10 @@ class StandIn:
         if fault and fault.after:
             await fault.strike()
         return response
+
+    async def _land(self, fault, call, needs, function):
+        await fault.released()
+        self._perform(call, needs, function)
 
     def _moved(self, request):
         name = "{owner}/{repo}".format_map({"owner": "", "repo": "", **request.match_info})

@@ -174,6 +174,7 @@ class ReviewComment(Comment):
     start_line: int | None = None
     side: str = "RIGHT"
     in_reply_to: int | None = None
+    review: int | None = None  # Counted from 1 in the pull request's reviews.
 
     def event(self):
         content = {"comment": self.json(), "pull_request": self.issue.simple_json()}
@@ -182,7 +183,8 @@ class ReviewComment(Comment):
     def json(self):
         place = {"path": self.path, "line": self.line, "original_line": self.line, "side": self.side}
         thread = {"in_reply_to_id": self.in_reply_to} if self.in_reply_to else {}
-        return {**super().json(), **place, **thread, "commit_id": self.commit, "original_commit_id": self.commit}
+        commits = {"commit_id": self.commit, "original_commit_id": self.commit}
+        return {**super().json(), **place, **thread, **commits, "pull_request_review_id": self.review}
 
 
 @dataclass(eq=False)

@@ -23,6 +23,7 @@ def repo(github):
 @pytest.fixture
 def client(bot, repo, monkeypatch):
     monkeypatch.setattr(transport, "_READ_PAUSES", (0, 0))
+    monkeypatch.setattr("bot.github.client._NEW_TOKEN_SECONDS", 0.1)
     return bot.repository(repo).github
 
 

@@ -35,9 +35,26 @@ async def test_a_lock_admits_one_job_at_a_time_across_workers(store):
 
 
 def test_a_dead_workers_locks_are_freed(store):
-    assert store.acquire("key", "dead") and not store.acquire("key", "alive")
+    assert store.acquire("key", "dead", 1) and not store.acquire("key", "alive", 2)
     store.bury("dead")
-    assert store.acquire("key", "alive")
+    assert store.acquire("key", "alive", 2)
+
+
+def test_a_claim_whose_answer_was_lost_can_be_repeated_and_frees_no_other(store):
+    assert store.acquire("key", "worker", 1.5) and store.acquire("key", "worker", 1.5)
+    store.release("key", "worker", 1.5)
+    assert store.acquire("key", "worker", 2.5)
+    store.release("key", "worker", 1.5)
+    assert not store.acquire("key", "worker", 3.5)
+
+
+def test_one_worker_gets_a_due_entry_and_a_removal_deletes_it(store):
+    assert [store.enter((1, 2), "key", {"kind": "check"}, {"comments": 1}, 5) for _ in range(2)] == [True, False]
+    (entry,) = store.due(5, 10)
+    assert (store.postpone(entry, 9), store.postpone(entry, 9), store.due(8, 10)) == (True, False, [])
+    store.record_removal(1, 0)
+    store.delete_notes(store.removals()[0])
+    assert store.due(9, 10) == []
 
 
 def test_a_worker_is_given_up_only_if_it_has_not_beaten_and_then_learns_of_it(store):

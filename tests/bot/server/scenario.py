@@ -2,7 +2,7 @@
 
 from scanners.settings import SETTINGS_PATH
 from tests.demo import sample
-from tests.samples import SLOW_FUNCTION
+from tests.samples import SETTINGS, SLOW_FUNCTION
 from tests.standin.bots import wait_until
 from tests.standin.state import APP_LOGIN
 
@@ -24,8 +24,8 @@ def busy_pull(github, **where):
     return repo.open_pull({**sample.CHANGE, "many.go": many}, body=f"Fixes #{repo.open_issue(*sample.ISSUE).number}")
 
 
-def small_pull(github, **where):
-    repo = github.repository({SETTINGS_PATH: "assume-reachable: true\nproof: false\n"}, **where)
+def small_pull(github, settings="", **where):
+    repo = github.repository({SETTINGS_PATH: SETTINGS + settings}, **where)
     return repo.open_pull({"roster.py": SLOW_FUNCTION})
 
 

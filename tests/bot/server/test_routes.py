@@ -1,6 +1,7 @@
 import hmac
 import io
 import json
+from pathlib import Path
 
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
@@ -25,7 +26,9 @@ async def post(github, tmp_path):
 
     post.jobs, post.broken = [], False
     config = load_config(settings_for(github, tmp_path, ALLOWED_ACCOUNTS="Acme, friend"))
-    async with TestClient(TestServer(application(lambda: True, Webhook(config, accept, lambda: True)))) as client:
+    async with TestClient(
+        TestServer(application(lambda: True, Webhook(config, accept, lambda: True), Path()))
+    ) as client:
         yield post
 
 
