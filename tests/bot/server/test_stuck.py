@@ -84,6 +84,17 @@ def test_a_run_whose_job_has_vanished_is_closed_and_a_live_jobs_is_not(github, s
     assert completed(slow).title == "1 new finding"
 
 
+def test_a_job_that_only_stands_as_running_is_run_again(github, start):
+    server, pull = start(**QUICK), small_pull(github)
+    github.fault("PATCH .*/check-runs", 502, times=2)
+    github.deliver(pull.event("opened"))
+    stall = "UPDATE workflow_status SET status = 'PENDING', executor_id = 'local' WHERE status = 'DELAYED'"
+    with jobs_database(server) as database:
+        wait_until(lambda: database.execute(stall).rowcount)
+    assert completed(pull).title == "1 new finding"
+    assert len(server.logged("job revived")) == 1
+
+
 def test_a_check_that_went_with_its_database_is_asked_for_again(github, start):
     server, pull, done = start(), small_pull(github), small_pull(github, name="acme/done")
     github.deliver(done.event("opened"))
