@@ -126,8 +126,10 @@ async def _vet(repository: Repository, comment: Comment, symbol: str) -> None:
         return
     pull = await read_pull(repository, comment.number)
     options = (await read_settings(repository, pull.base_ref)).options
-    files = (await compare_pull(repository, pull)).files
-    arguments = (Revision(pull.head_sha), symbol, files, options, repository.blob_url(pull.head_sha))
+    comparison = await compare_pull(repository, pull)
+    if not (comparison.files or comparison.complete):
+        raise AnalysisFailed("GitHub did not list the changed files")
+    arguments = (Revision(pull.head_sha), symbol, comparison.files, options, repository.blob_url(pull.head_sha))
     await reply(repository, comment, await repository.analyst.run(write_vetting, *arguments))
 
 

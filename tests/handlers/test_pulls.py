@@ -21,8 +21,10 @@ async def test_without_compare_the_merge_base_is_found_in_the_histories(github, 
     assert (comparison.merge_base, [file.path for file in comparison.files]) == (fork, ["roster.py"])
 
 
-async def test_without_any_list_of_files_the_trees_say_what_changed(github, bot):
+async def test_without_any_list_of_files_the_trees_say_what_changed_and_vet_does_not_guess(github, bot):
     pull = github.repository(CLEAN).open_pull(SLOW)
     github.fault("/compare/|/files", 422, times=99)
     await bot.deliver(pull.event("opened"))
     assert pull.runs[0].title == "1 new finding"
+    await bot.deliver(pull.comment("/investigate vet repeated").event())
+    assert "did not list the changed files" in pull.comments[1].body
