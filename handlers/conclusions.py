@@ -4,6 +4,7 @@ GitHub keeps runs by commit, and only the newest of a name counts. Two pull requ
 bases share that place, so it holds the graver of their results.
 """
 
+import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -18,34 +19,48 @@ from scanners.report.escape import clip
 
 _GRAVITY = {"success": 1, "neutral": 2, "failure": 3}  # Any other conclusion says nothing of the code.
 _VERDICTS = {"success": "Passes", "neutral": "Needs a look", "failure": "Fails"}
+_PAUSE = 2
+_MOST_PAUSES = 15
 _RAISED = re.compile(r"<!-- complexity-bot:own/(\w+) -->\n[^\n]*\n\n")
 
 
 async def conclude(run: CheckRun, target: Target, result: Result) -> None:
-    repository = run.repository
+    """Waits a while for another pull request's older run, as a pass shown meanwhile could let that one merge."""
     if target.kind != "pull":
         await run.complete(result)
         return
-    async with repository.notes.lock(f"commit/{target.sha}"):
-        latest = await _latest_completed(repository, target)
-        others = {number: each for number, each in latest.items() if number != target.number}
-        # A newer run is changed first, since a completed run tells a retry that nothing is left to do.
-        if latest.get(target.number, {}).get("id", 0) < run.id:
-            await _raise_newer(run, target, result, others)
-        await run.complete(await _gravest(repository, target, result, others))
+    for pauses_left in reversed(range(_MOST_PAUSES + 1)):
+        async with run.repository.notes.lock(f"commit/{target.sha}"):
+            runs = await _runs(run.repository, target)
+            awaited = any(n != target.number and each["id"] < run.id and not each["conclusion"] for n, each in runs)
+            if not (awaited and pauses_left and result.conclusion != "failure"):
+                await _complete(run, target, result, _latest_completed(runs))
+                return
+        await asyncio.sleep(_PAUSE)
 
 
 async def own_result(repository: Repository, target: Target) -> Result | None:
     """What the target's newest completed run found, without its annotations."""
-    run = (await _latest_completed(repository, target)).get(target.number)
+    run = _latest_completed(await _runs(repository, target)).get(target.number)
     return _own(run) if run else None
 
 
-async def _latest_completed(repository: Repository, target: Target) -> dict[int, Json]:
-    """By pull request."""
-    runs = [run async for run in runs_on(repository, target.sha, target.name) if run["status"] == "completed"]
-    runs.sort(key=lambda run: run["id"])
-    return {each.number: run for run in runs if (each := target_of(run)) and each.kind == target.kind}
+async def _runs(repository: Repository, target: Target) -> list[tuple[int, Json]]:
+    """The commit's runs of this kind, each with its pull request, the oldest first."""
+    runs = sorted([run async for run in runs_on(repository, target.sha, target.name)], key=lambda run: run["id"])
+    return [(each.number, run) for run in runs if (each := target_of(run)) and each.kind == target.kind]
+
+
+def _latest_completed(runs: list[tuple[int, Json]]) -> dict[int, Json]:
+    return {number: run for number, run in runs if run["conclusion"]}
+
+
+async def _complete(run: CheckRun, target: Target, result: Result, latest: dict[int, Json]) -> None:
+    others = {number: each for number, each in latest.items() if number != target.number}
+    # A newer run is changed first, since a completed run tells a retry that nothing is left to do.
+    if latest.get(target.number, {}).get("id", 0) < run.id:
+        await _raise_newer(run, target, result, others)
+    await run.complete(await _gravest(run.repository, target, result, others))
 
 
 async def _raise_newer(run: CheckRun, target: Target, result: Result, others: dict[int, Json]) -> None:
