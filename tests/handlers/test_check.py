@@ -49,7 +49,7 @@ async def test_odd_files_stop_nothing_and_shift_no_line(bot, repo):
     odd = {
         "é b/ü.py": ("\ufeff# \f \u2028 \r\n" + SLOW_FUNCTION.replace("\n", "\r\n")).encode(),
         "wide.py": SLOW_FUNCTION.encode("utf-16"),  # Binary to git, so it has no patch.
-        "binary.py": b"\0\0\1\2" * 9,
+        "binary.py": bytes(range(256)),
         "broken.py": "def f(:\n  for x in",
         "link.py": Link("roster.py"),
         "module": Submodule("1" * 40),
