@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from scanners.measurements import Measurements
 from scanners.model import CLASSES
 
 Progress = Callable[[str, int, int], None]
@@ -23,3 +24,5 @@ class Options:
     entry_points: tuple[str, ...] = ()  # Globs over "name", "Class.name" or "path:name".
     small_collections: tuple[str, ...] = ()  # Globs over an expression as written, such as "self.columns".
     data_collections: tuple[str, ...] = ()
+    sizes: Measurements | None = None  # What `complexity-bot sizes` found in production.
+    headroom: int = 10  # How many times its measured size a table may grow.

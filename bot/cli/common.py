@@ -11,7 +11,7 @@ import typer
 
 from bot.cli import CommandError as CommandError
 from scanners.report.escape import json_text, plain, plain_block
-from scanners.settings import Settings, parse_settings, read_settings
+from scanners.settings import Settings, parse_settings, read_settings, with_sizes_of
 from scanners.snapshot import History, Snapshot
 
 
@@ -43,7 +43,7 @@ def open_project(folder: Path) -> Project:
 
 def load_settings(snapshot: Snapshot, file: Path | None = None) -> Settings:
     """The settings in a file, or else the snapshot's. Mistakes are printed."""
-    settings = parse_settings(read_file(file), str(file)) if file else read_settings(snapshot)
+    settings = with_sizes_of(snapshot, parse_settings(read_file(file), str(file))) if file else read_settings(snapshot)
     for mistake in settings.mistakes:
         warn(mistake)
     return settings

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from scanners import measurements
+from scanners.measurements import SIZES_PATH
 from scanners.model import Severity
 from scanners.options import Options
 from scanners.snapshot import Snapshot, Unreadable
@@ -42,6 +44,28 @@ class Settings:
 
 
 def read_settings(snapshot: Snapshot) -> Settings:
+    return with_sizes_of(snapshot, _read_file(snapshot))
+
+
+def with_sizes_of(snapshot: Snapshot, settings: Settings) -> Settings:
+    try:
+        return with_sizes(snapshot.read(SIZES_PATH), settings) if SIZES_PATH in snapshot.paths() else settings
+    except Unreadable as error:
+        return without_sizes(f"was not read ({error})", settings)
+
+
+def with_sizes(content: bytes, settings: Settings) -> Settings:
+    try:
+        return replace(settings, options=replace(settings.options, sizes=measurements.load(content)))
+    except ValueError as error:
+        return without_sizes(str(error), settings)
+
+
+def without_sizes(problem: str, settings: Settings) -> Settings:
+    return replace(settings, mistakes=(*settings.mistakes, f"{SIZES_PATH} {problem}. No table counts as measured."))
+
+
+def _read_file(snapshot: Snapshot) -> Settings:
     paths = snapshot.paths()
     if SETTINGS_PATH not in paths:
         misnamed = (path for path in _MISNAMED if path in paths)

@@ -38,6 +38,13 @@ KEYS = {
         Key("classes", "options.classes", "array", "The classes to look for.", tuple(CLASSES)),
         Key("budget", "options.budget", "integer", "The operations that one request may cost."),
         Key(
+            "headroom",
+            "options.headroom",
+            "integer",
+            "How many times their measured size tables are expected to grow.",
+            bounds=(1, 1_000_000),
+        ),
+        Key(
             "fail-on",
             "fail_on",
             "string",

@@ -89,6 +89,8 @@ def assessed(
         sizes=" → ".join(filter(None, (sizes, judgement.summary))),
         entry=str(reach.entry) if reach else "assumed reachable" if project.options.assume_reachable else "",
         reason=judgement.reason,
+        cause=judgement.closed.value if judgement.closed else "",
+        unproven=tuple(link.value for link in judgement.unproven),
         settling_test=candidate.settling_test,
         related=tuple(dict.fromkeys(related)),
         proof=Proof("static", "read from the code, not run") if status in SHOWN else Proof(),

@@ -152,6 +152,8 @@ def _assessed(
         sizes=judgement.summary,
         entry=str(reach.entry) if reach else "",
         reason=judgement.reason,
+        cause=judgement.closed.value if judgement.closed else "",
+        unproven=tuple(link.value for link in judgement.unproven),
         settling_test=test,
         related=related,
         proof=Proof("static", "read from the code, not run") if status in SHOWN else Proof(),

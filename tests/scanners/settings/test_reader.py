@@ -17,6 +17,7 @@ roots: [src, wörker]
 ignore: ["*.gen.ts"]
 classes: [CX-1, RC-2]
 budget: 250000
+headroom: 10
 fail-on: high
 assume-reachable: true
 proof: false
