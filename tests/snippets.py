@@ -1,6 +1,9 @@
 """Runs marked snippets. A line that should get a row ends in a comment such as `want CX-1` or
-`want RC-2 unconfirmed` or `want CX-1 high`; a missing row and a surplus row both fail."""
+`want RC-2 unconfirmed` or `want CX-1 high`; a missing row and a surplus row both fail. Each snippet is then rewritten
+in ways that keep its meaning, and must get the same verdicts."""
 
+import os
+import random
 import re
 from textwrap import dedent
 
@@ -8,6 +11,7 @@ from scanners.engine import scan
 from scanners.model import SEVERITIES
 from scanners.options import Options
 from scanners.snapshot import MemorySnapshot
+from tests.rewrites import REWRITES, rewritten
 
 MARK = re.compile(r"(?:#|//|--) want ([A-Z]{2}-\d)((?: \w+)*)")
 
@@ -32,9 +36,32 @@ def assert_marks(files, **options):
                 severities.update(((path, line, defect), word) for word in words.split() if word in SEVERITIES)
     rows = {(row.path, row.line, row.defect, row.status) for row in report.rows}
     shown = sorted((row.path, row.line, row.defect, row.status) for row in report.shown)
-    details = "\n".join(f"{r.path}:{r.line} {r.defect} {r.status} {r.reason} [{r.sizes}]" for r in report.rows)
+    details = _details(report)
     assert shown == sorted(each for each in wanted if each[3] in ("finding", "unconfirmed")), details
     assert wanted <= rows, details
     graded = {(row.path, row.line, row.defect): row.severity for row in report.shown}
     assert {key: graded[key] for key in severities} == severities
+    if "REWRITE_SEED" in os.environ:
+        assert_verdicts_survive_rewrites(files, report, options)
     return report
+
+
+def assert_verdicts_survive_rewrites(files, report, options):
+    """Applies every rewrite in turn, and names the first that changes a verdict. REWRITE_SEED varies them."""
+    chance = random.Random(os.environ.get("REWRITE_SEED", "0"))
+    versions = [{path: dedent(text) for path, text in files.items()}]
+    for rewrite in REWRITES:
+        versions.append(rewritten(versions[-1], rewrite, chance))
+    if _verdicts(report_of(versions[-1], **options)) != _verdicts(report):
+        for rewrite, version in zip(REWRITES, versions[1:], strict=True):
+            after = report_of(version, **options)
+            shown = "\n".join((f"after {rewrite.__name__}:", *version.values(), _details(after)))
+            assert _verdicts(after) == _verdicts(report), shown
+
+
+def _verdicts(report):
+    return sorted((row.defect, row.status, row.severity) for row in report.shown)
+
+
+def _details(report):
+    return "\n".join(f"{r.path}:{r.line} {r.defect} {r.status} {r.reason} [{r.sizes}]" for r in report.rows)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scanners.cost.operation import Operation
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -20,6 +21,7 @@ from scanners.lanes.tree import (
     Pair,
     Template,
 )
+from scanners.resolve.calls import results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.variables import Write
 
@@ -68,16 +70,18 @@ def _into(write: Write) -> Operation:
 
 def _is_same_entry(old: Node, write: Write) -> bool:
     """`paths[v] = paths[u] + [v]` copies another entry, and so builds a new value."""
-    if write.key is None:
-        return not isinstance(write.target, Index) or write.target.key.text in old.text[len(write.target.owner.text) :]
-    return not isinstance(write.node, Assign) and f"({write.key.text}" in old.text
+    if write.key is None and not isinstance(write.target, Index):
+        return True
+    key = write.target.key if write.key is None and isinstance(write.target, Index) else write.key
+    is_put = write.key is None or not isinstance(write.node, Assign)
+    return is_put and any(form_of(each) == form_of(key) for each in old.walk())
 
 
 def _adds_to(old: Node, new: Node, project: CodeFacts) -> bool:
     """Whether the new value is a container that holds more than the old one."""
     passed = project.variables.copied_by_callee(new) if isinstance(new, Call) else None
     if passed and passed[0] is old:
-        return _adds_to(passed[1], passed[1].scope.body, project)
+        return any(_adds_to(passed[1], result, project) for result in results_of(passed[1].scope))
     copy = project.library.does(new, Op.COPY)
     if (copy and copy.subject is old) or (isinstance(new, Collection) and len(new.items) == 1):
         return any(each.effect == "add" for each in project.variables.writes_to(old))

@@ -6,10 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scanners.cost.operation import Operation
-from scanners.cost.summaries import Hop, Nested, Summaries, is_local
+from scanners.cost.summaries import Hop, Nested, Summaries, is_local, parameter_named
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op, Walk
-from scanners.lanes.tree import Assign, Binary, Collection, Field, Function, Loop, Name, Node, Parameter, Slice, Spread
-from scanners.resolve.calls import is_own_call
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Call,
+    Collection,
+    Field,
+    Function,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Slice,
+    Spread,
+)
+from scanners.resolve.calls import argument_for, is_own_call
 from scanners.resolve.flow import enclosing_conditions, loops_around, runner
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Frame
@@ -17,9 +31,6 @@ from scanners.resolve.selection import walk_of
 from scanners.resolve.variables import Write
 from scanners.resolve.variance import Relation
 from scanners.size.facts import SizeFacts
-
-_DEEPEST_HELPER = 3
-_MOST_ALIASES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +41,7 @@ class Repeat:
     key_varies: bool
     hops: tuple[Hop, ...] = ()
     over: Node | None = None  # With no loop of its own: the collection whose every element repeats it.
+    given: Node | None = None  # What the loop hands to the helpers, where that is the subject itself.
 
     @property
     def site(self) -> Node:
@@ -53,7 +65,7 @@ class Costs:
             loops = (each for each in unit.home.nodes_of(unit) if type(each) is Loop)
             outermost = (each for each in loops if next(loops_around(each), None) is None)
             inside = dict.fromkeys(node for loop in outermost for node in loop.walk() if next(loops_around(node), None))
-            nested = (each for node in inside for each in self._summaries.at(node, _DEEPEST_HELPER))
+            nested = (each for node in inside for each in self._summaries.at(node))
             self._repeats[unit] = list(
                 filter(None, (self._total_so_far(each) or self._repeated(each) for each in nested))
             )
@@ -61,33 +73,36 @@ class Costs:
 
     def is_costly(self, function: Function) -> bool:
         """Whether a loop that calls the function would repeat a costly operation."""
-        return bool(self._summaries.of(function, _DEEPEST_HELPER - 1))
+        return bool(self._summaries.of(function))
 
     def is_costly_through(self, function: Function, calls: Iterable[Node]) -> bool:
         """As `is_costly`, for its own operations and for those behind some of its calls."""
-        behind = (each for call in calls for each in self._summaries.at(call, _DEEPEST_HELPER - 1))
-        return bool(self._summaries.of(function, 0)) or next(behind, None) is not None
+        behind = (each for call in calls for each in self._summaries.at(call))
+        return any(self._summaries.own(function)) or any(behind)
 
     def per_call(self, recursive: Function, walked: Node | None) -> Iterator[Repeat]:
         """The scans that a recursion repeats on a list which its calls share and fill, such as a visited list."""
         over = walked.target if isinstance(walked, Parameter) else walked
-        for operation in (each.operation for each in self._summaries.of(recursive, 0)):
+        for operation in (each.operation for each in self._summaries.own(recursive)):
             grows = (each for each in self._project.variables.writes_to(operation.subject) if each.effect == "add")
             if operation.cost == "scan" and any(runner(each.node) is recursive for each in grows):
                 yield Repeat(operation, (), "grown", True, over=over or operation.subject)
 
     def group(self, repeat: Repeat) -> object:
         """The same for operations that one fix would cure: those of one loop on one collection."""
-        subject, loop = self.viewed(repeat.operation.subject), next(iter(repeat.loops), None)
-        for _ in range(_MOST_ALIASES):
+        subject, loop = self.viewed(repeat.given or repeat.operation.subject), next(iter(repeat.loops), None)
+        passed: set[Node] = set()
+        while subject not in passed and repeat.operation.cost != "copy":
+            passed.add(subject)
             definitions = self._project.flow.reaching(subject) if isinstance(subject, Name) else ()
             assign = definitions[0].node if len(definitions) == 1 else None
             if isinstance(subject, Loop) and subject.source:
                 subject = self.viewed(subject.source)
-            elif isinstance(assign, Assign) and assign.value and loop and loop.holds(assign):
+            elif isinstance(assign, Assign) and assign.value and not assign.op and loop and loop.holds(assign):
                 subject = self.viewed(assign.value)
-        holder = runner(repeat.operation.node) if repeat.hops else next(reversed(repeat.loops), None)
-        return holder, self._project.variables.access(subject) or subject.text
+        is_in_helper = repeat.hops and repeat.given is None
+        holder = runner(repeat.operation.node) if is_in_helper else next(reversed(repeat.loops), None)
+        return holder, self._project.variables.access(subject) or form_of(subject)
 
     def viewed(self, node: Node) -> Node:
         """The collection behind a view or copy, such as `seen.values()`, `seen[:at]` or `[...seen]`."""
@@ -114,7 +129,7 @@ class Costs:
         if not loops or (nested.hops and operation.cost == "copy" and relation != "grown"):
             return None
         key_varies = any(variance.varies(key, loop) for key in nested.key_inputs for loop in loops)
-        return Repeat(operation, tuple(loops), relation, key_varies, nested.hops)
+        return Repeat(operation, tuple(loops), relation, key_varies, nested.hops, given=_handed_over(nested))
 
     def _total_so_far(self, nested: Nested) -> Repeat | None:
         """`sum(row.n for row in rows[:at])`, or the same over a list that the loop fills."""
@@ -172,6 +187,14 @@ class Costs:
         return (
             "own" if "set" in effects else "grown" if "add" in effects else "shrunk" if "shrink" in effects else "fixed"
         )
+
+
+def _handed_over(nested: Nested) -> Node | None:
+    subject: Node | None = nested.operation.subject
+    for hop in reversed(nested.hops):
+        parameter = parameter_named(subject)
+        subject = argument_for(hop.call, parameter) if parameter and isinstance(hop.call, Call) else None
+    return subject if nested.hops else None
 
 
 def _is_total(node: Node, project: SizeFacts) -> bool:

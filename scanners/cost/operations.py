@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from scanners.cost.copies import copying_results, copying_writes
 from scanners.cost.operation import Operation
+from scanners.lanes.normal import form_of, root_of
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -106,7 +107,9 @@ def _is_walked_by(position: Node | None, subject: Node, project: SizeFacts) -> b
     """Whether the position counts up through the subject, so that taking an element there moves all the rest."""
     loop = next(loops_around(position), None) if isinstance(position, Name) else None
     sides = project.library.comparison(loop.test) if loop and loop.test else None
-    counted = project.library.measured(sides[2]) if sides and position and sides[0].text == position.text else None
+    counted = (
+        project.library.measured(sides[2]) if sides and position and form_of(sides[0]) == form_of(position) else None
+    )
     return counted is not None and project.variables.same(counted, subject)
 
 
@@ -156,7 +159,7 @@ def _builds(test: Node, project: SizeFacts) -> bool:
 
 def _calls_the_element(test: Node, loop: Loop) -> bool:
     """A loop over predicates or handlers looks nothing up."""
-    return isinstance(test, Call) and loop.target is not None and test.callee.text.partition(".")[0] == loop.target.text
+    return isinstance(test, Call) and loop.target is not None and form_of(root_of(test.callee)) == form_of(loop.target)
 
 
 def _is_sorted_next(copy: Call, project: SizeFacts) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scanners.cost.operation import SCANNED_KINDS, Operation
 from scanners.cost.operations import operations_at
 from scanners.index.patterns import chain, matches
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
+    Assign,
     Binary,
     Call,
     Collection,
@@ -28,10 +30,9 @@ from scanners.lanes.tree import (
     This,
 )
 from scanners.resolve.calls import argument_for, own_nodes, results_of
+from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import earlier_statements, enclosing_conditions, loops_around, runner
 from scanners.size.facts import SizeFacts
-
-_MOST_OPERATIONS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,30 +59,71 @@ class Nested:
 class Summaries:
     def __init__(self, project: SizeFacts) -> None:
         self._project = project
-        self._known: dict[tuple[Function, int], Sequence[Nested]] = {}
+        self._summaries: Fixpoint[Function, Sequence[Nested]] = Fixpoint(self._summarise, ())
+        self._found: dict[Function, dict[Hashable, Nested]] = {}
 
-    def of(self, function: Function, depth: int) -> Sequence[Nested]:
-        key = (function, depth)
-        if key not in self._known:
-            self._known[key] = ()
-            memoisers = function.home.lane.frameworks.memoisers
-            if not any(matches(memoisers, chain(each)) for each in function.decorators):
-                found = (each for node in own_nodes(function) for each in self.at(node, depth))
-                found = (_as_total(each, function, self._project) or each for each in found)
-                self._known[key] = [each for each in found if self._is_per_call(each, function)][:_MOST_OPERATIONS]
-        return self._known[key]
+    def of(self, function: Function) -> Sequence[Nested]:
+        return self._summaries.of(function)
 
-    def at(self, node: Node, depth: int) -> Iterator[Nested]:
-        """The operations that one node is, or leads to within `depth` calls."""
-        is_variable = isinstance(node, Name) and (node.variable is not None or not node.module.lane.implicit_this)
-        if is_variable or isinstance(node, Constant):
-            return
+    def own(self, function: Function) -> Iterator[Nested]:
+        """The part of its summary that lies in its own body."""
+        if not _is_memoised(function):
+            found = (each for node in own_nodes(function) for each in self._here(node))
+            totalled = (_as_total(each, function, self._project) or each for each in found)
+            yield from (each for each in totalled if self._is_per_call(each, function))
+
+    def at(self, node: Node) -> Iterator[Nested]:
+        """The operations that one node is, or leads to through any number of calls."""
+        yield from self._here(node)
+        yield from self._behind(node)
+
+    def _summarise(self, function: Function) -> Sequence[Nested]:
+        """One entry for each operation and each set of inputs that feeds it, by the shortest way there."""
+        if function not in self._found:
+            self._found[function] = {self._identity(each): each for each in self.own(function)}
+        found = self._found[function]
+        for node in () if _is_memoised(function) else own_nodes(function):
+            for each in self._behind(node):
+                if self._is_per_call(each, function):
+                    identity = self._identity(each)
+                    found[identity] = min(found.get(identity, each), each, key=_distance)
+        return list(found.values())
+
+    def _identity(self, nested: Nested) -> Hashable:
+        def sources(inputs: Sequence[Node]) -> frozenset[Hashable]:
+            found = (each for node in inputs for each in self._project.variance.inputs(node))
+            return frozenset(each if isinstance(each, Parameter) else form_of(each) for each in found)
+
+        return nested.operation, sources(nested.subject_inputs), sources(nested.key_inputs)
+
+    def _here(self, node: Node) -> Iterator[Nested]:
         for operation in filter(self._may_cost, operations_at(node, self._project)):
             yield Nested(operation, (), (operation.subject,), (operation.key,) if operation.key else ())
-        if depth and (hop := self._hop(node)):
-            for inner in self.of(hop.function, depth - 1):
+
+    def _behind(self, node: Node) -> Iterator[Nested]:
+        is_variable = isinstance(node, Name) and (node.variable is not None or not node.module.lane.implicit_this)
+        if not is_variable and (hop := self._hop(node)):
+            for inner in self.of(hop.function):
                 subject, key = self._given(hop, inner.subject_inputs), self._given(hop, inner.key_inputs)
-                yield Nested(inner.operation, (hop, *inner.hops), subject, key)
+                behind = Nested(inner.operation, (hop, *inner.hops), subject, key)
+                yield from self._by_own_lookup(behind, inner) or [behind]
+
+    def _by_own_lookup(self, behind: Nested, inner: Nested) -> list[Nested]:
+        """What `x in given` runs, where only the caller shows that `given` is of a class with its own lookup."""
+        test = inner.operation.node
+        if not (isinstance(test, Binary) and parameter_named(test.right) and len(behind.subject_inputs) == 1):
+            return []
+        hop = self._lookup_of(behind.subject_inputs[0], test)
+        costs = self.of(hop.function) if hop else ()
+        return [
+            replace(behind, operation=each.operation, hops=(*behind.hops, hop, *each.hops)) for each in costs if hop
+        ]
+
+    def _lookup_of(self, container: Node, test: Binary) -> Hop | None:
+        name = test.module.lane.contains_method
+        owner = self._project.types.declared(container).cls if name else None
+        method = self._project.names.member(owner, name) if owner else None
+        return Hop(test, method) if isinstance(method, Function) else None
 
     def _may_cost(self, operation: Operation) -> bool:
         subject, variables = operation.subject, self._project.variables
@@ -98,7 +140,7 @@ class Summaries:
 
     def _is_used_as_map(self, subject: Node) -> bool:
         """Whether its function also reads it by key, as no list is read."""
-        name = subject.name if isinstance(subject, Field) else subject.text
+        name = subject.name if isinstance(subject, Field) else subject.id if isinstance(subject, Name) else ""
         uses = () if subject.module.lane.in_tests_keys else subject.module.named_in(subject.scope.unit).get(name, ())
         keys = (each.parent.key for each in uses if isinstance(each.parent, Index) and each.parent.owner is each)
         calls = (each.parent.parent for each in uses if isinstance(each.parent, Field))
@@ -112,9 +154,7 @@ class Summaries:
                 return Hop(node, callee)
             return Hop(node, guess, guessed=True) if (guess := calls.guess(node)) else None
         if isinstance(node, Binary) and node.op in ("in", "not in"):
-            owner = self._project.types.declared(node.right).cls
-            method = self._project.names.member(owner, node.module.lane.contains_method) if owner else None
-            return Hop(node, method) if isinstance(method, Function) else None
+            return self._lookup_of(node.right, node)
         if isinstance(node, Index) and (name := node.module.lane.index_method):
             owner = (
                 self._project.types.declared(node.owner).cls
@@ -139,6 +179,8 @@ class Summaries:
             return False  # Replacing its own variable leaves the caller's collection as it was.
         if operation.shape == "compile":
             return True
+        if operation.cost == "shift" and _follows_a_wait(site, function):
+            return False  # One move of memory is nothing beside the wait that comes with it.
         is_per_element = any(
             variance.varies(each, loop) for loop in loops_around(site) for each in nested.subject_inputs
         )
@@ -155,6 +197,14 @@ class Summaries:
         owner = hop.function.owner
         member = self._project.names.symbol(source) if isinstance(source, Name) and owner else None
         return owner is not None and isinstance(member, Member) and member.parent is owner.parent
+
+
+def _is_memoised(function: Function) -> bool:
+    return any(matches(function.home.lane.frameworks.memoisers, chain(each)) for each in function.decorators)
+
+
+def _distance(nested: Nested) -> tuple[int, int, int]:
+    return sum(hop.guessed for hop in nested.hops), len(nested.hops), nested.site.start
 
 
 def _as_total(nested: Nested, function: Function, project: SizeFacts) -> Nested | None:
@@ -183,7 +233,10 @@ def _made_by(target: Node) -> Iterator[Node]:
 def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> Node | None:
     call = hop.call
     if isinstance(source, Name) and (source.variable or not source.module.lane.implicit_this):
-        return source if source.variable and not source.variable.is_top_level else None
+        is_value = source.variable and any(
+            each.source not in ("import", "declaration") for each in source.variable.definitions
+        )
+        return source if is_value else None
     if isinstance(call, Binary):
         return call.left if isinstance(source, Parameter) else call.right
     if isinstance(call, Index):
@@ -196,12 +249,23 @@ def _in_caller(source: Parameter | This | Name, part: Step | None, hop: Hop) -> 
     return call.receiver if isinstance(call, Call) else call.owner if isinstance(call, Field) else None
 
 
+def parameter_named(node: Node | None) -> Parameter | None:
+    """The parameter that the node is, whole and never reassigned."""
+    made = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+    return made[0].node if len(made) == 1 and isinstance(made[0].node, Parameter) and not made[0].steps else None
+
+
 def is_local(node: Node) -> bool:
     return (
         isinstance(node, Name)
         and node.variable is not None
         and runner(node.variable.holder, inside=True) is runner(node)
     )
+
+
+def _follows_a_wait(node: Node, function: Function) -> bool:
+    earlier = (each for each in earlier_statements(node) if function.holds(each))
+    return any((each.value or each if isinstance(each, Assign) else each).is_awaited for each in earlier)
 
 
 def _always_runs(node: Node, function: Function) -> bool:

@@ -19,7 +19,7 @@ from scanners.engine.time_limit import TooSlow, processor_limit
 from scanners.index.patterns import in_bytes
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.tables import Api, Op
-from scanners.lanes.tree import Call, Function
+from scanners.lanes.tree import Call, Function, Loop
 from scanners.model import CLASSES, Unread
 from scanners.resolve.flow import loops_around
 from scanners.snapshot import NotAFile
@@ -73,7 +73,8 @@ def _loop_pattern(name: str) -> re.Pattern[bytes]:
 
 
 def has_loop(unit: Function) -> bool:
-    return unit.home.matches(_loop_pattern(unit.home.lane.name), unit)
+    is_written_out = unit.home.matches(_loop_pattern(unit.home.lane.name), unit)
+    return is_written_out or any(type(each) is Loop for each in unit.home.nodes_of(unit))
 
 
 def is_worth_analysing(unit: Function, project: Project) -> bool:

@@ -16,7 +16,7 @@ from scanners.index.words import Words
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.layout import Layout
 from scanners.lanes.lowering import Unparsable
-from scanners.lanes.module import Module, word_offsets
+from scanners.lanes.module import FindRepetitions, Module, word_offsets
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Field, Name
 from scanners.options import Options
@@ -46,6 +46,7 @@ class Index:
             self.scope.imported = Imported(self.scope, self.layout, self.sources)
         self.errors: dict[str, Exception] = {}  # Why each file that was needed could not be read.
         self._generated: dict[str, bool] = {}
+        self.find_repetitions: FindRepetitions | None = None  # Given by the layer that resolves names.
         self._like = like
         self._lanes: dict[str, Lane] = {}
         self._sources: dict[str, bytes | None] = {}
@@ -137,7 +138,7 @@ class Index:
             return twin
         self.lowered_bytes += len(source)
         try:
-            return Module(path, source, self.lane(lane))
+            return Module(path, source, self.lane(lane), self.find_repetitions)
         except Unparsable as error:
             self.errors[path] = error.with_traceback(None)
         except RecursionError:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.module import Module
+from scanners.lanes.module import Module, Repetition
 from scanners.lanes.tables import RECEIVER, Api, Iteration, Kind, Op, Walk
 from scanners.lanes.tree import (
     Block,
@@ -126,6 +126,13 @@ class Lowering:
         children = self.named(syntax)
         return self.lower(children[0]) if children else Unknown(syntax.start_byte, syntax.end_byte)
 
+    def on_await_expression(self, syntax: Syntax) -> Node:
+        awaited = self.inner(syntax)
+        self.module.awaited.add(awaited)
+        return awaited
+
+    on_await = on_await_expression
+
     def optional(self, syntax: Syntax, field: str) -> Node | None:
         child = syntax.child_by_field_name(field)
         return None if child is None else self.lower(child)
@@ -177,8 +184,22 @@ class Lowering:
         if call.receiver and (steps := self.module.lane.value_tests.get(call.name)):
             values = Call(callee.start, call.receiver.end, Field(callee.start, callee.end, call.receiver, steps[0]), ())
             call.callee = Field(callee.start, callee.end, values, steps[1])
+        if repetition := self.module.repetitions.get(call.end):
+            return self._with_loop_for_callback(call, repetition)
         iteration = self._iteration(callee) if args else None
         return (iteration and self._as_loop(call, iteration)) or self._as_searching_sort(call) or call
+
+    def _with_loop_for_callback(self, call: Call, repetition: Repetition) -> Call:
+        given = {each.start: each for each in (*call.args, *(pair.value for pair in call.named))}
+        source, callback = given.get(repetition.source), given.get(repetition.callback)
+        if source and callback:
+            each = Iteration(Walk.EACH, element=repetition.element)
+            body = callback if isinstance(callback, Function) else self._calling(callback, each)
+            loop = Loop(call.start, call.end, body, source, iteration=each, method=call.name, is_by_helper=True)
+            call.args = [loop if argument is callback else argument for argument in call.args]
+            for pair in call.named:
+                pair.value = loop if pair.value is callback else pair.value
+        return call
 
     def _as_searching_sort(self, call: Call) -> Loop | None:
         """A sort whose comparator searches, as in `rows.sort(comparing(row -> ids.indexOf(row.id)))`."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from scanners.lanes.binding import Linker, Variable
 from scanners.lanes.tables import Lane
@@ -29,8 +30,20 @@ def word_offsets(source: bytes, word: bytes, start: int = 0, end: int | None = N
         at = source.find(word, after, end)
 
 
+class Repetition(NamedTuple):
+    """A call to a helper that runs a callback per element, by offsets, which outlast a second lowering."""
+
+    call_end: int
+    source: int
+    callback: int
+    element: int  # The callback's parameter that takes the element.
+
+
+FindRepetitions = Callable[[Sequence[Node]], Iterable[Repetition]]
+
+
 class Module:
-    def __init__(self, path: str, source: bytes, lane: Lane) -> None:
+    def __init__(self, path: str, source: bytes, lane: Lane, find_repetitions: FindRepetitions | None = None) -> None:
         self.path = path
         self.source = source
         self.lane = lane
@@ -41,6 +54,9 @@ class Module:
         self.exports: dict[str, Node] = {}  # Set by a lane whose exported names differ from its top-level ones.
         self.import_names: dict[str, str] = {}  # Local name to full name, set by the lane as it meets imports.
         self.damage: list[tuple[int, int]] = []  # Byte ranges of syntax errors, set by the lane.
+        self.awaited: set[Node] = set()  # Set by the lane, which drops the `await` itself.
+        self.repetitions: dict[int, Repetition] = {}  # By the end of the call.
+        self._find_repetitions = find_repetitions
         self._nodes: dict[Node, list[Node]] = {}
         self._mentions: dict[str, list[Name | Field]] = {}
         self._named: dict[Node, dict[str, list[Name | Field]]] = {}
@@ -57,17 +73,25 @@ class Module:
         self.imports = [node for node in linker.nodes if isinstance(node, Import)]
 
     def load(self, unit: Function) -> Details:
-        assert unit.lower is not None
+        lower = unit.lower
+        assert lower is not None
+        details, unit.lower = self._link(unit, lower), None
+        # Whether a call is a loop can depend on another file, which only linked names lead to.
+        if found := list(self._find_repetitions(self._nodes[unit]) if self._find_repetitions else ()):
+            self.repetitions.update((each.call_end, each) for each in found)
+            details = self._link(unit, lower)
+        return details
+
+    def _link(self, unit: Function, lower: Callable[[], Details]) -> Details:
         linker = Linker(self.main, self.variables)
         try:
-            unit.details = unit.lower()
+            unit.details = lower()
             linker.link_unit(unit)
             self._nodes[unit] = linker.nodes
         except RecursionError:
             body = Unknown(unit.start, unit.end)
             body.parent, body.scope = unit, unit
             unit.details, unit.damaged, self._nodes[unit] = ((), None, body), True, []
-        unit.lower = None
         return unit.details
 
     def load_members(self, owner: Class) -> Sequence[Member]:

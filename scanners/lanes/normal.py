@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from scanners.lanes.tree import Binary, Cast, Constant, Field, Function, Name, Node, This, Unary, Unknown
+from scanners.lanes.tree import Binary, Call, Cast, Constant, Field, Function, Index, Name, Node, This, Unary, Unknown
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 """The operator that says the same with the sides swapped."""
@@ -48,6 +48,13 @@ def _liveliness(side: Node) -> int:
             else:
                 most = max(most, 2 if all(each.source == "parameter" for each in variable.definitions) else 3)
     return most
+
+
+def root_of(node: Node) -> Node:
+    """`a` in `a.b[0].c()`."""
+    while isinstance(node, Field | Index | Call):
+        node = node.callee if isinstance(node, Call) else node.owner
+    return node
 
 
 def form_of(node: Node | None) -> Hashable:

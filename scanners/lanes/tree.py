@@ -6,6 +6,7 @@ Invariants:
 - Comprehensions, and callbacks that a library runs per element, are `Loop`s.
 - Syntax with no node of its own becomes `Unknown` around its lowered children, so no call or exit is hidden.
 - Wrappers that change neither value nor cost (parentheses, `await`, `&x`, `x!`) are dropped.
+- Comparisons are in the form that `normal.py` gives them.
 """
 
 from __future__ import annotations
@@ -53,6 +54,10 @@ class Node:
     @property
     def text(self) -> str:
         return self.module.source[self.start : self.end].decode(errors="replace")
+
+    @property
+    def is_awaited(self) -> bool:
+        return self in self.module.awaited
 
     def ancestors(self) -> Iterator[Node]:
         node = self.parent
@@ -344,9 +349,18 @@ class Loop(Node):
     seed: Node | None = None  # A fold's first value.
     type: TypeRef | None = None  # The element's, where the loop declares it.
     reuses_variable: bool = False  # `for (x of xs)` assigns to the `x` that is there already.
+    is_by_helper: bool = False  # It stands for the callback in a call to the helper, and `source` is that call's too.
 
     def children(self) -> Sequence[Node | None]:
-        return (self.source, self.seed, self.key, self.target, self.test, self.body, self.step)
+        return (
+            None if self.is_by_helper else self.source,
+            self.seed,
+            self.key,
+            self.target,
+            self.test,
+            self.body,
+            self.step,
+        )
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -11,6 +11,7 @@ from scanners.resolve.library import Library
 from scanners.resolve.names import Names
 from scanners.resolve.provenance import Provenance
 from scanners.resolve.registries import Registries
+from scanners.resolve.repeaters import Repeaters
 from scanners.resolve.types import Types
 from scanners.resolve.variables import Variables
 from scanners.resolve.variance import Variance
@@ -26,6 +27,7 @@ class CodeFacts:
         self.options = index.options
         self.flow = Flow()
         self.names = Names(self)
+        index.find_repetitions = Repeaters(self.names).among
         self.library = Library(self)
         self.variables = Variables(self)
         self.provenance = Provenance(self)

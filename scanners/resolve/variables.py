@@ -39,7 +39,6 @@ if TYPE_CHECKING:
     from scanners.resolve.facts import CodeFacts
 
 OWN = "this"
-_LONGEST_COPYING_HELPER = 400
 Effect = Literal["set", "add", "extend", "shrink", "reorder"]
 
 _EFFECTS: dict[Op, Effect] = {
@@ -249,7 +248,7 @@ class Variables:
         if call not in self._callee_copies:
             self._callee_copies[call] = None
             callee = None if self._project.library.use(call) else self._project.calls.callee(call)
-            results = results_of(callee) if callee and callee.end - callee.start < _LONGEST_COPYING_HELPER else []
+            results = results_of(callee) if callee else []
             for old in self.copied(results[0]) if len(results) == 1 else ():
                 definitions = self._project.flow.reaching(old) if isinstance(old, Name) else ()
                 parameter = definitions[0].node if len(definitions) == 1 else None

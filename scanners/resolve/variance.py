@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     Assign,
@@ -206,9 +207,9 @@ class Variance:
 
 def _raises_own_flag(branch: If) -> bool:
     """`if not warned: warned = True`"""
-    tested = {each.text for each in atoms(branch.test)}
+    tested = {form_of(each) for each in atoms(branch.test)}
     sets = (each for each in branch.then.children() if isinstance(each, Assign) and isinstance(each.value, Constant))
-    return any(each.target.text in tested for each in sets)
+    return any(form_of(each.target) in tested for each in sets)
 
 
 def _is_callee(node: Node) -> bool:

@@ -17,7 +17,6 @@ from scanners.verdict.outline import outline_of_repeat
 from scanners.verdict.rule import Rule
 
 _TEST = "count how often it runs for N items: once per call is enough"
-_DEEPEST_HELPER = 2
 _TOTALS = (Op.SORT, Op.MIN, Op.MAX, Op.SUM)
 _READS = (*_TOTALS, Op.CONTAINS, Op.POSITION, Op.GET, Op.FIRST, Op.LENGTH, Op.IS_EMPTY, Op.AGGREGATE)
 
@@ -29,7 +28,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Repeat]]:
             continue
         if operation.shape in ("total", "index") and repeat.hops:
             message = f"{doer(repeat)} goes over all of {quote(operation.subject)} anew {each_round(repeat)}."
-            fix = f"Call {quote(repeat.hops[-1].call)} once, before the loop."
+            fix = f"Call {quote(_asking_call(repeat))} once, before the loop."
         elif repeat.hops:
             message = f"{doer(repeat)} works out {quote(operation.node)} anew {each_round(repeat)}."
             fix = f"Compute {quote(operation.node)} once, before the loop, and pass it in."
@@ -43,6 +42,12 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Repeat]]:
         yield Candidate(
             "CX-4", operation.shape, operation.node, repeat, message, fix, _TEST, project.costs.group(repeat)
         )
+
+
+def _asking_call(repeat: Repeat) -> Node:
+    """The call that gets the helper's result, past the functions that only return it."""
+    calls = (hop.call for hop in reversed(repeat.hops))
+    return next((each for each in calls if not isinstance(each.parent, Exit)), repeat.site)
 
 
 def _is_on_failure(node: Node, loop: Loop) -> bool:
@@ -64,22 +69,20 @@ def _is_wasted(repeat: Repeat, project: Project) -> bool:
     if not is_same_sort and any(each is not node and each.iteration is None for each in passes):
         return False  # The helper goes over as much anyway.
     is_steady = loop.source is not None or loop.step is not None
-    if len(repeat.hops) > _DEEPEST_HELPER or (
-        repeat.relation == "fixed" and not is_steady and repeat.operation.shape != "compile"
-    ):
+    if repeat.relation == "fixed" and not is_steady and repeat.operation.shape != "compile":
         return False
     if isinstance(node, Loop) and repeat.operation.shape == "pass":
         return _repeats_itself(node, repeat.loops[0], project)
     if repeat.relation != "fixed":
         return (is_total or _is_only_read(node, project)) and walk_of(node) not in (Walk.FIND, Walk.TEST, Walk.FILTER)
     if repeat.operation.shape == "index":
-        return _is_only_read(repeat.hops[-1].call, project) and not project.variance.is_changed_in(repeat.site, loop)
+        return _is_only_read(_asking_call(repeat), project) and not project.variance.is_changed_in(repeat.site, loop)
     if repeat.operation.shape == "inner-loop":
         return True
     if project.variance.is_changed_in(repeat.site, loop) or _is_iterated(node):
         return False
     is_scalar = walk_of(node) in (Walk.FIND, Walk.TEST, Walk.FOLD) or (use is not None and use.op is Op.AGGREGATE)
-    if repeat.hops and isinstance(node.parent, Exit) and _is_only_read(repeat.hops[-1].call, project):
+    if repeat.hops and isinstance(node.parent, Exit) and _is_only_read(_asking_call(repeat), project):
         return True
     is_index = project.types.stated(node).kind is Kind.SET or walk_of(node) in (Walk.GROUP, Walk.INDEX)
     return (

@@ -9,6 +9,7 @@ from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
 from scanners.cost.operation import Operation
 from scanners.lanes.binding import bound_names
+from scanners.lanes.normal import form_of, root_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Function, Loop
 from scanners.resolve.flow import atoms
@@ -37,12 +38,10 @@ def _filtered_pairs(unit: Function, project: Project) -> Iterator[Repeat]:
         loop, is_pairs = use.call.parent, len(use.inputs) == 2 and (use.op is Op.PRODUCT or number_in(use.operand) == 2)
         if not (is_pairs and isinstance(loop, Loop) and loop.source is use.call and loop.target):
             continue
-        names = [name.id for name, _ in bound_names(loop.target)]
+        names = {form_of(name) for name, _ in bound_names(loop.target)}
         tests = (each for test in gates(loop) for each in atoms(test))
         for left, op, right in filter(None, map(project.library.comparison, tests)):
-            if op == "==" and sorted(each.text.partition(".")[0].partition("[")[0] for each in (left, right)) == sorted(
-                names
-            ):
+            if op == "==" and {form_of(root_of(each)) for each in (left, right)} == names:
                 inner = use.inputs[1 if use.op is Op.PRODUCT else 0]
                 yield Repeat(Operation("join", "pairs", loop, inner, left), (), "fixed", True, over=use.inputs[0])
                 break

@@ -53,7 +53,7 @@ class Expressions(Braces):
     )
     transparent = frozenset(
         {
-            *("parenthesized_expression", "await_expression", "expression_statement", "global_statement"),
+            *("parenthesized_expression", "expression_statement", "global_statement"),
             *("collection_element", "expression_element", "interpolation", "constant_pattern", "when_clause"),
             *("checked_expression", "ref_expression", "arrow_expression_clause", "local_declaration_statement"),
         }

@@ -44,7 +44,7 @@ class Expressions(Lowering):
     skipped = frozenset({"comment", "jsx_text", "jsx_closing_element", "empty_statement", "html_character_reference"})
     transparent = frozenset(
         {
-            *("parenthesized_expression", "await_expression", "non_null_expression", "satisfies_expression"),
+            *("parenthesized_expression", "non_null_expression", "satisfies_expression"),
             *("jsx_expression", "computed_property_name", "template_substitution", "decorator", "else_clause"),
             "instantiation_expression",
         }

@@ -47,7 +47,7 @@ _KEYED = {"sorted": Iteration(Walk.ORDER, Kind.LIST), "min": Iteration(Walk.BEST
 
 class Expressions(Lowering):
     skipped = frozenset({"comment", "line_continuation", "pass_statement", "global_statement", "nonlocal_statement"})
-    transparent = frozenset({"parenthesized_expression", "await"})
+    transparent = frozenset({"parenthesized_expression"})
     receiver = ""  # The name that the method being lowered gives its own object.
 
     def parameters(self, syntax: Syntax | None) -> list[Parameter]:

@@ -39,7 +39,7 @@ class Expressions(Lowering):
         | {"attribute_item", "inner_attribute_item", "macro_definition"}
     )
     transparent = frozenset(
-        {"parenthesized_expression", "expression_statement", "try_expression", "await_expression", "else_clause"}
+        {"parenthesized_expression", "expression_statement", "try_expression", "else_clause"}
         | {"reference_expression", "type_cast_expression", "unsafe_block", "async_block", "generic_function"}
     )
     own_type = ""  # What `Self` means in the function being lowered.
