@@ -1,5 +1,6 @@
 """The answers to `/investigate`, as Markdown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scanners.index.symbols import Cite
@@ -10,8 +11,9 @@ from scanners.triage.rubric import announce
 USAGE = """\
 | Command | Does |
 |---|---|
-| `/investigate QUESTION` | Says who calls or reads a name, where it is defined, whether it is safe to delete, \
-whether nothing else calls it, or why it is slow. In a review thread, "this" is the commented line. |
+| `/investigate QUESTION` | Says who calls a name and which routes reach it, what a route runs and costs, where a \
+field is written, how large something gets, why it skips or refuses, what its callers rely on, whether it is safe to \
+delete, or where something is done. In a review thread, "this" is the commented line. |
 | `/investigate` | On a pull request, scans again and explains every row. On an issue, answers the issue itself. |
 | `/investigate intent SYMBOL` | Tells its essential parts from the accidental. |
 | `/investigate vet SYMBOL` | Says which of this pull request's tests of it pin accidental behaviour. |
@@ -27,10 +29,15 @@ _MOST_BYTES = 60_000  # Leaves room under GitHub's limit, where a cut would drop
 class Writer:
     links: str  # What a permalink at the commit starts with.
 
-    def link(self, cite: Cite) -> str:
+    def link(self, cite: Cite, after: Cite | None = None) -> str:
+        """A line in the same file as the link before it goes by its number alone."""
         base = f"{self.links.rpartition('/')[0]}/{cite.commit}" if cite.commit else self.links
-        label = Cite("/".join(cite.path.split("/")[-3:]), cite.line, cite.commit)
-        return f"[{code(str(label))}]({permalink(base, cite.path, cite.line)})"
+        label = Cite("/".join(cite.path.split("/")[-2:]), cite.line, cite.commit)
+        is_near = after and after.path == cite.path and cite.line and not cite.commit
+        return f"[{code(f':{cite.line}' if is_near else str(label))}]({permalink(base, cite.path, cite.line)})"
+
+    def places(self, cites: Sequence[Cite]) -> str:
+        return ", ".join(map(self.link, cites, (None, *cites)))
 
     def commit(self) -> str:
         return code(self.links.rpartition("/")[2][:8])
@@ -39,17 +46,17 @@ class Writer:
         return f"> {prose(line)}"
 
     def claim(self, claim: Claim) -> str:
-        return prose(claim.text) + f" ({', '.join(map(self.link, claim.cites))})" * bool(claim.cites)
+        return prose(claim.text) + f" ({self.places(claim.cites)})" * bool(claim.cites)
 
     def answer(self, answer: Answer) -> str:
         pages = (self._page(answer, most) for most in (25, _OPEN_CLAIMS, 2))
         return next((page for page in pages if len(page.encode()) <= _MOST_BYTES), None) or self._page(answer, 0)
 
     def _page(self, answer: Answer, most: int) -> str:
-        blocks = [self.announcement(announce(answer.first)), self.announcement(announce(answer.second, answer.first))]
+        blocks = []
         background: list[Part] = []
         for conclusion in answer.conclusions:
-            blocks.append(f"**Answer:** {self.claim(conclusion.claim)}")
+            blocks.append(self.claim(conclusion.claim))
             blocks += [self._part(each, most, _OPEN_CLAIMS) for each in conclusion.parts if each.leads]
             background += [each for each in conclusion.parts if not each.leads]
         if answer.disagreements:
@@ -63,6 +70,8 @@ class Writer:
             )
             blocks.append(evidence if is_all_there_is else folded("Evidence", evidence))
         blocks += map(prose, answer.caveats)
+        announcements = (announce(answer.first), announce(answer.second, answer.first))
+        blocks.append("\n>\n".join(map(self.announcement, announcements)))
         blocks.append(f"<sub>Read at {self.commit()}. {answer.timing}</sub>")
         blocks.append(f"**Not searched:** {prose('; '.join(answer.not_searched))}.")
         return "\n\n".join(blocks)
@@ -70,7 +79,7 @@ class Writer:
     def _part(self, part: Part, most: int, unfolded: int) -> str:
         if not part.title:
             return " ".join(map(self.claim, part.claims))
-        lines = [f"- {' '.join([*map(self.link, each.cites), prose(each.text)])}" for each in part.claims[:most]]
+        lines = [f"- {self.claim(each)}" for each in part.claims[:most]]
         if omitted := part.omitted + len(part.claims) - len(lines):
             lines.append(f"- and {omitted:,} more")
         blocks = [

@@ -54,7 +54,7 @@ async def comment_on_linked_issues(repository: Repository, number: int) -> None:
         if not texts:
             return
         sha = (await compare(repository, pull.base_sha, pull.head_sha)).merge_base
-        arguments = (Revision(sha), list(texts.values()), settings.rubric, repository.blob_url(sha))
+        arguments = (Revision(sha), list(texts.values()), settings, repository.blob_url(sha))
         comments = await repository.analyst.run(write_comments, *arguments)
     except AnalysisFailed as failure:
         log.warning("linked issues of %s#%d were not scored: %s", repository.full_name, number, failure)

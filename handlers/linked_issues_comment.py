@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 from handlers.investigate_wording import Writer
 from scanners.report.escape import cell, folded, prose
 from scanners.report.wording import count
-from scanners.settings import Rubric
+from scanners.settings import Rubric, Settings
 from scanners.snapshot import Snapshot
 from scanners.triage.rubric import SIGNAL_LABELS, Score, announce
 
@@ -14,38 +14,43 @@ if TYPE_CHECKING:
     from scanners.engine.code import Code
     from scanners.index.texts import Texts
     from scanners.triage.reading import Reading
+    from scanners.triage.search import Search
 
 T = TypeVar("T")
 
 
-def write_comments(snapshot: Snapshot, texts: list[str], thresholds: Rubric, links: str) -> list[str]:
+def write_comments(snapshot: Snapshot, texts: list[str], settings: Settings, links: str) -> list[str]:
     """One for each issue's text; empty where there is nothing to score."""
     from scanners.engine.code import Code
+    from scanners.triage.search import Search
 
-    code = Code(snapshot)
-    return [_comment(text, code, thresholds, Writer(links)) for text in texts]
+    code = Code(snapshot, settings.options)
+    search = Search(code)
+    return [_comment(text, code, search, settings.rubric, Writer(links)) for text in texts]
 
 
-def _comment(text: str, code: "Code", thresholds: Rubric, writer: Writer) -> str:
+def _comment(text: str, code: "Code", search: "Search", thresholds: Rubric, writer: Writer) -> str:
     from scanners.triage.reading import EmptyAsk, read, score
-    from scanners.triage.summary import summarise
+    from scanners.triage.starts import starting_points
 
     try:
-        reading = read(text, code)
+        reading = read(text, code, search=search)
     except EmptyAsk:
         return ""
-    scored = score(reading, thresholds)
+    scored, starts = score(reading, thresholds), starting_points(reading)
+    announcement = writer.announcement(announce(scored))
+    if not starts:
+        return announcement
+    lines = []
+    for number, start in enumerate(starts, 1):
+        lines += [f"{number}. {writer.claim(start.place)}", *(f"   - {writer.claim(each)}" for each in start.findings)]
     details = [_signals(scored, writer), _proposal(reading), _assessment(reading, writer) if reading.is_task else ""]
-    details.append(
-        f"<sub>Counted at {writer.commit()}, before the linked pull request. No language model was used.</sub>"
+    details += map(prose, reading.caveats)
+    details.append(f"<sub>Read at {writer.commit()}, before the linked pull request. No language model was used.</sub>")
+    scoring = folded("How this was scored", "\n\n".join(filter(None, details)))
+    return "\n\n".join(
+        ["**Where to start reading**, going by this issue's words:", "\n".join(lines), announcement, scoring]
     )
-    blocks = [
-        writer.announcement(announce(scored)),
-        writer.claim(summarise(reading, scored)),
-        *map(prose, reading.caveats),
-        folded("How this was scored", "\n\n".join(filter(None, details))),
-    ]
-    return "\n\n".join(blocks)
 
 
 def _signals(score: Score, writer: Writer) -> str:

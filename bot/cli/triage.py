@@ -35,24 +35,29 @@ AskArgument = Annotated[
 def rubric(ask: AskArgument, repo: RepoOption = Path(), output: FormatOption = Format.text) -> None:
     """Say how much investigation a question or an issue deserves, from five counted signals."""
     from scanners.triage.reading import score
+    from scanners.triage.starts import starting_points
     from scanners.triage.summary import summarise
 
     project = open_project(repo)
     reading = _read(ask, project)
     scored = score(reading, project.settings.rubric)
     summary = summarise(reading, scored).text
+    starts = starting_points(reading)
     if output is Format.json:
-        print_json({**_score_json(scored), "summary": summary})
+        print_json({**_score_json(scored), "summary": summary, "places": list(map(asdict, starts))})
         return
     lines = [announce(scored), "", summary, ""]
     for name, signal in scored.signals.by_name().items():
         lines.append(f"{SIGNAL_LABELS[name]:<20} {signal.score}  {signal.observable}")
         lines += [f"{'':<24}{cite}" for cite in signal.cites]
+    lines += ["", "Where to start reading"] * bool(starts)
+    for start in starts:
+        lines += [f"  {_cited(start.place)}", *(f"    {_cited(each)}" for each in start.findings)]
     print_text("\n".join(lines))
 
 
 def investigate(ask: AskArgument, repo: RepoOption = Path(), output: FormatOption = Format.text) -> None:
-    """Answer who calls or reads a name, where it is defined, whether it is safe to delete, or why it is slow."""
+    """Answer a question about the code: who calls it, what it costs, why it refuses, where something is done."""
     from scanners.triage import investigation
     from scanners.triage.reading import score
 
@@ -165,11 +170,17 @@ def _answer_lines(answer: "Answer") -> Iterator[str]:
 
 
 def _cited(claim: "Claim") -> str:
-    return claim.text + f" ({', '.join(map(str, claim.cites))})" * bool(claim.cites)
+    return claim.text + f" ({_places(claim)})" * bool(claim.cites)
+
+
+def _places(claim: "Claim") -> str:
+    """A line in the same file as the one before it goes by its number alone."""
+    pairs = zip(claim.cites, (None, *claim.cites), strict=False)
+    return ", ".join(f":{each.line}" if last and last.path == each.path else str(each) for each, last in pairs)
 
 
 def _part_text(part: "Part") -> str:
     if not part.title:
         return "\n" + " ".join(map(_cited, part.claims))
-    lines = ["  ".join(["", *map(str, each.cites), each.text]) for each in part.claims]
+    lines = ["  ".join(["", *filter(None, [_places(each)]), each.text]) for each in part.claims]
     return "\n".join([f"\n{part.title}", *lines, *[f"  and {part.omitted:,} more"] * bool(part.omitted)])

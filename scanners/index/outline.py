@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from scanners.index.symbols import Symbol, SymbolKind
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Assign, Class, Field, Function, Node, Pair, This
+from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Node, Pair, This
 
 
 class Outline:
@@ -20,8 +20,8 @@ class Outline:
             if each.name and each.form != "extension":
                 self._add("class", each.name, each, each.parent if isinstance(each.parent, Class) else None)
         for unit in module.units:
-            if unit.name:
-                self._add("function", unit.name, unit, unit.owner)
+            if name := unit.name or label_of(unit):
+                self._add("function", name, unit, unit.owner)
         for name, variable in module.variables.items():
             if variable.definitions and isinstance(assign := variable.definitions[0].node, Assign):
                 self._add("variable", name, assign, key=variable)
@@ -104,7 +104,7 @@ class Outline:
             kind, name, module.path, module.line_at(offset), first, whole.end_line, owner.name if owner else ""
         )
         # Methods of two object literals are not one function, whatever their names.
-        if not isinstance(node.parent, Pair):
+        if not isinstance(node.parent, Pair | Call):
             symbol = self._by_name.setdefault((owner, name), symbol)
         self.nodes.setdefault(symbol, node)
         self._symbols[key or node] = symbol
@@ -122,7 +122,18 @@ def _fields(owner: Class) -> Iterator[tuple[str, Node]]:
                     yield assign.target.name, assign
 
 
+def label_of(function: Function) -> str:
+    """What a handler with no name goes by: the string that it is registered under, or the key that holds it."""
+    holder = _with_binding(function)
+    if isinstance(holder, Call):
+        return str(getattr(holder.args[0], "value", ""))
+    return holder.name or "" if isinstance(holder, Pair) else ""
+
+
 def _with_binding(function: Function) -> Node:
-    """For `const f = memo(() => …)`, the whole statement."""
-    outer = [] if function.declares or function.owner else list(function.ancestors())[:3]
-    return next((each for each in outer if isinstance(each, Assign | Pair)), function)
+    """For `const f = memo(() => …)` the whole statement, and for `app.get("/", () => …)` the call."""
+    for outer in [] if function.declares or function.owner else list(function.ancestors())[:3]:
+        first = outer.args[0] if isinstance(outer, Call) and outer.args and not function.name else None
+        if isinstance(outer, Assign | Pair) or (isinstance(first, Constant) and isinstance(first.value, str)):
+            return outer
+    return function

@@ -36,6 +36,9 @@ _GENERATED = re.compile(
     r"|[.-]min\.(?:js|css)$|_pb2\.py$|\.pb\.go$"
     r"|\.(?:generated|g|designer)\.\w+$"
 )
+_FRONTEND_FILE = re.compile(
+    r"\.(?:css|scss|less|jsx|tsx|vue|svelte)$|(?:^|/)(?:client|frontend|web|ui|static\w*|components)/"
+)
 _LOCK_FILE = re.compile(r"(?:-lock|\.lock)\.(?:json|yaml)$")
 _GROUPING_FOLDERS = frozenset({"src", "lib", "libs", "packages", "apps", "plugins", "services", "crates", "internal"})
 _DOMINANT_SHARE = 0.6
@@ -60,6 +63,10 @@ def role_of(path: str) -> Role:
     if extension in _DOCS and not basename(path).startswith(("requirements", "entry_points", "CMakeLists")):
         return "docs"
     return "code" if lane_name(path) or extension in _OTHER_CODE else "config"
+
+
+def is_frontend(path: str) -> bool:
+    return role_of(path) == "template" or _FRONTEND_FILE.search(path) is not None
 
 
 class Texts:

@@ -17,6 +17,7 @@ from scanners.intent.structure import class_parts, function_part, shared_helper_
 from scanners.intent.study import Part, Study
 from scanners.intent.suspects import suspect_parts
 from scanners.intent.target import name_of
+from scanners.intent.waste import wasted_parts
 from scanners.lanes.tree import Class, Function
 
 
@@ -66,7 +67,13 @@ def _function_parts(study: Study, function: Function, flags: Flags) -> Iterator[
     inputs, fields = Inputs(study, function), list(result_parts(study, function))
     unread = [node for each in fields if each.judgement.tag == "ACCIDENTAL" for node in each.removes]
     control = Control(study, inputs, flags, unread)
-    for part in (*inputs.parts.values(), *fields, *control.parts(), *suspect_parts(study, function)):
+    for part in (
+        *inputs.parts.values(),
+        *fields,
+        *control.parts(),
+        *suspect_parts(study, function),
+        *wasted_parts(study, function),
+    ):
         if whole and whole.kind != "layer" and whole.judgement.tag == "ACCIDENTAL":
             yield replace(part, judgement=replace(whole.judgement, reason="Nothing calls the function that holds it."))
         elif function.damaged and part.judgement.tag == "ACCIDENTAL":

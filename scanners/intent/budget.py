@@ -81,7 +81,9 @@ def verdict(study: Study, parts: Sequence[Part]) -> tuple[Verdict, str]:
     cut = min(whole, len(code_lines(each for each in removed if _fills_its_lines(each))))
     share = max(tags["ACCIDENTAL"] / max(1, len(parts)), cut / max(1, whole))
     result: Verdict = "mostly-accidental" if share > 0.5 else "mixed"
-    if share <= _MOSTLY_ESSENTIAL_CUTS and tags["ESSENTIAL"] >= tags["UNKNOWN"]:
+    doubted = sum(each.judgement.smell is not None for each in parts) / max(1, len(parts))
+    witnessed = sum(each.judgement.tag == "ESSENTIAL" and not each.judgement.by_flow for each in parts)
+    if max(share, doubted) <= _MOSTLY_ESSENTIAL_CUTS and witnessed >= tags["UNKNOWN"]:
         result = "mostly-essential"
     return result, f"{_shrinkage(cut, whole, tags['ACCIDENTAL'])} {_basis(parts, tags)}"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from scanners.index.symbols import Cite, cite
 from scanners.index.written import is_distinctive
@@ -11,15 +12,16 @@ from scanners.intent.cases import Assertion, case_around
 from scanners.intent.errors import Catch, catches, throws_in
 from scanners.intent.inputs import Inputs
 from scanners.intent.model import Evidence
-from scanners.intent.reading import Reading
 from scanners.intent.study import Part, Study, has_result
 from scanners.intent.target import name_of
 from scanners.intent.values import Input
-from scanners.intent.wording import cites, listed, names, shortened, ticked
+from scanners.intent.wording import cites, names, ticked
 from scanners.lanes.binding import Variable
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Name, This
+from scanners.report.phrases import listed, shortened
 from scanners.report.wording import count
 from scanners.resolve.flow import runner
+from scanners.usage.reading import Reading
 from scanners.usage.uses import Definition, Site, owner_of
 
 _MOST_STATED_CASES = 6
@@ -82,6 +84,10 @@ class Contract:
     def _is_reached(self, function: Function) -> bool:
         return bool(self._study.outside(function) or self._study.triggers.of(function))
 
+    @cached_property
+    def _sees_all(self) -> bool:
+        return all(map(self._study.sees_every_caller, self._subjects))
+
     def goal(self) -> str:
         sentences = [self._who_calls(), self._what_they_get(), self._what_tests_claim(), *self._what_is_written()]
         if not (self._callers or self._tests or any(map(self._study.triggers.of, self._boundary))):
@@ -91,12 +97,12 @@ class Contract:
     def _who_calls(self) -> str:
         triggered = [each for each in self._boundary if self._study.triggers.of(each)]
         if not self._callers:
-            return (
-                f"A framework runs it, as {listed(map(self._role, triggered))}." if triggered else "Only tests use it."
-            )
+            if triggered:
+                return f"A framework runs it, as {listed(map(self._role, triggered))}."
+            return "Only tests use it." if self._sees_all else "Tests use it, and production code may do so unseen."
         callers = [each for each in map(_caller_name, self._callers) if each.strip("`") not in self._banned]
         files = count(len({each.cite.path for each in self._callers}), "file")
-        bound = "at least " * any(self._study.census(each).unparsed for each in self._subjects)
+        bound = "at least " * (not self._sees_all)
         return f"It serves {listed(callers, 3)} ({bound}{count(len(self._callers), 'use')} in {files})."
 
     def _role(self, function: Function) -> str:
@@ -348,4 +354,8 @@ def _promise(reading: Reading, function: Function) -> str:
     ]
     is_whole = bool(reading.ways.keys() & {"pass on", "return", "compare"}) or (bool(reading) and not clauses)
     clauses += ["is used whole, so all of it is observable"] * is_whole
-    return f"the result {listed(clauses)}" if clauses else "only its effect counts: no result is used"
+    return (
+        f"the result {listed(clauses)}"
+        if clauses
+        else "it has the effect for which it is called: no call in sight uses a result"
+    )

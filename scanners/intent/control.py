@@ -144,7 +144,9 @@ class Control:
             if judgement := self._declared_presence(subject, len(subjects) == 1):
                 return judgement
         if branch.otherwise is None and always_exits(branch.then) and not self._study.triggers.of(self._function):
-            return unknown("A guard: no caller, test or type shows that this state occurs. A test of it would decide.")
+            return unknown(
+                "A guard: no caller, test or type was found to bring this state about. A test of it would decide."
+            )
         return None
 
     def _declared_presence(self, subject: Node, is_whole_test: bool) -> Judgement | None:
@@ -176,7 +178,7 @@ class Control:
             return unknown("It only logs. Whoever reads the logs can decide.")
         is_for_a_client = bool(self._study.triggers.of(self._function))
         if _own_throws(branch) and self._study.observer(self._function) and not is_for_a_client:
-            return unknown("No caller handles its error and no test expects it. A test of it would decide.")
+            return unknown("No caller or test in sight names its error. A test of it would decide.")
         return self._by_flow(branch, branch.test)
 
     def _switch(self, switch: Switch) -> Judgement:
@@ -220,7 +222,7 @@ class Control:
         if source := self._set_elsewhere(deciding):
             return essential(f"Driven by state kept elsewhere; changes {observer.outcome}.", source, by_flow=True)
         if isinstance(node, If | Switch):
-            return unknown("Nothing that callers supply decides it. A test of each side would.")
+            return unknown("It was not traced to what callers supply. A test of each side would decide.")
         return essential(f"Helps to produce {observer.outcome}.", *observer.cites, by_flow=True)
 
     def _set_elsewhere(self, deciding: Node | None) -> Cite | None:

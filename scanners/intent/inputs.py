@@ -8,7 +8,6 @@ from functools import cached_property
 
 from scanners.intent.model import WITHOUT_EVIDENCE, Judgement, Smell, essential, unknown
 from scanners.intent.presence import is_present
-from scanners.intent.reading import is_hidden, reading_of, reads_of
 from scanners.intent.study import Part, Study
 from scanners.intent.values import HIDDEN, Given, Input, Value, given, input_at, truth, value_of
 from scanners.intent.wording import ticked
@@ -28,6 +27,7 @@ from scanners.lanes.tree import (
     Parameter,
     Pattern,
 )
+from scanners.usage.reading import is_hidden, reading_of, reads_of
 from scanners.usage.uses import Site
 
 Supply = tuple[Site, Given]
@@ -167,7 +167,9 @@ class Inputs:
         default = wanted.parameter.default
         is_made = (value is None or value.form == "present") and default is not None and not _is_name(default)
         if wanted.key is None and is_made and not (isinstance(default, Collection) and self._is_only_read(wanted)):
-            reason = "No call sets it, but its default may hold state. Check that calls share nothing through it."
+            reason = (
+                "No call in sight sets it, but its default may hold state. Check that calls share nothing through it."
+            )
             return unknown(reason, smell=Smell.ONE_VALUE)
         always = f"it is always {ticked(value.text)}" if value else "its default always applies"
         claim = f"It is left out in {_calls(supplies)}, so {_starts_as(value) if _is_reassigned(wanted) else always}."
@@ -189,12 +191,14 @@ class Inputs:
         tag = next((site for site, _ in supplies if site.call and site.call.form == "tag"), None)
         if tag is None:
             return None
-        reason = "No element varies it, but a parent component can inject props. Check the parents to decide."
+        reason = "No element in sight varies it, but a parent component can inject props. Check the parents to decide."
         return unknown(reason, tag.cite, smell=Smell.ONE_VALUE)
 
     def _needed(self, wanted: Input) -> Judgement:
         if passed := [site for site, each in self.outside(wanted) if each.how == "passed"]:
-            reason = "Set only by tests." if passed[0].is_test else "Supplied by callers."
+            others = (each.how != "omitted" for site, each in self.supplies(wanted) if not site.is_test)
+            only = "only " * (passed[0].is_test and not any(others) and self.study.sees_every_caller(self.function))
+            reason = f"Set {only}by tests." if passed[0].is_test else "Supplied by callers."
             return essential(reason, *(each.cite for each in passed))
         observer = self.study.observer(self.function)
         sure = [(site, each) for site, each in self.supplies(wanted) if site.is_sure]
@@ -203,10 +207,12 @@ class Inputs:
         if observer is None:
             return WITHOUT_EVIDENCE
         if inner and all(self.function.holds(each.node) for each in inner):
-            return unknown("Set only by the recursion. A test of nested input would show whether it is needed.")
+            return unknown(
+                "Only the recursion is seen to set it. A test of nested input would show whether it is needed."
+            )
         if inner or (wanted.is_required and (hidden or not sure)):
             return essential(f"Carries data towards {observer.outcome}.", *observer.cites, by_flow=True)
-        return unknown("No call shows what it passes. Trace the arguments to decide.", *hidden[:1])
+        return unknown("No call in sight shows what it passes. Trace the arguments to decide.", *hidden[:1])
 
 
 def _calls(supplies: list[Supply]) -> str:

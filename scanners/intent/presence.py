@@ -1,6 +1,5 @@
 """Whether a value is surely there. A declared type is a claim, so it is traced back to what is really passed."""
 
-from scanners.intent.reading import is_hidden
 from scanners.intent.study import Study
 from scanners.intent.values import Input, given, value_of
 from scanners.intent.vocabulary import ADMITS_NOTHING
@@ -9,6 +8,7 @@ from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Class, Function, Loop, Name, Node, Parameter
 from scanners.resolve.calls import results_of
 from scanners.resolve.flow import always_exits
+from scanners.usage.reading import is_hidden
 
 _DEEPEST = 4
 

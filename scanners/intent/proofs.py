@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from scanners.index.symbols import cite
 from scanners.intent.cases import is_assert_statement
 from scanners.intent.model import Judgement, Smell, accidental, unknown
-from scanners.intent.reading import is_hidden
 from scanners.intent.values import is_awaited, is_inert
 from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tree import Assign, Binary, Block, Constant, Exit, Function, If, Name, Node, Try
 from scanners.resolve.flow import Condition, enclosing_conditions, passed, split
+from scanners.usage.reading import is_hidden
 
 
 def spelling(node: Node) -> object:

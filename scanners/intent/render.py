@@ -8,8 +8,9 @@ from typing import Any
 
 from scanners.index.symbols import Cite
 from scanners.intent.model import BOUNDS, Construct, Intent, Judgement, Vetting
-from scanners.intent.wording import listed, names, shortened, ticked
-from scanners.report.escape import cell, code, permalink, plain, prose
+from scanners.intent.wording import names, ticked
+from scanners.report.escape import cell, code, folded, permalink, plain, prose
+from scanners.report.phrases import listed, shortened
 
 _MOST_CITES = 2
 _MOST_ROWS = 60  # In a comment.
@@ -57,8 +58,7 @@ def intent_markdown(intent: Intent, links: str | None = None) -> str:
     banned = listed(map(ticked, intent.banned_vocabulary), _MOST_BANNED)
     measured = budget.measured
     lines = [
-        f"## Intent: {page.text(f'`{intent.target}`')}",
-        *("", "### Goal", page.text(intent.goal)),
+        *("### Goal", page.text(intent.goal)),
         *("", "### Evidence"),
         *(page.table(("Source", "path:line", "What it proves"), evidence, _MOST_BYTES // 4) if evidence else ["None."]),
         *("", "### Minimum necessary path"),
@@ -76,10 +76,24 @@ def intent_markdown(intent: Intent, links: str | None = None) -> str:
         *("", "### Verdict", f"**{intent.verdict}**" if links else intent.verdict, "", page.text(intent.expectation)),
         *("", "### Banned vocabulary", page.text(banned) or "None."),
     ]
-    return "\n".join(lines) + "\n"
+    report = "\n".join(lines)
+    blocks = [f"## Intent: {page.text(f'`{intent.target}`')}", *_cuts(intent.constructs, page)]
+    return "\n\n".join([*blocks, folded(f"The full report: {intent.verdict}", report) if links else report]) + "\n"
 
 
-def _rows(constructs: Sequence[Construct], page: _Page) -> Iterator[tuple[str, str, str]]:
+def _cuts(constructs: Sequence[Construct], page: _Page) -> Iterator[str]:
+    """What can go, and then what may."""
+    proved = [each for each in constructs if each.judgement.tag == "ACCIDENTAL"]
+    suspects = [each for each in constructs if each.judgement.tag == "UNKNOWN" and each.judgement.smell]
+    if not proved:
+        yield "Nothing was shown to be removable."
+    for title, group in (("Can go:", proved), ("May go:", suspects)):
+        lines = [f"- {label}: {reason}" for label, _, reason in _rows(group, page, names_patterns=False)]
+        more = [f"- and {len(lines) - _MOST_NAMES} more"] * (len(lines) > _MOST_NAMES)
+        yield from [title, "\n".join([*lines[:_MOST_NAMES], *more])] * bool(lines)
+
+
+def _rows(constructs: Sequence[Construct], page: _Page, names_patterns: bool = True) -> Iterator[tuple[str, str, str]]:
     """One row for all the constructs that share a reason; what can go comes first, and suspects next."""
     groups: dict[tuple[object, ...], list[Construct]] = {}
     for each in constructs:
@@ -94,7 +108,11 @@ def _rows(constructs: Sequence[Construct], page: _Page) -> Iterator[tuple[str, s
         judgement = group[0].judgement
         firsts = [cite for each in group for cite in each.judgement.cites[:1]]
         cites = list(dict.fromkeys([*firsts, *(cite for each in group for cite in each.judgement.cites)]))
-        yield page.text(_label(group)), judgement.tag, page.cited(_reason(judgement), cites)
+        yield (
+            page.text(_label(group)),
+            judgement.tag,
+            page.cited(_reason(judgement) if names_patterns else judgement.reason, cites),
+        )
 
 
 def _reason(judgement: Judgement) -> str:

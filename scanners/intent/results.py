@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from scanners.index.symbols import cite
 from scanners.intent.model import WITHOUT_EVIDENCE, Judgement, Smell, essential, unknown
-from scanners.intent.reading import Reading, is_hidden, reads_of
 from scanners.intent.study import Part, Study
 from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Exit, Function, If, Name, Node, Pair, Step, This
 from scanners.resolve.calls import results_of
 from scanners.resolve.provenance import yields_of
+from scanners.usage.reading import Reading, is_hidden, reads_of
 from scanners.usage.uses import Site
 
 _READ_BY_THE_RUNTIME = frozenset({"then", "toJSON", "toString", "valueOf", "length", "next", "done"})
@@ -90,7 +90,9 @@ def _read(study: Study, function: Function, step: Step, readings: list[tuple[Sit
     places = [(site, each.fields.get(step) or each.methods.get(str(step))) for site, each in readings]
     readers = [(site, node) for site, node in places if node and site.is_sure]
     if outside := [(site, node) for site, node in readers if not study.is_inside(site.node)]:
-        reason = "Read only by tests." if outside[0][0].is_test else "Read by callers."
+        others = (each.escape or step in each.fields for site, each in readings if not site.is_test)
+        only = "only " * (outside[0][0].is_test and not any(others) and study.sees_every_caller(function))
+        reason = f"Read {only}by tests." if outside[0][0].is_test else "Read by callers."
         return essential(reason, *(cite(node) for _, node in outside))
     if readers and (observer := study.observer(function)):
         return essential(f"Carries data towards {observer.outcome}.", *observer.cites, by_flow=True)
@@ -112,11 +114,13 @@ def _unread(
         if site.is_test and site.is_sure and "compare" in reading.ways:
             return essential("A test compares the whole result.", cite(reading.ways["compare"]))
         if escapes:
-            return unknown("No caller reads it, but the result escapes. Follow it to decide.", cite(escapes[0]))
+            return unknown(
+                "No caller in sight names it, but the result escapes. Follow it to decide.", cite(escapes[0])
+            )
     is_any_read = any(each in fields for _, reading in readings for each in (*reading.fields, *reading.methods))
     is_tested = any("test" in reading.ways for _, reading in readings)
     if step in _READ_BY_THE_RUNTIME or (is_tested and not is_any_read) or not dialect_of(function).is_modelled:
-        return unknown("No caller names it, but it may be read implicitly. Check that.", smell=Smell.UNREAD)
+        return unknown("No caller in sight names it, but it may be read implicitly. Check that.", smell=Smell.UNREAD)
     has_calls = any(any(node.find(Call)) for node in fields[step])
     claim = "No caller reads it, and the result goes no further." + " Keep any effect of computing it." * has_calls
     return study.proven(function, Smell.UNREAD, claim, *(site.cite for site, _ in readings))

@@ -9,7 +9,6 @@ from scanners.index.symbols import cite
 from scanners.index.texts import LIVE
 from scanners.index.written import is_prose, name_offset
 from scanners.intent.model import WITHOUT_EVIDENCE, ConstructKind, Judgement, Smell, essential, unknown
-from scanners.intent.reading import reading_of
 from scanners.intent.study import Part, Study
 from scanners.intent.target import name_of
 from scanners.intent.wording import cites, ticked
@@ -17,6 +16,7 @@ from scanners.lanes.dialect import dialect_of
 from scanners.lanes.module import word_offsets
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Exit, Field, Function, Name, Node, This
 from scanners.usage.hidden import foreign_base
+from scanners.usage.reading import reading_of
 
 _MOST_USERS = 6  # Files that are searched for a read of a field.
 _ASYNC = re.compile(rb"\basync\b")

@@ -9,7 +9,6 @@ from functools import cached_property
 from scanners.engine.code import Code
 from scanners.index.symbols import Cite, cite
 from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accidental, unknown
-from scanners.intent.reading import Reading, reading_of
 from scanners.intent.target import find_target
 from scanners.intent.triggers import Triggers
 from scanners.lanes.tree import Field, Function, Name, Node
@@ -17,6 +16,7 @@ from scanners.resolve.calls import results_of
 from scanners.resolve.provenance import yields_of
 from scanners.usage.census import Censuses, Lines
 from scanners.usage.hidden import gaps, sites_of, subject_of
+from scanners.usage.reading import Reading, reading_of
 from scanners.usage.uses import Census, Definition, Gap, Site, home_of
 
 _BYTES_IN_ALL = 1_200_000  # Of source that is parsed in search of uses.
@@ -134,6 +134,10 @@ class Study:
             self._gaps[definition] = next(gaps(self.censuses, definition), None)
         return self._gaps[definition]
 
+    def sees_every_caller(self, definition: Definition) -> bool:
+        """What a claim about all of its callers needs: no gap, and no place that only may be one."""
+        return self.gap(definition) is None and all(each.is_sure for each in self.sites(definition))
+
     def proven(self, definition: Definition, smell: Smell, claim: str, *cites: Cite) -> Judgement:
         """The only way from a census to ACCIDENTAL. `claim` is what holds at every site."""
         gap = self.gap(definition)
@@ -141,7 +145,9 @@ class Study:
             gap = None if self.is_used(definition) else Gap("no production code is seen to call it", cite(definition))
         if gap is None:
             return accidental(smell, claim, *cites)
-        return unknown(f"{claim} But {gap.reason}. Rule out other callers to decide.", gap.place, smell=smell)
+        return unknown(
+            f"If the uses in sight were all: {claim[0].lower()}{claim[1:]} But {gap.reason}.", gap.place, smell=smell
+        )
 
     def is_used(self, definition: Definition) -> bool:
         sites = (each for each in self.sites(definition) if each.is_sure and not each.is_test)

@@ -9,10 +9,11 @@ from difflib import get_close_matches
 from scanners.engine.code import Code
 from scanners.index.symbols import Symbol
 from scanners.intent.model import TargetError
-from scanners.intent.wording import listed, ticked
+from scanners.intent.wording import ticked
 from scanners.lanes import SQL, lane_name
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Class, Function
+from scanners.report.phrases import listed
 
 _DEFINED = re.compile(rb"(?:def|class|function|func|fun|fn|const) +(\w{3,})")
 _MOST_CHOICES = 12

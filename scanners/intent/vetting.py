@@ -15,9 +15,9 @@ from scanners.intent.cases import Case, cases_in
 from scanners.intent.model import VettedCase, Vetting
 from scanners.intent.pins import Pins
 from scanners.intent.study import Study
-from scanners.intent.wording import listed
 from scanners.lanes import lane_name
 from scanners.options import Options
+from scanners.report.phrases import listed
 from scanners.report.wording import count
 from scanners.snapshot import Overlay, Snapshot
 

@@ -7,6 +7,7 @@ from scanners.triage.prose import Ask, Section
 
 REQUESTING: tuple[Section, ...] = ("title", "body", "schema")
 _NEGATION = re.compile(r"\b(?:not|never|no|without|cannot|unable|nothing|neither|nor|avoid|instead of)\b|n't\b")
+_ABOUT_THE_CODE = re.compile(r"(?:where|when|why|how often) (?:do|did) we\b")  # It asks for nothing to be done.
 _CLAUSE_BREAK = re.compile(r"[;:—–]| - |, (?:but|so|and|then) | but | so ")
 
 # What stands before a verb when its action is asked for, rather than reported.
@@ -68,7 +69,7 @@ def affirmed(pattern: re.Pattern[str], sentences: list[str]) -> Iterator[re.Matc
     for sentence in sentences:
         for clause in _CLAUSE_BREAK.split(sentence.lower()):
             clause = clause.strip()
-            for match in pattern.finditer(clause):
+            for match in () if _ABOUT_THE_CODE.match(clause) else pattern.finditer(clause):
                 end = match.start("object") if match.groupdict().get("object") else match.end()
                 if not _NEGATION.search(clause[clause.rfind(", ", 0, match.start()) + 1 : end]):
                     yield match

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 
 from scanners.engine.code import Code
-from scanners.index.patterns import chain, matches
-from scanners.index.symbols import Cite, Symbol
+from scanners.index.symbols import Cite, Symbol, cite
 from scanners.lanes import lane_name
-from scanners.lanes.tree import Call, Exit, Function, If, Loop, Node, Try
+from scanners.lanes.normal import OPPOSITE
+from scanners.lanes.tree import Binary, Call, Exit, Function, If, Node, Switch, Try, Unary
 from scanners.model import Row
 from scanners.resolve.calls import own_nodes
 from scanners.triage.answer import Claim, quoted
 
 _COMMENT_LINE = re.compile(r"#|//|/?\*|\"\"\"|'''")
 _COMMENT_LINES = 4
+_MOST_CONDITIONS = 3
+_IN_VIEW = 4  # Lines.
 
 
 def exits(code: Code, symbol: Symbol) -> Iterator[Claim]:
@@ -21,38 +23,45 @@ def exits(code: Code, symbol: Symbol) -> Iterator[Claim]:
     function = code.node(symbol)
     for node in own_nodes(function) if isinstance(function, Function) else ():
         if isinstance(node, Exit) and node.kind in ("return", "throw") and node.scope is function:
-            yield Claim(quoted(node.text) + _condition(node), (Cite(symbol.path, node.line),))
+            yield Claim(guarded(node), (Cite(symbol.path, node.line),))
 
 
-def _condition(node: Node) -> str:
+def guarded(node: Node) -> str:
+    """A statement, with the conditions under which it runs."""
+    clauses = [clause for test, clause in guards(node) if not (node.start <= test.start and test.end <= node.end)]
+    return " ".join([quoted(node.text.rstrip(";")), *[", and ".join(clauses[-_MOST_CONDITIONS:])] * bool(clauses)])
+
+
+def cites_of(node: Node) -> tuple[Cite, ...]:
+    """Its line, and that of the nearest condition if that is not in view."""
+    tests = (test for test, _ in guards(node)[-1:] if node.line - test.line > _IN_VIEW)
+    return tuple(map(cite, (node, *tests)))
+
+
+def guards(node: Node) -> list[tuple[Node, str]]:
+    """The branches, cases and handlers around the node in its function, outermost first, each with its clause."""
+    found = []
     for outer in node.ancestors():
-        if isinstance(outer, Function):
+        if isinstance(outer, Function) and outer.loop is None:
             break
-        if isinstance(outer, If) and outer.test.text.strip():
-            # A lane may make up the negation, as for an assertion; then the test's text is the opposite of its value.
-            is_made_up = getattr(outer.test, "op", "") == "not" and not re.match(r"\(*(?:not\b|!)", outer.test.text)
-            return f" {'when' if (outer.then is node) != is_made_up else 'unless'} {quoted(outer.test.text)}"
-        if isinstance(outer, Try) and node in outer.handlers:
-            return " on an error"
+        if isinstance(outer, If) and node is not outer.test and outer.test.text.strip():
+            holds = (outer.then is node) != _says_the_opposite(outer.test)
+            found.append((outer.test, f"{'when' if holds else 'unless'} {quoted(outer.test.text)}"))
+        elif (isinstance(outer, Try) and node in outer.handlers) or (isinstance(outer, Switch) and node in outer.arms):
+            head = node.module.source[node.module.offset_of(node.line) : node.end].partition(b"\n")[0]
+            found.append((node, f"in {quoted(head.decode(errors='replace').strip(' {}:'))}"))
         node = outer
-    return ""
+    return found[::-1]
 
 
-def loops(code: Code, symbol: Symbol) -> list[Cite]:
-    node = code.node(symbol)
-    return list(dict.fromkeys(Cite(symbol.path, each.line) for each in node.find(Loop))) if node else []
-
-
-def queries_in_loops(code: Code, symbol: Symbol) -> list[Cite]:
-    node = code.node(symbol)
-    if not isinstance(node, Function):
-        return []
-    tables = node.module.lane.frameworks
-    repeated = (call for loop in node.find(Loop) for call in loop.body.find(Call))
-    queries = (
-        call for call in repeated if matches(tables.lookups, chain(call)) or matches(tables.queries, chain(call))
-    )
-    return list(dict.fromkeys(Cite(symbol.path, call.line) for call in queries))
+def _says_the_opposite(test: Node) -> bool:
+    """A lane may make up a negation, as for `unless` or an assertion. Then the test's text denies its value."""
+    if re.match(r"\(*(?:not\b|!)", test.text):
+        return False
+    if isinstance(test, Binary) and test.op in OPPOSITE and test.written:
+        is_written_strict = test.written in ("<", ">") or bool(re.search(r"!|not|<>", test.written))
+        return is_written_strict != (test.op in ("<", ">", "!=", "not in"))
+    return isinstance(test, Unary) and test.op == "not"
 
 
 def scan_rows(code: Code, symbols: list[Symbol]) -> list[Row]:

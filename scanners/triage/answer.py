@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from scanners.index.symbols import Cite
+from scanners.report.phrases import shortened
 from scanners.triage.rubric import Score
 
 Verdict = Literal[
@@ -17,6 +18,7 @@ Verdict = Literal[
     "unproven",
     "not-found",
     "ambiguous",
+    "leads",
     "no-conclusion",
 ]
 
@@ -77,5 +79,4 @@ def part(title: str, claims: Sequence[Claim], *, leads: bool = False) -> tuple[P
 
 
 def quoted(source: str) -> str:
-    line = " ".join(source.replace("`", "'").split())
-    return f"`{line[:_QUOTED_CHARACTERS]}{'…' * (len(line) > _QUOTED_CHARACTERS)}`"
+    return f"`{shortened(source, _QUOTED_CHARACTERS)}`"

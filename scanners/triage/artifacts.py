@@ -23,6 +23,7 @@ class Artifact:
     symbol: Symbol
     rivals: tuple[Symbol, ...] = ()  # As plausible as `symbol`.
     unlikely: tuple[Symbol, ...] = ()
+    is_plain_word: bool = False  # Only its place in the sentence marks it as a name.
 
 
 @dataclass(frozen=True)
@@ -99,11 +100,18 @@ class _Resolver:
                 step.lower().removesuffix("s") in self.words for step in self._own_steps(each, candidates)
             ),
             lambda each: each.kind in ("function", "class"),
+            lambda each: getattr(self.code.owner(each), "form", "class") == "class",
         )
         if len(likely) <= _MOST_NAMES:
             likely = _narrowed(likely, lambda each: not self.code.overridden(each))
         unlikely = tuple(each for each in candidates if each not in likely)
-        return Artifact(str(mention), likely[0], tuple(likely[1:]), unlikely)
+        return Artifact(
+            str(mention),
+            likely[0],
+            tuple(likely[1:]),
+            unlikely,
+            not mention.certain and mention.name.islower() and mention.name.isalpha(),
+        )
 
     def members_of(self, containers: list[Artifact], mentions: list[Mention]) -> list[Artifact]:
         """What the body picks out of a class or file that the title names."""
@@ -153,6 +161,8 @@ class _Resolver:
             return members
         if not qualifier and (near := self._beside_other_mentions(name)):
             return near
+        if qualifier and (handlers := self.code.handlers(mention.name)):
+            return handlers
         defined = self.code.definitions(name)
         if not qualifier:
             return defined or self._modules(mention)

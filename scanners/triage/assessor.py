@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from scanners.index.symbols import Symbol
-from scanners.index.texts import role_of
+from scanners.index.texts import is_frontend, role_of
 from scanners.report.wording import count
 from scanners.triage.actions import affirmed, reports_fault
 from scanners.triage.criteria import Criteria, any_of
@@ -30,6 +30,9 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
     ),
     "bug": re.compile(rf"{_LEAD}(?:fix|correct|repair)\b"),
 }
+_PREFIXES: dict[str, Kind] = {"fix": "bug", "bug": "bug", "feat": "feature", "perf": "performance"}
+_TICKET = re.compile(r"^(?:fixes |closes )?#?\d+[: -]+| \(#\d+\)$")
+_NOUN = re.compile(r"\b[a-z]{4,}\b")
 _SMALL_CHANGE = re.compile(
     rf"{_LEAD}(?:document|update|change|increase|decrease|raise|lower|set|tweak|adjust|hide|show|bump|make)\b"
 )
@@ -73,9 +76,6 @@ _SMALL_THING = re.compile(
     r"^(?:document|explain|log)\b|\b(?:tests?|button|link|flag|option|check|warning|message|logging|log line"
     r"|hint|date|text)\b"
 )
-_FRONTEND_FILE = re.compile(
-    r"\.(?:css|scss|less|jsx|tsx|vue|svelte)$|(?:^|/)(?:client|frontend|web|ui|static\w*|components)/"
-)
 _MODEL_FILE = re.compile(r"(?i)(?:^|/)(?:models?|entit(?:y|ies))[/.]")
 _SERVICE_FILES = {
     "database": re.compile(r"\.sql$|(?:^|/)migrations?/"),
@@ -108,7 +108,7 @@ class Assessment:
 def assess(reading: Reading, criteria: Criteria) -> Assessment:
     task = _Task(reading, criteria)
     changed, risk, clarity = task.estimated_files(), task.risk(), task.clarity()
-    files, found = changed + len(task.tests), task.paths + task.tests
+    files, found = changed + len(task.tests), task.paths + task.located + task.tests
     thresholds = criteria["file_thresholds"]
     level: Level = "simple"
     if changed >= thresholds["complex"]:
@@ -119,6 +119,7 @@ def assess(reading: Reading, criteria: Criteria) -> Assessment:
     reasons = [
         f"about {count(changed, 'file')}"
         + f" ({len(task.paths)} found in the repository)" * bool(task.paths)
+        + f" ({len(task.located)} found by a search of its words)" * bool(task.located)
         + f", besides {count(len(task.tests), 'test file')} to update" * bool(task.tests),
         f"{count(len(task.services), 'service')} ({', '.join(task.services) or 'only documentation'})",
         f"{task.integration} integration complexity",
@@ -160,8 +161,8 @@ class _Task:
     def __init__(self, reading: Reading, criteria: Criteria) -> None:
         self.reading, self.criteria = reading, criteria
         ask = reading.ask
-        self.said = [_without_code(each) for each in ask.said("title", "body", "schema")]
-        self.title = _without_code(ask.title) or " ".join(self.said[:1])
+        self.said = [self._plain(each) for each in ask.said("title", "body", "schema")]
+        self.title = self._plain(ask.title) or " ".join(self.said[:1])
         self.destroys_data = bool(_DESTROYS_DATA.search(self.title)) and not _NOT_REAL_DATA.search(self.title)
         self.kind = "removal" if self.destroys_data else self._kind()
         self.is_prose = self._is_prose()
@@ -171,12 +172,20 @@ class _Task:
         self.builds = self.kind != "bug" and not self.is_trivial
         self.changes_schema = self._changes_schema()
         self.paths = self._paths()
+        self.located = [] if self.paths or self.is_prose else [each.path for each in reading.located]
         self.tests = self._tests()
         self.integration = self._integration()
         self.risks = self._risks()
         self.services = self._services()
 
+    def _plain(self, sentence: str) -> str:
+        """Without code, and without the project's own nouns: where all is about documents, "document" is no cue."""
+        text = _TICKET.sub("", _without_code(sentence))
+        return _NOUN.sub(lambda word: "thing" if self.reading.search.is_own_noun(word[0]) else word[0], text)
+
     def _kind(self) -> Kind:
+        if (prefix := re.match(r"(\w+)(?:\(.{0,40}\))?!?: ", self.title)) and prefix[1] in _PREFIXES:
+            return _PREFIXES[prefix[1]]
         if kind := next((kind for kind, pattern in _KINDS.items() if pattern.search(self.title)), None):
             return kind
         if self.reading.ask.said("steps", "observed") or self.reading.cues.contradiction.score == 2:
@@ -288,7 +297,7 @@ class _Task:
     def _services(self) -> list[str]:
         if self.is_prose:
             return []
-        found = {_service_of(path) for path in self.paths if role_of(path) not in ("test", "docs")}
+        found = {_service_of(path) for path in self.paths or self.located if role_of(path) not in ("test", "docs")}
         if self.destroys_data:
             found.add("database")
         table = self.criteria["services"]
@@ -309,7 +318,9 @@ class _Task:
     def estimated_files(self) -> int:
         if self._is_critical():
             return max(len(self.paths), 8 + 2 * len(self.services) + 2 * len(self.risks))
-        if not self.builds or (self.kind != "feature" and self.paths) or _SMALL_CHANGE.search(self.title):
+        if self.located and not self.is_trivial:
+            files = len(self.located) + (len(self.services) if self.builds and self.kind == "feature" else 0)
+        elif not self.builds or (self.kind != "feature" and self.paths) or _SMALL_CHANGE.search(self.title):
             files = len(self.paths) or (1 if self.is_prose or _ONE_TYPO.search(self.title) else 2)
         else:
             files = max(len(self.paths), 3 if self.kind == "performance" else 1 + 2 * len(self.services))
@@ -363,6 +374,6 @@ def _is_stored(symbol: Symbol) -> bool:
 
 
 def _service_of(path: str) -> str:
-    if role_of(path) == "template" or _FRONTEND_FILE.search(path):
+    if is_frontend(path):
         return "frontend"
     return next((name for name, pattern in _SERVICE_FILES.items() if pattern.search(path)), "backend")

@@ -19,7 +19,22 @@ from scanners.triage.actions import (
 from scanners.triage.prose import Ask
 from scanners.triage.rubric import Override, Signal
 
-Topic = Literal["deletion", "absence", "slowness", "callers", "readers", "writers", "definition", "other"]
+Topic = Literal[
+    "deletion",
+    "absence",
+    "result",
+    "reach",
+    "cost",
+    "size",
+    "slowness",
+    "exits",
+    "writers",
+    "readers",
+    "runs",
+    "callers",
+    "definition",
+    "other",
+]
 
 _QUESTION = re.compile(
     r"^(?:who|what|where|which|why|how|when(?= (?:is|does|do)\b)|is|are|does|do(?! not)|did|has|explain|list|show me"
@@ -46,6 +61,7 @@ _ATTRIBUTION = re.compile(
     r"\b(?:caused by|causes|is the (?:cause|culprit|reason)|root cause|due to|because of|(?:comes|stems) from"
     r"|(?:fails?|breaks?|happens?|slow|crashes|hangs) because|introduced (?:in|by)|regression (?:from|in|of)"
     r"|already (?:been )?(?:fixed|handled|merged|resolved)|was fixed|superseded by|was (?:renamed|moved|replaced)"
+    r"|blam(?:es?|ed|ing)|at fault|attribut(?:es|ed) (?:\S+ ){0,2}to"
     r"|(?:traced|tracked) (?:it|this)|(?:problem|bug|issue|error) (?:is|lies) (?:in|here|that)"
     r"|the runtime (?:reads|uses)"
     r"|i (?:think|believe|suspect|recall|remember)(?! (?:we|it would|that would))|according to|is considered"
@@ -70,20 +86,52 @@ _CALLER_COUNT = re.compile(
 )
 _ENUMERATED = re.compile(r"\b(?:these|the following|each of the|all) (\d{1,3}) (?:\w+ ){0,2}?\w+s\b")
 
+_ENTRIES = r"(?:routes?|endpoints?|jobs?|tasks?|views|urls?|entry ?points?|apis?|requests|pages|handlers|workers?)"
+_WRITE = r"(?:set|written|assigned|updated|changed|modified|stored|saved|populated|filled|incremented|cleared|reset)"
+_RESULT = r"(?:results?|returns?|returned|returning|output|shape)"
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "deletion": re.compile(
         r"\bdo (?:we|i) (?:still )?need \S+$|^is \S+ (?:still )?(?:needed|necessary)\W*$|\bcan \S+ go\W*$"
+    ),
+    "result": re.compile(
+        rf"\b(?:breaks?|affect\w*|impact|depends?|rel(?:y|ies)|chang\w+)\b.*\b{_RESULT}\b|\bcallers?\b.*\bdo with\b"
+        rf"|\b{_RESULT}\b.*\b(?:breaks?|affected)\b|\bwhat (?:\w+ )?breaks?\b|\bhow is the {_RESULT} .*used"
+        rf"|\b(?:who|what|callers?) uses? (?:the|its|it's) {_RESULT}"
+    ),
+    "reach": re.compile(
+        rf"\b(?:which|what|any|from) (?:\w+ ){{0,3}}{_ENTRIES}\b.*\b(?:reach|call|use|hit|trigger|run|lead|end)"
+        r"|\breach(?:ed|able)\b|\b(?:how|when) (?:is|does) it (?:get )?(?:triggered|invoked)"
+        r"|\bwho can (?:call|reach|trigger)|\bwhat (?:reaches|triggers)\b"
+        r"|\b(?:without|needs?|requires?) (?:a |being )?(?:log|auth|sign)"
+    ),
+    "cost": re.compile(
+        r"\bhow many (?:\w+ )?(?:queries|loops|round.?trips)|\b(?:what|how much) (?:does|do|will) .*\bcost\b"
+        r"|\bhow (?:expensive|costly)|\bcost of\b|\bn\+1|\b(?:which|what) (?:\w+ )?queries\b"
+    ),
+    "size": re.compile(
+        r"\bhow (?:large|big|long(?= can)|many)\b(?!.*\b(?:call|us(?:e|age)))|\b(?:un)?(?:bounded|capped)\b"
+        r"|\b(?:maximum|max) size|\bsize of\b|\b(?:limit|cap|bound) (?:on|to)\b|\bis it limited"
     ),
     "slowness": re.compile(
         r"\b(?:slow(?:er|ly|ness)?|hangs?|hanging|freez\w+|tim(?:es?|ing) out|takes? (?:so long|forever|minutes)"
         r"|quadratic|spins?|complexity of"
         r"|infinite loop|never (?:returns|finishes|ends)|stack overflow|recursionerror)\b"
     ),
-    "writers": re.compile(
-        r"\b(?:who|what)\b.{0,30}\b(?:writes?|sets?|assigns?|mutates?)\b|\bwriters\b|\bwhere\b.*\b(?:set"
-        r"|written|assigned)\W*$"
+    "exits": re.compile(
+        r"^(?:why|when|under (?:what|which)|in (?:what|which)|what (?:makes|causes))\b.*(?:n't\b|\b(?:skip|refus|reject"
+        r"|return|rais|throw|fail|ignor|drop|den[yi]|omit|exclud|abort|block|forbid|bail|error|not\b|nothing|[45]\d\d\b))"
+        r"|^where\b.*\b[45]\d\d\b"
     ),
-    "readers": re.compile(r"\b(?:who|what|which)\b.{0,30}\breads\b|\breaders\b|\bwhere\b.*\bread\W*$"),
+    "writers": re.compile(
+        r"\b(?:who|what|which)\b.{0,30}\b(?:writes?|sets?|assigns?|mutates?|updates|changes|modifies)\b|\bwriters\b"
+        rf"|\bwhere\b.*\b{_WRITE}\b|\bwhere do (?:we|i|you) (?:set|write|assign|update|change)\b"
+    ),
+    "readers": re.compile(r"\b(?:who|what|which)\b.{0,30}\breads\b|\breaders\b|\bwhere\b.*\bread\b"),
+    "runs": re.compile(
+        r"\bwhat (?:\w+ )?(?:does|do) (?:\w+ ){0,4}it (?:\w+ ){0,2}(?:run|call|execute|trigger|invoke|hit)\b"
+        r"|\b(?:what|which|who) (?:\w+ ){0,2}(?:handles|serves|is behind|runs (?:for|on|when))\b"
+        r"|\bwhat happens\b|\bit (?:is )?(?:handled|served)"
+    ),
     "callers": re.compile(
         r"\b(?:who|what|which \w+)(?: else| still)? (?:calls?|uses?|imports?|references?|invokes?|depends? on"
         r"|is (?:calling|using))\b"
@@ -192,9 +240,14 @@ def _contradiction(
 
 
 def _topic(title: list[str], said: list[str], action: str, claims_absence: bool) -> Topic:
+    if _first(_TOPICS["result"], title) and _first(re.compile(rf"\b{_RESULT}\b"), title):
+        return "result"
     if action == "a deletion" or (action and any(affirmed(DELETION, said))):
         return "deletion"
     if claims_absence and _first(_ABSENCE, title):
         return "absence"
-    words = [re.sub(r"`[^`]*`|\w+_\w+", "it", sentence) for sentence in title]
+    words = [
+        re.sub(r'`[^`]*`|"[^"]*"|(?:\b(?:get|post|put|patch|delete) )?(?<!\w)/\S*[^\s?]|\w+_\w+', "it", sentence)
+        for sentence in title
+    ]
     return next((topic for topic, pattern in _TOPICS.items() if _first(pattern, words)), "other")

@@ -8,6 +8,7 @@ from posixpath import commonprefix
 from scanners.engine.code import Code
 from scanners.index.symbols import Cite, Symbol
 from scanners.index.texts import LIVE, Role, role_of
+from scanners.lanes.tree import Function
 from scanners.report.wording import count
 from scanners.triage import anatomy
 from scanners.triage.answer import Claim, quoted
@@ -94,6 +95,24 @@ class Evidence:
         return self._likeliest_first([use for use in self.live if not use.resolved and use.is_code])
 
     @cached_property
+    def likely(self) -> list[Use]:
+        """The resolved uses, and the calls of a name that nothing else bears or of a method that it overrides."""
+        sites = {each.node for each in self.census.sites if each.match == "likely"}
+        return [*self.resolved, *(use for use in self.unresolved if use.node in sites)]
+
+    @property
+    def unlikely(self) -> list[Use]:
+        return [use for use in self.unresolved if use not in self.likely]
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        """The subject, or those of which it consists."""
+        node, module = self.code.node(self.symbol), self.code.project.index.module(self.symbol.path)
+        if isinstance(node, Function):
+            return [node]
+        return [each for each in (module.units if module else ()) if self.symbol.spans(self.symbol.path, each.line)]
+
+    @cached_property
     def textual(self) -> list[Use]:
         """The name in strings, templates, configuration, and syntax that the tree does not model."""
         return self._likeliest_first([use for use in self.live if use.kind in ("string", "text")])
@@ -118,10 +137,6 @@ class Evidence:
     def extent(self) -> str:
         """How widely it certainly is used."""
         return f"{'' if self.census.has_all_production_code else 'at least '}{places(self.resolved)}"
-
-    @cached_property
-    def callees(self) -> list[Symbol]:
-        return anatomy.callees(self.code, self.symbol)
 
     @cached_property
     def control(self) -> Claim | None:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 from scanners.engine.analysis import tuned_runtime
+from scanners.lanes.tree import Name
 from scanners.report.wording import count
 from scanners.settings import Rubric
 from scanners.snapshot import History
 from scanners.triage import passes
 from scanners.triage.answer import Answer, Conclusion, Disagreement, Part
-from scanners.triage.artifacts import Artifact
-from scanners.triage.conclusions import ask_which, conclude
+from scanners.triage.artifacts import Artifact, Named
+from scanners.triage.conclusions import ask_which, conclude, conclude_unnamed
 from scanners.triage.evidence import PARSE_BYTES, Evidence
 from scanners.triage.leads import described_artifact, without_subject
 from scanners.triage.reading import Reading, reach_of, score, signals_of
@@ -28,7 +29,9 @@ def investigate(reading: Reading, thresholds: Rubric, history: History | None) -
     started = time.perf_counter()
     first = score(reading, thresholds)
     reading = _after_search(reading)
+    unnamed = conclude_unnamed(reading)
     subjects, known = _split_subjects(reading)
+    subjects = tuple(each for each in subjects if not (unnamed and each.rivals))
     ambiguous = [each for each in subjects if each.rivals]
     studied = [Evidence(each.symbol, reading.code, known) for each in subjects if not each.rivals]
 
@@ -39,7 +42,7 @@ def investigate(reading: Reading, thresholds: Rubric, history: History | None) -
     for run in later.values():
         found = [(*parts, *run(each)) for parts, each in zip(found, studied, strict=True)]
 
-    conclusions = [*map(ask_which, ambiguous), *(conclude(each, reading.cues) for each in studied)]
+    conclusions = [unnamed] if unnamed else [*map(ask_which, ambiguous), *(conclude(each, reading) for each in studied)]
     return Answer(
         first=first,
         second=second,
@@ -56,17 +59,30 @@ def investigate(reading: Reading, thresholds: Rubric, history: History | None) -
 def _after_search(reading: Reading) -> Reading:
     """The reading with what the quick probe left open now counted."""
     named = reading.named
-    if not (named.subjects or named.missing or named.proposed) and (described := described_artifact(reading)):
+    # In "where is email sent?" and "where do we set the colour?", no word is a name.
+    is_described = reading.cues.topic in ("definition", "writers", "readers") and len(reading.ask.title.split()) > 4
+    if is_described and not any(each.certain or not each.name.islower() for each in reading.mentions):
+        named = Named((), (), ())
+    elif not (named.subjects or named.missing or named.proposed) and (described := described_artifact(reading)):
         named = replace(named, subjects=(described,))
-    return replace(reading, named=named, reach=reach_of(named.subjects, reading.code, reading.cues, PARSE_BYTES))
+    reach = reach_of(named.subjects, reading.code, reading.cues, PARSE_BYTES)
+    return replace(reading, named=named, reach=reach, is_searched=True)
 
 
 def _split_subjects(reading: Reading) -> tuple[tuple[Artifact, ...], tuple[Artifact, ...]]:
     """In "only `a` calls `b`", `b` is the subject and `a` is a user that the asker knows of."""
-    subjects = reading.named.subjects
+    subjects = _without_locals(reading)
     known = tuple(each for each in subjects if each.written.lower() in reading.cues.known_users)
     rest = tuple(each for each in subjects if each not in known)
     return (rest[:_MOST_SUBJECTS], known) if rest else (subjects[:_MOST_SUBJECTS], ())
+
+
+def _without_locals(reading: Reading) -> tuple[Artifact, ...]:
+    """In "how large can `rows` get in `export`?", `rows` is no definition elsewhere."""
+    functions = filter(None, (reading.code.node(each) for each in reading.settled if each.kind == "function"))
+    names = (each for function in functions for each in function.find(Name))
+    local = {each.id for each in names if each.variable and not each.variable.is_top_level}
+    return tuple(each for each in reading.named.subjects if each.written not in local) or reading.named.subjects
 
 
 def _rescore(reading: Reading, thresholds: Rubric, disagreements: tuple[Disagreement, ...]) -> Score:
@@ -137,5 +153,6 @@ def _not_searched(reading: Reading, studied: list[Evidence], band: Band, history
     }
     gaps["the requests and claims of a text that does not look English"] = not reading.is_english
     gaps["the text after its first 65,536 characters"] = reading.ask.truncated
-    undefined = (f"`{name}`, for which no definition was found" for name in reading.named.missing if studied)
+    missing = reading.named.missing if studied and reading.cues.topic not in ("size", "readers", "writers") else ()
+    undefined = (f"`{name}`, for which no definition was found" for name in missing)
     return (*(gap for gap, applies in gaps.items() if applies), *undefined)

@@ -2,7 +2,9 @@
 
 import re
 from itertools import pairwise
+from posixpath import basename
 
+from scanners.engine.code import Code
 from scanners.index.symbols import Cite
 from scanners.index.texts import LIVE, Role, Texts
 from scanners.report.wording import count
@@ -10,14 +12,14 @@ from scanners.triage.answer import Claim, Conclusion, Verdict, part, quoted
 from scanners.triage.artifacts import Artifact
 from scanners.triage.passes import spellings
 from scanners.triage.reading import Reading
+from scanners.triage.search import Lead, closeness
 
 _MOST_PHRASES = 8
-_LAST_LOG_LINES = 50
+_MOST_LEADS = 6
 _CONTROL_FILES = 20
 _FILLER = re.compile(
     r"the|and|for|why|how|who|what|does|did|this|that|with|when|where|not|are|was|can|from|calls?|safe"
 )
-_MESSAGE = re.compile(r'["“]([^"“”\n]{12,120})["”]|(?:Error|Exception): ([^\n"]{12,120})')
 
 
 def described_artifact(reading: Reading) -> Artifact | None:
@@ -45,12 +47,33 @@ def without_subject(reading: Reading) -> Conclusion:
             "not-found" if not live else "not-shown-safe" if reading.cues.topic == "deletion" else "answered"
         )
         return Conclusion(verdict, Claim(text), (*parts, *part("", [control], leads=True)))
-    messages = [
-        a or b for a, b in _MESSAGE.findall("\n".join([reading.ask.text, *reading.ask.logs[-_LAST_LOG_LINES:]]))
-    ]
-    hits = [hit for text in [*named.proposed, *messages][:_MOST_PHRASES] for hit in _hits(files, text, *LIVE)]
-    text = "No conclusion was drawn: the text names no file or symbol that could be found. Put one between backticks."
-    return Conclusion("no-conclusion", Claim(text), part("Where its words occur", hits, leads=True))
+    return ranked_leads(reading)
+
+
+def ranked_leads(reading: Reading) -> Conclusion:
+    code, described = reading.code, described_artifact(reading)
+    leads = reading.search.leads(reading.ask)
+    leads = [each for each in leads if not any(each.symbol.holds(other.symbol) for other in leads[:_MOST_LEADS])]
+    leads = sorted(leads, key=lambda each: not (described and each.symbol == described.symbol))[:_MOST_LEADS]
+    if not leads:
+        text = "No conclusion was drawn: nothing in the code fits these words. Put a name between backticks."
+        return Conclusion("no-conclusion", Claim(text))
+    best = leads[0].symbol
+    text = f"Start at `{best}`. It fits the words of the question best, which makes it a lead and no proof."
+    return Conclusion(
+        "leads", Claim(text, (best.cite,)), part("Leads", [_lead(code, each) for each in leads], leads=True)
+    )
+
+
+def _lead(code: Code, lead: Lead) -> Claim:
+    symbol = lead.symbol
+    numbers = (
+        range(symbol.line + 1, symbol.end_line + 1) if symbol.line else range(1, len(code.files.lines(symbol.path)))
+    )
+    lines = [code.files.line(symbol.path, each) for each in numbers]
+    scores = closeness(" ".join(lead.words), lines)
+    telling = f": {quoted(lines[scores.index(max(scores))])}" if any(scores) else ""
+    return Claim(f"`{basename(symbol.name) if symbol.is_path else symbol}`{telling}", (symbol.cite,))
 
 
 def _hits(files: Texts, text: str, *roles: Role) -> list[Claim]:

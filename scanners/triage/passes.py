@@ -8,9 +8,10 @@ from scanners.index.texts import LIVE
 from scanners.snapshot import History
 from scanners.triage import anatomy
 from scanners.triage.answer import Claim, Disagreement, Part, part
-from scanners.triage.conclusions import definition, row_claim
+from scanners.triage.conclusions import definition
 from scanners.triage.cues import Cues, denies_use
 from scanners.triage.evidence import SEARCHED, Evidence, first_cites, places
+from scanners.triage.questions.costs import row_claim
 from scanners.usage.symbol_uses import find_uses
 
 _FOLLOWED_CALLERS = 5

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from scanners.engine.analysis import tuned_runtime
 from scanners.engine.code import Code
-from scanners.index.symbols import Cite
+from scanners.index.symbols import Cite, Symbol, file_symbol
 from scanners.index.texts import LIVE, Texts
 from scanners.lanes import lane_name
 from scanners.report.wording import count
@@ -15,12 +16,16 @@ from scanners.triage.artifacts import Artifact, Named, resolve
 from scanners.triage.cues import Cues, read_cues
 from scanners.triage.mentions import Mention, find_mentions
 from scanners.triage.prose import Ask, read_ask, template_key
+from scanners.triage.questions.messages import find_message
 from scanners.triage.rubric import Score, Signal, Signals, decide
+from scanners.triage.search import Search
 from scanners.triage.size import size_signal
 from scanners.usage.symbol_uses import find_uses, likely_uses
 from scanners.usage.uses import Use
 
 _PROBE_BYTES = 500_000  # The source that may be parsed before the announcement.
+_PLACES = 3
+_CLOSE = 0.85  # Of the best file's score.
 _HANDFUL = 6
 _BOUNDED_FILES = 3
 _TENS = 100
@@ -45,6 +50,32 @@ class Reading:
     named: Named
     reach: Reach
     code: Code
+    search: Search
+    mentions: tuple[Mention, ...]
+    is_searched: bool  # Whether the score may count what the search finds. For a question, that is pass 1.
+
+    @property
+    def settled(self) -> list[Symbol]:
+        return [each.symbol for each in self.named.subjects if not (each.rivals or each.is_plain_word)]
+
+    @cached_property
+    def places(self) -> list[Symbol]:
+        """Where to start reading, each in another file: what the ask names, and then what its words find."""
+        messages = (self.code.files.cite(*each) for each in find_message(self.code, self.ask)[:1])
+        quoted = [self.code.symbol_at(each.path, each.line) or file_symbol(each.path) for each in messages]
+        leads = sorted(self.search.leads(self.ask), key=lambda each: -each.file_score)
+        named = [each for each in self.settled if each.kind != "folder"][: _PLACES - 1]
+        firsts: dict[str, Symbol] = {}
+        for symbol in (*named, *quoted, *(each.symbol for each in leads)):
+            firsts.setdefault(symbol.path, symbol)
+        return list(firsts.values())[:_PLACES]
+
+    @cached_property
+    def located(self) -> list[Symbol]:
+        """For an ask that names nothing: the best definition in each file that fits about as well as the best."""
+        leads = self.search.leads(self.ask) if self.is_searched and not self.named.subjects else []
+        close = {each.symbol.path: each for each in reversed(leads) if each.file_score >= _CLOSE}
+        return [each.symbol for each in sorted(close.values(), key=lambda each: -each.file_score)]
 
     @property
     def is_english(self) -> bool:
@@ -70,7 +101,7 @@ class Reading:
 
 
 @tuned_runtime()
-def read(text: str, code: Code, subject: Cite | None = None) -> Reading:
+def read(text: str, code: Code, subject: Cite | None = None, search: Search | None = None) -> Reading:
     """`subject` is the line that the text comments on. Raises `EmptyAsk`."""
     ask = read_ask(text, _template_lines(code.files))
     mentions = find_mentions(ask)
@@ -82,7 +113,8 @@ def read(text: str, code: Code, subject: Cite | None = None) -> Reading:
     named = resolve(mentions, ask.text, code, is_question=cues.is_question)
     if here and (not named.subjects or named.subjects[0].rivals):
         named = resolve(here, "", code, is_question=True)
-    return Reading(ask, cues, named, reach_of(named.subjects, code, cues, _PROBE_BYTES), code)
+    reach = reach_of(named.subjects, code, cues, _PROBE_BYTES)
+    return Reading(ask, cues, named, reach, code, search or Search(code), tuple(mentions), not cues.is_question)
 
 
 def _template_lines(files: Texts) -> frozenset[str]:
@@ -115,9 +147,9 @@ def score(reading: Reading, thresholds: Rubric) -> Score:
 
 
 def signals_of(reading: Reading) -> Signals:
-    names_artifact = bool(reading.named.subjects or reading.cues.items)
+    names_artifact = bool(reading.named.subjects or reading.cues.items or len(reading.located) == 1)
     size = size_signal(reading.code.files, names_artifact=names_artifact)
-    return Signals(_scope(reading), reading.cues.contradiction, size, _ambiguity(reading.named), reading.cues.cost)
+    return Signals(_scope(reading), reading.cues.contradiction, size, _ambiguity(reading), reading.cues.cost)
 
 
 def _scope(reading: Reading) -> Signal:
@@ -140,6 +172,11 @@ def _scope(reading: Reading) -> Signal:
         return signal
     if named.proposed:
         return Signal(2, f"`{named.proposed[0]}` is only proposed, so its reach is unknown until searched")
+    if located := reading.located:
+        surfaces = files.surfaces(each.path for each in located)
+        spread = count(len(located), "file") + f" across {len(surfaces)} surfaces" * (len(surfaces) > 1)
+        points = 2 if len(surfaces) > 1 else int(len(located) > 1)
+        return Signal(points, f"a search of its words → {spread}", tuple(each.cite for each in located[:4]))
     if named.missing:
         return Signal(2, f"`{named.missing[0]}` is not defined here, so its reach is unknown until searched")
     return Signal(2, "no file or symbol is named, so the count is unknown until searched")
@@ -165,7 +202,8 @@ def _reach_signal(subjects: Sequence[Artifact], reach: Reach, files: Texts) -> S
     return Signal(points, f"{names} → {spread}", tuple(dict.fromkeys(cites)))
 
 
-def _ambiguity(named: Named) -> Signal:
+def _ambiguity(reading: Reading) -> Signal:
+    named = reading.named
     for artifact in named.subjects:
         if artifact.rivals:
             referents = (artifact.symbol, *artifact.rivals)
@@ -175,4 +213,7 @@ def _ambiguity(named: Named) -> Signal:
         if artifact.unlikely:
             observable = f"`{artifact.written}` → one likely referent, {len(artifact.unlikely)} unlikely"
             return Signal(1, observable, tuple(each.cite for each in (artifact.symbol, *artifact.unlikely[:4])))
+    if len(located := reading.located) > 1:
+        observable = f"its words → one likeliest place, {len(located) - 1} nearly as likely"
+        return Signal(1, observable, tuple(each.cite for each in located[:4]))
     return Signal(0, "each name has one referent" if named.subjects else "no name has two referents")

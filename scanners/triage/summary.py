@@ -24,6 +24,8 @@ def _place_and_reach(reading: Reading) -> str:
                 if named.proposed
                 else f"`{absent[0]}` was not found in the code"
             )
+        if reading.located:
+            return f"Nothing is named, but its words lead to `{reading.located[0].path}`"
         return "No file or function is named, so the code has to be found first"
     first, others = named.subjects[0], len(named.subjects) - 1
     symbol = first.symbol

@@ -90,6 +90,12 @@ class Definitions:
                 best = int(bool(start["words"] or name.isupper() or _DECLARING.match(after)))
         return best
 
+    def handlers(self, label: str) -> list[Symbol]:
+        """The functions with no name that are registered under this string."""
+        registered = re.compile(rb"\(\s*[\"'`]%b[\"'`]," % re.escape(label.encode(errors="replace")))
+        paths = (path for path in self.files.containing(label, "code") if registered.search(self.files.content(path)))
+        return [each for path in paths for each in self.symbols_in(path, label)]
+
     def members_named(self, owner: str, name: str) -> list[Symbol]:
         """The member of each class of that name, be it declared there or inherited."""
         found = []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scanners.index.outline import label_of
 from scanners.index.scope import is_test
 from scanners.index.symbols import Cite, cite
 from scanners.index.texts import Role, role_of
@@ -118,6 +119,8 @@ def home_of(definition: Definition) -> Module:
 
 
 def name_of(definition: Definition) -> str:
+    if isinstance(definition, Function):
+        return definition.name or label_of(definition)
     return str(getattr(definition.target if isinstance(definition, Assign) else definition, "name", ""))
 
 

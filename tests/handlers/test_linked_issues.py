@@ -77,3 +77,13 @@ async def test_a_broken_configuration_is_named_and_the_defaults_are_used(repo, b
     issue = repo.open_issue("Fix gross_price")
     await bot.deliver(repo.open_pull(CHANGE, body="Fixes #1").event("opened"))
     assert "The defaults were used" in issue.comments[0].body
+
+
+async def test_the_places_and_their_routes_stand_above_the_announcement(repo, bot):
+    found, lost = repo.open_issue("The total of the cart is too high"), repo.open_issue("Dark theme flickers")
+    await bot.deliver(repo.open_pull(CHANGE, linked=[found, lost]).event("opened"))
+    above = found.comments[0].body.partition("> investigate-codebase")[0]
+    assert "1. `cart_total`, reached from `" in above
+    assert [line[:22] for line in lost.comments[0].body.splitlines() if line and "<!--" not in line] == [
+        "> investigate-codebase"
+    ]

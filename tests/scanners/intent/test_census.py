@@ -219,3 +219,10 @@ def test_a_prototype_may_override_a_method_of_a_class():
     heir = "function Mail() {}\nMail.prototype._sendNote = function (text) { post(text); };\n"
     assert accidents({"shop/notes.js": source}, "Notes._sendNote") == {"text"}
     assert accidents({"shop/notes.js": source, "shop/mail.js": heir}, "Notes._sendNote") == set()
+
+
+def test_set_only_by_tests_needs_every_caller_in_sight():
+    tested = {**PYTHON, "tests/test_b.py": IMPORT + "def test_b(): assert send_note('a', True)"}
+    handed_on = {**tested, "shop/b.py": IMPORT + "def b(run): run(send_note)"}
+    assert judgements(tested, "send_note")["loud"].reason == "Set only by tests."
+    assert judgements(handed_on, "send_note")["loud"].reason == "Set by tests."

@@ -171,3 +171,15 @@ def test_documentation_is_one_file_and_no_service(text, named):
 @pytest.mark.parametrize("text", ["Document upload fails with 500", "Add OAuth login to the API docs"])
 def test_a_mention_of_documents_may_still_be_about_code(text):
     assert assessed(text).services_affected
+
+
+def test_a_projects_own_noun_is_no_cue():
+    files = {f"app/document_{part}.py": "def sign(): ..." for part in ("list", "signing", "store", "share")}
+    assert assessed("Document signing link expires early", files).services_affected
+    assert assessed("Document signing link expires early").agent_sequence == ("documentation-specialist",)
+
+
+def test_files_are_counted_where_the_words_lead():
+    files = SHOP | {f"shop/{name}.py": "def retry_webhook(): ..." for name in ("orders", "refunds", "stock", "users")}
+    wide, narrow = (assessed(text, files) for text in ("Webhook retry fails", "The cart total is wrong"))
+    assert (wide.estimated_files, wide.complexity, narrow.complexity) == (4, "standard", "simple")

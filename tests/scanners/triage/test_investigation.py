@@ -56,8 +56,8 @@ def test_readers_and_writers():
             "+= 1\n\n    def done(self):\n        return self.tries > 3\n"
         )
     }
-    assert cited(conclusion("Who writes `Job.tries`?", files).parts, "Uses") == ["m.py:6"]
-    assert cited(conclusion("Who reads `Job.tries`?", files).parts, "Uses") == ["m.py:9"]
+    assert cited(conclusion("Who writes `Job.tries`?", files).parts, "Written") == ["m.py:3", "m.py:6"]
+    assert cited(conclusion("Who reads `Job.tries`?", files).parts, "Read") == ["m.py:9"]
 
 
 def test_where_a_name_is_defined():
@@ -228,7 +228,7 @@ def test_a_query_in_a_loop_is_a_possible_cause():
 
 def test_a_setting_without_a_definition_is_found_as_text():
     files = SHOP | {"shop/a.py": "limit = config.PAGE_SIZE\n"}
-    assert cited(conclusion("Who reads PAGE_SIZE?", files).parts, "Where") == ["shop/a.py:1"]
+    assert cited(conclusion("Who reads PAGE_SIZE?", files).parts, "Read") == ["shop/a.py:1"]
     assert conclusion("Can we delete PAGE_SIZE?", files).verdict == "not-shown-safe"
 
 

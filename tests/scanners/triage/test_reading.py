@@ -52,8 +52,17 @@ def test_the_round_up_is_suspended_only_for_why_or_how():
     assert (result.total, result.band) == (2, "normal")
 
 
-def test_without_an_artifact_scope_is_unknown_and_size_is_not_capped():
-    assert points(scored("Imports lose records", MONOREPO | FILTER)) == (2, 0, 2, 0, 1)
+def test_when_nothing_is_found_scope_is_unknown_and_size_is_not_capped():
+    assert points(scored("Invoices lose their footer", MONOREPO | FILTER)) == (2, 0, 2, 0, 1)
+
+
+def test_without_an_artifact_scope_is_counted_where_the_words_lead():
+    assert points(scored("Imports lose blank rows", MONOREPO | FILTER)) == (0, 0, 1, 0, 1)
+    assert points(scored("A record gets the wrong flag", MONOREPO | FILTER)) == (2, 0, 2, 1, 1)
+
+
+def test_blame_is_an_attribution():
+    assert scored("Totals are off. The ticket blames the rounding.", SHOP).signals.contradiction.score == 1
 
 
 @pytest.mark.parametrize(

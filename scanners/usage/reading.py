@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from scanners.cost.facts import Project
 from scanners.index.written import innermost, is_prose, name_offset, nodes_at
 from scanners.lanes.binding import Variable
 from scanners.lanes.dialect import dialect_of
@@ -35,6 +34,7 @@ from scanners.lanes.tree import (
     Unary,
     Unknown,
 )
+from scanners.resolve.facts import CodeFacts
 from scanners.resolve.variables import step_of
 
 Way = Literal["test", "iterate over", "search", "count", "reorder", "compare", "return", "pass on"]
@@ -60,7 +60,7 @@ class Reading:
         return not (self.fields or self.methods) and set(self.ways) <= {"test", "search", "count", "reorder"}
 
 
-def reading_of(project: Project, value: Node | Variable) -> Reading:
+def reading_of(project: CodeFacts, value: Node | Variable) -> Reading:
     reader = _Reader(project)
     reader.variable(value, value.holder) if isinstance(value, Variable) else reader.follow(value)
     return reader.reading
@@ -112,17 +112,21 @@ def _is_in_a_case_pattern(name: Name) -> bool:
 
 
 class _Reader:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: CodeFacts) -> None:
         self._library = project.library
-        self._seen: set[Variable] = set()
+        self._flow = project.flow
+        self._seen: set[Name] = set()
         self.reading = Reading()
 
-    def variable(self, variable: Variable | None, place: Node) -> None:
+    def variable(self, variable: Variable | None, place: Node, given: Node | None = None) -> None:
+        """With the assignment that gave it the value, only the reads which that reaches."""
         if variable is None or is_hidden(variable):
             self._note("pass on", place)
-        if variable is not None and variable not in self._seen:
-            self._seen.add(variable)
-            for use in reads_of(variable):
+        for use in reads_of(variable) if variable else ():
+            if use not in self._seen and (
+                given is None or any(each.node is given for each in self._flow.reaching(use))
+            ):
+                self._seen.add(use)
                 self.follow(use)
 
     def follow(self, node: Node) -> None:
@@ -180,7 +184,7 @@ class _Reader:
 
     def _bind(self, target: Node) -> None:
         if isinstance(target, Name):
-            self.variable(target.variable, target)
+            self.variable(target.variable, target, target.parent)
         elif not isinstance(target, Pattern):
             self._note("pass on", target)
         for step, part in target.parts if isinstance(target, Pattern) else ():

@@ -1,0 +1,91 @@
+"""Which routes and jobs reach it, and what does a route run?"""
+
+from collections.abc import Iterator, Sequence
+
+from scanners.engine.code import Code
+from scanners.index.symbols import cite
+from scanners.lanes.tree import Class, Function, Name
+from scanners.report.phrases import listed
+from scanners.report.wording import count
+from scanners.resolve.flow import runner
+from scanners.triage.answer import Claim, Conclusion, part
+from scanners.triage.evidence import Evidence
+from scanners.triage.questions.calls import Step, steps_from
+from scanners.usage.reach import Reach
+
+_MOST_FUNCTIONS = 8  # Of a class or a file.
+_DEPTH = 3
+
+
+def reaches(code: Code, functions: Sequence[Function]) -> list[Reach]:
+    """One for each way in: the sure ones first, and of those the nearest."""
+    found = [reach for each in functions[:_MOST_FUNCTIONS] for reach in filter(None, [code.project.reach.of(each)])]
+    found.sort(key=lambda each: (each.guessed, each.entry.side == "browser", len(each.hops)))
+    return list({each.entry.function: each for each in reversed(found)}.values())[::-1]
+
+
+def explain_reach(evidence: Evidence) -> Conclusion | None:
+    code, symbol = evidence.code, evidence.symbol
+    users = [runner(use.node) for use in evidence.resolved if use.node] * (not evidence.functions)
+    found = reaches(code, evidence.functions or list(dict.fromkeys(users)))
+    hidden = part("It may also be reached without its name", evidence.unseen())
+    if not found:
+        text = f"No route or job was traced to `{symbol}`, which does not show that none reaches it."
+        callers = part("Its callers", evidence.listed([*evidence.likely, *evidence.unlikely]), leads=True)
+        return Conclusion("unproven", Claim(text, (symbol.cite,)), (*callers, *hidden))
+    sure, guessed = ([each for each in found if each.guessed == wanted] for wanted in (False, True))
+    ways = listed((str(each.entry) for each in sure or guessed), 3)
+    text = f"`{symbol}` {'is' if sure else 'may be'} reached from {ways}."
+    text += f" {count(len(guessed), 'more way')} in may lead to it." * bool(sure and guessed)
+    parts = (
+        *part("The ways in", [_way(code, each) for each in sure], leads=True),
+        *part(
+            "Possible ways in: one call is matched by its name alone",
+            [_way(code, each) for each in guessed],
+            leads=True,
+        ),
+    )
+    return Conclusion("answered", Claim(text, (symbol.cite,)), (*parts, *hidden))
+
+
+def _way(code: Code, reach: Reach) -> Claim:
+    callers = (code.symbol_at(each.module.path, each.line) for each in reach.hops[1:])
+    through = "".join(f" → `{each}`" for each in dict.fromkeys(callers) if each)
+    return Claim(f"{reach.entry}{through}", (cite(reach.hops[0] if reach.hops else reach.entry.function),))
+
+
+def explain_run(evidence: Evidence) -> Conclusion | None:
+    code, symbol, node = evidence.code, evidence.symbol, evidence.code.node(evidence.symbol)
+    if not isinstance(node, Function | Class):
+        return None
+    steps = list({each.function: each for each in reversed([*steps_from(code, evidence.functions, _DEPTH)])}.values())[
+        ::-1
+    ]
+    before, own = (
+        [each for each in steps if each.depth == 1 and each.is_wrapper == wanted] for wanted in (True, False)
+    )
+    entry = code.project.entries.of(node) if isinstance(node, Function) else None
+    calls = (
+        f"calls {listed(f'`{each.name}`' for each in own)}" if own else "was not seen to call the project's own code"
+    )
+    text = f"{entry} runs `{symbol}`, which {calls}." if entry else f"`{symbol}` {calls}."
+    parts = (
+        *part("It calls, in this order", list(map(_step, own)), leads=True),
+        *part("Before it", list(map(_step, before)), leads=True),
+        *part("Its class names", list(_settings(code, node)), leads=True),
+        *part("Further down", [_step(each) for each in steps if each.depth > 1], leads=True),
+    )
+    return Conclusion("answered", Claim(text, (symbol.cite,)), parts)
+
+
+def _step(step: Step) -> Claim:
+    return Claim(f"`{step.name}`" + (f", from `{step.above.name}`" if step.above else ""), (cite(step.function),))
+
+
+def _settings(code: Code, node: Function | Class) -> Iterator[Claim]:
+    """The project's classes that a view hands to its framework, such as its serializer."""
+    owner = node if isinstance(node, Class) else node.owner
+    for member in (each for each in (owner.members if owner else ()) if each.value):
+        named = (code.project.names.symbol(each) for each in member.find(Name))
+        for each in (each for each in named if isinstance(each, Class)):
+            yield Claim(f"`{each.name}`, as `{member.name}`", (cite(each),))

@@ -1,0 +1,134 @@
+"""Each kind of question, put to one small shop."""
+
+import pytest
+
+from tests.scanners.triage.asks import answered, cited
+
+SHOP = {
+    "requirements.txt": "django\nflask\n",
+    "shop/models.py": """\
+from django.db import models
+
+class Order(models.Model):
+    paid_at = models.DateField()
+
+class Refund(models.Model):
+    paid_at = models.DateField()
+""",
+    "shop/errors.py": """\
+class Closed(Exception):
+    status = 409
+""",
+    "shop/billing.py": """\
+from shop.errors import Closed
+from shop.models import Order, Refund
+
+def settle(order: Order, day):
+    if day.is_holiday:
+        raise Closed(f"The till at {order.till} is closed until Monday")
+    if not day.is_past:
+        return None
+    order.paid_at = day
+    return {"day": day, "fee": 1}
+
+def settle_all(day):
+    for order in Order.objects.filter(paid_at=None):
+        if order.is_gift:
+            continue
+        if order.owner.is_blocked:
+            continue
+        Refund.objects.get(order=order)
+        receipt = settle(order, day)
+        print(receipt["fee"])
+    Order.objects.filter(free=True).update(paid_at=day)
+    Refund.objects.update(paid_at=day)
+
+def latest_orders():
+    return Order.objects.all()[:20]
+
+def nudge_late_payers():
+    # Sends a reminder by mail.
+    unpaid = Order.objects.all()
+    mail(unpaid)
+""",
+    "shop/views.py": """\
+from flask import Flask, abort
+from flask_login import login_required
+from shop.billing import settle_all
+
+app = Flask(__name__)
+
+@app.post("/tills/<int:till>/close")
+@login_required
+def close_till(till):
+    if till > 9:
+        abort(404)
+    settle_all(today())
+""",
+}
+
+
+def conclusion(text, files=SHOP):
+    (only,) = answered(text, files).conclusions
+    return only
+
+
+@pytest.mark.parametrize(
+    ("question", "line", "words"),
+    [
+        ("Why does `settle` return None?", "billing.py:8", "when `not day.is_past`"),
+        ("Why does `settle_all` skip a blocked owner?", "billing.py:17", "when `order.owner.is_blocked`"),
+        ("Why does `close_till` give a 404?", "views.py:11", "when `till > 9`"),
+        ("Why does `close_till` fail with 409?", "billing.py:6", "in `settle`"),
+        ('Why do I see "The till at Soho is closed until Monday"?', "billing.py:6", "when `day.is_holiday`"),
+        ("How large can the result of `latest_orders` get?", "billing.py:25", "capped at 20"),
+        ("How large can `unpaid` get in `nudge_late_payers`?", "billing.py:29", "no cap was found"),
+        ("Why is `close_till` slow?", "billing.py:18", ""),
+        ("How many queries does `settle_all` run?", "billing.py:12", "for each of `Order.objects.filter"),
+        ("What would break if `settle` returned less?", "billing.py:4", "1 call, where the code reads `fee`"),
+        ("Which routes reach `settle`?", "billing.py:4", "`POST /tills/<int:till>/close`"),
+        ("Where do we send reminders?", "billing.py:27", "a lead and no proof"),
+    ],
+)
+def test_the_first_sentence_concludes_and_cites_the_deciding_line(question, line, words):
+    claim = conclusion(question).claim
+    assert (str(claim.cites[0]), words in claim.text) == (f"shop/{line}", True), claim.text
+
+
+def test_a_status_that_no_line_gives_is_not_explained():
+    assert conclusion("Why does `close_till` return 403?").verdict == "no-conclusion"
+
+
+def test_writes_are_told_from_reads_and_from_another_tables_column():
+    parts = conclusion("Where is `Order.paid_at` written?").parts
+    assert sorted(cited(parts, "Written")) == ["shop/billing.py:21", "shop/billing.py:9"]
+    assert cited(parts, "Read") == ["shop/billing.py:13"]
+
+
+def test_a_column_needs_no_definition_in_code():
+    source = "db.order.update({\n  where: { paidAt: null },\n  data: { paidAt },\n});\n"
+    assert cited(conclusion("Who sets `Order.paidAt`?", {"pay.ts": source}).parts, "Written") == ["pay.ts:3"]
+
+
+def test_a_translated_message_is_found_by_its_key():
+    files = {
+        "en.json": '{\n"till-closed": "The till is closed"\n}',
+        "a.js": 'function f(a) {\nif (a) throw t("till-closed");\n}',
+    }
+    assert str(conclusion('Where does "The till is closed" come from?', files).claim.cites[0]) == "a.js:2"
+
+
+@pytest.mark.parametrize(("test", "clause"), [("unless n > 1", "unless `n > 1`"), ("if 1 >= n", "when `1 >= n`")])
+def test_a_condition_is_quoted_in_the_sense_in_which_it_holds(test, clause):
+    assert (
+        clause
+        in conclusion("Why does `pay_out` raise?", {"a.rb": f"def pay_out(n)\n  raise Odd {test}\nend"}).claim.text
+    )
+
+
+def test_words_that_fit_nothing_give_no_lead():
+    assert conclusion("Where do we render the invoice footer?").verdict == "no-conclusion"
+
+
+def test_asking_where_something_is_deleted_authorises_nothing():
+    assert answered("Where do we purge old orders?", SHOP).first.signals.cost.score == 0
