@@ -88,7 +88,7 @@ class Row:
     function: str = ""
     sizes: str = ""  # The cap on each side or its absence, and the arithmetic.
     entry: str = ""  # "GET /teams (authenticated)"; empty if none was traced.
-    reason: str = ""  # The unproven link, the precedent that closed the row, or the suppression's reason.
+    reason: str = ""  # The unproven link, what closed the row, or the suppression's reason.
     settling_test: str = ""
     related: tuple[Place, ...] = ()  # Loops and operations first; then sources and caps; then entry and calls in order.
     proof: Proof = Proof()
@@ -98,6 +98,7 @@ class Row:
     cause: str = ""  # What closed the row, as a word that programs can rely on; see `verdict.reasons.Cause`.
     evidence: str = ""  # What the sizes rest on: "measured", "stated", "growth", "name" or "none". See docs/sizes.md.
     unproven: tuple[str, ...] = ()  # The links that are missing: "reach", "size", "shape" or "control".
+    precedent: int | None = None  # The recognised ground that closed the row; see `scanners.precedent`.
 
 
 @dataclass(frozen=True)

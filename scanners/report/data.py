@@ -68,6 +68,7 @@ def row_json(row: Row) -> dict[str, Any]:
         "entry": row.entry,
         "reason": row.reason,
         "cause": row.cause,
+        "precedent": row.precedent,
         "evidence": row.evidence,
         "unproven": list(row.unproven),
         "settling_test": row.settling_test,

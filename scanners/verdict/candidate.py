@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from scanners.cost.costs import Repeat
 from scanners.lanes.tree import Function, Loop, Node
+from scanners.resolve.flow import runner
 
 Work = TypeVar("Work")
 _LONGEST_QUOTE = 60
@@ -32,18 +33,29 @@ def quote(node: Node) -> str:
     text = re.sub(r"\n[ \t]*(//|#) [^\n]*", "", node.text[: 8 * _LONGEST_QUOTE])  # Whole lines of comment.
     text = re.sub(r"\s*\n\s*(?=\.)", "", text)
     text = " ".join(text.split()).replace("`", "'").rstrip(";")
-    return f"`{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}`"
+    return f"`{_shortened(text)}`"
+
+
+def _shortened(text: str) -> str:
+    """Cut between two words, unless the first word alone is too long."""
+    if len(text) <= _LONGEST_QUOTE:
+        return text
+    whole_words = re.sub(r"\w*$", "", text[:_LONGEST_QUOTE])[: _LONGEST_QUOTE - 1].rstrip(".")
+    return (whole_words or text[: _LONGEST_QUOTE - 1]) + "…"
 
 
 def each_round(repeat: Repeat) -> str:
-    """Such as "for each item of `orders`", in the loop's own words."""
+    """Such as "for each item of `orders`", in the loop's own words. From a helper, it says where that loop is."""
     loop = repeat.loops[-1] if repeat.loops else None
     source = loop.source if loop else repeat.over
-    return (
-        f"for each {_element_name(loop) if loop else 'item'} of {quote(source)}"
-        if source
-        else "on every round of the loop"
-    )
+    rounds = "on every round of the loop"
+    if source:
+        rounds = f"for each {_element_name(loop) if loop else 'item'} of {quote(source)}"
+    if not repeat.hops:
+        return rounds
+    caller = runner(repeat.site)
+    home = f"`{caller.name}`" if caller.name and caller is not caller.home.main else "its caller"
+    return f"{rounds} in {home}, which gets here through {quote(repeat.site)}"
 
 
 def _element_name(loop: Loop) -> str:
@@ -54,11 +66,11 @@ def _element_name(loop: Loop) -> str:
 
 
 def doer(repeat: Repeat) -> str:
-    """The operation; or, if it lies in a helper, the call that leads to it."""
+    """The operation, on whose line the row stands."""
     node = repeat.operation.node
-    if repeat.hops:
-        return quote(repeat.site)
-    return "The inner loop" if isinstance(node, Loop) and node.iteration is None else quote(node)
+    if isinstance(node, Loop) and node.iteration is None:
+        return "This loop" if repeat.hops else "The inner loop"
+    return quote(node)
 
 
 def growth_test(counted: str) -> str:

@@ -6,6 +6,7 @@ from scanners.cost.operation import SCANNED_KINDS, Operation
 from scanners.index.patterns import matches
 from scanners.lanes.tables import RECEIVER, Kind
 from scanners.lanes.tree import Assign, Call, Loop, Name, Node
+from scanners.precedent import Precedent
 from scanners.resolve.types import Type
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.candidate import quote
@@ -19,19 +20,27 @@ _LIST_GROWERS = ("push", "append", "unshift", "extend")
 def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
     operation, name = repeat.operation, quote(repeat.operation.subject)
     if any(_is_run_by_database(each, project) for each in (operation.node, *repeat.loops[:1])):
-        return Judgement().close(Cause.CHEAP, "this callback is part of a query, which the database runs (§ 30)")
+        return Judgement().close(
+            Cause.CHEAP,
+            "this callback is part of a query, which the database runs",
+            precedent=Precedent.RUN_BY_DATABASE,
+        )
     found = project.types.of(operation.subject, repeat.frame())
     kind = found.kind
     if kind is Kind.PERSISTENT:
-        return Judgement().close(Cause.CHEAP, f"{name} is a persistent structure (§ 7)", found.place)
+        return Judgement().close(
+            Cause.CHEAP, f"{name} is a persistent structure", found.place, precedent=Precedent.PERSISTENT
+        )
     if operation.cost == "copy" and _is_cheap_append(operation, found, project):
-        return Judgement().close(Cause.CHEAP, "the runtime appends to this string in place (§ 4, § 5)")
+        return Judgement().close(
+            Cause.CHEAP, "the runtime appends to this string in place", precedent=Precedent.APPENDED_IN_PLACE
+        )
     if operation.cost == "shift" and kind is not None and kind not in (Kind.LIST, Kind.TUPLE):
         return Judgement().close(Cause.CHEAP, f"{name} is a {kind.value}, not a list", found.place)
     if operation.cost != "scan" or isinstance(operation.node, Loop):
         return None
     if kind is not None and kind not in SCANNED_KINDS and not (kind is Kind.STRING and repeat.relation == "grown"):
-        return Judgement().close(Cause.CHEAP, f"{name} is a {kind.value} (§ 2)", found.place)
+        return Judgement().close(Cause.CHEAP, f"{name} is a {kind.value}", found.place, precedent=Precedent.INDEXED)
     if kind is None and found.cls is not None:
         return Judgement().close(Cause.MILD, f"{name} is a `{found.cls.name}`, with its own lookup", found.place)
     return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from scanners.lanes.tree import Node
 from scanners.model import Place, Role, Status
+from scanners.precedent import Precedent
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.candidate import quote
 from scanners.verdict.reasons import Cause, Doubt, Link
@@ -15,6 +16,7 @@ from scanners.verdict.reasons import Cause, Doubt, Link
 class Judgement:
     closed: Cause | None = None
     closing_words: str = ""
+    precedent: Precedent | None = None
     doubts: list[Doubt] = field(default_factory=list)
     sizes: list[tuple[Node, Size]] = field(default_factory=list)
     summary: str = ""  # The arithmetic, or what else stands in for sizes.
@@ -36,8 +38,10 @@ class Judgement:
     def reason(self) -> str:
         return self.closing_words or "; ".join(dict.fromkeys(each.text for each in self.doubts))
 
-    def close(self, cause: Cause, words: str, place: Node | None = None) -> Judgement:
-        self.closed, self.closing_words = cause, words
+    def close(
+        self, cause: Cause, words: str, place: Node | None = None, precedent: Precedent | None = None
+    ) -> Judgement:
+        self.closed, self.closing_words, self.precedent = cause, words, precedent
         return self.cite("cap", place)
 
     def doubt(self, link: Link, text: str, about: object = None) -> Judgement:
@@ -64,9 +68,9 @@ class Judgement:
         """Closes the judgement if this size cannot carry a finding."""
         name = quote(subject)
         if size.origin is Origin.CODE:
-            self.close(Cause.BY_CODE, f"{name} is sized by the code (§ 29)")
+            self.close(Cause.BY_CODE, f"{name} is sized by the code", precedent=Precedent.SMALL_SIDE)
         elif size.is_small:
-            self.close(Cause.CAPPED, f"{name} holds at most {number(size.bound or 0)} (§ 29)")
+            self.close(Cause.CAPPED, f"{name} holds at most {number(size.bound or 0)}", precedent=Precedent.SMALL_SIDE)
         elif size.origin is Origin.PER_ELEMENT:
             self.close(Cause.STAYS_SMALL, f"{name} belongs to one element, so it does not grow with the data")
         elif size.origin is Origin.CAPPED and size.bound is None:

@@ -90,6 +90,7 @@ def assessed(
         entry=str(reach.entry) if reach else "assumed reachable" if project.options.assume_reachable else "",
         reason=judgement.reason,
         cause=judgement.closed.value if judgement.closed else "",
+        precedent=judgement.precedent.value if judgement.precedent else None,
         unproven=tuple(link.value for link in judgement.unproven),
         settling_test=candidate.settling_test,
         related=tuple(dict.fromkeys(related)),

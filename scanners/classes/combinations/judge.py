@@ -5,6 +5,7 @@ import math
 from scanners.classes.combinations.generation import Factor, Generation
 from scanners.cost.facts import Project
 from scanners.lanes.tree import ELEMENT
+from scanners.precedent import Precedent
 from scanners.size.evidence import Origin, Size
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, number
@@ -17,7 +18,9 @@ _LARGEST_BASE = 1e6
 def judge(generation: Generation, project: Project) -> Judgement:
     judgement, budget = Judgement(), project.options.budget
     if generation.lazy_cap is not None:
-        return judgement.close(Cause.GUARDED, "generation stops at the limit (§ 31)", generation.lazy_cap)
+        return judgement.close(
+            Cause.GUARDED, "generation stops at the limit", generation.lazy_cap, precedent=Precedent.LAZY_CAP
+        )
     weighed = [_weigh(each, project) for each in generation.factors]
     sizes, counts = [size for size, _ in weighed], [count for _, count in weighed if count is not None]
     for factor, size in zip(generation.factors, sizes, strict=True):
@@ -26,7 +29,9 @@ def judge(generation: Generation, project: Project) -> Judgement:
     if len(counts) == len(weighed):
         judgement.summary = f"up to {number(math.prod(counts))} combinations, budget {number(budget)}"
         if math.prod(counts) <= budget or all(each.origin is Origin.CODE for each in sizes):
-            return judgement.close(Cause.CAPPED, "the factors are capped, within the budget (§ 1)")
+            return judgement.close(
+                Cause.CAPPED, "the factors are capped, within the budget", precedent=Precedent.CAPPED_SIDES
+            )
         judgement.is_capped = True
     elif sum(each.origin >= Origin.UNKNOWN for each in sizes) < (1 if is_exponential else 2):
         return judgement.close(Cause.STAYS_SMALL, "too few of the factors grow with the data")

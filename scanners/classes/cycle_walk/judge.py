@@ -16,6 +16,7 @@ from scanners.cost.walk_sources import (
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Node
 from scanners.model import Place
+from scanners.precedent import Precedent
 from scanners.schema.key_writes import cycle_check, unchecked_write
 from scanners.size.evidence import Origin
 from scanners.verdict.candidate import quote
@@ -28,7 +29,7 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     judgement, lane = Judgement(is_grave=True), walk.function.home.lane
     if guard := walk.guard("visited", "path", "depth"):
         control = "depth cap" if guard.kind == "depth" else "visited set"
-        return judgement.close(Cause.GUARDED, f"it has a {control} (§ 13)", guard.place)
+        return judgement.close(Cause.GUARDED, f"it has a {control}", guard.place, precedent=Precedent.GUARDED_WALK)
     if guard := walk.guard("order"):
         return judgement.close(
             Cause.GUARDED, "each step must move strictly one way, so none can come back", guard.place
@@ -42,7 +43,9 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     is_data = is_stored or source.origin is Origin.DATA
     key = walk.key or (column_of(source) or filing_key(walk, project) if is_data else "")
     if walk.branches and is_data and (root := starts_at_root(walk, key, project)):
-        return judgement.close(Cause.GUARDED, "it walks down from the rows with no parent (§ 14)", root)
+        return judgement.close(
+            Cause.GUARDED, "it walks down from the rows with no parent", root, precedent=Precedent.FROM_THE_ROOTS
+        )
     if is_stored:
         return judge_stored_key(judgement, key, [lane], project, is_broken, walk.function.body)
     if broken and is_broken:

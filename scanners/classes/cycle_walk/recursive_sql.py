@@ -59,7 +59,7 @@ def _judge(query: RecursiveQuery, project: Project) -> Judgement:
     if query.unreadable:
         return judgement.close(Cause.UNREADABLE, query.unreadable)
     if query.defect is None:
-        return judgement.close(Cause.GUARDED, query.closed_by)
+        return judgement.close(Cause.GUARDED, query.closed_by.words, precedent=query.closed_by.precedent)
     if query.defect == "RC-2":
         return judge_stored_key(judgement, query.column, project.index.lanes, project)
     if query.defect == "RC-3":

@@ -4,6 +4,7 @@ from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.cost.walk_sources import source_of, steps_taken
 from scanners.lanes.tree import Name, Node, Parameter
+from scanners.precedent import Precedent
 from scanners.size.evidence import Origin
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, number
@@ -17,12 +18,12 @@ _SHALLOW = 12
 def judge(walk: Traversal, project: Project) -> Judgement:
     judgement = Judgement()
     if guard := walk.guard("memo", "visited"):
-        return judgement.close(Cause.GUARDED, "results are remembered (§ 16)", guard.place)
+        return judgement.close(Cause.GUARDED, "results are remembered", guard.place, precedent=Precedent.MEMOISED)
     if walk.edge == "count":
         counter, size = steps_taken(walk, project)
         judgement.weigh(counter, size)
         if size.origin is Origin.CODE or (size.bound is not None and size.bound <= _SAFE_EXPONENT):
-            return judgement.close(Cause.CAPPED, "the argument is small (§ 29)")
+            return judgement.close(Cause.CAPPED, "the argument is small", precedent=Precedent.SMALL_SIDE)
         if size.origin is Origin.PER_ELEMENT and size.stored:
             judgement.doubt(Link.SIZE, f"that {quote(counter)} passes {_SAFE_EXPONENT}")
         elif size.origin is Origin.PER_ELEMENT or (size.origin is Origin.CAPPED and size.bound is None):
@@ -31,7 +32,9 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         judgement.is_capped = size.bound is not None
         return judgement
     if (depth := walk.guard("depth")) and _is_shallow(depth.place, project):
-        return judgement.close(Cause.CAPPED, "the depth cap is too low for paths to multiply (§ 29)", depth.place)
+        return judgement.close(
+            Cause.CAPPED, "the depth cap is too low for paths to multiply", depth.place, precedent=Precedent.SMALL_SIDE
+        )
     if walk.guard("path", "depth", "order"):
         key = project.relations.self_key(walk.key, walk.function.home.lane)
         source = source_of(walk, project) if key is None and not walk.is_queried else None
@@ -40,7 +43,10 @@ def judge(walk: Traversal, project: Project) -> Judgement:
             judgement.is_capped = is_data = True
             if source.bound <= _SAFE_EXPONENT:
                 return judgement.close(
-                    Cause.CAPPED, "there are too few nodes for paths to multiply (§ 29)", source.place
+                    Cause.CAPPED,
+                    "there are too few nodes for paths to multiply",
+                    source.place,
+                    precedent=Precedent.SMALL_SIDE,
                 )
         if is_data and (walk.lists_its_links or walk.guard("order") or (key is not None and key.has_many_parents)):
             judgement.summary = "users set the links, and each shared node doubles the paths below it"

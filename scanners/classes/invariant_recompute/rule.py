@@ -30,7 +30,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Repeat]]:
             message = f"{doer(repeat)} goes over all of {quote(operation.subject)} anew {each_round(repeat)}."
             fix = f"Call {quote(_asking_call(repeat))} once, before the loop."
         elif repeat.hops:
-            message = f"{doer(repeat)} works out {quote(operation.node)} anew {each_round(repeat)}."
+            message = f"{doer(repeat)} is worked out anew {each_round(repeat)}."
             fix = f"Compute {quote(operation.node)} once, before the loop, and pass it in."
         elif repeat.relation == "fixed":
             message = f"{doer(repeat)} gives the same result {each_round(repeat)}, yet is worked out every time."

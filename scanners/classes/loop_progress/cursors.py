@@ -147,7 +147,7 @@ def _control(
     loop: Loop, assign: Assign, inclusive: Node | None, found: list[tuple[Node, bool]], project: Project
 ) -> str:
     if inclusive is None or any(not is_inclusive and _UNIQUE_KEY.search(node.text) for node, is_inclusive in found):
-        return "the cursor is compared strictly (§ 15)"
+        return "the cursor is compared strictly"
     callees = filter(None, (project.calls.callee(each) for each in loop.find(Call)))
     calls = [
         each

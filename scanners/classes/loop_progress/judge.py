@@ -7,6 +7,7 @@ from scanners.cost.facts import Project
 from scanners.index.patterns import matches
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Binary, Call, Class, Constant, Index, Member, Node, Pair, Parameter
+from scanners.precedent import Precedent
 from scanners.resolve.flow import conditions
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Value
@@ -24,7 +25,7 @@ _MOST_STEPS = 40
 def judge(stall: Stall, project: Project) -> Judgement:
     judgement = Judgement(is_grave=True, doubts=[Doubt(Link.SHAPE, stall.doubt)] if stall.doubt else [])
     if stall.closed_by:
-        return judgement.close(Cause.GUARDED, stall.closed_by, stall.evidence)
+        return judgement.close(Cause.GUARDED, stall.closed_by, stall.evidence, precedent=Precedent.ADVANCING)
     judgement.cite("operation", stall.evidence)
     if stall.text is not None:
         return _judge_text(stall.text, judgement, project)

@@ -7,6 +7,7 @@ from scanners.cost.walk_sources import compresses_path, is_parser, source_of, st
 from scanners.index.patterns import matches
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Binary, Block, Call, Exit, Loop
+from scanners.precedent import Precedent
 from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import loops_around
 from scanners.resolve.library import number_in
@@ -25,11 +26,11 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if walk.function.is_tail_recursive:
         return judgement.close(Cause.CHEAP, "the compiler turns these calls into a loop")
     if walk.edge == "halving":
-        return judgement.close(Cause.CHEAP, "each call halves the problem (§ 33)")
+        return judgement.close(Cause.CHEAP, "each call halves the problem", precedent=Precedent.SHALLOW)
     if walk.edge == "count":
         return _judge_count(walk, project)
     if guard := walk.guard("depth"):
-        return judgement.close(Cause.GUARDED, "the depth is capped (§ 13)", guard.place)
+        return judgement.close(Cause.GUARDED, "the depth is capped", guard.place, precedent=Precedent.GUARDED_WALK)
     if (broken := walk.guard("broken")) and broken.resets_cap:
         return judgement.cite("cap", broken.place, broken.flaw)
     if walk.is_awaited:
@@ -37,7 +38,11 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     source = source_of(walk, project)
     if lane.overflow_is_fatal and source.origin is Origin.DATA and not source.stored:
         if lane.parsers_cap_depth and walk.edge == "owned" and any(_enters_a_part(each) for each in walk.moves):
-            return judgement.close(Cause.GUARDED_ELSEWHERE, "the parser of the request limits how deep it nests (§ 12)")
+            return judgement.close(
+                Cause.GUARDED_ELSEWHERE,
+                "the parser of the request limits how deep it nests",
+                precedent=Precedent.PARSED_INPUT,
+            )
         return _set_by(source, walk, Judgement(is_grave=True))
     if doubt := _per_item(walk, project):
         judgement.doubt(Link.SHAPE, doubt)
@@ -54,7 +59,7 @@ def _judge_count(walk: Traversal, project: Project) -> Judgement:
     counter, size = steps_taken(walk, project)
     judgement.weigh(counter, size)
     if size.origin <= Origin.CAPPED and (size.bound or 0) <= _SAFE_DEPTH:
-        return judgement.close(Cause.CAPPED, "the depth is counted, and small (§ 33)")
+        return judgement.close(Cause.CAPPED, "the depth is counted, and small", precedent=Precedent.SHALLOW)
     if walk.branches or any(next(loops_around(each), None) for each in walk.function.body.find(Loop)):
         return judgement.close(Cause.MILD, "the number of calls gives out long before the depth does")
     if size.origin is Origin.PER_ELEMENT or walk.is_awaited:
@@ -77,7 +82,7 @@ def _judge_nesting(walk: Traversal, source: Size, project: Project) -> Judgement
         judgement.doubt(Link.REACH, "that a caller passes on input from strangers")
         return _set_by(source, walk, judgement)
     if source.is_sent and (limit := project.index.body_limit(lane)):
-        return judgement.close(Cause.CAPPED, f"parsed input under {limit} (§ 12)")
+        return judgement.close(Cause.CAPPED, f"parsed input under {limit}", precedent=Precedent.PARSED_INPUT)
     return judgement.close(Cause.MILD, "it descends into its own parts, and an overflow fails only this call")
 
 

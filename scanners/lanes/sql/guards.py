@@ -11,6 +11,7 @@ from sqlglot import exp
 from scanners.lanes.sql.masking import spelled
 from scanners.lanes.sql.queries import Definition, RecursiveQuery
 from scanners.lanes.sql.steps import Step, arms, columns_in, conditions, is_placeholder, parse
+from scanners.precedent import Ground, Precedent
 
 _ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE)
 _FEW_LEVELS = 5  # Up to this depth, the number of paths is a small polynomial.
@@ -21,7 +22,7 @@ _EDGE_END = re.compile(r"(?i)(^|_)(from|to|source|target|src|dst|dest)(_|id$|$)|
 _EDGE_KIND = re.compile(r"(?i)type|kind|relation")
 _REFERENCE = re.compile(r"(?i)parent|manager|reports|reply|prev|next|super|owner|boss")
 _CONTENT_HASH = re.compile(r"(?i)(^|_)(hash|sha\d*|digest)$")
-_CYCLE_CLAUSE = "its CYCLE clause (§ 13)"
+_CYCLE_CLAUSE = Ground("its CYCLE clause", Precedent.GUARDED_WALK)
 
 
 def judge(definition: Definition, query: RecursiveQuery) -> RecursiveQuery | None:
@@ -55,7 +56,9 @@ def _judge_step(
         query = replace(query, table=table.replace("_hole", "…"), column=_edge_column(step, table))
     merges = isinstance(tree, exp.Union) and bool(tree.args.get("distinct"))
     if merges and not step.growing:
-        return replace(query, closed_by="UNION drops rows already seen, and no column grows (§ 13)")
+        return replace(
+            query, closed_by=Ground("UNION drops rows already seen, and no column grows", Precedent.GUARDED_WALK)
+        )
     if limit := _row_limit(tree, definition) or _series_end(step):
         return replace(query, closed_by=limit)
     if not step.tables:
@@ -71,45 +74,54 @@ def _judge_step(
     return replace(query, closed_by=guard)
 
 
-_ENGINE = "without the word RECURSIVE, SQL Server stops at 100 levels and Oracle at a cycle (§ 13)"
+_ENGINE = Ground(
+    "without the word RECURSIVE, SQL Server stops at 100 levels and Oracle at a cycle", Precedent.GUARDED_WALK
+)
 
 
-def _guard(step: Step, anchors: Sequence[exp.Select], definition: Definition) -> str:
+def _guard(step: Step, anchors: Sequence[exp.Select], definition: Definition) -> Ground | None:
     """What keeps the walk from going round a cycle for ever."""
     if definition.has_cycle_clause:
         return _CYCLE_CLAUSE
     for condition in step.conditions:
         if (tracked := step.carried(condition) & step.history) and not _never_stops(step, condition):
             if isinstance(condition, (*_ORDERINGS, exp.Between)):
-                return f"a depth bound on `{min(tracked)}` (§ 13)"
-            return f"a test of the path so far, `{min(tracked)}` (§ 13)"
+                return Ground(f"a depth bound on `{min(tracked)}`", Precedent.GUARDED_WALK)
+            return Ground(f"a test of the path so far, `{min(tracked)}`", Precedent.GUARDED_WALK)
         if _advances(step, condition):
-            return "each step moves to a strictly greater or lesser key (§ 15)"
+            return Ground("each step moves to a strictly greater or lesser key", Precedent.ADVANCING)
     arrives, leaves = step.ends
     if step.link and not _is_edge_table(step):
         if anchors and all(_starts_at_roots(anchor, arrives) for anchor in anchors):
-            return f"the walk goes down from the rows with no `{arrives}` (§ 14)"
+            return Ground(f"the walk goes down from the rows with no `{arrives}`", Precedent.FROM_THE_ROOTS)
         if _is_key(leaves, step.table_of(step.link[0])) and _avoids_start(step, leaves):
-            return "a walk down a parent key can only loop through its first row, which it leaves out (§ 13)"
+            return Ground(
+                "a walk down a parent key can only loop through its first row, which it leaves out",
+                Precedent.GUARDED_WALK,
+            )
     if _CONTENT_HASH.search(arrives) or _CONTENT_HASH.search(leaves):
-        return "rows refer to each other by content hash, which cannot form a cycle (§ 17)"
+        return Ground(
+            "rows refer to each other by content hash, which cannot form a cycle", Precedent.TRUSTED_STRUCTURE
+        )
     levels = re.search(r"(?i)\bmaxrecursion\s+(\w+)", spelled(definition.rest))
     if levels:
-        return "" if levels[1] == "0" else f"OPTION (MAXRECURSION {levels[1]}) (§ 13)"
-    return "" if definition.is_declared_recursive else _ENGINE
+        return None if levels[1] == "0" else Ground(f"OPTION (MAXRECURSION {levels[1]})", Precedent.GUARDED_WALK)
+    return None if definition.is_declared_recursive else _ENGINE
 
 
-def _row_limit(tree: exp.Expr, definition: Definition) -> str:
+def _row_limit(tree: exp.Expr, definition: Definition) -> Ground | None:
     rest = spelled(definition.rest).lower()
     reads_a_page = re.search(r"\blimit\b", rest) and not re.search(r"\b(where|order|group|join|distinct)\b|\(", rest)
-    return "a LIMIT ends the recursion (§ 13)" if tree.args.get("limit") or reads_a_page else ""
+    return (
+        Ground("a LIMIT ends the recursion", Precedent.GUARDED_WALK) if tree.args.get("limit") or reads_a_page else None
+    )
 
 
-def _series_end(step: Step) -> str:
+def _series_end(step: Step) -> Ground | None:
     """A query that reads no table in its recursive term counts, or takes a value apart."""
     if step.tables or not (step.conditions or step.select.args.get("joins")):
-        return ""
-    return "it follows no stored reference, and has a stop condition (§ 33)"
+        return None
+    return Ground("it follows no stored reference, and has a stop condition", Precedent.SHALLOW)
 
 
 def _never_stops(step: Step, condition: exp.Expr) -> bool:

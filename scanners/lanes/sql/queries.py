@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from scanners.lanes.sql.masking import NAME, QUALIFIED_NAME, bare, closing, mask
 from scanners.lanes.sql.strings import sql_at
+from scanners.precedent import Ground
 
 _SPACE = r"[\s\0]"
 _HEAD = re.compile(
@@ -44,7 +45,7 @@ class RecursiveQuery:
     table: str = ""
     column: str = ""  # With `table`, the edge that it follows.
     defect: str | None = None  # "RC-2": a cycle never ends. "RC-3": one row per path. "RC-4": a series with no end.
-    closed_by: str = ""
+    closed_by: Ground | None = None
     unreadable: str = ""
 
 

@@ -48,7 +48,7 @@ def walk(body, after="SELECT * FROM t"):
 )
 def test_defects(body, defect):
     query = walk(body)
-    assert (query.defect, query.closed_by, query.unreadable) == (defect, "", "")
+    assert (query.defect, query.closed_by, query.unreadable) == (defect, None, "")
 
 
 @pytest.mark.parametrize(
@@ -70,8 +70,8 @@ def test_defects(body, defect):
             "SELECT c.*, t.depth + 1 FROM `folders` c JOIN t ON c.parent_id = t.id WHERE t.depth < 9",
             "depth bound",
         ),
-        (f"SELECT id FROM folders WHERE parent_id IS NULL AND team = %s UNION ALL {DOWN}", "§ 14"),
-        (f"{START} UNION ALL {DOWN} AND c.id > t.id", "§ 15"),
+        (f"SELECT id FROM folders WHERE parent_id IS NULL AND team = %s UNION ALL {DOWN}", "rows with no"),
+        (f"{START} UNION ALL {DOWN} AND c.id > t.id", "strictly"),
         (f"{START} UNION ALL {DOWN} WHERE c.id <> $1", "first row"),
         (f"{START} UNION ALL {DOWN} LIMIT 1000", "LIMIT"),
         ("SELECT 1 AS n UNION ALL SELECT n + 1 FROM t WHERE n < 10", "stop condition"),
@@ -83,19 +83,19 @@ def test_defects(body, defect):
 def test_guards(body, guard):
     query = walk(body)
     assert query.defect is None
-    assert guard in query.closed_by
+    assert guard in query.closed_by.words
 
 
 def test_clauses_after_the_body():
     body = f"{START} UNION ALL {DOWN}"
-    assert "CYCLE" in walk(body, "CYCLE id, kind SET looped USING path SELECT * FROM t").closed_by
-    assert "LIMIT" in walk(body, "SELECT * FROM t LIMIT 10").closed_by
+    assert "CYCLE" in walk(body, "CYCLE id, kind SET looped USING path SELECT * FROM t").closed_by.words
+    assert "LIMIT" in walk(body, "SELECT * FROM t LIMIT 10").closed_by.words
     assert walk(body, "SELECT * FROM t ORDER BY id LIMIT 10").defect == "RC-2"
 
 
 def test_a_dialect_without_the_word_stops_by_itself_unless_told_not_to():
     query = f"WITH t AS ({START} UNION ALL {DOWN}) SELECT * FROM t".replace("folders", "[dbo].[Folders]")
-    assert "100 levels" in only(query).closed_by
+    assert "100 levels" in only(query).closed_by.words
     assert only(f"{query} OPTION (MAXRECURSION 0)").defect == "RC-2"
 
 
@@ -134,7 +134,7 @@ def test_sql_in_a_program(host):
     open_walk = host.format(start=start, step=DOWN_COUNTING)
     query = only(open_walk, embedded=True)
     assert (query.defect, query.start) == ("RC-2", open_walk.index("WITH"))
-    assert "depth" in only(host.format(start=start, step=f"{DOWN_COUNTING} WHERE t.depth < 9"), True).closed_by
+    assert "depth" in only(host.format(start=start, step=f"{DOWN_COUNTING} WHERE t.depth < 9"), True).closed_by.words
 
 
 @pytest.mark.parametrize(
