@@ -84,7 +84,8 @@ def _adds_to(old: Node, new: Node, project: CodeFacts) -> bool:
         return any(_adds_to(passed[1], result, project) for result in results_of(passed[1].scope))
     copy = project.library.does(new, Op.COPY)
     if (copy and copy.subject is old) or (isinstance(new, Collection) and len(new.items) == 1):
-        return any(each.effect == "add" for each in project.variables.writes_to(old))
+        is_difference = copy is not None and copy.api.returns is Kind.SET and copy.operand not in (None, old)
+        return is_difference or any(each.effect == "add" for each in project.variables.writes_to(old))
     maker = next((each for each in old.ancestors() if _joins(each, project)), None)
     if maker is None or not new.holds(maker):
         return False

@@ -71,6 +71,10 @@ def _of_library(use: Use, project: SizeFacts) -> Iterator[Operation]:
     op, call, subject = use.op, use.call, use.subject
     if subject is None or use.api.free:
         return
+    if _drains_one(use, project):
+        yield Operation("shift", "take-front", call, subject)
+    elif op is Op.ADD and call.module.lane.copied_by_add and _is_copied_by_add(subject, project):
+        yield Operation("copy", "reassign", call, subject)
     is_front = number_in(use.operand) == 0
     takes_batch = len(use.operands) > 1 and number_in(use.operands[1]) not in (0, 1)
     if op in _SCANS and use.operand:
@@ -88,19 +92,35 @@ def _of_library(use: Use, project: SizeFacts) -> Iterator[Operation]:
     elif op is Op.PUT:
         yield from copying_writes(call, project)
     elif op is Op.GET and use.operand and project.types.declared(subject).kind in (Kind.DEQUE, Kind.STREAM):
-        yield from (
-            () if number_in(use.operand) is not None else [Operation("scan", "position", call, subject, use.operand)]
-        )
+        if number_in(use.operand) is None and not project.library.does(subject, Op.VIEW):  # A list's view can jump.
+            yield Operation("scan", "position", call, subject, use.operand)
     elif op is Op.COMPILE:
         yield Operation("rebuild", "compile", call, subject, call)
     elif op is Op.SORT and (original := _fresh_copy(subject, project)):
         yield Operation("rebuild", "rebuild", call, original, original)
+    elif use.api.shares and not (
+        isinstance(call.parent, Assign) and project.variables.writes_to(call.parent.target)[1:]
+    ):
+        return
     elif op is Op.COPY and _is_sorted_next(call, project):
         return  # The sort is the greater cost, and is reported for both.
     elif op in _REBUILDS and isinstance(subject, Spread):
         yield Operation("rebuild", "rebuild", call, subject.value, call)
     elif op in _REBUILDS and (op not in (Op.MIN, Op.MAX) or len(use.inputs) == 1):
         yield Operation("rebuild", "rebuild", call, subject, call)
+
+
+def _drains_one(use: Use, project: SizeFacts) -> bool:
+    """`queue.drain(..1)`"""
+    span = project.library.does(use.operand, Op.RANGE) if use.call.name in use.call.module.lane.in_place else None
+    return span is not None and [number_in(each) for each in span.inputs] in ([1], [0, 1])
+
+
+def _is_copied_by_add(subject: Node, project: SizeFacts) -> bool:
+    declared = project.types.declared(subject)
+    made = getattr(declared.place, "value", None)
+    names = (declared.ref.name if declared.ref else "", made.name if isinstance(made, Call) else "")
+    return not subject.module.lane.copied_by_add.isdisjoint(names)
 
 
 def _is_walked_by(position: Node | None, subject: Node, project: SizeFacts) -> bool:

@@ -135,7 +135,10 @@ class Summaries:
         if isinstance(operation.node, Loop) or operation.cost == "rebuild":
             return kind not in (Kind.STRING, Kind.NUMBER, Kind.PERSISTENT)
         if kind is Kind.STRING:
-            return any(each.effect == "extend" for each in variables.writes_to(subject))
+            is_cut = operation.shape == "take-front"
+            return is_cut or any(each.effect == "extend" for each in variables.writes_to(subject))
+        if kind is Kind.PERSISTENT:
+            return operation.cost == "scan"
         return kind in SCANNED_KINDS and (kind is not None or not self._is_used_as_map(subject))
 
     def _is_used_as_map(self, subject: Node) -> bool:

@@ -30,7 +30,7 @@ from scanners.verdict.rule import Rule
 _RULES: dict[str, Rule[Any]] = {each.id: import_module(f"{each.package}.rule").RULE for each in CLASSES.values()}
 _STACK_FRAMES = 4000
 _SECONDS_PER_FUNCTION = 60  # A last resort: each search is bounded by its steps, which load cannot change.
-_SELF_REPEATING = (Op.PRODUCT, Op.ARRANGE, Op.PAIRWISE)
+_SELF_REPEATING = (Op.PRODUCT, Op.ARRANGE, Op.PAIRWISE, Op.TAKE_EACH)
 
 
 @dataclass

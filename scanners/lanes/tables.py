@@ -58,6 +58,7 @@ class Op(Enum):
     TAKE = auto()  # Removes and returns an element in constant time.
     TAKE_FRONT = auto()  # The same, moving the rest of a list.
     TAKE_AT = auto()  # The operand is the position.
+    TAKE_EACH = auto()  # Takes out the element at each of the operand's positions, moving the rest each time.
     CLEAR = auto()
     VIEW = auto()  # The same elements, at no cost.
     COPY = auto()  # The same elements, or fewer, in a new container.
@@ -113,6 +114,7 @@ class Api:
     reads_all: bool = False  # It goes through a lazy subject to the end, whatever it keeps.
     capacity: int | None = None  # The position of an argument that limits what the result holds.
     free: bool = False  # Constant time in this runtime, whatever the op suggests.
+    shares: bool = False  # A copy that costs nothing until it is written.
 
 
 class Walk(Enum):
@@ -191,6 +193,7 @@ class Lane:
     writes_past_end: bool = False  # Assigning past a list's end lengthens it.
     slices_copy: bool = True
     copied_by_append: tuple[Kind, ...] = ()  # Kinds for which `x += y` copies x.
+    copied_by_add: frozenset[str] = frozenset()  # Types whose own method for adding copies them.
     cheap_local_append: tuple[Kind, ...] = ()  # Kinds for which `x = x + y` on a local copies nothing.
     truthy_containers: bool = False  # A container as a condition asks whether it has elements.
 

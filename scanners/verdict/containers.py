@@ -4,7 +4,7 @@ from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
 from scanners.cost.operation import SCANNED_KINDS, Operation
 from scanners.index.patterns import matches
-from scanners.lanes.tables import RECEIVER, Kind
+from scanners.lanes.tables import RECEIVER, Kind, Op
 from scanners.lanes.tree import Assign, Call, Loop, Name, Node
 from scanners.precedent import Precedent
 from scanners.resolve.types import Type
@@ -27,6 +27,11 @@ def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
         )
     found = project.types.of(operation.subject, repeat.frame())
     kind = found.kind
+    is_sequence = found.ref is not None and found.ref.name.endswith(("List", "Vector"))
+    if kind is Kind.PERSISTENT and operation.cost == "scan" and is_sequence:
+        return None  # Sharing makes a copy cheap, but not a search.
+    if project.library.does(found.place, Op.RANGE) and kind is Kind.SET and operation.cost == "scan":
+        return Judgement().close(Cause.CHEAP, f"{name} is a range, which is tested by arithmetic", found.place)
     if kind is Kind.PERSISTENT:
         return Judgement().close(
             Cause.CHEAP, f"{name} is a persistent structure", found.place, precedent=Precedent.PERSISTENT
@@ -35,7 +40,8 @@ def closed_by_kind(repeat: Repeat, project: Project) -> Judgement | None:
         return Judgement().close(
             Cause.CHEAP, "the runtime appends to this string in place", precedent=Precedent.APPENDED_IN_PLACE
         )
-    if operation.cost == "shift" and kind is not None and kind not in (Kind.LIST, Kind.TUPLE):
+    is_moved = kind in (Kind.LIST, Kind.TUPLE) or (kind is Kind.STRING and operation.shape == "take-front")
+    if operation.cost == "shift" and kind and not is_moved:
         return Judgement().close(Cause.CHEAP, f"{name} is a {kind.value}, not a list", found.place)
     if operation.cost != "scan" or isinstance(operation.node, Loop):
         return None

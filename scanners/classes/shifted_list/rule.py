@@ -1,12 +1,14 @@
 """Finds the candidates of CX-3.
 
-Shapes: take-front, take-each, add-front, reslice, tail.
+Shapes: take-front, take-each, take-listed, add-front, reslice, tail.
 """
 
 from collections.abc import Iterator
 
 from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
+from scanners.cost.operation import Operation
+from scanners.lanes.tables import Op
 from scanners.lanes.tree import Function
 from scanners.verdict import growth
 from scanners.verdict.candidate import Candidate, doer, each_round, quote
@@ -34,6 +36,15 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Repeat]]:
                 fix = f"Read {subject} from the front without moving it: use {unit.home.lane.primitives.queue}."
             yield Candidate(
                 "CX-3", operation.shape, operation.node, repeat, message, fix, _TEST, project.costs.group(repeat)
+            )
+    for use in project.library.uses_in(unit, Op.TAKE_EACH):
+        if use.subject and use.operand:
+            repeat = Repeat(
+                Operation("shift", "take-listed", use.call, use.subject), (), "fixed", True, over=use.operand
+            )
+            message = f"{quote(use.call)} moves the rest of {quote(use.subject)} for each position."
+            yield Candidate(
+                "CX-3", "take-listed", use.call, repeat, message, f"Filter {quote(use.subject)} once.", _TEST
             )
 
 

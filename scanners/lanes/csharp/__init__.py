@@ -26,6 +26,7 @@ LANE = Lane(
     implicit_this=True,
     overloads=True,
     copied_by_append=(Kind.STRING,),
+    copied_by_add=frozenset({"ImmutableArray"}),
     extension_methods=r"\(\s*(\[\w+\] )?this \w",
     local_functions=r" (?<=[\w>\]?] )(?<!new )(\w+)\([^;{}()]*\)\s*(?:\{|=>)| (\w+) = \(?[\w, ]*\)? =>",
     text_searches=words("IndexOf IndexOfAny"),

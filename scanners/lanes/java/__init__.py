@@ -25,6 +25,7 @@ LANE = Lane(
     overloads=True,
     getter_field=library.getter_field,
     copied_by_append=(Kind.STRING,),
+    copied_by_add=frozenset({"CopyOnWriteArrayList"}),
     text_searches=words("indexOf"),
     backward_searches=words("lastIndexOf"),
     stream_reads=words("read"),

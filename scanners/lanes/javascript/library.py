@@ -79,6 +79,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         f"structuredClone {_lodash('clone cloneDeep')}": Api(Op.COPY, 0, returns="same"),
         "Object.assign": Api(Op.EXTEND, 0, 1),
         _lodash("concat union unionBy"): Api(Op.CONCAT, 0, returns=Kind.LIST),
+        "Buffer.from Buffer.alloc Buffer.allocUnsafe": Api(Op.VIEW, 0, returns=Kind.BYTES),
         "Buffer.concat": Api(Op.FLATTEN, 0, returns=Kind.BYTES),
         _lodash("flatten flattenDeep"): Api(Op.FLATTEN, 0, returns=Kind.LIST),
         "Object.keys lodash.keys": Api(Op.KEYS, 0, returns=Kind.LIST),
@@ -86,6 +87,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "lodash.includes": Api(Op.CONTAINS, 0, 1),
         "lodash.has Object.hasOwn": Api(Op.CONTAINS, 0, 1, free=True),
         _lodash("indexOf find findIndex some"): Api(Op.POSITION, 0, 1),
+        _lodash("pullAt"): Api(Op.TAKE_EACH, 0, 1, Kind.LIST),
         _lodash("pull"): Api(Op.REMOVE, 0, 1),
         _lodash("differenceWith intersectionWith uniqWith unionWith xorWith pullAllWith"): Api(
             Op.PAIRWISE, 0, 1, Kind.LIST

@@ -9,7 +9,7 @@ KINDS = java.KINDS | spelled(
     {
         "MutableList IntArray LongArray DoubleArray CharArray": Kind.LIST,
         "Pair Triple": Kind.TUPLE,
-        "MutableSet": Kind.SET,
+        "MutableSet IntRange LongRange CharRange ClosedRange": Kind.SET,
         "MutableMap": Kind.MAP,
         "CharSequence": Kind.STRING,
         "Sequence Flow": Kind.STREAM,
@@ -71,7 +71,8 @@ METHODS: dict[str, Api | tuple[Api, ...]] = java.METHODS | spelled(
 
 FUNCTIONS: dict[str, Api | tuple[Api, ...]] = java.FUNCTIONS | spelled(
     {
-        ".. IntArray LongArray BooleanArray DoubleArray Array List MutableList": Api(Op.RANGE, 0, returns=Kind.LIST),
+        "..": Api(Op.RANGE, 0, returns=Kind.SET),
+        "IntArray LongArray BooleanArray DoubleArray Array List MutableList": Api(Op.RANGE, 0, returns=Kind.LIST),
         "minOf min": Api(Op.MIN, 0, returns=Kind.NUMBER),
         "maxOf max": Api(Op.MAX, 0, returns=Kind.NUMBER),
         "abs": Api(Op.NUMBER, 0, returns=Kind.NUMBER),

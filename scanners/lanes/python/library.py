@@ -4,10 +4,10 @@ from scanners.lanes.tables import Api, Iteration, Kind, Op, Walk, spelled
 
 KINDS = spelled(
     {
-        "list List MutableSequence Sequence QuerySet conlist bytearray": Kind.LIST,
+        "list List MutableSequence Sequence QuerySet conlist": Kind.LIST,
         "tuple Tuple": Kind.TUPLE,
-        "deque Deque": Kind.DEQUE,
-        "set Set frozenset FrozenSet AbstractSet MutableSet KeysView conset": Kind.SET,
+        "deque Deque bytearray": Kind.DEQUE,  # A bytearray gives up its front at no cost.
+        "set Set frozenset FrozenSet AbstractSet MutableSet KeysView conset range": Kind.SET,
         "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict Counter TypedDict": Kind.MAP,
         "str constr": Kind.STRING,
         "bytes": Kind.BYTES,
@@ -37,7 +37,8 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "read": Api(Op.TEXT, arity=0),
         "tolist": Api(Op.COPY, returns=Kind.LIST),
         "union": Api(Op.CONCAT, returns="same"),
-        "difference intersection": Api(Op.VIEW, returns=Kind.SET),
+        "difference": Api(Op.COPY, returns=Kind.SET),
+        "intersection": Api(Op.VIEW, returns=Kind.SET),
         "sort": Api(Op.SORT),
         "keys": Api(Op.KEYS, returns=Kind.SET, free=True),
         "values itervalues": Api(Op.VIEW, returns=Kind.TUPLE, arity=0),
@@ -64,6 +65,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "dict dict.fromkeys collections.OrderedDict collections.Counter": Api(Op.COPY, 0, returns=Kind.MAP),
         "collections.defaultdict": Api(Op.COPY, 1, returns=Kind.MAP),
         "collections.deque": Api(Op.COPY, 0, returns=Kind.DEQUE, capacity=1),
+        "bytearray": Api(Op.COPY, 0, returns=Kind.DEQUE),
         "copy.copy copy.deepcopy": Api(Op.COPY, 0, returns="same"),
         "pandas.concat numpy.concatenate numpy.vstack numpy.hstack": Api(Op.FLATTEN, 0, returns=Kind.LIST),
         "numpy.append operator.add operator.concat": Api(Op.CONCAT, 0, returns="same"),
@@ -93,7 +95,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "random.choice random.randint random.randrange random.random": Api(Op.RANDOM, 0),
         "next": Api(Op.FIRST, 0),
         "len": Api(Op.LENGTH, 0, returns=Kind.NUMBER),
-        "range xrange": Api(Op.RANGE, 0, returns=Kind.STREAM),
+        "range xrange": Api(Op.RANGE, 0, returns=Kind.SET),
         "min": Api(Op.MIN, 0),
         "max": Api(Op.MAX, 0),
         "sum": Api(Op.SUM, 0, 1),

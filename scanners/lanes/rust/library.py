@@ -37,7 +37,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
     {
         "contains": Api(Op.CONTAINS, arity=1),
         "contains_key": Api(Op.CONTAINS, free=True),
-        "get get_mut": Api(Op.GET, arity=1),
+        "get get_mut nth": Api(Op.GET, arity=1),
         "first last front back peek first_mut last_mut": Api(Op.FIRST, arity=0),
         "insert": (Api(Op.ADD, arity=1), Api(Op.PUT, arity=2, on=_KEYED), Api(Op.INSERT_AT, arity=2)),
         "entry": Api(Op.GET_OR_PUT),
@@ -46,7 +46,7 @@ METHODS: dict[str, Api | tuple[Api, ...]] = spelled(
         "+": Api(Op.ADD, returns=Kind.STRING),
         "extend extend_from_slice append": Api(Op.EXTEND),
         "pop pop_front pop_back pop_first pop_last swap_remove next next_if next_if_eq": Api(Op.TAKE),
-        "remove": (Api(Op.TAKE_AT, on=_LISTS), Api(Op.REMOVE, free=True)),
+        "remove": (Api(Op.TAKE_AT, on=(*_LISTS, Kind.STRING)), Api(Op.REMOVE, free=True)),
         "shift_remove": Api(Op.REMOVE),
         "clear": Api(Op.CLEAR),
         "iter iter_mut into_iter par_iter into_par_iter drain rev skip step_by peekable fuse unique dedup values "
