@@ -10,33 +10,12 @@ import pkgutil
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from typing import Any
 
 from scanners.lanes.orm import Orm
+from scanners.lanes.serving import EntryRule, Serving
 
-Side = Literal["request", "job", "browser", "library"]
 _LEADING_FLAGS = re.compile(r"^\(\?([a-z]+)\)")
-
-
-@dataclass(frozen=True)
-class EntryRule:
-    """Marks a function as run from outside. Every pattern given must match."""
-
-    side: Side
-    label: str  # What to call it when no route is found: "Celery task".
-    decorator: str = ""  # The chain of one of its decorators.
-    class_decorator: str = ""
-    base: str = ""  # The full name of one of its class's ancestors.
-    name: str = ""
-    registrar: str = ""  # The chain of a call that is given the function, in place or by name.
-    parameter: str = ""  # The source text of one of its parameters.
-    path: str = ""
-    text: str = ""  # Its own source text.
-    key: str = ""  # The keys or names that hold it, outermost first, joined by dots: "resolvers.Query.users".
-    public: bool = False  # It must be public.
-    url: str = ""  # Where files are routes: finds the route in the file's path, as its group.
-    inputs: str = ""  # The source text of the parameters that carry the caller's data.
-    not_inputs: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,19 +27,11 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Framework:
+class Framework(Serving):
     """Where data comes from, what bounds it, and who may send it. An empty pattern matches nothing."""
 
     packages: frozenset[str] = frozenset()  # As imports and manifests name it. With none, it is always on.
 
-    entries: tuple[EntryRule, ...] = ()
-    application: str = ""  # Source text that only an application has: a route, a job, a mounted page.
-    session_checks: str = ""  # Calls by which a handler asks for the login itself.
-    mounts: frozenset[str] = frozenset()  # Methods that put one router into another.
-    authenticated: str = ""  # Text on an entry, its class or its registration.
-    admin: str = ""
-    anonymous: str = ""
-    global_authentication: str = ""  # Source text that puts every route behind a login.
     body_limit: str = ""  # Source text that limits request bodies; group 1 is the limit as written.
     default_body_limit: str = ""  # Manifest text of a framework that limits them unasked.
 
@@ -118,7 +89,6 @@ class Framework:
     field_rules: str = ""  # The call by which a validator class picks a field: `RuleFor(x => x.Tags)`.
     sections: frozenset[str] = frozenset()  # Keys of a component's options whose entries all land on `this`.
     registries: tuple[str, ...] = ()  # How the names of objects end that hand values to any file: `app.state`.
-    commands: str = ""  # Decorators of functions that a person runs from a shell.
     enqueuers: str = ""  # Names of calls that run a job with their arguments: `task.delay(x)`, `enqueue(job, x)`.
     field_validators: str = ""  # Names of methods that are given one field of a form; group 1 is the field.
     deferring: str = ""  # Names of calls that run their callback later, on an empty stack.

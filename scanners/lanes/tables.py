@@ -13,9 +13,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from scanners.lanes.framework import EntryRule as EntryRule
 from scanners.lanes.framework import Framework, merged
-from scanners.lanes.framework import Side as Side
 
 if TYPE_CHECKING:
     from scanners.lanes.layout import Layout

@@ -267,7 +267,8 @@ class Calls:
     def callers(self, function: Function) -> Sequence[Call]:
         """The production calls of a function; of its class, for a constructor."""
         subject = function.owner if function.role == "constructor" and function.owner else function
-        return [call for each in self.references(subject) if (call := each.call)]
+        named = [call for each in self.references(subject) if (call := each.call)]
+        return [*named, *self._project.indirect_calls(function)]
 
     def references(self, definition: Function | Class | Member | Variable) -> Sequence[Reference]:
         """Every mention of a definition in production code, its own file's first."""

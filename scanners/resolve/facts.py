@@ -1,10 +1,10 @@
 """The first layer of facts: what the code means."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeVar
 
 from scanners.index.files import Index
-from scanners.lanes.tree import Field
+from scanners.lanes.tree import Call, Field, Function
 from scanners.resolve.calls import Calls
 from scanners.resolve.flow import Flow
 from scanners.resolve.library import Library
@@ -43,6 +43,10 @@ class CodeFacts:
             self._shared[service] = service(self)
         kept: Service = self._shared[service]
         return kept
+
+    def indirect_calls(self, function: Function) -> Sequence[Call]:
+        """The calls that run a function without naming it. Only the layer of uses can tell."""
+        return ()
 
     def holds_related_rows(self, field: Field) -> bool:
         """Whether a list method on the field is run by a database. Only the schema's layer can tell."""

@@ -1,46 +1,63 @@
-"""Recognises the functions that are run from outside: routes, jobs, components, and a library's public API."""
+"""The functions that are run from outside: routes, jobs, components, and a library's public API."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
 
 from scanners.index.patterns import chain, in_text, matches
 from scanners.lanes.module import Module
-from scanners.lanes.tables import EntryRule, Side
-from scanners.lanes.tree import (
-    Assign,
-    Call,
-    Class,
-    Collection,
-    Function,
-    Member,
-    Node,
-    Pair,
-    Parameter,
-    Step,
-)
+from scanners.lanes.serving import Access, EntryRule, Side
+from scanners.lanes.tree import Assign, Call, Class, Function, Member, Node, Pair, Parameter, Step
 from scanners.resolve.calls import results_of
 from scanners.resolve.facts import CodeFacts
-from scanners.usage.routes import VERB, Audience, Mount, Routes, first_text
+from scanners.resolve.names import declared_in
+from scanners.usage.guards import injections
+from scanners.usage.logins import Handler
+from scanners.usage.recognition import Candidate
+from scanners.usage.routes import Route, Routes
+from scanners.usage.signatures import signature
 
 _INPUT_PARTS = ("input", "body", "query")
 _SCHEMA_PLACES = ((), ("body",), ("query",), ("schema", "body"), ("schema", "querystring"))
+_ACCESS_WORDS = {
+    Access.OPEN: "no login seen",
+    Access.UNKNOWN: "login unknown",
+    Access.LOGIN: "authenticated",
+    Access.ADMIN: "admin",
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     function: Function
     side: Side
-    label: str
-    audience: Audience = ""
+    title: str  # What to call it when it has no path.
     rule: EntryRule | None = None
     registration: Call | None = None
+    find_route: Callable[[], Route] = Route
+
+    @cached_property
+    def route(self) -> Route:
+        """Found on first use, as that takes a search."""
+        return self.find_route()
+
+    @property
+    def access(self) -> Access:
+        return self.route.access
+
+    @property
+    def label(self) -> str:
+        verbs, path = ", ".join(self.route.verbs), self.route.path
+        if path is None or self.rule is None:
+            return self.title
+        route = f"`{verbs} {path}`" if verbs else f"`{path}`"
+        return route if self.side == "request" else f"{self.rule.label} {route}"
 
     def __str__(self) -> str:
-        return f"{self.label} ({self.audience})" if self.audience else self.label
+        return f"{self.label} ({_ACCESS_WORDS[self.access]})" if self.side == "request" else self.label
 
 
 class Entries:
@@ -53,9 +70,9 @@ class Entries:
     @cached_property
     def is_application(self) -> bool:
         """Whether the project has routes, jobs or pages of its own. If not, it is taken for a library."""
-        lanes = self._project.index.lanes
-        has_entries = any(self._project.index.first_match(lane.frameworks.application, lane) for lane in lanes)
-        return has_entries or bool(self._project.options.entry_points)
+        index = self._project.index
+        signs = ((each.application, lane) for lane in index.lanes for each in lane.active)
+        return bool(self._project.options.entry_points) or any(index.first_match(*each) for each in signs)
 
     def of(self, function: Function) -> Entry | None:
         if function not in self._entries:
@@ -63,20 +80,30 @@ class Entries:
             self._entries[function] = self._find(function)
         return self._entries[function]
 
-    def mounted(self, entry: Entry) -> Entry:
-        """The entry with the path and the guards of the places that mount its router, which takes a search."""
-        mounts = self._routes.mounts(entry.function, entry.registration) if entry.side == "request" else ()
-        return (
-            self._described(entry.function, entry.rule, entry.registration, mounts) if mounts and entry.rule else entry
-        )
+    def all(self) -> Iterator[Entry]:
+        """Every entry point but a library's API. This parses all production code."""
+        index = self._project.index
+        modules = (index.module(path) for lane in index.lanes for path, _ in index.code(lane.name))
+        functions = (each for module in filter(None, modules) for each in module.main.body.find(Function))
+        return filter(None, map(self.of, (each for each in functions if each.loop is None)))
+
+    def of_view(self, view: Class, helper: Function) -> Entry | None:
+        """A view whose inherited methods run the helper, as a viewset's do its serializer."""
+        bases = self._project.names.ancestor_names(view)
+        rules = (each for each in view.home.lane.frameworks.entries if each.side == "request" and not each.is_inner)
+        rule = next((each for each in rules if any(matches(each.base, base) for base in bases)), None)
+        if rule is None:
+            return None
+        find_route = partial(self._routes.of, Handler(helper, rule, view))
+        return Entry(helper, "request", f"view `{view.name}`", rule, None, find_route)
 
     def takes_input(self, parameter: Parameter) -> bool:
         """Whether the parameter carries what the sender of a request or job chose."""
         entry = self.of(parameter.scope)
         rule = entry.rule if entry else None
-        if rule is None or not matches(rule.inputs, parameter.text):
+        if rule is None or not matches(rule.inputs, signature(parameter)):
             return entry is not None and rule is None
-        return not matches(rule.not_inputs, " ".join([parameter.text, *self._routes.aliases(parameter)]))
+        return not matches(rule.not_inputs, signature(parameter, tuple(injections(parameter, self._project))))
 
     def validators(self, node: Node) -> Iterator[Node]:
         """The expressions that the route around the node is registered or decorated with."""
@@ -129,74 +156,21 @@ class Entries:
 
     def _find(self, function: Function) -> Entry | None:
         path, name = function.home.path, function.qualified_name
-        spellings = (function.name, name, f"{path}:{name}", f"{path}:{function.name}")
-        if any(
-            fnmatchcase(each, pattern) for pattern in self._project.options.entry_points for each in spellings if name
-        ):
-            return Entry(function, "request", f"`{name}`, an entry point in the settings", "authenticated")
-        rules = [rule for rule in function.home.lane.frameworks.entries if self._fits(rule, function)]
-        for rule in rules:
-            registrations = self._registrations(function) if rule.registrar else iter(())
-            call = next((each for each in registrations if self._registers(rule, each)), None)
-            if call or not rule.registrar:
-                return self._described(function, rule, call)
-        return None
-
-    def _described(self, function: Function, rule: EntryRule, call: Call | None, mounts: Sequence[Mount] = ()) -> Entry:
-        audience = self._routes.audience(function, call, mounts) if rule.side == "request" else ""
-        return Entry(function, rule.side, self._routes.label(rule, function, call, mounts), audience, rule, call)
-
-    def _registers(self, rule: EntryRule, call: Call) -> bool:
-        """A router goes by its own name, or by that of the call that made it: `patients = Router()`."""
-        if matches(rule.registrar, chain(call.callee)):
-            return True
-        made = self._routes.maker(call) if VERB.fullmatch(call.name) and first_text(call).startswith("/") else None
-        return made is not None and matches(rule.registrar, f"{chain(made)}.{call.name}")
-
-    def _fits(self, rule: EntryRule, function: Function) -> bool:
-        owner, is_main = function.owner, function is function.home.main
-        if is_main and (rule.name or rule.text or rule.public or not rule.path or rule.parameter):
-            return False
-        if (rule.path and not matches(rule.path, function.home.path)) or (
-            rule.name and not matches(rule.name, function.name)
-        ):
-            return False
-        if rule.decorator and not any(matches(rule.decorator, chain(each)) for each in function.decorators):
-            return False
-        if rule.class_decorator and not (
-            owner and any(matches(rule.class_decorator, chain(each)) for each in owner.decorators)
-        ):
-            return False
-        if rule.base and not (
-            owner and any(matches(rule.base, each) for each in self._project.names.ancestor_names(owner))
-        ):
-            return False
-        if rule.public and not (function.is_public if owner else self._is_exported(function)):
-            return False
-        if rule.key and not matches(rule.key, _key_path(function)):
-            return False
-        if rule.text and not matches(rule.text, function.text):
-            return False
-        return not rule.parameter or any(matches(rule.parameter, each.text) for each in function.parameters)
-
-    def _registrations(self, function: Function) -> Iterator[Call]:
-        """The calls that are handed the function, in place or by name, directly or inside a wrapper or record."""
-        mentions = (each.node for each in self._project.calls.references(function) if not each.call)
-        for node in (function, *mentions):
-            for above in list(node.ancestors())[:4]:
-                if isinstance(above, Call) and above.callee is not node:
-                    yield above
-                elif not isinstance(above, Pair | Collection):
-                    break
+        spellings = (function.name, name, f"{path}:{name}", f"{path}:{function.name}") if name else ()
+        if any(fnmatchcase(each, pattern) for pattern in self._project.options.entry_points for each in spellings):
+            route = partial(Route, access=Access.LOGIN)
+            return Entry(function, "request", f"`{name}`, an entry point in the settings", find_route=route)
+        found = Candidate(function, self._project).rule()
+        if found is None:
+            return None
+        rule, registration = found
+        handler = Handler(function, rule, declared_in(function))
+        find_route = partial(self._routes.of, handler) if rule.side == "request" or rule.url else Route
+        return Entry(function, rule.side, f"{rule.label} `{title_of(function)}`", rule, registration, find_route)
 
 
-def _key_path(function: Function) -> str:
-    keys = []
-    for above in function.ancestors():
-        if isinstance(above, Pair):
-            keys.append(above.name or "")
-        elif isinstance(above, Assign):
-            keys.append(above.target.text)
-        elif not isinstance(above, Collection):
-            break
-    return ".".join(reversed(keys))
+def title_of(function: Function) -> str:
+    """Its name, or else that of the key, variable or file that holds it."""
+    holders = (each for each in function.ancestors() if isinstance(each, Pair | Assign))
+    names = (each.name if isinstance(each, Pair) else chain(each.target) for each in holders)
+    return function.qualified_name or next(names, None) or function.home.path.rpartition("/")[2]

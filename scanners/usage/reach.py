@@ -1,25 +1,23 @@
-"""Traces a function back through its callers to an entry point."""
+"""Traces a function back through its callers to the entry points."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from scanners.lanes.binding import Variable
-from scanners.lanes.tree import Assign, Cast, Collection, Function, Member, Name, Node, Pair
+from scanners.lanes.serving import Access
+from scanners.lanes.tree import Assign, Cast, Class, Collection, Function, Member, Name, Node, Pair
+from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.resolve.names import declared_in
-from scanners.usage.entries import Entry
+from scanners.usage.entries import Entries, Entry, title_of
+from scanners.usage.programs import Programs
 
-if TYPE_CHECKING:
-    from scanners.usage.facts import UsageFacts
-
-_MOST_FUNCTIONS = 80
-_WORTH_A_GRAVER_ENTRY = 15  # With an entry in hand, how many more functions to look at for a worse one.
+_MOST_FUNCTIONS = 400
 _SIDES = ("library", "browser", "job", "request")
-_AUDIENCES = ("admin", "", "authenticated", "no login seen")
 
 
 @dataclass(frozen=True)
@@ -27,78 +25,169 @@ class Reach:
     entry: Entry
     hops: tuple[Node, ...] = ()  # The calls from the entry point down.
     guessed: bool = False  # One hop was matched by name alone.
+    is_inner: bool = False  # Something further out runs the entry, and is the better one to cite if it is found.
 
     @property
-    def gravity(self) -> tuple[bool, bool, int, int]:
+    def gravity(self) -> tuple[bool, bool, bool, int, int]:
         entry = self.entry
-        return not self.guessed, entry.audience != "admin", _SIDES.index(entry.side), _AUDIENCES.index(entry.audience)
+        return (
+            not self.guessed,
+            not self.is_inner,
+            entry.access != Access.ADMIN,
+            _SIDES.index(entry.side),
+            -entry.access,
+        )
+
+
+class Lost(NamedTuple):
+    """Where a search for a way in ended without one."""
+
+    reason: str
+    place: Node
+
+
+class _User(NamedTuple):
+    unit: Function | Class  # A class stands for the methods that it inherits, or that a library calls.
+    site: Node | None
+    guessed: bool = False
 
 
 class Reachability:
-    def __init__(self, project: UsageFacts) -> None:
-        self._project = project
-        self._known: dict[Function, Reach | None] = {}
+    def __init__(self, project: CodeFacts, entries: Entries) -> None:
+        self._project, self._entries = project, entries
+        self._programs = project.shared(Programs)
+        self._best: dict[Function, Reach | None] = {}
+        self._ends: dict[Function, list[Function | Class]] = {}
+        self._cut: dict[Function, Function | Class] = {}
+        self._users: dict[Function | Class, Sequence[_User]] = {}
 
     def of(self, function: Function) -> Reach | None:
-        """The gravest way in that lies near; None if none was found."""
-        if function not in self._known:
-            self._known[function] = None
-            self._known[function] = max(self._search(function), key=lambda each: each.gravity, default=None)
-        return self._known[function]
+        """The gravest way in; of the routes that any user may call, one of the nearest. None if none was found."""
+        if function not in self._best:
+            self._best[function] = None
+            found = self._search(function, is_thorough=False)
+            self._best[function] = max(found, key=lambda each: each.gravity, default=None)
+        return self._best[function]
+
+    def all(self, function: Function) -> Sequence[Reach]:
+        """Every way in, nearest first."""
+        found = list(self._search(function, is_thorough=True))
+        return [each for each in found if not each.is_inner] or found
 
     def is_uncalled(self, function: Function) -> bool:
-        """Whether production code never names the function, and no framework could know it."""
-        return self._is_unnamed(function) and not self._is_in_string(function, "")
-
-    def _is_unnamed(self, function: Function) -> bool:
         is_plain = function.is_unit and function.owner is None and not function.decorators and bool(function.name)
-        return is_plain and not self._project.calls.references(function)
+        return is_plain and not self._users_of(function) and not self.of(function)
 
-    def _is_in_string(self, function: Function, module: str) -> bool:
-        """Whether a string ends in its name, as queues and schedules name a job."""
-        pattern = rf"""{re.escape(module)}[.:]{re.escape(function.name)}["']"""
+    def lost(self, function: Function) -> Lost | None:
+        """Why no way in was found."""
+        if self.of(function):
+            return None
+        if function in self._cut:
+            return Lost(f"the search stopped after {_MOST_FUNCTIONS} callers", self._cut[function])
+        end = next(iter(self._ends[function]), function)
+        name = title_of(end) if isinstance(end, Function) else end.name
+        return Lost(f"no caller of `{name}` was found", end)
+
+    def is_run_by_hand(self, function: Function) -> bool:
+        """Whether every trail ends in a shell command or a one-off script."""
+        if self.of(function) or function in self._cut:
+            return False
+        ends = self._ends[function] or [function]
+        is_tool = self._programs.is_run_by_hand
+        return is_tool(function) or all(isinstance(each, Function) and is_tool(each) for each in ends)
+
+    def _search(self, start: Function, is_thorough: bool) -> Iterator[Reach]:
+        level: dict[Function | Class, tuple[tuple[Node, ...], bool]] = {start: ((), False)}
+        seen = {(unit, False) for unit in level}
+        ends = self._ends[start] = []
+        while level:
+            found = {unit: reach for unit, way in level.items() if (reach := self._arrival(unit, start, *way))}
+            yield from found.values()
+            if not is_thorough and any(map(_is_enough, found.values())):
+                return
+            further: dict[Function | Class, tuple[tuple[Node, ...], bool]] = {}
+            for unit, (hops, guessed) in level.items():
+                if unit in found and not found[unit].is_inner:
+                    continue
+                if len(seen) > _MOST_FUNCTIONS:
+                    self._cut[start] = unit
+                    break
+                users = self._users_of(unit)
+                ends += [unit] * all(each.unit is unit for each in users)
+                for user, site, is_guess in users:
+                    if (user, False) not in seen and (user, guessed or is_guess) not in seen:
+                        seen.add((user, guessed or is_guess))
+                        further[user] = ((site, *hops) if site else hops, guessed or is_guess)
+            level = further
+
+    def _arrival(self, unit: Function | Class, start: Function, hops: tuple[Node, ...], guessed: bool) -> Reach | None:
+        if isinstance(unit, Class):
+            used = hops[1].scope.unit if len(hops) > 1 and hops[1].scope is not hops[1].module.main else start
+            view = self._entries.of_view(unit, used)
+            return Reach(view, hops, guessed) if view else None
+        if entry := self._entries.of(unit):
+            is_inner = bool(entry.rule and entry.rule.is_inner)
+            return Reach(entry, hops, guessed, is_inner)
+        if self._programs.serves(unit):
+            return Reach(
+                Entry(unit, "job", f"worker `{title_of(unit)}`"), hops, guessed, is_inner=self._has_users(unit)
+            )
+        if self._entries.is_public_api(unit):
+            return Reach(Entry(unit, "library", f"public `{unit.qualified_name}`"), hops, guessed)
+        if self._is_named_as_a_job(unit):
+            return Reach(Entry(unit, "job", f"job `{unit.name}`"), hops, guessed)
+        if self._programs.starts_a_service(unit):
+            return Reach(Entry(unit, "job", f"start-up of `{unit.home.path}`"), hops, guessed, is_inner=True)
+        return None
+
+    def _has_users(self, function: Function) -> bool:
+        """Whether a route or a library's caller may run it; a server's own start does not count."""
+        users = (each.unit for each in self._users_of(function))
+        return not all(isinstance(each, Function) and self._programs.starts_a_service(each) for each in users)
+
+    def _is_named_as_a_job(self, function: Function) -> bool:
+        """Whether a string ends in its file's name and its own, as queues and schedules name a job."""
+        if not (function.is_unit and function.name) or function.owner or self._project.calls.references(function):
+            return False
+        stem = function.home.path.rpartition("/")[2].partition(".")[0]
+        pattern = rf"""{re.escape(stem)}[.:]{re.escape(function.name)}["']"""
         return any(self._project.index.modules_with(function.name, function.home.lane, pattern))
 
-    def _search(self, start: Function) -> Iterator[Reach]:
-        entries = self._project.entries
-        trail: list[tuple[Function, tuple[Node, ...], bool]] = [(start, (), False)]
-        seen = {start}
-        allowed = _MOST_FUNCTIONS
-        for looked_at, (function, hops, guessed) in enumerate(trail):
-            if looked_at >= allowed:
-                return
-            entry = entries.of(function)
-            if entry is None and entries.is_public_api(function):
-                entry = Entry(function, "library", f"public `{function.qualified_name}`")
-            stem = function.home.path.rpartition("/")[2].partition(".")[0]
-            if entry is None and self._is_unnamed(function) and self._is_in_string(function, stem):
-                entry = Entry(function, "job", f"job `{function.name}`")
-            if entry is not None:
-                yield Reach(entries.mounted(entry), hops, guessed)
-                allowed = min(allowed, looked_at + (_WORTH_A_GRAVER_ENTRY if entry.side != "library" or guessed else 0))
-                continue
-            for caller, site, is_guess in self._users(function):
-                if caller not in seen:
-                    seen.add(caller)
-                    trail.append((caller, (site, *hops) if site else hops, guessed or is_guess))
+    def _users_of(self, unit: Function | Class) -> Sequence[_User]:
+        if unit not in self._users:
+            found = self._of_class(unit) if isinstance(unit, Class) else self._of_function(unit)
+            self._users[unit] = list(found)
+        return self._users[unit]
 
-    def _users(self, function: Function) -> Iterator[tuple[Function, Node | None, bool]]:
-        """The functions that run this one, each with the place and whether that is a guess."""
-        calls = self._project.calls
-        if function is not function.home.main:
-            is_built = function.owner is not None and function.role == "constructor"
-            references = calls.references(function.owner if function.owner and is_built else function)
-            # A method that nothing surely calls is either dead, or the one that its rare name means.
-            is_meant = all(each.guessed or function.holds(each.node) for each in references) and self._is_made(function)
-            for reference in references:
-                is_guess = reference.guessed and not is_meant
-                yield from ((user, reference.node, is_guess) for user in self._runners(reference.node))
-        if (
-            function.owner is None
-            and function is not function.home.main
-            and (not function.name or not function.declares)
-        ):
-            yield runner(function), None, False
+    def _of_class(self, owner: Class) -> Iterator[_User]:
+        for reference in self._project.calls.references(owner):
+            yield from self._around(reference.node)
+        for module in self._project.index.modules_with(owner.name, owner.home.lane):
+            naming = (each for each in module.classes if any(base.name.endswith(owner.name) for base in each.bases))
+            yield from (_User(each, None) for each in naming if owner in self._project.names.lineage(each)[1:])
+
+    def _of_function(self, function: Function) -> Iterator[_User]:
+        calls, owner = self._project.calls, function.owner
+        if function is function.home.main:
+            return
+        references = calls.references(owner if owner and function.role == "constructor" else function)
+        # A method that nothing surely calls is either dead, or the one that its rare name means.
+        is_meant = all(each.guessed or function.holds(each.node) for each in references) and self._is_made(function)
+        for reference in references:
+            yield from self._around(reference.node, reference.guessed and not is_meant)
+        indirect = self._project.indirect_calls(function)
+        yield from (_User(runner(call), call) for call in indirect)
+        if owner is None and not (function.name and function.declares):
+            yield from (each._replace(site=None) for each in self._around(function))
+        elif owner and not (references or indirect) and self._is_a_hook(function, owner):
+            yield _User(owner, None)
+
+    def _is_a_hook(self, method: Function, owner: Class) -> bool:
+        """Whether a library may call the method on whichever object of the class the project makes."""
+        names = self._project.names
+        bases = ((part, base) for part in names.lineage(owner) for base in part.bases)
+        has_foreign_base = any(not isinstance(names.global_name(part.home, base.name), Class) for part, base in bases)
+        return has_foreign_base and (bool(method.decorators) or self._entries.of(method) is not None)
 
     def _is_made(self, method: Function) -> bool:
         """Whether production code makes objects of the method's class, and no library could be the one to call it."""
@@ -107,16 +196,22 @@ class Reachability:
             return False
         return any(each.call for each in self._project.calls.references(owner))
 
-    def _runners(self, node: Node) -> Iterator[Function]:
-        """For a mention in a class's field, such as `form_class = Form`, that is any of the class's methods."""
-        if table := _dispatch_table(node):
-            yield from (runner(each.node) for each in self._project.calls.references(table))
+    def _around(self, node: Node, guessed: bool = False) -> Iterator[_User]:
+        """The function that runs the node; the class, for its field; and those who use a table that lists it."""
+        if table := _table_listing(node):
+            yield from (_User(runner(each.node), node, guessed) for each in self._project.calls.references(table))
         member = next((each for each in node.ancestors() if isinstance(each, Member)), None)
         owner = declared_in(member) if member else None
-        yield from [each for each in owner.definitions if isinstance(each, Function)][:2] if owner else [runner(node)]
+        yield _User(owner or runner(node), node, guessed)
 
 
-def _dispatch_table(mention: Node) -> Variable | None:
+def _is_enough(reach: Reach) -> bool:
+    entry = reach.entry
+    is_exposed = entry.side == "library" or (entry.side == "request" and entry.access != Access.ADMIN)
+    return not (reach.guessed or reach.is_inner) and is_exposed
+
+
+def _table_listing(mention: Node) -> Variable | None:
     """The top-level record or list that holds a function: `handlers = {"bill": bill}`."""
     holder = next((each for each in mention.ancestors() if not isinstance(each, Pair | Collection | Cast)), None)
     target = holder.target if isinstance(holder, Assign) and holder is not mention.parent else None

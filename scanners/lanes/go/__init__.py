@@ -36,6 +36,7 @@ LANE = Lane(
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
     manifest=r"go\.mod",
+    imported=(r'"(\w+\.[\w.]+/[\w./-]+)"',),
     catalog=discover(f"{__name__}.frameworks"),
     exports=imports.is_importable,
     analyzers={"staticcheck": r"honnef\.co/go/tools\s+v([\w.]+)"},

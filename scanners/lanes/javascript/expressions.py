@@ -25,6 +25,7 @@ from scanners.lanes.tree import (
     Function,
     If,
     Index,
+    Name,
     Node,
     Pair,
     Parameter,
@@ -91,6 +92,9 @@ class Expressions(Lowering):
 
     def on_subscript_expression(self, syntax: Syntax) -> Node:
         return Index(syntax.start_byte, syntax.end_byte, self.field(syntax, "object"), self.field(syntax, "index"))
+
+    def on_import(self, syntax: Syntax) -> Node:
+        return Name(syntax.start_byte, syntax.end_byte, "import")
 
     def on_call_expression(self, syntax: Syntax) -> Node:
         callee, given = self.field(syntax, "function"), syntax.child_by_field_name("arguments")

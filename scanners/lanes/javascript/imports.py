@@ -43,6 +43,10 @@ def _bases(layout: Layout, importer: str, source: str) -> Iterator[str]:
     if source.startswith("."):
         yield posixpath.join(posixpath.dirname(importer), source)
         return
+    if source.startswith("/"):  # Meteor and Vite start from the project's root.
+        yield posixpath.dirname(layout.nearest("package.json", importer) or "").removesuffix("/") + source
+        yield source[1:]
+        return
     config = layout.nearest("tsconfig.json", importer) or layout.nearest("jsconfig.json", importer)
     for prefix, is_open, target in layout.remember(("aliases", config), lambda: _aliases(layout, config)):
         if source == prefix or (is_open and source.startswith(prefix)):

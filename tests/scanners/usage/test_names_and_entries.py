@@ -96,7 +96,7 @@ SCRIPT_WORK = "const rows = await prisma.order.findMany(); return rows.filter((r
         (
             "a.py",
             "async def f(request): WORK\napp.add_routes([app.router.add_get('/x', f)])",
-            "`/x` (no login seen)",
+            "`GET /x` (no login seen)",
             "high",
         ),
         ("views.py", "@staff_member_required\ndef f(request): WORK\nurlpatterns = []", "view `f` (admin)", "low"),
@@ -116,12 +116,12 @@ SCRIPT_WORK = "const rows = await prisma.order.findMany(); return rows.filter((r
         (
             "a.ts",
             "\nfastify.route({ url: '/x', handler: async () => { WORK } });",
-            "route `handler` (no login seen)",
+            "`/x` (no login seen)",
             "high",
         ),
         (
             "app/api/y/route.ts",
-            "\nexport async function GET() { await auth(); WORK }",
+            "\nexport async function GET() { await requireUserSession(); WORK }",
             "`GET /api/y` (authenticated)",
             "high",
         ),
@@ -404,7 +404,7 @@ def test_a_job_in_a_dispatch_table_but_no_shell_command():
     ("mounting", "entry", "severity"),
     [
         ("app.use('/staff', requireAdmin, authRoutes);", "`GET /staff/x` (admin)", "low"),
-        ("app.use('/auth', authRoutes);", "`GET /auth/x` (no login seen)", "high"),
+        ("app.use('/auth', authRoutes);", "`GET /auth/x` (login unknown)", "high"),
         (
             "const api = Router(); api.use('/a', authRoutes); app.use('/v1', requireLogin, api);",
             "`GET /v1/a/x` (authenticated)",
@@ -412,7 +412,7 @@ def test_a_job_in_a_dispatch_table_but_no_shell_command():
         ),
         (
             "app.use('/staff', requireAdmin, authRoutes); app.use('/open', authRoutes);",
-            "`GET /x` (no login seen)",
+            "`GET /open/x` (login unknown)",
             "high",
         ),
     ],

@@ -1,65 +1,47 @@
 """What holds in Go whatever the framework."""
 
-from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.framework import Framework
+from scanners.lanes.serving import EntryRule
 from scanners.lanes.tables import words
 
 REQUEST_BODY = "<request body>"
 _VERBS = "GET|POST|PUT|PATCH|DELETE|Any|Get|Post|Put|Patch|Delete|All"
-_HANDLER_PARAMETER = r"\bhttp\.ResponseWriter$|\b(gin|echo|buffalo|iris)\.Context$|\bfiber\.Ctx$|\bRequestCtx$"
-_RPC_REQUEST = r"\*(\w+\.)?\w+(Request|Req|Input)$|\bconnect\.Request\["
 _CONTEXT = r"(^|\.)(c|ctx|Ctx|context)"
+_HANDLER_PARAMETER = r"\b(http\.ResponseWriter|(gin|echo|buffalo|iris)\.Context|fiber\.Ctx|RequestCtx)\b"
+
 
 FRAMEWORK = Framework(
     entries=(
-        EntryRule("request", "handler", parameter=_HANDLER_PARAMETER),
-        EntryRule("request", "route", registrar=r"(^|\.)(Handle|HandleFunc|HandlerFunc|MethodFunc)$"),
-        EntryRule(
-            "request", "route", registrar=rf"(?i:\b(r|e|g|v\d)|router|app|mux|group|api)(\.\w+\(\))*\.({_VERBS})$"
-        ),
-        EntryRule("request", "route", registrar=r"^(huma|fuego)\.", inputs=_RPC_REQUEST),
-        EntryRule("request", "RPC", base=r"\bUnimplemented\w+(Server|Handler)$", public=True, inputs=_RPC_REQUEST),
+        EntryRule("request", "route", registrar=r"(^|\.)(Handle|HandleFunc|MethodFunc)$"),
         EntryRule(
             "request",
-            "RPC",
-            text=r"\Afunc \([^)]*\) [A-Z]\w*\(\s*\w+ context\.Context,\s*\w+ \*"
-            r"(connect\.Request\[|\w*(pb|proto|v\d)\w*\.)",
-            inputs=_RPC_REQUEST,
+            "route",
+            registrar=rf"(?i:\b(r|e|g|v\d)|router|app|mux|group|api)(\(\))?(\.\w+\(\))*\.({_VERBS})$",
         ),
-        EntryRule(
-            "request",
-            "operation",
-            text=r"\Afunc \([^)]*\) [A-Z][^{]*(\bmiddleware\.Responder|ResponseObject, error\)) \{",
-            inputs=r"(Params|RequestObject)$",
-        ),
-        EntryRule(
-            "request",
-            "GraphQL resolver",
-            text=r"\Afunc \(\w+ \*\w+Resolver\) [A-Z]",
-            inputs=".",
-            not_inputs=r"context\.Context$|^obj ",
-        ),
-        EntryRule("request", "controller action", base=r"\b(beego|web|revel)\.Controller$", public=True),
+        EntryRule("request", "route", registrar=rf"\.({_VERBS})$", at_path=True),
+        EntryRule("request", "handler", parameters=_HANDLER_PARAMETER, is_inner=True),
+        EntryRule("request", "handler", registrar=r"\bHandlerFunc$"),
         EntryRule(
             "job",
             "job",
-            parameter=r"\basynq\.Task$|\briver\.Job\[|\b(work\.Job|job\.Context|nats\.Msg|amqp\w*\.Delivery)$"
-            r"|\bsarama\.Consumer\w+$|\b(pubsub|kafka)\.Message$|\bworkflow\.Context$|\b(ctrl|reconcile)\.Request$",
+            parameters=r"\b(asynq\.Task|river\.Job|work\.Job|job\.Context|nats\.Msg|amqp\w*\.Delivery|sarama\.Consumer\w+"
+            r"|(pubsub|kafka|message)\.Message|workflow\.Context|(ctrl|controllerruntime|reconcile)\.Request)\b",
         ),
         EntryRule(
             "job",
             "job",
             registrar=r"\.(AddFunc|AddJob|NewTask|RegisterActivity|Subscribe|QueueSubscribe)$|\.Every\(\).*\.Do$"
-            r"|^lambda\.Start$|^wait\.(Until\w*|Forever)$",
+            r"|^lambda\.Start$|^wait\.((Jitter)?Until\w*|Forever)$",
         ),
-        EntryRule("job", "worker", text=r"\btime\.(NewTicker|Tick)\(|\bfor \{[\s\S]*\btime\.Sleep\([^\n]*\n\s*\}"),
     ),
-    application=r"\bhttp\.(ListenAndServe(TLS)?\(|Server\{|HandleFunc\()|\b(gin\.(Default|New)|echo\.New|fiber\.New"
-    r"|(chi|mux)\.NewRouter|grpc\.NewServer|asynq\.NewServer|lambda\.Start|(beego|web)\.Run\w*)\(",
-    authenticated=r"(?i)\bauth(?!or\b|ors\b)\w*\b|require\w*(auth|login|user)|\bjwt|current_?user|\.UserID\(|BasicAuth",
-    admin=r"(?i)require\w*Admin|isAdmin|adminOnly|AdminMiddleware",
-    global_authentication=r"\.Use\([^)\n]*(?i:auth|jwt)|UnaryInterceptor\([^)\n]*(?i:auth)",
+    application=r"http\.(ListenAndServe(TLS)?\(|Server\{|HandleFunc\()|asynq\.NewServer\(|lambda\.Start\(|ctrl\.NewManager\(",
+    feeds=r"^time\.Tick\(\)$|\.C$",
+    passes=words("ServeHTTP Routes Handler"),
+    routing=words("Handle HandleFunc"),
+    groups=words("Group Route PathPrefix Path With"),
+    guarding=words("Use"),
+    guard_methods=words("ServeHTTP"),
     body_limit=r"(?:MaxBytesReader\([^,\n]+,[^,\n]+, *|BodyLimit(?:\(\"|: *)|RequestSize(?:Limiter)?\()([\w <*]+)",
-    default_body_limit=r"github\.com/gofiber/fiber",
     inputs=rf"^{REQUEST_BODY}"
     r"|(^|\.)(r|req|request|Request|Request\(\))\.(Body|Form|PostForm|MultipartForm"
     r"|URL\.Query\(\)(\.Get\(\)|\[\])?|(Post)?FormValue\(\)|FormFile\(\))$"

@@ -1,41 +1,32 @@
 """What holds in the JVM whatever the framework."""
 
-from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.framework import Framework
+from scanners.lanes.serving import EntryRule
 from scanners.lanes.tables import words
 
 _VERBS = "Get|Post|Put|Patch|Delete"
-_INJECTED = (
+INJECTED = (
     r"@(Context|AuthenticationPrincipal|Auth|Suspended|BeanParam)\b"
     r"|\b(HttpServlet\w+|Principal|Authentication|Model|BindingResult|HttpSession|UriInfo|Pageable|Locale)\b"
 )
+
 
 FRAMEWORK = Framework(
     entries=(
         EntryRule(
             "request",
             "route",
-            decorator=rf"\b(({_VERBS}|Request|Message)Mapping|{_VERBS}|{_VERBS.upper()})\(\)$",
-            inputs=".",
-            not_inputs=_INJECTED,
-        ),
-        EntryRule(
-            "request",
-            "GraphQL resolver",
-            decorator=r"\b((Query|Mutation|Schema|Batch)Mapping|Dgs(Query|Mutation|Data))\(\)$",
-            inputs=r"@(Input)?Argument\b",
-        ),
-        EntryRule(
-            "request",
-            "route",
             class_decorator=r"\b(RestController|Path)\(\)$",
             decorator=r"\bOverride\(\)$",
             inputs=".",
-            not_inputs=_INJECTED,
+            not_inputs=INJECTED,
         ),
         EntryRule("request", "servlet", base=r"Servlet$|Filter$", name=rf"^(do({_VERBS}|Filter\w*)|service)$"),
         EntryRule("request", "RPC", base=r"ImplBase$", public=True, inputs=".", not_inputs=r"\bStreamObserver\b"),
-        EntryRule("request", "handler", parameter=r"\b(RoutingContext|ServerRequest)\b"),
-        EntryRule("request", "route", registrar=rf"(?i:app|router|server|javalin)(\.\w+\(\))*\.({_VERBS.lower()})$"),
+        EntryRule("request", "handler", parameters=r"\b(RoutingContext|ServerRequest)\b"),
+        EntryRule(
+            "request", "route", registrar=rf"(?i:app|router|server|javalin)(\(\))?(\.\w+\(\))*\.({_VERBS.lower()})$"
+        ),
         EntryRule("job", "scheduled job", decorator=r"\b(Scheduled|Schedule|Recurring|Job)\(\)$"),
         EntryRule(
             "job",
@@ -50,15 +41,20 @@ FRAMEWORK = Framework(
             base=r"(\bJob|QuartzJobBean|Tasklet|Item(Processor|Writer)|MessageListener|Subscriber|Activity|Worker)$",
             name=r"^(execute|executeInternal|process|write|onMessage|inform|doWork)$",
         ),
+        EntryRule(
+            "job",
+            "background task",
+            base=r"\b(Runnable|Callable|TimerTask|Thread)$",
+            name=r"^(run|call)$",
+            is_inner=True,
+        ),
         EntryRule("job", "scheduled job", registrar=r"\.(scheduleAtFixedRate|scheduleWithFixedDelay)$"),
     ),
-    application=r"\n *@(RestController|Controller|SpringBootApplication|Scheduled|\w+Listener\(|GrpcService|WebServlet)"
-    r"|\n@Path\(|\bJavalin\.create\(",
-    authenticated=r"@(PreAuthorize|Secured|RolesAllowed|Authenticated|AuthenticationPrincipal|Auth|PermissionRequired"
-    r"|RequiresPermissions|SecurityRequirement)\b|\b(Principal|Authentication)\b",
-    admin=r"@(PreAuthorize|Secured|RolesAllowed|RequiresRoles)\([^\n]*(?i:admin)",
-    anonymous=r"@(PermitAll|AuthenticationNotRequired)\b|permitAll\(|IS_ANONYMOUS",
-    global_authentication=r"anyRequest\(\)\s*\.(authenticated|has\w+)\(|anyExchange\(\)\s*\.authenticated\(",
+    application=r"\n *@(Scheduled|\w+Listener\(|GrpcService|WebServlet)|Javalin\.create\(",
+    guard_methods=words("doFilter"),
+    global_guards=words("WebFilter"),
+    authenticated=r"^(RolesAllowed|Authenticated|Auth|Requires(Permissions|Roles|Authentication))\(\)",
+    anonymous=r"^PermitAll\(\)",
     body_limit=r"(?:maxRequestSize *=|setBodyLimit\(|maxInMemorySize\(|bodyLimit \{) *(\d[\d *_]*)",
     inputs=r"(^|\.)(req|request|ctx|context)\.(getParameter(Values|Map)?|getInputStream|getReader|getParts"
     r"|body\w*|queryParams?|formParams?|uploadedFiles?)\(\)$",

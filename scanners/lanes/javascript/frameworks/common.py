@@ -1,74 +1,44 @@
 """What holds in JavaScript whatever the framework."""
 
-from scanners.lanes.framework import EntryRule, Framework
+from scanners.lanes.framework import Framework
+from scanners.lanes.serving import EntryRule
 from scanners.lanes.tables import words
+from scanners.lanes.tree import Call, Function, Unknown
 
 _VERBS = "get|post|put|patch|delete|del|all|options"
-_DECORATED_INPUT = r"@(Body|Query|Args|Arg|UploadedFiles?|Payload|MessageBody)\b"
 _ROUTER = r"(?i:app|router|server|fastify|api|routes?|instance|hono)\w*(\(\))?"
-_FOLDER_AS_ROUTE = r"(?:^|/)(?:app|routes)/((?:.*/)?)[^/]*$"
 _REPLIES = (
     r"(^\w+|\bfetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
     r"|\b(useLoaderData|useQuery|useSuspenseQuery|useInfiniteQuery|useSWR|useFetch|useAsyncData)\(\)$|^swr\(\)$"
 )
 _REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
+_PARTS = r"^0 \{[^}]*\b(body|query)\b"
+
+
+def _renders(function: Function) -> bool:
+    return any(
+        isinstance(each, Unknown | Call) and each.module.source[each.start] == ord("<") for each in function.walk()
+    )
+
 
 FRAMEWORK = Framework(
     entries=(
-        EntryRule("job", "cron route", name=r"^(GET|POST)$", path=r"/crons?/", url=_FOLDER_AS_ROUTE),
-        EntryRule("request", "route", decorator=r"\b(Get|Post|Put|Patch|Delete|All|Sse)\(\)$", inputs=_DECORATED_INPUT),
+        EntryRule("request", "route", registrar=rf"{_ROUTER}(\.\w+\(\))*\.({_VERBS}|use|route)$", inputs=_PARTS),
+        EntryRule("request", "route", registrar=rf"\.({_VERBS})$", at_path=True, inputs=_PARTS),
+        EntryRule("request", "server", registrar=r"^(node:)?https?\.createServer$|^(Bun|Deno)\.serve$"),
+        EntryRule("request", "route", registrar=r"\b(onRequest|onCall)$"),
+        EntryRule("request", "socket message", registrar=r"\b(socket|ws|wss|io)\.on$", inputs=r"^0 "),
         EntryRule(
-            "request",
-            "GraphQL resolver",
-            decorator=r"\b(Query|Mutation|ResolveField|FieldResolver|SubscribeMessage)\(\)$",
-            inputs=_DECORATED_INPUT,
+            "request", "GraphQL resolver", key=r"(?i:resolvers?)\.\w+\.\w+$|(Query|Mutation)\.\w+$", inputs=r"^1 "
         ),
         EntryRule(
             "request",
-            "route",
-            registrar=rf"{_ROUTER}(\.\w+\(\))*\.({_VERBS}|use|route)$",
-            inputs=r"^\{[^}]*\b(body|query)\b",
-        ),
-        EntryRule("request", "route", registrar=r"\b(defineEventHandler|eventHandler|onRequest|onCall)$"),
-        EntryRule("request", "tRPC procedure", registrar=r"(?i)procedure\b.*\.(query|mutation)$", inputs=r"\binput\b"),
-        EntryRule(
-            "request",
-            "route",
-            name=r"^(GET|POST|PUT|PATCH|DELETE|load)$",
-            path=r"(^|/)(route|\+server|\+page\.server)\.[jt]s$",
-            public=True,
-            url=_FOLDER_AS_ROUTE,
+            "handler",
+            parameters=r"^0 \w+: [\w.]*Request\b[^;]*; 1 \w+: [\w.]*(Response|Reply)\b",
+            is_inner=True,
         ),
         EntryRule(
-            "request",
-            "page",
-            path=r"(^|/)app/(.*/)?(page|layout)\.[jt]sx$",
-            text=r"^async ",
-            public=True,
-            url=r"(?:^|/)app/((?:.*/)?)page\.\w+$",
-        ),
-        EntryRule(
-            "request",
-            "API route",
-            path=r"(^|/)pages/api/",
-            public=True,
-            url=r"(?:^|/)pages/(api\b.*?)(?:/index)?\.\w+$",
-        ),
-        EntryRule("request", "page loader", name=r"^(getServerSideProps|loader|action)$", public=True),
-        EntryRule(
-            "request",
-            "GraphQL resolver",
-            key=r"(?i:resolvers?)\.\w+\.\w+$|\b(Query|Mutation)\.\w+$",
-            inputs=r"^_?args\b|^\{",
-        ),
-        EntryRule(
-            "request", "handler", parameter=r"^_?(req|request)\b(: *\w*Request\b.*)?$", text=r"\b(res|reply|response)\."
-        ),
-        EntryRule(
-            "job",
-            "job",
-            decorator=r"\b(Cron|Interval|Timeout|Process|OnEvent|EventPattern|MessagePattern|OnJob)\(\)$",
-            inputs=_DECORATED_INPUT,
+            "request", "handler", parameters=r"^0 _?(req|request)\b[^;]*; 1 _?(res|reply|response)\b", is_inner=True
         ),
         EntryRule(
             "job",
@@ -79,25 +49,22 @@ FRAMEWORK = Framework(
         EntryRule(
             "job",
             "job",
-            registrar=r"^bullmq\.Worker$|(?i:queue)\w*\.process$|(?i:cron)\w*\.schedule$|\bCron(Job(\.from)?)?$|^croner\b|\bscheduleJob$"
-            r"|\bagenda\.define$|\.consume$|\bconsumer\.run$|\bboss\.work$|\.createFunction$",
+            registrar=r"^bullmq\.Worker$|((?i:queue)\w*|\bbull)(\(\))?\.process$|(?i:cron)\w*\.schedule$|\bCron(Job(\.from)?)?$"
+            r"|^croner\b|\bscheduleJob$|\bagenda(\(\))?\.define$|\.consume$|\bconsumer(\(\))?\.run$|\bboss(\(\))?\.work$"
+            r"|\.createFunction$",
         ),
+        EntryRule("job", "timer", registrar=r"^setInterval$", is_inner=True),
         EntryRule("browser", "component", path=r"\.(vue|svelte)$"),
-        EntryRule("browser", "component", name=r"^(render|[A-Z]\w*)?$", path=r"\.(jsx|tsx|js)$", text=r"</\w|/>"),
+        EntryRule("browser", "component", name=r"^(render|[A-Z]\w*)?$", path=r"\.(jsx|tsx|js)$", test=_renders),
         EntryRule("browser", "component", registrar=r"\b(defineComponent|defineStore|addEventListener)$"),
     ),
-    application=rf"\n *(app|router|server|fastify)\.({_VERBS})\(\s*['\"`]|\n *@(Controller|Cron|Resolver|Processor)\("
-    r"|\b(createRoot|hydrateRoot|createApp|ReactDOM\.render|initTRPC\.\w+)\(|new (Vue|Worker|ApolloServer)\("
-    r"|\nexport (async function|const) (GET|POST|getServerSideProps)\b|\bNextApiRequest\b|<script setup\b",
-    session_checks=r"await (getServerSession|auth|currentUser|(require|verify)(User|Auth|Session|Permission)\w*)\(",
-    mounts=words("use route"),
-    authenticated=r"(?i)\bauth\w*\b(?!\.?\w*controller)|UseGuards|require\w*(auth|login|user)|is(Authenticated|LoggedIn)|passport"
-    r"|protectedProcedure|verify(Token|Jwt)|ensureLogged|\bjwt",
-    admin=r"(?i)adminProcedure|require\w*Admin|isAdmin|AdminGuard|adminOnly|Roles?\([^)]*admin|role: *\S*admin",
-    anonymous=r"@Public\(|publicProcedure|optional: *true",
-    global_authentication=r"\bapp\.use\((?i:\w*(jwt|auth|passport\.auth))|useGlobalGuards\(|provide: *APP_GUARD",
-    body_limit=r"(?:bodyLimit|jsonLimit|(?:json|urlencoded|useBodyParser)\([^)\n]*\blimit) *: *['\"]?(\d[\w *]*)",
-    default_body_limit=r'"(express|fastify|koa-body\w*|next|@nestjs/platform-\w+)"',
+    application=rf"\n *(app|router|server|fastify)\.({_VERBS})\(\s*['\"`]|new (Worker|ApolloServer)\(",
+    loaders=words("require import glob"),
+    passes=words("routes router default bind"),
+    groups=words("route"),
+    routing=words("use"),
+    guarding=words("use"),
+    guard_fields=words("middleware middlewares"),
     inputs=rf"{_REQUEST}(?!(?<=ctx)\.data$)\.(body|query|files?|payload|data|input\.body|input\.query)$"
     rf"|{_REQUEST}\.(json|formData|text|valid)\(\)$|^readBody\(\)$",
     records=_REPLIES

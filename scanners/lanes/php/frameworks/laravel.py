@@ -1,0 +1,34 @@
+"""Laravel and Livewire."""
+
+from scanners.lanes.framework import Framework
+from scanners.lanes.serving import EntryRule
+from scanners.lanes.tables import words
+
+FRAMEWORK = Framework(
+    packages=words("laravel Illuminate livewire"),
+    entries=(
+        EntryRule("request", "Livewire action", base=r"^Livewire\.Component$", public=True),
+        EntryRule("request", "resource", base=r"(JsonResource|ResourceCollection)$", name=r"^toArray$", is_inner=True),
+        EntryRule("request", "event listener", path=r"(^|/)(Listeners|Observers)/", public=True, name=r"^(?!__c)"),
+        EntryRule("job", "scheduled job", registrar=r"(\bSchedule|\$schedule)\.call$|^dispatch$"),
+    ),
+    application=r"Route::(get|post|put|patch|delete|any|match|resource|apiResource)\(|implements ShouldQueue\b",
+    groups=words("prefix"),
+    routing=words("any match"),
+    resources=words("resource apiResource"),
+    actions={
+        "index": ("GET", ""),
+        "create": ("GET", "create"),
+        "store": ("POST", ""),
+        "show": ("GET", "{id}"),
+        "edit": ("GET", "{id}/edit"),
+        "update": ("PUT", "{id}"),
+        "destroy": ("DELETE", "{id}"),
+    },
+    guarding=words("middleware"),
+    layers=words("middleware"),
+    filters=words("middleware"),
+    guard_fields=words("middleware"),
+    authenticated=r"^(auth|can|role|permission|abilit\w+)([:.]\S*)?$|^verified$|^this\.authorize\w*\(\)|\bGate\.authorize\(\)",
+    anonymous=r"^guest(:\w+)?$",
+)
