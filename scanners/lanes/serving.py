@@ -115,6 +115,7 @@ class Serving:
     carriers: frozenset[str] = frozenset()  # Calls whose arguments are the guards: `Depends`, `UseGuards`.
     extractors: str = ""  # Ancestors of the types that guard a handler which takes one.
     global_guards: frozenset[str] = frozenset()  # Settings, calls and base classes whose guards precede every route.
+    bootstraps: frozenset[str] = frozenset()  # Names beside which a `guarding` call precedes every route.
     guard_files: str = ""  # Paths of the files whose exports precede every route.
     guard_tables: tuple[Table, ...] = ()  # The first line that fits holds.
     authenticated: str = ""  # Guards that ask for a login.

@@ -135,8 +135,16 @@ class Logins:
         if (lane.name, "") not in self._global:
             paths = (each for each in index.files.get(lane.name, ()) if matches(lane.frameworks.guard_files, each))
             modules = filter(None, map(index.module, paths))
-            self._global[lane.name, ""] = [each for module in modules for each in module.exports.values()]
+            exported = [each for module in modules for each in module.exports.values()]
+            self._global[lane.name, ""] = [*exported, *self._at_start(lane)]
         return list(self._global[lane.name, ""])
+
+    def _at_start(self, lane: Lane) -> Iterator[Node]:
+        for module in (
+            each for word in lane.frameworks.bootstraps for each in self._project.index.modules_with(word, lane)
+        ):
+            calls = (each for each in module.main.body.find(Call) if each.name in lane.frameworks.guarding)
+            yield from (each.args[0] for each in calls if len(each.args) == 1)
 
     def _has_any(self, lane: Lane) -> bool:
         """Whether any of the lane's code speaks of logins. Where none does, every route is open."""

@@ -70,7 +70,8 @@ class Programs:
         """The command lines that deploy the project, and those that a person runs."""
         layout = self._project.index.layout
         files = (layout.text(path) for path in layout.paths() if _DEPLOYMENT.search(path))
-        deployed, by_hand = [line for text in files for line in _STARTING_LINE.findall(text)], []
+        deployed = [line for text in files for line in _STARTING_LINE.findall(text)]
+        by_hand: list[str] = []
         for path in (each for each in layout.named("package.json") if "node_modules/" not in each):
             for name, command in _scripts(layout.text(path)):
                 paths = (posixpath.normpath(posixpath.join(posixpath.dirname(path), each)) for each in command.split())

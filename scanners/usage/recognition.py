@@ -83,13 +83,15 @@ class Candidate:
         for node in pending:
             for call, argument in _takers(node):
                 found.append((call, self._chains(call.callee)))
-                parameter = self._project.shared(Dispatch).parameter_for(call, argument)
-                variable = parameter.target.variable if parameter and isinstance(parameter.target, Name) else None
-                uses = variable.uses if variable else ()
-                # The project's own wrapper hands it on, or calls it from a function that it hands on.
-                onward = (each.scope if _is_called(each) else each for each in uses)
-                pending += [each for each in onward if each not in pending and each is not parameter.scope]
+                pending += [each for each in self._inside(call, argument) if each not in pending]
         return found
+
+    def _inside(self, call: Call, argument: Node) -> Iterator[Node]:
+        """Where the project's own wrapper holds its argument: a mention, or a closure that calls it."""
+        parameter = self._project.shared(Dispatch).parameter_for(call, argument)
+        if parameter and isinstance(parameter.target, Name) and parameter.target.variable:
+            holders = (each.scope if _is_called(each) else each for each in parameter.target.variable.uses)
+            yield from (each for each in holders if each is not parameter.scope)
 
     def _chains(self, callee: Node) -> Sequence[str]:
         """A router or queue goes by its own name, by the call that made it, and by its type."""

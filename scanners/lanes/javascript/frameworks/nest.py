@@ -38,6 +38,7 @@ FRAMEWORK = Framework(
     carriers=words("UseGuards applyDecorators UseMiddleware UseBefore"),
     guard_methods=words("canActivate use"),
     global_guards=words("APP_GUARD useGlobalGuards NestMiddleware"),
+    bootstraps=words("NestFactory"),
     authenticated=r"\bAuthGuard\b|\b(Authorized|Security)\(\)",
     anonymous=r"\bPermission\.Public\b|^\S*\bAllow\(\) Public\b",
     default_body_limit=r'"@nestjs/platform-\w+"',
