@@ -78,6 +78,7 @@ case $1 in
     ;;
   check)
     if [ -e .git ]; then trust_checkout; fi
+    export COMPLEXITY_BOT_CACHE=$home-cache
     run=("$programs/complexity-bot")
     if [ -n "$BASE" ]; then run+=(check "$BASE...$HEAD"); else run+=(scan); fi
     if [ -n "$SARIF_FILE" ]; then "${run[@]}" --format sarif --fail-on never > "$SARIF_FILE" || true; fi

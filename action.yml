@@ -38,6 +38,13 @@ runs:
         TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/action.sh" fetch
 
+    - name: Keep what is known of unchanged files
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/complexity-bot-cache
+        key: complexity-bot-${{ runner.os }}-${{ github.sha }}
+        restore-keys: complexity-bot-${{ runner.os }}-
+
     - name: Check
       shell: bash
       env:

@@ -34,6 +34,11 @@ Tree = dict[str, Entry]
 class RepositoryCache:
     folder: Path
 
+    @property
+    def answers(self) -> str:
+        """The folder in which the analysis keeps what it has worked out about the blobs."""
+        return f"{self.folder}/answers"
+
     def blobs(self) -> set[str]:
         try:
             return set(os.listdir(self.folder / "blobs"))
@@ -118,7 +123,7 @@ class Cache:
 
 def _disk_use(folder: Path) -> int:
     total = 0
-    for kind in ("blobs", "trees"):
+    for kind in ("blobs", "trees", "answers"):
         with suppress(FileNotFoundError), os.scandir(folder / kind) as files:
             total += sum(-(-file.stat().st_size // _BLOCK) * _BLOCK for file in files)
     return total

@@ -1,5 +1,6 @@
 """What a caller can choose about a scan. Plain data, so that it can cross to a child process."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -26,3 +27,8 @@ class Options:
     data_collections: tuple[str, ...] = ()
     sizes: Measurements | None = None  # What `complexity-bot sizes` found in production.
     headroom: int = 10  # How many times its measured size a table may grow.
+    cache_dir: str | None = None  # Where to keep what is known of each file's bytes; None keeps nothing.
+
+
+def user_cache() -> str:
+    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "complexity-bot")

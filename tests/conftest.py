@@ -13,3 +13,8 @@ def analyser_faults_fail_the_test(monkeypatch):
         pytest.fail(f"the analyser crashed on {unit.home.path}:{unit.line}: {error!r}")
 
     monkeypatch.setattr(analysis, "internal_error", fail)
+
+
+@pytest.fixture(autouse=True)
+def cache_of_its_own(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("COMPLEXITY_BOT_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))

@@ -13,7 +13,7 @@ from bot.cli.common import warn
 from bot.cli.progress import progress_bar
 from scanners.lanes import lane_name
 from scanners.model import SHOWN, Report
-from scanners.options import Options, Progress
+from scanners.options import Options, Progress, user_cache
 from scanners.settings import Settings
 
 _MOST_DEFAULT_JOBS = 8
@@ -38,6 +38,7 @@ def options_for(settings: Settings, assume_reachable: bool, no_proof: bool, jobs
         assume_reachable=assume_reachable or settings.options.assume_reachable,
         proof=settings.options.proof and not no_proof,
         jobs=jobs or min(_cores(), _MOST_DEFAULT_JOBS),
+        cache_dir=os.environ.get("COMPLEXITY_BOT_CACHE", user_cache()) or None,
     )
 
 

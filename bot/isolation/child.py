@@ -7,11 +7,12 @@ import socket
 import sys
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.cache import RepositoryCache
 from bot.isolation.channel import Channel
 from handlers.repository import Revision
+from scanners.options import Options
 
 _NICENESS = 5  # Deliveries are acknowledged first.
 
@@ -33,6 +34,9 @@ def serve(connection: socket.socket) -> None:
     revisions = {each for each in call.arguments if isinstance(each, Revision)}
     snapshots = {each: CommitSnapshot(each.sha, call.cache, channel) for each in revisions}
     arguments = [snapshots[each] if isinstance(each, Revision) else each for each in call.arguments]
+    arguments = [
+        replace(each, cache_dir=call.cache.answers) if isinstance(each, Options) else each for each in arguments
+    ]
     try:
         channel.send("result", call.function(*arguments))
     except Exception as error:

@@ -56,6 +56,8 @@ def check_change(
         absent = _untriggered_classes(focus.edited, project)
         outcome.unread = [*no_base, *unread_in_change(outcome.unread, sides, index, former.index)]
         report = report_of(rows, _on_touched_code(outcome, sides.head), paths, project, progress, absent, notes)
+        for side in (former, project):
+            side.index.survey.save()
         return replace(report, triggered=any(each.state != "n/a" for each in report.coverage), left_out=aside)
 
 

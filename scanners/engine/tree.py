@@ -29,6 +29,7 @@ def scan_tree(snapshot: Snapshot, options: Options, progress: Progress | None) -
         outcome = _analysed(paths, project, progress)
         absent = {} if paths else dict.fromkeys(CLASSES, "no production code in a scanned language")
         report = report_of([each.row for each in outcome.results], outcome, wanted, project, progress, absent)
+        project.index.survey.save()
         return replace(report, left_out=left_out(wanted, project.index.scope, project.index.is_generated))
 
 

@@ -10,8 +10,9 @@ from functools import cached_property
 
 from scanners.index.frameworks import frameworks_used
 from scanners.index.imported import Imported
-from scanners.index.patterns import in_bytes, matches
-from scanners.index.scope import Scope
+from scanners.index.patterns import all_found, in_bytes, matches
+from scanners.index.scope import Scope, is_generated
+from scanners.index.survey import Survey
 from scanners.index.words import Words
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.layout import Layout
@@ -42,19 +43,21 @@ class Index:
         self.snapshot = snapshot
         self.options = options or Options()
         self.scope: Scope = like.scope if like else scope or Scope(snapshot, self.options)
+        self.survey = Survey(snapshot, self.sources, self.options.cache_dir)
         if like is None:
-            self.scope.imported = Imported(self.scope, self.layout, self.sources)
+            self.scope.imported = Imported(self.scope, self.layout, self.survey, self.sources)
         self.errors: dict[str, Exception] = {}  # Why each file that was needed could not be read.
         self._generated: dict[str, bool] = {}
         self.find_repetitions: FindRepetitions | None = None  # Given by the layer that resolves names.
         self._like = like
         self._lanes: dict[str, Lane] = {}
         self._sources: dict[str, bytes | None] = {}
-        self._code: dict[str, list[tuple[str, bytes]]] = {}
+        self._written: dict[str, list[str]] = {}
         self._words: dict[str, Words] = {}
         self._getters: dict[str, set[str]] = {}
         self._matching: dict[tuple[str, str], bool] = {}
-        self._declarers: dict[str, dict[bytes, list[str]]] = {}
+        self._files_matching: dict[tuple[str, str], list[str]] = {}
+        self._declarers: dict[str, dict[str, list[str]]] = {}
         self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
         self.forget_trees()
 
@@ -91,7 +94,7 @@ class Index:
             return self._like.lane(name)
         if name not in self._lanes:
             self._lanes[name] = replace(
-                load_lane(name), select=lambda lane: frameworks_used(lane, self.layout, self.code(name))
+                load_lane(name), select=lambda lane: frameworks_used(lane, self.layout, self.survey, self.written(name))
             )
         return self._lanes[name]
 
@@ -114,13 +117,14 @@ class Index:
 
     def sources(self, paths: Sequence[str]) -> list[tuple[str, bytes]]:
         """The path and source of each of these files that can be read, fetched together."""
-        self.snapshot.prefetch([path for path in paths if path not in self._sources])
+        if unread := [path for path in paths if path not in self._sources]:
+            self.snapshot.prefetch(unread)
         return [(path, source) for path in paths if (source := self.source(path))]
 
     def is_generated(self, path: str) -> bool:
-        source = self.source(path)
         if path not in self._generated:
-            self._generated[path] = source is not None and self.scope.is_generated(path, source)
+            looks_so = self.survey.ask("generated", [path], is_generated).get(path, False)
+            self._generated.setdefault(path, looks_so and self.scope.is_generated(path, self.source(path) or b""))
         return self._generated[path]
 
     def module(self, path: str) -> Module | None:
@@ -145,13 +149,27 @@ class Index:
             self.errors[path] = Unparsable("nested too deeply")
         return None
 
+    def written(self, lane: str) -> Sequence[str]:
+        """The production files of a lane that a person wrote, and that can be read."""
+        if lane not in self._written:
+            looks = self.survey.ask("generated", self.files.get(lane, []), is_generated)
+            self._written[lane] = [path for path, so in looks.items() if not (so and self.is_generated(path))]
+        return self._written[lane]
+
     def code(self, lane: str) -> Sequence[tuple[str, bytes]]:
-        """The path and source of each production file of a lane that a person wrote."""
-        if lane not in self._code:
-            self._code[lane] = [
-                each for each in self.sources(self.files.get(lane, [])) if not self.is_generated(each[0])
-            ]
-        return self._code[lane]
+        """Those files with their source. This reads them all, which `files_matching` and `found` seldom need to."""
+        return self.sources(self.written(lane))
+
+    def files_matching(self, pattern: str, lane: str) -> Sequence[str]:
+        if (pattern, lane) not in self._files_matching:
+            paths = self.written(lane) if pattern else []
+            hits = self.survey.ask(f"matches {pattern}", paths, lambda text: int(bool(in_bytes(pattern).search(text))))
+            self._files_matching[pattern, lane] = [path for path, hit in hits.items() if hit]
+        return self._files_matching[pattern, lane]
+
+    def found(self, pattern: str, lane: str) -> dict[str, list[str]]:
+        """By file, the different texts that the pattern's one group finds."""
+        return self.survey.ask(f"finds {pattern}", self.written(lane), lambda text: all_found(pattern, text))
 
     def files_with(self, word: str, lane: Lane) -> Sequence[str]:
         """The lane's production files that hold the whole word."""
@@ -176,10 +194,10 @@ class Index:
             return self.files_with(word, lane)
         if lane.name not in self._declarers:
             declarers = self._declarers[lane.name] = defaultdict(list)
-            for path, source in self.code(lane.name):
-                for name in set(in_bytes(lane.declarations).findall(source)):
+            for path, names in self.found(lane.declarations, lane.name).items():
+                for name in names:
                     declarers[name].append(path)
-        return self._declarers[lane.name].get(word.encode(), ())
+        return self._declarers[lane.name].get(word, ())
 
     def modules_with(self, word: str, lane: Lane, pattern: str = "") -> Iterator[Module]:
         """The production modules that hold the word, and whose source also matches the pattern if given."""
@@ -211,8 +229,8 @@ class Index:
         key = (lane.name, pattern)
         if key not in self._matches:
             self._matches[key] = None
-            for path, source in sorted(self.code(lane.name), key=lambda each: each[0].count("/")) if pattern else ():
-                if match := in_bytes(pattern).search(source):
+            for path in sorted(self.files_matching(pattern, lane.name), key=lambda path: path.count("/")):
+                if match := in_bytes(pattern).search(source := self.source(path) or b""):
                     text = next(filter(None, match.groups()), match[0])
                     self._matches[key] = path, source.count(b"\n", 0, match.end()) + 1, text.decode(errors="replace")
                     break
@@ -221,8 +239,9 @@ class Index:
     def may_have_getter(self, name: str, lane: Lane) -> bool:
         """A test on the text alone, so that most fields need no type."""
         if lane.getters and lane.name not in self._getters:
-            found = (each for _, source in self.code(lane.name) for each in in_bytes(lane.getters).findall(source))
-            self._getters[lane.name] = {each.decode() for each in found}
+            self._getters[lane.name] = {
+                each for names in self.found(lane.getters, lane.name).values() for each in names
+            }
         return not lane.getters or name in self._getters[lane.name]
 
     def body_limit(self, lane: Lane) -> str:
@@ -240,7 +259,7 @@ class Index:
 
     def _words_of(self, lane: Lane) -> Words:
         if lane.name not in self._words:
-            self._words[lane.name] = Words(self.code(lane.name))
+            self._words[lane.name] = Words(self.survey, self.written(lane.name), self.source)
         return self._words[lane.name]
 
 

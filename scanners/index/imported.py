@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from scanners.index.patterns import words_in
 from scanners.index.scope import Scope
+from scanners.index.survey import Read, Survey
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.lanes.layout import Layout
 from scanners.lanes.lowering import Unparsable
@@ -23,12 +24,8 @@ _LONGEST_LINE = 300
 
 
 class Imported:
-    def __init__(
-        self,
-        scope: Scope,
-        layout: Layout,
-        sources: Callable[[Sequence[str]], Sequence[tuple[str, bytes]]],
-    ) -> None:
+    def __init__(self, scope: Scope, layout: Layout, survey: Survey, sources: Read) -> None:
+        self._survey = survey
         self._scope = scope
         self._layout = layout
         self._sources = sources
@@ -46,13 +43,12 @@ class Imported:
         # An import that leads into such a folder, or to such a file, has to spell its name.
         spelled = (name.encode(errors="replace") for names in doubtful.values() for name in names)
         words = {max(words_in(name), key=len) for name in spelled}
-        production = self._sources([path for path in paths if self._scope.is_plainly_production(path)])
-        pending = [
-            target
-            for path, source in production
-            if (offsets := list(_on_import_lines(source, words)))
-            for target in self._targets(lane, path, source, offsets)
-        ]
+        production = [path for path in paths if self._scope.is_plainly_production(path)] if words else []
+        offsets = self._survey.ask(
+            f"imports of {sorted(words)}", production, lambda text: sorted(_on_import_lines(text, words))
+        )
+        importers = self._sources([path for path, found in offsets.items() if found])
+        pending = [target for path, source in importers for target in self._targets(lane, path, source, offsets[path])]
         found: set[str] = set()
         while pending:
             if (path := pending.pop()) in doubtful and path not in found:

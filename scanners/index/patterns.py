@@ -24,6 +24,11 @@ def matches(pattern: str, text: str) -> bool:
     return bool(pattern) and in_text(pattern).search(text) is not None
 
 
+def all_found(pattern: str, source: bytes) -> list[str]:
+    """The different texts that the pattern's one group finds."""
+    return [each.decode(errors="replace") for each in dict.fromkeys(in_bytes(pattern).findall(source))]
+
+
 def words_in(source: bytes) -> list[bytes]:
     return source.translate(_WORDS_ONLY).split()
 

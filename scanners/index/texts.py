@@ -8,6 +8,7 @@ from posixpath import basename, splitext
 from typing import Literal, get_args
 
 from scanners.index.scope import is_migration, is_test
+from scanners.index.survey import Survey
 from scanners.index.symbols import Cite
 from scanners.index.words import Words, word_pattern
 from scanners.lanes import lane_name
@@ -72,7 +73,7 @@ def is_frontend(path: str) -> bool:
 class Texts:
     """Also a `Snapshot`, which reads each file only once."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, cache_dir: str | None = None) -> None:
         self._snapshot = snapshot
         self._paths = snapshot.paths()
         self.roles = {path: role_of(path) for path in self._paths if is_searched(path)}
@@ -80,7 +81,7 @@ class Texts:
         self._contents: dict[str, bytes] = {}
         self._lines: dict[str, list[bytes]] = {}
         self._words: dict[Role, Words] = {}
-        snapshot.prefetch(self.roles)
+        self._survey = Survey(snapshot, self._read, cache_dir)
 
     def paths(self) -> Sequence[str]:
         return self._paths
@@ -92,7 +93,7 @@ class Texts:
         return self._snapshot.digest(path)
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        """Every text file was fetched at the start."""
+        self._snapshot.prefetch(path for path in paths if path not in self._contents)
 
     def with_role(self, *roles: Role) -> list[str]:
         return [path for path, role in self.roles.items() if role in roles]
@@ -129,7 +130,8 @@ class Texts:
     def containing(self, word: str, *roles: Role) -> list[str]:
         """The files of these roles in which the word stands whole."""
         for role in set(roles) - self._words.keys():
-            self._words[role] = Words([(path, self.content(path)) for path in self.with_role(role)])
+            self._words[role] = Words(self._survey, self.with_role(role), self.content)
+            self._survey.save()
         return sorted(path for role in roles for path in self._words[role].holding(word))
 
     def occurrences(self, word: str, path: str) -> Iterator[tuple[int, int]]:
@@ -151,6 +153,10 @@ class Texts:
             if depth == len(folders) or not (folder in _GROUPING_FOLDERS or prefix in self._dominant_folders):
                 return prefix
         return "."
+
+    def _read(self, paths: Sequence[str]) -> list[tuple[str, bytes]]:
+        self.prefetch(paths)
+        return [(path, content) for path in paths if (content := self.content(path))]
 
     @cached_property
     def _dominant_folders(self) -> set[str]:

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-_SEARCHES_WORTH_AN_INDEX = 40
+from scanners.index.survey import Survey
+
+_SEARCHES_WORTH_AN_INDEX = 150
 _WORDS_ONLY = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
@@ -14,26 +16,40 @@ def word_pattern(word: str) -> re.Pattern[bytes]:
     return re.compile(literal + rb"(?<!\w" + literal + rb")(?!\w)")
 
 
-class Words:
-    """Searches the bytes for the first few words, and then indexes them all."""
+def _vocabulary(source: bytes) -> str:
+    """Each word once, between spaces."""
+    return b" ".join((b"", *set(source.translate(_WORDS_ONLY).split()), b"")).decode()
 
-    def __init__(self, sources: Sequence[tuple[str, bytes]]) -> None:
-        self._sources = sources
-        self._found: dict[str, list[str]] = {}
-        self._index: dict[bytes, list[str]] = defaultdict(list)
+
+class Words:
+    """Searches each file's vocabulary for the first words, and then indexes them all."""
+
+    def __init__(self, survey: Survey, paths: Sequence[str], source: Callable[[str], bytes | None]) -> None:
+        self._vocabularies = survey.ask("words", paths, _vocabulary)
+        self._source = source
+        self._found: dict[str, Sequence[str]] = {}
+        self._index: dict[str, list[str]] = defaultdict(list)
 
     def holding(self, word: str) -> Sequence[str]:
         """The paths of the files in which the word, or the phrase, stands whole."""
         if word not in self._found:
-            literal = word.encode(errors="replace")
-            if (self._index or len(self._found) >= _SEARCHES_WORTH_AN_INDEX) and literal.replace(b"_", b"a").isalnum():
-                self.index()
-                return self._index.get(literal, ())
-            pattern = word_pattern(word)
-            self._found[word] = [path for path, source in self._sources if literal in source and pattern.search(source)]
+            parts = _vocabulary(word.encode(errors="replace")).split()
+            self._found[word] = self._with_word(word) if parts == [word] else self._with_phrase(word, parts)
         return self._found[word]
 
     def index(self) -> None:
-        for path, source in () if self._index else self._sources:
-            for word in set(source.translate(_WORDS_ONLY).split()):
+        for path, vocabulary in () if self._index else self._vocabularies.items():
+            for word in vocabulary.split():
                 self._index[word].append(path)
+
+    def _with_word(self, word: str) -> Sequence[str]:
+        if self._index or len(self._found) >= _SEARCHES_WORTH_AN_INDEX:
+            self.index()
+            return self._index.get(word, ())
+        spaced = f" {word} "
+        return [path for path, vocabulary in self._vocabularies.items() if spaced in vocabulary]
+
+    def _with_phrase(self, phrase: str, parts: Sequence[str]) -> Sequence[str]:
+        pattern = word_pattern(phrase)
+        likely = self.holding(max(parts, key=len)) if parts else self._vocabularies
+        return [path for path in likely if pattern.search(self._source(path) or b"")]

@@ -15,6 +15,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from scanners.options import user_cache
+
 if TYPE_CHECKING:
     import wasmtime
 
@@ -66,8 +68,7 @@ class BuildError(Exception):
 
 def folder(engine_dir: str | None = None) -> Path:
     """Where this version's engines are, or will be once built."""
-    cache_home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(engine_dir or Path(cache_home, "complexity-bot")).absolute() / f"engines-{_version()}"
+    return Path(engine_dir or user_cache()).absolute() / f"engines-{_version()}"
 
 
 def ready(engine_dir: str | None = None) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, in_bytes, matches
+from scanners.index.patterns import chain, matches
 from scanners.lanes import SQL
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import (
@@ -117,9 +117,8 @@ class Relations:
     def is_scope(self, name: str, lane: Lane) -> bool:
         """Whether a model defines a step of its queries by this name."""
         if lane.name not in self._scopes:
-            sources = self._project.index.code(lane.name) if lane.frameworks.scopes else ()
-            found = (each for _, source in sources for each in in_bytes(lane.frameworks.scopes).findall(source))
-            self._scopes[lane.name] = {each.decode().lower() for each in found}
+            found = self._project.index.found(lane.frameworks.scopes, lane.name) if lane.frameworks.scopes else {}
+            self._scopes[lane.name] = {each.lower() for names in found.values() for each in names}
         return name.lower() in self._scopes[lane.name]
 
     def self_key(self, field: str, lane: Lane) -> SelfKey | None:
@@ -240,7 +239,7 @@ class Relations:
 
     @cached_property
     def _sql_keys(self) -> list[tuple[str, SelfKey]]:
-        sources = [(path, source) for path, source in self._project.index.code(SQL) if b"references" in source.lower()]
+        sources = self._project.index.sources(self._project.index.files_matching("(?i)references", SQL))
         if not sources:
             return []
         from scanners.lanes.sql import self_references

@@ -30,7 +30,7 @@ class Definitions:
     def __init__(self, project: UsageFacts) -> None:
         self.project = project
         snapshot = project.index.snapshot
-        self.files = snapshot if isinstance(snapshot, Texts) else Texts(snapshot)
+        self.files = snapshot if isinstance(snapshot, Texts) else Texts(snapshot, project.options.cache_dir)
         self._outlines: dict[str, Outline] = {}
         self._definitions: dict[str, list[Symbol]] = {}
 
