@@ -1,6 +1,7 @@
 """What a completed check run says: conclusion, title, summary, annotations and button."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from handlers import limits
 from handlers.check_runs import Result, Target
@@ -8,8 +9,9 @@ from handlers.repository import Json
 from handlers.scanning import Outcome
 from handlers.settings import UnreadSettings
 from scanners.model import Report, Row, blocked_report
-from scanners.report import markdown, wording
+from scanners.report import markdown, spec, wording
 from scanners.report.escape import clip, plain
+from scanners.report.rows import message, title
 from scanners.settings import Settings
 
 SCAN_ALL = "scan-all"
@@ -80,8 +82,8 @@ def _annotation(row: Row, numbers: Mapping[str, int]) -> Json:
         "start_line": row.line,
         "end_line": max(row.line, row.end_line),
         "annotation_level": "warning" if row.status == "finding" and row.new is not False else "notice",
-        "title": clip(number + plain(wording.row_title(row)), limits.TITLE_CHARACTERS),
-        "message": clip(wording.row_message(row), _MESSAGE_BYTES),
+        "title": clip(number + plain(title(row)), limits.TITLE_CHARACTERS),
+        "message": clip(message(row), _MESSAGE_BYTES),
     }
 
 
@@ -91,6 +93,6 @@ def _coverage_annotation(report: Report) -> Json:
         "start_line": 1,
         "end_line": 1,
         "annotation_level": "notice",
-        "title": wording.verification(report),
-        "message": clip(wording.coverage_block(report), _MESSAGE_BYTES),
+        "title": wording.coverage_title(report),
+        "message": clip(spec.coverage_block(replace(report, notes=())), _MESSAGE_BYTES),
     }

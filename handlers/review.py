@@ -10,9 +10,9 @@ from handlers.limits import SUGGESTIONS
 from handlers.pulls import Pull, read_pull
 from handlers.repository import Json, Repository
 from handlers.suggestions import Suggestion
-from scanners.model import CLASSES, Report, Row
+from scanners.model import Report, Row
+from scanners.report import markdown, rows
 from scanners.report.escape import fenced, folded, prose
-from scanners.report.wording import row_details
 
 _OFFERED = "fix/"
 _WITHDRAWN = WITHDRAWN + _OFFERED
@@ -87,13 +87,10 @@ async def _withdraw(repository: Repository, pull: Pull, report: Report, comments
 
 
 def _comment(suggestion: Suggestion, row: Row) -> Json:
-    details = [(label, text) for label, text in row_details(row) if text != row.proof.text]
-    evidence = "\n".join(f"- **{label}:** {prose(text)}" for label, text in details)
     blocks = (
-        f"**{row.defect} {CLASSES[row.defect].title}.** {prose(row.message)}",
-        prose(row.proof.text),
+        f"**{rows.kind(row)}.** {prose(row.message)} {prose(row.fix.text)}",
         fenced(suggestion.text, "suggestion") if suggestion.text else "```suggestion\n```",
-        folded("Why it matters here", evidence),
+        folded("Why it matters here", markdown.facts(rows.evidence(row, rows.Places(row)), row)),
     )
     body = marked(_OFFERED + row.fingerprint, "\n\n".join(filter(None, blocks)))
     span = {"start_line": suggestion.first, "start_side": "RIGHT"} if suggestion.first < suggestion.last else {}

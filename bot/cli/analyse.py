@@ -13,7 +13,7 @@ from bot.cli.common import RepoOption, load_settings, warn
 from bot.cli.output import Output, ReportFormat
 from bot.cli.running import AssumeReachable, Jobs, NoProof, SettingsFile, analyse, options_for
 from scanners.model import Report
-from scanners.report.wording import WAY_OUT
+from scanners.report.wording import FIRST_ROWS, WAY_OUT
 from scanners.settings import Settings
 from scanners.snapshot import Overlay, Snapshot
 
@@ -30,7 +30,7 @@ class FailOn(StrEnum):
 FormatOption = Annotated[ReportFormat, typer.Option("--format", help="The form of the output.")]
 Everything = Annotated[bool, typer.Option("--all", help="Also list unreviewed, hardening and refuted rows.")]
 Tests = Annotated[
-    bool, typer.Option("--tests", help="Print each counted row's failing test, to paste into the project.")
+    bool, typer.Option("--tests", help="Print each row's test. A counted row's can be pasted into the project.")
 ]
 FailOnOption = Annotated[
     FailOn | None,
@@ -44,6 +44,10 @@ def scan(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A project, or a folder or file in one.")] = Path(),
     form: FormatOption = ReportFormat.text,
     everything: Everything = False,
+    top: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="List the first N rows as text, and count the rest: 10, or 0 for all."),
+    ] = None,
     tests: Tests = False,
     fail_on: FailOnOption = None,
     assume_reachable: AssumeReachable = False,
@@ -78,7 +82,9 @@ def scan(
         return accepted.apply(analyse(lambda progress: engine.scan(snapshot, options, progress), options))
 
     subject = _Subject(source.snapshot, source.root, settings, report_after, options.proof)
-    _conclude(subject, Output(form, everything, tests, source.prefix), fail_on, fix, diff)
+    if top is None:
+        top = FIRST_ROWS if form is ReportFormat.text and not everything else 0
+    _conclude(subject, Output(form, everything, tests, source.prefix, top=top), fail_on, fix, diff)
 
 
 def check(

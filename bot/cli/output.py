@@ -32,6 +32,7 @@ class Output:
     prefix: str = ""  # From the repository's root to the scanned folder, for forms that GitHub maps to files.
     commit: str | None = None  # What was checked, for permalinks.
     is_change: bool = False  # Unlike a whole project, it fails when some of its source was not read.
+    top: int = 0  # The text lists this many rows and counts the rest; 0 for all.
 
     def write(self, report: Report, settings: Settings) -> None:
         match self.form:
@@ -59,7 +60,13 @@ class Output:
         width = min(max(shutil.get_terminal_size((_WIDEST_TEXT, 0)).columns, 60), _WIDEST_TEXT)
         hints = self.form is ReportFormat.text
         return text.render(
-            report, everything=self.everything, tests=self.tests, colour=wants_colour(), width=width, hints=hints
+            report,
+            everything=self.everything,
+            tests=self.tests,
+            colour=wants_colour(),
+            width=width,
+            hints=hints,
+            top=self.top,
         )
 
     def _markdown(self, report: Report, settings: Settings, limit: int | None = None) -> str:

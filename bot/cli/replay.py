@@ -13,6 +13,7 @@ from bot.cli.running import AssumeReachable, Jobs, NoProof, SettingsFile, analys
 from scanners.model import Report
 from scanners.report import wording
 from scanners.report.escape import plain
+from scanners.report.rows import title
 from scanners.snapshot import Commit
 
 
@@ -62,7 +63,7 @@ def _commit_text(commit: Commit, report: Report) -> str:
     result = wording.headline(report) if report.shown or report.blocked else "quiet"
     lines = [f"{commit.sha[:10]} {plain(commit.subject)[:60]:<60}  {result}"]
     for row in report.shown:
-        lines += [f"    {plain(wording.site(row))}  {wording.row_title(row)}", f"      {plain(row.message)}"]
+        lines += [f"    {plain(wording.site(row))}  {title(row)}", f"      {plain(row.message)}"]
     return "\n".join(lines)
 
 

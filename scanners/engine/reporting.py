@@ -19,6 +19,7 @@ from scanners.snapshot import Overlay
 
 _N_PLUS_ONE = "N+1 (owner pack database not installed)"
 _ORDER = ("finding", "unconfirmed", "suppressed", "unreviewed", "hardening", "refuted")
+_CERTAINTY = {"measured": -2, "stated": -1, "name": 1}  # Of equal rows, the one whose size is surest comes first.
 
 
 def report_of(
@@ -77,6 +78,8 @@ def _gravest_first(row: Row) -> tuple[object, ...]:
         _ORDER.index(row.status),
         row.new is False,
         -SEVERITIES.index(row.severity),
+        _CERTAINTY.get(row.evidence, 0),
+        not row.entry,
         row.path,
         row.line,
         row.defect,

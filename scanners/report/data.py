@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from scanners.model import CLASSES, Coverage, Fix, LeftOut, Place, Proof, Report, Row, Run, Unread
-from scanners.report.wording import tag
+from scanners.report.spec import tag
 
 SCHEMA = 1
 

@@ -1,13 +1,15 @@
 """The report as a check's summary: the answer, a table of rows, then folded details."""
 
+import textwrap
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
-from scanners.model import CLASSES, Place, Report, Row
-from scanners.report import wording
-from scanners.report.escape import cell, clip, code, fenced, folded, permalink, plain, prose
+from scanners.model import Place, Report, Row
+from scanners.report import spec, wording
+from scanners.report.escape import cell, clip, code, fenced, folded, permalink, prose
+from scanners.report.rows import Detail, Places, evidence, kind, other_sites, remedy, settling_test, way_in
 from scanners.suppression import ADDED
 
 _GROWTH_CLASSES = ("CX-1", "CX-2", "CX-3", "CX-5")
@@ -40,6 +42,17 @@ def render(
     return shortened if _size(shortened) <= limit else clip(page.answer(), limit)
 
 
+def facts(details: Sequence[Detail], row: Row) -> str:
+    """A list, with any code in the row's language under its item."""
+    suffix = PurePosixPath(row.path).suffix[1:]
+    lines = []
+    for each in details:
+        lines.append(f"- **{each.label}:** {prose(each.text)}")
+        if each.code:
+            lines.append(textwrap.indent(fenced(each.code, suffix if suffix.isalnum() else ""), "  "))
+    return "\n".join(lines)
+
+
 def _size(text: str) -> int:
     return len(text.encode())
 
@@ -60,8 +73,13 @@ class _Page:
     def render(self, listed: int, detailed: int) -> str:
         report = self.report
         shown = [(self.numbers.get(row.fingerprint, position), row) for position, row in enumerate(report.shown, 1)]
-        blocks = [self.answer(), self.warning(), self.not_read(), self.table(shown[:listed])]
-        blocks += [self.details(number, row) for number, row in shown[:detailed]]
+        blocks = [self.answer(), self.warning(), self.not_read()]
+        first = wording.FIRST_ROWS
+        explained = [self.details(number, row) for number, row in shown[:detailed]]
+        blocks += [self.table(shown[:listed][:first]), *explained[:first]]
+        if rest := shown[first:listed]:
+            title = f"{len(rest):,} more: {wording.tally([row for _, row in rest])}"
+            blocks.append(folded(title, "\n\n".join([self.table(rest), *explained[first:]])))
         if detailed < len(shown):
             blocks.append(
                 f"To fit, this page lists {min(listed, len(shown)):,} of {len(shown):,} rows "
@@ -78,7 +96,9 @@ class _Page:
         for status in ("unreviewed", "hardening", "refuted") if self.everything else ():
             if rows := wording.with_status(report, status):
                 blocks.append(folded(f"{len(rows):,} {status}", self.bullets(rows, listed)))
-        return "\n\n".join(filter(None, [*blocks, self.left_out(), self.coverage()])) + "\n"
+        coded = fenced(spec.block(report, shown[:detailed]), "text")
+        blocks += [self.left_out(), folded(wording.coverage_title(report), coded)]
+        return "\n\n".join(filter(None, blocks)) + "\n"
 
     def answer(self) -> str:
         return f"### {_line(wording.headline(self.report))}"
@@ -118,15 +138,22 @@ class _Page:
         for number, row in rows:
             severity = f"**{row.severity}**" if row.status == "finding" else "unconfirmed"
             where = self.place(row.path, row.line, short=True)
-            lines.append(f"| {number} | {severity} | {cell(where)} | {_gist(row)}<br>{cell(_line(row.message))} |")
+            what = "<br>".join(filter(None, [_gist(row), _line(row.message), row.fix.text and _line(row.fix.text)]))
+            lines.append(f"| {number} | {severity} | {cell(where)} | {cell(what)} |")
         return "\n".join(lines) if rows else ""
 
     def details(self, number: int, row: Row) -> str:
-        facts = {"Path": ""} | {label: prose(text) for label, text in wording.row_details(row)}
-        facts["Path"] = ": ".join(filter(None, [facts.pop("Reached by", ""), self.route(row)]))
-        if cited := dict.fromkeys(self.cited(place) for place in row.related if place.role in ("source", "cap")):
-            facts["Sizes"] = " · ".join(filter(None, [facts.get("Sizes"), *cited]))
-        blocks = ["\n".join(f"- **{label}:** {text}" for label, text in facts.items())]
+        """The table has said what is wrong and what to do. This says why."""
+        fix = remedy(row) if row.fix.patch else []
+        lines = [facts(evidence(row, Places(row)), row)]
+        for label, joint, places in (
+            ("Path", " → ", [*way_in(row), Place("operation", row.path, row.line)] if way_in(row) else []),
+            ("Data from", ", ", [place for place in row.related if place.role in ("source", "cap")]),
+            ("Also at", ", ", other_sites(row)),
+        ):
+            lines += [f"- **{label}:** {joint.join(self.trail(places))}"] * bool(places)
+        lines.append(facts([*settling_test(row), *fix], row))
+        blocks = ["\n".join(filter(None, lines))]
         if row.fix.patch:
             blocks.append(fenced(row.fix.patch, "diff"))
         if row.proof.test:
@@ -134,24 +161,19 @@ class _Page:
             blocks.append(folded("A test that fails until this is fixed", fenced(row.proof.test, language)))
         ignore = f"{code(f'complexity-bot: ignore[{row.defect}] your reason')} in a comment above the line"
         way_out = f"Comment `/investigate dismiss {number} your reason`, or put" if self.dismissable else "Put"
-        blocks.append(
-            f"<sub>{prose(wording.tag(row))} {wording.grade(row)} · {wording.cwe(row)} · "
-            f"Not a problem? {way_out} {ignore}.</sub>"
-        )
-        title = f"{number}. {row.defect} {CLASSES[row.defect].title}" + f" in `{row.function}`" * bool(row.function)
+        blocks.append(f"<sub>Not a problem? {way_out} {ignore}.</sub>")
+        title = f"{number}. {kind(row)}" + f", in `{row.function}`" * bool(row.function)
         return folded(title, "\n\n".join(filter(None, blocks)))
 
-    def route(self, row: Row) -> str:
-        """From the entry point through its calls to the site."""
-        steps = [
-            place for role in ("entry", "call", "loop", "operation") for place in row.related if place.role == role
-        ]
-        by_line = {(place.path, place.line): place for place in steps}
-        by_line.setdefault((row.path, row.line), Place("operation", row.path, row.line))
-        return " → ".join(map(self.cited, by_line.values()))
-
-    def cited(self, place: Place) -> str:
-        return f"{place.role} {self.place(place.path, place.line, short=True)}"
+    def trail(self, places: Sequence[Place]) -> Iterator[str]:
+        """A file is named when it changes."""
+        previous = None
+        for path, line in dict.fromkeys((place.path, place.line) for place in places):
+            if path != previous:
+                yield self.place(path, line, short=True)
+            else:
+                yield f"[line {line}]({permalink(self.links, path, line)})" if self.links else f"line {line}"
+            previous = path
 
     def bullets(self, rows: Sequence[Row], listed: int) -> str:
         lines = []
@@ -162,16 +184,6 @@ class _Page:
             lines.append(f"- and {len(rows) - listed:,} more")
         return "\n".join(lines)
 
-    def coverage(self) -> str:
-        report = self.report
-        head = [f"complexity-scan — lanes: {report.lanes}", f"Context: {report.context}", wording.verification(report)]
-        block = "\n".join([*map(plain, head), "", wording.coverage_block(report)])
-        states = Counter(each.state for each in report.coverage)
-        title = f"Coverage of the ten classes: {', '.join(f'{states[state]} {state}' for state in sorted(states))}"
-        if report.unread:
-            title += f", {wording.count(len({each.path for each in report.unread}), 'file')} not fully read"
-        return folded(title, fenced(block, "text"))
-
     def place(self, path: str, line: int, short: bool = False) -> str:
         if not self.links:
             return code(f"{path}:{line}")
@@ -181,8 +193,7 @@ class _Page:
 
 def _gist(row: Row) -> str:
     """The class, how fast the counted work grew, and whether a fix is ready."""
-    title = CLASSES[row.defect].title
-    parts = [f"**{title[0].upper()}{title[1:]}**"]
+    parts = [f"**{kind(row)}**"]
     if row.defect in _GROWTH_CLASSES and wording.is_counted(row) and len(row.proof.runs) > 1:
         small, large = row.proof.runs[0], row.proof.runs[-1]
         if small.n and small.count:

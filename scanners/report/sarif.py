@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from scanners.model import CLASSES, SHOWN, DefectClass, Report, Row
-from scanners.report import wording
+from scanners.report import spec
 from scanners.report.escape import uri
 from scanners.report.patch import Replacement, replacements
+from scanners.report.rows import message
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _GITHUB_KEY = "primaryLocationLineHash"  # Code scanning matches alerts by no other fingerprint.
@@ -19,7 +20,7 @@ def to_sarif(report: Report, version: str, *, everything: bool = False, prefix: 
     notifications = [
         {
             "level": "error" if report.blocked else "note",
-            "message": _message(wording.coverage_block(report, everything)),
+            "message": _message(spec.coverage_block(report, everything)),
         }
     ]
     run = {
@@ -47,7 +48,7 @@ def _result(row: Row, prefix: str) -> dict[str, Any]:
         "ruleId": row.defect,
         "ruleIndex": _RULE_INDEX[row.defect],
         **_standing(row),
-        "message": _message(wording.row_message(row)),
+        "message": _message(message(row)),
         "locations": [_location(prefix + row.path, row.line, row.end_line)],
         "relatedLocations": [
             {"id": number, **_location(prefix + place.path, place.line), "message": _message(place.note or place.role)}

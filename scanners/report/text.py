@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from scanners.index.scope import TEST
 from scanners.model import CLASSES, Report, Row
-from scanners.report import wording
+from scanners.report import rows, spec, wording
 from scanners.report.escape import plain, plain_block
 
 _STYLES = {"bold": "1", "dim": "2", "high": "1;31", "medium": "1;33", "low": "1;34", "code": "36", "good": "32"}
-_TAG_COLUMN = 60
+_CODE = re.compile(r"`[^`]+`")
 _MOST_PLACES = 8
 _MOST_BRIEF_ROWS = 10
 _MOST_LEFT_OUT = 5
@@ -25,25 +25,24 @@ def render(
     colour: bool = False,
     width: int = 110,
     hints: bool = True,
+    top: int = 0,
 ) -> str:
-    """With `everything`, the closed and unreviewed rows are listed too; with `tests`, each row's failing test.
+    """With `everything`, the closed and unreviewed rows are listed too; with `tests`, each row's test.
 
-    `hints` name the flags that show more, for a reader who can give them.
+    `hints` name the flags that show more, for a reader who can give them. Past `top` rows, the rest are only counted.
     """
     page = _Page(colour, width, tests, ", which --all lists" * hints)
-    quiet = wording.with_status(report, "unreviewed", "hardening", "refuted", "suppressed") if everything else []
+    quiet = wording.with_status(report, "unreviewed", "hardening", "refuted", "suppressed")
     older = wording.older(report)
-    blocks = [
-        page.style("dim", f"complexity-scan — lanes: {plain(report.lanes)}\nContext: {plain(report.context)}"),
-        page.answer(report),
-        *(page.row(number, row) for number, row in enumerate(report.shown + (older + quiet) * everything, 1)),
-    ]
+    wanted = report.shown + (older + quiet) * everything
+    listed = list(enumerate(wanted[: top or None], 1))
+    blocks = [page.answer(report), *(page.row(*each) for each in listed), page.rest(wanted[len(listed) :])]
     if not everything:
         blocks.append(page.briefly("Not judged", report.not_judged))
         blocks.append(page.briefly("Not new", older))
         blocks.append(page.briefly("Suppressed", wording.with_status(report, "suppressed")))
-    blocks += [page.left_out(report, everything), page.next_steps(report, everything) if hints else ""]
-    blocks += [wording.verification(report), wording.coverage_block(report, everything, page.hint)]
+    blocks += [page.next_steps(report, everything) if hints else "", page.left_out(report, everything)]
+    blocks.append(page.style("dim", spec.block(report, listed, everything, page.hint)))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -55,24 +54,29 @@ class _Page:
     hint: str
 
     def style(self, name: str, text: str) -> str:
-        return f"\x1b[{_STYLES[name]}m{text}\x1b[0m" if self.colour else text
+        return f"\x1b[{_STYLES[name]}m{text}\x1b[0m" if self.colour and text else text
 
     def answer(self, report: Report) -> str:
-        findings = sum(row.status == "finding" for row in report.shown)
-        tally = f"Findings: {findings} · Unconfirmed: {len(report.shown) - findings}"
-        line = self.style("bold" if report.shown or report.blocked or report.not_read else "good", tally)
-        is_bare = not report.shown and (report.blocked or wording.is_empty(report))
-        return f"{line}\n{wording.headline(report)}" if is_bare or report.not_read or report.not_judged else line
+        is_good = not (report.shown or report.blocked or report.not_read)
+        return self.style("good" if is_good else "bold", wording.headline(report))
 
     def row(self, number: int, row: Row) -> str:
-        label, site = f"{number}. ", plain(wording.site(row))
-        gap = " " * max(3, _TAG_COLUMN - len(label + site))
-        head = f"{label}{self.style('bold', site)}{gap}{wording.tag(row)}   "
-        lines = [head + self.style(row.severity, wording.grade(row))]
-        lines += [self.paragraph(text, " " * len(label)) for text in _paragraphs(row)]
+        label, site, grade = f"{number}. ", plain(wording.site(row)), rows.grade(row)
+        indent, kind = " " * len(label), f"{CLASSES[row.defect].title} ({row.defect})"
+        gap = "  " if len(f"{label}{site}  {grade} · {kind}") <= self.width else f"\n{indent}"
+        lines = [f"{label}{self.style('bold', site)}{gap}{self.style(row.severity, grade)} · {kind}"]
+        lines.append(self.paragraph(row.message, indent, hanging=""))
+        places = rows.Places(row)
+        for detail in (*rows.details(row, places, self.tests), *_trail(row, places)):
+            lines.append(self.paragraph(f"{detail.label}: {detail.text}", indent))
+            lines += [_code(detail.code, indent)] * bool(detail.code)
         if self.tests and row.proof.test:
-            lines += ["", textwrap.indent(plain_block(row.proof.test).rstrip("\n"), " " * (len(label) + 4))]
+            lines += ["", _code(row.proof.test, indent)]
         return "\n".join(lines)
+
+    def rest(self, unlisted: list[Row]) -> str:
+        words = f"And {len(unlisted):,} more ({wording.tally(unlisted)}). --top 0 lists every one."
+        return self.style("bold", self.paragraph(words, "")) if unlisted else ""
 
     def left_out(self, report: Report, everything: bool) -> str:
         """Tests are only counted, since nobody expects them to be scanned."""
@@ -91,40 +95,52 @@ class _Page:
     def next_steps(self, report: Report, everything: bool) -> str:
         steps = []
         if fixes := sum(row.fix.verified for row in report.shown):
-            steps.append(f"--fix applies the verified {'fix' if fixes == 1 else 'fixes'}, and --diff previews that.")
-        if not self.tests and any(row.proof.test for row in report.shown):
-            steps.append("--tests prints a failing test for each counted row.")
-        if not everything and len(wording.with_status(report, "unreviewed")) > len(report.not_judged):
-            steps.append("--all lists the unreviewed rows.")
-        return self.style("dim", " ".join(steps)) if steps else ""
+            verified = "the verified fix" if fixes == 1 else f"the {fixes:,} verified fixes"
+            steps.append(f"--fix applies {verified}, and --diff previews that.")
+        if guessed := wording.unmeasured(report):
+            steps.append(
+                f"`complexity-bot sizes --database URL` measures your tables, whose sizes are a guess in "
+                f"{wording.count(guessed, 'result')}."
+            )
+        if not self.tests and any(row.proof.test or rows.settling_test(row) for row in report.shown):
+            steps.append("--tests shows how to test each one.")
+        unjudged = len(wording.with_status(report, "unreviewed"))
+        if not everything and unjudged > len(report.not_judged):
+            steps.append(f"--all adds {wording.count(unjudged, 'place')} that the scan could not judge.")
+        return "\n".join(["Next:", *(self.paragraph(step, "  ") for step in steps)]) if steps else ""
 
-    def briefly(self, title: str, rows: list[Row]) -> str:
+    def briefly(self, title: str, listed: list[Row]) -> str:
         lines = [f"{title}:"]
-        for row in rows[:_MOST_BRIEF_ROWS]:
+        for row in listed[:_MOST_BRIEF_ROWS]:
             words = row.reason if row.status == "suppressed" else row.message
             lines.append(f"  {plain(wording.site(row))}  {row.defect}  {plain(words)}")
             if row.status == "unreviewed":
                 lines.append(self.paragraph(f"But {wording.trail_end(row)}.", "    "))
-        if len(rows) > _MOST_BRIEF_ROWS:
-            lines.append(f"  and {len(rows) - _MOST_BRIEF_ROWS:,} more{self.hint}")
-        return "\n".join(lines) if rows else ""
+        if len(listed) > _MOST_BRIEF_ROWS:
+            lines.append(f"  and {len(listed) - _MOST_BRIEF_ROWS:,} more{self.hint}")
+        return "\n".join(lines) if listed else ""
 
-    def paragraph(self, text: str, indent: str) -> str:
+    def paragraph(self, text: str, indent: str, hanging: str = "  ") -> str:
         wrapper = textwrap.TextWrapper(
-            self.width, indent, indent + "  ", break_long_words=False, break_on_hyphens=False
+            self.width, indent, indent + hanging, break_long_words=False, break_on_hyphens=False
+        )
+        # Short code stays on one line. `plain` leaves no NUL in the text, so one can stand for a space.
+        glued = _CODE.sub(
+            lambda match: match[0].replace(" ", "\0") if len(match[0]) <= self.width // 2 else match[0], plain(text)
         )
         # Escaped after wrapping too, since wrapping makes new line starts.
-        wrapped = plain_block(wrapper.fill(plain(text)))
-        return re.sub(r"`[^`]+`", lambda match: self.style("code", match[0]), wrapped)
+        wrapped = plain_block(wrapper.fill(glued).replace("\0", " "))
+        return _CODE.sub(lambda match: self.style("code", match[0]), wrapped)
 
 
-def _paragraphs(row: Row) -> Iterator[str]:
-    defect = CLASSES[row.defect]
-    yield f"§{defect.section} {defect.title} ({row.defect}, {wording.cwe(row)}) — {row.message}"
-    yield from (f"{label}: {text}" for label, text in wording.row_details(row))
-    elsewhere = [place for place in row.related if (place.path, place.line) != (row.path, row.line)]
-    if elsewhere:
-        places = dict.fromkeys(
-            f"{place.role} {'line ' if place.path == row.path else place.path + ':'}{place.line}" for place in elsewhere
-        )
-        yield "See: " + ", ".join(list(places)[:_MOST_PLACES])
+def _code(source: str, indent: str) -> str:
+    return textwrap.indent(plain_block(source).rstrip("\n"), indent + "    ")
+
+
+def _trail(row: Row, places: rows.Places) -> Iterator[rows.Detail]:
+    if way_in := rows.way_in(row)[:_MOST_PLACES]:
+        yield rows.Detail("Called from", " → ".join(places.trail(way_in)))
+    if others := rows.other_sites(row):
+        names = places.trail(others[:_MOST_PLACES])
+        rest = len(others) - len(names)
+        yield rows.Detail("Also at", ", ".join(names) + f" and {rest:,} more" * bool(rest))

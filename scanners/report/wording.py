@@ -1,25 +1,19 @@
 """The phrases that every format shares. They are plain text, not yet escaped, unless a function says so."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from scanners.model import CLASSES, SHOWN, Coverage, LeftOut, Report, Row, Status
+from scanners.model import SHOWN, LeftOut, Report, Row, Status
 from scanners.report.escape import plain
 
 _NOT_TRIGGERED = "Nothing to check: the change touches no loop, recursion or recursive query"
-_MOST_LISTED = 20
+FIRST_ROWS = 10  # What a reader takes in at once.
 WAY_OUT = (
     "A change cannot pass until its production source is read. If a file is not such source, "
     "add it to `ignore` in `.github/complexity-bot.yml` on the base branch."
 )
 
-_REASON_LABELS: dict[Status, str] = {
-    "finding": "Note",
-    "unconfirmed": "Unproven link",
-    "unreviewed": "Not settled",
-    "hardening": "Harmless today",
-    "refuted": "Closed",
-    "suppressed": "Suppressed",
-}
+_STATES = {"checked": "checked", "unreviewed": "partly checked", "blocked": "blocked", "n/a": "not applicable"}
 
 
 def count(number: int, noun: str) -> str:
@@ -98,80 +92,21 @@ def is_counted(row: Row) -> bool:
     return row.proof.kind == "counted" and not row.proof.conditional
 
 
-def tag(row: Row) -> str:
-    if row.status not in SHOWN:
-        return f"[{row.status}]"
-    return (
-        "[report-with-fix]" if row.status == "finding" and is_counted(row) and row.fix.verified else "[report-flagged]"
-    )
+def unmeasured(report: Report) -> int:
+    """How many open rows rest on a guess at a table's size."""
+    rows = [*report.shown, *with_status(report, "unreviewed")]
+    return sum(row.evidence in ("growth", "name") for row in rows)
 
 
-def grade(row: Row) -> str:
-    """The severity, and whatever qualifies it."""
-    marks = {
-        "unconfirmed": row.status == "unconfirmed",
-        "self-verified": row.status == "finding" and row.severity == "high",
-        "not new": row.new is False,
-    }
-    return ", ".join([row.severity, *(mark for mark, applies in marks.items() if applies)])
+def tally(rows: Sequence[Row]) -> str:
+    """Such as "2 high, 5 medium, 1 unconfirmed"."""
+    grades = Counter(row.severity if row.status == "finding" else row.status for row in rows)
+    return ", ".join(f"{number:,} {grade}" for grade, number in grades.items())
 
 
-def cwe(row: Row) -> str:
-    return ", ".join(f"CWE-{number}" for number in CLASSES[row.defect].cwe)
-
-
-def row_title(row: Row) -> str:
-    return f"{row.defect} {CLASSES[row.defect].title} ({grade(row)})"
-
-
-def row_details(row: Row) -> list[tuple[str, str]]:
-    """The evidence and the remedy, each under its label."""
-    closed = row.status == "refuted"
-    details = [
-        ("Sizes", row.sizes),
-        ("Reached by", row.entry),
-        (_REASON_LABELS[row.status], row.reason),
-        ("Proof", row.proof.text),
-        (f"Settling test ({CLASSES[row.defect].oracle})", "" if is_counted(row) or closed else row.settling_test),
-        ("Fix (verified)" if row.fix.verified else "Fix", "" if closed else row.fix.text),
-    ]
-    return [(label, text) for label, text in details if text]
-
-
-def row_message(row: Row) -> str:
-    """A row as escaped plain lines, for an annotation."""
-    lines = [row.message, *(f"{label}: {text}" for label, text in row_details(row))]
-    if row.new is False:
-        lines.insert(0, "Not new: the base has this too, so it cannot fail the check.")
-    return "\n".join(map(plain, lines))
-
-
-def verification(report: Report) -> str:
-    tally = Counter(row.status for row in report.rows)
-    parts = [count(tally["finding"], "finding")]
-    parts += [f"{tally[status]:,} {status}" for status in ("unconfirmed", "hardening", "refuted")]
-    parts += [f"{tally[status]:,} {status}" for status in ("unreviewed", "suppressed") if tally[status]]
-    return f"Verification: {count(len(report.rows), 'candidate')} → {' · '.join(parts)}"
-
-
-def coverage_block(report: Report, everything: bool = False, hint: str = "") -> str:
-    """All ten classes, then what was not read, as escaped plain lines. `hint` says how to see the rest of a list."""
-    lines = ["Class coverage:", *map(_coverage_line, report.coverage)]
-    unread = report.unread if everything else report.unread[:_MOST_LISTED]
-    if unread:
-        lines.append("Live, unreviewed (not read):")
-        lines += [f"  {plain(each.path)}: {plain(each.reason)}" for each in unread]
-    if len(unread) < len(report.unread):
-        lines.append(f"  and {len(report.unread) - len(unread):,} more{hint}")
-    notes = report.notes if everything else report.notes[:_MOST_LISTED]
-    lines += map(plain, notes)
-    if len(notes) < len(report.notes):
-        lines.append(f"and {len(report.notes) - len(notes):,} more notes{hint}")
-    return "\n".join(lines)
-
-
-def _coverage_line(coverage: Coverage) -> str:
-    defect = CLASSES[coverage.defect]
-    state = {"n/a": "N/A", "unreviewed": "Live, unreviewed"}.get(coverage.state, coverage.state)
-    detail = f" ({plain(coverage.detail)})" if coverage.detail else ""
-    return f"  §{defect.section:<2} {defect.short_title:<28} {state}{detail}"
+def coverage_title(report: Report) -> str:
+    states = Counter(each.state for each in report.coverage)
+    parts = [f"{states[state]} {words}" for state, words in _STATES.items() if states[state]]
+    title = f"Coverage of {count(len(report.coverage), 'kind')} of defect: {', '.join(parts)}"
+    unread = len({each.path for each in report.unread})
+    return title + f"; {count(unread, 'file')} not fully read" * bool(unread)

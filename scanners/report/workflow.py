@@ -1,7 +1,7 @@
 """The report as GitHub Actions workflow commands, which the runner turns into annotations."""
 
 from scanners.model import Report, Row
-from scanners.report import wording
+from scanners.report import rows, spec, wording
 from scanners.report.escape import plain, workflow_data, workflow_property
 from scanners.settings import Settings
 
@@ -14,7 +14,7 @@ def render(report: Report, settings: Settings, prefix: str = "", is_change: bool
     lines = [_annotation(row, prefix) for row in wording.annotated(report) if row.status in wanted]
     lines += [_command("warning", mistake, title="complexity-bot settings") for mistake in settings.mistakes]
     if report.blocked:
-        lines.append(_command("error", wording.coverage_block(report), title=wording.headline(report)))
+        lines.append(_command("error", spec.coverage_block(report), title=wording.headline(report)))
     elif report.not_read and is_change:
         files = [f"{plain(each.path)}: {plain(each.reason)}" for each in report.unread if each.fails][:_MOST_FILES]
         lines.append(_command("error", "\n".join([*files, wording.WAY_OUT]), title=wording.headline(report)))
@@ -24,11 +24,11 @@ def render(report: Report, settings: Settings, prefix: str = "", is_change: bool
 def _annotation(row: Row, prefix: str) -> str:
     return _command(
         "warning" if row.status == "finding" and row.new is not False else "notice",
-        wording.row_message(row),
+        rows.message(row),
         file=prefix + row.path,
         line=str(row.line),
         endLine=str(row.end_line),
-        title=wording.row_title(row),
+        title=rows.title(row),
     )
 
 

@@ -18,6 +18,8 @@ from tests.standin.server import StandIn
 from tests.standin.state import APP_LOGIN
 
 _PATIENCE = 900
+_NEXT = "make demo REPO=path/to/your/repository, to check its last commit"
+_NEXT_ON_OWN_CODE = "complexity-bot scan, in that repository, to see all of its code"
 
 console = Console(highlight=False)
 
@@ -31,9 +33,6 @@ def main():
     with tempfile.TemporaryDirectory() as folder, StandIn(Path(folder, "github")) as github:
         pull = _local_pull(github, asked.repo, asked.base, asked.head or "HEAD") if asked.repo else _sample_pull(github)
         with Process(github, Path(folder, "server")) as server:
-            console.print(
-                f"complexity-bot serves at {server.url}; a stand-in plays GitHub at {github.url}.", style="dim"
-            )
             _deliver(github, server, pull.event("opened"), f"pull request “{pull.title}” opened")
             if not asked.repo:
                 _deliver(github, server, pull.comment(sample.QUESTION).event(), f"comment “{sample.QUESTION}”")
@@ -41,6 +40,7 @@ def main():
             if not (pull.runs and pull.runs[0].conclusion):
                 sys.exit(f"The check did not complete. The server's log:\n{server.log_file.read_text()}")
         _show(pull)
+    console.print(Text(f"Try next: {_NEXT_ON_OWN_CODE if asked.repo else _NEXT}", style="bold"))
 
 
 def _sample_pull(github):
@@ -68,19 +68,17 @@ def _deliver(github, server, event, label):
         stored = sum(len(line["jobs"]) for line in server.logged("delivery stored"))
         return len(server.logged("job done") + server.logged("job abandoned")) >= stored
 
-    console.print(Text(f"Delivered: {label} → {github.deliver(event)}", style="dim"))
-    with console.status("Working"):
+    github.deliver(event)
+    with console.status(Text(f"Delivered: {label}")):
         wait_until(finished, _PATIENCE, pause=0.1)
 
 
 def _show(pull):
     for run in pull.runs:
         _section(f"Check run: {run.conclusion}", run.summary)
-        for note in run.annotations:
-            console.rule(
-                Text(f"Annotation ({note['annotation_level']}): {note['path']}:{note['start_line']}"), align="left"
-            )
-            console.print(Padding(Text.assemble((note["title"] + "\n", "bold"), note["message"]), (1, 2)))
+        for note in (each for each in run.annotations if each["path"] != ".github"):
+            place = f"{note['path']}:{note['start_line']}"
+            console.print(Text(f"  Annotation ({note['annotation_level']}): {place} · {note['title']}\n"))
     for comment in pull.review_comments:
         _section(f"Review comment: {comment.path}:{comment.line}", comment.body)
     for issue in pull.repo.issues.values():
@@ -89,10 +87,8 @@ def _show(pull):
 
 
 def _section(title, markdown):
-    """A terminal cannot fold, so folded parts are shown open, but for those that are long or repeat the check."""
-    closed = re.sub(
-        r"<details><summary>(A test .*?|Why it matters here)</summary>.*?</details>", r"▸ \1", markdown, flags=re.S
-    )
+    """A terminal cannot unfold, so a row's details are shown open, and the other folded parts only by their titles."""
+    closed = re.sub(r"<details><summary>(?!\d+\. )([^\n]*?)</summary>.*?</details>", r"▸ \1", markdown, flags=re.S)
     opened = re.sub(r"<details><summary>(.*?)</summary>", r"#### ▾ \1", closed)
     plain = re.sub(r"</?(details|sub)>", "", re.sub(r"</?code>", "`", opened))
     plain = plain.replace("<br>", " · ")  # It stands in table cells, where Markdown has no line break.

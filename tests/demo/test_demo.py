@@ -17,6 +17,7 @@ def test_the_sample_shows_a_counted_finding_its_suggestion_and_both_comments():
     for part in ("Annotation (warning): club/invitations.py:6", "operations at N=", "Review comment: club/invitations"):
         assert part in shown
     assert "fix ready ·" in shown
+    assert shown.startswith("Check run:") and shown.splitlines()[-1].startswith("Try next: ")
     assert "Comment on issue #1" in shown and "Comment on the pull request" in shown
 
 

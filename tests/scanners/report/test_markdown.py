@@ -13,7 +13,7 @@ def test_the_answer_comes_first_then_the_table_then_folded_details():
     parts = [
         "4× the data took 16× the work · fix ready",
         "| 2 |",
-        "<summary>1. CX-1",
+        "<summary>1. Linear lookup",
         "640,800",
         "```diff",
         "def test_unknown",
@@ -31,7 +31,7 @@ def test_the_path_leads_from_the_entry_point_to_the_site():
 
 def test_a_clean_report_is_an_answer_and_the_folded_coverage():
     page = render(report(row(status="refuted")))
-    assert page.startswith("### No findings\n\n<details><summary>Coverage of the ten classes: 10 checked")
+    assert page.startswith("### No findings\n\n<details><summary>Coverage of ")
 
 
 def test_a_blocked_scan_never_reads_as_clean():
@@ -84,3 +84,16 @@ def test_an_added_suppression_is_in_plain_sight_even_if_it_silences_nothing():
     visible = page.partition("<details>")[0]
     assert "a.py:1" in visible
     assert "N+1" not in visible
+
+
+def test_codes_stay_in_the_last_fold():
+    doubted = row(status="unconfirmed", settling_test="count:\nwith counted():\n    get()")
+    plain, _, coded = render(report(row(severity="high"), doubted)).partition("<summary>Coverage")
+    for mark in ("V590", "§", "self-verified", "report-flagged", "CWE-"):
+        assert mark in coded and mark not in plain
+    assert "- **To confirm:** count:\n  ```py\n  with counted():\n      get()\n  ```" in plain
+
+
+def test_rows_past_the_tenth_are_folded():
+    first, _, rest = render(report(*(row(line=line) for line in range(1, 13)))).partition("<summary>2 more: 2 medium")
+    assert "| 10 |" in first and "| 11 |" not in first and "| 12 |" in rest

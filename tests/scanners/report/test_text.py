@@ -3,32 +3,65 @@ from scanners.report.text import render
 from tests.reports import proven_row, report, row
 
 
-def test_the_report_has_the_lanes_the_rows_the_verification_and_all_classes():
+def test_plain_words_come_first_and_the_coded_lines_follow():
     page = render(report(proven_row(), row(status="refuted")))
     assert page.startswith(
         """\
+1 finding
+
+1. app/roster.py:2  medium · linear lookup in a loop (CX-1)
+   `known` is searched for each row.
+   Fix (verified): Make `known` a set.
+   Reached by: POST /import (authenticated)
+   Sizes: `rows` and `known` have no cap.
+   Proof: 40,200 operations at N=200, 640,800 at N=800 (15.9×).
+   Called from: app/views.py:10 → :14
+
+Next:
+  --fix applies the verified fix, and --diff previews that.
+  --tests shows how to test each one.
+
 complexity-scan — lanes: python (1 file)
 Context: no body limit
-
 Findings: 1 · Unconfirmed: 0
-
-1. app/roster.py:2                                          [report-with-fix]   medium
-   §1 linear lookup in a loop (CX-1, CWE-407, CWE-1067) — `known` is searched for each row.
-   Sizes: `rows` and `known` have no cap.
-   Reached by: POST /import (authenticated)
-   Proof: 40,200 operations at N=200, 640,800 at N=800 (15.9×).
-   Fix (verified): Make `known` a set.
-   See: source app/views.py:12, entry app/views.py:10, call app/views.py:14
-
---fix applies the verified fix, and --diff previews that. --tests prints a failing test for each counted row.
-
+  1. [report-with-fix] medium · §1 · CWE-407 CWE-1067 · V590
 Verification: 2 candidates → 1 finding · 0 unconfirmed · 0 hardening · 1 refuted
-
 Class coverage:
   §1  linear lookup in a loop      checked (1 row → 0)
 """
     )
-    assert page.endswith("  §10 loop progress                checked (1 row → 0)\n")
+    assert "  §10 loop progress                checked (1 row → 0)\n" in page
+
+
+def test_rows_past_the_top_are_counted():
+    many = report(*(row(line=line) for line in range(1, 13)), row(status="unconfirmed"))
+    page = render(many, top=10)
+    assert "10. app/roster.py:10" in page and "roster.py:11" not in page
+    assert "And 3 more (2 medium, 1 unconfirmed). --top 0" in page
+    assert "13. app/roster.py" in render(many)
+
+
+def test_measuring_is_offered_only_where_a_size_is_a_guess():
+    assert "complexity-bot sizes" in render(report(row(evidence="growth")))
+    assert "complexity-bot sizes" not in render(
+        report(row(evidence="measured"), row(status="refuted", evidence="name"))
+    )
+
+
+def test_a_path_is_given_once_and_a_longer_one_is_left_alone():
+    sizes = "a (app/roster.py:1); b (web/app/roster.py:2); c (app/views.py:12); d (app/views.py:13)"
+    assert "a (line 1); b (web/app/roster.py:2); c (app/views.py:12); d (views.py:13)" in render(
+        report(proven_row(sizes=sizes))
+    )
+
+
+def test_the_code_of_a_settling_test_keeps_its_lines():
+    doubted = row(status="unconfirmed", settling_test="count the queries:\nwith counted():\n    get()")
+    assert "To confirm: count the queries:\n       with counted():\n           get()" in render(report(doubted))
+
+
+def test_a_precedent_does_not_look_like_a_class():
+    assert "· precedent 5" in render(report(row(status="refuted", precedent=5)), everything=True)
 
 
 def test_only_a_real_count_with_a_verified_fix_is_tagged_with_fix():

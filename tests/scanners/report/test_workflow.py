@@ -24,7 +24,7 @@ def test_the_settings_choose_the_annotations():
 def test_a_path_or_a_message_cannot_add_a_command():
     text = render(report(row(path="a,line=9::\n.py", message="x\n::error::y")), Settings(), prefix="api/")
     assert text.count("\n") == 1
-    assert text.startswith("::warning file=api/a%2Cline=9%3A%3A%0A.py,line=4,endLine=4,title=CX-1 ")
+    assert text.startswith("::warning file=api/a%2Cline=9%3A%3A%0A.py,line=4,endLine=4,title=Linear lookup ")
 
 
 def test_a_blocked_scan_and_a_settings_mistake_are_annotated():
