@@ -88,7 +88,8 @@ async def _withdraw(repository: Repository, pull: Pull, report: Report, comments
 
 def _comment(suggestion: Suggestion, row: Row) -> Json:
     blocks = (
-        f"**{rows.kind(row)}.** {prose(row.message)} {prose(row.fix.text)}",
+        markdown.gist(row),
+        f"{prose(row.message)} {prose(row.fix.text)}",
         fenced(suggestion.text, "suggestion") if suggestion.text else "```suggestion\n```",
         folded("Why it matters here", markdown.facts(rows.evidence(row, rows.Places(row)), row)),
     )

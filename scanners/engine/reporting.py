@@ -78,6 +78,7 @@ def _gravest_first(row: Row) -> tuple[object, ...]:
         _ORDER.index(row.status),
         row.new is False,
         -SEVERITIES.index(row.severity),
+        "recursion" not in CLASSES[row.defect].triggers,  # A walk that fails is worse than a loop that is slow.
         _CERTAINTY.get(row.evidence, 0),
         not row.entry,
         row.path,

@@ -76,10 +76,11 @@ class _Page:
         blocks = [self.answer(), self.warning(), self.not_read()]
         first = wording.FIRST_ROWS
         explained = [self.details(number, row) for number, row in shown[:detailed]]
-        blocks += [self.table(shown[:listed][:first]), *explained[:first]]
+        blocks.append(self.table(shown[:listed][:first]))
         if rest := shown[first:listed]:
             title = f"{len(rest):,} more: {wording.tally([row for _, row in rest])}"
             blocks.append(folded(title, "\n\n".join([self.table(rest), *explained[first:]])))
+        blocks += explained[:first]
         if detailed < len(shown):
             blocks.append(
                 f"To fit, this page lists {min(listed, len(shown)):,} of {len(shown):,} rows "
@@ -134,12 +135,14 @@ class _Page:
         return folded(wording.left_out_title(self.report), body) if entries else ""
 
     def table(self, rows: Sequence[tuple[int, Row]]) -> str:
-        lines = ["| # | Severity | Where | What |", "|--:|---|---|---|"]
+        lines = ["| # | Severity | What |", "|--:|---|---|"]
         for number, row in rows:
             severity = f"**{row.severity}**" if row.status == "finding" else "unconfirmed"
-            where = self.place(row.path, row.line, short=True)
-            what = "<br>".join(filter(None, [_gist(row), _line(row.message), row.fix.text and _line(row.fix.text)]))
-            lines.append(f"| {number} | {severity} | {cell(where)} | {cell(what)} |")
+            head = " · ".join(
+                [self.place(row.path, row.line, short=True), gist(row), *["fix ready"] * row.fix.verified]
+            )
+            what = f"{head}<br>{_line(row.message)} {_line(row.fix.text)}"
+            lines.append(f"| {number} | {severity} | {cell(what)} |")
         return "\n".join(lines) if rows else ""
 
     def details(self, number: int, row: Row) -> str:
@@ -191,14 +194,14 @@ class _Page:
         return f"[{code(f'{label}:{line}')}]({permalink(self.links, path, line)})"
 
 
-def _gist(row: Row) -> str:
-    """The class, how fast the counted work grew, and whether a fix is ready."""
+def gist(row: Row) -> str:
+    """The class, and how fast the counted work grew."""
     parts = [f"**{kind(row)}**"]
     if row.defect in _GROWTH_CLASSES and wording.is_counted(row) and len(row.proof.runs) > 1:
         small, large = row.proof.runs[0], row.proof.runs[-1]
         if small.n and small.count:
             parts.append(f"{large.n / small.n:,.0f}× the data took {large.count / small.count:,.0f}× the work")
-    return " · ".join(parts + ["fix ready"] * row.fix.verified)
+    return " · ".join(parts)
 
 
 def _list(remarks: Sequence[str], bullet: str) -> str:

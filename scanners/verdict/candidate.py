@@ -31,7 +31,7 @@ def quote(node: Node) -> str:
     if node.start == node.end:
         return "the value so far"  # A name that only the lane gave: `reduce(:+)`.
     text = re.sub(r"\n[ \t]*(//|#) [^\n]*", "", node.text[: 8 * _LONGEST_QUOTE])  # Whole lines of comment.
-    text = re.sub(r"\s*\n\s*(?=\.)", "", text)
+    text = re.sub(r"\s*\n\s*(?=[.)\]])|(?<=[(\[])\s*\n\s*", "", text)
     text = " ".join(text.split()).replace("`", "'").rstrip(";")
     return f"`{_shortened(text)}`"
 

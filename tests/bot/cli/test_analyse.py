@@ -164,3 +164,11 @@ def test_check_says_so_when_it_finds_no_default_branch(repo):
 def test_odd_file_names_are_checked_like_any_other(repo, name, options):
     repo.write({name: SLOW["roster.py"]})
     assert run("check", *options, cwd=repo.path).code == 1
+
+
+def test_a_scan_lists_ten_rows_as_text_and_keeps_all_in_json(repo):
+    repo.write({f"roster{number:02}.py": SLOW_FUNCTION for number in range(12)})
+    first = run("scan", repo.path).out
+    assert "And 2 more" in first and "roster11.py" not in first
+    assert "roster11.py" in run("scan", repo.path, "--top", "0").out
+    assert len(sites("scan", cwd=repo.path)) == 12
