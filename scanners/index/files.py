@@ -55,7 +55,6 @@ class Index:
         self._written: dict[str, list[str]] = {}
         self._words: dict[str, Words] = {}
         self._getters: dict[str, set[str]] = {}
-        self._matching: dict[tuple[str, str], bool] = {}
         self._files_matching: dict[tuple[str, str], list[str]] = {}
         self._declarers: dict[str, dict[str, list[str]]] = {}
         self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
@@ -162,10 +161,12 @@ class Index:
 
     def files_matching(self, pattern: str, lane: str) -> Sequence[str]:
         if (pattern, lane) not in self._files_matching:
-            paths = self.written(lane) if pattern else []
-            hits = self.survey.ask(f"matches {pattern}", paths, lambda text: int(bool(in_bytes(pattern).search(text))))
-            self._files_matching[pattern, lane] = [path for path, hit in hits.items() if hit]
+            self._files_matching[pattern, lane] = self._matching(pattern, self.written(lane)) if pattern else []
         return self._files_matching[pattern, lane]
+
+    def _matching(self, pattern: str, paths: Sequence[str]) -> list[str]:
+        hits = self.survey.ask(f"matches {pattern}", paths, lambda text: int(bool(in_bytes(pattern).search(text))))
+        return [path for path, hit in hits.items() if hit]
 
     def found(self, pattern: str, lane: str) -> dict[str, list[str]]:
         """By file, the different texts that the pattern's one group finds."""
@@ -201,9 +202,8 @@ class Index:
 
     def modules_with(self, word: str, lane: Lane, pattern: str = "") -> Iterator[Module]:
         """The production modules that hold the word, and whose source also matches the pattern if given."""
-        for path in self.files_with(word, lane):
-            if (not pattern or self._has_match(pattern, path)) and (module := self.module(path)):
-                yield module
+        paths = self.files_with(word, lane)
+        return filter(None, map(self.module, self._matching(pattern, paths) if pattern else paths))
 
     def modules_declaring(self, method: str, lane: Lane) -> Iterator[Module]:
         """As `modules_with`, without parsing the files whose text shows that they only call the method."""
@@ -215,11 +215,6 @@ class Index:
             )
             if any(leads) and (module := self.module(path)):
                 yield module
-
-    def _has_match(self, pattern: str, path: str) -> bool:
-        if (pattern, path) not in self._matching:
-            self._matching[pattern, path] = in_bytes(pattern).search(self.source(path) or b"") is not None
-        return self._matching[pattern, path]
 
     def mentions(self, word: str, lane: Lane) -> Iterator[Name | Field]:
         return (node for module in self.modules_with(word, lane) for node in module.mentions(word))
