@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from scanners.lanes.framework import Framework, merged
+from scanners.lanes.quirks import Quirk
 
 if TYPE_CHECKING:
     from scanners.lanes.layout import Layout
@@ -202,6 +203,8 @@ class Lane:
     stream_reads: frozenset[str] = frozenset()  # Calls that give an empty value or -1 at the end of the input.
     text_searches: frozenset[str] = frozenset()  # Calls that give -1 for a text that is not found.
     backward_searches: frozenset[str] = frozenset()  # Calls that search from a position down, and do not raise.
+    quirks: Mapping[str, Quirk] = field(default_factory=dict)  # ".method", or a function's full name.
+    lends_variables: bool = False  # A call can set a variable that it is given: `&at`, `ref at`.
     in_place: frozenset[str] = frozenset()  # Filters and views that also take elements out of their subject.
     value_tests: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # A map's, as two calls: values, contains.
     raisers: frozenset[str] = frozenset()  # Functions and methods that never return: `abort`.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from scanners.index.patterns import chain, matches
+from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import RECEIVER, Api, Op
 from scanners.lanes.tree import (
     Binary,
@@ -95,6 +96,16 @@ class Library:
     def does(self, node: Node | None, *ops: Op) -> Use | None:
         use = self.use(node)
         return use if use and use.op in ops else None
+
+    def quirk(self, node: Node | None) -> Quirk | None:
+        if not isinstance(node, Call):
+            return None
+        lane = node.module.lane
+        found = lane.quirks.get(lane.canonical(chain(node.callee)))
+        if found or node.receiver is None or isinstance(node.receiver, This):
+            return found
+        found = lane.quirks.get(f".{node.name}")
+        return None if found is None or self._is_own_method(node, node.receiver) else found
 
     def uses_in(self, unit: Function, *ops: Op) -> list[Use]:
         lane = unit.home.lane

@@ -1,6 +1,7 @@
 """The C# lane."""
 
 from scanners.lanes.csharp import library, lowering
+from scanners.lanes.csharp.quirks import QUIRKS
 from scanners.lanes.framework import discover
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
@@ -40,6 +41,8 @@ LANE = Lane(
     length_fields=words("Count Length"),
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
+    lends_variables=True,
     iterations=library.ITERATIONS,
     manifest=r"[^/]*\.csproj",
     imported=(r"using ([A-Z][\w.]*);",),

@@ -2,6 +2,7 @@
 
 from scanners.lanes.framework import discover
 from scanners.lanes.go import imports, library, lowering
+from scanners.lanes.go.quirks import QUIRKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -33,6 +34,8 @@ LANE = Lane(
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
+    lends_variables=True,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
     manifest=r"go\.mod",

@@ -2,6 +2,7 @@
 
 from scanners.lanes.framework import discover
 from scanners.lanes.java import imports, library, lowering
+from scanners.lanes.java.quirks import QUIRKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -37,6 +38,7 @@ LANE = Lane(
     length_fields=words("length"),
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
     manifest=r"pom\.xml|build\.gradle(\.kts)?|libs\.versions\.toml",

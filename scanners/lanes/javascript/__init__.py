@@ -2,6 +2,7 @@
 
 from scanners.lanes.framework import discover
 from scanners.lanes.javascript import imports, library, lowering
+from scanners.lanes.javascript.quirks import QUIRKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -37,6 +38,7 @@ LANE = Lane(
     length_fields=words("length size"),
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
     manifest=r"package\.json|\.meteor/packages",

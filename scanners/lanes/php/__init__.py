@@ -2,6 +2,7 @@
 
 from scanners.lanes.framework import discover
 from scanners.lanes.php import imports, library, lowering
+from scanners.lanes.php.quirks import QUIRKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -31,6 +32,8 @@ LANE = Lane(
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
+    lends_variables=True,
     iterations=library.ITERATIONS,
     manifest=r"composer\.json",
     imported=(r"\nuse (\w+(?:\\\w+){0,2})",),

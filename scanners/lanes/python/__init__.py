@@ -2,6 +2,7 @@
 
 from scanners.lanes.framework import discover
 from scanners.lanes.python import imports, library, lowering
+from scanners.lanes.python.quirks import QUIRKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -38,6 +39,7 @@ LANE = Lane(
     wrappers=words("Mapped Final ClassVar Awaitable Required NotRequired Type type"),
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
     iterations=library.ITERATIONS,
     manifest=r"pyproject\.toml|requirements[\w-]*\.(txt|in)|Pipfile|setup\.(py|cfg)",
     imported=(r"from (\w[\w.]*) import", r"import (\w[\w.]*)(?:\r?\n| as )"),

@@ -2,6 +2,7 @@
 
 from scanners.lanes.framework import discover
 from scanners.lanes.ruby import library, lowering
+from scanners.lanes.ruby.quirks import QUIRKS
 from scanners.lanes.tables import Kind, Lane, Primitives, words
 
 LANE = Lane(
@@ -32,6 +33,7 @@ LANE = Lane(
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
     iterations=library.ITERATIONS,
     manifest=r"Gemfile(\.lock)?|[^/]*\.gemspec",
     imported=(r"""require ['"]([^'"\n]*)""",),

@@ -2,6 +2,7 @@
 
 from scanners.lanes.framework import discover
 from scanners.lanes.rust import imports, library, lowering
+from scanners.lanes.rust.quirks import QUIRKS
 from scanners.lanes.tables import Lane, Primitives, words
 
 LANE = Lane(
@@ -29,6 +30,8 @@ LANE = Lane(
     wrappers=library.WRAPPERS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,
+    quirks=QUIRKS,
+    lends_variables=True,
     iterations=library.ITERATIONS,
     canonical=imports.canonical,
     manifest=r"Cargo\.toml",

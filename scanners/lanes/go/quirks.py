@@ -1,0 +1,11 @@
+"""How Go's library calls can fail to move a loop on."""
+
+from scanners.lanes.quirks import Quirk
+from scanners.lanes.tables import spelled
+
+QUIRKS = spelled(
+    {
+        ".Index .IndexByte .IndexRune .IndexAny .LastIndex": Quirk.MAY_MISS,
+        ".Uint16 .Uint32 .Uint64": Quirk.DECODES,
+    }
+)
