@@ -147,7 +147,7 @@ class _Page:
 
     def details(self, number: int, row: Row) -> str:
         """The table has said what is wrong and what to do. This says why."""
-        fix = remedy(row) if row.fix.patch else []
+        fix = remedy(row) if row.fix.patch else [Detail("No patch", row.fix.reason)] * bool(row.fix.reason)
         lines = [facts(evidence(row, Places(row)), row)]
         for label, joint, places in (
             ("Path", " → ", [*way_in(row), Place("operation", row.path, row.line)] if way_in(row) else []),

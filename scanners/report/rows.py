@@ -57,8 +57,8 @@ class Places:
 
 
 def kind(row: Row) -> str:
-    title = CLASSES[row.defect].title
-    return title[0].upper() + title[1:]
+    words: str = CLASSES[row.defect].title
+    return words[0].upper() + words[1:]
 
 
 def grade(row: Row) -> str:
@@ -71,8 +71,9 @@ def title(row: Row) -> str:
 
 
 def remedy(row: Row) -> list[Detail]:
-    is_wanted = row.fix.text and row.status != "refuted"
-    return [Detail("Fix (verified)" if row.fix.verified else "Fix", row.fix.text)] if is_wanted else []
+    fix = row.fix
+    facts = [("Fix (verified)" if fix.verified else "Fix", fix.text), ("Before applying", fix.check)]
+    return [Detail(label, text) for label, text in facts if text and row.status != "refuted"]
 
 
 def evidence(row: Row, places: Places) -> list[Detail]:

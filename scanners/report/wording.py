@@ -105,7 +105,7 @@ def tally(rows: Sequence[Row]) -> str:
 
 
 def coverage_title(report: Report) -> str:
-    states = Counter(each.state for each in report.coverage)
+    states = Counter[str](each.state for each in report.coverage)
     parts = [f"{states[state]} {words}" for state, words in _STATES.items() if states[state]]
     title = f"Coverage of {count(len(report.coverage), 'kind')} of defect: {', '.join(parts)}"
     unread = len({each.path for each in report.unread})

@@ -97,3 +97,8 @@ def test_codes_stay_in_the_last_fold():
 def test_rows_past_the_tenth_are_folded():
     first, _, rest = render(report(*(row(line=line) for line in range(1, 13)))).partition("<summary>2 more: 2 medium")
     assert "| 10 |" in first and "| 11 |" not in first and "| 12 |" in rest
+
+
+def test_an_unverified_patch_says_what_to_check_and_a_missing_one_says_why():
+    page = render(report(row(fix=Fix("Use a set.", "+x\n", check="keys hash")), row(fix=Fix("Page.", reason="no key"))))
+    assert page.index("**Before applying:** keys hash") < page.index("```diff") < page.index("**No patch:** no key")
