@@ -95,7 +95,7 @@ def is_counted(row: Row) -> bool:
 def unmeasured(report: Report) -> int:
     """How many open rows rest on a guess at a table's size."""
     rows = [*report.shown, *with_status(report, "unreviewed")]
-    return sum(row.evidence in ("growth", "name") for row in rows)
+    return sum(row.evidence in ("growth", "name", "unmeasured") for row in rows)
 
 
 def tally(rows: Sequence[Row]) -> str:
