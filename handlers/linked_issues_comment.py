@@ -44,6 +44,7 @@ def _comment(text: str, code: "Code", search: "Search", thresholds: Rubric, writ
     lines = []
     for number, start in enumerate(starts, 1):
         lines += [f"{number}. {writer.claim(start.place)}", *(f"   - {writer.claim(each)}" for each in start.findings)]
+    lines += ["", "Its words fit two parts of the code equally well. Which is meant?"] * reading.is_tied
     details = [_signals(scored, writer), _proposal(reading), _assessment(reading, writer) if reading.is_task else ""]
     details += map(prose, reading.caveats)
     details.append(f"<sub>Read at {writer.commit()}, before the linked pull request. No language model was used.</sub>")

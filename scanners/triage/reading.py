@@ -26,6 +26,7 @@ from scanners.usage.uses import Use
 _PROBE_BYTES = 500_000  # The source that may be parsed before the announcement.
 _PLACES = 3
 _CLOSE = 0.85  # Of the best file's score.
+_TIED = 0.95
 _HANDFUL = 6
 _BOUNDED_FILES = 3
 _TENS = 100
@@ -69,6 +70,12 @@ class Reading:
         for symbol in (*named, *quoted, *(each.symbol for each in leads)):
             firsts.setdefault(symbol.path, symbol)
         return list(firsts.values())[:_PLACES]
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether its words fit two parts of the product equally well, so that the work could go either way."""
+        leads = self.search.leads(self.ask) if self.located else []
+        return len(self.code.files.surfaces(each.symbol.path for each in leads if each.file_score >= _TIED)) > 1
 
     @cached_property
     def located(self) -> list[Symbol]:
@@ -213,6 +220,10 @@ def _ambiguity(reading: Reading) -> Signal:
         if artifact.unlikely:
             observable = f"`{artifact.written}` → one likely referent, {len(artifact.unlikely)} unlikely"
             return Signal(1, observable, tuple(each.cite for each in (artifact.symbol, *artifact.unlikely[:4])))
+    if reading.is_tied:
+        return Signal(
+            2, "its words fit two parts of the code equally well", tuple(each.cite for each in reading.located[:4])
+        )
     if len(located := reading.located) > 1:
         observable = f"its words → one likeliest place, {len(located) - 1} nearly as likely"
         return Signal(1, observable, tuple(each.cite for each in located[:4]))
