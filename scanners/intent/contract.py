@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from scanners.index.symbols import Cite, cite
+from scanners.index.texts import role_of
 from scanners.index.written import is_distinctive
 from scanners.intent.cases import Assertion, case_around
 from scanners.intent.errors import Catch, catches, throws_in
@@ -88,10 +89,18 @@ class Contract:
     def _sees_all(self) -> bool:
         return all(map(self._study.sees_every_caller, self._subjects))
 
+    @cached_property
+    def _possible(self) -> list[Cite]:
+        """Where production code or markup has its name, and nothing shows what is meant."""
+        uses = (use for each in self._subjects for use in self._study.census(each).uses if not use.resolved)
+        live = (each for each in uses if role_of(each.path) in ("code", "template") and each.kind != "comment")
+        return [each for each in dict.fromkeys(each.cite for each in live) if not self._study.covers(each)]
+
     def goal(self) -> str:
         sentences = [self._who_calls(), self._what_they_get(), self._what_tests_claim(), *self._what_is_written()]
         if not (self._callers or self._tests or any(map(self._study.triggers.of, self._boundary))):
-            sentences[0] = "No caller or test is in sight, so there is no evidence of what it must do."
+            maybe = f"No use of it is certain, but {count(len(self._possible), 'place')} may be one."
+            sentences[0] = maybe if self._possible else "No caller or test is in sight to show what it must do."
         return " ".join(filter(None, sentences))
 
     def _who_calls(self) -> str:
@@ -166,7 +175,7 @@ class Contract:
         sites = self._study.outside(function)
         merged = Reading()
         for site in [each for each in sites if not each.is_test] or sites:
-            each = self._study.reading(site, function) if has_result(function) else Reading()
+            each = self._study.reading(site, function) if site.call or has_result(function) else Reading()
             merged = Reading(merged.fields | each.fields, merged.methods | each.methods, merged.ways | each.ways)
         return merged
 
@@ -187,6 +196,8 @@ class Contract:
             yield Evidence("Caller", tuple(dict.fromkeys(rest)), "Use it in other ways.")
         if not groups and self._callers:
             yield Evidence("Caller", tuple(dict.fromkeys(each.cite for each in self._callers)), "Uses it.")
+        elif not groups and self._possible:
+            yield Evidence("Caller", tuple(self._possible), "Has its name, and may use it.")
 
     def _describe(self, site: Site, function: Function) -> str:
         if not self._is_one_function:
@@ -195,7 +206,7 @@ class Contract:
             return "Hands it on as a value."
         inputs = Inputs(self._study, function)
         passed = [each.name for each in inputs.all if inputs.given(site, each).how == "passed"]
-        reading = self._study.reading(site, function) if has_result(function) else Reading()
+        reading = self._study.reading(site, function)
         uses = _uses(reading, function, "s")
         return f"Passes {names(passed, 6)}; {uses}." if passed else f"{uses[0].upper()}{uses[1:]}."
 
@@ -225,9 +236,11 @@ class Contract:
 
     def _is_about(self, definition: Definition, docs: Cite) -> bool:
         """The docs may use a plain word, or name another class's method."""
+        files, is_compound = self._study.code.files, is_distinctive(getattr(definition, "name", ""))
         if owner := owner_of(definition):
-            return owner.name.encode() in self._study.code.files.content(docs.path)
-        return isinstance(definition, Class) or is_distinctive(getattr(definition, "name", ""))
+            near = files.content(docs.path) if is_compound else files.line(docs.path, docs.line).encode()
+            return owner.name.encode() in near
+        return isinstance(definition, Class) or is_compound
 
     def _type_evidence(self) -> Iterator[Evidence]:
         for function in self._boundary if self._is_one_function else ():
@@ -242,7 +255,7 @@ class Contract:
         steps += [each for each in self._tested_claims() if self._is_clean(each)][:_MOST_STATED_CASES]
         if len(self._boundary) > _MOST_BOUNDARIES:
             steps.append(f"{names((each.name for each in self._boundary[_MOST_BOUNDARIES:]), 8)} stay callable.")
-        return tuple(dict.fromkeys(steps)) or ("None can be stated: nothing outside shows what must be true.",)
+        return tuple(dict.fromkeys(steps)) or ("None can be stated: nothing that was traced shows what must be true.",)
 
     def _steps(self, function: Function) -> Iterator[str]:
         if not self._study.outside(function):
@@ -353,7 +366,7 @@ def _promise(reading: Reading, function: Function) -> str:
         _PROMISES[way] for way in reading.ways if way in _PROMISES
     ]
     is_whole = bool(reading.ways.keys() & {"pass on", "return", "compare"}) or (bool(reading) and not clauses)
-    clauses += ["is used whole, so all of it is observable"] * is_whole
+    clauses += ["is used whole, so any of it may be observed"] * is_whole
     return (
         f"the result {listed(clauses)}"
         if clauses

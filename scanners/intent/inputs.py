@@ -140,6 +140,9 @@ class Inputs:
             return None  # Naming a key keeps it out of the rest.
         if parameter.gathers or parameter.decorators or any(each.how == "hidden" for _, each in self.supplies(wanted)):
             return unknown("It is never read, but a signature may need it. List what calls pass.", smell=Smell.UNREAD)
+        if gap := self.study.gap(self.function):
+            reason = f"The body never reads it, but unseen callers may pass it: {gap.reason}."
+            return unknown(reason, gap.place, smell=Smell.UNREAD)
         places = [site.cite for site, _ in self.supplies(wanted)]
         return self.study.proven(self.function, Smell.UNREAD, "Nothing reads it, so no outcome depends on it.", *places)
 

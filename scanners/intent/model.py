@@ -117,7 +117,7 @@ class Vetting:
     notes: tuple[str, ...]
 
 
-WITHOUT_EVIDENCE = Judgement("UNKNOWN", "No caller or test is in sight. A test that runs it would decide.")
+WITHOUT_EVIDENCE = Judgement("UNKNOWN", "No caller or test was traced to it. A test that runs it would decide.")
 
 
 def essential(reason: str, first: Cite, *cites: Cite, by_flow: bool = False) -> Judgement:

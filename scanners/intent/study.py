@@ -146,7 +146,7 @@ class Study:
         if gap is None:
             return accidental(smell, claim, *cites)
         return unknown(
-            f"If the uses in sight were all: {claim[0].lower()}{claim[1:]} But {gap.reason}.", gap.place, smell=smell
+            f"If the uses in sight are all, {claim[0].lower()}{claim[1:]} But {gap.reason}.", gap.place, smell=smell
         )
 
     def is_used(self, definition: Definition) -> bool:

@@ -164,7 +164,7 @@ def _by_framework(code: Definitions, node: Node) -> Iterator[Gap]:
         if node.damaged:
             yield Gap("it has a syntax error", cite(node))
         if entry := code.project.entries.of(node):
-            yield Gap(f"a framework calls it, as {entry.label}", cite(entry.registration or node))
+            yield Gap(f"a framework may call it, as {entry.label}", cite(entry.registration or node))
         if RUNTIME_NAME.fullmatch(node.name) or node.role == "setter":
             yield Gap("the runtime calls it", cite(node))
         if not _is_plainly_bound(node):
@@ -241,7 +241,7 @@ def _as_public_api(code: Definitions, node: Node, census: Census) -> Iterator[Ga
     if not (project.entries.is_application or project.index.first_match(_SCRIPT, module.lane)):
         yield Gap("it is public API: no route, job or script shows that this is an application", cite(node), "outside")
     if docs := census.files("docs"):
-        yield Gap("the docs name it, so it is public API", docs[0], "outside")
+        yield Gap("the docs have its name, so it may be public API", docs[0], "outside")
 
 
 def _by_computed_member(code: Definitions, owner: Class, census: Census) -> Iterator[Gap]:

@@ -177,3 +177,17 @@ def test_a_target_that_is_not_one_thing_offers_choices(asked, message):
     with pytest.raises(TargetError) as error:
         intent_of(NAMESAKES, asked)
     assert message in str(error.value)
+
+
+def test_a_call_that_was_not_traced_is_not_denied():
+    files = {"shop/a.py": "class Box:\n    def open(self): ...\n", "shop/b.py": "def f(thing): thing.open()"}
+    intent = intent_of(files, "Box.open")
+    assert (intent.goal, str(intent.evidence[0].cites[0])) == (
+        "No use of it is certain, but 1 place may be one.",
+        "shop/b.py:1",
+    )
+
+
+def test_a_caller_may_use_the_result_of_a_function_that_only_raises():
+    files = {"shop/a.py": "def _load(): raise NotImplementedError\ndef f(): return len(_load())"}
+    assert "count the result" in intent_of(files, "_load").goal
