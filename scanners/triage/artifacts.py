@@ -11,6 +11,7 @@ from scanners.index.texts import LIVE, role_of
 from scanners.index.words import word_pattern
 from scanners.triage.mentions import Mention
 from scanners.triage.paths import matching_folders, matching_paths, module_paths
+from scanners.triage.routing import handlers_of
 
 _README_OPENING = 1000  # Bytes.
 _MOST_SUBJECTS = 6
@@ -126,15 +127,7 @@ class _Resolver:
         return {step for step in steps if not all(step in each.path for each in candidates)}
 
     def _routed(self, mention: Mention) -> list[Symbol]:
-        """The definitions on whose lines the path is written beside its verb, or as a route."""
-        verb, _, route = mention.route.partition(" ")
-        files, literal = self.code.files, re.compile(rf"""["'`]/?{re.escape(route.strip("/"))}/?["'`]""".encode())
-        paths = [path for path in files.with_role("code") if literal.search(files.content(path))][:_MOST_NAMES]
-        lines = [
-            (path, at, text) for path in paths for at, text in enumerate(files.lines(path), 1) if literal.search(text)
-        ]
-        declaring = [(path, at) for path, at, text in lines if re.search(rf"(?i){verb}|route|path\(".encode(), text)]
-        return list(dict.fromkeys(self.code.symbol_at(path, at) or file_symbol(path) for path, at in declaring))
+        return handlers_of(self.code, mention.route)
 
     def _in_file(self, mention: Mention) -> list[Symbol]:
         paths = matching_paths(mention.path, self.paths)

@@ -35,6 +35,9 @@ def described_artifact(reading: Reading) -> Artifact | None:
 
 def without_subject(reading: Reading) -> Conclusion:
     files, named = reading.code.files, reading.named
+    if request := next((each for each in named.missing if re.match(r"(?:[A-Z]+ )?/", each)), None):
+        leads = ranked_leads(reading).parts
+        return Conclusion("no-conclusion", Claim(f"No handler was found for `{request}`, but one may exist."), leads)
     control = _control(reading) if named.missing else None
     if control:
         name = named.missing[0]

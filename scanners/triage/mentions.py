@@ -21,7 +21,7 @@ _EXTENSIONS = (
 _FILE_NAME = rf"(?:[\w.@+-]{{1,80}}\.(?:{_EXTENSIONS})|\.env[\w.]{{0,20}})"
 _FILE = rf"(?<![\w./@+-])(?P<path>(?:[\w.@+-]{{0,80}}/){{0,20}}{_FILE_NAME})(?!\w|\.\w)"
 _PATH = re.compile(rf"{_FILE}(?:(?::|#L|,? line )(\d{{1,7}})|::?([A-Za-z_](?:[\w.]*\w)?))?", re.ASCII)
-_ROUTE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE) /[\w/:<>{}.-]{0,120}[\w>}/]")
+_ROUTE = re.compile(r"(?:\b(?:GET|POST|PUT|PATCH|DELETE) |(?<=`))/[\w/:<>{}\[\].-]{0,120}[\w>}\]/]")
 _PERMALINK = re.compile(r"/(?:blob|blame)/[^/]+/([^#?]+)(?:\?[^#]*)?(?:#L(\d{1,7}))?")
 _FRAMES = (
     re.compile(r'File "(?P<path>[^"]+)", line (?P<line>\d{1,7})(?:, in (?P<function>\w+))?'),
@@ -94,7 +94,7 @@ def _in_sentence(sentence: Sentence) -> Iterator[Mention]:
     for path, line, name in _PATH.findall(commandless.replace("\\", "/")):
         if path.lower() not in _NOT_NAMES:
             yield Mention(source, path, int(line or 0), name)
-    text = _PATH.sub(" ", sentence.text.replace("\\", "/"))
+    text = _PATH.sub(" ", re.sub(r"\b([A-Z]{3,6}) `(/[^`]*)`", r"\1 \2", sentence.text).replace("\\", "/"))
     yield from (Mention(source, route=route, certain=False) for route in _ROUTE.findall(text))
     text = _ROUTE.sub(" ", text)
     for index, part in enumerate(_CODE.split(text)):

@@ -17,6 +17,7 @@ from scanners.triage.cues import Cues, read_cues
 from scanners.triage.mentions import Mention, find_mentions
 from scanners.triage.prose import Ask, read_ask, template_key
 from scanners.triage.questions.messages import find_message
+from scanners.triage.routing import handlers_of
 from scanners.triage.rubric import Score, Signal, Signals, decide
 from scanners.triage.search import Search
 from scanners.triage.size import size_signal
@@ -66,6 +67,8 @@ class Reading:
         quoted = [self.code.symbol_at(each.path, each.line) or file_symbol(each.path) for each in messages]
         leads = sorted(self.search.leads(self.ask), key=lambda each: -each.file_score)
         named = [each for each in self.settled if each.kind != "folder"][: _PLACES - 1]
+        requests = [each.route for each in self.mentions if " " in each.route][:1]
+        quoted += [symbol for each in requests for symbol in handlers_of(self.code, each)[:1]]
         firsts: dict[str, Symbol] = {}
         for symbol in (*named, *quoted, *(each.symbol for each in leads)):
             firsts.setdefault(symbol.path, symbol)

@@ -19,9 +19,9 @@ _DEPTH = 3
 
 def reaches(code: Code, functions: Sequence[Function]) -> list[Reach]:
     """One for each way in: the sure ones first, and of those the nearest."""
-    found = [reach for each in functions[:_MOST_FUNCTIONS] for reach in filter(None, [code.project.reach.of(each)])]
+    found = [reach for each in functions[:_MOST_FUNCTIONS] for reach in code.project.reach.all(each)]
     found.sort(key=lambda each: (each.guessed, each.entry.side == "browser", len(each.hops)))
-    return list({each.entry.function: each for each in reversed(found)}.values())[::-1]
+    return list({(each.entry.function, each.entry.title): each for each in reversed(found)}.values())[::-1]
 
 
 def explain_reach(evidence: Evidence) -> Conclusion | None:
@@ -30,7 +30,8 @@ def explain_reach(evidence: Evidence) -> Conclusion | None:
     found = reaches(code, evidence.functions or list(dict.fromkeys(users)))
     hidden = part("It may also be reached without its name", evidence.unseen())
     if not found:
-        text = f"No route or job was traced to `{symbol}`, which does not show that none reaches it."
+        lost = next(filter(None, map(code.project.reach.lost, evidence.functions)), None)
+        text = f"No route or job was traced to `{symbol}`{f': {lost.reason}' if lost else ''}. One may still reach it."
         callers = part("Its callers", evidence.listed([*evidence.likely, *evidence.unlikely]), leads=True)
         return Conclusion("unproven", Claim(text, (symbol.cite,)), (*callers, *hidden))
     sure, guessed = ([each for each in found if each.guessed == wanted] for wanted in (False, True))
@@ -64,15 +65,21 @@ def explain_run(evidence: Evidence) -> Conclusion | None:
     before, own = (
         [each for each in steps if each.depth == 1 and each.is_wrapper == wanted] for wanted in (True, False)
     )
-    entry = code.project.entries.of(node) if isinstance(node, Function) else None
+    entries = code.project.entries
+    entry = entries.of(node) if isinstance(node, Function) else entries.of_view(node, node.home.main)
     calls = (
         f"calls {listed(f'`{each.name}`' for each in own)}" if own else "was not seen to call the project's own code"
     )
     text = f"{entry} runs `{symbol}`, which {calls}." if entry else f"`{symbol}` {calls}."
+    if entry and isinstance(node, Class):
+        text = f"{entry} is served by `{symbol}`, through a handler that it inherits."
+        steps = own = before = []
+    hooks = [Claim(f"`{each.qualified_name}`", (cite(each),)) for each in _hooks(code, node)]
     parts = (
         *part("It calls, in this order", list(map(_step, own)), leads=True),
         *part("Before it", list(map(_step, before)), leads=True),
         *part("Its class names", list(_settings(code, node)), leads=True),
+        *part("Hooks that the framework may run", hooks, leads=True),
         *part("Further down", [_step(each) for each in steps if each.depth > 1], leads=True),
     )
     return Conclusion("answered", Claim(text, (symbol.cite,)), parts)
@@ -80,6 +87,17 @@ def explain_run(evidence: Evidence) -> Conclusion | None:
 
 def _step(step: Step) -> Claim:
     return Claim(f"`{step.name}`" + (f", from `{step.above.name}`" if step.above else ""), (cite(step.function),))
+
+
+def _hooks(code: Code, node: Function | Class) -> Iterator[Function]:
+    """The methods of a view that are no handlers, and that its framework calls."""
+    for method in (
+        (each for owner in code.project.names.lineage(node) for each in owner.definitions)
+        if isinstance(node, Class)
+        else ()
+    ):
+        entry = code.project.entries.of(method) if isinstance(method, Function) else None
+        yield from [entry.function] if entry and entry.rule and entry.rule.is_inner else ()
 
 
 def _settings(code: Code, node: Function | Class) -> Iterator[Claim]:

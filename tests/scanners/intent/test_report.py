@@ -97,7 +97,7 @@ def test_json_gives_each_construct_its_evidence(intent):
 
 def test_without_evidence_it_says_so_and_cuts_nothing():
     intent = intent_of({"a.py": "def lonely(x, y=1):\n    if y:\n        return x\n"}, "lonely")
-    assert "no evidence" in intent.goal
+    assert "No caller or test is in sight" in intent.goal
     assert {each.judgement.tag for each in intent.constructs} == {"UNKNOWN"}
     assert intent.verdict == "mixed"
 

@@ -132,3 +132,35 @@ def test_words_that_fit_nothing_give_no_lead():
 
 def test_asking_where_something_is_deleted_authorises_nothing():
     assert answered("Where do we purge old orders?", SHOP).first.signals.cost.score == 0
+
+
+API = {
+    "requirements.txt": "django\ndjangorestframework\n",
+    "shop/api.py": """\
+from rest_framework import serializers, viewsets
+
+class OrderSerializer(serializers.ModelSerializer): ...
+
+class OrderViewSet(viewsets.ModelViewSet):
+    serializer_class = OrderSerializer
+
+    def destroy(self, request, pk): ...
+""",
+    "shop/urls.py": """\
+from django.urls import include, path
+from rest_framework.routers import DefaultRouter
+from shop.api import OrderViewSet
+
+router = DefaultRouter()
+router.register("orders", OrderViewSet)
+urlpatterns = [path("api/", include(router.urls))]
+""",
+    "web/client.ts": 'export const create = () => http.post("/api/orders/");',
+}
+
+
+def test_a_request_leads_to_the_server_through_routers_and_viewsets():
+    created = conclusion("What does `POST /api/orders/` run?", API)
+    assert [str(created.claim.cites[0]), *cited(created.parts, "Its class")] == ["shop/api.py:5", "shop/api.py:3"]
+    assert str(conclusion("What does DELETE /api/orders/7/ run?", API).claim.cites[0]) == "shop/api.py:8"
+    assert conclusion("What does `GET /api/carts/` run?", API).verdict == "no-conclusion"
