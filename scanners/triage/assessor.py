@@ -26,9 +26,9 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
         r"|\b(?:refactor\w*|clean ?up|restructure)\b"
     ),
     "feature": re.compile(
-        rf"{_LEAD}(?:add|allow|build|create|enable|implement|integrate|introduce|support|let|provide|expose|extend)\b"
+        rf"{_LEAD}(?:add(?:s|ed)?|allow|build|create|enable|implement|integrate|introduce|support|let|provide|expose|extend)\b"
     ),
-    "bug": re.compile(rf"{_LEAD}(?:fix|correct|repair)\b"),
+    "bug": re.compile(rf"{_LEAD}(?:fix(?:es|ed)?|correct|repair)\b"),
 }
 _PREFIXES: dict[str, Kind] = {"fix": "bug", "bug": "bug", "feat": "feature", "perf": "performance"}
 _TICKET = re.compile(r"^(?:fixes |closes )?#?\d+[: -]+| \(#\d+\)$")
@@ -64,6 +64,7 @@ _ABOUT_TEXT = re.compile(
     r"^docs: |^document (?:how|why|what|that|the|it)\b|\b(?:typos?|spelling|wording|link|example)\b"
 )
 _ONE_TYPO = re.compile(r"\b(?:typo|misspelling|spelling (?:mistake|error))\b")
+_MOST_LOCATED = 5  # More files that fit show vague words, and no larger task.
 _TEST_BYTES = 500_000  # The tests that may be parsed for one name.
 _SWITCHES = re.compile(r"\b(?:set up|to use|support|from .+ to)\b")
 _WISH = re.compile(r"\b(?:should|would|could|ability|proposal|feature|request:|option to|support for|new)\b")
@@ -172,7 +173,7 @@ class _Task:
         self.builds = self.kind != "bug" and not self.is_trivial
         self.changes_schema = self._changes_schema()
         self.paths = self._paths()
-        self.located = [] if self.paths or self.is_prose else [each.path for each in reading.located]
+        self.located = [] if self.paths or self.is_prose else [each.path for each in reading.located[:_MOST_LOCATED]]
         self.tests = self._tests()
         self.integration = self._integration()
         self.risks = self._risks()

@@ -17,15 +17,15 @@ def handlers_of(code: Code, request: str) -> list[Symbol]:
     """Those that fit best. A view that only inherits its handler stands for it."""
     verb, _, path = request.rpartition(" ")
     steps, index = _steps(path), code.project.index
-    words = [each for each in steps if not (_PARAMETER.search(each) or each.isdigit())][-2:]
-    near = {path for word in words[-1:] for path in code.files.containing(word, "code")}
-    near |= {path for word in words for path in code.files.with_role("code") if word.split("-")[0] in path.lower()}
-    everywhere = [path for lane in index.lanes for path, _ in index.code(lane.name)]
+    word = next((each for each in reversed(steps) if not (_PARAMETER.search(each) or each.isdigit())), "")
+    everywhere = [path for lane in index.lanes for path in index.files[lane.name]]
+    holders = set(code.files.containing(word, "code")) if word else set()
     fits: dict[Function | Class, _Fit] = {}
-    for paths in ([each for each in everywhere if each in near], everywhere):
+    for paths in ([each for each in everywhere if each in holders or word in each], everywhere):
         for holder, entry in _entries(code, filter(None, map(index.module, paths))):
-            fits |= {holder: fit for fit in filter(None, [_fit(entry, verb, steps)]) if fit > fits.get(holder, ())}
-        if any(all(fit) for fit in fits.values()):
+            if (fit := _fit(entry, verb, steps)) and fit > fits.get(holder, ()):
+                fits[holder] = fit
+        if any(is_whole or literal > 1 for is_whole, literal, *_ in fits.values()):
             break
     best = [each for each, fit in fits.items() if fit == max(fits.values())]
     symbols = (code.symbol_of(each) or code.symbol_at(each.home.path, each.line) for each in best)

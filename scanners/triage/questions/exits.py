@@ -147,7 +147,7 @@ def _gives_little(node: Node) -> bool:
 
 def _status_of(code: Code, node: Exit) -> int | None:
     """The failing HTTP status that its value states, or that the project's error which it throws does."""
-    values = list(code.project.flow.values(node.value)) if node.value else []
+    values = list(code.project.flow.values(node.value)) if node.value and not isinstance(node.value, Function) else []
     made = (code.project.calls.target(each) for each in values if isinstance(each, Call) and node.kind == "throw")
     errors = (each for each in made if isinstance(each, Function | Class))
     return next(filter(None, map(_status_in, (*values, *errors))), None)

@@ -1,10 +1,11 @@
 """Which routes and jobs reach it, and what does a route run?"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from scanners.engine.code import Code
 from scanners.index.symbols import cite
-from scanners.lanes.tree import Class, Function, Name
+from scanners.lanes.tree import Class, Function, Name, Node
 from scanners.report.phrases import listed
 from scanners.report.wording import count
 from scanners.resolve.flow import runner
@@ -14,20 +15,23 @@ from scanners.triage.questions.calls import Step, steps_from
 from scanners.usage.reach import Reach
 
 _MOST_FUNCTIONS = 8  # Of a class or a file.
+_MOST_USES = 20
 _DEPTH = 3
 
 
-def reaches(code: Code, functions: Sequence[Function]) -> list[Reach]:
-    """One for each way in: the sure ones first, and of those the nearest."""
+def reaches(code: Code, functions: Sequence[Function], uses: Sequence[Node] = ()) -> list[Reach]:
+    """One for each way in: the sure ones first, and of those the nearest. The census may know of more `uses`."""
     found = [reach for each in functions[:_MOST_FUNCTIONS] for reach in code.project.reach.all(each)]
+    traced = {hop.line: hop.module for each in found for hop in each.hops[-1:]}
+    for use in [each for each in uses if traced.get(each.line) is not each.module][:_MOST_USES]:
+        found += [replace(each, hops=(*each.hops, use)) for each in code.project.reach.all(runner(use))]
     found.sort(key=lambda each: (each.guessed, each.entry.side == "browser", len(each.hops)))
     return list({(each.entry.function, each.entry.title): each for each in reversed(found)}.values())[::-1]
 
 
 def explain_reach(evidence: Evidence) -> Conclusion | None:
     code, symbol = evidence.code, evidence.symbol
-    users = [runner(use.node) for use in evidence.resolved if use.node] * (not evidence.functions)
-    found = reaches(code, evidence.functions or list(dict.fromkeys(users)))
+    found = reaches(code, evidence.functions, [use.node for use in evidence.likely if use.node])
     hidden = part("It may also be reached without its name", evidence.unseen())
     if not found:
         lost = next(filter(None, map(code.project.reach.lost, evidence.functions)), None)

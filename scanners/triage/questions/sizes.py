@@ -23,7 +23,11 @@ def explain_size(evidence: Evidence, names: Sequence[str]) -> Conclusion | None:
         ((each, sizes.of(each)) for each in values[:_MOST_READS]), key=lambda each: each[1].rank, reverse=True
     )
     held = [(each, sizes.of(each)) for each in _collections(evidence.functions)]
-    held = sorted((each for each in held if _is_telling(each[1])), key=lambda each: each[1].rank, reverse=True)
+    held = sorted(
+        {each[1].place: each for each in reversed(held) if _is_telling(each[1])}.values(),
+        key=lambda each: each[1].rank,
+        reverse=True,
+    )
     others = part(
         "What it handles",
         [Claim(f"{quoted(node.text)} {extent(size)}", _places(node, size)) for node, size in held],
@@ -40,7 +44,7 @@ def explain_size(evidence: Evidence, names: Sequence[str]) -> Conclusion | None:
     steps = dict.fromkeys(map(cite, (*filter(None, [size.place]), *size.trail, *size.via, node)))
     trail = part("What decides it", [Claim(evidence.quote(each), (each,)) for each in steps], leads=True)
     text = f"{label[0].upper()}{label[1:]} {extent(size)}."
-    return Conclusion("answered", Claim(text, (cite(size.place or node),)), (*trail, *others))
+    return Conclusion("answered", Claim(text, (cite(size.place or node),)), trail)
 
 
 def extent(size: Size) -> str:

@@ -18,6 +18,7 @@ from scanners.lanes.module import Module
 from scanners.lanes.tables import words
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Member, Name, Node, Pair
 from scanners.report.wording import count
+from scanners.schema.catalogue import Catalogue
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import PARSE_BYTES
 from scanners.triage.search import split_names
@@ -110,11 +111,16 @@ class _Finder:
         whose: bool | None = None
         if isinstance(node, Name | Field):
             deed, whose = "written" if _is_target(node) else "read", self._is_its_mention(node)
-        elif isinstance(node, Member) and node.name == self.name and self.code.symbol_of(node) != self.symbol:
+        elif isinstance(node, Member) and node.name == self.name and not self._is_declaration(node):
             deed, whose = "accepted", self._is_its_schema(node)
         elif isinstance(node, Constant) and node.value == self.name and not is_prose_in(node, module, offset):
             deed, whose = self._by_key(node)
         return None if deed is None or whose is False else (deed, bool(whose))
+
+    def _is_declaration(self, node: Member) -> bool:
+        """Of the field itself, or of a column: neither lets a value in."""
+        is_column = isinstance(node.parent, Class) and self.project.shared(Catalogue).of_class(node.parent)
+        return bool(is_column) or self.code.symbol_of(node) == self.symbol
 
     def _is_its_mention(self, node: Name | Field) -> bool | None:
         meaning = self.project.calls.meaning(node)

@@ -58,7 +58,7 @@ def test_when_nothing_is_found_scope_is_unknown_and_size_is_not_capped():
 
 def test_without_an_artifact_scope_is_counted_where_the_words_lead():
     assert points(scored("Imports lose blank rows", MONOREPO | FILTER)) == (0, 0, 1, 0, 1)
-    assert points(scored("A record gets the wrong flag", MONOREPO | FILTER)) == (2, 0, 2, 1, 1)
+    assert points(scored("A record gets the wrong flag", MONOREPO | FILTER)) == (2, 0, 2, 2, 1)
 
 
 def test_blame_is_an_attribution():
