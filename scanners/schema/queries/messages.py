@@ -1,0 +1,245 @@
+"""What a call or an attribute means: an ORM's step, a relation, the project's own code, or a library's function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from scanners.index.patterns import chain, matches
+from scanners.lanes.orm import Form, Method, Orm, Role
+from scanners.lanes.tree import Call, Class, Field, Function, Name, Node, This
+from scanners.resolve.names import holder_of
+from scanners.schema.presenters import presenters_for
+from scanners.schema.queries import loads, rows
+from scanners.schema.queries.effects import Effect, combined
+from scanners.schema.queries.objects import Objects
+from scanners.schema.queries.steps import Steps
+from scanners.schema.queries.values import (
+    OPAQUE,
+    Attribute,
+    Entry,
+    Frame,
+    Given,
+    Holder,
+    How,
+    Instance,
+    Load,
+    Loader,
+    Stored,
+    Value,
+    Values,
+    only,
+    stored_at,
+)
+
+if TYPE_CHECKING:
+    from scanners.schema.queries.evaluation import Evaluation
+
+
+def _listed(meanings: Method | tuple[Method, ...] | None) -> tuple[Method, ...]:
+    return (meanings,) if isinstance(meanings, Method) else meanings or ()
+
+
+def meanings(orm: Orm, name: str, node: Node) -> tuple[Method, ...]:
+    is_called = isinstance(node, Call)
+    read = () if is_called else _listed(orm.attributes.get(name))
+    if not (is_called or orm.bare_calls or node.module.lane.is_template):
+        return read
+    derived = (method for pattern, method in orm.patterns.items() if matches(pattern, name))
+    return (*read, *(_listed(orm.methods.get(name)) or derived))
+
+
+class Messages:
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+        self._project = evaluation.project
+        self._steps = Steps(evaluation)
+        self.objects = Objects(evaluation)
+
+    def effect(self, node: Call | Field, frame: Frame) -> Effect:
+        named = node.callee if isinstance(node, Call) else node
+        if isinstance(node, Call) and (effect := self._of_function(node, frame)):
+            return effect
+        if isinstance(named, Field):
+            owners = self._evaluation.value(named.owner, frame)
+            return self.send(owners, named.name, node, frame) if owners else Effect()
+        assert isinstance(node, Call)
+        symbol = self._project.names.symbol(named) if isinstance(named, Name) else None
+        if isinstance(symbol, Function) and symbol.owner and node.module.lane.implicit_this:
+            return self.send(frame.this, node.name, node, frame)
+        return self.invoke(self._evaluation.value(named, frame), node, frame) or self._unknown(OPAQUE, node, frame)
+
+    def send(self, owners: Values, name: str, node: Node, frame: Frame) -> Effect:
+        effects = [effect for each in owners if (effect := self._sent_to(each, name, node, frame))]
+        return combined(effects) if effects else self._unknown(owners, node, frame)
+
+    def invoke(self, callees: Values, call: Call, frame: Frame) -> Effect | None:
+        effects = [
+            effect
+            for each in callees
+            if (effect := self._called(each, call, frame) if isinstance(each, Stored) else self.objects.call(each, call, frame))
+        ]
+        return combined(effects) if effects else None
+
+    def _called(self, callee: Stored, call: Call, frame: Frame) -> Effect | None:
+        if callee.is_class:  # A new row has nothing to load.
+            fresh = stored_at(call, callee.orm, Form.ROW, callee.table)
+            return Effect((replace(fresh, loads=frozenset([Load((), How.UNSURE)])),))
+        return self._of_orm(callee, "()", call, frame)
+
+    def works_in_place(self, call: Call, orm: Orm) -> bool:
+        known = (*meanings(orm, call.name, call), *_listed(orm.functions.get(chain(call.callee))))
+        return any(each.in_place for each in known)
+
+    def _of_function(self, call: Call, frame: Frame) -> Effect | None:
+        """An ORM's own function, known by its full name."""
+        name = call.module.lane.canonical(chain(call.callee))
+        for reader in self._evaluation.catalogue.readers(call.module.lane):
+            orm = reader.orm
+            if method := orm.functions.get(name):
+                return self._steps.apply(method, stored_at(call, orm, Form.MODEL), call, frame)
+            if call.name in orm.loaders and "()" not in name and self._project.names.symbol(call.callee) is None:
+                return Effect((self._loader(Loader(frozenset()), orm, call, frame),))
+            if table := reader.made_by(call):
+                return Effect((replace(stored_at(call, orm, Form.MODEL, table), is_class=True),))
+        return None
+
+    def _loader(self, loader: Loader, orm: Orm, call: Call, frame: Frame) -> Loader:
+        role, given = orm.loaders[call.name], [self._evaluation.value(each, frame) for each in call.args]
+        if role is not Role.LOAD or not given:
+            return loads.extended(loader, role, given, orm)
+        options = [Entry(key, each, call) for key, each in zip(sorted(orm.load_nests), given[1:], strict=False)]
+        options += [Entry(each.name or "", self._evaluation.value(each.value, frame), each) for each in call.named]
+        inner = loads.described(given[0], Holder(tuple(options), is_map=True), orm, None)
+        return Loader(loader.loads | frozenset(loads.placed(inner.loads, loader.at)), (*loader.at, *inner.at))
+
+    def _sent_to(self, owner: Value, name: str, node: Node, frame: Frame) -> Effect | None:
+        if isinstance(owner, Stored):
+            return self._of_stored(owner, name, node, frame)
+        if isinstance(owner, Instance):
+            return self._of_instance(owner, name, node, frame)
+        if isinstance(owner, Holder) and owner.is_map and any(each.step == name for each in owner.entries):
+            held = tuple(value for each in owner.entries if each.step == name for value in each.values)
+            return self.invoke(held, node, frame) if isinstance(node, Call) else Effect(held)
+        if isinstance(owner, Loader) and isinstance(node, Call):
+            orms = (each.orm for each in self._evaluation.catalogue.readers(node.module.lane) if name in each.orm.loaders)
+            return Effect((next((self._loader(owner, orm, node, frame) for orm in orms), owner),))
+        return Effect((owner,)) if isinstance(owner, Attribute) and isinstance(node, Call) else None
+
+    def _of_instance(self, owner: Instance, name: str, node: Node, frame: Frame) -> Effect | None:
+        if effect := self.objects.member(owner, owner.cls, name, node, frame):
+            return effect
+        for presenter in presenters_for(self._project, node.module.lane):
+            if (values := presenter.inherited(owner, name, node, frame)) is not None:
+                return Effect(values)
+        as_stored = self._evaluation.declared.inherited(owner.cls, node)
+        return next(filter(None, (self._of_orm(each, name, node, frame) for each in as_stored)), None)
+
+    def _of_stored(self, owner: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
+        if owner.form is Form.ROW:
+            return self._of_row(owner, name, node, frame)
+        reader = self._evaluation.reader(owner.orm, node)
+        table, is_inherited = owner.table, _is_sent_to_parent(node)
+        if owner.form is Form.HANDLE and not isinstance(node, Call) and (table := reader.on_handle(name)):
+            return Effect((stored_at(node, owner.orm, Form.MODEL, table),))
+        if table and owner.is_class and (effect := self._of_model(owner, name, node, frame)):
+            return effect
+        if table and owner.form in (Form.MODEL, Form.QUERY):
+            own = self.objects.of_parent(name, node) if is_inherited else table.reader.scope(table, name, owner.form is Form.QUERY)
+            if isinstance(own, Function) and (isinstance(node, Call) or self.objects.runs_unasked(own, node)):
+                return self._scoped(own, owner, node, frame)
+        if effect := self._of_orm(owner, name, node, frame):
+            return effect
+        if owner.form is Form.QUERY and isinstance(node, Call) and self._project.library.use(node) is None:
+            return Effect((replace(owner, loads=owner.loads | {Load((), How.UNSURE)}, is_filtered=True),))
+        return None
+
+    def _scoped(self, scope: Function, query: Stored, node: Node, frame: Frame) -> Effect:
+        start = replace(query, is_class=False) if query.form is Form.QUERY else query
+        return self.objects.enter(scope, (start,), node, frame, first=(start,) if query.orm.scopes_take_query else None)
+
+    def _of_model(self, model: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
+        table = model.table
+        assert table is not None
+        if not isinstance(node, Call) and (defaults := table.reader.manager(table, name)) is not None:
+            values: Values = (stored_at(node, model.orm, Form.MODEL, table),)
+            for default in defaults:
+                effect = self.objects.enter(default, values, node, frame)
+                made = only(Stored, self._evaluation.given_by(effect, node))
+                values = tuple(replace(each, form=Form.MODEL, table=table, origin=node, last=node) for each in made) or values
+            return Effect(values)
+        if not isinstance(node, Call) and (name in table.columns or name in table.declared):
+            return Effect((Attribute(table, name),))
+        effect = self.objects.member(model, table.model, name, node, frame) if table.model else None
+        is_other = effect is None and not isinstance(node, Call) and not meanings(model.orm, name, node)
+        return Effect((Attribute(table, name),)) if is_other and not model.orm.bare_calls else effect
+
+    def _of_row(self, row: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
+        table = row.table
+        is_read = not isinstance(node, Call) or (row.orm.bare_calls and not node.args)
+        if table and is_read and (name in table.columns or name in table.declared):
+            return rows.read(row, name, node)
+        if table and isinstance(node, Call) and (accessor := table.reader.accessor(table, name)):
+            related = only(Stored, rows.follow(row, accessor[0], node).values)[0]
+            query = replace(rows.detached(related, node), form=Form.QUERY)
+            return self._steps.apply(accessor[1], query, node, frame)
+        if table and table.model and (effect := self.objects.member(row, table.model, name, node, frame)):
+            return effect
+        if effect := self._of_orm(row, name, node, frame):
+            return effect
+        field = name if is_read else self._project.calls.field_read(node)
+        return rows.read(row, field, node) if field else None
+
+    def _of_orm(self, owner: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
+        fitting = (each for each in meanings(owner.orm, name, node) if owner.form in each.on)
+        return next(filter(None, (self._steps.apply(each, owner, node, frame) for each in fitting)), None)
+
+    def _unknown(self, owners: Values, node: Node, frame: Frame) -> Effect:
+        """The receiver's value tells nothing, so the names and the arguments must."""
+        evaluation, project = self._evaluation, self._project
+        named = node.callee if isinstance(node, Call) else node
+        given = tuple(only(Given, owners)) or OPAQUE
+        if isinstance(named, Field) and not isinstance(named.owner, This) and (symbol := project.names.symbol(named)):
+            values = evaluation.of_symbol(symbol, named)
+            return (self.invoke(values, node, frame) or Effect(OPAQUE)) if isinstance(node, Call) else Effect(values)
+        if not isinstance(node, Call):
+            return next(self._recognised(node, frame), None) or self._guessed_relation(node) or Effect(given)
+        if made := evaluation.declared.made_with(chain(named), node) if node.name[:1].isupper() else ():
+            return Effect(made)
+        if not only(Holder, owners) and (effect := next(self._recognised(node, frame), None)):
+            return effect
+        if use := project.library.use(node):
+            return Effect(evaluation.containers.of_library(use, frame))
+        return self.objects.by_name(node, frame) or Effect(given)
+
+    def _recognised(self, node: Node, frame: Frame) -> Iterator[Effect]:
+        if not isinstance(node.callee if isinstance(node, Call) else node, Field):
+            return
+        for reader in self._evaluation.catalogue.readers(node.module.lane):
+            for method in (each for each in meanings(reader.orm, getattr(node, "name", ""), node) if each.anywhere):
+                start = replace(stored_at(node, reader.orm, Form.MODEL), is_traced=False)
+                if effect := self._steps.apply(method, start, node, frame, is_known=False):
+                    yield effect
+
+    def _guessed_relation(self, field: Node) -> Effect | None:
+        """`something.books.filter(...)`, where some table has a to-many relation of that name."""
+        step = field.parent
+        if not (isinstance(field, Field) and isinstance(step, Field) and isinstance(call := step.parent, Call)):
+            return None
+        if step.name in field.module.lane.methods and (call.args or step.name != "count"):
+            return None
+        for reader in self._evaluation.catalogue.readers(field.module.lane):
+            if reader.orm.relations_are_queries and step.name in reader.orm.methods:
+                found = [each for each in reader.relations_named(field.name) if each.is_many]
+                if found:
+                    row = replace(stored_at(field, reader.orm, Form.ROW, found[0].owner), is_traced=False)
+                    effect = rows.follow(row, found[0], field)
+                    is_sure = len({each.target for each in found}) == 1
+                    return effect if is_sure else Effect(tuple(replace(each, table=None) for each in only(Stored, effect.values)))
+        return None
+
+
+def _is_sent_to_parent(node: Node) -> bool:
+    owner = node.receiver if isinstance(node, Call) else getattr(node, "owner", None)
+    return isinstance(owner, This) and owner.inherited

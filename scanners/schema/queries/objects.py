@@ -1,0 +1,200 @@
+"""Runs the project's own functions and classes: binds arguments, and finds an object's methods and fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from scanners.lanes.tree import ELEMENT, Call, Class, Field, Function, Member, Node, Parameter, Spread, This
+from scanners.resolve.flow import runner
+from scanners.resolve.names import holder_of
+from scanners.schema.queries.containers import elements
+from scanners.schema.queries.effects import Effect, Entered
+from scanners.schema.queries.values import (
+    OPAQUE,
+    Closure,
+    Entry,
+    Frame,
+    Holder,
+    Instance,
+    Literal,
+    Stored,
+    Value,
+    Values,
+    essential,
+    join,
+    only,
+    remade,
+)
+
+if TYPE_CHECKING:
+    from scanners.schema.queries.evaluation import Evaluation
+
+_MOST_IMPLEMENTATIONS = 3
+
+
+def is_sent_to_parent(node: Node) -> bool:
+    owner = node.receiver if isinstance(node, Call) else getattr(node, "owner", None)
+    return isinstance(owner, This) and owner.inherited
+
+
+class Objects:
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+        self._project = evaluation.project
+
+    def runs_unasked(self, method: Function, node: Node) -> bool:
+        """Whether naming the method, with no parentheses, runs it."""
+        lane = node.module.lane
+        bare = lane.is_template or any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(lane))
+        return method.role == "getter" or bare
+
+    def enter(self, function: Function, this: Values, node: Node, frame: Frame, first: Values | None = None, outer: Frame | None = None) -> Effect:
+        """`first` is an argument that a framework puts before those of the call."""
+        entered = self._evaluation.frame(function, this, self.arguments(function, node, frame, first), outer)
+        return Effect(entered=(Entered(entered),))
+
+    def arguments(self, function: Function, node: Node, frame: Frame, first: Values | None = None) -> list[Values]:
+        value = self._evaluation.value
+        args, named = (node.args, node.named) if isinstance(node, Call) else ((), ())
+        spread = next((at for at, each in enumerate(args) if isinstance(each, Spread)), len(args))
+        placed = [*filter(None, [first]), *(value(each, frame) for each in args[:spread])]
+        rest = join(v for each in args[spread:] for v in elements(value(getattr(each, "value", each), frame), node))
+        keywords = {each.name: each.value for each in named if each.name}
+        bound: list[Values] = []
+        for position, parameter in enumerate(function.parameters):
+            if parameter.gathers == "named":
+                entries = tuple(Entry(name, value(each, frame), each) for name, each in keywords.items())
+                bound.append((Holder((*entries, *([Entry(ELEMENT, rest, node)] if rest else [])), is_map=True),))
+            elif parameter.gathers:
+                bound.append((Holder(tuple(Entry(ELEMENT, each, node) for each in (*placed[position:], rest) if each)),))
+                del placed[position:]
+            elif parameter.name in keywords:
+                bound.append(value(keywords.pop(parameter.name), frame))
+            elif position < len(placed):
+                bound.append(placed[position])
+            else:
+                bound.append(OPAQUE if rest or keywords else self._default(parameter))
+        return bound
+
+    def _default(self, parameter: Parameter) -> Values:
+        if parameter.default is None:
+            return (Literal(None),)
+        return self._evaluation.value(parameter.default, self._evaluation.root(runner(parameter)))
+
+    def call(self, callee: Value, call: Call, frame: Frame) -> Effect | None:
+        if isinstance(callee, Closure):
+            function, outer = callee.function, callee.outer
+            this = outer.this if outer else self._evaluation.declared.this(function)
+            return self.enter(function, this, call, frame, outer=outer)
+        if not (isinstance(callee, Instance) and callee.is_class):
+            return None
+        constructor = self._project.names.constructor(callee.cls)
+        if constructor is None:
+            fields = [each.name for each in callee.cls.members]
+            given = [*zip(fields, call.args, strict=False), *((each.name or "", each.value) for each in call.named)]
+            preset = ((name, essential(self._evaluation.value(each, frame), 2)) for name, each in given)
+            return Effect((Instance(callee.cls, call, preset=tuple(each for each in preset if each[1] != OPAQUE)),))
+        args = self.arguments(constructor, call, frame)
+        made = essential((Instance(callee.cls, call, tuple(args)),))
+        return Effect(entered=(Entered(self._evaluation.frame(constructor, made, args), result=made),))
+
+    def by_name(self, call: Call, frame: Frame) -> Effect | None:
+        """A method that the receiver's declared type shows, or the only one with its name."""
+        calls = self._project.calls
+        sure = calls.callee(call) if call.receiver else None
+        function = sure or calls.guess(call)
+        if function is None:
+            return None
+        this = remade(self._evaluation.declared.this(function), call.receiver or call)
+        stored = tuple(replace(each, made=self._maker(call)) if isinstance(each, Stored) else each for each in this)
+        given = stored if only(Stored, stored) else self._evaluation.declared.this(function)
+        return Effect(entered=(self.enter(function, given, call, frame).entered[0]._replace(is_guessed=sure is None),))
+
+    def _maker(self, call: Call) -> Node:
+        """What defines the variable that the call's chain starts from."""
+        node: Node = call
+        while isinstance(node, Call | Field):
+            node = node.callee if isinstance(node, Call) else node.owner
+        variable = getattr(node, "variable", None)
+        return variable.definitions[0].node if variable and variable.definitions else call.module.main
+
+    def of_parent(self, name: str, node: Node, cls: Class | None = None) -> Node | None:
+        """The member that `super` means at the node, for an object of the class."""
+        holder = holder_of(node)
+        if not isinstance(holder, Class):
+            return None
+        lineage = self._project.names.lineage(cls or holder)
+        later = lineage[lineage.index(holder) + 1 :] if holder in lineage else self._project.names.lineage(holder)[1:]
+        declared = (each for owner in later for each in (*owner.definitions, *owner.members) if each.name == name)
+        return next(declared, None)
+
+    def member(self, owner: Instance | Stored, cls: Class, name: str, node: Node, frame: Frame) -> Effect | None:
+        names, is_called = self._project.names, isinstance(node, Call)
+        if is_sent_to_parent(node):
+            found = self.of_parent(name, node, cls)
+        else:
+            found = names.member(cls, name) if is_called else names.field(cls, name)
+        if isinstance(found, Function) and not (is_called and found.role == "getter" and not node.module.lane.overloads and not self._is_bare(node)):
+            if not (is_called or self.runs_unasked(found, node)):
+                return Effect((Closure(found, None),))
+            return Effect(entered=tuple(self._methods(found, owner, node, frame)))
+        if is_sent_to_parent(node) and found is None:
+            return None
+        values = self.field(owner, cls, name, found, frame)
+        if not values:
+            return None
+        return self._evaluation.messages.invoke(values, node, frame) if isinstance(node, Call) else Effect(values)
+
+    def _is_bare(self, node: Node) -> bool:
+        return any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(node.module.lane))
+
+    def _methods(self, found: Function, owner: Instance | Stored, node: Node, frame: Frame) -> Iterator[Entered]:
+        calls = self._project.calls
+        if isinstance(node, Call) and node.module.lane.overloads and isinstance(chosen := calls.target(node), Function):
+            found = chosen if chosen.owner is found.owner else found
+        for method in calls.implementations(found)[:_MOST_IMPLEMENTATIONS] or [found]:
+            this: Values = (owner,)
+            if method is not found and method.owner:
+                this = (Instance(method.owner, method.owner),)
+            elif method.role == "static" and not owner.is_class:
+                this = self._evaluation.declared.class_value(owner.cls, node) if isinstance(owner, Instance) else self._evaluation.declared.this(method)
+            if derived := self._derived(method, node):
+                yield from derived
+            else:
+                yield from self.enter(method, this, node, frame).entered
+
+    def _derived(self, method: Function, node: Node) -> Sequence[Entered]:
+        return ()
+
+    def field(self, owner: Instance | Stored, cls: Class, name: str, declared: Node | None, frame: Frame) -> Values:
+        """What the class, its constructor and its methods put in a field; empty if nothing does."""
+        evaluation = self._evaluation
+        if isinstance(owner, Instance) and (preset := dict(owner.preset).get(name)):
+            return preset
+        if isinstance(declared, Class):
+            return evaluation.declared.class_value(declared, declared)
+        if isinstance(declared, Function):
+            return evaluation.result(Entered(evaluation.frame(declared, (owner,))), declared)
+        values: list[Value] = []
+        if isinstance(declared, Parameter):
+            given = self._frame_for(declared.scope, owner, frame).args[declared.scope.parameters.index(declared) :]
+            values += evaluation.or_declared(given[0] if given else OPAQUE, declared)
+        elif isinstance(declared, Member):
+            values += evaluation.value(declared, evaluation.frame(declared.scope, (owner,)))
+        writes = [
+            (access.steps[1:], write, self._frame_for(runner(write.node), owner, frame))
+            for access, write in (() if owner.is_class else self._project.variables.writes_to_field(cls, name))
+        ]
+        for steps, write, home in writes:
+            if not steps and write.effect == "set" and write.value:
+                values += remade(evaluation.value(write.value, home), owner.made, home.function if home is not frame else write.target)
+        filled = evaluation.changes.filled(join(values), (each for each in writes if each[0] or each[1].effect != "set"))
+        return filled
+
+    def _frame_for(self, method: Function, owner: Instance | Stored, current: Frame) -> Frame:
+        if current.function is method:
+            return current
+        args = owner.args if isinstance(owner, Instance) and self._project.names.constructor(owner.cls) is method else None
+        return self._evaluation.frame(method, (owner,), args or ())

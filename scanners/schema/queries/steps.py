@@ -1,0 +1,216 @@
+"""Applies one of an ORM's calls to a query."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from scanners.lanes.orm import Form, Method, Role
+from scanners.lanes.tree import Binary, Call, Collection, Field, Node, Pair, Spread
+from scanners.schema.queries import loads, rows
+from scanners.schema.queries.effects import Effect, Statement, combined
+from scanners.schema.queries.values import (
+    OPAQUE,
+    Attribute,
+    Entry,
+    Frame,
+    Holder,
+    How,
+    Limit,
+    Literal,
+    Load,
+    Stored,
+    Values,
+    only,
+    texts,
+)
+
+if TYPE_CHECKING:
+    from scanners.schema.queries.evaluation import Evaluation
+
+_NAMING = (Role.TABLE, Role.SUBJECT, Role.SQL)
+_LOADING = (Role.LOAD, Role.ONLY, Role.DEFER, Role.UNDEFER)
+_SQL = re.compile(r"(?is)[\s(]*(?:--[^\n]*\s*)*(select\b|with\b.*\bselect\b|insert\s+(?:\w+\s+){0,2}into\b|update\b|delete\s+from\b)")
+_SQL_TABLE = re.compile(r"""(?i)\b(?:from|into|update)\s+(?:["`\[]?\w+["`\]]?\.)?["`\[]?(\w+)""")
+_SQL_LIMIT = re.compile(r"(?i)\b(?:limit|top|fetch\s+(?:first|next))\s+(\d*)")
+_SQL_CONDITION = re.compile(r"(?i)\b(where|group\s+by|count|sum|max|min)\b")
+_SQL_KEY = re.compile(r"""(\w+)["`]?\s*=\s*[?$:%@]""")
+_SQL_LIST = re.compile(r"(?i)\bin\s*\(\s*[?$:%@]|\bany\s*\(|\bunnest\b")
+Argument = tuple[Role, Node]
+
+
+class Steps:
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+
+    def apply(self, method: Method, start: Stored, node: Node, frame: Frame, is_known: bool = True) -> Effect | None:
+        """None if the receiver is not known, and the arguments do not show that this is the ORM's call."""
+        arguments = list(self._arguments(method, start, node))
+        subjects = [start]
+        for role, given in (each for each in arguments if each[0] in _NAMING):
+            named = self._named(role, self._evaluation.value(given, frame), start, node)
+            if named and subjects == [start]:
+                subjects = named
+            elif role is Role.TABLE and subjects != [start]:
+                subjects = [replace(each, is_plain=True) for each in subjects]  # Each row is a tuple.
+        if subjects == [start] and not is_known and any(role in _NAMING for role in method.args):
+            return None
+        return combined(self._step(method, each, arguments, node, frame) for each in subjects)
+
+    def _arguments(self, method: Method, start: Stored, node: Node) -> Iterator[Argument]:
+        if isinstance(node, Call):
+            for position, given in enumerate(node.args if method.args else ()):
+                role = method.args[min(position, len(method.args) - 1)]
+                yield role, given.value if isinstance(given, Spread) else given
+            for pair in node.named:
+                is_option = method.named is Role.OPTIONS
+                yield (start.orm.options.get(pair.name or "", Role.IGNORED), pair.value) if is_option else (method.named, pair)
+
+    def _named(self, role: Role, values: Values, start: Stored, node: Node) -> list[Stored]:
+        """The queries that an argument makes the call work on."""
+        stored = [each for each in only(Stored, values) if each.form is not Form.HANDLE]
+        if role is Role.SUBJECT:
+            return stored or [each for holder in only(Holder, values) for each in only(Stored, holder.at("[*]"))]
+        if role is Role.SQL:
+            written = (self._of_sql(each.value, start, node) for each in only(Literal, values) if isinstance(each.value, str))
+            return [*filter(None, written), *(each for each in stored if each.form is Form.QUERY)]
+        reader = self._evaluation.reader(start.orm, node)
+        # A name alone shows a table only on a receiver that is surely the ORM's.
+        by_name = [reader.named(each.split()[0]) for each in texts(values) if each.strip() and start.is_traced]
+        tables = [(each.table, False) for each in stored] + [(each, False) for each in by_name]
+        tables += [(each.table, True) for each in only(Attribute, values)]
+        return [
+            replace(start, orm=table.orm, form=Form.MODEL, table=table, is_plain=is_column, is_traced=True, origin=node)
+            for table, is_column in tables
+            if table
+        ]
+
+    def _of_sql(self, text: str, start: Stored, node: Node) -> Stored | None:
+        verb, named, limit = _SQL.match(text), _SQL_TABLE.search(text), _SQL_LIMIT.search(text)
+        if verb is None or (named is None and not start.is_traced):
+            return None
+        return replace(
+            start,
+            form=Form.QUERY,
+            table=self._evaluation.table_in_sql(named[1], start.orm, node) if named else None,
+            origin=node,
+            limit=Limit(int(limit[1]) if limit[1] else None, node) if limit else None,
+            keys=frozenset(_SQL_KEY.findall(text)),
+            key_list=node if _SQL_LIST.search(text) else None,
+            is_filtered=_SQL_CONDITION.search(text) is not None,
+            is_plain=True,
+            is_traced=True,
+            writes=verb[1][:4].lower() not in ("sele", "with"),
+        )
+
+    def _step(self, method: Method, subject: Stored, arguments: Sequence[Argument], node: Node, frame: Frame) -> Effect:
+        query = self._started(method, subject, node)
+        if method.limit is not None:
+            is_page = method.limit == "page"
+            count = method.limit if isinstance(method.limit, int) else None
+            query = replace(query, limit=query.limit or Limit(count, node, is_page))
+        if method.loads_all and not arguments:
+            query = replace(query, loads=query.loads | {Load((), How.ALL_TO_ONE)})
+        for role, given in arguments:
+            query = self._given(role, given, query, node, frame)
+        query = replace(query, is_plain=query.is_plain or method.plain, writes=query.writes or method.writes)
+        statements = self._issued(method, query, arguments, node) if method.runs else ()
+        return Effect(self._result(method, query, node), statements)
+
+    def _started(self, method: Method, subject: Stored, node: Node) -> Stored:
+        if subject.form is Form.MODEL:
+            return replace(subject, form=Form.QUERY, last=node, made=node, steps=frozenset([node]), is_class=False)
+        if subject.form is Form.ROW and method.gives is Form.QUERY:
+            return Stored(subject.orm, Form.QUERY, subject.table, node, node, node, is_filtered=True)
+        if subject.form is not Form.QUERY:
+            return subject
+        query = subject if method.cached else rows.detached(subject, node)
+        last = query.last if query.path or method.runs or method.limit else node
+        return replace(query, last=last, made=node, steps=query.steps | {node})
+
+    def _given(self, role: Role, given: Node, query: Stored, node: Node, frame: Frame) -> Stored:
+        if role is Role.LIMIT:
+            return replace(query, limit=Limit(given, node, query.limit is not None and query.limit.is_page))
+        if role is Role.KEY:
+            return replace(query, keys=query.keys | {"id"}, is_filtered=True)
+        if role is Role.KEYS:
+            return replace(query, key_list=given)
+        if role is Role.FILTER:
+            return self._filtered(query, given)
+        if role is Role.OPTIONS:
+            return self._optioned(query, self._evaluation.value(given, frame), node, frame)
+        if role in _LOADING or role is Role.LOAD_DEEPER:
+            return self._loading(role, self._evaluation.value(given, frame), query)
+        return query
+
+    def _optioned(self, query: Stored, values: Values, node: Node, frame: Frame) -> Stored:
+        holders = only(Holder, values)
+        for step, held, given in (each for holder in holders for each in holder.entries):
+            role = query.orm.options.get(str(step), Role.IGNORED)
+            if role in _LOADING:
+                query = self._loading(role, held, query)
+            elif role is Role.OPTIONS:
+                query = self._optioned(query, held, node, frame)
+            elif step == "[*]":
+                query = _unsure(query, given)
+            else:
+                query = self._given(role, given, query, node, frame)
+        return query if all(isinstance(each, Holder | Literal) for each in values) else _unsure(query, node)
+
+    def _loading(self, role: Role, values: Values, query: Stored) -> Stored:
+        if role is Role.LOAD_DEEPER:
+            found = loads.asked(Role.LOAD, values, query.orm, None)
+            deepest = max((each.path for each in found), key=len, default=())
+            asked = frozenset(loads.placed(found, query.named_last))
+            return replace(query, loads=query.loads | asked, named_last=(*query.named_last, *deepest))
+        asked = loads.asked(role, values, query.orm, query.table)
+        return replace(query, loads=query.loads | asked, named_last=max(sorted(each.path for each in asked), key=len, default=()))
+
+    def _filtered(self, query: Stored, given: Node) -> Stored:
+        orm, keys, key_list = query.orm, set(query.keys), query.key_list
+        for part in given.walk():
+            if isinstance(part, Pair) and part.name:
+                name, _, operator = part.name.rpartition(orm.separator)
+                if operator in orm.key_lists:
+                    key_list = part.value
+                elif not isinstance(part.value, Collection):
+                    keys.add(name if operator in ("id", "pk", "exact") and name else part.name)
+            elif isinstance(part, Binary) and part.op == "==":
+                keys.update(each.name for each in (part.left, part.right) if isinstance(each, Field) and _has(query, each.name))
+            elif isinstance(part, Call) and part.name in orm.key_lists and part.args:
+                key_list = part.args[-1]
+        return replace(query, keys=frozenset(keys), key_list=key_list, is_filtered=True)
+
+    def _issued(self, method: Method, query: Stored, arguments: Sequence[Argument], node: Node) -> tuple[Statement, ...]:
+        if method.cached and query.form is Form.QUERY and (query.path or query.is_loaded):
+            return rows.running(query, node, None)
+        kind = "write" if query.writes or method.runs == "write" else "read"
+        return (Statement(node, kind, query, hooks=method.hooks, keys=query.key_list, per_row=method.per_row),)
+
+    def _result(self, method: Method, query: Stored, node: Node) -> Values:
+        if method.gives is None:
+            return (query,) if method.in_place else OPAQUE
+        if method.gives is Form.MODEL:
+            result = Stored(query.orm, Form.MODEL, query.table, query.origin, node, node)
+        elif method.gives is Form.QUERY:
+            result = query if query.form is Form.ROWS else replace(query, form=Form.QUERY)
+        else:
+            ran = rows.fetched(query, node)
+            result = replace(ran, form=method.gives, made=node if method.runs else ran.made)
+        if result.form is Form.ROW and result.is_plain:
+            return OPAQUE
+        if method.inside is None:
+            return (result,)
+        return (Holder((Entry(method.inside, (result,), node),), isinstance(method.inside, str)),)
+
+
+def _has(query: Stored, name: str) -> bool:
+    return query.table is not None and (name in query.table.columns or name in query.table.declared)
+
+
+def _unsure(query: Stored, place: Node) -> Stored:
+    """Options that could not be read may load, filter or limit."""
+    limit = query.limit or Limit(None, place)
+    return replace(query, loads=query.loads | {Load((), How.UNSURE)}, limit=limit, is_filtered=True)

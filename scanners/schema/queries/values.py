@@ -1,0 +1,252 @@
+"""What an expression can hold, as far as the database is concerned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
+
+from scanners.lanes.orm import Form, Orm
+from scanners.lanes.tree import ELEMENT, Class, Function, Node, Step
+from scanners.schema.tables import Relation, Table
+
+V = TypeVar("V")
+_MOST_ALTERNATIVES = 16
+_DEEPEST_HOLDER = 6
+
+
+class How(Enum):
+    LOADED = auto()
+    PARTLY = auto()  # On some paths through the code.
+    UNSURE = auto()  # Anything below the path may be loaded: the code works the names out as it runs.
+    ALL_TO_ONE = auto()
+    ONLY = auto()
+    DEFERRED = auto()
+    ALIAS = auto()  # The path's last name holds the rows of the relation `of`.
+
+
+class Load(NamedTuple):
+    path: tuple[str, ...]
+    how: How = How.LOADED
+    of: str = ""
+
+
+class Limit(NamedTuple):
+    count: Node | float | None  # None if the code does not show it.
+    place: Node
+    is_page: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A handle, a model, a query, its rows or one of them."""
+
+    orm: Orm
+    form: Form
+    table: Table | None
+    origin: Node  # Where the query starts.
+    last: Node  # Its latest step, after which an eager load can be added.
+    made: Node  # What made this very object. Whatever it caches is fetched again only if that runs again.
+    steps: frozenset[Node] = frozenset()
+    path: tuple[Relation, ...] = ()  # The relations that lead here from the query's own rows.
+    loads: frozenset[Load] = frozenset()  # From here down.
+    relation: Relation | None = None  # It is what one row has in this relation, or some of that.
+    limit: Limit | None = None
+    keys: frozenset[str] = frozenset()  # The columns and to-one relations that it matches by equality.
+    key_list: Node | None = None  # A list that it matches a column against.
+    ran: Node | None = None
+    is_filtered: bool = False
+    is_class: bool = False  # The model itself, not its manager.
+    is_plain: bool = False
+    is_loaded: bool = False  # A query that rows already in memory answer.
+    is_listed: bool = False  # It is, or belongs to, one of the query's many rows.
+    is_traced: bool = True  # False if only a type or a name shows what it is, so its loads are unknown.
+    writes: bool = False
+
+    @property
+    def is_many(self) -> bool:
+        return self.form in (Form.QUERY, Form.ROWS)
+
+    @property
+    def root(self) -> Table | None:
+        return self.path[0].owner if self.path else self.table
+
+
+def stored_at(node: Node, orm: Orm, form: Form, table: Table | None = None) -> Stored:
+    return Stored(orm, form, table, node, node, node)
+
+
+class Entry(NamedTuple):
+    step: Step
+    values: Values
+    node: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """A list, tuple, map or record."""
+
+    entries: tuple[Entry, ...]
+    is_map: bool = False
+
+    def at(self, step: Step) -> Values:
+        fits = (each for each in self.entries if ELEMENT in (step, each.step) or step == each.step)
+        return join(value for each in fits for value in each.values)
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """An object of one of the project's classes."""
+
+    cls: Class
+    made: Node
+    args: tuple[Values, ...] | None = None  # Its constructor's, if known.
+    preset: tuple[tuple[str, Values], ...] = ()  # Fields that its framework sets.
+    is_class: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Closure:
+    function: Function
+    outer: Frame | None
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    value: str | float | bool | None
+    is_whole: bool = True  # False for a text with gaps, each of which is a "?".
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """A column or relation, named through its model: `Book.author`."""
+
+    table: Table
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Loader:
+    """A description of loads: `joinedload(Book.author)`."""
+
+    loads: frozenset[Load]
+    at: tuple[str, ...] = ()  # Where a further step goes on.
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """Something that only the function's callers can tell: an argument, the own object, or a part of one."""
+
+    function: Function
+
+
+@dataclass(frozen=True, slots=True)
+class Opaque:
+    """Anything else."""
+
+
+Value = Stored | Holder | Instance | Closure | Literal | Attribute | Loader | Given | Opaque
+Values = tuple[Value, ...]
+"""The alternatives."""
+
+OPAQUE: Values = (Opaque(),)
+
+
+@dataclass(eq=False, slots=True)
+class Frame:
+    """A function with what it is given. `Evaluation.frame` makes one of each, so they compare by identity."""
+
+    function: Function
+    this: Values
+    args: tuple[Values, ...]
+    outer: Frame | None  # That of the function around it.
+
+
+def only(kind: type[V], values: Iterable[Value]) -> list[V]:
+    return [each for each in values if isinstance(each, kind)]
+
+
+def texts(values: Values) -> list[str]:
+    return [each.value for each in only(Literal, values) if isinstance(each.value, str) and each.is_whole]
+
+
+def listing(elements: Values, node: Node) -> Values:
+    return (Holder((Entry(ELEMENT, elements, node),)),)
+
+
+def record(entries: Iterable[tuple[str, Values]], node: Node) -> Values:
+    return (Holder(tuple(Entry(name, values, node) for name, values in entries), is_map=True),)
+
+
+def join(values: Iterable[Value]) -> Values:
+    """The alternatives, with the variants of one query made one. Too many become unknown."""
+    found: dict[object, Value] = {}
+    for value in values:
+        if type(value) is Stored:
+            key: object = (value.origin, value.form, value.table, value.path, value.is_plain, value.is_class)
+            earlier = found.get(key)
+            found[key] = _merged(earlier, value) if isinstance(earlier, Stored) else value
+        else:
+            found[value] = value
+    if len(found) > _MOST_ALTERNATIVES:
+        return (*sorted(found.values(), key=lambda each: type(each) is not Stored)[: _MOST_ALTERNATIVES - 1], *OPAQUE)
+    return tuple(found.values())
+
+
+def _merged(one: Stored, other: Stored) -> Stored:
+    if one == other:
+        return one
+    either = (Load(each.path, How.PARTLY) if each.how is How.LOADED else each for each in one.loads ^ other.loads)
+    return replace(
+        max(other, one, key=lambda each: len(each.steps)),
+        steps=one.steps | other.steps,
+        loads=one.loads & other.loads | frozenset(either),
+        limit=one.limit or other.limit,
+        keys=one.keys & other.keys,
+        is_filtered=one.is_filtered or other.is_filtered,
+    )
+
+
+def within(values: Values) -> Iterator[Value]:
+    """The values, and all that they hold."""
+    for value in values:
+        yield value
+        if isinstance(value, Holder):
+            yield from (inner for each in value.entries for inner in within(each.values))
+
+
+def remade(values: Values, node: Node, inside: Node | None = None) -> Values:
+    """The same values as objects that the node makes anew; with `inside`, only those that were made there."""
+
+    def fresh(value: Value) -> Value:
+        if isinstance(value, Holder):
+            entries = (each._replace(values=remade(each.values, node, inside)) for each in value.entries)
+            return replace(value, entries=tuple(entries))
+        is_object = isinstance(value, Stored | Instance) and not value.is_class
+        return replace(value, made=node) if is_object and (inside is None or inside.holds(value.made)) else value
+
+    return tuple(map(fresh, values))
+
+
+def essential(values: Values, depth: int = 0) -> Values:
+    """Only what can change a function's statements, so that most calls share one summary, and recursion ends."""
+    kept: list[Value] = []
+    for value in values:
+        if isinstance(value, Holder) and depth < _DEEPEST_HOLDER:
+            entries = (each._replace(values=essential(each.values, depth + 1)) for each in value.entries)
+            held = tuple(each for each in entries if any(not isinstance(v, Opaque | Literal) for v in each.values))
+            kept += [Holder(held, value.is_map), *OPAQUE] if held else OPAQUE
+        elif isinstance(value, Instance) and value.args:
+            args = tuple(essential(each, depth + 2) for each in value.args) if depth < _DEEPEST_HOLDER else None
+            kept.append(replace(value, args=args))
+        elif isinstance(value, Closure):
+            kept.append(value if value.outer is None or not _has_closure(value.outer) else Closure(value.function, None))
+        else:
+            is_switch = isinstance(value, Literal) and (value.value is None or isinstance(value.value, bool))
+            kept += [value] if is_switch or isinstance(value, Stored | Instance) else OPAQUE
+    return tuple(dict.fromkeys(kept))
+
+
+def _has_closure(frame: Frame) -> bool:
+    return any(isinstance(each, Closure) and each.outer for given in frame.args for each in within(given))
