@@ -80,6 +80,7 @@ class Advice:
 @dataclass(frozen=True, eq=False)
 class Orm:
     name: str
+    packages: str = ""  # Words of which the import of one of its `types` holds one.
     reader: str = ""  # The module of `schema/readers` that reads its models. Without one, tables have only names.
     presenters: tuple[str, ...] = ()  # The modules of `schema/presenters` whose loops can be given its rows.
 
@@ -103,8 +104,11 @@ class Orm:
     has_identity_map: bool = False  # A to-one relation is free while its row is held elsewhere.
     defers_columns: bool = False  # A column that a query left out is loaded on first use.
     bare_calls: bool = False  # A method may be called with no parentheses.
+    scopes_take_query: bool = False  # A model's own step is given the query as its first argument.
     runs_when_built: bool = False  # A query needs no closing call, since it is awaited.
     builds_in_place: bool = False  # A query's steps change it.
+    text_method: str = ""  # The model's method that runs when a row is printed.
+    probes: frozenset[str] = frozenset()  # Calls by which code asks whether something is loaded already.
     batches_loads: str = ""  # Source text that turns on a loader of whole lists, so that nothing loads per row.
     in_process: str = ""  # Source text that picks SQLite.
     over_network: str = ""  # Source or manifest text that picks another database.

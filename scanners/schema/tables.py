@@ -11,7 +11,7 @@ from scanners.index.patterns import in_bytes
 from scanners.lanes.module import Module
 from scanners.lanes.orm import Method, Orm
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Class, Function, Node
+from scanners.lanes.tree import Class, Function, Member, Node, Parameter
 from scanners.resolve.facts import CodeFacts
 
 
@@ -124,6 +124,14 @@ class Reader:
         """The table that a call or an attribute stands for, where no class does: `define("trip", ...)`."""
         return None
 
+    def injected(self, declaration: Member | Parameter) -> Table | None:
+        """The table whose repository a container hands to a field: `@InjectModel(Trip)`."""
+        return None
+
+    def managed_by(self, cls: Class) -> Table | None:
+        """The table of a manager or repository whose base class does not name it."""
+        return None
+
     def on_handle(self, name: str) -> Table | None:
         """The table that is an attribute of the client: `prisma.trip`."""
         return None
@@ -172,6 +180,10 @@ class Reader:
         index, pattern = self.project.index, in_bytes(self.model_files)
         sources = index.code(self.lane.name) if self.model_files else ()
         return filter(None, (index.module(path) for path, source in sources if pattern.search(source)))
+
+    def relations_named(self, name: str) -> list[Relation]:
+        declared = (table.declared[name] for table in self.tables if name in table.declared)
+        return [*declared, *(each for (_, given), each in self.given.items() if given == name)]
 
     @cached_property
     def tables(self) -> Sequence[Table]:

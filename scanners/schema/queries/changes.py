@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scanners.lanes.binding import Variable
 from scanners.lanes.orm import Form
-from scanners.lanes.tree import ELEMENT, Assign, Block, Call, Field, Index, Loop, Name, Node, Pair
+from scanners.lanes.tree import ELEMENT, Assign, Block, Call, Exit, Field, Index, Loop, Name, Node, Pair
 from scanners.resolve.variables import Access, Write, step_of
 from scanners.schema.queries.containers import elements
 from scanners.schema.queries.values import (
@@ -106,7 +106,7 @@ def _is_written_through(use: Name) -> bool:
         node = above
     above = node.parent
     if isinstance(above, Call) and above.callee is node and node is not use:
-        return isinstance(above.parent, Block | Field) and not isinstance(getattr(above.parent, "parent", None), Loop | None) or isinstance(above.parent, Block)
+        return not isinstance(above.parent, Loop | Assign | Exit | Call | Pair)
     return node is not use and isinstance(above, Assign) and above.target is node
 
 

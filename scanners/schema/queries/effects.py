@@ -38,10 +38,12 @@ class Statement:
     is_partly_loaded: bool = False
     is_guessed: bool = False  # A call on the way was matched by name alone.
     hooks: bool = False
+    per_row: bool = False  # It is one statement for each element of `keys`.
     keys: Node | None = None  # A list that it takes whole.
     memo: Node | None = None  # What keeps its results by key.
     trail: tuple[Node, ...] = ()  # The calls that lead to it from the function that is being summarised.
     repetitions: tuple[Repetition, ...] = ()  # Innermost first.
+    caller: Node | None = None  # The call that brings the rows, if they come from outside the loop's function.
 
     def through(self, *nodes: Node) -> Statement:
         return replace(self, trail=(*nodes, *self.trail))

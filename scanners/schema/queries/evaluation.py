@@ -21,6 +21,7 @@ from scanners.lanes.tree import (
     Field,
     Function,
     If,
+    Import,
     Index,
     Loop,
     Member,
@@ -58,6 +59,7 @@ from scanners.schema.queries.values import (
     Literal,
     Opaque,
     Stored,
+    Value,
     Values,
     join,
     listing,
@@ -206,7 +208,7 @@ class Evaluation:
         if variable is None or variable.is_top_level:
             symbol = self.project.names.symbol(name)
             if is_field(symbol):
-                return self.given_by(self.messages.send(frame.this, name.id, name, frame), name)
+                return self.given_by(self.messages.own_field(name, frame), name)
             return self.of_symbol(symbol, name)
         home = self._frame_of(runner(variable.function, inside=True), frame)
         definitions = self.branches.deciding(self.project.flow.reaching(name), name, home)
@@ -223,7 +225,8 @@ class Evaluation:
             return self.declared.class_value(symbol, node)
         if isinstance(symbol, Variable):
             frame = self.root(symbol.function)
-            values = join(value for each in symbol.definitions for value in self._of_definition(each, node, frame))
+            made = (value for each in symbol.definitions for value in self._of_definition(each, node, frame))
+            values = self._memo.get(symbol, lambda: join(made), ())
             # A model is the same wherever it is defined, but each query on it starts where it is named.
             return tuple(
                 replace(each, origin=node, last=node) if isinstance(each, Stored) and each.form in (Form.MODEL, Form.HANDLE) else each
@@ -240,14 +243,15 @@ class Evaluation:
         elif isinstance(node, Parameter):
             values = self._of_parameter(node, frame)
         elif definition.source == "import":
-            return self.of_symbol(self.project.names.symbol(name), name) if isinstance(name, Name) and name.variable and not name.variable.is_top_level and not isinstance(self.project.names.symbol(name), Variable) else OPAQUE
+            imported = self.project.names.imported(node) if isinstance(node, Import) else None
+            return self.of_symbol(imported, name)
         else:
             values = self.declared.class_value(node, name) if isinstance(node, Class) else self.value(node, frame)
         for step in steps:
             values = join(self._destructured(values, step, name, node, frame))
         return values
 
-    def _destructured(self, values: Values, step: str | int, name: Node, node: Node, frame: Frame) -> Iterator[object]:
+    def _destructured(self, values: Values, step: str | int, name: Node, node: Node, frame: Frame) -> Iterator[Value]:
         for value in values:
             if isinstance(step, str) and step != ELEMENT and isinstance(value, Stored | Instance):
                 yield from self.given_by(self.messages.send((value,), step, name, frame), name)

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Form, Method, Orm, Role
+from scanners.lanes.template import TemplateModule
 from scanners.lanes.tree import Call, Class, Field, Function, Name, Node, This
-from scanners.resolve.names import holder_of
+from scanners.resolve.names import is_field
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, combined
-from scanners.schema.queries.objects import Objects
+from scanners.schema.queries.objects import Objects, is_sent_to_parent
 from scanners.schema.queries.steps import Steps
 from scanners.schema.queries.values import (
     OPAQUE,
@@ -44,7 +45,7 @@ def _listed(meanings: Method | tuple[Method, ...] | None) -> tuple[Method, ...]:
 def meanings(orm: Orm, name: str, node: Node) -> tuple[Method, ...]:
     is_called = isinstance(node, Call)
     read = () if is_called else _listed(orm.attributes.get(name))
-    if not (is_called or orm.bare_calls or node.module.lane.is_template):
+    if not (is_called or orm.bare_calls or isinstance(node.module, TemplateModule)):
         return read
     derived = (method for pattern, method in orm.patterns.items() if matches(pattern, name))
     return (*read, *(_listed(orm.methods.get(name)) or derived))
@@ -73,6 +74,10 @@ class Messages:
     def send(self, owners: Values, name: str, node: Node, frame: Frame) -> Effect:
         effects = [effect for each in owners if (effect := self._sent_to(each, name, node, frame))]
         return combined(effects) if effects else self._unknown(owners, node, frame)
+
+    def own_field(self, name: Name, frame: Frame) -> Effect:
+        """A bare name, where that can be a field of the own object."""
+        return self.send(frame.this, name.id, name, frame) if is_field(self._project.names.symbol(name)) else Effect()
 
     def invoke(self, callees: Values, call: Call, frame: Frame) -> Effect | None:
         effects = [
@@ -140,7 +145,7 @@ class Messages:
         if owner.form is Form.ROW:
             return self._of_row(owner, name, node, frame)
         reader = self._evaluation.reader(owner.orm, node)
-        table, is_inherited = owner.table, _is_sent_to_parent(node)
+        table, is_inherited = owner.table, is_sent_to_parent(node)
         if owner.form is Form.HANDLE and not isinstance(node, Call) and (table := reader.on_handle(name)):
             return Effect((stored_at(node, owner.orm, Form.MODEL, table),))
         if table and owner.is_class and (effect := self._of_model(owner, name, node, frame)):
@@ -238,8 +243,3 @@ class Messages:
                     is_sure = len({each.target for each in found}) == 1
                     return effect if is_sure else Effect(tuple(replace(each, table=None) for each in only(Stored, effect.values)))
         return None
-
-
-def _is_sent_to_parent(node: Node) -> bool:
-    owner = node.receiver if isinstance(node, Call) else getattr(node, "owner", None)
-    return isinstance(owner, This) and owner.inherited

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from scanners.lanes.template import TemplateModule
 from scanners.lanes.tree import ELEMENT, Call, Class, Field, Function, Member, Node, Parameter, Spread, This
 from scanners.resolve.flow import runner
 from scanners.resolve.names import holder_of
@@ -47,7 +48,7 @@ class Objects:
     def runs_unasked(self, method: Function, node: Node) -> bool:
         """Whether naming the method, with no parentheses, runs it."""
         lane = node.module.lane
-        bare = lane.is_template or any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(lane))
+        bare = isinstance(node.module, TemplateModule) or any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(lane))
         return method.role == "getter" or bare
 
     def enter(self, function: Function, this: Values, node: Node, frame: Frame, first: Values | None = None, outer: Frame | None = None) -> Effect:
@@ -107,9 +108,8 @@ class Objects:
         function = sure or calls.guess(call)
         if function is None:
             return None
-        this = remade(self._evaluation.declared.this(function), call.receiver or call)
-        stored = tuple(replace(each, made=self._maker(call)) if isinstance(each, Stored) else each for each in this)
-        given = stored if only(Stored, stored) else self._evaluation.declared.this(function)
+        this = self._evaluation.declared.this(function)
+        given = remade(this, self._maker(call)) if only(Stored, this) else this
         return Effect(entered=(self.enter(function, given, call, frame).entered[0]._replace(is_guessed=sure is None),))
 
     def _maker(self, call: Call) -> Node:
@@ -136,7 +136,7 @@ class Objects:
             found = self.of_parent(name, node, cls)
         else:
             found = names.member(cls, name) if is_called else names.field(cls, name)
-        if isinstance(found, Function) and not (is_called and found.role == "getter" and not node.module.lane.overloads and not self._is_bare(node)):
+        if isinstance(found, Function):
             if not (is_called or self.runs_unasked(found, node)):
                 return Effect((Closure(found, None),))
             return Effect(entered=tuple(self._methods(found, owner, node, frame)))
@@ -146,9 +146,6 @@ class Objects:
         if not values:
             return None
         return self._evaluation.messages.invoke(values, node, frame) if isinstance(node, Call) else Effect(values)
-
-    def _is_bare(self, node: Node) -> bool:
-        return any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(node.module.lane))
 
     def _methods(self, found: Function, owner: Instance | Stored, node: Node, frame: Frame) -> Iterator[Entered]:
         calls = self._project.calls
@@ -160,13 +157,7 @@ class Objects:
                 this = (Instance(method.owner, method.owner),)
             elif method.role == "static" and not owner.is_class:
                 this = self._evaluation.declared.class_value(owner.cls, node) if isinstance(owner, Instance) else self._evaluation.declared.this(method)
-            if derived := self._derived(method, node):
-                yield from derived
-            else:
-                yield from self.enter(method, this, node, frame).entered
-
-    def _derived(self, method: Function, node: Node) -> Sequence[Entered]:
-        return ()
+            yield from self.enter(method, this, node, frame).entered
 
     def field(self, owner: Instance | Stored, cls: Class, name: str, declared: Node | None, frame: Frame) -> Values:
         """What the class, its constructor and its methods put in a field; empty if nothing does."""
@@ -175,8 +166,6 @@ class Objects:
             return preset
         if isinstance(declared, Class):
             return evaluation.declared.class_value(declared, declared)
-        if isinstance(declared, Function):
-            return evaluation.result(Entered(evaluation.frame(declared, (owner,))), declared)
         values: list[Value] = []
         if isinstance(declared, Parameter):
             given = self._frame_for(declared.scope, owner, frame).args[declared.scope.parameters.index(declared) :]
@@ -190,8 +179,7 @@ class Objects:
         for steps, write, home in writes:
             if not steps and write.effect == "set" and write.value:
                 values += remade(evaluation.value(write.value, home), owner.made, home.function if home is not frame else write.target)
-        filled = evaluation.changes.filled(join(values), (each for each in writes if each[0] or each[1].effect != "set"))
-        return filled
+        return evaluation.changes.filled(join(values), (each for each in writes if each[0] or each[1].effect != "set"))
 
     def _frame_for(self, method: Function, owner: Instance | Stored, current: Frame) -> Frame:
         if current.function is method:

@@ -51,6 +51,7 @@ class Stored:
     steps: frozenset[Node] = frozenset()
     path: tuple[Relation, ...] = ()  # The relations that lead here from the query's own rows.
     loads: frozenset[Load] = frozenset()  # From here down.
+    named_last: tuple[str, ...] = ()  # The path of its latest load, below which the next may go on.
     relation: Relation | None = None  # It is what one row has in this relation, or some of that.
     limit: Limit | None = None
     keys: frozenset[str] = frozenset()  # The columns and to-one relations that it matches by equality.

@@ -188,6 +188,17 @@ class DjangoReader(Reader):
         )
         return next((each for each in methods if isinstance(each, Function)), None)
 
+    def managed_by(self, cls: Class) -> Table | None:
+        modules = self.project.index.modules_with(cls.name, self.lane, self.model_files)
+        tables = filter(None, (self.of_class(each) for module in modules for each in module.classes))
+        users = [
+            table
+            for table in tables
+            for each in (table.model.members if table.model else ())
+            if isinstance(each.value, Call) and cls in self._classes_in(each.value)
+        ]
+        return users[0] if len(users) == 1 else None
+
     def _querysets(self, cls: Class) -> Iterator[Class]:
         """The class if it is a queryset; for a manager, the querysets that it is made from or builds."""
         names = self.project.names

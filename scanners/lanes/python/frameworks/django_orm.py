@@ -23,6 +23,7 @@ def _with_async(table: dict[str, Method | tuple[Method, ...]]) -> dict[str, Meth
 
 ORM = Orm(
     name="Django",
+    packages="django mptt treebeard polymorphic",
     reader="django",
     presenters=(),
     methods={
@@ -99,6 +100,8 @@ ORM = Orm(
     relations_are_queries=True,
     knows_parent=True,
     defers_columns=True,
+    text_method="__str__",
+    probes=words("hasattr getattr is_cached"),
     batches_loads=r"\bFETCH_PEERS\b|\bimport auto_prefetch\b",
     in_process=r"django\.db\.backends\.sqlite3",
     over_network=r"(?i)psycopg|postgres|mysql|mariadb|oracle|dj.database.url",

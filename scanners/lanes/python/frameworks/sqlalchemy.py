@@ -24,6 +24,7 @@ def _on_session(gives: Form | None, *args: Role) -> tuple[Method, ...]:
 
 ORM = Orm(
     name="SQLAlchemy",
+    packages="sqlalchemy sqlmodel",
     reader="sqlalchemy",
     presenters=(),
     methods=spelled(
@@ -69,7 +70,8 @@ ORM = Orm(
                 Method(Form.ROWS, "read", _STATEMENT, limit="page", on=_HANDLE, anywhere=True),
             ),
             "merge refresh": Method(Form.ROW, "read", _STATEMENT, on=_HANDLE, anywhere=True),
-            "commit flush": Method(None, "write", on=_HANDLE),
+            "commit": Method(None, "write", on=_HANDLE, anywhere=True),
+            "flush": Method(None, "write", on=_HANDLE),
         }
     ),
     attributes={
@@ -105,6 +107,9 @@ ORM = Orm(
             "options": Role.OPTIONS,
         }
     ),
+    text_method="__str__",
+    probes=words("hasattr"),
+    knows_parent=True,
     has_identity_map=True,
     defers_columns=True,
     in_process=r"sqlite(\+\w+)?://",

@@ -1,0 +1,97 @@
+"""The conditions around a statement that keep it from running on every round."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from scanners.lanes.binding import Variable
+from scanners.lanes.tree import Assign, Binary, Block, Call, Exit, Function, Name, Node, Try
+from scanners.resolve.facts import CodeFacts
+from scanners.resolve.flow import atoms, conditions, enclosing_conditions
+from scanners.resolve.variables import OWN, Access, Write
+from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.values import Frame, Instance, Stored
+
+
+def guarded(statement: Statement, node: Node, frame: Frame, project: CodeFacts) -> Statement | None:
+    """None if it runs only on a failure, or once for a whole batch."""
+    if _handles_failure(node) or _is_batched(statement, node, project):
+        return None
+    tests = [each for test, _ in conditions(node) if frame.function.holds(test) for each in atoms(test)]
+    probes = statement.query.orm.probes
+    if probes and any(each.name in probes for test in tests for each in _meant(test, project).find(Call)):
+        statement = replace(statement, is_unsure=True)
+    for test in tests if statement.kind != "write" else ():
+        if memo := _memo(test, node, project):
+            access, write = memo
+            if write.effect != "set" or write.key or "[*]" in access.steps:
+                return replace(statement, memo=write.node)
+            statement = replace(statement, once_for=_owner(access, frame))
+    return statement
+
+
+def _handles_failure(node: Node) -> bool:
+    child = node
+    for each in node.ancestors():
+        if isinstance(each, Function) and each.loop is None:
+            return False
+        last = each.statements[-1] if isinstance(each, Block) and not isinstance(each.parent, Function) else each
+        if (isinstance(last, Exit) and last.kind == "throw") or (isinstance(each, Try) and child in each.handlers):
+            return True
+        child = each
+    return False
+
+
+def _is_batched(statement: Statement, node: Node, project: CodeFacts) -> bool:
+    """`if count % 500 == 0`, or `if len(batch) >= 500` around a statement that takes a list."""
+    for test, truth in enclosing_conditions(node):
+        sides = project.library.comparison(test)
+        if any(isinstance(each, Binary) and each.op == "%" for each in (sides[0] if sides else test,)):
+            return True
+        is_bulk = statement.keys is not None or statement.query.table is None
+        is_full = sides and truth and sides[1] in (">", ">=", "==") and getattr(sides[2], "value", None) not in (0, 1)
+        if is_bulk and sides and is_full and project.library.measured(sides[0]):
+            return True
+    return False
+
+
+def _meant(test: Node, project: CodeFacts) -> Node:
+    """The tested expression; for a variable with one value, that value."""
+    sides = project.library.comparison(test)
+    subject = sides[0] if sides else test
+    made = [each.node for each in project.flow.reaching(subject)] if isinstance(subject, Name) else []
+    return made[0].value if len(made) == 1 and isinstance(made[0], Assign) and made[0].value else subject
+
+
+def _memo(test: Node, node: Node, project: CodeFacts) -> tuple[Access, Write] | None:
+    """The write by which the node's result is kept in the very place that the test looks at."""
+    member, sides = project.library.membership(test), project.library.comparison(test)
+    for place in [member[0]] if member else [sides[0] if sides else test, _meant(test, project)]:
+        access = project.variables.access(place)
+        if access is None or (isinstance(access.root, str) and access.root != OWN):
+            continue
+        for target, write in project.variables.writes(access, node):
+            if write.value is not None and write.node.end >= node.end and _flows(node, write.value, project):
+                is_keyed = len(target.steps) < len(access.steps) or member is not None
+                if is_keyed or _outlives(access, node):
+                    return (access.then("[*]") if is_keyed else access), write
+    return None
+
+
+def _flows(node: Node, value: Node, project: CodeFacts) -> bool:
+    definitions = (each.node for name in value.find(Name) for each in project.flow.reaching(name))
+    return value.holds(node) or any(isinstance(each, Assign) and each.holds(node) for each in definitions)
+
+
+def _outlives(access: Access, node: Node) -> bool:
+    """A local that is tested and then set is only a default, unless it was made before the loop."""
+    root = access.root
+    first = root.definitions[0] if isinstance(root, Variable) and root.definitions else None
+    return first is None or (first.source == "value" and not access.steps)
+
+
+def _owner(access: Access, frame: Frame) -> Node:
+    if isinstance(access.root, Variable) and access.root.definitions:
+        return access.root.definitions[0].node
+    owners = (each.made for each in frame.this if isinstance(each, Stored | Instance))
+    return next(owners, frame.function.home.main)

@@ -1,0 +1,94 @@
+"""The statements that the loops of one unit repeat, given what its callers hand it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from scanners.index.patterns import in_bytes
+from scanners.lanes.tree import Call, Function, Loop, Node
+from scanners.resolve.calls import own_nodes
+from scanners.resolve.facts import CodeFacts
+from scanners.resolve.flow import loops_around, runner
+from scanners.schema.presenters import presenters_for
+from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.statements import Statements
+from scanners.schema.queries.values import Frame, Given, Stored, Values, essential, within
+
+
+class Repeated:
+    def __init__(self, project: CodeFacts) -> None:
+        self._project = project
+        self._evaluation = project.shared(Evaluation)
+        self._statements = project.shared(Statements)
+        self._callers: dict[Function, list[tuple[Frame, Call]]] = {}
+
+    def is_presenting(self, unit: Function) -> bool:
+        """Whether the unit may hand rows to a framework's loop, going by its text."""
+        return any(unit.home.matches(in_bytes(each.words), unit) for each in presenters_for(self._project, unit.home.lane))
+
+    def in_unit(self, unit: Function) -> Iterator[Statement]:
+        if not self._evaluation.catalogue.readers(unit.home.lane):
+            return
+        inner = () if unit is unit.home.main else unit.home.nodes_of(unit)
+        for function in dict.fromkeys([unit, *(each for each in inner if type(each) is Function and not each.loop)]):
+            yield from (each for each in self._in_function(function) if each.repetitions)
+        for presenter in presenters_for(self._project, unit.home.lane):
+            if unit.home.matches(in_bytes(presenter.words), unit):
+                yield from (each for each in presenter.in_unit(unit) if each.repetitions)
+
+    def _in_function(self, function: Function) -> Iterator[Statement]:
+        presenters = presenters_for(self._project, function.home.lane)
+        nodes, lists = [], []
+        for node in own_nodes(function):
+            handed = [given for each in presenters for given in each.inputs(node)] if type(node) is Call else []
+            lists += [node.source] if type(node) is Loop and node.source else handed
+            if handed or next(loops_around(node), None):
+                nodes.append(node)
+        if not nodes:
+            return
+        root = self._evaluation.root(function)
+        is_asking = any(_depends_on_callers(self._evaluation.value(each, root)) for each in lists)
+        contexts = self._contexts(function, {function}) if is_asking else []
+        for frame, call in contexts:
+            yield from (replace(each, caller=call) for each in self._statements.among(nodes, frame))
+        # What the callers load is known from their own frames.
+        yield from (each for each in self._statements.among(nodes, root) if each.query.is_traced or each.kind != "load" or not contexts)
+
+    def _contexts(self, function: Function, open_: set[Function]) -> Sequence[tuple[Frame, Call]]:
+        """The frames in which callers give the function rows, each with the call nearest to where those come from."""
+        if function in self._callers:
+            return self._callers[function]
+        found: dict[Frame, Call] = {}
+        if function.is_unit or function.name:
+            for call in self._project.calls.callers(function) if function is not function.home.main else ():
+                caller = runner(call)
+                frames = self._entered(function, call, self._evaluation.root(caller))
+                if caller not in open_ and any(_depends_on_callers(_given_to(each)) for each in frames):
+                    open_.add(caller)
+                    for outer, source in self._contexts(caller, open_):
+                        found.update((self._reduced(each), source) for each in self._entered(function, call, outer) if _has_rows(each))
+                found.update((self._reduced(each), call) for each in frames if _has_rows(each))
+        self._callers[function] = list(found.items())
+        return self._callers[function]
+
+    def _entered(self, function: Function, call: Call, frame: Frame) -> list[Frame]:
+        return [each.frame for each in self._evaluation.effect(call, frame).entered if each.function is function]
+
+    def _reduced(self, frame: Frame) -> Frame:
+        return self._evaluation.frame(frame.function, essential(frame.this), [essential(each) for each in frame.args], frame.outer)
+
+
+def _given_to(frame: Frame) -> Values:
+    return tuple(value for each in frame.args for value in each) + tuple(each for each in frame.this if isinstance(each, Stored))
+
+
+def _depends_on_callers(values: Values) -> bool:
+    return any(isinstance(each, Given) or (isinstance(each, Stored) and not each.is_traced) for each in within(values))
+
+
+def _has_rows(frame: Frame) -> bool:
+    made = (value for each in frame.this for given in getattr(each, "args", None) or () for value in given)
+    values = within((*_given_to(frame), *made))
+    return any(isinstance(each, Stored) and each.is_traced and each.table and not each.is_class for each in values)

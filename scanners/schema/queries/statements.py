@@ -1,0 +1,157 @@
+"""The statements that a function issues, with the loops that repeat each. Summarised once for what it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from scanners.index.patterns import chain, matches
+from scanners.lanes.orm import Form
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import Binary, Call, Field, Function, If, Index, Loop, Name, Node, Spread, Template, Unary
+from scanners.resolve.calls import own_nodes
+from scanners.resolve.facts import CodeFacts
+from scanners.resolve.fixpoint import Fixpoint
+from scanners.resolve.flow import loops_around
+from scanners.schema.presenters import presenters_for
+from scanners.schema.queries.effects import Effect, Entered, Repetition, Statement
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.guards import guarded
+from scanners.schema.queries.rows import running
+from scanners.schema.queries.values import Closure, Frame, Instance, Stored, Values, essential, only
+
+_GOES_THROUGH = (Op.COPY, Op.SORT, Op.LENGTH, Op.SUM, Op.AGGREGATE, Op.MIN, Op.MAX, Op.ENTRIES, Op.ZIP, Op.FIRST, Op.VIEW)
+
+
+class Statements:
+    def __init__(self, project: CodeFacts) -> None:
+        self._project = project
+        self._evaluation = project.shared(Evaluation)
+        self._summaries = Fixpoint[Frame, tuple[Statement, ...]](self._summarise, ())
+
+    def of(self, frame: Frame) -> tuple[Statement, ...]:
+        args = [essential(each) for each in frame.args]
+        return self._summaries.of(self._evaluation.frame(frame.function, essential(frame.this), args, frame.outer))
+
+    def _summarise(self, frame: Frame) -> tuple[Statement, ...]:
+        function = frame.function
+        found = self.among(own_nodes(function), frame)
+        return distinct(replace(each, once_for=None) if each.once_for and function.holds(each.once_for) else each for each in found)
+
+    def among(self, nodes: Iterable[Node], frame: Frame) -> Iterator[Statement]:
+        """What some nodes of the frame's function issue."""
+        for node in nodes:
+            issued = list(self._issued(node, frame))
+            if not issued or not self._evaluation.branches.may_run(node, frame):
+                continue
+            loops = [each for each in loops_around(node) if self._project.flow.repeats(node, each)]
+            repetitions = [
+                Repetition(each, self._evaluation.value(each.source, frame) if each.source else (), frame.function) for each in loops
+            ]
+            for statement in filter(None, (guarded(each, node, frame, self._project) for each in issued)):
+                for repetition in repetitions:
+                    statement = statement.repeated(repetition)
+                yield statement
+
+    def of_effect(self, effect: Effect, node: Node) -> Iterator[Statement]:
+        yield from effect.statements
+        for entered in effect.entered:
+            yield from (each.through(node) for each in self.of_entered(entered))
+
+    def of_entered(self, entered: Entered) -> Iterator[Statement]:
+        frame, function = entered.frame, entered.function
+        memoisers = function.home.lane.frameworks.memoisers
+        memo = next((each for each in function.decorators if matches(memoisers, chain(each))), None)
+        owner = next((each.made for each in frame.this if isinstance(each, Stored | Instance)), None)
+        for statement in self.of(frame):
+            if memo and owner and not function.parameters:
+                statement = replace(statement, once_for=statement.once_for or owner)
+            elif memo:
+                statement = replace(statement, memo=memo)
+            yield replace(statement, is_guessed=True) if entered.is_guessed else statement
+
+    def as_text(self, values: Values, node: Node) -> Iterator[Statement]:
+        """What it takes to print a row."""
+        for row in only(Stored, values):
+            model = row.table.model if row.table and row.form is Form.ROW else None
+            method = self._project.names.member(model, row.orm.text_method) if model else None
+            if isinstance(method, Function):
+                yield from (each.through(node) for each in self.of(self._evaluation.frame(method, (row,))))
+
+    def going_through(self, values: Values, node: Node) -> Iterator[Statement]:
+        for query in only(Stored, values):
+            if not query.orm.runs_when_built:
+                yield from running(query, node, query.made)
+
+    def _issued(self, node: Node, frame: Frame) -> Iterator[Statement]:
+        value, parent = self._evaluation.value, node.parent
+        if isinstance(node, Call):
+            yield from self._of_call(node, frame)
+        elif isinstance(node, Field):
+            if not (getattr(parent, "callee", None) is node or getattr(parent, "target", None) is node):
+                yield from self.of_effect(self._evaluation.effect(node, frame), node)
+        elif isinstance(node, Template):
+            for part in (each for each in node.parts if isinstance(each, Name | Field | Call)):
+                yield from self.as_text(value(part, frame), part)
+        elif isinstance(node, Name) and node.variable is None and node.module.lane.implicit_this:
+            yield from self.of_effect(self._evaluation.messages.own_field(node, frame), node)
+        if isinstance(node, Name | Field | Call) and _is_gone_through(node):
+            yield from self.going_through(value(node, frame), node)
+
+    def _of_call(self, call: Call, frame: Frame) -> Iterator[Statement]:
+        evaluation = self._evaluation
+        effect = evaluation.effect(call, frame)
+        yield from self.of_effect(effect, call)
+        presenters = [each for each in presenters_for(self._project, call.module.lane) if each.inputs(call)]
+        for presenter in presenters:
+            yield from presenter.at_call(call, frame)
+        if not _goes_on(call):
+            built = (each for each in only(Stored, effect.values) if each.orm.runs_when_built and call.holds(each.origin))
+            yield from (statement for each in built for statement in running(each, call, None))
+        if effect.entered or effect.statements or presenters:
+            return
+        use = self._project.library.use(call)
+        if use and use.op in _GOES_THROUGH and use.subject and use.subject is not call.receiver:
+            yield from self.going_through(evaluation.value(use.subject, frame), use.subject)
+        elif use and use.op is Op.TEXT:
+            for shown in (*use.inputs, *(each.value for each in call.named)):
+                yield from self.as_text(evaluation.value(shown, frame), call)
+        elif not matches(call.module.lane.frameworks.deferring, call.name):
+            # A callback is taken to run once, as those of a transaction or a promise do.
+            for callback in (each for each in call.args if isinstance(each, Function)):
+                yield from self._of_callback(callback, call, frame)
+
+    def _of_callback(self, callback: Function, call: Call, frame: Frame) -> Iterator[Statement]:
+        handles = only(Stored, self._evaluation.value(call.receiver, frame)) if call.receiver else []
+        args = [tuple(each for each in handles if each.form is Form.HANDLE)]
+        return iter(self.of(self._evaluation.frame(callback, frame.this, list(filter(None, args)), frame)))
+
+
+def _goes_on(call: Call) -> bool:
+    """Whether a further step extends the query, or another call takes it as a part."""
+    above = call.parent
+    return isinstance(above, Field) and above.name != "then" or (isinstance(above, Call) and above.receiver is not None and not call.is_awaited)
+
+
+def _is_gone_through(node: Node) -> bool:
+    above = node.parent
+    if isinstance(above, Loop):
+        return above.source is node
+    if isinstance(above, Binary):
+        return above.right is node if above.op in ("in", "not in") else above.op in ("and", "or") and above.left is node
+    is_tested = (isinstance(above, If) and above.test is node) or (isinstance(above, Unary) and above.op == "not")
+    return is_tested or isinstance(above, Spread) or (isinstance(above, Index) and above.owner is node)
+
+
+def distinct(statements: Iterable[Statement]) -> tuple[Statement, ...]:
+    """The nearest of each kind, which keeps a summary small, and finite in a recursion."""
+    nearest: dict[object, Statement] = {}
+    for each in statements:
+        query = each.query
+        what = (query.origin, query.path, each.column) if each.kind == "load" else (query.table, each.keys is None)
+        loop = each.repetitions[0].loop if each.repetitions else None
+        doubts = (each.is_unsure, each.is_guessed, each.memo is None)
+        key = (each.kind, what, each.once_for, loop, doubts, each.repetitions[0].trail[0] if loop else None)
+        if key not in nearest or len(each.trail) < len(nearest[key].trail):
+            nearest[key] = each
+    return tuple(nearest.values())
