@@ -1,0 +1,74 @@
+"""Finds the candidates of DB-2.
+
+Shapes: load-one (a join can load it), load-many, load-column.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scanners.cost.facts import Project
+from scanners.cost.repeated_queries import RepeatedQueries, RepeatedQuery
+from scanners.lanes.tree import Function
+from scanners.schema.queries.effects import Statement
+from scanners.verdict.candidate import Candidate, quote
+from scanners.verdict.judgement import where
+from scanners.verdict.query_rule import QueryOutline, QueryRule, outline_of_repeated
+from scanners.verdict.repeated_queries import how_often, judge, settling_test
+
+_MOST_NAMED = 3
+
+
+def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]:
+    for defect in project.shared(RepeatedQueries).in_unit(unit):
+        first = defect.first
+        if first.is_load:
+            missing, query = _missing(defect), first.statement.query
+            count = len({(each.statement.query.path, each.statement.column) for each in defect.parts})
+            names = [f"`{_spelled(each)}`" for each in missing]
+            listed = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+            verb = "is" if len(names) == 1 else "are"
+            message = f"runs {count} {'query' if count == 1 else 'queries'} {how_often(first)}: {listed} {verb} not loaded."
+            place = f"at {where(query.last)}" if query.is_traced else "to the query that fetches the rows"
+            fix = f"Add {' and '.join(dict.fromkeys(map(_advice, missing[:_MOST_NAMED])))} {place}."
+            yield Candidate("DB-2", _shape(missing[0]), defect.site, defect, message, fix, settling_test(first))
+
+
+def _path(load: Statement) -> tuple[str, ...]:
+    return (*(each.name for each in load.query.path), *filter(None, [load.column]))
+
+
+def _missing(defect: RepeatedQuery) -> list[Statement]:
+    """One load for each path, but none that loading a longer path would cure."""
+    loads = {_path(each.statement): each.statement for each in defect.parts if each.is_load}
+    relations = [path for path, each in loads.items() if not each.column]
+    return [each for path, each in loads.items() if not any(other[: len(path)] == path != other for other in relations)]
+
+
+def _shape(load: Statement) -> str:
+    is_joined = all(each.is_joinable and not each.is_many for each in load.query.path)
+    return "load-column" if load.column else "load-one" if is_joined else "load-many"
+
+
+def _spelled(load: Statement) -> str:
+    root = load.query.root
+    return ".".join([root.name if root else "", *_path(load)]).lstrip(".")
+
+
+def _advice(load: Statement) -> str:
+    query, shape = load.query, _shape(load)
+    advice = query.orm.advice
+    if advice.spell:
+        owners = [*(each.owner for each in query.path), query.table]
+        many = [*(each.is_many for each in query.path), None]
+        return advice.spell([(owner.name if owner else "", *rest) for owner, *rest in zip(owners, _path(load), many, strict=False)])
+    template = {"load-one": advice.load_one, "load-many": advice.load_many, "load-column": advice.load_column}[shape]
+    path = query.orm.separator.join(_path(load))
+    return template.format(path=path, model=query.root.name if query.root else "") or f"an eager load of `{path}`"
+
+
+def outline(defect: RepeatedQuery, project: Project) -> QueryOutline:
+    loads = tuple(f"{_shape(each)}:{'.'.join(_path(each))}" for each in _missing(defect))
+    return replace(outline_of_repeated(defect, project), loads=loads)
+
+
+RULE = QueryRule(find, judge, outline)

@@ -1,0 +1,36 @@
+"""Finds the candidates of DB-1.
+
+Shapes: read, write.
+"""
+
+from collections.abc import Iterator
+
+from scanners.cost.facts import Project
+from scanners.cost.repeated_queries import RepeatedQueries, RepeatedQuery
+from scanners.lanes.tree import Function
+from scanners.verdict.candidate import Candidate, quote
+from scanners.verdict.judgement import where
+from scanners.verdict.query_rule import QueryRule, outline_of_repeated
+from scanners.verdict.repeated_queries import how_often, judge, settling_test
+
+
+def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]:
+    for defect in project.shared(RepeatedQueries).in_unit(unit):
+        first = defect.first
+        if not first.is_load:
+            statement, advice = first.statement, first.statement.query.orm.advice
+            is_write = statement.kind == "write"
+            amount = f"1 {'write' if is_write else 'query'}" if len(defect.parts) == 1 else f"up to {len(defect.parts)} statements"
+            cause = quote(statement.node)
+            if first.call is not statement.node:
+                cause = f"{quote(first.call)} leads to {cause} at {where(statement.node)}"
+            fix = (
+                f"Collect the changes in the loop, and use {advice.batch_write}."
+                if is_write
+                else f"Fetch for all elements before the loop, with {advice.batch_read}, and look each one up in memory."
+            )
+            message = f"runs {amount} {how_often(first)}: {cause}."
+            yield Candidate("DB-1", statement.kind, defect.site, defect, message, fix, settling_test(first))
+
+
+RULE = QueryRule(find, judge, outline_of_repeated)

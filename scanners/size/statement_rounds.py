@@ -1,0 +1,99 @@
+"""How many rows a query gives, and how often a loop repeats a statement."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from scanners.lanes.orm import Form
+from scanners.lanes.tables import Kind, Op
+from scanners.lanes.tree import ELEMENT, Assign, Call, Function, Loop, Name, Node
+from scanners.resolve.library import number_in
+from scanners.schema.queries.effects import Repetition, Statement
+from scanners.schema.queries.values import Holder, Stored, only
+from scanners.size.evidence import Origin, Size, Source, largest, unknown
+from scanners.size.facts import SizeFacts
+
+
+def rows_of(query: Stored, project: SizeFacts) -> Size:
+    if limit := query.limit:
+        given = project.sizes.of(limit.count) if isinstance(limit.count, Node) else Size(Origin.CODE, limit.count)
+        bound = given.bound if given.origin <= Origin.CAPPED else None
+        trail = tuple(filter(None, [given.place, *given.trail]))
+        return Size(Origin.CAPPED, bound, limit.place, stored=True, trail=trail)
+    keys = {*query.keys, *(f"{each}_id" for each in query.keys), *(["id"] if "pk" in query.keys else [])}
+    if query.table and any(each <= keys for each in query.table.unique_keys):
+        return Size(Origin.CODE, 1, query.origin, Source.ELEMENT)
+    listed = project.sizes.of(query.key_list) if query.key_list and not query.keys else None
+    if listed and listed.origin is Origin.CAPPED:
+        return replace(listed, stored=True)
+    if query.relation:
+        return Size(Origin.DATA, None, query.origin, Source.RELATED, query.relation.name, stored=True)
+    return Size(Origin.DATA, None, query.origin, Source.QUERY, stored=True)
+
+
+def listed_by(repetition: Repetition) -> Stored | None:
+    """The query whose rows the loop goes through, if need be by way of a list that holds them."""
+    direct = [each for each in only(Stored, repetition.over) if each.is_many]
+    held = (each for holder in only(Holder, repetition.over) for each in only(Stored, holder.at(ELEMENT)))
+    rows = direct or [each for each in held if each.form is Form.ROW and each.is_listed]
+    return min(rows, key=lambda each: (not each.is_traced, each.limit is not None), default=None)
+
+
+def rounds_of(repetition: Repetition, project: SizeFacts) -> Size:
+    loop, rows = repetition.loop, listed_by(repetition)
+    if rows and rows.is_traced and rows.is_many:
+        return rows_of(rows, project)
+    size = project.sizes.rounds(loop) if isinstance(loop, Loop) else unknown(loop)
+    if rows and (rows.is_traced or rows.relation) and not (size.is_small or size.origin is Origin.CAPPED):
+        return rows_of(rows, project)
+    return largest([size])
+
+
+def takes_batches(repetition: Repetition, statement: Statement, project: SizeFacts) -> bool:
+    """Whether a round stands for many elements, or for none: a chunk, a page, another attempt."""
+    loop = repetition.loop
+    if not isinstance(loop, Loop):
+        return False
+    if loop.source is None:
+        return not _takes_one_at_a_time(loop, project)
+    made = [each.node for each in project.flow.reaching(loop.source)] if isinstance(loop.source, Name) else []
+    source = made[0].value if len(made) == 1 and isinstance(made[0], Assign) else loop.source
+    ranged = project.library.does(source, Op.RANGE)
+    if project.library.does(source, Op.CHUNK) or (ranged and len(ranged.inputs) > 2 and number_in(ranged.inputs[2]) not in (1, -1)):
+        return True
+    if ranged and statement.query.is_many and statement.query.limit:
+        return True
+    return any(_is_used_as_list(each, statement, project) for each in _uses_of_element(loop)) or any(
+        isinstance(each, Stored) and each.is_many for holder in only(Holder, repetition.over) if not holder.is_map for each in holder.at(ELEMENT)
+    )
+
+
+def _takes_one_at_a_time(loop: Loop, project: SizeFacts) -> bool:
+    """For a loop with no source: it counts up to a length by ones, or takes single items off a list."""
+    step = loop.step
+    if isinstance(step, Assign) and loop.test is not None:
+        return step.value is None or number_in(step.value) == 1
+    takes = (project.library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT) for each in loop.find(Call))
+    return any(use and len(use.call.args) < 2 for use in takes)
+
+
+def _uses_of_element(loop: Loop) -> list[Name]:
+    target = loop.target
+    if isinstance(loop.body, Function) and loop.iteration and loop.iteration.element < len(loop.body.parameters):
+        target = loop.body.parameters[loop.iteration.element].target
+    return [each for each in target.variable.uses if loop.body.holds(each)] if isinstance(target, Name) and target.variable else []
+
+
+def _is_used_as_list(use: Name, statement: Statement, project: SizeFacts) -> bool:
+    above = use.parent
+    if statement.keys is use and not statement.query.relation:
+        return True
+    if isinstance(above, Loop) and above.source is use:
+        return statement.keys is not None or statement.query.table is None
+    is_handed_on = statement.keys is not None and isinstance(above, Call) and use in above.args
+    return is_handed_on and (project.types.kind(use) is Kind.LIST or _is_parameter(statement.keys))
+
+
+def _is_parameter(node: Node | None) -> bool:
+    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+    return any(each.source == "parameter" for each in definitions)

@@ -1,0 +1,83 @@
+"""Judges a statement that a loop repeats, for the classes of explicit statements and of lazy loads alike."""
+
+from __future__ import annotations
+
+from scanners.cost.facts import Project
+from scanners.cost.repeated_queries import PerElement, RepeatedQuery
+from scanners.lanes.tree import Loop
+from scanners.schema.queries.elsewhere import Elsewhere
+from scanners.schema.readers.declarations import snake_case
+from scanners.size.evidence import Origin
+from scanners.size.statement_rounds import listed_by
+from scanners.verdict.candidate import quote
+from scanners.verdict.judgement import Judgement, number, where
+from scanners.verdict.reasons import Cause, Link
+
+
+def judge(defect: RepeatedQuery, project: Project) -> Judgement:
+    first = defect.first
+    statement, repetition, rounds = first.statement, first.repetition, first.rounds
+    judgement, subject = Judgement(), repetition.source or repetition.loop
+    if first.is_batched:
+        return judgement.close(Cause.CHEAP, "a round of the loop is a chunk, a page or an attempt, not one element")
+    if rounds.origin not in (Origin.UNKNOWN, Origin.PER_ELEMENT):
+        judgement.weigh(subject, rounds)
+    if not first.is_repeated_often:
+        return judgement.close(Cause.STAYS_SMALL, f"{quote(subject)} holds a handful, fixed by the code")
+    if statement.memo:
+        return judgement.close(Cause.GUARDED_ELSEWHERE, "its results are remembered by key", statement.memo)
+    if statement.is_unsure:
+        return judgement.close(Cause.UNTRACED, f"what the query at {where(statement.query.origin)} loads is decided as it runs")
+    if first.is_load and _is_spared(first, judgement, project):
+        return judgement
+    if rounds.origin in (Origin.UNKNOWN, Origin.PER_ELEMENT) or rounds.indirect:
+        judgement.doubt(Link.SIZE, f"that {quote(subject)} holds more than a handful")
+    judgement.is_capped = rounds.origin is Origin.CAPPED
+    _doubt_the_statement(first, judgement)
+    return judgement
+
+
+def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool:
+    query, elsewhere = part.statement.query, project.shared(Elsewhere)
+    if batching := project.index.first_match(query.orm.batches_loads, part.statement.node.module.lane):
+        judgement.close(Cause.GUARDED, f"relations are loaded for whole lists at once ({batching[0]}:{batching[1]})")
+    elif held := elsewhere.holding_parents(part.statement, part.repetition):
+        judgement.close(Cause.GUARDED, "the related rows are already in the session", held)
+    elif not query.is_traced and query.path and (loading := elsewhere.loading(query.path[-1], part.statement.node)):
+        judgement.close(Cause.UNTRACED, f"the rows were not traced to their query, and {where(loading)} loads the relation")
+    return judgement.closed is not None
+
+
+def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
+    statement, table = part.statement, part.statement.query.table
+    if part.repetition.doubt:
+        judgement.doubt(Link.SIZE, part.repetition.doubt)
+    if statement.is_guessed:
+        judgement.doubt(Link.SHAPE, f"that {quote(part.call)} leads to the statement: one call was matched by name alone")
+    if statement.is_partly_loaded:
+        judgement.doubt(Link.CONTROL, "that it is read on the path that does not load it")
+    if hook := table.reader.hooks(table) if table and statement.hooks else None:
+        judgement.doubt(Link.CONTROL, f"that a bulk statement will do: it would skip the hook at {where(hook)}")
+
+
+def how_often(part: PerElement) -> str:
+    """Such as "for each loan, 50 a page"."""
+    rows, rounds, source = listed_by(part.repetition), part.rounds, part.repetition.source
+    if rows and rows.table:
+        each = f"for each {snake_case(rows.table.name).replace('_', ' ')}"
+    else:
+        each = f"for each item of {quote(source)}" if source else "on every round of the loop"
+    if rounds.origin is not Origin.CAPPED:
+        return each
+    is_page = rows is not None and rows.limit is not None and rows.limit.is_page
+    if rounds.bound is None:
+        return f"{each} on a page" if is_page else each
+    return f"{each}, {number(rounds.bound)} a page" if is_page else f"{each}, up to {number(rounds.bound)}"
+
+
+def settling_test(part: PerElement) -> str:
+    return f"{part.statement.query.orm.advice.test} with 2 and with 8 rows"
+
+
+def is_written_out(part: PerElement) -> bool:
+    return isinstance(part.repetition.loop, Loop) and not part.repetition.loop.module.is_template
