@@ -6,11 +6,14 @@ from scanners.classes import (
     cycle_walk,
     exponential_recursion,
     invariant_recompute,
+    lazy_load,
     linear_lookup,
     loop_progress,
     nested_join,
+    query_per_element,
     recursion_depth,
     shifted_list,
+    whole_table,
 )
 
 CLASSES = {
@@ -26,5 +29,8 @@ CLASSES = {
         cycle_walk,
         exponential_recursion,
         loop_progress,
+        query_per_element,
+        lazy_load,
+        whole_table,
     )
 }

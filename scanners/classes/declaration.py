@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Trigger = Literal["loop", "recursion"]
+Trigger = Literal["loop", "recursion", "query"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class DefectClass:
     cwe: tuple[int, ...]
     oracle: str
     package: str = ""  # Its folder, which holds `rule.py` and `manual.md`.
+    pack: str = ""  # Empty for the spec's own classes.
     has_remedy: bool = False  # The folder also holds `remedy.py`, with its oracle and patch writers.
     precedence: int = 0  # Of the classes that fit one defect, the lowest names its cause best.
     triggers: tuple[Trigger, ...] = ("loop",)  # What a change must touch for the class to have work.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from scanners.lanes.tree import Function, Loop, Node
 from scanners.schema.queries.effects import Repetition, Statement
@@ -44,7 +44,15 @@ class PerElement:
         each = self.statement
         is_moot = not self.is_repeated_often or each.memo is not None
         is_blind = each.kind == "load" and not each.query.is_traced
-        return is_moot, each.is_unsure, is_blind, each.is_guessed, each.is_partly_loaded, each.hooks, each.query.table is None
+        return (
+            is_moot,
+            each.is_unsure,
+            is_blind,
+            each.is_guessed,
+            each.is_partly_loaded,
+            each.hooks,
+            each.query.table is None,
+        )
 
 
 @dataclass(frozen=True)
@@ -116,7 +124,11 @@ def _defects(parts: Sequence[PerElement]) -> Iterator[RepeatedQuery]:
     for each in parts:
         node, query = each.statement.node, each.statement.query
         is_whole_call = not each.is_load or len(tables[each.call]) > _MOST_TABLES_PER_LINE
-        marks = [(query.table or query.relation, each.is_load), (node.module.path, node.line), *([each.call] * is_whole_call)]
+        marks = [
+            (query.table or query.relation, each.is_load),
+            (node.module.path, node.line),
+            *([each.call] * is_whole_call),
+        ]
         group = next((by_mark[mark] for mark in marks if mark in by_mark), None)
         if group is None:
             groups.append(group := [])
@@ -125,7 +137,10 @@ def _defects(parts: Sequence[PerElement]) -> Iterator[RepeatedQuery]:
     for first, *rest in groups:
         alike = _distinct(each for each in rest if each.weakness[:3] == first.weakness[:3])
         is_at_access = first.is_load and len(tables[first.call]) <= _MOST_TABLES_PER_LINE
-        yield RepeatedQuery([first, *(each for each in alike if _identity(each) != _identity(first))], first.statement.node if is_at_access else first.call)
+        yield RepeatedQuery(
+            [first, *(each for each in alike if _identity(each) != _identity(first))],
+            first.statement.node if is_at_access else first.call,
+        )
 
 
 def _identity(part: PerElement) -> object:

@@ -24,10 +24,13 @@ from scanners.model import CLASSES, Unread
 from scanners.resolve.flow import loops_around
 from scanners.snapshot import NotAFile
 from scanners.verdict.causes import one_row_each
+from scanners.verdict.query_rule import QueryRule
 from scanners.verdict.rows import Assessed
 from scanners.verdict.rule import Rule
 
-_RULES: dict[str, Rule[Any]] = {each.id: import_module(f"{each.package}.rule").RULE for each in CLASSES.values()}
+_RULES: dict[str, Rule[Any] | QueryRule[Any]] = {
+    each.id: import_module(f"{each.package}.rule").RULE for each in CLASSES.values()
+}
 _STACK_FRAMES = 4000
 _SECONDS_PER_FUNCTION = 60  # A last resort: each search is bounded by its steps, which load cannot change.
 _SELF_REPEATING = (Op.PRODUCT, Op.ARRANGE, Op.PAIRWISE, Op.TAKE_EACH)
@@ -85,9 +88,8 @@ def analyse_units(units: Iterable[Function], project: Project) -> Outcome:
     outcome = Outcome()
     for unit in units:
         try:
-            if is_worth_analysing(unit, project):
-                with processor_limit(_SECONDS_PER_FUNCTION):
-                    _analyse(unit, project, outcome)
+            with processor_limit(_SECONDS_PER_FUNCTION):
+                _analyse(unit, project, outcome)
         except TooSlow:
             outcome.unread.append(_lost(unit, f"{_named(unit)} took too long to analyse"))
         except RecursionError:
@@ -114,10 +116,14 @@ def analyse_dependants(units: Sequence[Function], project: Project) -> Outcome:
 
 
 def _analyse(unit: Function, project: Project, outcome: Outcome) -> None:
-    rules = (rule for defect, rule in _RULES.items() if defect in project.options.classes)
+    is_repeating = is_worth_analysing(unit, project)
+    chosen = [each for each in CLASSES.values() if each.id in project.options.classes]
+    rules = (_RULES[each.id] for each in chosen if is_repeating or "query" in each.triggers)
     outcome.results += one_row_each(result for rule in rules for result in rule.run(unit, project))
-    if unit.damaged:
+    if unit.damaged and is_repeating:
         outcome.unread.append(_lost(unit, f"{_named(unit)} could not be parsed in full", fails=False))
+    if any(each.pack for each in chosen) or not is_repeating:
+        return
     in_loops = (
         each
         for each in unit.home.nodes_of(unit)

@@ -43,6 +43,8 @@ FindRepetitions = Callable[[Sequence[Node]], Iterable[Repetition]]
 
 
 class Module:
+    is_template = False
+
     def __init__(self, path: str, source: bytes, lane: Lane, find_repetitions: FindRepetitions | None = None) -> None:
         self.path = path
         self.source = source

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
@@ -52,8 +52,8 @@ class Method:
     writes: bool = False  # It builds a statement that writes, for a later call to run.
     plain: bool = False  # The rows become bare values, which load nothing.
     limit: int | Literal["page"] | None = None  # It caps the rows by itself; a LIMIT argument says more.
-    loads_all: bool = False  # With no argument, it loads every to-one relation.
     fetches_all: bool = False  # It gives one row, but fetches every match.
+    loads_all: bool = False  # With no argument, it loads every to-one relation.
     per_row: bool = False  # Given a list, it issues one statement for each element.
     hooks: bool = False  # It runs the model's hooks, which a bulk call would skip.
     in_place: bool = False  # It changes its subject, so its result need not be kept.
@@ -67,6 +67,8 @@ class Advice:
     load_one: str = ""  # Joins a to-one relation: '`.select_related("{path}")`'.
     load_many: str = ""
     load_column: str = ""
+    # In place of those three: given each step's model, its name, and whether it is to-many (None for a column).
+    spell: Callable[[Sequence[tuple[str, str, bool | None]]], str] | None = None
     batch_read: str = "one query with `IN`"  # Each of these can follow "use".
     batch_write: str = "one bulk statement"
     count: str = "`COUNT`"

@@ -12,6 +12,8 @@ from scanners.lanes.tables import Lane
 class TemplateModule(Module):
     """It belongs to the lane of the code that renders it. Naming a method in it calls that method."""
 
+    is_template = True
+
     def __init__(self, path: str, source: bytes, lane: Lane, lower: Callable[[Module], None]) -> None:
         super().__init__(path, source, replace(lane, lower=lower))
         self.lane = lane

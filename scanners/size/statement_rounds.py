@@ -59,12 +59,17 @@ def takes_batches(repetition: Repetition, statement: Statement, project: SizeFac
     made = [each.node for each in project.flow.reaching(loop.source)] if isinstance(loop.source, Name) else []
     source = made[0].value if len(made) == 1 and isinstance(made[0], Assign) else loop.source
     ranged = project.library.does(source, Op.RANGE)
-    if project.library.does(source, Op.CHUNK) or (ranged and len(ranged.inputs) > 2 and number_in(ranged.inputs[2]) not in (1, -1)):
+    if project.library.does(source, Op.CHUNK) or (
+        ranged and len(ranged.inputs) > 2 and number_in(ranged.inputs[2]) not in (1, -1)
+    ):
         return True
     if ranged and statement.query.is_many and statement.query.limit:
         return True
     return any(_is_used_as_list(each, statement, project) for each in _uses_of_element(loop)) or any(
-        isinstance(each, Stored) and each.is_many for holder in only(Holder, repetition.over) if not holder.is_map for each in holder.at(ELEMENT)
+        isinstance(each, Stored) and each.is_many
+        for holder in only(Holder, repetition.over)
+        if not holder.is_map
+        for each in holder.at(ELEMENT)
     )
 
 
@@ -81,7 +86,11 @@ def _uses_of_element(loop: Loop) -> list[Name]:
     target = loop.target
     if isinstance(loop.body, Function) and loop.iteration and loop.iteration.element < len(loop.body.parameters):
         target = loop.body.parameters[loop.iteration.element].target
-    return [each for each in target.variable.uses if loop.body.holds(each)] if isinstance(target, Name) and target.variable else []
+    return (
+        [each for each in target.variable.uses if loop.body.holds(each)]
+        if isinstance(target, Name) and target.variable
+        else []
+    )
 
 
 def _is_used_as_list(use: Name, statement: Statement, project: SizeFacts) -> bool:

@@ -60,13 +60,22 @@ class QueryRule(Generic[Work]):
 
 
 def _written(
-    candidate: Candidate[Work], outline: QueryOutline, judgement: Judgement, reach: Reach | None, unit: Function, project: Project
+    candidate: Candidate[Work],
+    outline: QueryOutline,
+    judgement: Judgement,
+    reach: Reach | None,
+    unit: Function,
+    project: Project,
 ) -> Assessed:
     loop, holder = outline.loop, _holder(outline.loop or outline.runner)
     if loop and not isinstance(loop, Loop):
         judgement.cite("loop", loop)
     for query in outline.queries if loop else ():
-        judgement.cite("source", query.origin if query.is_listed or query.is_many and query is not outline.queries[0] else None, "the query that makes the list")
+        judgement.cite(
+            "source",
+            query.origin if query.is_listed or (query.is_many and query is not outline.queries[0]) else None,
+            "the query that makes the list",
+        )
     for call in outline.way:
         judgement.cite("call", call if call is not candidate.site and call not in outline.operations else None)
     plain = Outline([loop] if isinstance(loop, Loop) else [], outline.operations[:_MOST_OPERATIONS], outline.subject)
@@ -75,7 +84,9 @@ def _written(
     who = reach.entry.label if reach else f"`{names[0]}`" if names[0] else "This code"
     row = replace(
         result.row,
-        message=f"{who[:1].upper()}{who[1:]} {candidate.message}" if who[:1].islower() else f"{_coded(who)} {candidate.message}",
+        message=f"{who[:1].upper()}{who[1:]} {candidate.message}"
+        if who[:1].islower()
+        else f"{_coded(who)} {candidate.message}",
         severity=_grade(reach, judgement, outline.queries[0].orm, candidate.site, project),
         fingerprint=fingerprint(candidate.defect, *names, *outline.identity),
         function=_name_of(candidate.site),
@@ -88,7 +99,15 @@ def _written(
         row=row,
         own=tuple(dict.fromkeys((*result.own, *map(lines_of, (*filter(None, [loop]), *outline.operations, *anchors))))),
         functions=tuple(dict.fromkeys((*result.functions, *(lines_of(_holder(each)) for each in (*steps, holder))))),
-        trail=tuple(dict.fromkeys((*map(lines_of, steps), *(Lines(each.module.path, each.line, each.line) for each in outline.way), *result.trail))),
+        trail=tuple(
+            dict.fromkeys(
+                (
+                    *map(lines_of, steps),
+                    *(Lines(each.module.path, each.line, each.line) for each in outline.way),
+                    *result.trail,
+                )
+            )
+        ),
         likenesses=(fingerprint("DB", *names, outline.identity[0]), fingerprint("DB", *outline.identity)),
         accesses=tuple(dict.fromkeys(map(lines_of, outline.accesses))),
     )
@@ -100,13 +119,23 @@ def _coded(label: str) -> str:
 
 def _holder(node: Node) -> Node:
     """The function around the node; failing that, its class, or the node itself."""
-    around = (each for each in (node, *node.ancestors()) if isinstance(each, Class) or (isinstance(each, Function) and not each.loop))
+    around = (
+        each
+        for each in (node, *node.ancestors())
+        if isinstance(each, Class) or (isinstance(each, Function) and not each.loop)
+    )
     return next((each for each in around if each is not node.module.main), node)
 
 
 def _name_of(node: Node) -> str:
     holder = _holder(node)
-    return holder.qualified_name if isinstance(holder, Function) else holder.name if isinstance(holder, Class | Member) else ""
+    return (
+        holder.qualified_name
+        if isinstance(holder, Function)
+        else holder.name
+        if isinstance(holder, Class | Member)
+        else ""
+    )
 
 
 def _grade(reach: Reach | None, judgement: Judgement, orm: Orm, near: Node, project: Project) -> Severity:
@@ -127,9 +156,15 @@ def outline_of_repeated(defect: RepeatedQuery, project: Project) -> QueryOutline
     is_in_template = repetition.loop.module.is_template
     outer = [each for each in statement.trail if not each.module.is_template]
     # A template is run by the call that renders it, which is the last one before the template's own.
-    renderer = [each for each in statement.trail[: len(statement.trail) - len(repetition.trail) + 1] if each in outer][-1:]
+    renderer = [each for each in statement.trail[: len(statement.trail) - len(repetition.trail) + 1] if each in outer][
+        -1:
+    ]
     start = statement.caller or (renderer[0] if is_in_template and renderer else repetition.runner)
-    entry = Entry(start.module.main, "request", repetition.entry, "admin" if repetition.is_admin else "") if repetition.entry else None
+    entry = (
+        Entry(start.module.main, "request", repetition.entry, "admin" if repetition.is_admin else "")
+        if repetition.entry
+        else None
+    )
     head = repetition.source or repetition.loop
     return QueryOutline(
         queries=[query, *filter(None, [listed_by(repetition)])],

@@ -27,7 +27,9 @@ def judge(defect: RepeatedQuery, project: Project) -> Judgement:
     if statement.memo:
         return judgement.close(Cause.GUARDED_ELSEWHERE, "its results are remembered by key", statement.memo)
     if statement.is_unsure:
-        return judgement.close(Cause.UNTRACED, f"what the query at {where(statement.query.origin)} loads is decided as it runs")
+        return judgement.close(
+            Cause.UNTRACED, f"what the query at {where(statement.query.origin)} loads is decided as it runs"
+        )
     if first.is_load and _is_spared(first, judgement, project):
         return judgement
     if rounds.origin in (Origin.UNKNOWN, Origin.PER_ELEMENT) or rounds.indirect:
@@ -44,7 +46,9 @@ def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool
     elif held := elsewhere.holding_parents(part.statement, part.repetition):
         judgement.close(Cause.GUARDED, "the related rows are already in the session", held)
     elif not query.is_traced and query.path and (loading := elsewhere.loading(query.path[-1], part.statement.node)):
-        judgement.close(Cause.UNTRACED, f"the rows were not traced to their query, and {where(loading)} loads the relation")
+        judgement.close(
+            Cause.UNTRACED, f"the rows were not traced to their query, and {where(loading)} loads the relation"
+        )
     return judgement.closed is not None
 
 
@@ -53,7 +57,9 @@ def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
     if part.repetition.doubt:
         judgement.doubt(Link.SIZE, part.repetition.doubt)
     if statement.is_guessed:
-        judgement.doubt(Link.SHAPE, f"that {quote(part.call)} leads to the statement: one call was matched by name alone")
+        judgement.doubt(
+            Link.SHAPE, f"that {quote(part.call)} leads to the statement: one call was matched by name alone"
+        )
     if statement.is_partly_loaded:
         judgement.doubt(Link.CONTROL, "that it is read on the path that does not load it")
     if hook := table.reader.hooks(table) if table and statement.hooks else None:

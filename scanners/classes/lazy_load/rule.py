@@ -10,7 +10,7 @@ from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQueries, RepeatedQuery
 from scanners.lanes.tree import Function
 from scanners.schema.queries.effects import Statement
-from scanners.verdict.candidate import Candidate, quote
+from scanners.verdict.candidate import Candidate
 from scanners.verdict.judgement import where
 from scanners.verdict.query_rule import QueryOutline, QueryRule, outline_of_repeated
 from scanners.verdict.repeated_queries import how_often, judge, settling_test
@@ -25,9 +25,13 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
             missing, query = _missing(defect), first.statement.query
             count = len({(each.statement.query.path, each.statement.column) for each in defect.parts})
             names = [f"`{_spelled(each)}`" for each in missing]
-            listed = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+            listed = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (
+                len(names) > _MOST_NAMED
+            )
             verb = "is" if len(names) == 1 else "are"
-            message = f"runs {count} {'query' if count == 1 else 'queries'} {how_often(first)}: {listed} {verb} not loaded."
+            message = (
+                f"runs {count} {'query' if count == 1 else 'queries'} {how_often(first)}: {listed} {verb} not loaded."
+            )
             place = f"at {where(query.last)}" if query.is_traced else "to the query that fetches the rows"
             fix = f"Add {' and '.join(dict.fromkeys(map(_advice, missing[:_MOST_NAMED])))} {place}."
             yield Candidate("DB-2", _shape(missing[0]), defect.site, defect, message, fix, settling_test(first))
@@ -60,7 +64,9 @@ def _advice(load: Statement) -> str:
     if advice.spell:
         owners = [*(each.owner for each in query.path), query.table]
         many = [*(each.is_many for each in query.path), None]
-        return advice.spell([(owner.name if owner else "", *rest) for owner, *rest in zip(owners, _path(load), many, strict=False)])
+        return advice.spell(
+            [(owner.name if owner else "", *rest) for owner, *rest in zip(owners, _path(load), many, strict=False)]
+        )
     template = {"load-one": advice.load_one, "load-many": advice.load_many, "load-column": advice.load_column}[shape]
     path = query.orm.separator.join(_path(load))
     return template.format(path=path, model=query.root.name if query.root else "") or f"an eager load of `{path}`"

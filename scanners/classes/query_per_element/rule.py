@@ -20,7 +20,11 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
         if not first.is_load:
             statement, advice = first.statement, first.statement.query.orm.advice
             is_write = statement.kind == "write"
-            amount = f"1 {'write' if is_write else 'query'}" if len(defect.parts) == 1 else f"up to {len(defect.parts)} statements"
+            amount = (
+                f"1 {'write' if is_write else 'query'}"
+                if len(defect.parts) == 1
+                else f"up to {len(defect.parts)} statements"
+            )
             cause = quote(statement.node)
             if first.call is not statement.node:
                 cause = f"{quote(first.call)} leads to {cause} at {where(statement.node)}"

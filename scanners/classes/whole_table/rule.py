@@ -12,6 +12,8 @@ from scanners.lanes.orm import Form
 from scanners.lanes.tree import Call, Field, Function, Node
 from scanners.resolve.flow import runner
 from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.messages import meanings
+from scanners.schema.queries.rows import fetched
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, only
 from scanners.size.evidence import Origin
@@ -51,7 +53,12 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Waste]]:
 
 def _waste_at(call: Call, project: Project) -> Waste | None:
     evaluation = project.shared(Evaluation)
-    is_first_of_all = any(call.name in each.orm.first_of_all for each in evaluation.catalogue.readers(call.module.lane))
+    known = (
+        each
+        for reader in evaluation.catalogue.readers(call.module.lane)
+        for each in meanings(reader.orm, call.name, call)
+    )
+    is_first_of_all = any(each.fetches_all for each in known)
     readers = readers_of(call, project)
     if not (is_first_of_all or (readers and all(map(may_be_reduced, readers)))):
         return None
@@ -59,10 +66,16 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
     for rows in only(Stored, evaluation.value(call, frame)):
         if rows.form is Form.ROW and rows.is_first_of_all and is_first_of_all:
             return Waste(rows, call, [Use("limit", call)])
-        if not rows.is_many or rows.is_loaded or rows.is_listed or not rows.is_traced or (rows.path and rows.form is Form.QUERY):
+        if (
+            not rows.is_many
+            or rows.is_loaded
+            or rows.is_listed
+            or not rows.is_traced
+            or (rows.path and rows.form is Form.QUERY)
+        ):
             continue
         if rows.form is Form.QUERY and rows.orm.runs_when_built and not isinstance(call.parent, Field):
-            rows = rows.as_fetched()
+            rows = fetched(rows, call)
         # A further step on a query makes a query of its own, and does not use these rows.
         using = [each for each in readers if not (rows.form is Form.QUERY and isinstance(each.parent, Field))]
         uses = [use for each in using if (use := use_of(each, rows, project))]
@@ -77,7 +90,9 @@ def _is_kept(call: Call, project: Project) -> bool:
     effect = evaluation.effect(call, evaluation.root(runner(call)))
     issued = list(project.shared(Statements).of_effect(effect, call)) if effect.entered else []
     is_fetched = any(each.form is Form.ROWS for each in only(Stored, evaluation.given_by(effect, call)))
-    return bool(effect.entered) and is_fetched and not any(each.memo is None and each.once_for is None for each in issued)
+    return (
+        bool(effect.entered) and is_fetched and not any(each.memo is None and each.once_for is None for each in issued)
+    )
 
 
 def judge(waste: Waste, project: Project) -> Judgement:

@@ -8,7 +8,22 @@ from typing import Literal, NamedTuple
 from scanners.cost.facts import Project
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Op, Walk
-from scanners.lanes.tree import Assign, Binary, Block, Call, Cast, Field, Function, If, Index, Loop, Name, Node, Slice, Unary
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Cast,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Slice,
+    Unary,
+)
 from scanners.resolve.calls import results_of
 from scanners.resolve.flow import atoms, is_tested
 from scanners.resolve.library import number_in
@@ -51,7 +66,11 @@ def may_be_reduced(node: Node) -> bool:
 def use_of(node: Node, rows: Stored, project: Project) -> Use | None:
     """None if this use may need the rows themselves."""
     above, library = node.parent, project.library
-    call = above.parent if isinstance(above, Field) and isinstance(above.parent, Call) and above.parent.callee is above else above
+    call = (
+        above.parent
+        if isinstance(above, Field) and isinstance(above.parent, Call) and above.parent.callee is above
+        else above
+    )
     if call is None or (rows.form is Form.QUERY and isinstance(above, Field | Slice | Index)):
         return None
     if library.measured(call) is node:
@@ -87,7 +106,9 @@ def _of_loop(loop: Loop, rows: Stored, project: Project) -> Use | None:
     if walk in (Walk.FILTER, Walk.FIND, Walk.TEST) and isinstance(loop.body, Function):
         tests = results_of(loop.body)
     else:
-        tests = [each.test for each in statements if isinstance(each, If) and not each.otherwise and len(statements) == 1]
+        tests = [
+            each.test for each in statements if isinstance(each, If) and not each.otherwise and len(statements) == 1
+        ]
     if len(tests) == 1 and all(_is_condition(each, columns, loop, project) for each in atoms(tests[0])):
         return Use("filter", loop)
     if not is_by_columns or tests:
@@ -96,9 +117,14 @@ def _of_loop(loop: Loop, rows: Stored, project: Project) -> Use | None:
         return Use("limit", loop.parent)
     total = project.library.does(loop.parent, Op.SUM, Op.MIN, Op.MAX)
     is_added = walk is Walk.FOLD and all(isinstance(each, Binary) and each.op == "+" for each in emitted(loop))
-    is_counted = walk in (None, Walk.EACH) and all(isinstance(each, Assign) and each.op == "+" and isinstance(each.target, Name) for each in statements)
+    is_counted = walk in (None, Walk.EACH) and all(
+        isinstance(each, Assign) and each.op == "+" and isinstance(each.target, Name) for each in statements
+    )
     has_calls = any(project.library.use(each) is None for each in loop.body.find(Call))
-    is_number = not any(isinstance(each, Loop) or getattr(each, "parts", None) or getattr(each, "items", None) for each in loop.body.walk())
+    is_number = not any(
+        isinstance(each, Loop) or getattr(each, "parts", None) or getattr(each, "items", None)
+        for each in loop.body.walk()
+    )
     if (total or is_added or is_counted or walk is Walk.BEST) and is_number and not has_calls:
         return Use("aggregate" if reads else "count", loop)
     return None

@@ -14,7 +14,7 @@ from scanners.schema.queries.values import Frame, Instance, Values
 
 
 class Presenter:
-    words = ""  # Source text without which a function hands it no rows. It spares lowering the others.
+    words = ""  # Source text without which `in_unit` has nothing to find.
 
     def __init__(self, project: CodeFacts) -> None:
         self.project = project
@@ -45,7 +45,9 @@ class _Presenters:
         if lane.name not in self._by_lane:
             readers = self._project.shared(Catalogue).readers(lane)
             names = dict.fromkeys(name for each in readers for name in each.orm.presenters)
-            self._by_lane[lane.name] = [self._project.shared(import_module(f"{__name__}.{each}").PRESENTER) for each in names]
+            self._by_lane[lane.name] = [
+                self._project.shared(import_module(f"{__name__}.{each}").PRESENTER) for each in names
+            ]
         return self._by_lane[lane.name]
 
 

@@ -36,7 +36,9 @@ class Branches:
         if common is None or node.end > use.start or node.scope is not use.scope:
             return False
         tests = list(enclosing_conditions(node, common))
-        is_plain = not any(common.holds(each) for each in loops_around(node)) and not any(isinstance(each, Try) for each in within(node, common))
+        is_plain = not any(common.holds(each) for each in loops_around(node)) and not any(
+            isinstance(each, Try) for each in within(node, common)
+        )
         return is_plain and bool(tests) and all(self._truth(test, frame) is truth for test, truth in tests)
 
     def _truth(self, test: Node, frame: Frame) -> bool | None:
@@ -58,7 +60,11 @@ class Branches:
         left, right = self._known(test.left, frame), self._evaluation.value(test.right, frame)
         if test.op in ("in", "not in"):
             right = tuple(value for each in only(Holder, right) if not each.is_map for value in each.at(ELEMENT))
-        if right == (Literal(None),) and left and all(isinstance(each, Stored) and each.form is not Form.ROW for each in left):
+        if (
+            right == (Literal(None),)
+            and left
+            and all(isinstance(each, Stored) and each.form is not Form.ROW for each in left)
+        ):
             return False
         if not right or not all(isinstance(each, Literal) and each.is_whole for each in (*left, *right)):
             return None
@@ -70,5 +76,8 @@ class Branches:
         if isinstance(node, Name) and node.variable and not node.variable.is_top_level:
             return self._evaluation.value(node, frame)
         if isinstance(node, Field) and isinstance(node.owner, This):
-            return next((values for each in only(Instance, frame.this) for name, values in each.preset if name == node.name), OPAQUE)
+            return next(
+                (values for each in only(Instance, frame.this) for name, values in each.preset if name == node.name),
+                OPAQUE,
+            )
         return OPAQUE

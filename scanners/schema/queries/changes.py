@@ -57,7 +57,9 @@ class Changes:
     def _entries(self, steps: tuple[str | int, ...], write: Write, frame: Frame) -> Iterator[Entry]:
         evaluation, node = self._evaluation, write.node
         if not steps and write.effect == "extend" and isinstance(node, Call):  # `context.update(books=books)`
-            yield from (Entry(each.name or ELEMENT, evaluation.value(each.value, frame), each.value) for each in node.named)
+            yield from (
+                Entry(each.name or ELEMENT, evaluation.value(each.value, frame), each.value) for each in node.named
+            )
         if write.value is None or len(steps) > 1 or (not steps and isinstance(node, Assign)):
             return
         if write.effect not in ("set", "add", "extend") or isinstance(write.value, Pair):
@@ -96,7 +98,9 @@ class Changes:
         if not (builds or self._evaluation.messages.works_in_place(call, stored[0].orm)):
             return ()
         origins = {(each.origin, each.form) for each in stored}
-        return join(each for each in only(Stored, self._evaluation.value(call, frame)) if (each.origin, each.form) in origins)
+        return join(
+            each for each in only(Stored, self._evaluation.value(call, frame)) if (each.origin, each.form) in origins
+        )
 
 
 def _is_written_through(use: Name) -> bool:

@@ -103,7 +103,11 @@ class Containers:
         walk = loop.iteration.walk
         if walk in (Walk.MAP, Walk.FLAT_MAP):
             results = emitted(loop)
-            made = join(value for each in results for value in self._value(each.value if isinstance(each, Pair) else each, frame))
+            made = join(
+                value
+                for each in results
+                for value in self._value(each.value if isinstance(each, Pair) else each, frame)
+            )
             held = Entry(ELEMENT, elements(made, loop) if walk is Walk.FLAT_MAP else made, loop)
             return _bounded(Holder((held,), loop.iteration.returns is Kind.MAP))
         if walk in (Walk.EACH, Walk.TEST, Walk.FOLD):
@@ -134,7 +138,14 @@ class Containers:
     def of_library(self, use: Use, frame: Frame) -> Values:
         op, call = use.op, use.call
         if op is Op.COPY and call.named:  # `dict(books=books)`
-            return (Holder(tuple(Entry(each.name or ELEMENT, self._value(each.value, frame), each.value) for each in call.named), True),)
+            return (
+                Holder(
+                    tuple(
+                        Entry(each.name or ELEMENT, self._value(each.value, frame), each.value) for each in call.named
+                    ),
+                    True,
+                ),
+            )
         if use.subject is None:
             return (Holder((), use.api.returns is Kind.MAP),) if op is Op.COPY else OPAQUE
         if op in (Op.CONCAT, Op.CHAIN, Op.GATHER, Op.ZIP):
@@ -142,14 +153,28 @@ class Containers:
         if op is Op.THEN:
             results = results_of(use.operand) if isinstance(use.operand, Function) else ()
             return join(value for each in results for value in self._value(each, frame)) or OPAQUE
-        if op not in (*_SAME, *_ONE, Op.HOLD, Op.LIMIT, Op.SLICE, Op.GET, Op.GET_OR_PUT, Op.FLATTEN, Op.CHUNK, Op.ENTRIES):
+        if op not in (
+            *_SAME,
+            *_ONE,
+            Op.HOLD,
+            Op.LIMIT,
+            Op.SLICE,
+            Op.GET,
+            Op.GET_OR_PUT,
+            Op.FLATTEN,
+            Op.CHUNK,
+            Op.ENTRIES,
+        ):
             return OPAQUE
         subject = self._value(use.subject, frame)
         if op is Op.HOLD:
             return subject
         if op in _SAME:
             is_listed = use.api.returns not in (Kind.MAP, "same", None)
-            return tuple(replace(each, is_map=False) if is_listed and isinstance(each, Holder) else each for each in self._copy(subject, call))
+            return tuple(
+                replace(each, is_map=False) if is_listed and isinstance(each, Holder) else each
+                for each in self._copy(subject, call)
+            )
         if op in (Op.LIMIT, Op.SLICE):
             count = use.operand if op is Op.LIMIT else next(iter(use.operands[1:]), None)
             return self._limited(self._copy(subject, call), Limit(count, call) if count else None, call)
@@ -168,7 +193,9 @@ class Containers:
         if use.op is Op.GATHER:
             return (Holder(tuple(Entry(at, each, call) for at, each in enumerate(given))),)
         if use.op is Op.ZIP:
-            return listing((Holder(tuple(Entry(at, elements(each, call), call) for at, each in enumerate(given))),), call)
+            return listing(
+                (Holder(tuple(Entry(at, elements(each, call), call) for at, each in enumerate(given))),), call
+            )
         return self.joined(given, call)
 
     def joined(self, parts: list[Values], node: Node) -> Values:

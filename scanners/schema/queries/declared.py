@@ -30,7 +30,9 @@ class Declared:
             injected = (each.injected(node) for each in self._catalogue.readers(node.module.lane))
             table = next(filter(None, injected), None) if isinstance(node, Parameter | Member) else None
             declared = node.returns if isinstance(node, Function) else node.type
-            self._known[node] = (stored_at(node, table.orm, Form.MODEL, table),) if table else self.typed(declared, node)
+            self._known[node] = (
+                (stored_at(node, table.orm, Form.MODEL, table),) if table else self.typed(declared, node)
+            )
         return self._known[node]
 
     def typed(self, ref: TypeRef | None, node: Node, module: Module | None = None, depth: int = 0) -> Values:
@@ -66,7 +68,9 @@ class Declared:
     def _is_the_orms(self, ref: TypeRef, module: Module, packages: str) -> bool:
         """`Session` is also the name of an HTTP client's type."""
         root = ref.name.partition(".")[0]
-        return root not in module.import_names or any(each in module.import_names[root].lower() for each in packages.split() or [""])
+        return root not in module.import_names or any(
+            each in module.import_names[root].lower() for each in packages.split() or [""]
+        )
 
     def _table_in(self, ref: TypeRef, module: Module) -> Table | None:
         named = self._project.names.global_name(module, ref.args[0].name) if ref.args else None
@@ -95,7 +99,9 @@ class Declared:
     def this(self, method: Function) -> Values:
         if method.owner is None:
             return ()
-        return self.class_value(method.owner, method) if method.role == "static" else self.object_of(method.owner, method)
+        return (
+            self.class_value(method.owner, method) if method.role == "static" else self.object_of(method.owner, method)
+        )
 
     def inherited(self, cls: Class, node: Node) -> list[Stored]:
         """What an object is to an ORM, if its class extends one of the ORM's: a repository, a manager, a context."""

@@ -33,7 +33,12 @@ class Elsewhere:
         for assign in (each for each in own_nodes(function) if isinstance(each, Assign) and each.end <= loop.start):
             for held in within(evaluation.value(assign, evaluation.root(function))):
                 is_list = isinstance(held, Stored) and (held.form is Form.ROWS or held.is_listed) and not held.is_plain
-                if isinstance(held, Stored) and is_list and held.table is query.table and held.origin is not query.origin:
+                if (
+                    isinstance(held, Stored)
+                    and is_list
+                    and held.table is query.table
+                    and held.origin is not query.origin
+                ):
                     return assign
         return None
 
@@ -47,11 +52,17 @@ class Elsewhere:
     def _loads_naming(self, orm: Orm, name: str, lane: Lane) -> Iterator[Node]:
         index = self._project.index
         tables = [*orm.methods.items(), *orm.functions.items()]
-        listed = ((key, each) for key, meanings in tables for each in ([meanings] if isinstance(meanings, Method) else meanings))
+        listed = (
+            (key, each)
+            for key, meanings in tables
+            for each in ([meanings] if isinstance(meanings, Method) else meanings)
+        )
         words = {key.rpartition(".")[2] for key, each in listed if set(each.args) & set(_LOADS)}
         words |= {key for table in (orm.loaders, orm.options) for key, role in table.items() if role in _LOADS}
         paths = sorted({path for word in words for path in index.files_with(word, lane)})
-        for module in filter(None, (index.module(path) for path in paths if name.encode() in (index.source(path) or b""))):
+        for module in filter(
+            None, (index.module(path) for path in paths if name.encode() in (index.source(path) or b""))
+        ):
             for region in (*module.units, *module.classes, module.main):
                 nodes = module.nodes_of(region) if name.encode() in module.source[region.start : region.end] else ()
                 for load in (each for each in nodes if isinstance(each, Call | Pair) and each.name in words):

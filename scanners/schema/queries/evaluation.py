@@ -137,7 +137,9 @@ class Evaluation:
             return listing(join(value for each in made for value in each), function)
         results = results_of(function)
         live = [each for each in results if len(results) == 1 or self.branches.may_run(each, frame)]
-        return self.or_declared(join(value for each in live for value in self.value(each, frame)) if live else OPAQUE, function)
+        return self.or_declared(
+            join(value for each in live for value in self.value(each, frame)) if live else OPAQUE, function
+        )
 
     def or_declared(self, values: Values, node: Function | Parameter | Member | Assign | Cast) -> Values:
         """Adds what the node's type says, where the values say nothing."""
@@ -170,7 +172,9 @@ class Evaluation:
             case Assign() | Cast() | Member():
                 return self.or_declared(self.value(node.value, frame) if node.value else OPAQUE, node)
             case If():
-                return self._any([each for each in (node.then, node.otherwise) if each and self.branches.may_run(each, frame)], frame)
+                return self._any(
+                    [each for each in (node.then, node.otherwise) if each and self.branches.may_run(each, frame)], frame
+                )
             case Switch():
                 return self._any(node.arms, frame)
             case Try():
@@ -196,10 +200,16 @@ class Evaluation:
             return self._text([left, right], frame)
         if queries := [each for each in only(Stored, sides[0]) if each.form is Form.QUERY and op != "+"]:
             return tuple(replace(each, keys=frozenset()) for each in queries)
-        return self.containers.joined(sides, node) if any(only(Holder, each) or only(Stored, each) for each in sides) else OPAQUE
+        return (
+            self.containers.joined(sides, node)
+            if any(only(Holder, each) or only(Stored, each) for each in sides)
+            else OPAQUE
+        )
 
     def _text(self, parts: Sequence[Node], frame: Frame) -> Values:
-        known = (self.value(each, frame) if isinstance(each, Constant | Template | Binary | Name) else () for each in parts)
+        known = (
+            self.value(each, frame) if isinstance(each, Constant | Template | Binary | Name) else () for each in parts
+        )
         pieces = [each[0] if len(each) == 1 and isinstance(each[0], Literal) else Literal("?", False) for each in known]
         return (Literal("".join(str(each.value) for each in pieces)[:2000], all(each.is_whole for each in pieces)),)
 
@@ -229,7 +239,9 @@ class Evaluation:
             values = self._memo.get(symbol, lambda: join(made), ())
             # A model is the same wherever it is defined, but each query on it starts where it is named.
             return tuple(
-                replace(each, origin=node, last=node) if isinstance(each, Stored) and each.form in (Form.MODEL, Form.HANDLE) else each
+                replace(each, origin=node, last=node)
+                if isinstance(each, Stored) and each.form in (Form.MODEL, Form.HANDLE)
+                else each
                 for each in values or OPAQUE
             )
         if isinstance(symbol, Node):

@@ -123,7 +123,9 @@ def described(name: Values, options: Holder, orm: Orm, table: Table | None) -> L
         loads.update(_along(path))
         for nested in (each.values for each in options.entries if each.step in orm.load_nests):
             queries = [each for each in only(Stored, nested) if not each.is_class]
-            inner = [load for each in queries for load in each.loads] if queries else asked(Role.LOAD, nested, orm, target)
+            inner = (
+                [load for each in queries for load in each.loads] if queries else asked(Role.LOAD, nested, orm, target)
+            )
             loads.update(placed(inner, path))
     return Loader(frozenset(loads), path)
 

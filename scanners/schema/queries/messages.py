@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Form, Method, Orm, Role
-from scanners.lanes.template import TemplateModule
-from scanners.lanes.tree import Call, Class, Field, Function, Name, Node, This
+from scanners.lanes.tree import Call, Field, Function, Name, Node, This
 from scanners.resolve.names import is_field
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries import loads, rows
@@ -45,7 +44,7 @@ def _listed(meanings: Method | tuple[Method, ...] | None) -> tuple[Method, ...]:
 def meanings(orm: Orm, name: str, node: Node) -> tuple[Method, ...]:
     is_called = isinstance(node, Call)
     read = () if is_called else _listed(orm.attributes.get(name))
-    if not (is_called or orm.bare_calls or isinstance(node.module, TemplateModule)):
+    if not (is_called or orm.bare_calls or node.module.is_template):
         return read
     derived = (method for pattern, method in orm.patterns.items() if matches(pattern, name))
     return (*read, *(_listed(orm.methods.get(name)) or derived))
@@ -83,7 +82,11 @@ class Messages:
         effects = [
             effect
             for each in callees
-            if (effect := self._called(each, call, frame) if isinstance(each, Stored) else self.objects.call(each, call, frame))
+            if (
+                effect := self._called(each, call, frame)
+                if isinstance(each, Stored)
+                else self.objects.call(each, call, frame)
+            )
         ]
         return combined(effects) if effects else None
 
@@ -128,7 +131,9 @@ class Messages:
             held = tuple(value for each in owner.entries if each.step == name for value in each.values)
             return self.invoke(held, node, frame) if isinstance(node, Call) else Effect(held)
         if isinstance(owner, Loader) and isinstance(node, Call):
-            orms = (each.orm for each in self._evaluation.catalogue.readers(node.module.lane) if name in each.orm.loaders)
+            orms = (
+                each.orm for each in self._evaluation.catalogue.readers(node.module.lane) if name in each.orm.loaders
+            )
             return Effect((next((self._loader(owner, orm, node, frame) for orm in orms), owner),))
         return Effect((owner,)) if isinstance(owner, Attribute) and isinstance(node, Call) else None
 
@@ -151,7 +156,11 @@ class Messages:
         if table and owner.is_class and (effect := self._of_model(owner, name, node, frame)):
             return effect
         if table and owner.form in (Form.MODEL, Form.QUERY):
-            own = self.objects.of_parent(name, node) if is_inherited else table.reader.scope(table, name, owner.form is Form.QUERY)
+            own = (
+                self.objects.of_parent(name, node)
+                if is_inherited
+                else table.reader.scope(table, name, owner.form is Form.QUERY)
+            )
             if isinstance(own, Function) and (isinstance(node, Call) or self.objects.runs_unasked(own, node)):
                 return self._scoped(own, owner, node, frame)
         if effect := self._of_orm(owner, name, node, frame):
@@ -172,7 +181,10 @@ class Messages:
             for default in defaults:
                 effect = self.objects.enter(default, values, node, frame)
                 made = only(Stored, self._evaluation.given_by(effect, node))
-                values = tuple(replace(each, form=Form.MODEL, table=table, origin=node, last=node) for each in made) or values
+                values = (
+                    tuple(replace(each, form=Form.MODEL, table=table, origin=node, last=node) for each in made)
+                    or values
+                )
             return Effect(values)
         if not isinstance(node, Call) and (name in table.columns or name in table.declared):
             return Effect((Attribute(table, name),))
@@ -241,5 +253,9 @@ class Messages:
                     row = replace(stored_at(field, reader.orm, Form.ROW, found[0].owner), is_traced=False)
                     effect = rows.follow(row, found[0], field)
                     is_sure = len({each.target for each in found}) == 1
-                    return effect if is_sure else Effect(tuple(replace(each, table=None) for each in only(Stored, effect.values)))
+                    return (
+                        effect
+                        if is_sure
+                        else Effect(tuple(replace(each, table=None) for each in only(Stored, effect.values)))
+                    )
         return None

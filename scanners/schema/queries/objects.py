@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scanners.lanes.template import TemplateModule
 from scanners.lanes.tree import ELEMENT, Call, Class, Field, Function, Member, Node, Parameter, Spread, This
 from scanners.resolve.flow import runner
 from scanners.resolve.names import holder_of
@@ -48,10 +46,18 @@ class Objects:
     def runs_unasked(self, method: Function, node: Node) -> bool:
         """Whether naming the method, with no parentheses, runs it."""
         lane = node.module.lane
-        bare = isinstance(node.module, TemplateModule) or any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(lane))
+        bare = node.module.is_template or any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(lane))
         return method.role == "getter" or bare
 
-    def enter(self, function: Function, this: Values, node: Node, frame: Frame, first: Values | None = None, outer: Frame | None = None) -> Effect:
+    def enter(
+        self,
+        function: Function,
+        this: Values,
+        node: Node,
+        frame: Frame,
+        first: Values | None = None,
+        outer: Frame | None = None,
+    ) -> Effect:
         """`first` is an argument that a framework puts before those of the call."""
         entered = self._evaluation.frame(function, this, self.arguments(function, node, frame, first), outer)
         return Effect(entered=(Entered(entered),))
@@ -69,7 +75,9 @@ class Objects:
                 entries = tuple(Entry(name, value(each, frame), each) for name, each in keywords.items())
                 bound.append((Holder((*entries, *([Entry(ELEMENT, rest, node)] if rest else [])), is_map=True),))
             elif parameter.gathers:
-                bound.append((Holder(tuple(Entry(ELEMENT, each, node) for each in (*placed[position:], rest) if each)),))
+                bound.append(
+                    (Holder(tuple(Entry(ELEMENT, each, node) for each in (*placed[position:], rest) if each)),)
+                )
                 del placed[position:]
             elif parameter.name in keywords:
                 bound.append(value(keywords.pop(parameter.name), frame))
@@ -156,7 +164,11 @@ class Objects:
             if method is not found and method.owner:
                 this = (Instance(method.owner, method.owner),)
             elif method.role == "static" and not owner.is_class:
-                this = self._evaluation.declared.class_value(owner.cls, node) if isinstance(owner, Instance) else self._evaluation.declared.this(method)
+                this = (
+                    self._evaluation.declared.class_value(owner.cls, node)
+                    if isinstance(owner, Instance)
+                    else self._evaluation.declared.this(method)
+                )
             yield from self.enter(method, this, node, frame).entered
 
     def field(self, owner: Instance | Stored, cls: Class, name: str, declared: Node | None, frame: Frame) -> Values:
@@ -178,11 +190,17 @@ class Objects:
         ]
         for steps, write, home in writes:
             if not steps and write.effect == "set" and write.value:
-                values += remade(evaluation.value(write.value, home), owner.made, home.function if home is not frame else write.target)
+                values += remade(
+                    evaluation.value(write.value, home),
+                    owner.made,
+                    home.function if home is not frame else write.target,
+                )
         return evaluation.changes.filled(join(values), (each for each in writes if each[0] or each[1].effect != "set"))
 
     def _frame_for(self, method: Function, owner: Instance | Stored, current: Frame) -> Frame:
         if current.function is method:
             return current
-        args = owner.args if isinstance(owner, Instance) and self._project.names.constructor(owner.cls) is method else None
+        args = (
+            owner.args if isinstance(owner, Instance) and self._project.names.constructor(owner.cls) is method else None
+        )
         return self._evaluation.frame(method, (owner,), args or ())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scanners.index.patterns import in_bytes
-from scanners.lanes.tree import Call, Function, Loop, Node
+from scanners.lanes.tree import Call, Function, Loop
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import loops_around, runner
@@ -23,10 +23,6 @@ class Repeated:
         self._evaluation = project.shared(Evaluation)
         self._statements = project.shared(Statements)
         self._callers: dict[Function, list[tuple[Frame, Call]]] = {}
-
-    def is_presenting(self, unit: Function) -> bool:
-        """Whether the unit may hand rows to a framework's loop, going by its text."""
-        return any(unit.home.matches(in_bytes(each.words), unit) for each in presenters_for(self._project, unit.home.lane))
 
     def in_unit(self, unit: Function) -> Iterator[Statement]:
         if not self._evaluation.catalogue.readers(unit.home.lane):
@@ -54,7 +50,11 @@ class Repeated:
         for frame, call in contexts:
             yield from (replace(each, caller=call) for each in self._statements.among(nodes, frame))
         # What the callers load is known from their own frames.
-        yield from (each for each in self._statements.among(nodes, root) if each.query.is_traced or each.kind != "load" or not contexts)
+        yield from (
+            each
+            for each in self._statements.among(nodes, root)
+            if each.query.is_traced or each.kind != "load" or not contexts
+        )
 
     def _contexts(self, function: Function, open_: set[Function]) -> Sequence[tuple[Frame, Call]]:
         """The frames in which callers give the function rows, each with the call nearest to where those come from."""
@@ -68,7 +68,11 @@ class Repeated:
                 if caller not in open_ and any(_depends_on_callers(_given_to(each)) for each in frames):
                     open_.add(caller)
                     for outer, source in self._contexts(caller, open_):
-                        found.update((self._reduced(each), source) for each in self._entered(function, call, outer) if _has_rows(each))
+                        found.update(
+                            (self._reduced(each), source)
+                            for each in self._entered(function, call, outer)
+                            if _has_rows(each)
+                        )
                 found.update((self._reduced(each), call) for each in frames if _has_rows(each))
         self._callers[function] = list(found.items())
         return self._callers[function]
@@ -77,11 +81,15 @@ class Repeated:
         return [each.frame for each in self._evaluation.effect(call, frame).entered if each.function is function]
 
     def _reduced(self, frame: Frame) -> Frame:
-        return self._evaluation.frame(frame.function, essential(frame.this), [essential(each) for each in frame.args], frame.outer)
+        return self._evaluation.frame(
+            frame.function, essential(frame.this), [essential(each) for each in frame.args], frame.outer
+        )
 
 
 def _given_to(frame: Frame) -> Values:
-    return tuple(value for each in frame.args for value in each) + tuple(each for each in frame.this if isinstance(each, Stored))
+    return tuple(value for each in frame.args for value in each) + tuple(
+        each for each in frame.this if isinstance(each, Stored)
+    )
 
 
 def _depends_on_callers(values: Values) -> bool:

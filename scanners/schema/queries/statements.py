@@ -18,9 +18,21 @@ from scanners.schema.queries.effects import Effect, Entered, Repetition, Stateme
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.guards import guarded
 from scanners.schema.queries.rows import running
-from scanners.schema.queries.values import Closure, Frame, Instance, Stored, Values, essential, only
+from scanners.schema.queries.values import Frame, Instance, Stored, Values, essential, only
 
-_GOES_THROUGH = (Op.COPY, Op.SORT, Op.LENGTH, Op.SUM, Op.AGGREGATE, Op.MIN, Op.MAX, Op.ENTRIES, Op.ZIP, Op.FIRST, Op.VIEW)
+_GOES_THROUGH = (
+    Op.COPY,
+    Op.SORT,
+    Op.LENGTH,
+    Op.SUM,
+    Op.AGGREGATE,
+    Op.MIN,
+    Op.MAX,
+    Op.ENTRIES,
+    Op.ZIP,
+    Op.FIRST,
+    Op.VIEW,
+)
 
 
 class Statements:
@@ -36,7 +48,9 @@ class Statements:
     def _summarise(self, frame: Frame) -> tuple[Statement, ...]:
         function = frame.function
         found = self.among(own_nodes(function), frame)
-        return distinct(replace(each, once_for=None) if each.once_for and function.holds(each.once_for) else each for each in found)
+        return distinct(
+            replace(each, once_for=None) if each.once_for and function.holds(each.once_for) else each for each in found
+        )
 
     def among(self, nodes: Iterable[Node], frame: Frame) -> Iterator[Statement]:
         """What some nodes of the frame's function issue."""
@@ -46,7 +60,8 @@ class Statements:
                 continue
             loops = [each for each in loops_around(node) if self._project.flow.repeats(node, each)]
             repetitions = [
-                Repetition(each, self._evaluation.value(each.source, frame) if each.source else (), frame.function) for each in loops
+                Repetition(each, self._evaluation.value(each.source, frame) if each.source else (), frame.function)
+                for each in loops
             ]
             for statement in filter(None, (guarded(each, node, frame, self._project) for each in issued)):
                 for repetition in repetitions:
@@ -106,7 +121,9 @@ class Statements:
         for presenter in presenters:
             yield from presenter.at_call(call, frame)
         if not _goes_on(call):
-            built = (each for each in only(Stored, effect.values) if each.orm.runs_when_built and call.holds(each.origin))
+            built = (
+                each for each in only(Stored, effect.values) if each.orm.runs_when_built and call.holds(each.origin)
+            )
             yield from (statement for each in built for statement in running(each, call, None))
         if effect.entered or effect.statements or presenters:
             return
@@ -130,7 +147,11 @@ class Statements:
 def _goes_on(call: Call) -> bool:
     """Whether a further step extends the query, or another call takes it as a part."""
     above = call.parent
-    return isinstance(above, Field) and above.name != "then" or (isinstance(above, Call) and above.receiver is not None and not call.is_awaited)
+    return (
+        (isinstance(above, Field)
+        and above.name != "then")
+        or (isinstance(above, Call) and above.receiver is not None and not call.is_awaited)
+    )
 
 
 def _is_gone_through(node: Node) -> bool:

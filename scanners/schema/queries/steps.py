@@ -32,7 +32,9 @@ if TYPE_CHECKING:
 
 _NAMING = (Role.TABLE, Role.SUBJECT, Role.SQL)
 _LOADING = (Role.LOAD, Role.ONLY, Role.DEFER, Role.UNDEFER)
-_SQL = re.compile(r"(?is)[\s(]*(?:--[^\n]*\s*)*(select\b|with\b.*\bselect\b|insert\s+(?:\w+\s+){0,2}into\b|update\b|delete\s+from\b)")
+_SQL = re.compile(
+    r"(?is)[\s(]*(?:--[^\n]*\s*)*(select\b|with\b.*\bselect\b|insert\s+(?:\w+\s+){0,2}into\b|update\b|delete\s+from\b)"
+)
 _SQL_TABLE = re.compile(r"""(?i)\b(?:from|into|update)\s+(?:["`\[]?\w+["`\]]?\.)?["`\[]?(\w+)""")
 _SQL_LIMIT = re.compile(r"(?i)\b(?:limit|top|fetch\s+(?:first|next))\s+(\d*)")
 _SQL_CONDITION = re.compile(r"(?i)\b(where|group\s+by|count|sum|max|min)\b")
@@ -66,7 +68,11 @@ class Steps:
                 yield role, given.value if isinstance(given, Spread) else given
             for pair in node.named:
                 is_option = method.named is Role.OPTIONS
-                yield (start.orm.options.get(pair.name or "", Role.IGNORED), pair.value) if is_option else (method.named, pair)
+                yield (
+                    (start.orm.options.get(pair.name or "", Role.IGNORED), pair.value)
+                    if is_option
+                    else (method.named, pair)
+                )
 
     def _named(self, role: Role, values: Values, start: Stored, node: Node) -> list[Stored]:
         """The queries that an argument makes the call work on."""
@@ -74,7 +80,9 @@ class Steps:
         if role is Role.SUBJECT:
             return stored or [each for holder in only(Holder, values) for each in only(Stored, holder.at("[*]"))]
         if role is Role.SQL:
-            written = (self._of_sql(each.value, start, node) for each in only(Literal, values) if isinstance(each.value, str))
+            written = (
+                self._of_sql(each.value, start, node) for each in only(Literal, values) if isinstance(each.value, str)
+            )
             return [*filter(None, written), *(each for each in stored if each.form is Form.QUERY)]
         reader = self._evaluation.reader(start.orm, node)
         # A name alone shows a table only on a receiver that is surely the ORM's.
@@ -166,7 +174,9 @@ class Steps:
             asked = frozenset(loads.placed(found, query.named_last))
             return replace(query, loads=query.loads | asked, named_last=(*query.named_last, *deepest))
         asked = loads.asked(role, values, query.orm, query.table)
-        return replace(query, loads=query.loads | asked, named_last=max(sorted(each.path for each in asked), key=len, default=()))
+        return replace(
+            query, loads=query.loads | asked, named_last=max(sorted(each.path for each in asked), key=len, default=())
+        )
 
     def _filtered(self, query: Stored, given: Node) -> Stored:
         orm, keys, key_list = query.orm, set(query.keys), query.key_list
@@ -178,12 +188,16 @@ class Steps:
                 elif not isinstance(part.value, Collection):
                     keys.add(name if operator in ("id", "pk", "exact") and name else part.name)
             elif isinstance(part, Binary) and part.op == "==":
-                keys.update(each.name for each in (part.left, part.right) if isinstance(each, Field) and _has(query, each.name))
+                keys.update(
+                    each.name for each in (part.left, part.right) if isinstance(each, Field) and _has(query, each.name)
+                )
             elif isinstance(part, Call) and part.name in orm.key_lists and part.args:
                 key_list = part.args[-1]
         return replace(query, keys=frozenset(keys), key_list=key_list, is_filtered=True)
 
-    def _issued(self, method: Method, query: Stored, arguments: Sequence[Argument], node: Node) -> tuple[Statement, ...]:
+    def _issued(
+        self, method: Method, query: Stored, arguments: Sequence[Argument], node: Node
+    ) -> tuple[Statement, ...]:
         if method.cached and query.form is Form.QUERY and (query.path or query.is_loaded):
             return rows.running(query, node, None)
         kind = "write" if query.writes or method.runs == "write" else "read"
@@ -198,7 +212,9 @@ class Steps:
             result = query if query.form is Form.ROWS else replace(query, form=Form.QUERY)
         else:
             ran = rows.fetched(query, node)
-            result = replace(ran, form=method.gives, made=node if method.runs else ran.made)
+            result = replace(
+                ran, form=method.gives, made=node if method.runs else ran.made, is_first_of_all=method.fetches_all
+            )
         if result.form is Form.ROW and result.is_plain:
             return OPAQUE
         if method.inside is None:

@@ -63,6 +63,7 @@ class Stored:
     is_loaded: bool = False  # A query that rows already in memory answer.
     is_listed: bool = False  # It is, or belongs to, one of the query's many rows.
     is_traced: bool = True  # False if only a type or a name shows what it is, so its loads are unknown.
+    is_first_of_all: bool = False  # One row, for which every match was fetched.
     writes: bool = False
 
     @property
@@ -242,7 +243,9 @@ def essential(values: Values, depth: int = 0) -> Values:
             args = tuple(essential(each, depth + 2) for each in value.args) if depth < _DEEPEST_HOLDER else None
             kept.append(replace(value, args=args))
         elif isinstance(value, Closure):
-            kept.append(value if value.outer is None or not _has_closure(value.outer) else Closure(value.function, None))
+            kept.append(
+                value if value.outer is None or not _has_closure(value.outer) else Closure(value.function, None)
+            )
         else:
             is_switch = isinstance(value, Literal) and (value.value is None or isinstance(value.value, bool))
             kept += [value] if is_switch or isinstance(value, Stored | Instance) else OPAQUE

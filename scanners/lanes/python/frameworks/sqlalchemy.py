@@ -1,5 +1,7 @@
 """SQLAlchemy, with SQLModel and Flask-SQLAlchemy."""
 
+from collections.abc import Sequence
+
 from scanners.lanes.framework import Framework
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
 from scanners.lanes.tables import spelled, words
@@ -20,6 +22,11 @@ def _in_any_module(names: str) -> str:
 def _on_session(gives: Form | None, *args: Role) -> tuple[Method, ...]:
     """A session is known by what it is given, since few are declared."""
     return tuple(Method(gives, "read", (each, Role.IGNORED), on=_HANDLE, anywhere=True) for each in args)
+
+
+def _loader_option(path: Sequence[tuple[str, str, bool | None]]) -> str:
+    loaders = {False: "joinedload", True: "selectinload", None: "undefer"}
+    return f"`.options({'.'.join(f'{loaders[is_many]}({model}.{name})' for model, name, is_many in path)})`"
 
 
 ORM = Orm(
@@ -115,9 +122,7 @@ ORM = Orm(
     in_process=r"sqlite(\+\w+)?://",
     over_network=r"(?i)psycopg|asyncpg|postgres|mysql|mariadb|mssql|oracle",
     advice=Advice(
-        load_one="`.options(joinedload({attributes}))`",
-        load_many="`.options(selectinload({attributes}))`",
-        load_column="`.options(undefer({attributes}))`",
+        spell=_loader_option,
         batch_read="one `in_()` filter, a join or a grouped query",
         batch_write="one `update()` or `insert()` for all the rows, and one commit after the loop",
         count="`select(func.count())`",
