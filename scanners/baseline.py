@@ -6,15 +6,20 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
-from scanners.model import SHOWN, Report, Row
+from scanners.model import CLASSES, SHOWN, Report, Row
 from scanners.text import decode
 
 SCHEMA = 1
 _KEYS = ("fingerprint", "status", "path")
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*"|\}')
 
-Baseline = Counter[tuple[str, str, str]]
-"""How many rows are accepted, by fingerprint, status and path."""
+_PACKS = sorted({each.pack for each in CLASSES.values()} - {""})
+
+
+class Baseline(Counter[tuple[str, str, str]]):
+    """How many rows are accepted, by fingerprint, status and path."""
+
+    packs: frozenset[str] = frozenset()  # Those that the release which recorded it had.
 
 
 def record(report: Report) -> str:
@@ -26,7 +31,7 @@ def record(report: Report) -> str:
         json.dumps(dict(zip(("path", "function", "class", "status", "fingerprint"), row, strict=True))) for row in rows
     ]
     body = ",".join(f"\n  {line}" for line in lines)
-    return f'{{"schema": {SCHEMA}, "rows": [{body}\n]}}\n'
+    return f'{{"schema": {SCHEMA}, "packs": {json.dumps(_PACKS)}, "rows": [{body}\n]}}\n'
 
 
 def load(content: bytes) -> Baseline:
@@ -57,7 +62,16 @@ def load(content: bytes) -> Baseline:
         if lacking := next((key for key in _KEYS if not isinstance(row.get(key), str)), None):
             line = _closing_line(text, next(number for number, each in enumerate(objects) if each is row))
             raise ValueError(f'not a baseline file: line {line}: the row needs a string for "{lacking}"')
-    return Counter((_shared(row["fingerprint"]), row["status"], row["path"]) for row in rows)
+    accepted = Baseline((_shared(row["fingerprint"]), row["status"], row["path"]) for row in rows)
+    # A report names its classes instead.
+    covered = (
+        CLASSES[name].pack for each in objects if "state" in each and (name := str(each.get("class"))) in CLASSES
+    )
+    packs = stored.get("packs", [])
+    if not isinstance(packs, list):
+        raise ValueError('not a baseline file: "packs" must be a list')
+    accepted.packs = frozenset([*map(str, packs), *covered])
+    return accepted
 
 
 def _closing_line(text: str, number: int) -> int:
@@ -71,7 +85,11 @@ def apply(report: Report, baseline: Baseline) -> Report:
     for fingerprint, status, path in baseline.elements():
         unused[fingerprint, status].append(path)
 
+    unknown = {each.id for each in CLASSES.values() if each.pack and each.pack not in baseline.packs}
+
     def is_accepted(row: Row, may_have_moved: bool) -> bool:
+        if row.defect in unknown:
+            return True
         for paths in (unused[_shared(row.fingerprint), status] for status in (row.status, "finding")):
             if row.path in paths or (paths and may_have_moved):
                 paths.remove(row.path if row.path in paths else paths[0])
@@ -84,7 +102,11 @@ def apply(report: Report, baseline: Baseline) -> Report:
         replace(row, new=not (has_stayed or is_accepted(row, True))) if row.status in SHOWN else row
         for row, has_stayed in zip(report.rows, stayed, strict=True)
     )
-    return replace(report, rows=tuple(rows))
+    excused = sorted({row.defect for row in report.rows if row.status in SHOWN and row.defect in unknown})
+    note = (
+        f"The baseline is older than {', '.join(excused)}, whose rows do not fail. Record them with --update-baseline."
+    )
+    return replace(report, rows=tuple(rows), notes=(*report.notes, *[note] * bool(excused)))
 
 
 def _shared(fingerprint: str) -> str:

@@ -40,7 +40,7 @@ def _classes():
 
     rows = [[f"[{each.id}](#{anchor(each)})", each.title, ", ".join(map(str, each.cwe))] for each in CLASSES.values()]
     parts = [
-        "<!-- generated from scanners/classes: make docs -->\n# The ten classes",
+        "<!-- generated from scanners/classes: make docs -->\n# The classes",
         "A shape below is reported only where production reaches it, data sets its size and nothing stops it.\n"
         "Proofs are run for Python, JavaScript and TypeScript. `complexity-bot explain CX-1` prints one class.",
         _table(["Class", "Defect", "CWE"], rows),

@@ -8,12 +8,14 @@ import re
 from textwrap import dedent
 
 from scanners.engine import scan
-from scanners.model import SEVERITIES
+from scanners.model import CLASSES, SEVERITIES
 from scanners.options import Options
 from scanners.snapshot import MemorySnapshot
 from tests.rewrites import REWRITES, rewritten
 
 MARK = re.compile(r"(?:#|//|--) want ([A-Z]{2}-\d)((?: \w+)*)")
+SPEC_CLASSES = tuple(each.id for each in CLASSES.values() if not each.pack)
+DATABASE_CLASSES = tuple(each.id for each in CLASSES.values() if each.pack == "database")
 
 
 def snapshot_of(files):
@@ -25,7 +27,12 @@ def report_of(files, **options):
 
 
 def assert_marks(files, **options):
-    """Findings by default; the words after the class may give another status, and a severity."""
+    """Findings by default; the words after the class may give another status, and a severity.
+
+    The database pack is off unless a mark or the `classes` option asks for it.
+    """
+    if not any("want DB-" in text for text in files.values()):
+        options.setdefault("classes", SPEC_CLASSES)
     report = report_of(files, **options)
     wanted, severities = set(), {}
     for path, text in files.items():

@@ -23,7 +23,9 @@ def explain(
     if name is None:
         print_text("\n".join(f"{each.id}  {each.title}" for each in CLASSES.values()))
         return
-    spellings = {word: each.id for each in CLASSES.values() for word in (each.id.replace("-", ""), str(each.section))}
+    spellings = {
+        word: each.id for each in CLASSES.values() for word in (each.id.replace("-", ""), each.label.lstrip("§"))
+    }
     defect = spellings.get("".join(filter(str.isalnum, name.upper())))
     if not defect:
         raise CommandError(f"no such class: {name}; the classes are {', '.join(CLASSES)}")

@@ -24,6 +24,11 @@ class DefectClass:
     is_one_per_line: bool = False  # One fix cures all of a line's candidates.
 
     @property
+    def label(self) -> str:
+        """Its section of the spec; a pack's classes have none."""
+        return self.id if self.pack else f"§{self.section}"
+
+    @property
     def manual(self) -> str:
         """Its page, which `explain`, SARIF's help and docs/classes.md all show."""
         from importlib import resources

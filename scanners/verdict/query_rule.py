@@ -10,6 +10,7 @@ from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQuery
 from scanners.index.patterns import matches
 from scanners.lanes.orm import Orm
+from scanners.lanes.serving import Access
 from scanners.lanes.tree import Class, Function, Loop, Member, Node
 from scanners.model import SEVERITIES, Severity
 from scanners.resolve.flow import runner
@@ -84,9 +85,7 @@ def _written(
     who = reach.entry.label if reach else f"`{names[0]}`" if names[0] else "This code"
     row = replace(
         result.row,
-        message=f"{who[:1].upper()}{who[1:]} {candidate.message}"
-        if who[:1].islower()
-        else f"{_coded(who)} {candidate.message}",
+        message=f"{who[:1].upper()}{who[1:]} {candidate.message}",
         severity=_grade(reach, judgement, outline.queries[0].orm, candidate.site, project),
         fingerprint=fingerprint(candidate.defect, *names, *outline.identity),
         function=_name_of(candidate.site),
@@ -113,10 +112,6 @@ def _written(
     )
 
 
-def _coded(label: str) -> str:
-    return f"`{label}`" if "/" in label and "`" not in label else label
-
-
 def _holder(node: Node) -> Node:
     """The function around the node; failing that, its class, or the node itself."""
     around = (
@@ -140,7 +135,7 @@ def _name_of(node: Node) -> str:
 
 def _grade(reach: Reach | None, judgement: Judgement, orm: Orm, near: Node, project: Project) -> Severity:
     entry = reach.entry if reach else None
-    if entry and (entry.side == "browser" or entry.audience == "admin"):
+    if entry and (entry.side == "browser" or entry.access is Access.ADMIN):
         return "low"
     step = (2 if entry and entry.side == "request" else 1) - judgement.is_capped
     index, lane = project.index, near.module.lane
@@ -160,11 +155,6 @@ def outline_of_repeated(defect: RepeatedQuery, project: Project) -> QueryOutline
         -1:
     ]
     start = statement.caller or (renderer[0] if is_in_template and renderer else repetition.runner)
-    entry = (
-        Entry(start.module.main, "request", repetition.entry, "admin" if repetition.is_admin else "")
-        if repetition.entry
-        else None
-    )
     head = repetition.source or repetition.loop
     return QueryOutline(
         queries=[query, *filter(None, [listed_by(repetition)])],
@@ -174,6 +164,6 @@ def outline_of_repeated(defect: RepeatedQuery, project: Project) -> QueryOutline
         loop=repetition.loop,
         accesses=[node for each in defect.parts for node in (each.statement.node, each.call)],
         way=[*statement.trail, *filter(None, [statement.caller])],
-        entry=entry,
+        entry=repetition.entry,
         subject=query.last if first.is_load and query.is_traced else None,
     )

@@ -61,3 +61,11 @@ def test_of_several_copies_the_one_in_a_new_file_is_new():
     after = [first, row(path="b.py", fingerprint="f1-2"), row(path="c.py", fingerprint="f1-3")]
     assert newness([first, last], after) == [False, True, False]
     assert newness([first], [row(path="renamed.py")]) == [False]
+
+
+def test_a_baseline_from_before_a_pack_does_not_fail_on_its_classes():
+    found = report(row(defect="DB-2"), row(fingerprint="f2"))
+    applied = baseline.apply(found, baseline.load(b'{"schema": 1, "rows": []}'))
+    assert [each.new for each in applied.rows] == [False, True]
+    assert "older than DB-2" in applied.notes[0] and "--update-baseline" in applied.notes[0]
+    assert newness([], found.rows) == [True, True]

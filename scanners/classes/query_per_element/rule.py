@@ -31,7 +31,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
             fix = (
                 f"Collect the changes in the loop, and use {advice.batch_write}."
                 if is_write
-                else f"Fetch for all elements before the loop, with {advice.batch_read}, and look each one up in memory."
+                else f"Fetch for all the elements at once, before the loop: use {advice.batch_read}."
             )
             message = f"runs {amount} {how_often(first)}: {cause}."
             yield Candidate("DB-1", statement.kind, defect.site, defect, message, fix, settling_test(first))

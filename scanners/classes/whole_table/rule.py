@@ -45,7 +45,8 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Waste]]:
         if type(call) is Call and (waste := _waste_at(call, project)) and waste.rows.table:
             purpose = max(waste.uses, key=lambda each: each.purpose != "exists").purpose
             advice = waste.rows.orm.advice
-            message = f"fetches every {'matching ' * waste.rows.is_filtered}`{waste.rows.table.name}` row only to {_PURPOSES[purpose]}: {quote(waste.uses[0].node)}."
+            which = f"{'matching ' * waste.rows.is_filtered}`{waste.rows.table.name}`"
+            message = f"fetches every {which} row only to {_PURPOSES[purpose]}: {quote(waste.uses[0].node)}."
             fix = f"Let the database do it, with {getattr(advice, purpose)}."
             test = "log the statement: it should return as many rows for 8 stored as for 2"
             yield Candidate("DB-3", purpose, call, waste, message, fix, test)

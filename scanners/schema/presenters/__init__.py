@@ -7,16 +7,16 @@ from importlib import import_module
 
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Call, Function, Node
-from scanners.resolve.facts import CodeFacts
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.values import Frame, Instance, Values
+from scanners.usage.facts import UsageFacts
 
 
 class Presenter:
     words = ""  # Source text without which `in_unit` has nothing to find.
 
-    def __init__(self, project: CodeFacts) -> None:
+    def __init__(self, project: UsageFacts) -> None:
         self.project = project
 
     def inputs(self, call: Call) -> Sequence[Node]:
@@ -37,7 +37,7 @@ class Presenter:
 
 
 class _Presenters:
-    def __init__(self, project: CodeFacts) -> None:
+    def __init__(self, project: UsageFacts) -> None:
         self._project = project
         self._by_lane: dict[str, list[Presenter]] = {}
 
@@ -51,5 +51,5 @@ class _Presenters:
         return self._by_lane[lane.name]
 
 
-def presenters_for(project: CodeFacts, lane: Lane) -> Sequence[Presenter]:
+def presenters_for(project: UsageFacts, lane: Lane) -> Sequence[Presenter]:
     return project.shared(_Presenters).of(lane)

@@ -48,7 +48,7 @@ def elements(values: Values, node: Node) -> Values:
         if isinstance(value, Stored):
             found += [rows.element(value, node)] if value.is_many and not value.is_plain else OPAQUE
         elif isinstance(value, Holder):
-            found += remade(value.at(ELEMENT), node)
+            found += remade(value.at(ELEMENT), node) or OPAQUE
         else:
             found += [value] if isinstance(value, Given) else OPAQUE
     return join(found)

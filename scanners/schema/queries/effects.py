@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from scanners.lanes.tree import Function, Loop, Node
 from scanners.schema.queries.values import Frame, Stored, Values
+from scanners.usage.entries import Entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +19,7 @@ class Repetition:
     over: Values
     runner: Node  # The function, or the class of a view, from which to look for an entry point.
     trail: tuple[Node, ...] = ()  # The way from the loop's body down to the statement, both ends included.
-    entry: str = ""  # What to call the entry point, if the framework itself is that.
-    is_admin: bool = False
+    entry: Entry | None = None  # Where the framework itself is the entry point.
     doubt: str = ""  # What is not shown about the loop: "that ...".
 
     @property

@@ -9,18 +9,18 @@ from scanners.lanes.orm import Form, Method, Orm, Role
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Assign, Call, Constant, Field, Node, Pair
 from scanners.resolve.calls import own_nodes
-from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.values import Stored, within
 from scanners.schema.tables import Relation
+from scanners.usage.facts import UsageFacts
 
 _LOADS = (Role.LOAD, Role.LOAD_DEEPER)
 
 
 class Elsewhere:
-    def __init__(self, project: CodeFacts) -> None:
+    def __init__(self, project: UsageFacts) -> None:
         self._project = project
         self._loading: dict[tuple[Orm, str], Node | None] = {}
 

@@ -36,7 +36,6 @@ from scanners.lanes.tree import (
     Try,
 )
 from scanners.resolve.calls import results_of
-from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.resolve.names import Symbol, is_field
 from scanners.resolve.provenance import yields_of
@@ -67,10 +66,11 @@ from scanners.schema.queries.values import (
     remade,
 )
 from scanners.schema.tables import Reader, Table
+from scanners.usage.facts import UsageFacts
 
 
 class Evaluation:
-    def __init__(self, project: CodeFacts) -> None:
+    def __init__(self, project: UsageFacts) -> None:
         self.project = project
         self.catalogue = project.shared(Catalogue)
         self.declared = project.shared(Declared)

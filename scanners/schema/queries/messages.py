@@ -224,7 +224,7 @@ class Messages:
             return next(self._recognised(node, frame), None) or self._guessed_relation(node) or Effect(given)
         if made := evaluation.declared.made_with(chain(named), node) if node.name[:1].isupper() else ():
             return Effect(made)
-        if not only(Holder, owners) and (effect := next(self._recognised(node, frame), None)):
+        if len(only(Holder, owners)) < len(owners) and (effect := next(self._recognised(node, frame), None)):
             return effect
         if use := project.library.use(node):
             return Effect(evaluation.containers.of_library(use, frame))

@@ -15,6 +15,7 @@ from scanners.schema.queries.values import (
     Closure,
     Entry,
     Frame,
+    Given,
     Holder,
     Instance,
     Literal,
@@ -203,4 +204,4 @@ class Objects:
         args = (
             owner.args if isinstance(owner, Instance) and self._project.names.constructor(owner.cls) is method else None
         )
-        return self._evaluation.frame(method, (owner,), args or ())
+        return self._evaluation.frame(method, (owner,), args or [(Given(method),)] * len(method.parameters))

@@ -8,17 +8,17 @@ from dataclasses import replace
 from scanners.index.patterns import in_bytes
 from scanners.lanes.tree import Call, Function, Loop
 from scanners.resolve.calls import own_nodes
-from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import loops_around, runner
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Frame, Given, Stored, Values, essential, within
+from scanners.usage.facts import UsageFacts
 
 
 class Repeated:
-    def __init__(self, project: CodeFacts) -> None:
+    def __init__(self, project: UsageFacts) -> None:
         self._project = project
         self._evaluation = project.shared(Evaluation)
         self._statements = project.shared(Statements)
@@ -74,6 +74,10 @@ class Repeated:
                             if _has_rows(each)
                         )
                 found.update((self._reduced(each), call) for each in frames if _has_rows(each))
+        constructor = self._project.names.constructor(function.owner) if function.owner and not found else None
+        if constructor and function.owner and constructor not in open_:
+            for made, call in self._contexts(constructor, open_ | {constructor}):
+                found[self._evaluation.frame(function, made.this)] = call
         self._callers[function] = list(found.items())
         return self._callers[function]
 

@@ -52,7 +52,7 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
         # A relation that is met again is not added again, which keeps the paths of a recursion finite.
         row.path if row.path.count(relation) > 1 else (*row.path, relation),
         below(row.loads, name) | frozenset(parent) | _state(row, name),
-        relation,
+        relation=relation,
         keys=frozenset(filter(None, [relation.reverse])) if relation.is_many else frozenset(),
         is_loaded=is_loaded,
         is_listed=row.is_listed,

@@ -10,7 +10,6 @@ from scanners.lanes.orm import Form
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Binary, Call, Field, Function, If, Index, Loop, Name, Node, Spread, Template, Unary
 from scanners.resolve.calls import own_nodes
-from scanners.resolve.facts import CodeFacts
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import loops_around
 from scanners.schema.presenters import presenters_for
@@ -19,6 +18,7 @@ from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.guards import guarded
 from scanners.schema.queries.rows import running
 from scanners.schema.queries.values import Frame, Instance, Stored, Values, essential, only
+from scanners.usage.facts import UsageFacts
 
 _GOES_THROUGH = (
     Op.COPY,
@@ -36,7 +36,7 @@ _GOES_THROUGH = (
 
 
 class Statements:
-    def __init__(self, project: CodeFacts) -> None:
+    def __init__(self, project: UsageFacts) -> None:
         self._project = project
         self._evaluation = project.shared(Evaluation)
         self._summaries = Fixpoint[Frame, tuple[Statement, ...]](self._summarise, ())
@@ -147,10 +147,8 @@ class Statements:
 def _goes_on(call: Call) -> bool:
     """Whether a further step extends the query, or another call takes it as a part."""
     above = call.parent
-    return (
-        (isinstance(above, Field)
-        and above.name != "then")
-        or (isinstance(above, Call) and above.receiver is not None and not call.is_awaited)
+    return (isinstance(above, Field) and above.name != "then") or (
+        isinstance(above, Call) and above.receiver is not None and not call.is_awaited
     )
 
 

@@ -225,6 +225,8 @@ def remade(values: Values, node: Node, inside: Node | None = None) -> Values:
         if isinstance(value, Holder):
             entries = (each._replace(values=remade(each.values, node, inside)) for each in value.entries)
             return replace(value, entries=tuple(entries))
+        if isinstance(value, Stored) and inside and value.form is Form.QUERY and inside.holds(value.last):
+            value = replace(value, last=node)  # The helper has other callers, which need not load the same.
         is_object = isinstance(value, Stored | Instance) and not value.is_class
         return replace(value, made=node) if is_object and (inside is None or inside.holds(value.made)) else value
 

@@ -2,6 +2,7 @@ from textwrap import dedent
 
 from scanners.change import FileChange, parse_patch
 from scanners.engine import check
+from scanners.model import CLASSES
 from scanners.options import Options
 from tests.snippets import snapshot_of
 
@@ -120,7 +121,7 @@ def test_a_change_with_nothing_to_look_at():
     for path, text in [("README.md", "hi"), ("tests/test_x.py", LISTS), ("shop/names.py", "NAME = 'shop'\n")]:
         report = checked(UNCAPPED, {**UNCAPPED, path: text})
         assert not report.triggered and not report.rows
-        assert [each.state for each in report.coverage] == ["n/a"] * 10
+        assert [each.state for each in report.coverage] == ["n/a"] * len(CLASSES)
 
 
 def test_a_recursive_query_in_a_new_migration():

@@ -1,0 +1,119 @@
+from tests.scanners.classes.database_apps import DJANGO_MODELS, assert_django, assert_sqlalchemy
+
+
+def test_relations_that_the_query_did_not_load():
+    report = assert_django("""
+        def towns(request):
+            return [order.shop.town.name for order in Order.objects.unpaid()]  # want DB-2
+        def deeper(request):
+            return [order.shop.town.name for order in Order.objects.with_shops()]  # want DB-2
+        def many(request):
+            return [order.line_set.count() for order in Order.objects.all()]  # want DB-2
+        def loaded(request):
+            orders = Order.objects.select_related("shop__town").prefetch_related("tags")
+            return [(order.shop.town.name, order.shop_id, list(order.tags.all())) for order in orders]
+    """)
+    first, _, many = report.shown
+    assert first.message.endswith("runs 2 queries for each order: `Order.shop.town` is not loaded.")
+    assert first.fix.text == 'Add `.select_related("shop__town")` at shop/views.py:3.'
+    assert many.target.loads == ("load-many:line_set",)
+
+
+def test_prefetch_objects_and_loads_in_place():
+    assert_django("""
+        def work(request):
+            recent = Prefetch("orders", queryset=Order.objects.prefetch_related("tags"), to_attr="recent")
+            for shop in Shop.objects.prefetch_related(recent):
+                print([list(order.tags.all()) for order in shop.recent])
+                print(shop.orders.count())  # want DB-2
+            lines = list(Line.objects.all())
+            prefetch_related_objects(lines, "tag")
+            print([line.tag.name for line in lines])
+    """)
+
+
+def test_the_parent_is_known_only_through_its_own_manager():
+    assert_django("""
+        def work(request, key):
+            shop = Shop.objects.get(pk=key)
+            print([order.shop.name for order in shop.orders.filter(paid=True)])
+            for line in Line.objects.all():
+                print(shop.town.name)
+            print([order.shop.name for order in Order.objects.filter(shop=shop)])  # want DB-2
+    """)
+
+
+def test_deferred_columns():
+    assert_django("""
+        def work(request):
+            print([(shop.id, shop.name) for shop in Shop.objects.only("name")])
+            print([shop.town_id for shop in Shop.objects.only("name")])  # want DB-2
+            print([shop.story for shop in Shop.objects.defer("story")])  # want DB-2
+    """)
+
+
+def test_rows_are_followed_into_helpers_pages_and_objects():
+    assert_django("""
+        def names(orders):
+            return [order.shop.name for order in orders]  # want DB-2 medium
+        def loaded_names(orders):
+            return [order.shop.name for order in orders]
+        class Sheet:
+            def __init__(self, lines):
+                self.lines = lines
+            def write_out(self):
+                return [line.tag.name for line in self.lines]  # want DB-2
+        def work(request):
+            page = Paginator(Order.objects.all(), 25).page(1)
+            print(names(page.object_list), loaded_names(Order.objects.with_shops()))
+            return Sheet(Line.objects.all()).write_out()
+    """)
+
+
+def test_properties_and_printing():
+    models = DJANGO_MODELS + (
+        "    @property\n    def label(self):\n        return self.tag.name  # want DB-2\n"
+        "    def __str__(self):\n        return str(self.order.cents)  # want DB-2\n"
+    )
+    views = """
+        def labels(request):
+            return [line.label for line in Line.objects.all()]
+        def texts(request):
+            return [f"{line}" for line in Line.objects.select_related("tag")]
+    """
+    assert_django(views, {"shop/models.py": models})
+
+
+def test_loads_that_depend_on_the_run():
+    assert_django("""
+        def some_paths(request):
+            orders = Order.objects.all()
+            if request.GET:
+                orders = orders.with_shops()
+            return [order.shop.name for order in orders]  # want DB-2 unconfirmed
+        def unread(request):
+            orders = Order.objects.prefetch_related(*request.GET)
+            return [order.shop.name for order in orders]  # want DB-2 unreviewed
+    """)
+
+
+def test_sqlalchemy_loader_options():
+    report = assert_sqlalchemy("""
+        @app.get("/shops")
+        def shops(db):
+            query = select(Shop).options(selectinload(Shop.orders))
+            return [[order.lines for order in shop.orders] for shop in db.scalars(query).all()]  # want DB-2
+        @app.get("/loaded")
+        def loaded(db):
+            query = db.query(Shop).options(selectinload(Shop.orders).joinedload(Order.lines))
+            return [[(order.lines, order.shop) for order in shop.orders] for shop in query]
+        @app.get("/stories")
+        def stories(db):
+            print([shop.story for shop in db.query(Shop).all()])  # want DB-2
+            print([order.cents for order in db.query(Order).options(load_only(Order.shop_id))])  # want DB-2
+        @app.get("/held")
+        def held(db):
+            shops = db.query(Shop).all()
+            return shops, [order.shop.name for order in db.query(Order).join(Shop)]
+    """)
+    assert "selectinload(Shop.orders).selectinload(Order.lines)" in report.shown[0].fix.text

@@ -1,0 +1,124 @@
+from tests.scanners.classes.database_apps import assert_django, assert_sqlalchemy
+
+
+def test_reads_and_writes_in_the_loop_and_in_helpers():
+    report = assert_django("""
+        def total(shop):
+            return count_for(shop.id)
+        def count_for(key):
+            return Order.objects.filter(shop_id=key).count()
+        def totals(request):
+            return [total(shop) for shop in Shop.objects.all()]  # want DB-1 high
+        def pay(request):
+            for order in Order.objects.unpaid()[:20]:
+                order.paid = True
+                order.save()  # want DB-1 medium
+        def look_up(request):
+            for key in request.POST.getlist("keys"):
+                print(get_object_or_404(Order, pk=key).shop.name)  # want DB-1
+    """)
+    assert "runs 1 write for each order, up to 20: `order.save()`" in report.shown[-1].message
+
+
+def test_a_step_after_a_prefetch_queries_again():
+    assert_django("""
+        def shops(request):
+            for shop in Shop.objects.prefetch_related("orders"):
+                print(shop.orders.count(), shop.orders.exists(), shop.orders.all()[:2])
+                print(shop.orders.unpaid().first())  # want DB-1
+    """)
+
+
+def test_loops_that_do_not_run_per_element():
+    assert_django("""
+        from itertools import batched
+        def work(request):
+            keys = request.POST.getlist("keys")
+            for start in range(0, len(keys), 100):
+                Order.objects.filter(pk__in=keys[start : start + 100]).update(paid=True)
+            for some in batched(keys, 100):
+                Order.objects.filter(pk__in=some).delete()
+            for state in (True, False):
+                print(Order.objects.filter(paid=state).count())
+            for key in keys:
+                if key.isdigit():
+                    return Order.objects.get(pk=key)
+            while Order.objects.unpaid().exists():
+                Order.objects.unpaid()[:100].update(paid=True)
+    """)
+
+
+def test_queries_that_are_not_run_again():
+    assert_django("""
+        def work(request):
+            tags, chosen, known, waiting = Tag.objects.all(), Order.objects.all(), {}, []
+            for key in request.POST.getlist("keys"):
+                chosen = chosen.filter(tags__name=key)
+                print([tag.name for tag in tags])
+                if key[0] not in known:
+                    known[key[0]] = Town.objects.get(name=key[0])
+                waiting.append(Line(order_id=key))
+                if len(waiting) >= 500:
+                    Line.objects.bulk_create(waiting)
+    """)
+
+
+def test_a_write_with_a_hook_is_unconfirmed():
+    signals = """
+        from django.db.models.signals import post_save
+        from shop.models import Order
+        post_save.connect(print, sender=Order)
+    """
+    views = """
+        def pay(request):
+            for order in Order.objects.all():
+                order.save()  # want DB-1 unconfirmed
+    """
+    assert "would skip the hook" in assert_django(views, {"shop/signals.py": signals}).shown[0].reason
+
+
+def test_one_row_for_a_loop_and_table():
+    report = assert_django("""
+        def totals(request):
+            for shop in Shop.objects.all():
+                print(Order.objects.filter(shop=shop).count())  # want DB-1
+                print(Order.objects.filter(shop=shop).first())
+                print(Tag.objects.get(name=shop.name))  # want DB-1
+    """)
+    assert "up to 2 statements" in report.shown[0].message
+
+
+def test_a_switch_that_the_caller_leaves_off():
+    assert_django("""
+        def describe(shop, with_count=False):
+            return shop.orders.filter(paid=True).count() if with_count else shop.name
+        def names(request):
+            return [describe(shop) for shop in Shop.objects.all()]
+        def counts(request):
+            return [describe(shop, with_count=True) for shop in Shop.objects.all()]  # want DB-1
+    """)
+
+
+def test_a_session_is_known_by_what_it_is_given():
+    assert_sqlalchemy("""
+        @app.post("/orders")
+        def work(keys: list[int], db):
+            for key in keys:
+                print(db.get(Order, key), {}.get(key))  # want DB-1
+            for key in keys:
+                db.execute(update(Shop).where(Shop.id == key).values(name=""))  # want DB-1
+            for order in db.scalars(select(Order)):
+                order.cents = 0
+                db.add(Line(order_id=order.id))
+            db.commit()
+    """)
+
+
+def test_sqlite_lowers_the_severity():
+    settings = {"shop/settings.py": 'DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}'}
+    views = """
+        def pay(request):
+            for order in Order.objects.all():
+                order.save()  # want DB-1 medium
+    """
+    assert_django(views, settings)

@@ -1,0 +1,35 @@
+from tests.scanners.classes.database_apps import assert_django, assert_sqlalchemy
+
+
+def test_rows_fetched_for_one_answer():
+    report = assert_django("""
+        def work(request):
+            print(len(Order.objects.unpaid()))  # want DB-3
+            shops = Shop.objects.all()  # want DB-3
+            if shops:
+                print(sum(order.cents for order in Order.objects.all()))  # want DB-3
+            print(list(Order.objects.order_by("cents"))[:3])  # want DB-3
+            print([order for order in Order.objects.all() if order.cents > 5])  # want DB-3
+    """)
+    assert [row.target.shape for row in report.shown] == ["count", "exists", "aggregate", "limit", "filter"]
+
+
+def test_rows_that_are_needed_or_few():
+    assert_django("""
+        def work(request):
+            orders = Order.objects.all()
+            print(len(orders), [order.cents for order in orders])
+            print(Order.objects.all()[:3], Order.objects.count(), len(Order.objects.all()[:10]))
+            print(len(Order.objects.filter(pk=1)))
+            print([order for order in Order.objects.all() if str(order.cents).isdigit()])
+    """)
+
+
+def test_the_first_of_a_result_fetches_them_all():
+    assert_sqlalchemy("""
+        @app.get("/orders")
+        def work(db):
+            print(db.scalars(select(Order)).first())  # want DB-3
+            print(db.scalars(select(Order).limit(1)).first(), db.query(Order).first())
+            print(db.scalars(select(Order).where(Order.id == 1)).first())
+    """)
