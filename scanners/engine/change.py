@@ -11,6 +11,7 @@ from scanners.change import FileChange
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
 from scanners.engine.coverage import left_out, untriggered
+from scanners.engine.data_users import is_near_data
 from scanners.engine.focus import MOST_DEPENDANTS, Focus
 from scanners.engine.gaps import unread_in_change, without_guesses
 from scanners.engine.reporting import report_of
@@ -53,7 +54,7 @@ def check_change(
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
             notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
-        absent = _untriggered_classes(focus.edited, project)
+        absent = _untriggered_classes(focus.edited, is_near_data(sides.head, focus.edited, project), project)
         outcome.unread = [*no_base, *unread_in_change(outcome.unread, sides, index, former.index)]
         report = report_of(rows, _on_touched_code(outcome, sides.head), paths, project, progress, absent, notes)
         for side in (former, project):
@@ -128,10 +129,16 @@ def _placed(result: Assessed, earlier: Earlier, sides: Sides) -> Row | None:
     if row.status not in SHOWN:
         return replace(row, new=is_edited, edited=is_edited) if is_near else None
     before = _counterpart(result, earlier, is_near)
-    if before is not None and STRENGTH[before.row.status] >= STRENGTH[row.status]:
+    added = [each for each in result.accesses if touched.first_in(each)]
+    has_grown = bool(added) and before is not None and len(result.accesses) > len(before.accesses)
+    if before is not None and STRENGTH[before.row.status] >= STRENGTH[row.status] and not has_grown:
         return replace(row, new=False, edited=is_edited) if is_near else None
     row = replace(row, new=True, edited=is_edited)
-    if touched.first_in(Lines(row.path, row.line, row.end_line)) or (is_edited and row.path in touched.ranges):
+    if touched.first_in(Lines(row.path, row.line, row.end_line)):
+        return row
+    if added:
+        return replace(row, path=added[0].path, line=added[0].first, end_line=added[0].first)
+    if is_edited and row.path in touched.ranges and not result.accesses:
         return row
     removed = (sides.in_head(each) for each in (before.trail if before else ()))
     places = (Lines(each.path, line, line) for each in (*result.own, *result.trail) if (line := touched.first_in(each)))
@@ -158,10 +165,11 @@ def _on_touched_code(outcome: Outcome, touched: Touched) -> Outcome:
     return Outcome([], outcome.unread, list(filter(is_changed, outcome.queries_in_loops)))
 
 
-def _untriggered_classes(edited: Sequence[Function], project: Project) -> dict[str, str]:
+def _untriggered_classes(edited: Sequence[Function], is_near_data: bool, project: Project) -> dict[str, str]:
     is_touched = {
         "loop": any(map(has_loop, edited)),
         "recursion": any(next(project.cycles.in_unit(unit), None) for unit in edited),
+        "query": is_near_data,
     }
     idle = (each for each in CLASSES.values() if not any(is_touched[trigger] for trigger in each.triggers))
     return {each.id: f"no {each.triggers[0]} touched" for each in idle}

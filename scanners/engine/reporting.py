@@ -13,8 +13,10 @@ from scanners.engine.analysis import Outcome, analyse_file
 from scanners.engine.coverage import class_coverage, count, not_scanned
 from scanners.engine.remedies import remedy_of
 from scanners.lanes import SQL, lane_name, load_lane
-from scanners.model import CLASSES, SEVERITIES, SHOWN, Report, Row
+from scanners.model import CLASSES, SEVERITIES, SHOWN, Coverage, Report, Row
 from scanners.options import Progress
+from scanners.schema.catalogue import Catalogue
+from scanners.schema.unmodelled import unmodelled
 from scanners.snapshot import Overlay
 
 _N_PLUS_ONE = "N+1 (owner pack database not installed)"
@@ -37,17 +39,18 @@ def report_of(
         ordered = _proved(ordered, project, progress)
     unread = tuple(dict.fromkeys(outcome.unread))
     off = {defect: "turned off in the settings" for defect in CLASSES if defect not in project.options.classes}
+    lanes = Counter(filter(None, (lane_name(path) for path in paths if project.index.scope.holds_schema(path))))
     coverage = tuple(
         class_coverage(defect, ordered, () if defect in off else unread, off.get(defect) or absent.get(defect, ""))
         for defect in CLASSES
     )
+    coverage = tuple(_with_orms(each, lanes, project) if CLASSES[each.defect].pack else each for each in coverage)
     if queries := outcome.queries_in_loops:
         listed = ", ".join(queries[:3]) + (", …" if len(queries) > 3 else "")
         notes = [
             *notes,
             f"{_N_PLUS_ONE}: a query per element on {count(len(queries), 'line')}, not graded: {listed}",
         ]
-    lanes = Counter(filter(None, (lane_name(path) for path in paths if project.index.scope.holds_schema(path))))
     return Report(
         tuple(ordered),
         coverage,
@@ -56,6 +59,16 @@ def report_of(
         unread,
         tuple(notes),
     )
+
+
+def _with_orms(coverage: Coverage, lanes: Counter[str], project: Project) -> Coverage:
+    """A database class has checked only the queries of the ORMs that it knows."""
+    if coverage.state == "n/a" or not lanes:
+        return coverage
+    if names := unmodelled(lanes, project.index):
+        return replace(coverage, state="unreviewed", detail=f"{coverage.detail}; not read: {', '.join(names)}")
+    known = (project.shared(Catalogue).readers(lane) for lane in project.index.lanes if lane.name in lanes)
+    return coverage if any(known) else Coverage(coverage.defect, "n/a", "no ORM or driver that the pack knows")
 
 
 def _distinct(rows: Iterable[Row]) -> list[Row]:

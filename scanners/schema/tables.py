@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-from scanners.index.patterns import in_bytes
-from scanners.lanes.module import Module
 from scanners.lanes.orm import Method, Orm
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Class, Function, Member, Node, Parameter
@@ -77,16 +75,22 @@ class Table:
         """The relations that its own declaration lists."""
         return {each.name: each for each in self.reader.relations(self)}
 
+    @cached_property
+    def given(self) -> Mapping[str, Relation]:
+        """The relations that it gets from the declarations of others."""
+        near = (each for table in self.reader.tables_near(self) for each in table.declared.values())
+        reverses = (self.reader.reverse_of(each) for each in near if each.target is self)
+        return {each.name: each for each in reverses if each}
+
     def relation(self, name: str) -> Relation | None:
-        """Also those that other tables give it, which takes reading them all."""
+        """Also those that other tables give it, which takes reading those that name it."""
         if name in self.declared or name in self.columns:
             return self.declared.get(name)
-        return next(filter(None, (self.reader.given.get((each, name)) for each in self.reader.lineage(self))), None)
+        return next((each.given[name] for each in self.reader.lineage(self) if name in each.given), None)
 
     @property
     def relations(self) -> Sequence[Relation]:
-        lineage = self.reader.lineage(self)
-        return [*self.declared.values(), *(each for key, each in self.reader.given.items() if key[0] in lineage)]
+        return [*self.declared.values(), *(one for each in self.reader.lineage(self) for one in each.given.values())]
 
 
 class Reader:
@@ -172,25 +176,26 @@ class Reader:
         return [table, *filter(None, map(self.of_class, ancestors))]
 
     def all_tables(self) -> Iterator[Table]:
-        for module in self.modules():
-            yield from filter(None, map(self.of_class, module.classes))
+        return self._tables_in(self.project.index.files_matching(self.model_files, self.lane.name))
 
-    def modules(self) -> Iterator[Module]:
-        """The files that may declare models."""
-        index, pattern = self.project.index, in_bytes(self.model_files)
-        sources = index.code(self.lane.name) if self.model_files else ()
-        return filter(None, (index.module(path) for path, source in sources if pattern.search(source)))
+    def tables_naming(self, word: str) -> Iterator[Table]:
+        """The tables of those files of models that hold the word."""
+        declaring = set(self.project.index.files_matching(self.model_files, self.lane.name))
+        return self._tables_in(path for path in self.project.index.files_with(word, self.lane) if path in declaring)
+
+    def tables_near(self, table: Table) -> Iterable[Table]:
+        """All that may declare a relation to the table."""
+        return self.tables_naming(table.name)
 
     def relations_named(self, name: str) -> list[Relation]:
-        declared = (table.declared[name] for table in self.tables if name in table.declared)
-        return [*declared, *(each for (_, given), each in self.given.items() if given == name)]
+        declared = [each for table in self.tables_naming(name) for each in table.declared.values()]
+        reverses = (self.reverse_of(each) for each in declared if each.reverse == name)
+        return [*(each for each in declared if each.name == name), *filter(None, reverses)]
+
+    def _tables_in(self, paths: Iterable[str]) -> Iterator[Table]:
+        modules = filter(None, map(self.project.index.module, paths))
+        return filter(None, (self.of_class(each) for module in modules for each in module.classes))
 
     @cached_property
     def tables(self) -> Sequence[Table]:
         return list(self.all_tables())
-
-    @cached_property
-    def given(self) -> Mapping[tuple[Table, str], Relation]:
-        """The relations that tables get from the declarations of others."""
-        reverses = (self.reverse_of(each) for table in self.tables for each in table.declared.values())
-        return {(each.owner, each.name): each for each in reverses if each}

@@ -90,7 +90,8 @@ class Evaluation:
         return next(each for each in self.catalogue.readers(near.module.lane) if each.orm is orm)
 
     def table_in_sql(self, name: str, orm: Orm, near: Node) -> Table:
-        declared = (each for each in self.catalogue.tables(near.module.lane) if each.sql_name.lower() == name.lower())
+        naming = (table for reader in self.catalogue.readers(near.module.lane) for table in reader.tables_naming(name))
+        declared = (each for each in naming if each.sql_name.lower() == name.lower())
         return next(declared, None) or self.reader(orm, near).named(name)
 
     def frame(self, function: Function, this: Values, args: Sequence[Values] = (), outer: Frame | None = None) -> Frame:

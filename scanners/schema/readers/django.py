@@ -105,6 +105,23 @@ class DjangoReader(Reader):
             through=relation.through,
         )
 
+    def tables_near(self, table: Table) -> Iterator[Table]:
+        words = [table.name, *(("AUTH_USER_MODEL", "get_user_model") if table is self._user else ())]
+        for each in dict.fromkeys(found for word in words for found in self.tables_naming(word)):
+            # The heirs of an abstract model have its relations, and need not name their targets.
+            has_heirs = self._is_abstract(each) and any(
+                one.target is table and one.reverse for one in each.declared.values()
+            )
+            yield from self.tables_naming(each.name) if has_heirs else [each]
+
+    def relations_named(self, name: str) -> list[Relation]:
+        declared = self.project.index.found(r"\nclass (\w+)", self.lane.name).values() if name.endswith("_set") else ()
+        models = {each for names in declared for each in names if f"{each.lower()}_set" == name}
+        unnamed = (
+            each for model in sorted(models) for each in self.named(model).declared.values() if each.reverse == name
+        )
+        return [*super().relations_named(name), *filter(None, map(self.reverse_of, unnamed))]
+
     def _is_inherited(self, relation: Relation) -> bool:
         """Whether it belongs to a parent that has a table of its own."""
         parents = self.lineage(relation.owner)[1:]

@@ -1,0 +1,40 @@
+"""The ORMs and query builders that no framework file describes, so that a report can name them as not read."""
+
+import re
+from collections.abc import Iterable
+
+from scanners.index.files import Index
+
+# By lane: each one's name, and how a manifest spells it.
+_UNMODELLED = {
+    "python": {
+        "peewee": "peewee",
+        "Tortoise": "tortoise-orm",
+        "Pony": "pony",
+        "MongoEngine": "mongoengine",
+        "Beanie": "beanie",
+        "Piccolo": "piccolo",
+        "ormar": "ormar",
+        "PyMongo": "pymongo|motor",
+    },
+    "javascript": {
+        "Objection": "objection",
+        "Bookshelf": "bookshelf",
+        "Waterline": "waterline|sails",
+        "Lucid": "lucid",
+    },
+    "ruby": {"Sequel": "sequel", "Mongoid": "mongoid", "ROM": "rom-sql"},
+    "php": {"Propel": "propel", "CakePHP's ORM": "cakephp", "Yii's ActiveRecord": "yii2"},
+    "java": {"MyBatis": "mybatis", "jOOQ": "jooq", "Jdbi": "jdbi3?", "DataNucleus": "datanucleus"},
+    "kotlin": {"Exposed": "exposed", "jOOQ": "jooq", "Ktorm": "ktorm"},
+    "csharp": {"Dapper": "Dapper", "NHibernate": "NHibernate", "LINQ to DB": "linq2db"},
+    "go": {"ent": r"entgo\.io", "Bun": "uptrace/bun", "XORM": "xorm", "SQLBoiler": "sqlboiler", "Beego's ORM": "beego"},
+    "rust": {"SeaORM": "sea-orm"},
+}
+
+
+def unmodelled(lanes: Iterable[str], index: Index) -> list[str]:
+    known = (each for lane in sorted(lanes) for each in _UNMODELLED.get(lane, {}).items())
+    return list(
+        dict.fromkeys(name for name, spelled in known if re.search(rf"(?<![\w-])({spelled})(?!\w)", index.manifests))
+    )
