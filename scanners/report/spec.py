@@ -36,7 +36,7 @@ def _codes(row: Row) -> str:
     grade = row.severity + ", self-verified" * (row.status == "finding" and row.severity == "high")
     ground = f"precedent {row.precedent}" if row.precedent else defect.oracle
     weaknesses = " ".join(f"CWE-{number}" for number in defect.cwe)
-    return " · ".join(filter(None, [f"{tag(row)} {grade}", f"§{defect.section}", weaknesses, ground]))
+    return " · ".join(filter(None, [f"{tag(row)} {grade}", "" if defect.pack else defect.label, weaknesses, ground]))
 
 
 def verification(report: Report) -> str:
@@ -67,4 +67,4 @@ def _coverage_line(coverage: Coverage) -> str:
     defect = CLASSES[coverage.defect]
     state = {"n/a": "N/A", "unreviewed": "Live, unreviewed"}.get(coverage.state, coverage.state)
     detail = f" ({plain(coverage.detail)})" if coverage.detail else ""
-    return f"  §{defect.section:<2} {defect.short_title:<28} {state}{detail}"
+    return f"  {f'{defect.label:<3} {defect.short_title}':<32} {state}{detail}"

@@ -4,7 +4,7 @@ from scanners.classes.declaration import DefectClass
 
 CLASS = DefectClass(
     id="DB-2",
-    section=12,
+    section=0,
     title="lazy load per element",
     short_title="lazy load per element",
     cwe=(1073,),

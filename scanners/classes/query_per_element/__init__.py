@@ -4,7 +4,7 @@ from scanners.classes.declaration import DefectClass
 
 CLASS = DefectClass(
     id="DB-1",
-    section=11,
+    section=0,
     title="query per element",
     short_title="query per element",
     cwe=(1050, 1073),

@@ -4,7 +4,7 @@ from scanners.classes.declaration import DefectClass
 
 CLASS = DefectClass(
     id="DB-3",
-    section=13,
+    section=0,
     title="all rows fetched to use a few",
     short_title="all rows fetched",
     cwe=(1049,),
