@@ -58,7 +58,7 @@ def _judge(query: RecursiveQuery, project: Project) -> Judgement:
     judgement = Judgement(is_grave=query.defect != "RC-3")
     if query.unreadable:
         return judgement.close(Cause.UNREADABLE, query.unreadable)
-    if query.defect is None:
+    if query.closed_by:
         return judgement.close(Cause.GUARDED, query.closed_by.words, precedent=query.closed_by.precedent)
     if query.defect == "RC-2":
         return judge_stored_key(judgement, query.column, project.index.lanes, project)
