@@ -36,8 +36,8 @@ class Writer:
         is_near = after and after.path == cite.path and cite.line and not cite.commit
         return f"[{code(f':{cite.line}' if is_near else str(label))}]({permalink(base, cite.path, cite.line)})"
 
-    def places(self, cites: Sequence[Cite]) -> str:
-        return ", ".join(map(self.link, cites, (None, *cites)))
+    def places(self, cites: Sequence[Cite], after: Cite | None = None) -> str:
+        return ", ".join(map(self.link, cites, (after, *cites)))
 
     def commit(self) -> str:
         return code(self.links.rpartition("/")[2][:8])
@@ -45,8 +45,8 @@ class Writer:
     def announcement(self, line: str) -> str:
         return f"> {prose(line)}"
 
-    def claim(self, claim: Claim) -> str:
-        return prose(claim.text) + f" ({self.places(claim.cites)})" * bool(claim.cites)
+    def claim(self, claim: Claim, after: Cite | None = None) -> str:
+        return prose(claim.text) + f" ({self.places(claim.cites, after)})" * bool(claim.cites)
 
     def answer(self, answer: Answer) -> str:
         pages = (self._page(answer, most) for most in (25, _OPEN_CLAIMS, 2))
@@ -71,7 +71,7 @@ class Writer:
             blocks.append(evidence if is_all_there_is else folded("Evidence", evidence))
         blocks += map(prose, answer.caveats)
         announcements = (announce(answer.first), announce(answer.second, answer.first))
-        blocks.append("\n>\n".join(map(self.announcement, announcements)))
+        blocks.append("\n>\n".join(f"> <sub>{prose(each)}</sub>" for each in announcements))
         blocks.append(f"<sub>Read at {self.commit()}. {answer.timing}</sub>")
         blocks.append(f"**Not searched:** {prose('; '.join(answer.not_searched))}.")
         return "\n\n".join(blocks)
@@ -79,7 +79,8 @@ class Writer:
     def _part(self, part: Part, most: int, unfolded: int) -> str:
         if not part.title:
             return " ".join(map(self.claim, part.claims))
-        lines = [f"- {self.claim(each)}" for each in part.claims[:most]]
+        before = (None, *(each.cites[-1] if each.cites else None for each in part.claims))
+        lines = [f"- {line}" for line in map(self.claim, part.claims[:most], before)]
         if omitted := part.omitted + len(part.claims) - len(lines):
             lines.append(f"- and {omitted:,} more")
         blocks = [

@@ -43,7 +43,8 @@ def _comment(text: str, code: "Code", search: "Search", thresholds: Rubric, writ
         return announcement
     lines = []
     for number, start in enumerate(starts, 1):
-        lines += [f"{number}. {writer.claim(start.place)}", *(f"   - {writer.claim(each)}" for each in start.findings)]
+        lines.append(f"{number}. {writer.claim(start.place)}" + f", {prose(start.routes)}" * bool(start.routes))
+        lines += [f"   - {writer.claim(each, start.place.cites[0])}" for each in start.findings]
     lines += ["", "Its words fit two parts of the code equally well. Which is meant?"] * reading.is_tied
     details = [_signals(scored, writer), _proposal(reading), _assessment(reading, writer) if reading.is_task else ""]
     details += map(prose, reading.caveats)

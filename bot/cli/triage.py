@@ -52,7 +52,8 @@ def rubric(ask: AskArgument, repo: RepoOption = Path(), output: FormatOption = F
         lines += [f"{'':<24}{cite}" for cite in signal.cites]
     lines += ["", "Where to start reading"] * bool(starts)
     for start in starts:
-        lines += [f"  {_cited(start.place)}", *(f"    {_cited(each)}" for each in start.findings)]
+        lines += [f"  {_cited(start.place)} {start.routes}".rstrip()]
+        lines += [f"    {_cited(each)}" for each in start.findings]
     print_text("\n".join(lines))
 
 

@@ -157,8 +157,9 @@ def score(reading: Reading, thresholds: Rubric) -> Score:
 
 
 def signals_of(reading: Reading) -> Signals:
-    names_artifact = bool(reading.named.subjects or reading.cues.items or len(reading.located) == 1)
-    size = size_signal(reading.code.files, names_artifact=names_artifact)
+    is_named, is_found = reading.named.subjects or reading.cues.items, len(reading.located) == 1
+    cap = "the ask names its artifact" if is_named else "its words lead to one file" * is_found
+    size = size_signal(reading.code.files, cap)
     return Signals(_scope(reading), reading.cues.contradiction, size, _ambiguity(reading), reading.cues.cost)
 
 
@@ -189,6 +190,8 @@ def _scope(reading: Reading) -> Signal:
         return Signal(points, f"a search of its words → {spread}", tuple(each.cite for each in located[:4]))
     if named.missing:
         return Signal(2, f"`{named.missing[0]}` is not defined here, so its reach is unknown until searched")
+    if reading.is_searched:
+        return Signal(2, "no file or symbol is named or fits its words, so the count is unknown")
     return Signal(2, "no file or symbol is named, so the count is unknown until searched")
 
 

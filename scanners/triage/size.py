@@ -30,7 +30,8 @@ _SEVERAL_TARGETS = 3
 _LARGE_PACKAGE = 1000  # Source files at which one manifest hides several packages.
 
 
-def size_signal(files: Texts, *, names_artifact: bool) -> Signal:
+def size_signal(files: Texts, cap: str) -> Signal:
+    """`cap` is why the repository's size counts for at most 1; or nothing."""
     own = [path for path in files.with_role("code", "config") if not _NOT_A_PACKAGE.search(path)]
     own = [path for path in own if f"{dirname(path)}/__init__.py" not in files.roles]  # A module may be named setup.py.
     manifests = {path: match.lastindex for path in own if (match := _MANIFEST.fullmatch(basename(path)))}
@@ -51,6 +52,6 @@ def size_signal(files: Texts, *, names_artifact: bool) -> Signal:
         score, facts = 2, [*facts, "generated code in-tree"]
     if len(targets) >= _SEVERAL_TARGETS:
         score, facts = 2, [*facts, count(len(targets), "deploy target")]
-    if score == 2 and names_artifact:
-        score, facts = 1, [*facts, "capped: the ask names its artifact"]
+    if score == 2 and cap:
+        score, facts = 1, [*facts, f"capped: {cap}"]
     return Signal(score, ", ".join(facts), tuple(map(Cite, list(manifests)[:3])))

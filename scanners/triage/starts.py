@@ -20,6 +20,7 @@ _MOST_FINDINGS = 2
 @dataclass(frozen=True)
 class Start:
     place: Claim
+    routes: str  # Such as "reached from `GET /cart`"; or nothing.
     findings: tuple[Claim, ...]
 
 
@@ -33,7 +34,7 @@ def _start(reading: Reading, symbol: Symbol) -> Start:
     found = reaches(code, [node]) if isinstance(node, Function) else []
     entries = [each.entry for each in found if not each.guessed and each.entry.side in ("request", "job")]
     verb = "which serves" if entries and entries[0].function is node else "reached from"
-    routes = f", {verb} {listed((each.label for each in entries), _NAMED_ROUTES)}" * bool(entries)
+    routes = f"{verb} {listed((each.label for each in entries), _NAMED_ROUTES)}" * bool(entries)
     rows = [row for row in scan_rows(code, [symbol]) if row.status in SHOWN] if node else []
     findings = tuple(Claim(row.message, (Cite(row.path, row.line),)) for row in rows[:_MOST_FINDINGS])
-    return Start(Claim(f"`{basename(symbol.path) if symbol.is_path else symbol}`{routes}", (symbol.cite,)), findings)
+    return Start(Claim(f"`{basename(symbol.path) if symbol.is_path else symbol}`", (symbol.cite,)), routes, findings)

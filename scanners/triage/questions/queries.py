@@ -1,0 +1,79 @@
+"""The queries that some functions issue, with what they call, each under the loops that repeat it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scanners.engine.code import Code
+from scanners.index.patterns import steps_of
+from scanners.index.symbols import cite
+from scanners.lanes.tree import Call, Function, Loop, Node
+from scanners.resolve.calls import own_nodes
+from scanners.resolve.flow import loops_around
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.statements import Statements
+from scanners.size.evidence import Size
+from scanners.size.statement_rounds import rounds_of
+from scanners.triage.answer import Claim, quoted
+from scanners.triage.questions.calls import Step
+
+
+class Round(NamedTuple):
+    loop: Node
+    size: Size
+
+    def __str__(self) -> str:
+        if not isinstance(self.loop, Loop):
+            return f"for each row that {quoted(self.loop.text)} presents"
+        source = self.loop.source
+        return f"for each of {quoted(source.text)}" if source else f"in each round of the loop at line {self.loop.line}"
+
+
+@dataclass(frozen=True)
+class Query:
+    node: Node
+    site: Node  # Where the loop around it, or else the function that was asked about, sets it off.
+    rounds: tuple[Round, ...]  # The largest first.
+    is_load: bool = False
+
+    @property
+    def claim(self) -> Claim:
+        what = quoted(self.node.text) + ", a lazy load" * self.is_load
+        through = f"{quoted(self.site.text)} runs " * (self.site is not self.node)
+        cites = tuple(dict.fromkeys(map(cite, (self.site, self.node))))
+        return Claim(through + what + "".join(f", {each}" for each in self.rounds[:2]), cites)
+
+    @property
+    def weight(self) -> tuple[int, tuple[float, bool, float]]:
+        return sum(not each.size.is_small for each in self.rounds), self.rounds[0].size.rank
+
+
+def queries_of(code: Code, functions: Sequence[Function], steps: Sequence[Step]) -> list[Query]:
+    found = list(_evaluated(code, functions)) or list(_by_their_chains(code, functions, steps))
+    return list({(each.node, each.site): each for each in found}.values())
+
+
+def _evaluated(code: Code, functions: Sequence[Function]) -> Iterator[Query]:
+    project = code.project
+    evaluation, statements = project.shared(Evaluation), project.shared(Statements)
+    for function in (each for root in functions for each in root.find(Function) if each.loop is None):
+        for statement in statements.among(own_nodes(function), evaluation.root(function)):
+            repetitions = statement.repetitions
+            trail = repetitions[0].trail if repetitions else statement.trail
+            rounds = _largest_first([Round(each.loop, rounds_of(each, project)) for each in repetitions])
+            yield Query(statement.node, (*trail, statement.node)[0], rounds, statement.kind == "load")
+
+
+def _by_their_chains(code: Code, functions: Sequence[Function], steps: Sequence[Step]) -> Iterator[Query]:
+    """For an ORM with no model, only the calls that fetch are known."""
+    project = code.project
+    for function, step in (*((each, None) for each in functions), *((each.function, each) for each in steps)):
+        for call in (each for each in own_nodes(function) if isinstance(each, Call)):
+            is_last = getattr(call.parent, "owner", None) is not call
+            if is_last and any(map(project.library.stored, steps_of(call))):
+                loops = (*loops_around(call), *(step.loops if step else ()))
+                yield Query(call, call, _largest_first([Round(each, project.sizes.rounds(each)) for each in loops]))
+
+
+def _largest_first(rounds: list[Round]) -> tuple[Round, ...]:
+    return tuple(sorted(rounds, key=lambda each: each.size.rank, reverse=True))
