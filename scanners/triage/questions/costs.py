@@ -29,7 +29,7 @@ class Costs:
         self._single = [each for each in queries if not each.rounds]
         self._loops = [node for each in functions for node in own_nodes(each) if isinstance(node, Loop)]
         below = filter(None, (code.symbol_of(each.function) for each in steps[:_SCANNED_FUNCTIONS]))
-        self._rows = scan_rows(code, [self._symbol, *below])
+        self._rows = sorted(scan_rows(code, [self._symbol, *below]), key=lambda row: not self._is_own(row))
 
     def in_all(self) -> Conclusion:
         once, repeated = len(self._single), self._repeated
@@ -52,7 +52,7 @@ class Costs:
         return Conclusion("no-conclusion", claim, self._parts())
 
     def _causes(self) -> Iterator[Claim]:
-        for row in (each for each in self._rows if each.status == "finding"):
+        for row in (each for each in self._rows if each.status == "finding" and self._is_own(each)):
             yield Claim(f"The likely cause: {row.message}", (Cite(row.path, row.line),))
         for query in (each for each in self._repeated if each.weight[0]):
             repeated = query.rounds[0]
@@ -60,12 +60,17 @@ class Costs:
                 f"A possible cause: {quoted(query.site.text)} runs a query {repeated}, which {extent(repeated.size)}."
             )
             yield Claim(text, query.claim.cites)
-        for row in (each for each in self._rows if each.status == "unconfirmed"):
+        for row in (each for each in self._rows if each.status in SHOWN):
             yield Claim(
                 f"A possible cause, if the input is large or cyclic: {row.message}", (Cite(row.path, row.line),)
             )
         for query in (each for each in self._single if self._project.sizes.of(each.node).is_open):
             yield Claim(f"A possible cause: no limit was found on {quoted(query.node.text)}.", (cite(query.node),))
+
+    def _is_own(self, row: Row) -> bool:
+        """A row in a helper may be sized by another of its callers."""
+        loops = (each for each in row.related if each.role == "loop")
+        return self._symbol.spans(row.path, row.line) or any(self._symbol.spans(each.path, each.line) for each in loops)
 
     def _parts(self) -> tuple[Part, ...]:
         rounds = (Round(each, self._project.sizes.rounds(each)) for each in self._loops)

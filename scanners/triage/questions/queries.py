@@ -68,11 +68,14 @@ def _by_their_chains(code: Code, functions: Sequence[Function], steps: Sequence[
     """For an ORM with no model, only the calls that fetch are known."""
     project = code.project
     for function, step in (*((each, None) for each in functions), *((each.function, each) for each in steps)):
-        for call in (each for each in own_nodes(function) if isinstance(each, Call)):
-            is_last = getattr(call.parent, "owner", None) is not call
-            if is_last and any(map(project.library.stored, steps_of(call))):
-                loops = (*loops_around(call), *(step.loops if step else ()))
-                yield Query(call, call, _largest_first([Round(each, project.sizes.rounds(each)) for each in loops]))
+        calls = (each for each in own_nodes(function) if isinstance(each, Call))
+        lasts = (each for each in calls if getattr(each.parent, "owner", None) is not each)
+        fetches = [each for each in lasts if any(map(project.library.stored, steps_of(each)))]
+        given = (each for call in fetches for step in steps_of(call) for each in (step.receiver, *step.args) if each)
+        built = {value for each in given for value in project.flow.values(each)}  # Another of them runs these.
+        for call in (each for each in fetches if each not in built):
+            loops = (*loops_around(call), *(step.loops if step else ()))
+            yield Query(call, call, _largest_first([Round(each, project.sizes.rounds(each)) for each in loops]))
 
 
 def _largest_first(rounds: list[Round]) -> tuple[Round, ...]:

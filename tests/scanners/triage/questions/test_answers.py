@@ -83,7 +83,7 @@ def conclusion(text, files=SHOP):
         ('Why do I see "The till at Soho is closed until Monday"?', "billing.py:6", "when `day.is_holiday`"),
         ("How large can the result of `latest_orders` get?", "billing.py:25", "capped at 20"),
         ("How large can `unpaid` get in `nudge_late_payers`?", "billing.py:29", "no cap was found"),
-        ("Why is `close_till` slow?", "billing.py:18", ""),
+        ("Why is `close_till` slow?", "billing.py:18", "runs a query for each of"),
         ("How many queries does `settle_all` run?", "billing.py:12", "for each of `Order.objects.filter"),
         ("What would break if `settle` returned less?", "billing.py:4", "1 call, where the code reads `fee`"),
         ("Which routes reach `settle`?", "billing.py:4", "`POST /tills/<int:till>/close`"),
