@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from scanners.engine.code import Code
 from scanners.index.symbols import Cite, Symbol, cite
@@ -29,7 +30,9 @@ def exits(code: Code, symbol: Symbol) -> Iterator[Claim]:
 def guarded(node: Node) -> str:
     """A statement, with the conditions under which it runs."""
     clauses = [clause for test, clause in guards(node) if not (node.start <= test.start and test.end <= node.end)]
-    return " ".join([quoted(node.text.rstrip(";")), *[", and ".join(clauses[-_MOST_CONDITIONS:])] * bool(clauses)])
+    runs = groupby((each.partition(" ") for each in clauses[-_MOST_CONDITIONS:]), key=lambda each: each[0])
+    merged = (f"{word} {(' or ' if word == 'unless' else ' and ').join(each[2] for each in run)}" for word, run in runs)
+    return f"{quoted(node.text.rstrip(';'))} {', '.join(merged)}".rstrip()
 
 
 def cites_of(node: Node) -> tuple[Cite, ...]:

@@ -61,7 +61,7 @@ def _after_search(reading: Reading) -> Reading:
     named = reading.named
     # In "where is email sent?" and "where do we set the colour?", no word is a name.
     is_described = reading.cues.topic in ("definition", "writers", "readers") and len(reading.ask.title.split()) > 4
-    if is_described and not any(each.certain or not each.name.islower() for each in reading.mentions):
+    if is_described and not any(each.certain or each.route for each in reading.mentions) and not reading.settled:
         named = Named((), (), ())
     elif not (named.subjects or named.missing or named.proposed) and (described := described_artifact(reading)):
         named = replace(named, subjects=(described,))

@@ -12,7 +12,7 @@ from scanners.triage.anatomy import scan_rows
 from scanners.triage.answer import Claim, Conclusion, Part, part, quoted
 from scanners.triage.evidence import Evidence
 from scanners.triage.questions.calls import steps_from
-from scanners.triage.questions.queries import Round, queries_of
+from scanners.triage.questions.queries import Query, Round, queries_of
 from scanners.triage.questions.sizes import extent
 
 _DEPTH = 4
@@ -25,11 +25,14 @@ class Costs:
         self._project, self._symbol = code.project, evidence.symbol
         steps = list(steps_from(code, functions, _DEPTH))
         queries = queries_of(code, functions, steps)
-        self._repeated = sorted((each for each in queries if each.rounds), key=lambda each: each.weight, reverse=True)
+        self._repeated = sorted((each for each in queries if each.rounds), key=self._weight, reverse=True)
         self._single = [each for each in queries if not each.rounds]
         self._loops = [node for each in functions for node in own_nodes(each) if isinstance(node, Loop)]
         below = filter(None, (code.symbol_of(each.function) for each in steps[:_SCANNED_FUNCTIONS]))
         self._rows = sorted(scan_rows(code, [self._symbol, *below]), key=lambda row: not self._is_own(row))
+        self._open = [
+            row for row in self._rows if row.status in SHOWN or (row.status == "unreviewed" and self._is_own(row))
+        ]
 
     def in_all(self) -> Conclusion:
         once, repeated = len(self._single), self._repeated
@@ -39,6 +42,8 @@ class Costs:
         text = f"In `{self._symbol}` and what it calls, the search found {listed(clauses, 3) or 'no query'}."
         if len(per_loop) == 1 and all(len(each.rounds) == 1 for each in repeated):
             text += f" For n rounds that is {f'{once} + ' * bool(once)}{len(repeated)} × n, if every branch runs."
+        if any(each.is_by_chain for each in (*repeated, *self._single)):
+            text += " Its writes are not counted, since no model of its ORM applied."
         if repeated:
             text += f" The {'first ' * (len(per_loop) > 1)}collection {extent(repeated[0].rounds[0].size)}."
         return Conclusion("answered" if clauses else "no-conclusion", Claim(text, (self._symbol.cite,)), self._parts())
@@ -60,12 +65,16 @@ class Costs:
                 f"A possible cause: {quoted(query.site.text)} runs a query {repeated}, which {extent(repeated.size)}."
             )
             yield Claim(text, query.claim.cites)
-        for row in (each for each in self._rows if each.status in SHOWN):
+        for row in self._open:
             yield Claim(
                 f"A possible cause, if the input is large or cyclic: {row.message}", (Cite(row.path, row.line),)
             )
         for query in (each for each in self._single if self._project.sizes.of(each.node).is_open):
             yield Claim(f"A possible cause: no limit was found on {quoted(query.node.text)}.", (cite(query.node),))
+
+    def _weight(self, query: Query) -> tuple[bool, bool, object]:
+        """Of those that repeat often, the ones that the function's own loops set off come first."""
+        return query.weight[0] > 0, self._symbol.spans(query.site.module.path, query.site.line), query.weight
 
     def _is_own(self, row: Row) -> bool:
         """A row in a helper may be sized by another of its callers."""
@@ -78,10 +87,10 @@ class Costs:
         by_site = {each.site: each.claim for each in self._repeated}
         return (
             *part("Queries in loops", list(by_site.values()), leads=True),
-            *part("What the scan found", [row_claim(row) for row in self._rows if row.status in SHOWN], leads=True),
+            *part("What the scan found", [row_claim(row) for row in self._open], leads=True),
             *part("Queries outside loops", [each.claim for each in self._single], leads=True),
             *part("Its loops", loops, leads=not self._repeated),
-            *part("The scan's other rows", [row_claim(row) for row in self._rows if row.status not in SHOWN]),
+            *part("The scan's other rows", [row_claim(row) for row in self._rows if row not in self._open]),
         )
 
 

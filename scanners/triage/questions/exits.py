@@ -58,7 +58,7 @@ class _Way:
 
 
 def explain_exits(evidence: Evidence, question: str) -> Conclusion | None:
-    symbol, asked = evidence.symbol, re.sub(rf"[\w.]*\b{re.escape(evidence.symbol.name)}\b", "", question)
+    symbol, asked = evidence.symbol, re.sub(rf"\S*/\S*|[\w.]*\b{re.escape(evidence.symbol.name)}\b", "", question)
     said = {each: found.start() for each, pattern in _ASKED.items() if (found := pattern.search(asked.lower()))}
     outcome: Outcome = min(said, key=said.__getitem__) if said else "return"
     if outcome != "refuse" and re.search(r"\b(?:[45]\d\d|error|raise|throw)\b", asked):

@@ -35,6 +35,7 @@ class Query:
     site: Node  # Where the loop around it, or else the function that was asked about, sets it off.
     rounds: tuple[Round, ...]  # The largest first.
     is_load: bool = False
+    is_by_chain: bool = False
 
     @property
     def claim(self) -> Claim:
@@ -75,7 +76,12 @@ def _by_their_chains(code: Code, functions: Sequence[Function], steps: Sequence[
         built = {value for each in given for value in project.flow.values(each)}  # Another of them runs these.
         for call in (each for each in fetches if each not in built):
             loops = (*loops_around(call), *(step.loops if step else ()))
-            yield Query(call, call, _largest_first([Round(each, project.sizes.rounds(each)) for each in loops]))
+            yield Query(
+                call,
+                call,
+                _largest_first([Round(each, project.sizes.rounds(each)) for each in loops]),
+                is_by_chain=True,
+            )
 
 
 def _largest_first(rounds: list[Round]) -> tuple[Round, ...]:

@@ -39,7 +39,7 @@ class _Caller:
         deeds = [*_members(reading), *(_deed(way, node) for way, node in reading.ways.items())]
         uses = sorted([*reading.fields.values(), *reading.methods.values(), *reading.ways.values()], key=_line)
         cites = tuple(dict.fromkeys(map(cite, [self.node, *uses])))[: 1 + most]
-        return Claim(f"{self.name} {listed(deeds) or 'ignores it'}", cites)
+        return Claim(f"{self.name} {'; '.join(deeds) or 'ignores it'}", cites)
 
 
 def explain_result(evidence: Evidence) -> Conclusion | None:
@@ -56,7 +56,7 @@ def explain_result(evidence: Evidence) -> Conclusion | None:
         merged = Reading(merged.fields | each.fields, merged.methods | each.methods, merged.ways | each.ways)
     if readers:
         calls = count(len(readers), "call") + f" of {len(sure)}" * (len(readers) < len(sure))
-        deeds = listed([*_members(merged), *(_DOES[way] for way in merged.ways)], len(_DOES))
+        deeds = "; ".join([*_members(merged), *(_DOES[way] for way in merged.ways)])
         text = f"A change to the result of `{symbol}` reaches {calls}, where the code {deeds}."
     elif sure:
         text = f"No call that was found uses the result of `{symbol}`."
@@ -97,9 +97,7 @@ def _members(reading: Reading) -> list[str]:
     fields = [f"`{each}`" if isinstance(each, str) else f"item {each}" for each in reading.fields]
     methods = [f"`{each}()`" for each in reading.methods]
     return [
-        f"{verb} {', '.join(names[:_NAMED_MEMBERS])}"
-        for verb, names in (("reads", fields), ("calls", methods))
-        if names
+        f"{verb} {listed(names, _NAMED_MEMBERS)}" for verb, names in (("reads", fields), ("calls", methods)) if names
     ]
 
 

@@ -54,9 +54,10 @@ def explain_reach(evidence: Evidence) -> Conclusion | None:
 
 
 def _way(code: Code, reach: Reach) -> Claim:
+    ends = (reach.hops[0], reach.hops[-1]) if reach.hops else (reach.entry.function,)
     callers = (code.symbol_at(each.module.path, each.line) for each in reach.hops[1:])
     through = "".join(f" → `{each}`" for each in dict.fromkeys(callers) if each)
-    return Claim(f"{reach.entry}{through}", (cite(reach.hops[0] if reach.hops else reach.entry.function),))
+    return Claim(f"{reach.entry}{through}", tuple(dict.fromkeys(map(cite, ends))))
 
 
 def explain_run(evidence: Evidence) -> Conclusion | None:
@@ -74,7 +75,9 @@ def explain_run(evidence: Evidence) -> Conclusion | None:
     calls = (
         f"calls {listed(f'`{each.name}`' for each in own)}" if own else "was not seen to call the project's own code"
     )
-    text = f"{entry} runs `{symbol}`, which {calls}." if entry else f"`{symbol}` {calls}."
+    text = f"`{symbol}` {calls}."
+    if entry:
+        text = f"{entry} runs {f'`{symbol}`' if node.name else 'a handler'}, which {calls}."
     if entry and isinstance(node, Class):
         text = f"{entry} is served by `{symbol}`, through a handler that it inherits."
         steps = own = before = []

@@ -13,6 +13,7 @@ from scanners.index.patterns import chain
 from scanners.index.symbols import Cite, Symbol
 from scanners.index.texts import is_frontend, role_of
 from scanners.index.written import innermost, is_prose_in, name_offset, nodes_at
+from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tables import words
@@ -48,7 +49,7 @@ def explain_access(code: Code, owner: str, name: str, symbol: Symbol | None, wan
         return [_quote(code, each) for each in cites]
 
     sure, possible, accepted = claims(wanted, True), claims(wanted, False), claims("accepted") * (wanted == "written")
-    configured = claims("configured", role="") * (wanted == "written")
+    configured = claims("configured", role="") * (wanted == "written" and (name.isupper() or not sure))
     if not (sure or possible or accepted or configured):
         return None
     other: Deed = "read" if wanted == "written" else "written"
@@ -56,7 +57,9 @@ def explain_access(code: Code, owner: str, name: str, symbol: Symbol | None, wan
     label = f"`{owner}.{name}`" if owner else f"`{name}`"
     clauses = [f"is {wanted} in {'at least ' * finder.is_cut_short}{count(len(sure), 'place')} in {files}"] * bool(sure)
     clauses += [f"may be {wanted} in {count(len(possible), 'other place' if sure else 'place')}"] * bool(possible)
-    clauses += [f"may be filled through {count(len(accepted), 'schema')}"] * bool(accepted)
+    clauses += [
+        f"may be filled through {count(len({each.text.partition(':')[0] for each in accepted}), 'schema')}"
+    ] * bool(accepted)
     clauses += [f"is named in {count(len(configured), 'line')} of configuration"] * bool(configured)
     parts = (
         *part(wanted.capitalize(), sure, leads=True),
@@ -85,9 +88,14 @@ class _Finder:
         files, censuses = self.code.files, Censuses(self.code)
         paths = files.containing(self.name, "code", "template", "config", "migration")
         found = []
-        for path in sorted(paths, key=lambda path: self.owner.encode() not in files.content(path).lower()):
+        lane, is_generated = lane_name(self.symbol.path) if self.symbol else None, self.project.index.is_generated
+
+        def is_far(path: str) -> tuple[bool, bool]:
+            return lane_name(path) != lane, self.owner.encode() not in files.content(path).lower()
+
+        for path in sorted((each for each in paths if not is_generated(each)), key=is_far):
             role, module = role_of(path), censuses.module(path, PARSE_BYTES)
-            self.is_cut_short |= censuses.spent > PARSE_BYTES
+            self.is_cut_short |= censuses.spent > PARSE_BYTES and lane in (None, lane_name(path))
             for offset, line in files.occurrences(self.name, path):
                 if module and (judged := self._judge(module, offset)):
                     found.append(_Access(judged[0], Cite(path, line), judged[1]))
@@ -96,9 +104,8 @@ class _Finder:
 
         def rank(access: _Access) -> tuple[bool, bool]:
             place = access.cite
-            return is_frontend(place.path), self.owner not in files.line(place.path, place.line).lower().replace(
-                "_", ""
-            )
+            is_aside = is_frontend(place.path) or not self.project.index.scope.is_production(place.path)
+            return is_aside, self.owner not in files.line(place.path, place.line).lower().replace("_", "")
 
         return iter(sorted(found, key=rank))
 
