@@ -101,6 +101,7 @@ class Serving:
     groups: frozenset[str] = frozenset()  # Calls that give a router under a path, or behind guards.
     passes: frozenset[str] = frozenset()  # Members that stand for their router or view: `routes`, `as_view`.
     global_prefixes: frozenset[str] = frozenset()  # Calls that put a path before every route.
+    file_prefixes: Mapping[str, str] = field(default_factory=dict)  # Files of routes that are mounted unasked.
     class_paths: str = ""  # Decorators that give a class or a method its part of the path.
     resources: frozenset[str] = frozenset()  # Calls that route a whole class by the names of its methods.
     actions: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # Those names, to a verb and a path.

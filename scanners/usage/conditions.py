@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from scanners.index.patterns import chain
 from scanners.lanes.tree import Binary, Call, Cast, Constant, Field, Function, If, Name, Node, Pair, Parameter, Unary
 from scanners.resolve.flow import Flow
-from scanners.usage.login_words import spaced
+from scanners.usage.login_words import ABOUT_IDENTITY, spaced
 
 
 def is_local(node: Node) -> bool:
@@ -20,6 +20,8 @@ def name_of(node: Node) -> str:
         return "" if node.value is None or " " in str(node.value) else str(node.value)
     if isinstance(node, Call):
         return name_of(node.callee)
+    if isinstance(node, Function):
+        return node.name
     if isinstance(node, Name):
         return "" if is_local(node) and not _is_declared(node) else node.id
     return node.name if isinstance(node, Field) else ""
@@ -34,6 +36,8 @@ def arguments_of(call: Node) -> list[str]:
 
 def described(guard: Node) -> str:
     """A guard in the form that `lanes.serving` describes."""
+    if isinstance(guard, Pair):
+        return f"{guard.name}={described(guard.value)}"
     return str(guard.value) if isinstance(guard, Constant) else " ".join([chain(guard), *arguments_of(guard)])
 
 
@@ -73,6 +77,8 @@ def needed(test: Node, outcome: bool, flow: Flow, seen: frozenset[Node] = frozen
         values = list(flow.values(test))
         if len(values) == 1 and values[0] not in seen:
             yield from needed(values[0], outcome, flow, seen | {test, values[0]})
+        elif outcome and ABOUT_IDENTITY.search(subject_of(test, flow)):
+            yield "credentials"
     elif outcome:
         yield spaced([name_of(test), *arguments_of(test)])
 

@@ -39,6 +39,7 @@ from scanners.usage.conditions import (
     name_of,
     needed,
     outside_branches,
+    outside_functions,
     subject_of,
 )
 from scanners.usage.login_words import spaced
@@ -65,13 +66,23 @@ class Guards:
             return bool(guard.items) and all(map(self.waives, guard.items))
         if matches(guard.module.lane.frameworks.anonymous, described(guard)):
             return True
+        if isinstance(guard, Pair):
+            return self.waives(guard.value)
         if isinstance(guard, Call) and guard.name in guard.module.lane.frameworks.carriers:
             return bool(guard.args) and all(map(self.waives, guard.args))
-        is_mark = isinstance(guard.parent, Function | Class) and not getattr(guard, "receiver", None)
-        return is_mark and bool(words.WAIVING.search(spaced([name_of(guard)]))) and self.demand(guard) < Access.LOGIN
+        says_so = words.WAIVING.search(spaced([name_of(guard)])) or words.FOR_ANYONE.search(spaced(arguments_of(guard)))
+        return _is_mark(guard) and bool(says_so) and self.demand(guard) < Access.LOGIN
 
     def demand(self, guard: Node) -> Access:
         return self._once(guard, Role.MIDDLEWARE, lambda: self._of_expression(guard))
+
+    def demand_of_all(self, guard: Node) -> Access:
+        """For a guard of every route. Its name says nothing of which routes its code lets through."""
+        if isinstance(guard, Collection):
+            return strictest(map(self.demand_of_all, guard.items))
+        symbol = self._meaning(guard.value if isinstance(guard, Pair) else guard)
+        asked = self._of_symbol(symbol) if isinstance(symbol, Function | Class) else self.demand(guard)
+        return min(asked, Access.LOGIN)  # It asks for an administrator only where a route's marks tell it to.
 
     def of_function(self, function: Function, role: Role) -> Access:
         return self._once(function.body, role, lambda: self._of_body(function, role))
@@ -98,10 +109,13 @@ class Guards:
 
     def _of_expression(self, guard: Node) -> Access:
         tables = guard.module.lane.frameworks
-        if isinstance(guard, Function | Class):
+        if isinstance(guard, Class):
             return self._of_symbol(guard)
+        if isinstance(guard, Function):
+            return self._as_named(guard, self._of_symbol(guard), spaced([guard.name]), is_read=True)
         if isinstance(guard, Pair | Spread):
-            return self.demand(guard.value)
+            by_key = Access.OPEN if self.waives(guard) else min(self._by_library(guard), Access.LOGIN)
+            return max(self.demand(guard.value), by_key if isinstance(guard, Pair) else Access.OPEN)
         if isinstance(guard, Collection):
             return strictest(map(self.demand, guard.items))
         if isinstance(guard, Binary | If):
@@ -125,9 +139,11 @@ class Guards:
             asked = Access.LOGIN if is_meant else Access.UNKNOWN
         elif asked is Access.OPEN and words.REQUIRING.search(name) and words.ABOUT_IDENTITY.search(name):
             asked = Access.UNKNOWN if is_read else Access.LOGIN
+        elif _is_mark(guard) and words.A_RIGHT.search(given) and not words.FOR_ANYONE.search(given):
+            asked = max(asked, Access.LOGIN)
         if asked >= Access.LOGIN and words.OPTIONAL.search(f"{name} {given}"):
             return Access.UNKNOWN
-        is_one_role = not any(isinstance(each, Collection) and len(each.items) > 1 for each in guard.walk())
+        is_one_role = not any(isinstance(each, Collection) and len(each.items) > 1 for each in outside_functions(guard))
         is_for_admins = words.ADMIN.search(spaced([name_of(guard)])) or (is_one_role and words.ADMIN.search(given))
         return Access.ADMIN if asked >= Access.UNKNOWN and is_for_admins else asked
 
@@ -245,12 +261,15 @@ class Guards:
             if refusals and (asked := self._of_gate(branch.test, outcome, max(refusals), role)):
                 return max(tested, asked, self._of_code([branch.otherwise] if branch.otherwise else [], role))
         arms = [self._of_code([each], role) if each else Access.OPEN for each in (branch.then, branch.otherwise)]
+        for outcome, arm in zip((False, True), arms, strict=True):  # The arm for strangers says what they meet.
+            if any(map(words.ABOUT_IDENTITY.search, needed(branch.test, outcome, self._project.flow))):
+                tested = max(tested, min(arm, Access.LOGIN))
         return max(tested, min(arms), min(max(arms), Access.UNKNOWN))
 
     def _of_gate(self, test: Node, outcome: bool, refusal: Access, role: Role) -> Access:
         """What is asked by a test that must have this outcome for the request to go on."""
         needs, subject = list(needed(test, outcome, self._project.flow)), subject_of(test, self._project.flow)
-        if words.WHICH_ROUTE.search(subject) and role is not Role.HANDLER:
+        if words.WHICH_ROUTE.search(subject) and not words.WAIVING.search(subject) and role is not Role.HANDLER:
             return min(refusal, Access.UNKNOWN)
         if any(map(words.ADMIN.search, needs)):
             return Access.ADMIN
@@ -263,6 +282,8 @@ class Guards:
     def _after_early_pass(self, branch: If, role: Role) -> Access:
         """The most that later code can ask of everyone, once a branch has let some requests through."""
         if role is Role.HANDLER or not _leaves(branch.then) or self._refusal(branch.then, role) is not None:
+            return Access.ADMIN
+        if self._of_code([branch.test], role) >= Access.LOGIN:  # The test has refused them itself.
             return Access.ADMIN
         flow = self._project.flow
         lacks_login = any(map(words.ABOUT_IDENTITY.search, needed(branch.test, False, flow)))
@@ -294,6 +315,10 @@ def injections(parameter: Parameter, project: CodeFacts) -> Iterator[Node]:
     alias = project.names.global_name(parameter.module, declared.name) if declared else None
     if isinstance(alias, Variable) and alias.definitions and isinstance(alias.definitions[0].node, Assign):
         yield from alias.definitions[0].node.find(Call)
+
+
+def _is_mark(guard: Node) -> bool:
+    return isinstance(guard.parent, Function | Class) and isinstance(getattr(guard, "callee", guard), Name)
 
 
 def _can_be_read(symbol: Symbol | None) -> bool:

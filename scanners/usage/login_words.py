@@ -20,7 +20,11 @@ REQUIRING = re.compile(
 OPTIONAL = re.compile(
     r"\b(optional(?! false)\w*|maybe|try|or (none|null|read ?only|anon\w*)|(auto error|required) false)\b"
 )
-WAIVING = re.compile(r"\b(public|anonymous|unauthenticated|(no|skip|without) auth\w*|(auth\w*|login) not required)\b")
+WAIVING = re.compile(
+    r"\b(public|anonymous|permit all|unauthenticated|(no|skip|without) auth\w*|(auth\w*|login) not required)\b"
+)
+A_RIGHT = re.compile(r"\b(permission|role)s?\b")
+FOR_ANYONE = re.compile(r"\b(public (permission|role)|(permission|role)s? public|public true)\b")
 THE_USER = re.compile(
     r"(^|\b(current|get|is) )(user( id)?|authed|authenticated|logged( in)?|(user )?signed in|principal|identity)$"
 )

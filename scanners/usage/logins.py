@@ -38,37 +38,32 @@ class Logins:
     def access(self, handler: Handler, way: Way) -> Access:
         function, guards = handler.function, self._guards
         asked = max(handler.rule.access, guards.of_function(function, Role.HANDLER))
-        for level, most in self._levels(handler, way):
-            if level is None:
-                return asked
-            asked = max(asked, min(most, strictest(map(guards.demand, level))))
-            if any(map(guards.waives, level)):
-                return asked if asked is not Access.UNKNOWN else Access.OPEN
-            if asked is Access.ADMIN or (asked is Access.LOGIN and most is Access.LOGIN):
-                return asked
-        if asked or not self._has_any(function.home.lane):
+        for level in self._levels(handler, way):
+            asked = max(asked, strictest(map(guards.demand, level or ())))
+            if level is None or any(map(guards.waives, level)):
+                return Access.OPEN if asked is Access.UNKNOWN else asked
+        lane = function.home.lane
+        if asked < Access.LOGIN:
+            asked = max(asked, strictest(map(guards.demand_of_all, self._before_every_route(lane))))
+        if asked or not self._has_any(lane):
             return asked
-        return Access.OPEN if way.is_whole and not _knows_its_caller(function) else Access.UNKNOWN
+        is_seen_whole = way.is_whole and way.path is not None
+        return Access.OPEN if is_seen_whole and not _knows_its_caller(function) else Access.UNKNOWN
 
-    def _levels(self, handler: Handler, way: Way) -> Iterator[tuple[Sequence[Node] | None, Access]]:
-        """Each level with the most that it can show. None stands for a table's word that the route is public."""
-        function, rule, lane = handler.function, handler.rule, handler.function.home.lane
-        yield self._marks(function, rule), Access.ADMIN
+    def _levels(self, handler: Handler, way: Way) -> Iterator[Sequence[Node] | None]:
+        """A level that waives a login ends the search. None stands for a table's word that the route is public."""
+        function, rule = handler.function, handler.rule
+        yield self._marks(function, rule)
         lineage = self._project.names.lineage(handler.view) if handler.view else ()
         fields = self._fields(function, lineage)
-        yield from ((level, Access.ADMIN) for level in self._of_classes(function, lineage))
-        yield [each for each in fields.values() if each], Access.ADMIN
-        yield way.guards, Access.ADMIN
-        for line in self._tables.guarding(function, way.path, way.verbs):
-            yield None if line.is_open else line.guards, Access.ADMIN
-        if rule.default_guards and not fields:
-            yield self._everywhere(rule.default_guards, lane), Access.ADMIN
-        # A guard of every route that asks for an administrator does so only where a route's marks tell it to.
-        yield (
-            [each for word in sorted(lane.frameworks.global_guards) for each in self._everywhere(word, lane)],
-            Access.LOGIN,
+        yield from self._of_classes(function, lineage)
+        yield way.guards
+        yield [each for each in fields.values() if each]
+        yield from (
+            None if each.is_open else each.guards for each in self._tables.guarding(function, way.path, way.verbs)
         )
-        yield self._in_guard_files(function), Access.LOGIN
+        if rule.default_guards and not fields:
+            yield self._everywhere(rule.default_guards, function.home.lane)
 
     def _marks(self, holder: Function | Class, rule: EntryRule | None = None) -> list[Node]:
         tables = holder.home.lane.frameworks
@@ -80,15 +75,18 @@ class Logins:
         """The guards that the route's mark or the nearest class lists under each name."""
         names = function.home.lane.frameworks.guard_fields
         members = (each for owner in reversed(lineage) for each in owner.members if each.name in names)
-        keywords = (pair for mark in function.decorators for pair in getattr(mark, "named", ()) if pair.name in names)
-        return {each.name or "": each.value for each in (*members, *keywords)}
+        marks = (each for holder in (*lineage[:1], function) for each in holder.decorators if isinstance(each, Call))
+        keywords = {pair.name or "": pair for mark in marks for pair in mark.named if pair.name in names}
+        return {each.name: each.value for each in members} | keywords
 
     def _of_classes(self, action: Function, lineage: Sequence[Class]) -> Iterator[Sequence[Node]]:
         if lineage:
             yield list(self._filters(action, lineage))
         for owner in lineage:
             yield [each for each in self._marks(owner) if _covers(each, action.name) and not _is_statement(each)]
-        yield lineage[:1]
+        values = (each.value for owner in lineage for each in owner.members)
+        carriers = action.home.lane.frameworks.carriers
+        yield [*lineage[:1], *(each for each in values if isinstance(each, Call) and each.name in carriers)]
 
     def _filters(self, action: Function, lineage: Sequence[Class]) -> Iterator[Node]:
         """`before_action :check, except: :index`, less what a nearer class skips."""
@@ -130,14 +128,14 @@ class Logins:
                 elif isinstance(parent, Function):
                     yield parent
 
-    def _in_guard_files(self, function: Function) -> list[Node]:
-        index, lane = self._project.index, function.home.lane
+    def _before_every_route(self, lane: Lane) -> Sequence[Node]:
+        index, tables = self._project.index, lane.frameworks
         if (lane.name, "") not in self._global:
-            paths = (each for each in index.files.get(lane.name, ()) if matches(lane.frameworks.guard_files, each))
-            modules = filter(None, map(index.module, paths))
-            exported = [each for module in modules for each in module.exports.values()]
-            self._global[lane.name, ""] = [*exported, *self._at_start(lane)]
-        return list(self._global[lane.name, ""])
+            paths = (each for each in index.files.get(lane.name, ()) if matches(tables.guard_files, each))
+            exported = (each for module in filter(None, map(index.module, paths)) for each in module.exports.values())
+            declared = (each for word in sorted(tables.global_guards) for each in self._everywhere(word, lane))
+            self._global[lane.name, ""] = [*exported, *declared, *self._at_start(lane)]
+        return self._global[lane.name, ""]
 
     def _at_start(self, lane: Lane) -> Iterator[Node]:
         for module in (

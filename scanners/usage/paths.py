@@ -29,7 +29,7 @@ _VERB_IN_NAME = re.compile(rf"(?i)(?:Http|Map|add_)?({'|'.join(VERBS)}|del)(?:Ma
 _VERB_FIRST = re.compile(rf"({'|'.join(VERBS)}) +(?=/)")
 _PATH_KEYS = ("path", "url", "rule", "prefix", "url_prefix", "url_path", "pattern", "uri")
 _VERB_KEYS = ("method", "methods", "request_method", "via")
-_NAMED_GROUP = re.compile(r"\(\?P?<(\w+)>(?:[^()]|\([^()]*\))*\)")
+_NAMED_GROUP = re.compile(r"\(\?P?<(\w+)>(?:[^()]|\([^()]*\))*\)\??")
 _UNKNOWN_PART = "…"
 
 
@@ -38,7 +38,7 @@ def joined(prefix: str | None, rest: str | None) -> str | None:
     if prefix is None and rest is None:
         return None
     plain = _NAMED_GROUP.sub(r"<\1>", _VERB_FIRST.sub("", prefix or "")).lstrip("^~").removesuffix("$")
-    parts = (plain.removesuffix("/?").strip("/"), (rest or "").strip("/"))
+    parts = (re.sub(r"\\(?=\W)|(?<=[/>\w])\?$", "", plain).strip("/"), (rest or "").strip("/"))
     return "".join(f"/{each}" for each in parts if each)
 
 

@@ -126,8 +126,7 @@ class Reachability:
             view = self._entries.of_view(unit, used)
             return Reach(view, hops, guessed) if view else None
         if entry := self._entries.of(unit):
-            is_inner = bool(entry.rule and entry.rule.is_inner)
-            return Reach(entry, hops, guessed, is_inner)
+            return Reach(entry, hops, guessed, self._is_inner(entry))
         if self._programs.serves(unit):
             return Reach(
                 Entry(unit, "job", f"worker `{title_of(unit)}`"), hops, guessed, is_inner=self._has_users(unit)
@@ -139,6 +138,19 @@ class Reachability:
         if self._programs.starts_a_service(unit):
             return Reach(Entry(unit, "job", f"start-up of `{unit.home.path}`"), hops, guessed, is_inner=True)
         return None
+
+    def _is_inner(self, entry: Entry) -> bool:
+        """A handler with no route of its own, which the project calls, is another handler's helper."""
+        rule = entry.rule
+        if rule is None or entry.side != "request":
+            return bool(rule and rule.is_inner)
+        if entry.route.path is not None:
+            return (
+                rule.is_inner and entry.function.owner is not None and bool(self._project.calls.callers(entry.function))
+            )
+        return rule.is_inner or (
+            not (rule.decorator or rule.registrar) and bool(self._project.calls.callers(entry.function))
+        )
 
     def _has_users(self, function: Function) -> bool:
         """Whether a route or a library's caller may run it; a server's own start does not count."""

@@ -112,7 +112,7 @@ class Ways:
 
     def with_options(self, options: Sequence[Node], way: Way) -> Way:
         pairs = list(_pairs(options))
-        guards = [each.value for each in pairs if each.name in self._tables.guard_fields]
+        guards = [each for each in pairs if each.name in self._tables.guard_fields]
         return way.under(self._paths.among(pairs), guards, verbs_in(pairs))
 
     def _given(self, call: Call, argument: Node, way: Way) -> list[Way]:
@@ -162,7 +162,9 @@ class Ways:
         return found + (self._loaded(home, way) if stands_for_file else [])
 
     def _loaded(self, module: Module, way: Way) -> list[Way]:
-        return [each for node in self._project.shared(Loading).values(module) for each in self._above(node, way)]
+        found = [each for node in self._project.shared(Loading).values(module) for each in self._above(node, way)]
+        usual = (prefix for file, prefix in self._tables.file_prefixes.items() if module.path.endswith(file))
+        return found or [way.under(prefix) for prefix in usual]
 
     def _from_inside(self, function: Function, way: Way) -> list[Way]:
         """A route that a function returns, or declares as it runs, lies wherever that function is used."""
@@ -184,13 +186,18 @@ class Ways:
             if isinstance(maker := self._project.calls.target(router), Function):
                 return self._ways_of(results_of(maker), way) or [way]
             if router.receiver is None or not self._paths.is_router(router.receiver):
-                return self._above(place, way, is_routed=True) or [way]
+                hosts = (each for each in router.args[:1] if isinstance(each, Name) and self._is_made(each))
+                return self._above(place, way, is_routed=True) or self._ways_of(hosts, way) or [way]
             router = router.receiver
         if isinstance(router, This) or not self._paths.is_router(router):
             is_unknown = isinstance(router, Name) and self._project.names.symbol(router) is None
             way = way.under(None, [router] * is_unknown)
             return self._above(place, way, is_routed=True) or [way]
         return self._kept(router, self._used(router, way, place)) or [way]
+
+    def _is_made(self, name: Name) -> bool:
+        """Whether it may be the router that another is built on, as in `Api(blueprint)`."""
+        return any(isinstance(each, Call) for each in self._project.flow.values(name))
 
     def _through(self, step: Call, way: Way) -> Way:
         tables = self._tables

@@ -8,4 +8,6 @@ FRAMEWORK = Framework(
     packages=words("@hapi/hapi hapi"),
     entries=(EntryRule("request", "route", key=r"(^|\.)handler$"),),
     guard_fields=words("auth"),
+    authenticated=r"^auth=(?!False)",
+    anonymous=r"^auth=False$",
 )

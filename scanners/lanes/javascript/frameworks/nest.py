@@ -40,6 +40,5 @@ FRAMEWORK = Framework(
     global_guards=words("APP_GUARD useGlobalGuards NestMiddleware"),
     bootstraps=words("NestFactory"),
     authenticated=r"\bAuthGuard\b|\b(Authorized|Security)\(\)",
-    anonymous=r"\bPermission\.Public\b|^\S*\bAllow\(\) Public\b",
     default_body_limit=r'"@nestjs/platform-\w+"',
 )

@@ -15,6 +15,7 @@ FRAMEWORK = Framework(
     application=r"Route::(get|post|put|patch|delete|any|match|resource|apiResource)\(|implements ShouldQueue\b",
     groups=words("prefix"),
     routing=words("any match"),
+    file_prefixes={"routes/api.php": "api"},
     resources=words("resource apiResource"),
     actions={
         "index": ("GET", ""),

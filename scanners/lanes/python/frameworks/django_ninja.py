@@ -8,5 +8,6 @@ FRAMEWORK = Framework(
     routing=words("add_router"),
     guard_fields=words("auth"),
     guard_methods=words("authenticate"),
-    authenticated=r"^ninja\.security\.",
+    authenticated=r"^ninja\.security\.|^auth=(?!None)",
+    anonymous=r"^auth=None$",
 )

@@ -32,6 +32,6 @@ FRAMEWORK = Framework(
     application=r"\n *@view_config\(",
     route_tables=(Table(_routes, _route_names, words=("add_route",)),),
     guard_fields=words("permission"),
-    authenticated=r"^(\w+\.)*Permissions\.",
+    authenticated=r"^permission=(?!None)",
     anonymous=r"\bNO_PERMISSION_REQUIRED\b",
 )

@@ -75,7 +75,7 @@ def _resource(call: Call, name: str, scope: _Scope) -> Iterator[Listed]:
         if action not in left_out and (action in only or call.keyword("only") is None):
             whole = _tidy(f"{path}/{rest if is_many else rest.removeprefix(':id')}")
             yield Listed(f"{posixpath.join(folder, controller)}#{action}", whole, (verb,), scope.guards)
-    nested = f"{path}/:{name.removesuffix('s')}_id" if is_many else path
+    nested = f"{path}/:{re.sub('ies$', 'y', name).removesuffix('s')}_id" if is_many else path
     inner = _Scope(nested, folder, controller, path, f"{path}/:id" if is_many else path, scope.guards)
     yield from (each for block in call.args if isinstance(block, Function) for each in _declared(block.body, inner))
 
