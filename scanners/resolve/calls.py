@@ -9,10 +9,12 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, in_bytes, matches
+from scanners.index.written import module_word
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
+    Assign,
     Block,
     Call,
     Class,
@@ -24,6 +26,7 @@ from scanners.lanes.tree import (
     Member,
     Name,
     Node,
+    Pair,
     Parameter,
     Spread,
     This,
@@ -97,6 +100,8 @@ class Calls:
         self._meanings: dict[Node, Symbol | None] = {}
         self._references: dict[Node | Variable, Sequence[Reference]] = {}
         self._implementations: dict[Function, Sequence[Function]] = {}
+        self._attachers: dict[str, dict[str, list[str]]] = {}
+        self._partial: set[Node | Variable] = set()
         self._methods: dict[tuple[str, str], Sequence[Function]] = {}
 
     def meaning(self, node: Node) -> Symbol | None:
@@ -106,11 +111,40 @@ class Calls:
             found = self._project.names.symbol(node)
             if found is None and isinstance(node, Field) and (owner := self._project.types.declared(node.owner).cls):
                 found = self._project.names.member(owner, node.name)
+            if found is None and isinstance(node, Field):
+                found = self._attached_to_owner(node)
             if found is None and self._project.types.is_tracing:
                 del self._meanings[node]  # In `at = at.next()`, the owner's type may be the one being traced.
                 return None
             self._meanings[node] = found
         return self._meanings[node]
+
+    def _attached_to_owner(self, read: Field) -> Function | None:
+        """`Loans.renew = function`, on the same variable, or in the file or package that the owner imports."""
+        names, is_call = self._project.names, isinstance(read.parent, Call)
+        owner = names.symbol(read.owner) if is_call and read.module.lane.attaches else None
+        if not isinstance(owner, Variable | Namespace):
+            return None
+        homes = names.modules(owner) if isinstance(owner, Namespace) else [owner.function.home]
+        places = tuple(each.path.rpartition("index.")[0] or each.path for each in homes)
+        near = [each for each in self._attached(read.name, read.module) if each[1].home.path.startswith(places)]
+        found = [each for target, each in near if isinstance(owner, Namespace) or names.symbol(target.owner) is owner]
+        return found[0] if len(found) == 1 else None
+
+    def _attached(self, name: str, near: Module) -> Sequence[tuple[Field, Function]]:
+        """The functions that are assigned to a field of that name, each with that field."""
+        lane, index = near.lane, self._project.index
+        if lane.name not in self._attachers:
+            attachers = self._attachers[lane.name] = {}
+            for path, names in index.found(lane.attaches, lane.name).items() if lane.attaches else ():
+                for each in names:
+                    attachers.setdefault(each, []).append(path)
+        modules = filter(None, map(index.module, self._attachers[lane.name].get(name, ())))
+        assigns = (
+            each.parent for module in modules for each in module.mentions(name) if isinstance(each.parent, Assign)
+        )
+        pairs = ((each.target, each.value) for each in assigns)
+        return [(field, value) for field, value in pairs if isinstance(field, Field) and isinstance(value, Function)]
 
     def target(self, call: Call) -> Symbol | None:
         found = self.meaning(call.callee)
@@ -207,7 +241,10 @@ class Calls:
         if key not in self._methods:
             is_common = len(self._project.index.files_with(name, near.lane)) > _MOST_FILES
             modules = () if is_common else self._project.index.modules_declaring(name, near.lane)
-            self._methods[key] = [unit for each in modules for unit in each.units if unit.name == name and unit.owner]
+            units = (unit for each in modules for unit in each.units if unit.name == name)
+            attached = (function for _, function in (() if is_common else self._attached(name, near)))
+            held = (each for each in units if each.owner or isinstance(each.parent, Pair))
+            self._methods[key] = list(dict.fromkeys([*held, *attached]))
         return self._methods[key]
 
     def _only_implementation(self, declared: Function) -> Function | None:
@@ -277,6 +314,11 @@ class Calls:
             self._references[definition] = list(self._search(definition)) if definition.name else ()
         return self._references[definition]
 
+    def is_partial(self, definition: Function | Class | Member | Variable) -> bool:
+        """Whether too many files hold its name for all of them to be searched for `references`."""
+        self.references(definition)
+        return definition in self._partial
+
     def _search(self, definition: Function | Class | Member | Variable) -> Iterator[Reference]:
         home = definition.function.home if isinstance(definition, Variable) else definition.module
         for module, name in self._spellings(definition, home):
@@ -306,13 +348,15 @@ class Calls:
         is_local = (
             not definition.is_top_level if isinstance(definition, Variable) else definition.scope is not home.main
         )
-        if is_local or self._is_unexported(definition, home):
+        is_attached = isinstance(getattr(getattr(definition, "parent", None), "target", None), Field)
+        if not is_attached and (is_local or self._is_unexported(definition, home)):
             return
         paths = set(self._project.index.files_with(name, home.lane))
-        stem = home.path.rpartition("/")[2].partition(".")[0]
+        stem = module_word(home.path)
         if len(paths) > _MOST_FILES:
+            self._partial.add(definition)
             paths &= set(self._project.index.files_with(owner.name if owner else stem, home.lane))
-        if "default" in home.exports and not owner and stem != "index":
+        if "default" in home.exports and not owner:
             paths.update(islice(self._project.index.files_importing(home), _MOST_FILES))
         for path in sorted(paths - {home.path})[: 2 * _MOST_FILES]:
             if module := self._project.index.module(path):

@@ -56,7 +56,7 @@ class Dispatch:
     def __init__(self, project: CodeFacts) -> None:
         self._project = project
         self._calls: dict[Function, Sequence[Call]] = {}
-        self._built: dict[str, Sequence[tuple[str, str, str, int]]] = {}
+        self._built: dict[str, Sequence[tuple[str, str, str]]] = {}
 
     def calls(self, function: Function) -> Sequence[Call]:
         if function not in self._calls:
@@ -204,23 +204,26 @@ class Dispatch:
     def _by_built_name(self, function: Function) -> Iterator[Node]:
         """The look-ups and calls by a name with a hole in it that fits the function: `send("merge_#{kind}")`."""
         name = function.name
-        for start, end, path, offset in self._built_names(function.home):
-            if name.startswith(start) and name.endswith(end) and len(name) > len(start + end):
-                module = self._project.index.module(path)
-                texts = (each for each in (nodes_at(module, offset) if module else ()) if isinstance(each, Template))
-                for lookup in (each for text in texts for each in self._lookups(text)):
-                    if len(start + end) >= _TELLING_LENGTH or self._is_near(lookup, function):
-                        yield lookup
+        for path, start, end in self._built_names(function.home):
+            is_fit = name.startswith(start) and name.endswith(end) and len(name) > len(start + end)
+            module = self._project.index.module(path) if is_fit else None
+            for lookup in (
+                each for text in (_texts(module, start, end) if module else ()) for each in self._lookups(text)
+            ):
+                if len(start + end) >= _TELLING_LENGTH or self._is_near(lookup, function):
+                    yield lookup
 
-    def _built_names(self, near: Module) -> Sequence[tuple[str, str, str, int]]:
-        index, lane = self._project.index, near.lane
-        words = sorted(lane.frameworks.getters_by_name | lane.frameworks.callers_by_name)
+    def _built_names(self, near: Module) -> Sequence[tuple[str, str, str]]:
+        """Each file that builds a name, with the letters before and after the hole."""
+        lane = near.lane
         if lane.name not in self._built:
-            paths = dict.fromkeys(path for word in words for path in index.files_with(word, lane))
-            self._built[lane.name] = [each for path in paths for each in _holes(path, index.source(path) or b"")]
+            words = lane.frameworks.getters_by_name | lane.frameworks.callers_by_name
+            paths = sorted({path for word in words for path in self._project.index.files_with(word, lane)})
+            found = self._project.index.survey.ask(f"holes {_BUILT_NAME}", paths, _holes)
+            self._built[lane.name] = [(path, start, end) for path, holes in found.items() for start, end in holes]
         if near.path not in self._built:
-            self._built[near.path] = list(_holes(near.path, near.source))
-        return list(dict.fromkeys([*self._built[near.path], *self._built[lane.name]]))
+            self._built[near.path] = [(near.path, start, end) for start, end in _holes(near.source)]
+        return [*self._built[near.path], *self._built[lane.name]]
 
     def _lookups(self, text: Node) -> Iterator[Node]:
         tables, assign = text.module.lane.frameworks, text.parent
@@ -238,10 +241,15 @@ class Dispatch:
         return asker in names.lineage(owner) or owner in names.lineage(asker) or is_mixin
 
 
-def _holes(path: str, source: bytes) -> Iterator[tuple[str, str, str, int]]:
-    for match in in_bytes(_BUILT_NAME).finditer(source):
-        if re.search(rb"[A-Za-z]{2}", match[1] + match[2]):
-            yield match[1].decode(), match[2].decode(), path, match.start() + 1
+def _holes(source: bytes) -> list[list[str]]:
+    found = dict.fromkeys(in_bytes(_BUILT_NAME).findall(source))
+    return [[start.decode(), end.decode()] for start, end in found if re.search(rb"[A-Za-z]{2}", start + end)]
+
+
+def _texts(module: Module, start: str, end: str) -> Iterator[Template]:
+    for match in in_bytes(_BUILT_NAME).finditer(module.source):
+        if match.groups() == (start.encode(), end.encode()):
+            yield from (each for each in nodes_at(module, match.start() + 1) if isinstance(each, Template))
 
 
 def _without_name(call: Call) -> Call:

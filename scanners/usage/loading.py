@@ -5,8 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from scanners.index.patterns import in_bytes
+from scanners.index.patterns import all_found, in_bytes
 from scanners.index.written import innermost, module_word, nodes_at
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Binary, Call, Constant, Import, Node, Template
@@ -14,6 +15,7 @@ from scanners.resolve.facts import CodeFacts
 from scanners.resolve.names import Namespace
 
 _PATH = r"[\w@~$./-]*"
+_QUOTED = rf"""["'`]({_PATH}[./]{_PATH})["'`]"""
 _HOLE = r"""(?:\$?\{|\*|%s|["'] ?\+)"""
 
 
@@ -49,13 +51,13 @@ class Loading:
     def _naming(self, module: Module) -> Iterator[Node]:
         """The strings, and the imports with a string, that lead to the file."""
         index, word = self._project.index, module_word(module.path)
-        quoted = in_bytes(rf"""["'`]({_PATH}\b{re.escape(word)}(?:/index)?(?:\.\w+)?)["'`]""")
-        for path in index.files_with(word, module.lane):
-            for match in quoted.finditer(index.source(path) or b""):
-                if self._leads_to(module, path, match[1].decode()) and (user := index.module(path)):
-                    around = nodes_at(user, match.start(1))
-                    imports = [each for each in user.imports if each.source == match[1].decode()]
-                    yield from imports or (each for each in around if isinstance(each, Constant))
+        found = index.survey.ask(f"finds {_QUOTED}", index.files_with(word, module.lane), partial(all_found, _QUOTED))
+        for path, source in ((path, each) for path, sources in found.items() for each in sources if word in each):
+            if self._leads_to(module, path, source) and (user := index.module(path)):
+                starts = (each.start() for each in re.finditer(re.escape(source.encode()), user.source))
+                around = (node for each in starts for node in nodes_at(user, each))
+                imports = [each for each in user.imports if each.source == source]
+                yield from imports or (each for each in around if isinstance(each, Constant) and each.value == source)
 
     def _dotted(self, module: Module) -> Iterator[Node]:
         """Where packages are imported by name, as in `from shop import urls`."""

@@ -148,14 +148,15 @@ class Logins:
         """Whether any of the lane's code speaks of logins. Where none does, every route is open."""
         if lane.name not in self._has_logins:
             self._has_logins[lane.name] = any(
-                self._names_a_login(*each) for each in self._project.index.code(lane.name)
+                map(self._names_a_login, self._project.index.files_matching(_LOGIN_STEMS, lane.name))
             )
         return self._has_logins[lane.name]
 
-    def _names_a_login(self, path: str, source: bytes) -> bool:
-        starts = [each.start() for each in in_bytes(_LOGIN_STEMS).finditer(source)]
-        module = self._project.index.module(path) if starts else None
-        return module is not None and not all(is_prose(module, each) for each in starts)
+    def _names_a_login(self, path: str) -> bool:
+        module = self._project.index.module(path)
+        return module is None or not all(
+            is_prose(module, each.start()) for each in in_bytes(_LOGIN_STEMS).finditer(module.source)
+        )
 
 
 def _covers(mark: Node, action: str) -> bool:

@@ -86,6 +86,8 @@ class Reachability:
             return Lost(f"the search stopped after {_MOST_FUNCTIONS} callers", self._cut[function])
         end = next(iter(self._ends[function]), function)
         name = title_of(end) if isinstance(end, Function) else end.name
+        if self._project.calls.is_partial(end):
+            return Lost(f"too many files name `{name}` to search them all", end)
         return Lost(f"no caller of `{name}` was found", end)
 
     def is_run_by_hand(self, function: Function) -> bool:

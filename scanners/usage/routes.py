@@ -99,8 +99,8 @@ class Routes:
         return next((self._paths.of_mark(each.parent) for each in mentions if isinstance(each.parent, Call)), None)
 
 
-def _knowledge(way: Way) -> tuple[bool, bool, bool]:
-    return way.path is not None, way.is_whole, bool(way.path)
+def _knowledge(way: Way) -> tuple[bool, bool, int]:
+    return way.path is not None, way.is_whole, 0 if way.is_whole else (way.path or "").count("/")
 
 
 def _filled(path: str, function: Function) -> str:

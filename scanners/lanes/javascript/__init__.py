@@ -24,6 +24,7 @@ LANE = Lane(
     overflow="throws a RangeError",
     local_functions=r"function\*? (\w+)"
     r"|(?:const|let|var) (\w+)[^=\n]*= (?:async )?(?:function|\(|<|\w+ =>|useCallback)",
+    attaches=r"\.(\w+) = (?:async\b|function\b|\([^()\n]*\) =>)",
     await_frees_stack=True,
     in_tests_keys=True,
     cheap_local_append=(Kind.STRING,),
