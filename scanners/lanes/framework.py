@@ -79,6 +79,10 @@ class Framework(Serving):
     pages: Mapping[str, Page] = field(default_factory=dict)  # The calls that fetch one page, by name.
     page_types: Mapping[str, int] = field(default_factory=dict)  # A type that asks for a page, to the largest page.
 
+    inserts: frozenset[str] = frozenset()  # Calls on a model, a repository or a relation that add one row.
+    bulk_inserts: frozenset[str] = frozenset()  # Those that add a list of rows.
+    admin_sites: str = ""  # Calls and base classes that put a model before staff alone.
+
     cap_calls: frozenset[str] = frozenset()  # Validators whose first argument is a cap: `max`, `ArrayMaxSize`.
     cap_keywords: frozenset[str] = frozenset()  # `max_length`, `le`.
     schema_lists: frozenset[str] = frozenset()  # Validators of a list, given their element's: `array`, `items`.

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from scanners.index.patterns import matches
 from scanners.lanes.binding import Definition, Variable
+from scanners.lanes.module import word_offsets
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
     ELEMENT,
@@ -36,6 +38,7 @@ from scanners.lanes.tree import (
     Try,
 )
 from scanners.resolve.calls import argument_for, results_of, sections_of
+from scanners.resolve.flow import loops_around, runner
 from scanners.resolve.library import Use
 from scanners.resolve.names import Symbol, declared_in, extended_type, holder_of, is_field
 from scanners.resolve.variables import OWN, Access, Write, step_of
@@ -43,11 +46,6 @@ from scanners.resolve.variables import OWN, Access, Write, step_of
 if TYPE_CHECKING:
     from scanners.resolve.facts import CodeFacts
 
-_LONGEST_PATH = 5
-_DEEPEST_CALL = 5
-_DEEPEST_OWN_CALL = 2
-_MOST_CALLERS = 12
-_MOST_IMPLEMENTATIONS = 3
 _SAME_ELEMENTS = (Op.VIEW, Op.COPY, Op.SORT, Op.LIMIT, Op.SLICE, Op.SAMPLE, Op.PAIRWISE)
 _ONE_ELEMENT = (Op.FIRST, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT, Op.MIN, Op.MAX)
 
@@ -59,9 +57,18 @@ class Frame(NamedTuple):
     function: Function
     outer: Frame | None
 
-    @property
-    def depth(self) -> int:
-        return 1 + (self.outer.depth if self.outer else 0)
+    @classmethod
+    def for_any_call(cls, function: Function) -> Frame:
+        """Under this frame, whatever a caller supplies leads upstream to the function itself."""
+        return cls(function, function, None)
+
+    @classmethod
+    def entering(cls, call: Node, function: Function, outer: Frame | None) -> Frame:
+        """A call met again within itself has the frame that it had before, so recursion makes only so many."""
+        earlier = outer
+        while earlier and not (earlier.call is call and earlier.function is function):
+            earlier = earlier.outer
+        return earlier or cls(call, function, outer)
 
 
 class Value(NamedTuple):
@@ -88,6 +95,13 @@ def frame_of(function: Function, frame: Frame | None) -> Frame | None:
     return frame
 
 
+def _widened(value: Value) -> Value:
+    """Down a structure that holds its own kind, every level from the second on stands for the second."""
+    steps = value.steps
+    again = [at for at, step in enumerate(steps) if step == steps[0]]
+    return value._replace(steps=steps[again[1] :]) if len(again) > 2 and steps[0] != ELEMENT else value
+
+
 def emitted(loop: Loop) -> Sequence[Node]:
     """The values that a callback or a comprehension gives per element."""
     if isinstance(loop.body, Function):
@@ -108,7 +122,16 @@ class Provenance:
             found: Iterable[Value] = self._arguments(value, value.node, through_callers)
         else:
             found = [*self._sources(value), *self._receivers(value, through_callers)]
-        return [each for each in found if len(each.steps) <= _LONGEST_PATH]
+        return [each if len(each.steps) < 3 else _widened(each) for each in found]
+
+    def trail(self, start: Value, most: int) -> Iterator[Value]:
+        """The value and the nearest of those upstream of it."""
+        seen, pending = {start}, [start]
+        for value in islice(pending, most):
+            yield value
+            onward = [each for each in self.upstream(value) if each not in seen]
+            seen.update(onward)
+            pending += onward
 
     def _sources(self, value: Value) -> Iterable[Value]:
         node = value.node
@@ -192,7 +215,7 @@ class Provenance:
     def _given_to_setter(self, value: Value, assign: Assign) -> Iterator[Value]:
         if not self._project.library.does(assign.value, Op.STATE):
             return
-        for setter in assign.target.children()[1:2]:
+        for setter in (each for step, each in getattr(assign.target, "parts", ()) if step == 1):
             for use in setter.variable.uses if isinstance(setter, Name) and setter.variable else ():
                 if (chained := self._project.library.does(use.parent, Op.THEN)) and chained.subject:
                     yield value.at(chained.subject)
@@ -202,8 +225,20 @@ class Provenance:
 
     def _stored(self, value: Value, access: Access, near: Node) -> Iterator[Value]:
         if value.steps:
-            wanted = access.then(*value.steps)
-            yield from self._written(value, wanted, self._project.variables.writes(wanted, near), skip_whole=True)
+            wanted, variables = access.then(*value.steps), self._project.variables
+            writes = (each for each in variables.writes(wanted, near) if not self._comes_later(*each, near))
+            yield from self._written(value, wanted, writes, skip_whole=True)
+
+    def _comes_later(self, target: Access, write: Write, read: Node) -> bool:
+        """Whether a field is only replaced after it was read here."""
+        while isinstance(read.parent, Field | Index) and read.parent.owner is read:
+            read = read.parent
+        access = self._project.variables.access(read)
+        if write.effect != "set" or access is None or len(access.steps) < len(target.steps):
+            return False
+        is_local = isinstance(target.root, Variable) and runner(target.root.holder, inside=True) is runner(read)
+        is_after = is_local and runner(write.node) is runner(read) and read.end <= write.node.end
+        return is_after and not any(loop.holds(write.node) for loop in loops_around(read))
 
     def _written(
         self, value: Value, wanted: Access, writes: Iterable[tuple[Access, Write]], skip_whole: bool = False
@@ -253,24 +288,42 @@ class Provenance:
         chained = self._project.library.does(parameter.scope.parent, Op.THEN)
         if chained and chained.subject:
             yield value.at(chained.subject)
+        yield from self._state_before(value, parameter)
         frame = frame_of(parameter.scope, value.frame)
+        if frame is not None and frame.call is frame.function:
+            yield Value(frame.function)
+            return
         if frame is not None:
-            calls = [frame.call]
+            calls: Sequence[Node] = [frame.call]
         else:
             # What a constructor is given is what its fields hold, so even a declared type may need to look there.
             is_wanted = through_callers or parameter.scope.role == "constructor"
-            calls = list(self._project.calls.callers(parameter.scope)[:_MOST_CALLERS]) if is_wanted else []
+            calls = self._project.calls.callers(parameter.scope) if is_wanted else ()
             yield from (Value(each, value.steps) for each in (self._enqueued(parameter) if through_callers else ()))
         for call in calls:
             given = argument_for(call, parameter) if isinstance(call, Call) else None
-            if isinstance(given, Spread):
-                yield Value(
-                    given.value, value.steps if parameter.gathers else (ELEMENT, *value.steps), frame and frame.outer
-                )
+            outer = Value(call, value.steps, frame and frame.outer)
+            if isinstance(call, Call) and parameter.gathers == "positional":
+                for each in call.args[parameter.scope.parameters.index(parameter) :]:
+                    if isinstance(each, Spread):
+                        yield outer.at(each.value)
+                    elif value.is_element:
+                        yield outer.inside(each)
+            elif isinstance(given, Spread):
+                yield outer.at(given.value) if parameter.gathers else outer.at(given.value, ELEMENT)
             elif given is not None and not parameter.gathers:
-                yield Value(given, value.steps, frame and frame.outer)
+                yield outer.at(given)
             elif parameter.default is not None:
                 yield Value(parameter.default, value.steps)
+
+    def _state_before(self, value: Value, parameter: Parameter) -> Iterator[Value]:
+        """`old` in `setRows((old) => ...)`."""
+        call = parameter.scope.parent
+        setter = call.callee.variable if isinstance(call, Call) and isinstance(call.callee, Name) else None
+        for made in (each.node for each in setter.definitions if each.steps == (1,)) if setter else ():
+            if isinstance(made, Assign) and self._project.library.does(made.value, Op.STATE):
+                yield value.at(made, 0)
+                yield from self._given_to_setter(value, made)
 
     def _enqueued(self, parameter: Parameter) -> Iterator[Node]:
         """The arguments with which a job is put on a queue."""
@@ -289,7 +342,7 @@ class Provenance:
         access = self._project.variables.access(node) if is_own else None
         owner = node.scope.unit.owner if access and access.root == OWN else None
         if access and owner and self._is_filled_outside(owner, (*access.steps, *value.steps)):
-            yield from self._called_on(Value(node, (*access.steps, *value.steps), value.frame), through_callers, 0)
+            yield from self._called_on(Value(node, (*access.steps, *value.steps), value.frame), through_callers)
 
     def _is_filled_outside(self, owner: Class, steps: tuple[Step, ...]) -> bool:
         if not steps or steps[0] == ELEMENT or extended_type(owner):
@@ -300,22 +353,45 @@ class Provenance:
         setting = (write.node.scope for _, write in writes)
         return all(each.role in ("constructor", "setter") or each.name.startswith("set") for each in setting)
 
-    def _called_on(self, value: Value, through_callers: bool, depth: int) -> Iterator[Value]:
-        method = value.node.scope.unit
-        frame = frame_of(method, value.frame)
-        if method.role == "constructor" or method.owner is None or not (frame or through_callers):
-            return
-        for call in [frame.call] if frame else self._project.calls.callers(method)[:_MOST_CALLERS]:
-            receiver = call.receiver if isinstance(call, Call) else getattr(call, "owner", None)
-            outer = Value(receiver or call, value.steps, frame and frame.outer)
-            if receiver is not None:
-                yield outer
-            elif depth < _DEEPEST_OWN_CALL and call.scope.unit is not method:
-                yield from self._called_on(outer, through_callers, depth + 1)
+    def _called_on(self, value: Value, through_callers: bool) -> Iterator[Value]:
+        pending, seen = [value], {value.node.scope.unit}
+        for each in pending:
+            method = each.node.scope.unit
+            frame = frame_of(method, each.frame)
+            if method.role == "constructor" or method.owner is None or not (frame or through_callers):
+                continue
+            if frame and frame.call is method:
+                yield Value(method)
+                continue
+            for call in [frame.call] if frame else self._project.calls.callers(method):
+                receiver = call.receiver if isinstance(call, Call) else getattr(call, "owner", None)
+                outer = Value(receiver or call, value.steps, frame and frame.outer)
+                if receiver is not None:
+                    yield outer
+                elif call.scope.unit not in seen:
+                    seen.add(call.scope.unit)
+                    pending.append(outer)
+            if not frame and not self._project.calls.callers(method):  # A library calls it, on whichever was made.
+                yield from (Value(made, value.steps) for made in self._instances(method.owner))
+
+    def _instances(self, owner: Class) -> Iterator[Node]:
+        """The places that make an object of the class: each as its variable's last use, with all that was set on it."""
+        names, types = self._project.names, self._project.types
+        made: list[Node] = []
+        for module in self._project.index.modules_with(owner.name, owner.home.lane) if owner.name else ():
+            units = dict.fromkeys(map(module.unit_at, word_offsets(module.source, owner.name.encode())))
+            nodes = (node for unit in units if unit for node in module.nodes_of(unit))
+            made += (
+                each for each in nodes if _makes(each, owner.name) and types.stated(each).cls in names.lineage(owner)
+            )
+        for each in made:
+            target = each.parent.target if isinstance(each.parent, Assign) else None
+            yield each
+            yield from target.variable.uses[-1:] if isinstance(target, Name) and target.variable else ()
 
     def _of_literal(self, value: Value, node: Collection) -> Iterator[Value]:
         step = value.steps[0] if value.steps else None
-        for position, item in enumerate(node.items[:40] if value.steps else ()):
+        for position, item in enumerate(node.items if value.steps else ()):
             if isinstance(item, Spread):
                 yield value.at(item.value)
             elif isinstance(item, Pair):
@@ -351,7 +427,7 @@ class Provenance:
         if call.receiver and (field := self._project.calls.field_read(call)):
             yield value.at(call.receiver, field)
         elif isinstance(target, Function):
-            for each in self._project.calls.implementations(target)[:_MOST_IMPLEMENTATIONS] or [target]:
+            for each in self._project.calls.implementations(target) or [target]:
                 yield from self._returned(value, each)
         elif isinstance(target, Member):
             yield value.at(call.callee)
@@ -364,14 +440,11 @@ class Provenance:
             if given and not isinstance(given, Spread):
                 yield value.inside(given)
             yield from (value.at(each.value) for each in call.args if isinstance(each, Spread))  # `Order(**fields)`
-            frame = Frame(call, constructor, value.frame) if constructor else value.frame
-            if frame is None or frame.depth <= _DEEPEST_CALL:
-                yield from self.fields(Value(call, value.steps, frame), target)
+            frame = Frame.entering(call, constructor, value.frame) if constructor else value.frame
+            yield from self.fields(Value(call, value.steps, frame), target)
 
     def _returned(self, value: Value, function: Function) -> Iterator[Value]:
-        frame = Frame(value.node, function, value.frame)
-        if frame.depth > _DEEPEST_CALL or frame_of(function, value.frame):
-            return
+        frame = Frame.entering(value.node, function, value.frame)
         inner = Value(function, value.steps, frame)
         yield from map(inner.at, results_of(function))
         for emit in yields_of(function) if value.is_element else ():
@@ -413,6 +486,12 @@ class Provenance:
             yield Value(subject, (ELEMENT, *steps[2:]), value.frame)
         elif op is Op.ZIP and len(steps) > 1 and isinstance(steps[1], int) and steps[1] < len(use.inputs):
             yield Value(use.inputs[steps[1]], (ELEMENT, *steps[2:]), value.frame)
+
+
+def _makes(node: Node, name: str) -> bool:
+    if isinstance(node, Collection):
+        return node.type is not None and node.type.name.rpartition(".")[2] == name
+    return isinstance(node, Call) and node.name == name
 
 
 def yields_of(function: Function) -> list[Emit]:

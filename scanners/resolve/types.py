@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
@@ -90,9 +91,7 @@ class Types:
         foreign = UNKNOWN  # A declared type from outside the project says little, but its name can be matched.
         trail = [start]
         seen = {start}
-        for value in trail:
-            if len(seen) > _MOST_STEPS:
-                break
+        for value in islice(trail, _MOST_STEPS):
             if own := self._own(value):
                 found.append(own)
                 continue

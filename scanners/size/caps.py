@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from scanners.index.patterns import chain
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import (
@@ -13,6 +14,7 @@ from scanners.lanes.tree import (
     Assign,
     Block,
     Call,
+    Constant,
     Exit,
     Field,
     Function,
@@ -28,6 +30,7 @@ from scanners.lanes.tree import (
 from scanners.resolve.calls import argument_for
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import Condition, atoms, blocks_around, conditions, enclosing_conditions, passed, split
+from scanners.resolve.library import number_in
 from scanners.resolve.names import declared_in
 from scanners.resolve.provenance import Value
 from scanners.resolve.types import Type
@@ -145,7 +148,7 @@ class Caps:
         built_in = [Cap(use.capacity, use.capacity) for use in uses if use.capacity]
         return [
             *built_in,
-            *(each for each in exact if each.limit.text != "0"),
+            *(each for each in exact if number_in(each.limit) != 0),
             *(cap for access, cap in self._bounds(known) if access == wanted),
         ]
 
@@ -192,10 +195,9 @@ class Caps:
         for method in owner.cls.definitions:
             if not isinstance(method, Function):
                 continue
-            marks = " ".join(each.text for each in method.decorators)
-            is_validator = method.name in (f"validate_{field}", f"clean_{field}") or (
-                "valid" in marks and field in marks
-            )
+            marks = (each for each in method.decorators if "valid" in chain(each))
+            is_marked = any(name.value == field for each in marks for name in each.find(Constant))
+            is_validator = is_marked or method.name in (f"validate_{field}", f"clean_{field}")
             if is_validator and isinstance(method.body, Block):
                 known = (each for statement in method.body.statements for each in passed(statement))
                 return next((cap for _, cap in self._bounds(known)), None)

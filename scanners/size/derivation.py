@@ -1,14 +1,14 @@
-"""The size of a value that is made from others: by a literal, an operator, a library call, or a loop that fills it."""
+"""The size of a value that is made from others: by a literal, an operator, a library call or a comprehension."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scanners.lanes.binding import Variable
-from scanners.lanes.tables import Kind, Op, Walk
+from scanners.lanes.normal import form_of
+from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
     ELEMENT,
     Assign,
@@ -19,22 +19,18 @@ from scanners.lanes.tree import (
     Constant,
     Function,
     If,
-    Index,
     Loop,
     Name,
     Node,
-    Parameter,
     Slice,
     Spread,
     Template,
     This,
     Unary,
 )
-from scanners.resolve.flow import loops_around, runner
 from scanners.resolve.library import Use, number_in
 from scanners.resolve.provenance import Frame, Value, emitted, yields_of
-from scanners.resolve.variables import Access, Write
-from scanners.size.evidence import NOTHING, ONE, Origin, Size, Source, largest, unknown
+from scanners.size.evidence import NOTHING, Origin, Size, Source, largest
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
@@ -43,7 +39,6 @@ if TYPE_CHECKING:
 _ARITHMETIC: dict[str, Callable[[float, float], float]] = {"+": operator.add, "*": operator.mul}
 _SAME_SIZE = (Op.VIEW, Op.COPY, Op.SORT, Op.KEYS, Op.ENTRIES, Op.LENGTH, Op.NUMBER, Op.PAIRWISE, Op.TEXT, Op.ZIP)
 _ALL_INPUTS = (Op.CONCAT, Op.CHAIN, Op.RANGE, Op.MAX, Op.PRODUCT, Op.ARRANGE, Op.ADD)
-_MOST_HOPS = 2
 
 
 class Derivation:
@@ -86,8 +81,8 @@ class Derivation:
         if isinstance(node, Loop) and node.iteration and node.iteration.walk not in (Walk.FIND, Walk.BEST):
             return self._of_loop(node, frame)
         if isinstance(node, Call) and (callee := self._project.calls.callee(node)) and (emits := yields_of(callee)):
-            inner = Frame(node, callee, frame)
-            return largest(self._added(each, each.value, callee, inner) for each in emits) if inner.depth < 5 else None
+            inner = Frame.entering(node, callee, frame)
+            return largest(self._trace.filling.added(each, each.value, callee, inner) for each in emits)
         return None
 
     def _of_literal(self, node: Collection, frame: Frame | None) -> Size:
@@ -126,8 +121,9 @@ class Derivation:
             return whole.at_most(self.size_of(lower, frame), place) if is_tail else whole
         if isinstance(upper, Unary):
             return whole
-        if lower is not None and isinstance(upper, Binary) and upper.op == "+" and upper.left.text == lower.text:
-            upper = upper.right
+        if lower is not None and isinstance(upper, Binary) and upper.op == "+":
+            start, sides = form_of(lower), (upper.left, upper.right)
+            upper = next((other for one, other in (sides, sides[::-1]) if form_of(one) == start), upper)
         return whole.at_most(self.size_of(upper, frame), place)
 
     def _of_library(self, use: Use, frame: Frame | None) -> Size | None:
@@ -138,13 +134,15 @@ class Derivation:
             return self.size_of(length, frame)
         if op in _SAME_SIZE or (op is Op.SUM and isinstance(use.operand, Collection)):
             size = self.size_of(subject, frame)
+            size = size.as_number() if op is Op.NUMBER else size
             return size.at_most(self.size_of(use.capacity, frame), use.capacity) if use.capacity else size
         if op is Op.MIN and len(use.inputs) > 1:
             least, *rest = sorted((self.size_of(each, frame) for each in use.inputs), key=lambda each: each.rank)
             return rest[-1].at_most(least, use.call)
         if op in _ALL_INPUTS:
             is_added = op is Op.ADD
-            return largest(self.size_of(each, frame) for each in use.inputs if not is_added or isinstance(each, Spread))
+            size = largest(self.size_of(each, frame) for each in use.inputs if not is_added or isinstance(each, Spread))
+            return size.as_number() if op is Op.RANGE else size
         if op is Op.FLATTEN and subject:
             return largest((self.size_of(subject, frame), self._known(Value(subject, (ELEMENT,), frame))))
         if op in (Op.LIMIT, Op.SAMPLE) and use.operand:
@@ -168,6 +166,8 @@ class Derivation:
         if separator not in (None, "", " ", ",", ";", "\\n", "\\r\\n") or len(use.call.args) > 1:
             return Size(Origin.PER_ELEMENT, place=use.call, source=Source.NAME_PARTS)
         size = self.size_of(use.subject, frame)
+        if size.source is Source.SENT and (separator in ("\\n", "\\r\\n") or "lines" in use.call.name.lower()):
+            return replace(size, source=Source.UPLOAD)
         return size if size.origin is Origin.DATA else size.loosely()
 
     def _of_loop(self, loop: Loop, frame: Frame | None) -> Size:
@@ -177,9 +177,9 @@ class Derivation:
         while isinstance(inner, If | Loop):
             if isinstance(inner, Loop):
                 more = self._trace.rounds.of(inner, frame)
-                size = size if size.is_open and not more.is_open else size.times(more)
+                size = size.times(more)
             inner = inner.then if isinstance(inner, If) else inner.body
-        if loop.iteration.walk is Walk.FLAT_MAP and not size.is_open:
+        if loop.iteration.walk is Walk.FLAT_MAP and not size.is_large:
             return size.times(largest(self.size_of(each, frame) for each in emitted(loop)))
         return size
 
@@ -192,110 +192,3 @@ class Derivation:
             if size.origin is Origin.CALLER:
                 return size if is_assumed else size.loosely()
         return untraced
-
-    def grown(self, value: Value) -> Iterator[Size]:
-        """The size that each write adds to a variable or field, over all the times that it can run."""
-        node = value.node
-        access = self._project.variables.access(node) if isinstance(node, Name | This) else None
-        if access is None:
-            return
-        wanted = access.then(*value.steps)
-        for target, write in self._project.variables.writes(wanted, node):
-            if len(target.steps) == len(wanted.steps):
-                size = self._grown_by(write, target, value)
-                yield replace(size.loosely() if ELEMENT in wanted.steps else size, built=True)
-            elif target.steps == (*wanted.steps, ELEMENT) and self._makes_entry(write):
-                yield replace(self._grown_by(replace(write, effect="add"), wanted, value), built=True)
-        if isinstance(node, Name) and node.variable and not value.steps and not node.variable.is_top_level:
-            yield from self._filled_by_callees(node.variable, value.frame)
-
-    def _makes_entry(self, write: Write) -> bool:
-        """Whether it adds to an entry of a map, which may make that entry: `groups[key].append(item)`."""
-        entry = write.target
-        return (
-            write.effect in ("add", "extend")
-            and isinstance(entry, Index)
-            and self._project.types.declared(entry.owner).kind is Kind.MAP
-        )
-
-    def _grown_by(self, write: Write, target: Access, value: Value) -> Size:
-        is_reset = isinstance(write.value, Loop | Slice) and write.effect == "set"
-        if is_reset or not self._project.variance.grows(write):
-            return NOTHING
-        root = target.root
-        holder = root.holder if isinstance(root, Variable) and not root.is_top_level else None
-        resets = (
-            (each.node for each in root.definitions if each.node is not write.node)
-            if isinstance(root, Variable)
-            else ()
-        )
-        since = next((each for each in resets if each.start < write.node.start and not getattr(each, "op", "")), holder)
-        added = Spread(0, 0, write.value) if write.effect != "add" and write.value else None
-        size = self._added(write.node, added, since if holder else None, value.frame)
-        for cap in self._project.sizes.caps.bounding_growth(write.node, target):
-            size = self._trace.limited(size, cap, value.frame)
-        return size
-
-    def _added(self, site: Node, added: Node | None, since: Node | None, frame: Frame | None) -> Size:
-        """What a site adds, times how often it runs after `since`, where the collection starts afresh."""
-        size = self._repeats(site, since, frame, 0)
-        if isinstance(added, Spread) and not size.is_open:
-            is_text = self._project.types.declared(added.value).kind in (Kind.STRING, Kind.NUMBER)
-            return size if is_text else size.times(self.size_of(added, frame))
-        return size
-
-    def _repeats(self, site: Node, since: Node | None, frame: Frame | None, hops: int) -> Size:
-        size = ONE
-        for loop in loops_around(site):
-            if since is None or not loop.holds(since) or since is loop:
-                more = self._trace.rounds.of(loop, frame)
-                more = unknown(loop, Source.NOT_FILLED) if more.is_empty else more
-                size = size if size.is_open and not more.is_open else size.times(more)
-        function = runner(site)
-        is_fresh_per_call = since is not None and runner(since, inside=True) is function
-        if size.is_open or is_fresh_per_call or function.role == "constructor" or function is function.home.main:
-            return size
-        callers = self._project.calls.callers(function)[:6] if hops < _MOST_HOPS else ()
-        repeats = largest(
-            self._repeats(call, since, None, hops + 1) for call in callers if runner(call) is not function
-        )
-        kept = (call for call in callers if since is None and self._keeps_request_data(call))
-        if not repeats.is_open and (call := next(kept, None)):
-            return Size(Origin.DATA, place=call, source=Source.PER_REQUEST, indirect=True)
-        if not repeats.is_open and self._project.options.assume_reachable:
-            return Size(Origin.CALLER, place=site, source=Source.PER_CALL)
-        return size.times(repeats if repeats.is_open else unknown(site, Source.UNCOUNTED))
-
-    def _keeps_request_data(self, call: Call) -> bool:
-        """Whether a route hands what it was sent to an object that was made before any request."""
-        route, holder = runner(call), call.receiver.variable if isinstance(call.receiver, Name) else None
-        if holder is None or route.holds(holder.holder) or not call.args:
-            return False
-        entry = self._project.entries.of(route)
-        return entry is not None and entry.side == "request" and self.size_of(call.args[-1], None).source is Source.SENT
-
-    def _filled_by_callees(self, variable: Variable, frame: Frame | None) -> Iterator[Size]:
-        """An empty collection that is handed on may be filled there, so it is not small for being empty."""
-        starts_empty = any(
-            isinstance(each.node, Assign) and self._is_empty(each.node.value) for each in variable.definitions
-        )
-        for use in variable.uses if starts_empty else ():
-            call = use.parent
-            if isinstance(call, Call) and use in call.args and not self._project.library.use(call):
-                callee = self._project.calls.callee(call)
-                position = list(call.args).index(use)
-                parameter = callee.parameters[position] if callee and position < len(callee.parameters) else None
-                if callee and isinstance(parameter, Parameter):
-                    writes = self._project.variables.writes_to(parameter.target)
-                    grows = [each for each in writes if each.effect in ("add", "extend")]
-                    inner = Frame(call, callee, frame)
-                    yield from (
-                        self._repeats(call, variable.holder, frame, 0).times(
-                            self._added(each.node, None, callee, inner)
-                        )
-                        for each in grows
-                    )
-
-    def _is_empty(self, node: Node | None) -> bool:
-        use = self._project.library.does(node, Op.COPY)
-        return (isinstance(node, Collection) and not node.items) or (use is not None and use.subject is None)

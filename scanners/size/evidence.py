@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum
 
 from scanners.lanes.tree import Constant, Node
+from scanners.size.extent import Evidence, Extent, Scale
 
+LARGE = 1000  # From here on, a collection that is joined with itself passes the default budget.
 SMALL = 50  # With one side this small, the work is linear in the other.
 
 
@@ -30,6 +33,10 @@ class Source(Enum):
     ENUM = "an enum"
     STRUCTURE = "settings or the code's own structure"
     FORM = "a form's fields"
+    ARGUMENTS = "the arguments of a call"
+    OWN_FILES = "files that ship with the code"
+    FIELD_LIMIT = "the most fields that the framework takes"
+    PAGE = "one page"
     COMMENT = "as a comment states"
     STATED = "{}, as the settings state"
 
@@ -42,6 +49,13 @@ class Source(Enum):
     PER_CALL = "grows with each call"
 
     SENT = "request data"
+    URL = "request data, in the URL"
+    UPLOAD = "the lines of a text that was sent"
+    KEYS = "the keys that a batch loader gathers"
+    DATES = "one for each step of a range of dates"
+    LISTING = "the files in a folder"
+    SAVED = "a file that the program saves"
+    STORE = "records kept in the page's store"
     PER_REQUEST = "one more with each request"
     REPLY = "an API's reply"
     RECORDS = "file or API records"
@@ -56,7 +70,7 @@ class Source(Enum):
     NO_CALLER = "no call was found that gives `{}`"
     NOT_FILLED = "nothing was seen to fill it"
     UNCOUNTED = "nothing shows how often this runs"
-    ANY_REPLY = "it comes through a client that serves any endpoint"
+    TOO_DEEP = "it lies too deep inside another value"
     TOO_FAR = "the search gave up"
 
 
@@ -72,6 +86,7 @@ class Size:
     stored: bool = False  # It comes from a database.
     via: tuple[Node, ...] = ()  # The calls that bring it in, innermost first.
     trail: tuple[Node, ...] = ()  # Other places that decide it, such as the constant that sets the cap.
+    extent: Extent | None = None  # For the rows of a table, what is known of their number.
 
     @property
     def why(self) -> str:
@@ -80,7 +95,8 @@ class Size:
     @property
     def source_key(self) -> object:
         """The same for two sizes that grow together."""
-        return self.place, self.name
+        parent = self.extent.parent if self.extent else ""
+        return parent or (self.place, self.name)
 
     @property
     def is_open(self) -> bool:
@@ -88,9 +104,37 @@ class Size:
         return self.origin >= Origin.CALLER
 
     @property
+    def is_large(self) -> bool:
+        """Whether it is open, with nothing to say that it stays small."""
+        return self.is_open and not self.stays_few and self.most is None
+
+    @property
+    def stays_few(self) -> bool:
+        """Whether it is rows that no limit bounds, but that are few by the way they are added."""
+        return self.extent is not None and self.extent.scale <= Scale.FEW
+
+    @property
+    def is_modest(self) -> bool:
+        """Whether it is seldom large, though it can be."""
+        return self.source is Source.URL or (self.extent is not None and self.extent.is_modest)
+
+    @property
+    def most(self) -> float | None:
+        """The number to calculate with: its cap, or what was measured with headroom."""
+        known = [each for each in (self.bound, self.extent and self.extent.most) if each is not None]
+        return min(known, default=None)
+
+    @property
+    def evidence(self) -> Evidence:
+        if self.extent is not None and (self.is_open or self.most != self.bound):
+            return self.extent.evidence
+        is_stated = self.origin <= Origin.CAPPED or self.source is Source.STATED
+        return Evidence.STATED if is_stated else Evidence.UNMEASURED if self.stored else Evidence.NONE
+
+    @property
     def is_sent(self) -> bool:
         """Whether the sender of a request picks it."""
-        return self.origin is Origin.DATA and self.source is Source.SENT
+        return self.origin is Origin.DATA and self.source in (Source.SENT, Source.URL, Source.UPLOAD)
 
     @property
     def is_reply(self) -> bool:
@@ -107,8 +151,23 @@ class Size:
 
     @property
     def rank(self) -> tuple[float, bool, float]:
+        """Of several sources, the highest decides. Evidence that one is small must not hide another that is unknown."""
+        if self.is_open and self.extent:
+            most, scale = self.extent.most, self.extent.scale
+            if self.stays_few or (most is not None and most < LARGE):
+                return Origin.PER_ELEMENT + 0.25, True, most or 0
+            weight = most or (0.5 if scale is Scale.DOUBTFUL else 0 if self.is_modest or self.indirect else math.inf)
+            return self.origin, not self.indirect, weight
         is_large_cap = self.origin is Origin.CAPPED and not self.is_small
-        return Origin.PER_ELEMENT + 0.5 if is_large_cap else self.origin, not self.indirect, self.bound or 0
+        weight = (0 if self.is_modest else math.inf) if self.is_open else self.bound or 0
+        return Origin.PER_ELEMENT + 0.5 if is_large_cap else self.origin, not self.indirect, weight
+
+    def within(self, extent: Extent) -> Size:
+        return replace(self, extent=extent, indirect=extent.scale in (Scale.LIKELY_FEW, Scale.DOUBTFUL))
+
+    def as_number(self) -> Size:
+        """A URL holds only so many items, but a number in it can be any."""
+        return replace(self, source=Source.SENT) if self.source is Source.URL else self
 
     def loosely(self) -> Size:
         return replace(self, indirect=True) if self.is_open else self
@@ -120,19 +179,29 @@ class Size:
         """This size under a limit enforced at `place`."""
         if limit.origin is Origin.DATA or limit.origin is Origin.NOTHING:
             return self
+        if self.stays_few and (limit.bound is None or limit.bound > SMALL):
+            return self
         if self.origin <= Origin.PER_ELEMENT and (limit.bound is None or (self.bound or 0) <= limit.bound):
             return self
         bound = limit.bound if limit.origin <= Origin.CAPPED else None
         trail = (*self.trail, *limit.trail, *filter(None, [limit.place, self.place]))
         indirect = self.indirect or not self.is_open
+        source = Source.PAGE if limit.source is Source.PAGE else Source.LIMIT
         return replace(
-            self, origin=Origin.CAPPED, bound=bound, place=place, source=Source.LIMIT, indirect=indirect, trail=trail
+            self, origin=Origin.CAPPED, bound=bound, place=place, source=source, indirect=indirect, trail=trail
         )
 
     def times(self, other: Size) -> Size:
         larger = largest((self, other))
         if larger.origin <= Origin.CAPPED and self.bound is not None and other.bound is not None:
             return replace(larger, bound=max(self.bound, 1) * max(other.bound, 1))
+        if larger.is_open and larger.extent and larger.extent.most and self.most and other.most:
+            factor = self.most * other.most / larger.extent.most
+            return (
+                replace(larger, extent=replace(larger.extent, most=self.most * other.most, rows=None))
+                if factor > 1
+                else larger
+            )
         return larger
 
 
@@ -150,6 +219,6 @@ def largest(sizes: Iterable[Size]) -> Size:
     for size in sizes:
         if size is not found and size.rank > found.rank:
             found = size
-        if found.origin is Origin.DATA and not found.indirect:
+        if found.origin is Origin.DATA and found.rank[1:] == (True, math.inf):
             break
     return found

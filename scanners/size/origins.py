@@ -1,13 +1,15 @@
-"""Recognises where data enters the code: queries, requests, files and remote results."""
+"""Recognises where data enters the code: requests, files, remote results and stores."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, in_text, matches
-from scanners.lanes.tables import Kind, Op
+from scanners.index.patterns import chain, matches
+from scanners.lanes.normal import root_of
+from scanners.lanes.tables import Op
 from scanners.lanes.tree import (
     ELEMENT,
     Assign,
@@ -16,46 +18,29 @@ from scanners.lanes.tree import (
     Collection,
     Constant,
     Field,
+    Function,
     Member,
     Name,
     Node,
     Pair,
     Parameter,
     Step,
-    Template,
     This,
 )
+from scanners.resolve.calls import results_of
+from scanners.resolve.library import number_in
 from scanners.resolve.names import holder_of
 from scanners.resolve.provenance import Value
-from scanners.size.evidence import Origin, Size, Source, unknown
+from scanners.size.evidence import Origin, Size, Source
+from scanners.size.files import on_disk
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
 
-_SQL_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d+|[$?:@%{])", re.I)
-_IN = re.compile(r"\bin\b")
-_TENANT = re.compile(
-    r"(?i)org|team|tenant|workspace|account|store|shop(?!ping)|company|project|site|user|customer|(?<![a-z])group|school"
-)
-# Even a tenant has few of these.
-_TRAITS = re.compile(
-    r"(?i)(?<!trans)(?<!inter)(meta(data|_?fields)?|preferences|settings|options|roles|permissions|translations|attributes|properties"
-    r"|addresses|memberships|actions|triggers|conditions)$"
-)
-_SET_UP_BY_HAND = re.compile(r"(?i:workflow)|(^|[a-z])(Action|Trigger|Rule)|^(action|trigger|rule)")
 _HTTP_CALL = r"(?i)(^|\.)(axios|api|http|client)\w*\.(get|post|put|patch|delete)\(\)$"
-_REFERENCE_TABLE = (
-    r"(?i)(^|\.)_?(role|permission|currency|currencies|language|locale|country|countries)s?_?(repo\w*|dao|mapper)?\."
-)
-# The related rows of one row, loaded in one go and not filtered.
-_WHOLE_RELATION = (
-    r"^(?!self|this|cls|db|session)([a-z]\w*)\.(?!objects|query)\w+"
-    r"(\.(preload|includes|eager_load|select_related|prefetch_related)\(\))+$"
-)
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
-_HOOK = r"\buse[A-Z]\w*\(\)|^swr\b"
-_PAGE_SIZE = re.compile(r"""(?i)\b(?:limit|per_?page|page_?size|max_?results)["']?(?:=|: *)["']?(\d+)""")
-_KEY_LIST = re.compile(r"(id|pk|uuid|_id|email|slug)(__in)?")
+_PAGE_SIZE = r"(?i:limit|per_?page|page_?size|max_?results)"
+_PAGE_SIZE_IN_URL = re.compile(rf"\b{_PAGE_SIZE}=(\d+)")
 
 
 def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
@@ -64,16 +49,6 @@ def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
     if is_inside_element:
         return Size(Origin.PER_ELEMENT, place=source.place, source=Source.FIELD, name="element")
     return source.loosely() if len(steps) > _DEEPEST_INPUT else source
-
-
-def _stays_few(field: str, owner: str) -> bool:
-    return bool(_TRAITS.search(field) or _SET_UP_BY_HAND.search(owner))
-
-
-def is_trait(rows: Size) -> bool:
-    """Whether these are related rows that stay few, however they are queried."""
-    relation = rows.place
-    return isinstance(relation, Member) and _stays_few(relation.name, getattr(relation.parent, "name", ""))
 
 
 class Origins:
@@ -86,21 +61,28 @@ class Origins:
         if not isinstance(node, Name | This | Call):
             return None
         tables, name = node.module.lane.frameworks, chain(node)
+        root = root_of(node)
+        is_local = isinstance(root, Name) and root.variable is not None and not root.variable.is_top_level
+        # What a function calls its own variable says nothing. An import inside it keeps its meaning.
+        own_name = (
+            len(root.id) if isinstance(root, Name) and is_local and root.id not in node.module.import_names else 0
+        )
         place = node.parent if isinstance(node.parent, Field) else node
         for taken in range(len(value.steps) + 1):
             rest = value.steps[taken:]
-            if matches(tables.code_sized, name):
+            if matches(tables.code_sized, f"?{name[own_name:]}" if own_name else name):
                 return Size(Origin.CODE, place=place, source=Source.STRUCTURE), ()
             if matches(tables.inputs, name) and not self._is_reply(node):
-                return part_of_input(Size(Origin.DATA, place=place, source=Source.SENT), rest), rest
+                return _sent(place, name, rest), rest
+            if isinstance(node, Call) and not taken and (outside := on_disk(node, self._project) or _key_range(node)):
+                return part_of_input(outside, rest), rest
             if matches(tables.records, name):
-                if value.frame is not None and value.frame.depth > 1:
-                    return unknown(node, Source.ANY_REPLY), ()
-                # A shared hook stands for one endpoint, whose own limit is out of sight.
-                is_loose = len(rest) > 1 or (value.frame is not None and matches(_HOOK, name))
-                source = Source.REPLY if matches(tables.replies, name) else Source.RECORDS
-                place = value.frame.call if value.frame and is_loose else place
-                records = Size(Origin.DATA, place=place, source=source, indirect=is_loose)
+                is_reply = matches(tables.replies, name)
+                records = (
+                    self._of_reply(node, place, rest)
+                    if is_reply
+                    else Size(Origin.DATA, None, place, Source.RECORDS, indirect=len(rest) > 1)
+                )
                 return self._within_page(part_of_input(records, rest), node), rest
             if rest and rest[0] in tables.validated:
                 if len(rest) == 1 and "cleaned" in str(rest[0]):
@@ -111,15 +93,48 @@ class Origins:
             name += f".{rest[0]}"
         return None
 
+    def _of_reply(self, read: Node, place: Node, steps: Sequence[Step]) -> Size:
+        """A reply may be a list, or wrap one. What lies deeper, or inside a single record, is only a part."""
+        inner = steps[1:] if steps[:1] == ("data",) else steps
+        declared = (self._project.types.resolve(each, read.module, read) for each in getattr(read, "type_args", ())[:1])
+        if inner and inner[0] != ELEMENT and any(map(self._project.relations.is_record, declared)):
+            return Size(Origin.PER_ELEMENT, None, place, Source.FIELD, "record")
+        return Size(Origin.DATA, None, place, Source.REPLY, str(inner), indirect=len(inner) > 1)
+
+    def held_by_page(self, value: Value) -> Size | None:
+        """Templates and stores pass values out of sight. What is declared there as a list of records is likely data."""
+        node, types = value.node, self._project.types
+        source = self._hidden_holder(node) if len(value.steps) <= 2 else None
+        if source is None:
+            return None
+        typed = node.parent if isinstance(node.parent, Assign) and node.parent.type else node
+        selector = next((each for each in getattr(node, "args", ()) if isinstance(each, Function)), None)
+        declared = [types.stated(typed), *map(types.declared, results_of(selector) if selector else ())]
+        elements = (reduce(types.part, (*value.steps, ELEMENT), each) for each in declared)
+        is_records = any(map(self._project.relations.is_record, elements))
+        return Size(Origin.DATA, None, node, source, str(value.steps), indirect=True) if is_records else None
+
+    def _hidden_holder(self, node: Node) -> Source | None:
+        tables = node.module.lane.frameworks
+        if isinstance(node, Call):
+            name = chain(node)
+            return (
+                Source.PROP if matches(tables.props, name) else Source.STORE if matches(tables.stores, name) else None
+            )
+        uses = self._project.calls.references(node.scope) if isinstance(node, Parameter) and tables.stores else ()
+        given_to = (each.node.parent for each in uses if isinstance(each.node.parent, Call) and not each.call)
+        return Source.STORE if any(matches(tables.store_connectors, chain(each)) for each in given_to) else None
+
     def _within_page(self, records: Size, read: Node) -> Size:
         """A reply holds no more than its request asked for, as with `?limit=50`."""
+        values = self._project.flow.values
         chained = self._project.library.does(read.scope.parent, Op.THEN)
         reply = chained.subject if chained else read.receiver if isinstance(read, Call) else None
-        for request in (read, *(self._project.flow.values(reply) if reply else ())):
+        for request in (read, *(values(reply) if reply else ())):
             given = (*request.args, *request.named) if isinstance(request, Call) else ()
-            for part in (each for argument in given for each in self._project.flow.values(argument)):
-                if asked := _PAGE_SIZE.search(part.text):
-                    return records.at_most(Size(Origin.CODE, int(asked[1])), part)
+            for part in (part for argument in given for each in values(argument) for part in each.walk()):
+                if asked := _page_size(part):
+                    return records.at_most(Size(Origin.CODE, asked), part)
         return records
 
     def _is_reply(self, node: Node) -> bool:
@@ -153,79 +168,27 @@ class Origins:
         is_literal = isinstance(assign, Assign) and isinstance(assign.value, Constant | Collection)
         return Value(assign, value.steps[1:]) if assign and is_literal else None
 
-    def queried(self, value: Value) -> Size | None:
-        """The size of a query's rows, before any limit, or of a part of them."""
-        node, steps = value.node, value.steps
-        stored = self._project.library.stored(node)
-        if stored == "row":
-            return self.part_of_row(node, steps)
-        if not stored:
-            return None
-        query = chain(node)
-        if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in query):
-            steps = steps[1:]
-        if steps:
-            return self.part_of_row(node, steps[1:])
-        model = self._project.types.queried(node) if isinstance(node, Call) else None
-        owner = in_text(_WHOLE_RELATION).search(query)
-        is_few = matches(_REFERENCE_TABLE, query) or (owner is not None and not _TENANT.search(owner[1]))
-        return self._stored(Size(Origin.DATA, place=node, source=Source.QUERY, stored=True, indirect=is_few), model)
 
-    def part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
-        if steps and self._project.relations.is_to_many(str(steps[-1]), place.module.lane):
-            owners = [step for step in steps[:-1] if isinstance(step, str) and step != ELEMENT]
-            written = owners[-1] if owners else place.text.partition("{")[0]
-            declared = self._project.relations.relation_owner(str(steps[-1]), place.module.lane)
-            return self.related_rows(place, str(steps[-1]), declared or written)
-        return Size(Origin.PER_ELEMENT, place=place, source=Source.FIELD, name="row", stored=True)
+def _sent(place: Node, name: str, steps: Sequence[Step]) -> Size:
+    tables = place.module.lane.frameworks
+    most = next((most for pattern, most in tables.field_limits.items() if matches(pattern, name)), None)
+    if most and not steps:
+        return Size(Origin.CAPPED, most, place, Source.FIELD_LIMIT)
+    source = Source.URL if matches(tables.url_inputs, name) else Source.SENT
+    return part_of_input(Size(Origin.DATA, place=place, source=source), steps)
 
-    def related_rows(self, place: Node, field: str, owner: str) -> Size:
-        """A tenant's rows grow with the data. Those of an ordinary row, such as an order's lines, seldom do."""
-        is_tenant = bool(_TENANT.search(owner)) or self._project.relations.is_of_top_model(
-            field, owner, place.module.lane
-        )
-        is_few = not is_tenant or _stays_few(field, owner)
-        rows = Size(Origin.DATA, place=place, source=Source.RELATED, name=field, stored=True, indirect=is_few)
-        return self._stored(rows, self._project.relations.related_model(field, place.module.lane))
 
-    def _stored(self, rows: Size, model: Class | None) -> Size:
-        """The rows, under any limit that their model checks before it adds one."""
-        check = self._project.relations.row_limit(model) if model else None
-        return rows.at_most(self._project.sizes.of(check[0]), check[1]) if check else rows
+def _key_range(call: Call) -> Size | None:
+    if len(call.args) < 3 or not matches(call.module.lane.frameworks.key_ranges, chain(call)):
+        return None
+    first, last = number_in(call.args[1]), number_in(call.args[2])
+    if first is not None and last is not None and (last >= 0 or first < 0):
+        return Size(Origin.CAPPED, last - first + 1, call)
+    return Size(Origin.DATA, place=call, source=Source.RECORDS) if last else Size(Origin.CAPPED, None, call)
 
-    def limits(self, call: Call) -> Iterator[tuple[Node | int | None, Node]]:
-        """A query's limits among its arguments, each with its place: an expression, a number in SQL, or unknown."""
-        keys = call.module.lane.frameworks.limits
-        for pair in self.options(call):
-            if pair.name in keys:
-                yield pair.value, pair
-        for text in filter(None, map(self._sql_text, call.args[:2])):
-            if limit := _SQL_LIMIT.search(text.text):
-                yield int(limit[1]) if limit[1].isdigit() else None, text
 
-    def key_lists(self, call: Call) -> Iterator[Node]:
-        """The lists of unique keys that a query selects by: it gives no more rows than they hold."""
-        options = list(self.options(call)) if call.name != "exclude" else []
-        where = (pair.value for pair in options if pair.name == "where" and isinstance(pair.value, Collection))
-        for pair in [*options, *(item for each in where for item in each.items if isinstance(item, Pair))]:
-            key = _KEY_LIST.fullmatch(pair.name or "")
-            inner = pair.value.items[0] if isinstance(pair.value, Collection) and pair.value.items else None
-            if key and isinstance(inner, Pair) and _IN.search(inner.key.text):
-                yield inner.value
-            elif key and (key[2] or self._project.types.declared(pair.value).kind is Kind.LIST):
-                yield pair.value
-
-    def options(self, call: Call) -> Iterator[Pair]:
-        yield from call.named
-        for argument in call.args:
-            for record in self._project.flow.values(argument):
-                yield from (item for item in record.children() if isinstance(item, Pair))
-
-    def _sql_text(self, node: Node) -> Node | None:
-        texts = (
-            part
-            for each in self._project.flow.values(node)
-            for part in each.walk()
-            if isinstance(part, Constant | Template)
-        )
-        return next((each for each in texts if "select " in each.text.lower()), None)
+def _page_size(part: Node) -> float | None:
+    if isinstance(part, Pair) and re.fullmatch(_PAGE_SIZE, part.name or "") and isinstance(part.value, Constant):
+        return int(digits) if (digits := str(part.value.value)).isdecimal() else None
+    asked = _PAGE_SIZE_IN_URL.search(part.value) if isinstance(part, Constant) and isinstance(part.value, str) else None
+    return int(asked[1]) if asked else None

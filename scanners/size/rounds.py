@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Binary, Call, Collection, Function, Loop, Name, Node, Slice
+from scanners.lanes.tree import Assign, Binary, Call, Collection, Function, Loop, Name, Node, Slice, Spread
 from scanners.resolve.calls import own_nodes, results_of
 from scanners.resolve.flow import atoms, loops_around
 from scanners.resolve.provenance import Frame, Value
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
     from scanners.size.tracing import Trace
 
-_PAGE_NAME = r"(?i)page|cursor|offset|token|next"
+
+_NEAR = 8  # How far to look from a loop for what feeds it. Beyond, its rounds are unknown.
 
 
 class Rounds:
@@ -25,14 +28,11 @@ class Rounds:
         self._project = project
         self._trace = trace
 
-    def _size(self, node: Node | None, frame: Frame | None) -> Size:
-        return self._trace.derivation.size_of(node, frame)
-
     def of(self, loop: Loop, frame: Frame | None) -> Size:
         if loop.source is not None:
             source = loop.source
             length = source.entry("length") if isinstance(source, Collection) else None
-            items = self._size(length or source, frame)
+            items = self._trace.of(length or source, frame)
             return self._of_iterable(source) or items if items.origin is Origin.UNKNOWN else items
         sizes = [size for test in atoms(loop.test) if (size := self._bound_by(test, loop, frame))] if loop.test else []
         if sizes and not any(each.origin is Origin.UNKNOWN for each in sizes):
@@ -45,7 +45,7 @@ class Rounds:
         owner = self._project.types.declared(source).cls
         method = self._project.names.member(owner, source.module.lane.iterator_method) if owner else None
         results = results_of(method) if isinstance(method, Function) else ()
-        return largest(self._size(each, None) for each in results) if results else None
+        return largest(self._trace.of(each, None) for each in results) if results else None
 
     def _bound_by(self, test: Node, loop: Loop, frame: Frame | None) -> Size | None:
         """The size that one part of a loop's test counts up to, or down from."""
@@ -54,20 +54,53 @@ class Rounds:
             return None  # The length of one page says nothing of how many there are.
         if comparison := library.comparison(test):
             left, op, right = comparison
+            if dates := self._of_dates(left, right, loop, frame) or self._of_dates(right, left, loop, frame):
+                return dates
             if op not in ("==", "!=") or library.measured(left):
-                return largest(self._size(each, frame) for each in (left, right) if not self._counts_up(each, loop))
+                limits = (each for each in (left, right) if not self._counts_up(each, loop))
+                return largest(self._trace.of(each, frame) for each in limits).as_number()
             return None
         if (taken := library.membership(test)) and test is loop.test and getattr(test, "op", "in") == "in":
-            return self._size(taken[0], frame)  # Looking for a free name, it may meet every one that is taken.
+            return self._trace.of(taken[0], frame)  # Looking for a free name, it may meet every one that is taken.
         if measured := library.measured(test):
-            return self._size(measured, frame)
+            return self._trace.of(measured, frame)
         if isinstance(test, Assign) and test.op == "-":
-            return self._size(test.target, frame)
+            return self._trace.of(test.target, frame)
         if use := library.does(test.value if isinstance(test, Assign) else test, Op.IS_EMPTY, Op.TAKE, Op.TAKE_FRONT):
-            return self._size(use.subject, frame)
+            return self._trace.of(use.subject, frame)
         writes = self._project.variables.writes_in(loop, test)
         is_drained = any(each.effect == "shrink" or isinstance(each.value, Slice) for each in writes)
-        return self._size(test, frame) if is_drained else None
+        return self._trace.of(test, frame) if is_drained else None
+
+    def _of_dates(self, counter: Node, end: Node, loop: Loop, frame: Frame | None) -> Size | None:
+        """A loop from one date to another is long if data sets either of them."""
+        if not isinstance(counter, Name) or not any(map(self._moves_in_time, self._moves_of(counter, loop))):
+            return None
+        starts = (each.node for each in self._project.flow.reaching(counter) if not loop.holds(each.node))
+        values = (each.value if isinstance(each, Assign) else each for each in starts)
+        for date in (part for each in (end, *values) if each for part in _converted(each)):
+            size = self._trace.of(date, frame)
+            if size.is_sent or size.stored:
+                return Size(Origin.DATA, None, loop, Source.DATES, indirect=not size.is_sent, via=size.via)
+        return None
+
+    def _moves_of(self, counter: Name, loop: Loop) -> Iterator[Node]:
+        """What is assigned to the counter in the loop, and the calls that may change it in place."""
+        yield from filter(None, (each.value for each in self._project.variables.writes_in(loop, counter)))
+        for use in counter.variable.uses if counter.variable else ():
+            call = use.parent and use.parent.parent
+            if (
+                isinstance(call, Call)
+                and call.receiver is use
+                and loop.holds(call)
+                and call.parent in (loop, loop.body)
+            ):
+                yield call
+
+    def _moves_in_time(self, move: Node) -> bool:
+        durations = move.module.lane.frameworks.durations
+        parts = (part for node in move.walk() for part in self._project.flow.values(node))
+        return any(self._project.library.does(each, Op.PLUS) or matches(durations, chain(each)) for each in parts)
 
     def _is_refetched(self, name: Name, loop: Loop) -> bool:
         writes = self._project.variables.writes_in(loop, name)
@@ -86,25 +119,42 @@ class Rounds:
                 continue
             use = self._project.library.does(call, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT)
             if use and use.subject:
-                return self._size(use.subject, frame)
+                return self._trace.of(use.subject, frame)
             if taken := self._taken_by(call, frame):
                 return self._trace.size(taken)
             if matches(tables.records, chain(call)) or gives_rows(call, self._project):
                 return Size(Origin.DATA, place=call, source=Source.PAGES)
-        paged = next((each for each in loop.find(Call) if self._asks_for_next_page(each, loop)), None)
-        return (
-            Size(Origin.DATA, place=paged, source=Source.PAGES)
-            if paged
-            else self._trace.untraced(unknown(loop, Source.UNCOUNTED))
-        )
+        if paged := next((each for each in loop.find(Call) if self._asks_for_next_page(each, loop, frame)), None):
+            return Size(Origin.DATA, place=paged, source=Source.PAGES)
+        return self._stepped_through(loop, frame) or self._trace.untraced(unknown(loop, Source.UNCOUNTED))
 
-    def _asks_for_next_page(self, call: Call, loop: Loop) -> bool:
-        """Whether a call that leads to a remote reply is given a page or cursor that the loop moves."""
+    def _asks_for_next_page(self, call: Call, loop: Loop, frame: Frame | None) -> bool:
+        """Whether a call to the outside is given something that the loop moves, and gives items that it takes in."""
         given = (name for each in (*call.args, *call.named) for name in each.find(Name))
-        if not any(matches(_PAGE_NAME, each.id) and self._project.variance.varies(each, loop) for each in given):
+        if self._project.library.use(call) or not any(self._project.variance.varies(each, loop) for each in given):
             return False
-        callee, records = self._project.calls.callee(call), loop.module.lane.frameworks.records
-        return callee is not None and any(matches(records, chain(each)) for each in callee.body.find(Call))
+        if self._project.calls.callee(call):
+            return self._trace.of(call, frame).source in (Source.REPLY, Source.RECORDS)
+        added = (
+            each.value
+            for node in loop.walk()
+            for each in self._project.variables.changes(node)
+            if each.effect == "extend"
+        )
+        taken = [*added, *(each.value for each in loop.find(Spread)), *(each.source for each in loop.body.find(Loop))]
+        trails = (self._project.provenance.trail(Value(each), _NEAR) for each in taken if each)
+        return any(value.node is call and value.steps for trail in trails for value in trail)
+
+    def _stepped_through(self, loop: Loop, frame: Frame | None) -> Size | None:
+        """The rows behind a cursor that the loop's test moves on, through calls that are not known."""
+        pending = [each.value for each in loop.test.find(Assign) if each.value] if loop.test else []
+        for node in islice(pending, _NEAR):
+            size = self._trace.of(node, frame)
+            if size.is_open:
+                return size.loosely()
+            calls = (each for each in self._project.flow.values(node) if isinstance(each, Call))
+            pending += (each.args[0] for each in calls if each.args)
+        return None
 
     def _taken_by(self, call: Call, frame: Frame | None) -> Value | None:
         """The collection behind a queue's own `take()` method."""
@@ -114,4 +164,12 @@ class Rounds:
             for each in (own_nodes(method) if method else ())
         )
         subject = next((use.subject for use in takes if use), None)
-        return Value(subject, (), Frame(call, method, frame)) if subject and method else None
+        return Value(subject, (), Frame.entering(call, method, frame)) if subject and method else None
+
+
+def _converted(date: Node) -> Iterator[Node]:
+    """The date, and what it was parsed or cut from: `parse(text)`, `row.created.date()`."""
+    yield date
+    if isinstance(date, Call):
+        for source in filter(None, (*date.args[:1], date.receiver)):
+            yield from _converted(source)

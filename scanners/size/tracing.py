@@ -2,42 +2,59 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import reduce
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import ELEMENT, Assign, Call, Class, Field, Loop, Member, Name, Node, Parameter, Step, This
-from scanners.resolve.flow import runner
-from scanners.resolve.provenance import Frame, Value, frame_of
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Class,
+    Constant,
+    Field,
+    Function,
+    Loop,
+    Member,
+    Name,
+    Node,
+    Parameter,
+    Step,
+    This,
+)
+from scanners.resolve.provenance import Frame, Value
 from scanners.resolve.variables import OWN
 from scanners.size.caps import Cap, Caps
 from scanners.size.derivation import Derivation
 from scanners.size.evidence import NOTHING, Origin, Size, Source, largest, unknown
-from scanners.size.origins import Origins, is_trait, part_of_input
+from scanners.size.filling import Filling
+from scanners.size.origins import Origins, part_of_input
+from scanners.size.parameters import Parameters
+from scanners.size.results import Results
 from scanners.size.rounds import Rounds
+from scanners.size.stored import StoredRows
 from scanners.stated_size import stated_sizes
 
 if TYPE_CHECKING:
+    from scanners.size.extents import Extents
     from scanners.size.facts import SizeFacts
 
-_MOST_STEPS = 200
+# A trace that meets one of these limits gives an unknown size, with the place where it stopped.
+_MOST_STEPS = 400
 GLANCE = 40  # The steps to spend on a size that can only close a row which is already quiet.
-_FARTHEST_DATA = 28  # Further off, the trail has gone through fields that many unrelated objects share.
-_DEEPEST_TRACE = 70
-_SETTER_NAME = r"^set[A-Z_]"  # What is set on an object mostly describes it, and is not its workload.
-_CONSTANT_NAME = re.compile(r"(^|\.)[A-Z][A-Z\d_]{2,}$")
+_DEEPEST_TRACE = 160  # What the interpreter's stack allows.
+_LONGEST_PATH = 5
 
 
 class Sizes:
-    def __init__(self, project: SizeFacts) -> None:
+    def __init__(self, project: SizeFacts, extents: Extents | None) -> None:
         self._project = project
+        self.extents = extents
         self.caps = Caps(project)
         self.origins = Origins(project)
+        self.results = Results(self._for_any_caller)
+        self.depth = 0
         self._known: dict[tuple[Value, bool, int], Size] = {}
 
     def of(
@@ -49,48 +66,92 @@ class Sizes:
         """How often the loop can run."""
         return self._ask(Value(loop, (), frame), True, effort)
 
+    def runs(self, site: Node) -> Size:
+        """How often the code can run, through the loops around it and around its callers."""
+        return Trace(self._project, self, GLANCE).filling.added(site, None, None, None)
+
     def _ask(self, value: Value, is_loop: bool, effort: int) -> Size:
         # Each question has its own trace, so that an answer never depends on what was asked before.
         if (value, is_loop, effort) not in self._known:
-            trace = Trace(self._project, effort)
+            trace = Trace(self._project, self, effort)
             loop = value.node if is_loop and isinstance(value.node, Loop) else None
             size = trace.rounds.of(loop, value.frame) if loop else trace.size(value)
-            if size.origin is Origin.UNKNOWN:
+            if size.is_empty:
+                size = trace.untraced(unknown(size.place or value.node, Source.NOT_FILLED), value.node)
+            elif size.origin is Origin.UNKNOWN:
                 size = trace.untraced(size, value.node).loosely()
-            unfilled = unknown(size.place or value.node, Source.NOT_FILLED)
-            self._known[value, is_loop, effort] = trace.untraced(unfilled, value.node) if size.is_empty else size
+            self._known[value, is_loop, effort] = size
         return self._known[value, is_loop, effort]
+
+    def _for_any_caller(self, returned: Value) -> Size | None:
+        trace = Trace(self._project, self, _MOST_STEPS, returned.frame and returned.frame.function)
+        size = trace.size(returned)
+        return None if trace.needs_caller else size
 
 
 class Trace:
-    """One question's search. A value met again adds nothing, which ends cycles."""
+    """One question's search."""
 
-    def __init__(self, project: SizeFacts, effort: int) -> None:
+    def __init__(self, project: SizeFacts, sizes: Sizes, effort: int, summarised: Function | None = None) -> None:
         self.project = project
-        self._effort = effort
         self.derivation = Derivation(project, self)
+        self.filling = Filling(project, self)
         self.rounds = Rounds(project, self)
-        self._caps, self._origins = project.sizes.caps, project.sizes.origins
+        self.needs_caller = False  # The function that is being summarised was seen to use what it is given.
+        self._parameters = Parameters(project, self)
+        self._stored = StoredRows(project, self, sizes.extents)
+        self._shared = sizes
+        self._summarised = summarised
+        self._steps_left = effort
         self._sizes: dict[Value, Size] = {}
-        self._depth = 0
+        self._unfinished: dict[Value, bool] = {}  # Each with whether the search has come back to it.
 
     def size(self, value: Value) -> Size:
-        if value not in self._sizes:
-            if len(self._sizes) > self._effort or self._depth > _DEEPEST_TRACE:
-                return unknown(value.node, Source.TOO_FAR)
-            self._sizes[value] = NOTHING
-            self._depth += 1
+        if value in self._sizes:
+            return self._sizes[value]
+        if value in self._unfinished:
+            self._unfinished[value] = True
+            return NOTHING
+        self.meet(value.node)
+        if self.needs_caller:
+            return NOTHING
+        if len(value.steps) > _LONGEST_PATH:
+            return unknown(value.node, Source.TOO_DEEP)
+        if not isinstance(value.node, Constant) and not self.step():
+            return unknown(value.node, Source.TOO_FAR)
+        known_before, self._unfinished[value] = len(self._sizes), False
+        self._shared.depth += 1
+        try:
             size = self._stated(value) or self._capped(value)
-            is_far = size.origin is Origin.DATA and self._depth > _FARTHEST_DATA
-            self._sizes[value] = unknown(value.node, Source.TOO_FAR) if is_far else size
-            self._depth -= 1
-        return self._sizes[value]
+        finally:
+            self._shared.depth -= 1
+        if self._unfinished.pop(value) and size.origin > Origin.CODE:
+            while len(self._sizes) > known_before:  # These were worked out while this one counted as nothing.
+                self._sizes.popitem()
+        self._sizes[value] = size
+        return size
+
+    def of(self, node: Node | None, frame: Frame | None) -> Size:
+        return self.derivation.size_of(node, frame)
+
+    def meet(self, upstream: Node) -> None:
+        self.needs_caller |= upstream is self._summarised
+
+    def step(self) -> bool:
+        """Spends one step of the search, if any is left."""
+        self._steps_left -= 1
+        return self._steps_left >= 0 and self._shared.depth < _DEEPEST_TRACE
 
     def limited(self, size: Size, cap: Cap, frame: Frame | None) -> Size:
         return size.at_most(self.size(Value(cap.limit, (), frame)), cap.place)
 
+    def untraced(self, size: Size, place: Node | None = None) -> Size:
+        if self.project.options.assume_reachable:
+            return Size(Origin.CALLER, place=place or size.place, source=Source.ASSUMED)
+        return size
+
     def _stated(self, value: Value) -> Size | None:
-        """A size that the project states, in a comment or in its settings."""
+        """A size that the project states, in a comment or in its settings. Both name it as it is written."""
         node, options = value.node, self.project.options
         if value.steps or not isinstance(node, Name | Field | Call):
             return None
@@ -106,58 +167,44 @@ class Trace:
         return None
 
     def _capped(self, value: Value) -> Size:
-        node = value.node
+        node, known = value.node, self._shared.caps
         caps: Sequence[Cap | None] = ()
         if isinstance(node, Name | This) and (access := self.project.variables.access(node)):
-            caps = self._caps.guarding(node, access.then(*value.steps))
+            caps = known.guarding(node, access.then(*value.steps))
         if isinstance(node, Parameter | Member | Assign | Call | This):
-            caps = [*caps, self._caps.declared(value)]
+            caps = [*caps, known.declared(value)]
         size = self._uncapped(value)
         if isinstance(node, Name) and node.variable and value.steps and size.origin is Origin.DATA and not size.stored:
             # `var form Form` is filled further down, so the definitions that reach here do not show its type.
-            caps = [*caps, *(self._caps.declared(value.at(each.node)) for each in node.variable.definitions[:1])]
+            caps = [*caps, *(known.declared(value.at(each.node)) for each in node.variable.definitions[:1])]
         for cap in filter(None, caps):
             size = self.limited(size, cap, value.frame)
         return size
 
     def _uncapped(self, value: Value) -> Size:
-        node = value.node
-        if setting := self._origins.setting(value):
+        node, origins = value.node, self._shared.origins
+        if setting := origins.setting(value):
             return self.size(setting)
-        if named := self._origins.named(value):
-            return self._validated_on_entry(named[0], value, named[1])
+        if named := origins.named(value):
+            return self._parameters.validated_on_entry(named[0], value, named[1])
         if isinstance(node, Parameter):
-            return self._of_parameter(value, node)
-        if isinstance(node, Call):
-            return self._of_getter(value, node) or self._or_props(self._of_call(value, node), value)
-        if isinstance(node, Field) and not value.steps and (known := self._of_field(value, node)):
-            return known
-        size = self._traced(value)
-        if size.origin is Origin.UNKNOWN and isinstance(node, Name | Field) and _CONSTANT_NAME.search(node.text):
+            size = self._parameters.of(value, node)
+        elif isinstance(node, Call):
+            size = self._of_getter(value, node) or self._of_call(value, node)
+        else:
+            size = (isinstance(node, Field) and self._of_field(value, node)) or self._of_plain(value)
+        size = self._stored.by_schema(value, size)
+        return size if size.origin is not Origin.UNKNOWN else origins.held_by_page(value) or size
+
+    def _of_plain(self, value: Value) -> Size:
+        node, size = value.node, self._traced(value)
+        if size.origin is Origin.UNKNOWN and _is_foreign_constant(node):
             return Size(Origin.CODE, place=node, source=Source.CONSTANT)
         access = self.project.variables.access(node) if isinstance(node, Name | This) else None
-        if (
-            access
-            and access.root == OWN
-            and (size.origin is Origin.UNKNOWN or (size.is_empty and size.origin is Origin.CODE))
-        ):
+        is_unfilled = size.is_empty and size.origin is Origin.CODE
+        if access and access.root == OWN and (size.origin is Origin.UNKNOWN or is_unfilled):
             field = node.parent if isinstance(node, This) and node.parent else node
-            return self.untraced(size if size.origin is Origin.UNKNOWN else unknown(field, Source.NOT_FILLED), field)
-        return size
-
-    def _or_props(self, size: Size, value: Value) -> Size:
-        """A template passes props out of sight. A prop declared as a list of records with ids is likely data."""
-        node, types = value.node, self.project.types
-        if (
-            size.origin is not Origin.UNKNOWN
-            or len(value.steps) not in (1, 2)
-            or not matches(node.module.lane.frameworks.props, chain(node))
-        ):
-            return size
-        typed = node.parent if isinstance(node.parent, Assign) and node.parent.type else node
-        element = reduce(types.part, (*value.steps, ELEMENT), types.stated(typed))
-        if self.project.relations.is_record(element):
-            return Size(Origin.DATA, place=node, source=Source.PROP, indirect=True)
+            return self.untraced(unknown(field, Source.NOT_FILLED) if is_unfilled else size, field)
         return size
 
     def _traced(self, value: Value) -> Size:
@@ -170,8 +217,12 @@ class Trace:
 
     def _each(self, value: Value, sources: Sequence[Value], made: Size | None) -> Iterator[Size]:
         yield made or NOTHING
-        yield from map(self.size, sources)
-        yield from self.derivation.grown(value)
+        for source in sources:
+            frame = source.frame
+            is_result = frame is not None and frame.call is value.node and frame.function.role != "constructor"
+            summary = self._shared.results.of(source, frame.function) if frame and is_result else None
+            yield summary or self.size(source)
+        yield from self.filling.of(value)
 
     def _of_getter(self, value: Value, call: Call) -> Size | None:
         field = self.project.calls.field_read(call)
@@ -179,140 +230,48 @@ class Trace:
             return None
         owner = self.project.types.declared(call.receiver).cls
         member = self.project.names.member(owner, field) if owner and not value.steps else None
-        if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
-            return self._origins.related_rows(member, member.name, getattr(member.parent, "name", ""))
+        if related := self._stored.of_member(member):
+            return related
         size = self._traced(value)
         return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call, size)
 
     def _of_field(self, value: Value, node: Field) -> Size | None:
+        if value.steps:
+            return None
         if measured := self.project.library.measured(node):
             return self.size(value.at(measured))
         member = self.project.calls.meaning(node)
         if isinstance(member, Class) and member.form == "enum":
             return Size(Origin.CODE, place=member, source=Source.ENUM)
-        if isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text):
-            return self._origins.related_rows(member, member.name, getattr(member.parent, "name", ""))
-        return self._origins.queried(value) or (None if member else self._of_scope(node, node.owner, value))
-
-    def _of_scope(self, step: Field | Call, owner: Node | None, value: Value) -> Size | None:
-        """A model's own step in a query keeps the rows that it is given, or starts from them all."""
-        if owner is None or value.steps or not self.project.relations.is_scope(step.name, step.module.lane):
-            return None
-        if isinstance(self.project.names.symbol(owner), Class):
-            return Size(Origin.DATA, place=step, source=Source.QUERY, stored=True)
-        rows = self.size(value.at(owner))
-        return rows if rows.stored and rows.origin is not Origin.PER_ELEMENT else None
-
-    def _of_parameter(self, value: Value, parameter: Parameter) -> Size:
-        function, entries = parameter.scope, self.project.entries
-        if frame_of(function, value.frame) is not None:
-            return self._given(value, parameter, is_bound=True)
-        if entries.takes_input(parameter):
-            sent = part_of_input(Size(Origin.DATA, place=parameter, source=Source.SENT), value.steps)
-            return self._validated_on_entry(sent, value, value.steps)
-        is_assumed, is_public = self.project.options.assume_reachable, entries.is_public_api(function)
-        public = Size(Origin.CALLER, place=parameter, source=Source.PUBLIC, name=function.qualified_name)
-        if is_public and (is_assumed or value.steps or parameter.gathers):
-            return public if is_assumed else public.loosely()
-        size = self._given(value, parameter, is_bound=False)
-        is_called = any(runner(call) is not function for call in self.project.calls.callers(function))
-        if is_public:
-            # What the library's own callers pass shows what the function is for.
-            is_passed_data = size.origin is Origin.UNKNOWN or (size.is_open and not size.indirect)
-            is_for_data = not is_called or (is_passed_data and function.owner is None)
-            is_setting = function.owner is not None and matches(_SETTER_NAME, function.name)
-            return public if is_for_data and not is_setting else public.loosely()
-        return (
-            self.untraced(size, parameter) if is_assumed and (size.origin is Origin.UNKNOWN or not is_called) else size
-        )
-
-    def _given(self, value: Value, parameter: Parameter, is_bound: bool) -> Size:
-        provenance = self.project.provenance
-        arguments = provenance.upstream(value)
-        size = (
-            largest(self._brought(each, is_bound) for each in arguments)
-            if arguments
-            else unknown(parameter, Source.NO_CALLER, parameter.name or "this parameter")
-        )
-        owner = self.project.types.stated(parameter).cls
-        if owner and value.steps and size.origin is Origin.UNKNOWN:
-            own = largest(map(self.size, provenance.fields(Value(parameter, value.steps), owner)))
-            return own if own.is_open else size
-        return size
-
-    def untraced(self, size: Size, place: Node | None = None) -> Size:
-        if self.project.options.assume_reachable:
-            return Size(Origin.CALLER, place=place or size.place, source=Source.ASSUMED)
-        return size
-
-    def _brought(self, argument: Value, is_bound: bool) -> Size:
-        size = self.size(argument)
-        call = next((each for each in argument.node.ancestors() if isinstance(each, Call | Parameter)), None)
-        if is_bound or not isinstance(call, Call) or self.project.library.does(call, Op.THEN):
-            return size  # `then` hands a result to its callback, and is no step on the way in.
-        return replace(size, via=(call, *size.via))
-
-    def _validated_on_entry(self, size: Size, value: Value, steps: Sequence[Step]) -> Size:
-        """Applies the form that holds an input, and the schemas that its route is registered with."""
-        if size.origin is Origin.DATA:
-            form = self.project.types.declared(value.node).place if isinstance(value.node, Name) else None
-            if form and (cap := self._caps.declared(Value(form, value.steps))):
-                return self.limited(size, cap, None)
-            forms = ((each, steps) for each in (self._origins.form_classes(value) if form is None else ()))
-            caps = (self._caps.in_schema(*each) for each in (*forms, *self.project.entries.schemas(value.node, steps)))
-            if cap := next(filter(None, caps), None):
-                return self.limited(size, cap, None)
-        return size
+        return self._stored.of_field(value, node, member)
 
     def _of_call(self, value: Value, call: Call) -> Size:
         if use := self.project.library.use(call):
             if use.op is Op.VALIDATE and use.operand:
                 steps = value.steps[1:] if value.steps[:1] in (("data",), ("value",)) else value.steps
-                size, cap = self.size(Value(use.operand, steps, value.frame)), self._caps.in_schema(use.subject, steps)
+                size = self.size(Value(use.operand, steps, value.frame))
+                cap = self._shared.caps.in_schema(use.subject, steps)
                 return self.limited(size, cap, value.frame) if cap else size
             if use.op is Op.PARSE and use.subject:
-                text = self.size(Value(use.subject, (), value.frame))
-                return part_of_input(text, value.steps) if text.origin is Origin.DATA else unknown(call)
+                text = self.of(use.subject, value.frame)
+                return part_of_input(text, value.steps) if text.origin is Origin.DATA else _unknown_result(call)
             if (stored := self.project.library.stored(call)) != "row":
                 size = self._traced(value)
                 if size.origin is not Origin.UNKNOWN or not stored:
                     return size
-        own = (
-            self._traced(value)
-            if self.project.calls.target(call)
-            else unknown(call, Source.UNKNOWN_CALL, call.name or "this call")
-        )
-        size = own if own.origin not in (Origin.UNKNOWN, Origin.CALLER) else self._of_query(value, call) or own
-        if size.stored and (not value.steps or (size.place is call and size.source is Source.QUERY)):
-            return self._under_limits(size, value, call)
+        own = self._traced(value) if self.project.calls.target(call) else _unknown_result(call)
+        if own.is_reply and own.place:  # A function may serve many endpoints, so its call tells them apart.
+            own = replace(own.through(own.place), place=call)
+        size = self._stored.of_call(value, call, own)
         return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call, size)
 
-    def _of_query(self, value: Value, call: Call) -> Size | None:
-        tables = call.module.lane.frameworks
-        if call.name in tables.query_steps | tables.limits:
-            inner = [each for each in (call.receiver, *call.args[:1]) if isinstance(each, Call | Name | Field)]
-            sizes = (self.size(value.at(each)) for each in inner[: 1 if call.name in tables.limits else 2])
-            rows = [each for each in sizes if each.stored and (value.steps or each.origin is not Origin.PER_ELEMENT)]
-            if rows:
-                # Rows that are worth a query of their own are taken to be many, whoever they belong to.
-                size = min(rows, key=lambda each: each.rank)
-                is_narrowed = (
-                    size.is_open and not value.steps and call.name != "all" and size.source is not Source.QUERY
-                )
-                return replace(size, indirect=False) if is_narrowed and not is_trait(size) else size
-        return self._origins.queried(value) or self._of_scope(call, call.receiver, value)
 
-    def _under_limits(self, size: Size, value: Value, call: Call) -> Size:
-        limits: list[tuple[Node | int | None, Node]] = []
-        for step in steps_of(call):
-            limits += self._origins.limits(step)
-            if step.name in call.module.lane.frameworks.limits and step.args:
-                limits.append((step.args[-1], step))
-        for limit, place in limits:
-            given = (
-                Size(Origin.CODE, limit) if not isinstance(limit, Node) else self.size(Value(limit, (), value.frame))
-            )
-            size = size.at_most(given, place)
-        for keys in self._origins.key_lists(call) if size.is_open else ():
-            size = replace(self.size(Value(keys, (), value.frame)), stored=True)
-        return size
+def _unknown_result(call: Call) -> Size:
+    return unknown(call, Source.UNKNOWN_CALL, call.name or "this call")
+
+
+def _is_foreign_constant(node: Node) -> bool:
+    """A name in capitals that a library, a class or a file's top level declares."""
+    is_shared = isinstance(node, Name) and (node.variable is None or node.variable.is_top_level)
+    name = node.name if isinstance(node, Field) else node.id if isinstance(node, Name) and is_shared else ""
+    return len(name) > 2 and name.isupper() and name[0].isalpha()

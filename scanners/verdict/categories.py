@@ -2,21 +2,17 @@
 
 from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
-from scanners.index.patterns import in_text, matches
+from scanners.index.patterns import matches
 from scanners.lanes.tables import Kind, Op, Walk
-from scanners.lanes.tree import Call, Field, Index, Loop, Name, Node
-from scanners.size.evidence import Size
+from scanners.lanes.tree import Call, Constant, Field, Index, Loop, Node, Slice
+from scanners.resolve.library import number_in
+from scanners.resolve.provenance import Value
 
+# These are tested on the name of a record's field, which is part of the data's schema, and never on a variable's.
 _CATEGORY = (
-    r"(?i)(status|state|type|kind|category|locale|language|currency|country|region|priority|severity|year|weekday)\W*$"
-)
-_REFERENCE_DATA = (
-    r"(^\$?[rR]ole|(^|_|\$)(?i:currenc(y|ie)|language|locale|countr(y|ie)|time_?zone|config|setting|status(e)?|year|column|assignee|menu)"
-    r"|AuthSource|[a-z](Currenc(y|ie)|Language|Locale|Countr(y|ie)|Time[zZ]one|Config|Setting|Year|Field|Column|Statuse|Menu))s?$"
+    r"(?i)(status|state|type|kind|category|locale|language|currency|country|region|priority|severity|year|weekday)$"
 )
 _STANDARD_CODE = r"(?i)(language|locale|currency|country)(_?code)?$"
-_INITIAL = r"(?i)((name|title)\[(0|:1)\]|\.charAt\(0\))(\.(to)?_?(upper|lower)_?(case)?\(\))?$"
-_STORE = r"(\w+?)(Repository|Dao|Service)\.\w+$"
 
 
 def key_of_few_values(repeat: Repeat, project: Project) -> str:
@@ -28,37 +24,56 @@ def key_of_few_values(repeat: Repeat, project: Project) -> str:
     is_search = operation.cost == "scan" or (iteration is not None and iteration.walk in (Walk.FIND, Walk.TEST))
     if not is_search or len(keys) != 1 or (key := keys[0]) is None:
         return ""
-    if (owner := project.types.declared(key).cls) and owner.form == "enum":
+    if _is_enum(key, project):
         return "an enum"
     if not operation.is_keyed:
         return ""
-    if isinstance(key, Name | Field) and matches(_STANDARD_CODE, key.text):
+    if matches(_STANDARD_CODE, _field_in(key, project)):
         return "a language, country or currency"
-    values = project.flow.values(key)
-    return "an initial letter" if any(matches(_INITIAL, each.text) for each in values) else ""
+    return "an initial letter" if any(_is_initial(each, project) for each in project.flow.values(key)) else ""
 
 
 def has_few_entries(table: Node, project: Project) -> bool:
-    """Whether a map's keys are named like a category. Then it stays small, and each entry takes a share of all."""
+    """Whether a map's keys are categories. Then it stays small, and each entry takes a share of all."""
     keys = [each.key for each in project.variables.writes_to(table) if each.effect == "add"]
     is_map = bool(keys) and project.types.declared(table).kind is not Kind.SET
-    return is_map and all(key and key.parent and _is_key(key, project) and matches(_CATEGORY, key.text) for key in keys)
+    return is_map and all(key and _is_key(key, project) and _is_category(key, project) for key in keys)
 
 
 def _is_key(node: Node, project: Project) -> bool:
     return isinstance(node.parent, Index) or project.library.does(node.parent, Op.PUT, Op.GET_OR_PUT) is not None
 
 
-def is_reference_data(subject: Node, size: Size, project: Project) -> bool:
-    """Whether stored rows are named like one of the tables that stay small, however large the installation."""
-    if not size.stored or size.place is None:
+def _is_category(key: Node, project: Project) -> bool:
+    return _is_enum(key, project) or matches(_CATEGORY, _field_in(key, project))
+
+
+def _is_enum(key: Node, project: Project) -> bool:
+    owner = project.types.declared(key).cls
+    return owner is not None and owner.form == "enum"
+
+
+def _field_in(key: Node, project: Project) -> str:
+    """The field that a key was read from, directly or through variables."""
+    for value in project.provenance.trail(Value(key), 6):
+        node = value.node
+        if value.steps:
+            return str(value.steps[-1])
+        if isinstance(node, Field) or (isinstance(node, Index) and isinstance(node.key, Constant)):
+            return node.name if isinstance(node, Field) else str(getattr(node.key, "value", ""))
+        if field := project.calls.field_read(node):
+            return field
+    return ""
+
+
+def _is_initial(node: Node, project: Project) -> bool:
+    """The first character of a text. A change of case shows that it is one."""
+    change = project.library.does(node, Op.TEXT)
+    first = change.subject if change and change.subject else node
+    if isinstance(first, Call):
+        return first.name == "charAt" and number_in(next(iter(first.args), None)) == 0
+    is_first = isinstance(first, Index) and number_in(first.key) == 0
+    if not (isinstance(first, Index | Slice) and (is_first or number_in(getattr(first, "upper", None)) == 1)):
         return False
-    model = project.types.queried(size.place) if isinstance(size.place, Call) else None
-    store = in_text(_STORE).search(size.place.module.path)
-    words = (
-        each.id if isinstance(each, Name) else each.name for each in subject.walk() if isinstance(each, Name | Field)
-    )
-    last = next((each for each in words if each not in subject.module.lane.methods), "")
-    return any(
-        matches(_REFERENCE_DATA, each) for each in (last, model.name if model else "", store[1] if store else "")
-    )
+    is_cased = change is not None and matches(r"(?i)upper|lower|case$", change.call.name)
+    return is_cased or project.types.declared(first.owner).kind is Kind.STRING

@@ -7,20 +7,23 @@ from dataclasses import dataclass, field
 from scanners.lanes.tree import Node
 from scanners.model import Place, Role, Status
 from scanners.precedent import Precedent
-from scanners.size.evidence import Origin, Size
+from scanners.size.evidence import SMALL, Origin, Size
+from scanners.size.extent import Evidence
 from scanners.verdict.candidate import quote
-from scanners.verdict.reasons import Cause, Doubt, Link
+from scanners.verdict.reasons import Cause, Doubt, Link, Load
 
 
 @dataclass
 class Judgement:
     closed: Cause | None = None
     closing_words: str = ""
+    closing_size: Size | None = None
     precedent: Precedent | None = None
     doubts: list[Doubt] = field(default_factory=list)
     sizes: list[tuple[Node, Size]] = field(default_factory=list)
     summary: str = ""  # The arithmetic, or what else stands in for sizes.
     places: list[Place] = field(default_factory=list)
+    load: Load = Load.LARGE
     is_capped: bool = False  # A cap exists, though above the budget.
     is_grave: bool = False  # It can hang or kill a shared process, whatever its class's default.
 
@@ -33,6 +36,13 @@ class Judgement:
     def status(self) -> Status:
         by_links: tuple[Status, ...] = ("finding", "unconfirmed", "unreviewed")
         return self.closed.status if self.closed else by_links[min(len(self.unproven), 2)]
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """The weakest of what the sizes rest on; where one size closed the row, that one's."""
+        sizes = [self.closing_size] if self.closing_size else [size for _, size in self.sizes]
+        found = {each.evidence for each in sizes if each.origin is not Origin.UNKNOWN}
+        return next((each for each in reversed(Evidence) if each in found), None)
 
     @property
     def reason(self) -> str:
@@ -55,9 +65,10 @@ class Judgement:
 
     def weigh(self, subject: Node, size: Size) -> None:
         self.sizes.append((subject, size))
-        self.cite(
-            "source" if size.origin >= Origin.UNKNOWN else "cap", size.place, describe(subject, size, cited=False)
-        )
+        role: Role = "source" if size.origin >= Origin.UNKNOWN else "cap"
+        self.cite(role, size.place, describe(subject, size, cited=False))
+        if size.extent and size.is_open:
+            self.cite("source", size.extent.place, size.extent.words)
 
     def close_untraced(self, subject: Node, size: Size) -> Judgement:
         """Says where the trail ended, and why."""
@@ -71,10 +82,15 @@ class Judgement:
             self.close(Cause.BY_CODE, f"{name} is sized by the code", precedent=Precedent.SMALL_SIDE)
         elif size.is_small:
             self.close(Cause.CAPPED, f"{name} holds at most {number(size.bound or 0)}", precedent=Precedent.SMALL_SIDE)
+        elif size.extent and size.stays_few:
+            self.close(Cause.STAYS_SMALL, f"{name} stays small: {size.extent.words}")
+        elif size.most is not None and size.most <= SMALL:
+            self.close(Cause.STAYS_SMALL, f"{name} holds at most {number(size.most)}, as measured and with headroom")
         elif size.origin is Origin.PER_ELEMENT:
             self.close(Cause.STAYS_SMALL, f"{name} belongs to one element, so it does not grow with the data")
         elif size.origin is Origin.CAPPED and size.bound is None:
             self.close(Cause.HIDDEN_CAP, f"{name} is capped, by a value that the code does not show")
+        self.closing_size = size if self.closed else None
         return self.closed is not None
 
 
@@ -94,7 +110,9 @@ def describe(subject: Node, size: Size, cited: bool = True) -> str:
     if size.origin is Origin.UNKNOWN:
         return f"{name}: size not traced ({', '.join(filter(None, (size.why, place)))})"
     if size.is_open:
-        return f"{name} has no cap ({', '.join(filter(None, (size.why, place)))})"
+        known = size.extent.words if size.extent else ""
+        source = ", ".join(filter(None, (size.why, place)))
+        return f"{name} has no cap ({source}; {known})" if known else f"{name} has no cap ({source})"
     limit = f"≤ {number(size.bound)}" if size.bound is not None else "is bounded"
     detail = ", ".join(filter(None, (size.why, place)))
     return f"{name} {limit} ({detail})" if detail else f"{name} {limit}"

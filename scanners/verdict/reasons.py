@@ -1,7 +1,7 @@
 """Why a row is closed, and which of its links are unproven. Logic reads these; their words are only for people."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 from scanners.model import Status
 
@@ -44,6 +44,15 @@ class Link(Enum):
     SIZE = "size"  # The data gets large, deep or tangled enough.
     SHAPE = "shape"  # The code does what it seems to: the container is a list, the call runs that method.
     CONTROL = "control"  # Nothing stops it.
+
+
+class Load(Enum):
+    """How much data the work can be expected to meet."""
+
+    MODEST = auto()  # One side is seldom large.
+    SENT = auto()  # Nothing but what one request lists.
+    UNPROVEN = auto()  # It may be large.
+    LARGE = auto()
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,7 @@ def assessed(
         reason=judgement.reason,
         cause=judgement.closed.value if judgement.closed else "",
         precedent=judgement.precedent.value if judgement.precedent else None,
+        evidence=judgement.evidence.value if judgement.evidence else "",
         unproven=tuple(link.value for link in judgement.unproven),
         settling_test=candidate.settling_test,
         related=tuple(dict.fromkeys(related)),

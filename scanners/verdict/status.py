@@ -11,7 +11,6 @@ from scanners.model import Status
 from scanners.resolve.flow import runner
 from scanners.size.evidence import Origin
 from scanners.usage.reach import Reach
-from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.reasons import Cause, Link
 
@@ -54,16 +53,7 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         judgement.doubt(Link.REACH, "that a route, job or page reaches it")
     elif reach.guessed:
         judgement.doubt(Link.REACH, f"that {reach.entry.label} reaches it: one call was matched by name alone")
-    if reach is not None and reach.entry.side == "browser":
-        _doubt_unseen_limits(judgement)
     return reach
-
-
-def _doubt_unseen_limits(judgement: Judgement) -> None:
-    """A page shows what its server sent, and the server's limit is not in the page's code."""
-    for name, size in judgement.sizes:
-        if size.is_reply and not size.indirect:
-            judgement.doubt(Link.SIZE, f"that the server sends enough for {quote(name)} to get large", size.source_key)
 
 
 def _path_down_to(function: Function, via: Sequence[Node], project: Project) -> tuple[Node, ...]:

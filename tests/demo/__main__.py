@@ -2,8 +2,10 @@
 
 import argparse
 import re
+import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from rich.console import Console
@@ -11,6 +13,8 @@ from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.text import Text
 
+from scanners.measurements import SIZES_PATH
+from tests import cli
 from tests.demo import sample
 from tests.standin.bots import Process, wait_until
 from tests.standin.git import Git, NoSuchObject
@@ -44,8 +48,17 @@ def main():
 
 
 def _sample_pull(github):
-    repo = github.repository(sample.BASE, "demo/club")
+    repo = github.repository(sample.BASE | {SIZES_PATH: _measured(github.folder.parent)}, "demo/club")
     return repo.open_pull(sample.CHANGE, title=sample.TITLE, body=f"Fixes #{repo.open_issue(*sample.ISSUE).number}")
+
+
+def _measured(folder):
+    """Runs `sizes` on a database like the sample's production."""
+    with closing(sqlite3.connect(folder / "club.db")) as database:
+        database.executescript(sample.DATABASE)
+    console.print("complexity-bot sizes --database sqlite:///club.db", style="dim")
+    console.print(Text(cli.run("sizes", "--database", "sqlite:///club.db", cwd=folder).out))
+    return (folder / SIZES_PATH).read_text()
 
 
 def _local_pull(github, path, base, head):

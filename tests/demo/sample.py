@@ -33,6 +33,12 @@ def invite():
 """,
 }
 
+DATABASE = """
+CREATE TABLE member (id INTEGER PRIMARY KEY, email TEXT);
+WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 38214)
+INSERT INTO member SELECT id, id || '@example.org' FROM n;
+"""
+
 CHANGE = {
     "club/invitations.py": """\
 from club.models import Member

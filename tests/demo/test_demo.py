@@ -18,6 +18,7 @@ def test_the_sample_shows_a_counted_finding_its_suggestion_and_both_comments():
         assert part in shown
     assert "fix ready ·" in shown
     assert shown.startswith("Check run:") and shown.splitlines()[-1].startswith("Try next: ")
+    assert "40,000 rows, measured" in " ".join(shown.split())
     assert "Comment on issue #1" in shown and "Comment on the pull request" in shown
 
 

@@ -14,7 +14,7 @@ def test_reads_and_writes_in_the_loop_and_in_helpers():
                 order.paid = True
                 order.save()  # want DB-1 medium
         def look_up(request):
-            for key in request.POST.getlist("keys"):
+            for key in request.data["keys"]:
                 print(get_object_or_404(Order, pk=key).shop.name)  # want DB-1
     """)
     assert "runs 1 write for each order, up to 20: `order.save()`" in report.shown[-1].message
@@ -52,7 +52,7 @@ def test_queries_that_are_not_run_again():
     assert_django("""
         def work(request):
             tags, chosen, known, waiting = Tag.objects.all(), Order.objects.all(), {}, []
-            for key in request.POST.getlist("keys"):
+            for key in request.data["keys"]:
                 chosen = chosen.filter(tags__name=key)
                 print([tag.name for tag in tags])
                 if key[0] not in known:

@@ -34,7 +34,6 @@ def express_route(rows, prelude="", middleware=""):
         "json.loads(request.body)",
         "list(csv.DictReader(request.files['sheet']))",
         "request.files['sheet'].read().decode().splitlines()",
-        "request.POST.getlist('rows')",
         "Order.objects.all()[:5000]",
     ],
 )
@@ -51,6 +50,7 @@ def test_python_data(rows):
         "session.scalars(select(Order).limit(PAGE)).all()",
         "cursor.execute('SELECT * FROM orders LIMIT 20').fetchall()",
         "cursor.fetchmany(100)",
+        "request.POST.getlist('rows')",
         "list(Colour)",
         "settings.REGIONS",
         "Order._meta.fields",
@@ -344,7 +344,7 @@ def test_one_rows_children_and_a_limit_at_write_time():
             app.get('/x', async (req, res) => {
               const [domains, order, team] = [await Domain.findAll(), await Order.findOne(), await Team.findOne()];
               domains.filter((one) => domains.some((other) => other.name === one.name));
-              order.lines.filter((one) => order.lines.some((other) => other.sku === one.sku)); // want CX-1 hardening
+              order.lines.filter((one) => order.lines.some((other) => other.sku === one.sku)); // want CX-1 unconfirmed
               team.members.filter((one) => team.members.some((other) => other.mail === one.mail)); // want CX-1
             });
         """,
@@ -479,7 +479,7 @@ def test_what_a_librarys_setter_stores_is_not_its_workload():
 
 @pytest.mark.parametrize("rows", ["Currency.objects.filter(active=True).order_by('code')", "Role.query.all()"])
 def test_a_reference_table_rarely_grows(rows):
-    assert python_view(rows) == ["hardening"]
+    python_job(f"codes = list({rows})\nodd = [each for each in orders if each.code in codes]  # want CX-1 low")
 
 
 def test_rows_selected_by_a_list_of_unique_values():
@@ -641,7 +641,7 @@ def test_a_shared_hook_hides_its_limit_under_any_name():
     [
         ("await fetch(`/links?limit=50&after=${req.query.at}`).then((reply) => reply.json())", ""),
         ("await axios.get('/links', { params: { per_page: 25 } })", ""),
-        ("await fetch(`/links?after=${req.query.at}`).then((reply) => reply.json())", "// want CX-1"),
+        ("await fetch(`/links?after=${req.query.at}`).then((reply) => reply.json())", "// want CX-1 unconfirmed"),
     ],
 )
 def test_a_reply_holds_no_more_than_the_page_that_was_asked_for(fetching, mark):

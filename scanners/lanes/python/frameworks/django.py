@@ -29,4 +29,5 @@ FRAMEWORK = Framework(
     identifying=r"^django\.contrib\.auth\.middleware\.(?!LoginRequired)|^(allauth|oauth2_provider|social_django|django_otp)\.",
     body_limit=r"DATA_UPLOAD_MAX_MEMORY_SIZE *= *(\d[\d *_]*)",
     default_body_limit=r"(?i)\bdjango\b",
+    field_limits={r"(^|\.)request\.(GET|POST|query_params)$": 1000},  # DATA_UPLOAD_MAX_NUMBER_FIELDS
 )

@@ -1,0 +1,185 @@
+"""Answers how large a table, or one parent's rows in it, can get. The strongest evidence decides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from scanners.schema.relations import stem
+from scanners.schema.tables import Loading, Relation, Table
+from scanners.size.extent import Evidence, Extent, Scale
+from scanners.size.measured import Measured
+from scanners.size.table_growth import Growth, Pace, TableGrowth
+from scanners.size.table_names import is_among
+
+if TYPE_CHECKING:
+    from scanners.size.facts import SizeFacts
+
+_HUB_SHARE = 0.3  # A tenant is what this share of all tables belongs to.
+_FEWEST_FOR_A_HUB = 4
+
+
+class Parent(NamedTuple):
+    name: str
+    table: Table | None = None  # None if only a column's name suggests it.
+    key: str = ""
+
+
+class Extents:
+    def __init__(self, project: SizeFacts) -> None:
+        self._project = project
+        self._measured = Measured(project)
+        self._growths: dict[Table, TableGrowth] = {}
+        self._known: dict[object, Extent] = {}
+
+    def of(self, table: Table, keys: Iterable[str] = (), relation: Relation | None = None) -> Extent:
+        """The table's rows that match these columns or to-one relations, and that one row has in the relation."""
+        question = (table, matched := tuple(sorted(keys)), relation)
+        if question not in self._known:
+            grown = _with_name(self._by_growth(table, matched, relation), table.name)
+            is_exact = grown.scale is Scale.FIXED and grown.evidence is Evidence.STATED
+            self._known[question] = grown if is_exact else self._measured.of(table, matched, relation, grown)
+        return self._known[question]
+
+    def of_unknown_relation(self, field: str, owner: str, is_top: bool) -> Extent:
+        """For related rows whose table is not known."""
+        if is_top or is_among("tenants", owner) or is_among("people", owner):
+            return _with_name(Extent(parent=owner), field)
+        return _with_name(Extent(Scale.DOUBTFUL, parent=owner or "row"), field)
+
+    def _growth(self, table: Table) -> Growth:
+        if table not in self._growths:
+            self._growths[table] = TableGrowth(table, self._project)
+        return self._growths[table].growth
+
+    def _by_growth(self, table: Table, keys: tuple[str, ...], relation: Relation | None) -> Extent:
+        matched = set(map(stem, keys))
+        if any(set(map(stem, each)) <= matched for each in table.unique_keys):
+            return Extent(Scale.FIXED, Evidence.STATED, "a unique key lets only one row match")
+        whole = self._of_whole(table)
+        if whole.scale <= Scale.FEW:
+            return whole
+        groups = [self._of_group(table, each, relation) for each in self._parents(table, keys, relation)]
+        narrowest = min(groups, key=lambda each: (each.scale, not each.is_modest), default=whole)
+        return (
+            replace(whole, parent=narrowest.parent)
+            if whole.is_modest and narrowest.scale > Scale.DOUBTFUL
+            else narrowest
+        )
+
+    def _of_whole(self, table: Table) -> Extent:
+        (pace, place), name = self._growth(table), f"`{table.name}`"
+        match pace:
+            case Pace.SEEDED:
+                return Extent(Scale.FIXED, Evidence.GROWTH, f"only migrations and seeds add {name} rows", place)
+            case Pace.BY_STAFF:
+                return Extent(Scale.FEW, Evidence.GROWTH, f"only staff add {name} rows, one at a time", place)
+            case Pace.MOSTLY_SEEDED:
+                return Extent(Scale.DOUBTFUL, Evidence.GROWTH, f"only seeds were seen to add {name} rows", place, True)
+            case Pace.AS_A_SET | Pace.ONE_BY_ONE:
+                return Extent(Scale.MANY, Evidence.GROWTH, f"{name} rows add up with use", place)
+            case Pace.IN_BULK:
+                return Extent(Scale.MANY, Evidence.GROWTH, f"an import or a job adds {name} rows in bulk", place)
+        return Extent()
+
+    def _parents(self, table: Table, keys: Iterable[str], relation: Relation | None) -> Iterator[Parent]:
+        if relation is not None:
+            yield Parent(relation.owner.name, relation.owner, relation.reverse)
+        for key in keys:
+            link = table.declared.get(key) or next(
+                (each for each in table.declared.values() if each.key and each.key.name == key), None
+            )
+            if link and link.target and not (relation and link.name == relation.reverse):
+                yield Parent(link.target.name, link.target, link.name)
+            elif link is None and stem(key) not in (key, ""):
+                yield Parent(stem(key), None, key)
+
+    def _of_group(self, table: Table, parent: Parent, relation: Relation | None) -> Extent:
+        (pace, place), one = self._growth(table), f"one `{parent.name}`"
+
+        def extent(scale: Scale, words: str, is_modest: bool = False) -> Extent:
+            return Extent(
+                scale, Evidence.GROWTH, words, place if pace is not Pace.UNKNOWN else None, is_modest, parent.name
+            )
+
+        own = relation if relation and relation.owner is parent.table else None
+        if parts := self._as_parts(table, parent, own):
+            return parts
+        is_person, is_linked = is_among("people", parent.name), own is not None and bool(own.through)
+        if is_person and (is_linked or pace <= Pace.ONE_BY_ONE):
+            return extent(Scale.UNKNOWN, f"{one} adds or picks them by hand", is_modest=True)
+        if is_person or self._is_tenant(parent):
+            return replace(self._of_whole(table), parent=parent.name)
+        if is_linked:
+            return replace(extent(Scale.LIKELY_FEW, f"they are picked for {one}"), place=None)
+        if pace is Pace.IN_BULK:
+            if parent.table and self._growth(parent.table).pace is not Pace.IN_BULK:
+                return extent(Scale.MANY, f"an import or a job adds them to {one} in bulk")
+            return extent(Scale.DOUBTFUL, f"an import or a job adds them, but they belong to {one}")
+        if pace is Pace.AS_A_SET:
+            return extent(Scale.LIKELY_FEW, f"they are written as a set, from the form of {one}", is_modest=True)
+        if parent.table is None or not parent.table.path:
+            return (
+                Extent(parent=parent.name) if pace is Pace.UNKNOWN else extent(Scale.DOUBTFUL, f"they belong to {one}")
+            )
+        is_nested = any(each.key and each.target is not parent.table for each in parent.table.declared.values())
+        return extent(Scale.LIKELY_FEW if is_nested else Scale.DOUBTFUL, f"they belong to {one}")
+
+    def _as_parts(self, table: Table, parent: Parent, relation: Relation | None) -> Extent | None:
+        """The schema's own signs that a parent has few of them."""
+        link = table.declared.get(parent.key)
+        relation = relation or (parent.table.declared.get(link.reverse) if parent.table and link else None)
+        if relation is not None and relation.is_many and relation.loading is Loading.EAGER:
+            return Extent(
+                Scale.FEW,
+                Evidence.GROWTH,
+                f"every `{parent.name}` is loaded with them, as its parts",
+                relation.node,
+                parent=parent.name,
+            )
+        for others in (
+            {stem(each) for each in key} - {stem(parent.key)}
+            for key in table.unique_keys
+            if stem(parent.key) in map(stem, key)
+        ):
+            other = table.declared.get(next(iter(others))) if len(others) == 1 else None
+            if other and other.target and other.target is not table:
+                kinds = _with_name(self._of_whole(other.target), other.target.name)
+                words = f"one `{parent.name}` has at most one for each `{other.target.name}`"
+                if kinds.scale <= Scale.FEW or kinds.is_modest:
+                    return replace(
+                        kinds,
+                        scale=min(max(kinds.scale, Scale.FEW), Scale.DOUBTFUL),
+                        words=words,
+                        place=other.node,
+                        parent=parent.name,
+                    )
+        return None
+
+    def _is_tenant(self, parent: Parent) -> bool:
+        """Whether one such row holds a whole body of data: by its name, or by how much of the schema hangs on it."""
+        table = parent.table
+        if is_among("tenants", parent.name) or table is None:
+            return is_among("tenants", parent.name)
+        held = {
+            each.target for each in table.relations if each.is_many and not each.through and each.target is not table
+        }
+        owners = [
+            each.target for each in table.declared.values() if each.key and each.target and each.target is not table
+        ]
+        is_top = all(is_among("people", each.name) for each in owners) and len(held) > 1
+        return is_top or len(held) >= max(_FEWEST_FOR_A_HUB, _HUB_SHARE * len(table.reader.tables))
+
+
+def _with_name(extent: Extent, name: str) -> Extent:
+    if extent.scale <= Scale.FEW or extent.is_modest or not is_among("modest", name):
+        return extent
+    words = f"tables named like `{name}` seldom get large"
+    return replace(
+        extent, scale=min(extent.scale, Scale.UNKNOWN), evidence=Evidence.NAME, words=words, place=None, is_modest=True
+    )
+
+
+def by_name_alone(name: str) -> Extent:
+    return _with_name(Extent(), name)

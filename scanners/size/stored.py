@@ -1,0 +1,172 @@
+"""The size of stored rows: a query's, or those that belong to one row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from scanners.index.patterns import chain, matches
+from scanners.lanes.tree import ELEMENT, Call, Class, Field, Member, Name, Node, Pair, Step
+from scanners.resolve.provenance import Value
+from scanners.schema.catalogue import Catalogue
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.values import Stored
+from scanners.size.evidence import Origin, Size, Source
+from scanners.size.extents import Extents, by_name_alone
+from scanners.size.limits import Limits
+
+if TYPE_CHECKING:
+    from scanners.size.facts import SizeFacts
+    from scanners.size.tracing import Trace
+
+
+class StoredRows:
+    def __init__(self, project: SizeFacts, trace: Trace, extents: Extents | None) -> None:
+        self._project = project
+        self._trace = trace
+        self._extents = extents
+        self._limits = Limits(project, trace)
+
+    def of_member(self, member: object) -> Size | None:
+        """The rows in a field, if it is a to-many relation."""
+        if not (isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text)):
+            return None
+        owner = member.parent
+        table = self._project.shared(Catalogue).of_class(owner) if isinstance(owner, Class) else None
+        relation = table.declared.get(member.name) if table else None
+        if relation is None or relation.target is None or self._extents is None:
+            return self._related_rows(member, member.name, getattr(owner, "name", ""))
+        rows = Size(Origin.DATA, place=member, source=Source.RELATED, name=member.name, stored=True)
+        return self._checked(rows.within(self._extents.of(relation.target, (), relation)), relation.target.model)
+
+    def of_field(self, value: Value, node: Field, member: object) -> Size | None:
+        rows = self.of_member(member) or self._queried(value)
+        return rows or (None if member else self._of_scope(node, node.owner, value))
+
+    def of_call(self, value: Value, call: Call, own: Size) -> Size:
+        """`own` is what the project's code shows of the call's result."""
+        size = own
+        if own.origin in (Origin.UNKNOWN, Origin.CALLER) and (rows := self._of_query(value, call)):
+            size = rows if value.steps else self._weighed(rows, self._query_at(call), value)
+        if size.stored and (not value.steps or (size.place is call and size.source is Source.QUERY)):
+            return self._limits.under(size, call, value.frame)
+        return size
+
+    def by_schema(self, value: Value, traced: Size) -> Size:
+        """What the schema knows of an expression whose trail has ended, or has led only to a field of some row."""
+        node = value.node
+        is_relation = isinstance(node, Field) and traced.source is Source.RELATED and traced.name == node.name
+        is_unsure = traced.origin is Origin.UNKNOWN or (traced.origin is Origin.PER_ELEMENT and traced.stored)
+        if value.steps or not (is_relation or is_unsure) or self._is_traced_through(node):
+            return traced
+        query = self._query_at(node)
+        if query is None or is_relation:
+            return self._weighed(traced, query, value)
+        source, name = (Source.RELATED, query.relation.name) if query.relation else (Source.QUERY, "")
+        rows = self._weighed(Size(Origin.DATA, None, node, source, name, stored=True), query, value)
+        if query.limit is None:
+            return rows
+        count = query.limit.count
+        limit = self._trace.of(count, None) if isinstance(count, Node) else Size(Origin.CODE, count)
+        return rows.at_most(limit, query.limit.place)
+
+    def _is_traced_through(self, node: Node) -> bool:
+        return isinstance(node, Call) and bool(self._project.library.use(node) or self._project.calls.callee(node))
+
+    def _query_at(self, node: Node) -> Stored | None:
+        query = self._project.shared(Evaluation).stored(node) if isinstance(node, Call | Field) else None
+        return query if query and query.is_many and query.table and not query.writes else None
+
+    def _weighed(self, rows: Size, query: Stored | None, value: Value) -> Size:
+        """The rows, with the evidence for their number."""
+        if self._extents is None or query is None or query.table is None:
+            return rows
+        if rows.source not in (Source.QUERY, Source.RELATED):
+            return rows
+        rows = rows.within(self._extents.of(query.table, query.keys, query.relation))
+        if query.key_list is None or not value.node.holds(query.key_list) or not rows.is_large:
+            return rows
+        # The rows for some keys are only as surely many as the keys are.
+        keys = self._trace.of(query.key_list, value.frame)
+        return replace(keys, stored=True) if keys.is_sent or (keys.is_large and keys.rank < rows.rank) else rows
+
+    def _of_query(self, value: Value, call: Call) -> Size | None:
+        tables = call.module.lane.frameworks
+        is_limit = call.name in tables.limits or call.name in tables.pages
+        if is_limit or call.name in tables.query_steps:
+            inner = [each for each in (call.receiver, *call.args[:1]) if isinstance(each, Call | Name | Field)]
+            sizes = (self._trace.size(value.at(each)) for each in inner[: 1 if is_limit else 2])
+            rows = [each for each in sizes if each.stored and (value.steps or each.origin is not Origin.PER_ELEMENT)]
+            if rows:
+                size = min(rows, key=lambda each: each.rank)
+                return _resized(size) if is_limit else size
+        return self._queried(value) or self._of_scope(call, call.receiver, value)
+
+    def _of_scope(self, step: Field | Call, owner: Node | None, value: Value) -> Size | None:
+        """A model's own step in a query keeps the rows that it is given, or starts from them all."""
+        if owner is None or value.steps or not self._project.relations.is_scope(step.name, step.module.lane):
+            return None
+        if isinstance(self._project.names.symbol(owner), Class):
+            return Size(Origin.DATA, place=step, source=Source.QUERY, stored=True)
+        rows = self._trace.size(value.at(owner))
+        return rows if rows.stored and rows.origin is not Origin.PER_ELEMENT else None
+
+    def _queried(self, value: Value) -> Size | None:
+        """The size of a query's rows, before any limit, or of a part of them."""
+        node, steps = value.node, value.steps
+        stored = self._project.library.stored(node)
+        if stored == "row":
+            return self._part_of_row(node, steps)
+        if not stored:
+            return None
+        if steps[:1] == ("rows",) or (steps[:1] == (0,) and "Count" in chain(node)):
+            steps = steps[1:]
+        if steps:
+            return self._part_of_row(node, steps[1:])
+        model = self._project.types.queried(node) if isinstance(node, Call) else None
+        rows = Size(Origin.DATA, place=node, source=Source.QUERY, stored=True)
+        named = by_name_alone(model.name if model else _table_word(node))
+        return self._checked(self._weighed(rows.within(named), self._query_at(node), value), model)
+
+    def _part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
+        relations, lane = self._project.relations, place.module.lane
+        field = str(steps[-1]) if steps else ""
+        if field and (relations.is_to_many(field, lane) or (len(steps) == 1 and _is_included(field, place))):
+            owners = [step for step in steps[:-1] if isinstance(step, str) and step != ELEMENT]
+            model = self._project.types.queried(place) if isinstance(place, Call) else None
+            written = owners[-1] if owners else model.name if model else _table_word(place)
+            return self._related_rows(place, field, relations.relation_owner(field, lane) or written)
+        return Size(Origin.PER_ELEMENT, place=place, source=Source.FIELD, name="row", stored=True)
+
+    def _related_rows(self, place: Node, field: str, owner: str) -> Size:
+        relations, lane = self._project.relations, place.module.lane
+        rows = Size(Origin.DATA, place=place, source=Source.RELATED, name=field, stored=True)
+        if self._extents is not None:
+            rows = rows.within(
+                self._extents.of_unknown_relation(field, owner, relations.is_of_top_model(field, owner, lane))
+            )
+        return self._checked(rows, relations.related_model(field, lane))
+
+    def _checked(self, rows: Size, model: Class | None) -> Size:
+        """The rows, under any limit that their model checks before it adds one."""
+        check = self._project.relations.row_limit(model) if model else None
+        return rows.at_most(self._trace.of(check[0], None), check[1]) if check else rows
+
+
+def _table_word(query: Node) -> str:
+    """The table as a query's own spelling gives it, where no schema does: a class, or a client's attribute."""
+    root, *fields = chain(query).split(".")
+    named = [each for each in fields if not each.endswith(("()", "[]")) and each not in ("objects", "query")]
+    return named[-1] if named else root.removesuffix("()") if root[:1].isupper() else ""
+
+
+def _is_included(field: str, query: Node) -> bool:
+    """Whether the query asks for the field as a relation: `include: { lines: true }`."""
+    loads = (each.value for each in query.find(Pair) if each.name == "include")
+    return any(isinstance(each, Pair) and each.name == field for load in loads for each in load.children())
+
+
+def _resized(rows: Size) -> Size:
+    """A page's default size gives way to one that a later step asks for."""
+    return replace(rows, origin=Origin.DATA, bound=None, source=Source.QUERY) if rows.source is Source.PAGE else rows
