@@ -30,9 +30,10 @@ bench: setup
 demo: setup
 	@$(BIN)/python -m tests.demo --repo="$(REPO)" --base="$(BASE)" --head="$(HEAD)"
 
-# With these, the tests also check the App against GitHub's own API descriptions, and drive Chromium.
+# With these, the tests also check the App against GitHub's own API descriptions, drive Chromium, and run tsc and vitest.
 test-tools:
 	npm install --prefix tests/standin --no-package-lock --no-audit --no-fund --ignore-scripts
+	npm install --prefix tests/tools --no-package-lock --no-audit --no-fund --ignore-scripts
 
 # With this, the tests also check SARIF output against its schema.
 sarif-schema: .venv/installed

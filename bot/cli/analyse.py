@@ -30,14 +30,18 @@ class FailOn(StrEnum):
 FormatOption = Annotated[ReportFormat, typer.Option("--format", help="The form of the output.")]
 Everything = Annotated[bool, typer.Option("--all", help="Also list unreviewed, hardening and refuted rows.")]
 Tests = Annotated[
-    bool, typer.Option("--tests", help="Print each row's test. A counted row's can be pasted into the project.")
+    bool, typer.Option("--tests", help="Print each row's test: a sentence, or a file to paste into the project.")
 ]
 FailOnOption = Annotated[
     FailOn | None,
     typer.Option("--fail-on", help="The lowest severity of a finding that exits with 1; low unless the settings say."),
 ]
-FixOption = Annotated[bool, typer.Option("--fix", help="Apply the verified fixes, then report what remains.")]
-DiffOption = Annotated[bool, typer.Option("--diff", help="Print the verified fixes as a patch, and change nothing.")]
+FixOption = Annotated[bool, typer.Option("--fix", help="Apply the safe fixes, then report what remains.")]
+DiffOption = Annotated[bool, typer.Option("--diff", help="Print the safe fixes as a patch, and change nothing.")]
+UnsafeOption = Annotated[
+    bool,
+    typer.Option("--unsafe-fixes", help="With --fix or --diff, also take the fixes that leave something to check."),
+]
 
 
 def scan(
@@ -54,6 +58,7 @@ def scan(
     no_proof: NoProof = False,
     fix: FixOption = False,
     diff: DiffOption = False,
+    unsafe_fixes: UnsafeOption = False,
     baseline: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Accept the rows recorded in this file. Outside CI, a missing file is made."),
@@ -84,7 +89,7 @@ def scan(
     subject = _Subject(source.snapshot, source.root, settings, report_after, options.proof)
     if top is None:
         top = FIRST_ROWS if form is ReportFormat.text and not everything else 0
-    _conclude(subject, Output(form, everything, tests, source.prefix, top=top), fail_on, fix, diff)
+    _conclude(subject, Output(form, everything, tests, source.prefix, top=top), fail_on, fix, diff, unsafe_fixes)
 
 
 def check(
@@ -102,6 +107,7 @@ def check(
     no_proof: NoProof = False,
     fix: FixOption = False,
     diff: DiffOption = False,
+    unsafe_fixes: UnsafeOption = False,
     settings_file: SettingsFile = None,
     jobs: Jobs = None,
 ) -> None:
@@ -128,7 +134,9 @@ def check(
 
     next_step = "stage them with `git add`" if staged else "commit them" if sides.commit else ""
     subject = _Subject(sides.head, None if git.bare else git.root, settings, report_after, options.proof, next_step)
-    _conclude(subject, Output(form, everything, tests, commit=sides.commit, is_change=True), fail_on, fix, diff)
+    _conclude(
+        subject, Output(form, everything, tests, commit=sides.commit, is_change=True), fail_on, fix, diff, unsafe_fixes
+    )
 
 
 @dataclass(frozen=True)
@@ -141,14 +149,16 @@ class _Subject:
     next_step: str = ""  # How fixes get from the working tree to what was checked, if that is something else.
 
 
-def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bool, diff: bool) -> None:
+def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bool, diff: bool, unsafe: bool) -> None:
+    if unsafe and not (fix or diff):
+        raise CommandError("--unsafe-fixes goes with --fix or --diff")
     if diff and (fix or output.form is not ReportFormat.text):
         raise CommandError("--diff prints a patch: it goes with neither --fix nor --format")
     if fix and not subject.root:
         raise CommandError("--fix needs a working tree; --diff prints the fixes")
     report = subject.report_after({})
     if fix or diff:
-        report = _fix(subject, report, output, diff)
+        report = _fix(subject, report, output, diff, unsafe)
     if not diff:
         output.write(report, subject.settings)
     threshold = fail_on.value if fail_on else subject.settings.fail_on or "low"
@@ -163,17 +173,21 @@ def _conclude(subject: _Subject, output: Output, fail_on: FailOn | None, fix: bo
     raise typer.Exit(int(threshold != "never" and report.fails(threshold)))
 
 
-def _fix(subject: _Subject, report: Report, output: Output, diff: bool) -> Report:
+def _fix(subject: _Subject, report: Report, output: Output, diff: bool, unsafe: bool) -> Report:
     """Writes or prints the fixes, and gives the report of what was checked as it then stands."""
     from bot.cli import fixing
 
-    fixed = fixing.fix_all(subject.snapshot, report, subject.report_after, None if diff else subject.root)
+    fixed = fixing.fix_all(subject.snapshot, report, subject.report_after, None if diff else subject.root, unsafe)
     for failure in fixed.failures:
         warn(failure)
     if not (fixed.rows or fixed.failures):
         cause = "--no-proof turns" if subject.settings.options.proof else "the settings turn"
         warn("no verified fix to apply" + ("" if subject.is_proved else f": {cause} off the proofs that verify fixes"))
+    if left := sum(bool(row.fix.check) for row in fixed.report.shown if not unsafe):
+        warn(f"{left} unsafe {'fix is' if left == 1 else 'fixes are'} left out; --unsafe-fixes takes those too")
     if diff or subject.root is None:
+        for row in (each for each in fixed.rows if each.fix.check):
+            warn(fixing.described(row))
         fixing.print_patch(fixed, output.prefix)
         return report
     fixing.write(fixed, subject.root)

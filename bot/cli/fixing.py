@@ -23,15 +23,19 @@ class Fixed:
     files: Mapping[str, tuple[bytes, bytes]]  # Before and after, by path.
     rows: Sequence[Row]  # Those that were fixed.
     report: Report  # What remains.
-    failures: Sequence[str]  # Why each verified fix that did not apply did not.
+    failures: Sequence[str]  # Why each fix that did not apply did not.
 
 
 def fix_all(
-    snapshot: Snapshot, report: Report, report_after: Callable[[Mapping[str, bytes]], Report], root: Path | None
+    snapshot: Snapshot,
+    report: Report,
+    report_after: Callable[[Mapping[str, bytes]], Report],
+    root: Path | None,
+    unsafe: bool = False,
 ) -> Fixed:
-    """Applies verified fixes in memory. If they are to be written under `root`, only to files that may be.
+    """Applies the safe fixes in memory, or all with `unsafe`. Under `root`, only to files that may be written.
 
-    Each was verified alone. So of fixes that share a function or touch each other, one is applied, and the next scan
+    Each was tried alone. So of fixes that share a function or touch each other, one is applied, and the next scan
     makes and verifies the others afresh.
     """
     edited: dict[str, bytes] = {}
@@ -41,7 +45,7 @@ def fix_all(
         files = Overlay(snapshot, edited)
         by_path: dict[str, list[patch.Replacement]] = {}
         failures.clear()  # A fix that failed is tried again in each round.
-        for row, edits in _independent_fixes(report, files, root, failures):
+        for row, edits in _independent_fixes(report, files, root, unsafe, failures):
             by_path.setdefault(edits[0].path, []).extend(edits)
             rows.append(row)
         if not by_path:
@@ -53,12 +57,12 @@ def fix_all(
 
 
 def _independent_fixes(
-    report: Report, files: Snapshot, root: Path | None, failures: list[str]
+    report: Report, files: Snapshot, root: Path | None, unsafe: bool, failures: list[str]
 ) -> Iterator[tuple[Row, list[patch.Replacement]]]:
     taken: dict[str, list[patch.Replacement]] = {}
     functions = set()
-    for row in report.shown:
-        if not (row.fix.verified and row.fix.patch) or (row.path, row.function) in functions:
+    for row in sorted(report.shown, key=lambda each: not each.fix.verified):
+        if not (row.fix.patch and (row.fix.verified or unsafe)) or (row.path, row.function) in functions:
             continue
         try:
             edits = patch.replacements(row.fix.patch)
@@ -91,7 +95,11 @@ def write(fixed: Fixed, root: Path) -> None:
     finally:
         for row in fixed.rows:
             if patch.replacements(row.fix.patch or "")[0].path in written:
-                warn(f"fixed {row.defect} at {wording.site(row)}")
+                warn(f"fixed {described(row)}")
+
+
+def described(row: Row) -> str:
+    return f"{row.defect} at {wording.site(row)}" + f", unsafely. {row.fix.check}" * bool(row.fix.check)
 
 
 def _as_on_disk(file: Path, old: bytes, new: bytes) -> tuple[bytes, bytes]:

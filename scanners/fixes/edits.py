@@ -34,7 +34,8 @@ class Patch:
     source: bytes
     edits: Sequence[Edit]  # They do not overlap. Insertions at one place keep their order.
     summary: str  # What the patch does, as a sentence in the imperative.
-    hashes: bool = False  # It puts values into a set or a map that are not known to be hashable.
+    risks: Sequence[str] = ()  # What the code does not show, and a safe patch needs. Each can follow "check that".
+    visits_once: bool = False  # A record that two paths lead to is now handled once, so no trial shares one.
 
     def apply(self) -> bytes:
         parts, done = [], 0
@@ -66,12 +67,14 @@ class Patch:
                 new_end += growth + max(0, edit.end - end)
         return new_start, new_end
 
-    def diff(self) -> str:
-        before, after = (_LINES.findall(text.decode()) for text in (self.source, self.apply()))
-        lines = difflib.unified_diff(before, after, f"a/{self.path}", f"b/{self.path}")
-        return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
-
     def _ordered(self) -> list[tuple[Edit, bytes]]:
         newline = "\r\n" if self.source.partition(b"\n")[0].endswith(b"\r") else "\n"
         ordered = sorted(self.edits, key=lambda edit: (edit.start, edit.end, not edit.is_import))
         return [(edit, edit.text.replace("\r\n", "\n").replace("\n", newline).encode()) for edit in ordered]
+
+
+def unified_diff(path: str, before: bytes, after: bytes) -> str:
+    lines = difflib.unified_diff(
+        _LINES.findall(before.decode()), _LINES.findall(after.decode()), f"a/{path}", f"b/{path}"
+    )
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -23,7 +23,7 @@ from scanners.lanes.tree import (
     Unary,
 )
 
-GUARDED = "A guard or handler in the loop may be what keeps this from raising: do it on first use, behind the guard."
+GUARDED = "a guard or handler may be what keeps this from raising: do it on first use, behind the guard"
 _LOGICAL = ("and", "or", "??")
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scanners.fixes.safety import is_plain, is_written, need, result_of, uses_variable
+from scanners.fixes.safety import is_plain, need, quoted, result_of, uses_variable
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.lanes.tree import Binary, Block, Call, Emit, Exit, Function, If, Loop, Name, Node
@@ -31,7 +31,7 @@ class Join:
 def join_at(site: Site) -> Join:
     """Raises `NoFix`."""
     loop = next(site.operation.find(Loop), None)
-    if loop is None or loop is site.loop:
+    if loop is None:
         raise NoFix
     element = loop.target
     if isinstance(callback := loop.body, Function):
@@ -45,16 +45,18 @@ def join_at(site: Site) -> Join:
     if not (test and isinstance(element, Name) and element.variable and isinstance(equality, Binary)):
         raise NoFix
     strict = ("!=" if skips else "==") + "=" * (not site.is_python)
+    need(equality.written != strict[:-1], "`==` converts types, and a map's keys would not")
     need(strict.startswith(equality.op) and equality.written in (strict, f"! {strict}"))  # After TypeScript's `key!`.
     key, wanted = sorted((equality.left, equality.right), key=lambda side: not uses_variable(side, element.variable))
     need(uses_variable(key, element.variable) and not uses_variable(wanted, element.variable))
+    need(is_plain(key) and is_plain(wanted), f"{quoted(equality)} calls code that may have effects")
     need(
-        all(name.variable in (None, element.variable) for name in key.find(Name)) and is_plain(key) and is_plain(wanted)
+        all(name.variable in (None, element.variable) for name in key.find(Name)),
+        f"{quoted(key)} depends on more than the element",
     )
     # A Python loop leaves its variable behind, and would now leave another.
-    need(all(loop.holds(use) or _is_rebound(use) for use in element.variable.uses))
-    read = {each.text for each in wanted.walk()}
-    need(not any(is_written(each) and each.text in read for each in loop.body.walk()))
+    is_own = all(loop.holds(use) or _is_rebound(use) for use in element.variable.uses)
+    need(is_own, f"{quoted(element)} is read after its loop, and would have another value")
     return Join(loop, element, key, wanted, equality, test, guard)
 
 

@@ -3,11 +3,12 @@
 import re
 
 from scanners.fixes.edits import Edit
-from scanners.fixes.safety import is_hashable, need
+from scanners.fixes.safety import need
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.fixes.syntax import syntax_at
-from scanners.lanes.tree import Block, Call, Field, Function, Name, Node, Parameter
+from scanners.fixes.values import is_key
+from scanners.lanes.tree import Block, Call, Field, Function, Name, Node, Parameter, This
 
 # Django makes a new object each time it follows a relation, and cannot hash one that is not saved.
 _DJANGO_LINK = (
@@ -21,15 +22,29 @@ def self_calls(site: Site) -> tuple[Function, list[Call]]:
     function = site.function
     if function is None or not isinstance(function.body, Block) or not function.body.statements:
         raise NoFix
-    need(not function.decorators and not any(each.gathers for each in function.parameters))
+    fixed = f"`{function.name}` cannot take one more parameter, since"
+    need(
+        not function.decorators and not any(each.gathers for each in function.parameters),
+        f"{fixed} it is decorated or gathers its arguments",
+    )
     references = site.project.calls.references(function)
     calls = [each.call for each in references if each.call and function.holds(each.node)]
-    if function.owner:  # A call on another record is resolved only if that record's type is known.
-        need(len(site.project.calls.methods_named(function.name, function.home)) == 1)
+    if owner := function.owner:  # A call on another record is resolved only if that record's type is known.
+        names, others = site.project.names, site.project.calls.methods_named(function.name, function.home)
+        rivals = [each.owner for each in others if each is not function and each.owner]
+        if all(isinstance(each.receiver, This) for each in function.find(Call) if each.name == function.name):
+            rivals = [each for each in rivals if owner in names.lineage(each) or each in names.lineage(owner)]
+        need(others and not rivals, f"{fixed} another method has its name")
         calls = [each for each in function.find(Call) if each.receiver and each.name == function.name]
-    need(any(site.operation.holds(each) for each in calls))
-    need(all(each.call.form == "call" if each.call else _is_exported(each.node) for each in references))
-    need(site.is_python or all(len(each.args) == len(function.parameters) for each in calls))
+    need(calls, f"`{function.name}` calls itself only through other functions")
+    need(
+        all(each.call.form == "call" if each.call else _is_exported(each.node) for each in references),
+        f"{fixed} it is passed as a value",
+    )
+    need(
+        site.is_python or all(len(each.args) == len(function.parameters) for each in calls),
+        f"{fixed} a call leaves some out",
+    )
     return function, calls
 
 
@@ -79,9 +94,22 @@ def visited_key(site: Site, holder: Name, region: Node) -> str:
 
 def identity_of(site: Site, record: Node, region: Node) -> str:
     """What tells one record from another, going by the fields that the walk reads."""
-    if not site.is_python or is_hashable(site, record):
+    if not site.is_python or is_key(site.project, record):
         return record.text
     lane = record.module.lane
     names = dict.fromkeys(each.name for each in region.find(Field) if each.owner.text == record.text)
     is_django = any(site.project.index.first_match(_DJANGO_LINK.format(re.escape(name)), lane) for name in names)
-    return f"{record.text}.pk" if is_django else f"id({record.text})"
+    if is_django:
+        return f"{record.text}.pk"
+    return record.text if _is_hashed_by_identity(site, record) else f"id({record.text})"
+
+
+def _is_hashed_by_identity(site: Site, record: Node) -> bool:
+    """Whether its class, with all its ancestors, leaves equality as `object` has it."""
+    names, owner = site.project.names, site.project.types.declared(record).cls
+    if owner is None or names.member(owner, "__eq__") or any(each.decorators for each in names.lineage(owner)):
+        return False
+    own = {each.name for each in names.lineage(owner)}
+    return all(
+        each.rpartition(".")[2] in (*own, "DeclarativeBase", "ABC", "Generic") for each in names.ancestor_names(owner)
+    )

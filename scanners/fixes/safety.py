@@ -1,7 +1,4 @@
-"""What must hold before code is moved or a container is changed in place.
-
-A run cannot see what a stub would really do, so whatever hands a collection to other code rules a patch out here.
-"""
+"""How a function uses its own variables, which decides whether code can move or a container change in place."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +15,6 @@ from scanners.lanes.tree import (
     Cast,
     Collection,
     Constant,
-    Emit,
     Exit,
     Field,
     Function,
@@ -47,17 +43,11 @@ _READING_FUNCTIONS = re.compile(
     r"|RegExp|String|Number|Array\.from|Object\.(keys|values|entries)|JSON\.stringify|Math\.(min|max|abs)|re\.compile"
     r"|bisect\.bisect\w*|collections\.Counter)"
 )
-_SCALAR_DECLARATION = (
-    r"\s*(?::\s*(?:Mapped\[|Optional\[)*(?:str|int|bool|bytes|(?:uuid\.)?UUID|EmailStr|date|datetime|Decimal)\b"
-    r"|=\s*(?:\w+\.)*(?:(?:Char|Text|Slug|Email|UUID|\w*Integer|URL|Date\w*|Decimal|\w*Auto)Field"
-    r"|(?:Column|mapped_column)\(\s*(?:\w+\.)*(?:String|Integer|BigInteger|Text|Unicode|Uuid|UUID|Date\w*)))"
-)
-_CONTAINER_DECLARATION = r"\s*(?::[^=\n]*\b(?i:list|dict|set|any)\b|=[^\n]*(?:JSON|Array|ARRAY))"
 
 
-def need(condition: object, caveat: str = "") -> None:
+def need(condition: object, reason: str = "") -> None:
     if not condition:
-        raise NoFix(caveat)
+        raise NoFix(reason)
 
 
 def quoted(node: Node) -> str:
@@ -147,7 +137,7 @@ def uses_variable(node: Node, variable: Variable | None) -> bool:
 def local_variable(node: Node | None) -> Variable:
     variable = node.variable if isinstance(node, Name) else None
     if variable is None or variable.is_top_level:
-        raise NoFix
+        raise NoFix(f"{quoted(node)} is not a local variable, so other code may rely on what it holds" if node else "")
     return variable
 
 
@@ -197,47 +187,13 @@ def outermost_loop(node: Node, variable: Variable) -> Loop:
 
 
 def is_list(site: Site, node: Node) -> bool:
-    """Whether types, or the function's other uses of the same path, show an array."""
+    """Whether types, the schema, or the function's other uses of the same path, show an array."""
     kind = site.project.types.kind(node)
+    if kind is None and isinstance(node, Field) and site.project.relations.is_to_many(node.name, node.module.lane):
+        return node.module.lane.name != "python"  # There it may be a manager.
     others = mentions(node, node.scope.unit) if kind is None and is_path(node) else ()
     return kind is Kind.LIST or any(
         isinstance(each.parent, Loop) and each.parent.method in ("map", "filter", "flatMap") for each in others
-    )
-
-
-def elements_of(subject: Node) -> list[Node]:
-    """The expression that gives the elements of a list made by a comprehension."""
-    values = values_of(subject.variable) if isinstance(subject, Name) and subject.variable else [subject]
-    emits = values[0].find(Emit) if len(values) == 1 and isinstance(values[0], Loop) else ()
-    return [each.value for each in emits if each.value][:1]
-
-
-def is_hashable(site: Site, node: Node) -> bool:
-    """Whether the code shows that a Python value can be a key."""
-    if site.project.types.kind(node) in SCALARS:
-        return True
-    if isinstance(node, Collection):
-        return node.kind is Kind.TUPLE and all(is_hashable(site, each) for each in node.items)
-    if isinstance(node, Name) and node.variable and len(values := values_of(node.variable)) == 1 and values[0]:
-        return not uses_variable(values[0], node.variable) and is_hashable(site, values[0])
-    name = (
-        node.name
-        if isinstance(node, Field)
-        else node.key.value
-        if isinstance(node, Index) and isinstance(node.key, Constant)
-        else None
-    )
-    if not isinstance(name, str) or not name.isidentifier():
-        return False
-    scalar, container = (
-        site.project.index.first_match(rf"(?m)^[ \t]+{name}{declaration}", node.module.lane)
-        for declaration in (_SCALAR_DECLARATION, _CONTAINER_DECLARATION)
-    )
-    if container:
-        return False
-    as_key = rf"""\{{\w+(?:\.{name}|\[["']{name}["']\])(?:: | for )"""  # `{row.code: row for ...}`
-    return bool(
-        scalar or re.fullmatch(r"id|pk|uuid|\w+_id", name) or site.project.index.first_match(as_key, node.module.lane)
     )
 
 

@@ -6,15 +6,15 @@ import sys
 from collections.abc import Sequence
 
 from scanners.fixes.edits import Edit
-from scanners.fixes.syntax import indent_at, line_start, parsed, statement_range
+from scanners.fixes.syntax import above_comments, indent_at, line_start, parsed, statement_range
 from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Call, Constant, Field, Index, Name, Node
+from scanners.lanes.tree import Call, Constant, Field, Function, Index, Name, Node
 
 _RESERVED = frozenset({*keyword.kwlist, "default", "function", "new", "var", "case", "switch", "package", "this"})
 
 
 class NoFix(Exception):
-    """The code is not in a form that can be patched safely. Its text, if any, warns whoever fixes it by hand."""
+    """No patch can be written. Its text says why, and is empty if the code is only not in the writer's form."""
 
 
 class Style:
@@ -25,10 +25,15 @@ class Style:
         self.is_python = self.module.lane.name == "python"
         source = self.module.source
         self.is_typed = self.module.path.endswith((".ts", ".tsx", ".mts", ".cts")) or b'lang="ts' in source
+        if self.is_python:  # A checker reads the functions that have annotations.
+            around = (each for each in (near, *near.ancestors()) if isinstance(each, Function))
+            self.is_typed = any(each.returns or any(one.type for one in each.parameters) for each in around) or (
+                b") -> None:" in source[near.scope.unit.start : near.scope.unit.body.start]
+            )
         self._unit = near.scope.unit if near.scope is not self.module.main else None
         self._taken: set[str] = set()
-        statements = re.findall(rb"(?m)^\s*(?:const|let|var|import|return) .*?([;\w)\]'\"`])\r?$", source)
-        self._semicolon = ";" if 2 * statements.count(b";") >= len(statements) else ""
+        ended = re.findall(rb"(?m)^\s*(?:const|let|var|import|return) .*?([;\w)\]'\"`])(?: +//.*)?\r?$", source)
+        self._semicolon = ";" if 2 * ended.count(b";") >= len(ended) else ""
         self._quote = "'" if source.count(b"'") > source.count(b'"') else '"'
         step = re.search(rb"(?m)^([ \t]*)[^\s*/#].*[:{]\r?\n\1([ \t]+)\S", source)
         self.step = step[2].decode() if step else "    " if self.is_python else "  "
@@ -45,6 +50,11 @@ class Style:
         self._taken.add(name)
         return name
 
+    def element_name(self, collection: Node) -> str:
+        """A free name for one of its elements."""
+        options = (singular(noun(collection)), "item", "each")
+        return self.name(next((each for each in options if each and not self.is_taken(each)), "item"))
+
     def is_taken(self, name: str) -> bool:
         start, end = (self._unit.start, self._unit.end) if self._unit else (0, None)
         source = self.module.source
@@ -54,11 +64,18 @@ class Style:
         )
         return is_used or name in self._taken or name in _RESERVED or name in self.module.variables
 
+    def optional(self, annotation: str) -> str:
+        """A Python type or None. In quotes, unless the file shows that its interpreter can join types."""
+        source = self.module.source
+        is_understood = b"| None" in source or b"import annotations" in source
+        return f"{annotation} | None" if is_understood else self.quoted(f"{annotation} | None")
+
     def quoted(self, text: str) -> str:
         return f"{self._quote}{text}{self._quote}"
 
-    def constant(self, name: str, value: str) -> str:
-        return f"{name} = {value}" if self.is_python else f"const {name} = {value};"
+    def constant(self, name: str, value: str, annotation: str = "") -> str:
+        stated = self.typed(f": {annotation}") if annotation else ""
+        return f"{name}{stated} = {value}" if self.is_python else f"const {name} = {value};"
 
     def typed(self, annotation: str) -> str:
         return annotation if self.is_typed else ""
@@ -75,17 +92,12 @@ class Style:
         start, end = statement_range(self.module, node.start, node.end)
         rest = source[end : source.find(b"\n", end) % (len(source) + 1)].strip()
         if source[line_start(source, start) : start].strip() or (rest and not rest.startswith((b"#", b"//"))):
-            raise NoFix
+            raise NoFix("a statement that would change shares its line with other code")
         return start, end, indent_at(source, start)
 
     def before(self, node: Node, lines: Sequence[str]) -> Edit:
         start, _, indent = self.statement(node)
-        source = self.module.source
-        # A comment right above a statement, such as a linter's directive, stays with it.
-        while start > len(indent) and source.startswith(
-            (f"{indent}#".encode(), f"{indent}//".encode()), above := line_start(source, start - len(indent) - 1)
-        ):
-            start = above + len(indent)
+        start = above_comments(self.module.source, start)
         return Edit(start, start, self.lines([*lines, ""], indent))
 
     def after(self, node: Node, lines: Sequence[str]) -> Edit:
@@ -114,7 +126,7 @@ class Style:
             ):
                 return each.local if each.member else f"{each.local}.{member}", []
         if self.is_taken(member):
-            raise NoFix
+            raise NoFix(f"the patch needs `{member}`, a name that the file uses for something else")
         sibling = next((each for each in imports if each.source == package and each.member), None)
         listed = re.fullmatch(r"from \S+ import ([\w, ]+)", sibling.text) if sibling else None
         if sibling and listed and " as " not in listed[1]:
@@ -194,3 +206,16 @@ def _operands(call: Call) -> Sequence[Node]:
     receiver = call.receiver
     is_builtin = isinstance(receiver, Name) and receiver.id in ("Array", "JSON", "Math", "Object")
     return call.args[:1] if receiver is None or is_builtin else [receiver]
+
+
+def singular(name: str) -> str:
+    """To name things after one element: `sku_set` for `skus`."""
+    return (
+        re.sub(r"(?<=[^aeiou])ies$", "y", name)
+        if name.endswith("ies")
+        else re.sub(r"(?<=ss|us|ch|sh)es$|(?<=x)es$|(?<![sia])(?<!tu|nu|ru|pu)s$", "", name)
+    )
+
+
+def plural(name: str) -> str:
+    return re.sub(r"(?<=[^aeiou])y$", "ie", name) + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")

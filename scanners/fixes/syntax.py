@@ -1,5 +1,6 @@
 """The grammar's own tree, for the places where the exact text matters: whole statements, and instrumenting."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import tree_sitter_python
@@ -9,16 +10,21 @@ from tree_sitter import Node as Syntax
 from scanners.lanes.javascript.grammars import parse_script
 from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
-from scanners.lanes.tree import Assign, Binary, Cast, If, Node
+from scanners.lanes.tree import Assign, Binary, Cast, Function, If, Node
 
 _STATEMENT_LISTS = ("module", "block", "program", "statement_block", "switch_case", "switch_default")
 
 
 @lru_cache(maxsize=8)
 def parsed(module: Module) -> Syntax:
+    return parsed_as(module, module.source)
+
+
+def parsed_as(module: Module, source: bytes) -> Syntax:
+    """Another version of the module's file."""
     if module.lane.name == "python":
-        return parse(Language(tree_sitter_python.language()), module.source)
-    return parse_script(module.path, module.source)
+        return parse(Language(tree_sitter_python.language()), source)
+    return parse_script(module.path, source)
 
 
 def syntax_at(module: Module, start: int, end: int) -> Syntax:
@@ -59,3 +65,45 @@ def source_of(node: Node, as_operand: bool = True) -> str:
         needs_brackets |= syntax.type != "non_null_expression"
     text = node.module.source[min(node.start, syntax.start_byte) : max(node.end, syntax.end_byte)].decode()
     return f"({text})" if needs_brackets and as_operand else text
+
+
+def annotation_syntax(declared: Node) -> Syntax | None:
+    """The type that a parameter, a field or a variable is declared with, without TypeScript's colon."""
+    syntax = syntax_at(declared.module, declared.start, declared.end)
+    holders = (syntax, *syntax.named_children)
+    found = next(filter(None, (each.child_by_field_name("type") for each in holders)), None)
+    return found.named_children[0] if found and found.type == "type_annotation" else found
+
+
+def annotation_of(declared: Node) -> str:
+    """Its text, after the `?` of an optional field or parameter."""
+    found = annotation_syntax(declared)
+    holder = found.parent.parent if found and found.parent else None
+    is_optional = holder is not None and any(each.type == "?" for each in holder.children)
+    return "?" * is_optional + (text_of(found, declared.module) if found else "")
+
+
+def text_of(syntax: Syntax, module: Module) -> str:
+    return module.source[syntax.start_byte : syntax.end_byte].decode()
+
+
+def is_async(function: Function) -> bool:
+    return any(each.type == "async" for each in syntax_at(function.module, function.start, function.end).children)
+
+
+def above_comments(source: bytes, start: int) -> int:
+    """Where the comments right above a statement start. Such a one, as a linter's directive, must stay with it."""
+    indent = indent_at(source, start)
+    marks = tuple(f"{indent}{mark}".encode() for mark in ("#", "//", "/*", " *"))
+    while start > len(indent) and source.startswith(marks, above := line_start(source, start - len(indent) - 1)):
+        start = above + len(indent)
+    return start
+
+
+def descendants(syntax: Syntax) -> Iterator[Syntax]:
+    """It and all inside it, in the order of the text."""
+    pending = [syntax]
+    while pending:
+        each = pending.pop()
+        yield each
+        pending += reversed(each.children)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scanners.model import Row
@@ -26,8 +27,12 @@ def prove(
     progress: Progress | None = None,
 ) -> list[Row]:
     """The rows with their proofs and fixes filled in. Fuel is spent in their order."""
-    if not any(row.target and row.target.lane in LANES for row in rows):
-        return list(rows)
+    rows = [
+        row if _is_provable(row) else _without_patch(row, "they are written for Python, JavaScript and TypeScript")
+        for row in rows
+    ]
+    if not any(map(_is_provable, rows)):
+        return rows
     from scanners.proof.prover import Prover
 
     prover = Prover(project, rescan)
@@ -35,7 +40,19 @@ def prove(
     tell("Proving", 0, len(rows))
     proved = []
     for row in rows:
-        remedy = remedy_of(row.defect) if row.target and row.target.lane in LANES else None
-        proved.append(prover.prove(row, row.target, remedy) if row.target and remedy else row)
+        remedy = remedy_of(row.defect) if _is_provable(row) else None
+        proved.append(
+            prover.prove(row, row.target, remedy)
+            if row.target and remedy
+            else _without_patch(row, "none is written for this class")
+        )
         tell("Proving", len(proved), len(rows))
     return proved
+
+
+def _is_provable(row: Row) -> bool:
+    return row.target is not None and row.target.lane in LANES
+
+
+def _without_patch(row: Row, reason: str) -> Row:
+    return replace(row, fix=replace(row.fix, reason=row.fix.reason or reason))

@@ -1,9 +1,11 @@
 """The oracle that compares counts at N and 4N items."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from scanners.fixes.interference import Read, reads_of
 from scanners.fixes.site import Site
 from scanners.model import Run
 from scanners.proof.oracle import Evidence, Expectation, NotApplicable, NotShown, Oracle, costly_part, ratio, times
@@ -83,6 +85,10 @@ class Growth(Oracle):
                 return None
             found = Evidence(trial, runs, self.describe_fixed(runs), replies[-1])
         return found
+
+    def steady(self) -> Iterable[Read]:
+        subject = self.site.subject
+        return [next(reads_of(self.site.project, subject, True))] if subject else []
 
     def expectation(self, evidence: Evidence) -> Expectation:
         return in_proportion(self.costs)

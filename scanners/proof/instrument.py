@@ -124,3 +124,16 @@ class Instrumenter:
         if pivot and is_reference and pivot.parent and pivot.parent.type in ("arguments", "argument_list"):
             return pivot.parent.parent  # A function passed by name runs inside the call that it is passed to.
         return pivot
+
+
+class Verbatim(Instrumenter):
+    """Adds no hook. It still follows renames, and leaves out TypeScript's decorators."""
+
+    def __init__(self, module: Module) -> None:
+        super().__init__(module, Marks(Span("", 0, 0), "hit", (), None), observe=False)
+
+    def rewrite(self, node: Syntax, role: str, text: str) -> str:
+        return "" if node.type == "decorator" and self.module.lane.name != "python" else text
+
+    def place(self, node: Syntax, role: str, text: str) -> str:
+        return text

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from scanners.fixes.interference import Read
 from scanners.fixes.site import Site
-from scanners.lanes.tree import Node
+from scanners.fixes.values import trail
+from scanners.lanes.tree import Call, If, Loop, Node
 from scanners.model import Run
+from scanners.proof.cut import Cut
 from scanners.proof.instrument import Watch
 from scanners.proof.runner import Reply, Runner, Trial
 from scanners.proof.shapes import Choice, Shapes
@@ -68,6 +71,14 @@ class Oracle:
         """The code whose runs are recorded; the operation's own comes first."""
         return [self.site.operation]
 
+    def steady(self) -> Iterable[Read]:
+        """What must not change behind the run's back, for the defect to be what it showed."""
+        return ()
+
+    def assumptions(self, evidence: Evidence, stubbed: Sequence[Call], cut: Cut) -> Iterable[str]:
+        """The invented behaviour that the defect showed with, each in words that can follow "if"."""
+        return ()
+
     def expectation(self, evidence: Evidence) -> Expectation | None:
         """None if no test could tell the defect from its fix."""
         return None
@@ -100,3 +111,11 @@ def times(runs: Sequence[Run]) -> str:
 
 def listed(parts: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def steering(site: Site, calls: Sequence[Call], onward: Iterable[Node] = ()) -> list[Call]:
+    """Those of the calls whose answer reaches a test in the repeated code, or one of the `onward` values."""
+    repeated = site.loop or site.function or site.operation
+    tests = (each.test for each in repeated.walk() if isinstance(each, If | Loop) and each.test)
+    reached = {value.node for root in (*tests, *onward) for each in root.walk() for value in trail(site.project, each)}
+    return [each for each in calls if each in reached]

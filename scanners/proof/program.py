@@ -10,7 +10,7 @@ from scanners.fixes.syntax import indent_at, syntax_at
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Assign, Call, Class, Emit, Function, Import, Member, Name, Node, Parameter
 from scanners.proof.cut import Cut, function_name, is_method
-from scanners.proof.instrument import KEPT_DECORATORS, Instrumenter, Marks
+from scanners.proof.instrument import KEPT_DECORATORS, Instrumenter, Marks, Verbatim
 from scanners.proof.instrument_javascript import JavaScriptInstrumenter
 from scanners.proof.instrument_python import PythonInstrumenter
 
@@ -31,8 +31,20 @@ def write_program(cut: Cut, marks: Marks, results: Sequence[str]) -> Program:
             call.args or (call.name[:1].isupper() and writer is _Python) for call in parameter.default.find(Call)
         ):
             declared[parameter_key(parameter, position)] = "default"
-    observed, plain = (writer(cut, marks, observe).program(results) for observe in (True, False))
+    observed, plain = (writer(cut, _instrumenter(cut, marks, observe)).program(results) for observe in (True, False))
     return Program(observed, plain, tuple(declared.items()))
+
+
+def _instrumenter(cut: Cut, marks: Marks, observe: bool) -> Callable[[Module], Instrumenter]:
+    if cut.module.lane.name != "python":
+        return lambda module: JavaScriptInstrumenter(module, marks, observe)
+    loose = cut.entry is None or not cut.entry.is_unit
+    return lambda module: PythonInstrumenter(module, marks, observe, loose)
+
+
+def verbatim(cut: Cut) -> str:
+    """The cut's definitions with no hooks, as a test that imports them would get them."""
+    return (_Python if cut.module.lane.name == "python" else _JavaScript)(cut, Verbatim).program(())
 
 
 def parameter_key(parameter: Parameter, position: int) -> str:
@@ -81,10 +93,6 @@ class _Writer:
 
 
 class _Python(_Writer):
-    def __init__(self, cut: Cut, marks: Marks, observe: bool) -> None:
-        loose = cut.entry is None or not cut.entry.is_unit
-        super().__init__(cut, lambda module: PythonInstrumenter(module, marks, observe, loose))
-
     def program(self, results: Sequence[str]) -> str:
         cut = self.cut
         parts = [
@@ -174,9 +182,6 @@ def _python_import(node: Import) -> str:
 
 
 class _JavaScript(_Writer):
-    def __init__(self, cut: Cut, marks: Marks, observe: bool) -> None:
-        super().__init__(cut, lambda module: JavaScriptInstrumenter(module, marks, observe))
-
     def program(self, results: Sequence[str]) -> str:
         cut = self.cut
         parts = [

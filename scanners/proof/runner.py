@@ -27,7 +27,7 @@ class Trial:
     """One input."""
 
     n: int
-    keys: str = "matching"  # Or "disjoint", "tied", "random", "unhashable".
+    keys: str = "matching"  # Or "disjoint", "tied", "random".
     links: str = "pairs"  # What a record refers to. Or "tree", "chain", "diamond", "self", "ring", "lasso".
     choices: tuple[Choice, ...] = ()
     seed: int = 0
@@ -173,19 +173,19 @@ def _reply(answer: str) -> Reply:
         raise Stopped("its answer could not be read") from None
 
 
-def _guest_source(name: str) -> str:
+def guest_source(name: str) -> str:
     return (files("scanners.proof") / "guest" / name).read_text(encoding="utf-8")
 
 
 @cache
 def _javascript_guest() -> str:
-    return "(() => {\n" + "".join(_guest_source(f"{name}.js") for name in _JAVASCRIPT_PARTS) + "\n})()"
+    return "(() => {\n" + "".join(guest_source(f"{name}.js") for name in _JAVASCRIPT_PARTS) + "\n})()"
 
 
 @cache
 def _python_guest(home: Path) -> str:
     """Source that installs the guest's modules. They are compiled once, in a sandbox of their own."""
-    sources = {f"scanners.proof.guest.{name}": _guest_source(f"{name}.py") for name in _PYTHON_PARTS}
+    sources = {f"scanners.proof.guest.{name}": guest_source(f"{name}.py") for name in _PYTHON_PARTS}
     compiler = PythonSandbox(home, Budget(LARGE_FUEL))
     code = f"{{name: compile(source, name, 'exec') for name, source in {sources!r}.items()}}"
     compiled = compiler.run(

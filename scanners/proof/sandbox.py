@@ -28,6 +28,10 @@ class OutOfFuel(Stopped):
     pass
 
 
+class Overflowed(Stopped):
+    pass
+
+
 class BudgetSpent(Exception):
     """The allowance is used up, so no further run can start."""
 
@@ -69,7 +73,9 @@ class Sandbox:
         except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
             if self._store.get_fuel() > 0:
                 exhausted = "stack exhausted" in str(trap)
-                raise Stopped("it overflowed the stack" if exhausted else "the sandbox refused it") from None
+                raise (
+                    Overflowed("it overflowed the stack") if exhausted else Stopped("the sandbox refused it")
+                ) from None
             raise (BudgetSpent() if granted < fuel else OutOfFuel("it ran out of fuel")) from None
         finally:
             self._budget.fuel -= granted - self._store.get_fuel()

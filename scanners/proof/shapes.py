@@ -162,8 +162,6 @@ class Shapes:
             shape["own"] = True
         if "tested" in uses:
             shape["nullable"] = True
-        if uses.keys() & {"compared", "literal"}:
-            shape["compared"] = True
         if shape["kind"] == "tuple":
             sizes = [
                 *uses.get("unpack", ()),

@@ -1,24 +1,27 @@
 """Verifies a patch: it parses, the count is linear, results are the same, and the scan no longer reports the row."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from scanners.cost.facts import Project
 from scanners.fixes.edits import Patch
 from scanners.fixes.site import locate
 from scanners.fixes.syntax import statement_range
+from scanners.lanes.module import Module
 from scanners.model import Span
 from scanners.proof.bench import Demonstration
-from scanners.proof.cut import cut_out, span_of
+from scanners.proof.cut import Cut, Scope, cut_out, span_of
 from scanners.proof.instrument import Marks
 from scanners.proof.oracle import Evidence, Oracle
 from scanners.proof.program import write_program
 from scanners.proof.runner import Runner, Trial
 from scanners.proof.sandbox import BudgetSpent, Stopped
 from scanners.proof.search import choices_for
-from scanners.snapshot import Snapshot, blob_hash
+from scanners.proof.shapes import COLLECTIONS, Choice
+from scanners.proof.walking import CYCLES
+from scanners.snapshot import Overlay
 
 _SIZE = 7
 _SEEDS = 6
@@ -27,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 class Rejected(Exception):
-    """The patch is not verified. With `is_doubt` nothing showed it wrong, so it is still worth reading."""
+    """The trial was not passed. With `is_doubt` it could not be held, so the patch is still worth reading."""
 
     def __init__(self, reason: str, is_doubt: bool = False) -> None:
         super().__init__(reason)
@@ -35,13 +38,19 @@ class Rejected(Exception):
 
 
 class Differs(Rejected):
-    def __init__(self) -> None:
-        super().__init__("it changes a result")
+    def __init__(self, is_foreseen: bool) -> None:
+        super().__init__("the usual one changed a result or an exception on made-up input", is_foreseen)
 
 
 class Unfinished(Rejected):
     def __init__(self) -> None:
-        super().__init__("the code never ran to its end on made-up input, so results could not be compared", True)
+        super().__init__("the code never ran to its end on made-up input", True)
+
+
+@dataclass(frozen=True)
+class Tried:
+    evidence: Evidence  # The counts with the patch.
+    cut: Cut  # The patched code.
 
 
 def changed_range(patch: Patch) -> tuple[int, int]:
@@ -49,50 +58,39 @@ def changed_range(patch: Patch) -> tuple[int, int]:
     return min(edit.start for edit in edits), max(edit.end for edit in edits)
 
 
-def verify(shown: Demonstration, patch: Patch, is_still_reported: Callable[[Mapping[str, bytes]], bool]) -> Evidence:
-    """The counts with the patch. Raises `Rejected`."""
+def verify(shown: Demonstration, patch: Patch, is_still_reported: Callable[[Mapping[str, bytes]], bool]) -> Tried:
+    """Raises `Rejected`."""
     try:
-        with closing(_patched_runner(shown, patch)) as patched:
+        cut, runner = _patched(shown, patch)
+        with closing(runner) as patched:
             patched.prepare()
-            _compare(shown, patched, _trials(shown))
+            _compare(shown, patched, _trials(shown, patch), bool(patch.risks))
             after = shown.oracle.recheck(patched, shown.evidence)
             if after is None:
-                raise Rejected("the defect still shows")
+                raise Rejected("the usual one left the count as it was")
             if is_still_reported({patch.path: patch.apply()}):
-                raise Rejected("the scan still reports it")
-            if patch.hashes:
-                _compare_unhashable(shown, patched)
+                raise Rejected("the scan still reports the code with the usual one")
     except Stopped as stop:
-        raise Rejected(str(stop)) from None
+        raise Rejected(f"with the usual one {stop}") from None
     except BudgetSpent:
         raise Rejected("the fuel ran out before it was run", is_doubt=True) from None
-    return after
+    return Tried(after, cut)
 
 
-def _patched_runner(shown: Demonstration, patch: Patch) -> Runner:
+def _patched(shown: Demonstration, patch: Patch) -> tuple[Cut, Runner]:
     before, setup = shown.oracle.site, shown.setup
-    project = Project.of(_Patched(before.project.index.snapshot, patch), before.project.options, like=before.project)
+    project = Project.of(
+        Overlay(before.project.index.snapshot, {patch.path: patch.apply()}), before.project.options, like=before.project
+    )
     original, module = before.project.index.module(patch.path), project.index.module(patch.path)
     if module is None or original is None or len(module.damage) > len(original.damage):
-        raise Rejected("it does not parse")
+        raise Rejected("the usual one does not parse")
 
     def moved(span: Span, widen: bool = False) -> Span:
         return Span(span.path, *patch.moved(span.start, span.end, widen)) if span.path == patch.path else span
 
-    scope, (first, last) = setup.cut.scope, changed_range(patch)
-    span = moved(scope.span)
-    if scope.form == "statements":
-        span = Span(
-            span.path,
-            *statement_range(module, *patch.moved(min(first, scope.span.start), max(last, scope.span.end), True)),
-        )
-    is_covered = scope.form == "statements" and statement_range(
-        original, min(first, scope.span.start), max(last, scope.span.end)
-    ) == (scope.span.start, scope.span.end)
-    if scope.span.path != patch.path or not (
-        is_covered or (scope.form == "function" and scope.span.start <= first and last <= scope.span.end + 200)
-    ):
-        raise Rejected("only a part of the code that it changes could be run", is_doubt=True)
+    scope = setup.cut.scope
+    span = moved(scope.span) if _is_in_helpers(setup.cut, patch) else _patched_span(scope, patch, original, module)
     target = replace(
         before.target,
         function=before.target.function and moved(before.target.function),
@@ -104,10 +102,31 @@ def _patched_runner(shown: Demonstration, patch: Patch) -> Runner:
     site = locate(project, target)
     cut = cut_out(site, replace(scope, span=span)) if site else None
     if site is None or cut is None:
-        raise Rejected("it does not parse")
+        raise Rejected("the usual one does not parse")
     cut.parameters = cut.parameters[: len(setup.cut.parameters)]  # Callers do not pass one that the patch adds.
     marks = _patched_marks(shown.oracle, setup.marks, patch, moved)
-    return replace(setup.runner.unstarted(), program=write_program(cut, marks, setup.results))
+    return cut, replace(setup.runner.unstarted(), program=write_program(cut, marks, setup.results))
+
+
+def _is_in_helpers(cut: Cut, patch: Patch) -> bool:
+    """Whether the patch changes only functions and classes that the scope uses, and that run with it."""
+    first, last = changed_range(patch)
+    helpers = (each for each in (*cut.definitions.values(), *cut.constructed) if each is not cut.entry)
+    return any(each.module.path == patch.path and each.start <= first and last <= each.end for each in helpers)
+
+
+def _patched_span(scope: Scope, patch: Patch, original: Module, patched: Module) -> Span:
+    span, (first, last) = scope.span, changed_range(patch)
+    whole = min(first, span.start), max(last, span.end)
+    if (
+        span.path == patch.path
+        and scope.form == "statements"
+        and statement_range(original, *whole) == (span.start, span.end)
+    ):
+        return Span(span.path, *statement_range(patched, *patch.moved(*whole, True)))
+    if span.path == patch.path and scope.form == "function" and span.start <= first and last <= span.end + 200:
+        return Span(span.path, *patch.moved(span.start, span.end))
+    raise Rejected("only a part of the code that it changes could be run", is_doubt=True)
 
 
 def _patched_marks(oracle: Oracle, marks: Marks, patch: Patch, moved: Callable[[Span], Span]) -> Marks:
@@ -128,23 +147,36 @@ def _patched_marks(oracle: Oracle, marks: Marks, patch: Patch, moved: Callable[[
     return Marks(moved(span_of(site.loop or site.operation)), "rounds", metered, None)
 
 
-def _trials(shown: Demonstration) -> Iterator[Trial]:
+def _trials(shown: Demonstration, patch: Patch) -> Iterator[Trial]:
     """Empty and tiny input, keys that match, repeat, tie or never meet, any order, and each other path."""
     base = replace(shown.evidence.trial, n=_SIZE, keys="matching", most_hits=2000)
-    layouts = ("chain", "diamond", "tree") if base.walking else tuple(dict.fromkeys((base.links, "tree")))
+    layouts = ("chain", "diamond", "tree", *CYCLES) if base.walking else tuple(dict.fromkeys((base.links, "tree")))
+    layouts = tuple(each for each in layouts if not (patch.visits_once and each == "diamond"))
     base = replace(base, links=layouts[0])
+    if patch.visits_once:  # The first record would otherwise hold all the others, which also hold one another.
+        shapes = shown.runner.shapes
+        held = [
+            key
+            for key in list(shapes.uses)
+            if key.startswith(".") and shapes.kind(key) in COLLECTIONS and "outer" in shapes.uses[key]
+        ]
+        base = replace(base, choices=(*base.choices, *(Choice(key, "size", 1) for key in held)))
     yield from (replace(base, links=links) for links in layouts)
     yield from (replace(base, n=n) for n in (0, 1, 2))
-    yield from (replace(base, keys=keys) for keys in ("disjoint", "tied"))
-    yield from (replace(base, n=_SIZE + seed, keys="random", seed=seed) for seed in range(_SEEDS))
-    yield from (replace(base, choices=tuple(each for each in base.choices if each != one)) for one in base.choices)
+    yield replace(base, keys="disjoint")
+    if not patch.visits_once:  # Equal keys make one record of several.
+        yield replace(base, keys="tied")
+        yield from (replace(base, n=_SIZE + seed, keys="random", seed=seed) for seed in range(_SEEDS))
+    chosen = shown.evidence.trial.choices
+    yield from (replace(base, choices=tuple(each for each in base.choices if each != one)) for one in chosen)
     choices = choices_for(shown.runner, base, shown.runner.explore(base))
     # A stream would answer a lookup with some other record, which no walk could make sense of.
     choices = [each for each in choices if not (base.walking and each.aspect == "stream")]
+    choices = [each for each in choices if not (patch.visits_once and each.value == "all")]
     yield from (replace(base, choices=(*base.choices, each)) for each in choices[:_MOST_VARIANTS])
 
 
-def _compare(shown: Demonstration, patched: Runner, trials: Iterable[Trial]) -> None:
+def _compare(shown: Demonstration, patched: Runner, trials: Iterable[Trial], is_unsafe: bool) -> None:
     is_exercised = False
     for trial in trials:
         if trial.choices != shown.evidence.trial.choices or trial.seed == 1:
@@ -156,33 +188,7 @@ def _compare(shown: Demonstration, patched: Runner, trials: Iterable[Trial]) -> 
             is_same = after.result == before.result or before.error in ("TypeError", "AttributeError")
             if not (after.ended and after.error == before.error and is_same):
                 _log.debug("%s gave %s, and with the patch %s", trial, before, after)
-                raise Differs
+                raise Differs(is_foreseen=is_unsafe and bool(after.error))  # As the thing to check warns that it may.
             is_exercised |= bool(before.hits) and not before.error
     if not is_exercised:
         raise Unfinished
-
-
-def _compare_unhashable(shown: Demonstration, patched: Runner) -> None:
-    trial = replace(shown.evidence.trial, n=_SIZE, keys="unhashable")
-    before, after = (runner.measure(trial, compare=True) for runner in (shown.runner, patched))
-    if (after.error, after.result) != (before.error, before.result):
-        raise Rejected("it needs hashable values, and no declared type shows that they are", is_doubt=True)
-
-
-class _Patched:
-    """A snapshot with one file patched."""
-
-    def __init__(self, snapshot: Snapshot, patch: Patch) -> None:
-        self._snapshot, self._path, self._content = snapshot, patch.path, patch.apply()
-
-    def paths(self) -> Sequence[str]:
-        return self._snapshot.paths()
-
-    def read(self, path: str) -> bytes:
-        return self._content if path == self._path else self._snapshot.read(path)
-
-    def digest(self, path: str) -> str:
-        return blob_hash(self._content) if path == self._path else self._snapshot.digest(path)
-
-    def prefetch(self, paths: Iterable[str]) -> None:
-        self._snapshot.prefetch(paths)

@@ -1,5 +1,7 @@
 """Appends to a map's bucket in place, where nothing else can hold the bucket."""
 
+import re
+
 from scanners.fixes.bodies import is_statement, rewritten
 from scanners.fixes.edits import Edit
 from scanners.fixes.safety import (
@@ -16,7 +18,7 @@ from scanners.fixes.safety import (
     values_of,
 )
 from scanners.fixes.style import NoFix, Style
-from scanners.fixes.syntax import source_of
+from scanners.fixes.syntax import annotation_of, source_of
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
@@ -34,6 +36,8 @@ from scanners.lanes.tree import (
     Pair,
     Spread,
 )
+
+_SHARED = "other code may hold a bucket, and would see later additions"
 
 
 def appended_to_bucket(style: Style, copy: Node, old: Node, addition: Node) -> list[Edit]:
@@ -59,8 +63,24 @@ def bucket_lines(style: Style, store: Node, owner: Node, key: Node, old: Node, a
         _check_fold(variable, store, others)
     else:
         loop = outermost_loop(store, variable)
-        need(_owns_its_buckets(values_of(variable)[0]))
-        need(all(use.start > loop.end and (use.scope is variable.function or use.scope.loop) for use in others))
+        need(_owns_its_buckets(values_of(variable)[0]), _SHARED)
+        need(
+            all(use.start > loop.end and (use.scope is variable.function or use.scope.loop) for use in others), _SHARED
+        )
+    stated = annotation_of(
+        variable.function.parameters[0]
+        if variable.definitions[0].source == "accumulator"
+        else variable.definitions[0].node
+    )
+    whole = variable.definitions[0].node
+    need(
+        not re.search(
+            r"(?i)\b(readonly\w*|sequence|tuple)\b",
+            stated
+            + " ".join(each.text for each in (getattr(whole, "value", None), getattr(whole, "seed", None)) if each),
+        ),
+        "the buckets are declared read-only",
+    )
     table, at, item = owner.text, source_of(key, False), source_of(addition, False)
     return _python(old.text, table, at, item) if style.is_python else _javascript(style, old.text, table, at, item)
 
@@ -84,9 +104,11 @@ def _python(old: str, table: str, at: str, item: str) -> list[str]:
 def _javascript(style: Style, old: str, table: str, at: str, item: str) -> list[str]:
     entry, got, old = f"{table}[{at}]", f"{table}.get({at})", old.replace("||", "??")
     if old in (entry, f"{entry} ?? []"):
-        return [f"if (!{entry}) {entry} = [];"] * (old != entry) + [f"{entry}.push({item});"]
+        return [f"if (!{entry}) {entry} = [];"] * (old != entry) + [
+            f"{entry}{style.typed('?') * (old != entry)}.push({item});"
+        ]
     need(old in (got, f"{got} ?? []"))
-    push = f"{got}{style.typed('!')}.push({item});"
+    push = f"{got}{style.typed('?')}.push({item});"
     return [f"if (!{table}.has({at})) {table}.set({at}, []);"] * (old != got) + [push]
 
 

@@ -2,40 +2,83 @@
 
 import re
 
+from scanners.cost.facts import Project
+from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Edit, Patch
 from scanners.fixes.recursion import appended, changing_parameters, self_calls, visited_key
-from scanners.fixes.safety import need
+from scanners.fixes.safety import SCALARS, need, quoted
 from scanners.fixes.site import Site, is_statement_list, statement_of
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import indent_at, syntax_at
-from scanners.lanes.tables import Kind
+from scanners.index.patterns import chain
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     Binary,
+    Call,
+    Collection,
     Emit,
     Exit,
     Function,
     Loop,
     Name,
     Parameter,
+    Slice,
     This,
 )
+from scanners.resolve.aliases import Aliases
+from scanners.resolve.calls import results_of
+from scanners.resolve.effects import ANYTHING, Effects
 from scanners.resolve.library import number_in
 
 _SCALAR_TYPES = ("int", "float", "str", "bool", "number", "string", "boolean")
+_LOGS = ("print", "log", "debug", "info", "warn", "warning", "error", "exception")
+_MOST_CALLEES = 20
 
 
 def fix_overlap(site: Site) -> Patch:
-    style, function = Style(site.operation), site.function
+    draft, function = Draft(site, site.operation), site.function
+    style = draft.style
     if function is None:
         raise NoFix
-    need(not any(each.is_yield for each in function.find(Emit)))
+    need(not any(each.is_yield for each in function.find(Emit)), "a generator's results cannot be remembered")
+    _vouch(draft, function)
     if style.is_python and _is_arithmetic(site, function):
         cache, imports = style.imported("functools", "lru_cache")
         indent = indent_at(style.module.source, function.start)
         edits = [Edit(function.start, function.start, f"@{cache}(maxsize=None)\n{indent}"), *imports]
     else:
         edits = _memo(site, style)
-    return Patch(style.module.path, style.module.source, edits, f"Remember each result of `{function.name}`.")
+    return draft.patch(edits, f"Remember each result of `{function.name}`.")
+
+
+def _vouch(draft: Draft, function: Function) -> None:
+    """A call that is answered from the memo has no effects, and shares its result with the first."""
+    project, name = draft.project, f"`{function.name}`"
+    for change in project.shared(Effects).of(function):
+        need(
+            change.field == ANYTHING,
+            f"each call of {name} has an effect, in {quoted(change.place)}, which a memo would skip",
+        )
+    pending, seen = [function], {function}
+    for call in (each for one in pending for each in one.find(Call)):
+        callee = None if project.library.use(call) else project.calls.callee(call)
+        if callee and callee not in seen and len(seen) < _MOST_CALLEES:
+            seen.add(callee)
+            pending.append(callee)
+        elif callee not in seen and not _is_pure(project, call):
+            draft.assume(f"{quoted(call.callee)} has no effects, and gives the same result for the same arguments")
+    declared = project.types.resolve(function.returns, function.home).kind
+    made = (each for result in results_of(function) for each in project.shared(Aliases).of(result))
+    is_container = any(isinstance(each.root, Collection | Loop | Slice) and not each.wraps for each in made)
+    if declared not in SCALARS and (is_container or declared is not None):
+        draft.assume(f"nothing changes a result of {name}, which several callers now share")
+
+
+def _is_pure(project: Project, call: Call) -> bool:
+    use = project.library.use(call)
+    if use is None:
+        return chain(call.callee).startswith(("Math.", "math.")) or bool(project.library.stored(call))
+    return use.op not in (Op.RANDOM, Op.WAIT) and (use.op is not Op.PURE or call.name not in _LOGS)
 
 
 def _is_arithmetic(site: Site, function: Function) -> bool:
@@ -57,6 +100,7 @@ def _is_arithmetic(site: Site, function: Function) -> bool:
 def _memo(site: Site, style: Style) -> list[Edit]:
     """A memo that lives for one outermost call, so that it neither grows for ever nor goes stale."""
     function, calls = self_calls(site)
+    need(any(site.operation.holds(each) for each in calls))
     need(all(not each.receiver or isinstance(each.receiver, This) for each in calls))
     changing = [parameter for parameter, _ in changing_parameters(function, calls)]
     need(
@@ -81,7 +125,8 @@ def _memo(site: Site, style: Style) -> list[Edit]:
     result_type = _result_type(function)
     edits = [appended(call, "arguments", f"{memo}={memo}" if style.is_python else memo) for call in calls]
     if style.is_python:
-        edits.append(appended(function, "parameters", f"{memo}=None"))
+        stated = f": {style.optional(f'dict[object, {result_type}]')} = " if function.returns else "="
+        edits.append(appended(function, "parameters", f"{memo}{stated}None"))
         lookup = [f"if {memo} is None:", f"\t{memo} = {{}}", f"if {key} in {memo}:", f"\treturn {memo}[{key}]"]
         opening, closing = f"{memo}[{key}] = ", ["", f"return {memo}[{key}]"]
     else:

@@ -3,6 +3,7 @@
 import re
 
 from scanners.classes.invariant_recompute.waiting import must_wait
+from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Patch, replace
 from scanners.fixes.hoist import Hoist
 from scanners.fixes.safety import (
@@ -15,7 +16,7 @@ from scanners.fixes.safety import (
     result_of,
 )
 from scanners.fixes.site import Site, is_statement_list, statement_of
-from scanners.fixes.style import NoFix, Style, noun
+from scanners.fixes.style import NoFix, Style, noun, singular
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tree import (
     Assign,
@@ -32,29 +33,31 @@ from scanners.lanes.tree import (
     Template,
     This,
 )
+from scanners.resolve.provenance import emitted
 
 _SCALARS = ("max", "min", "sum", "join")
 _REORDERING = ("sort", "toSorted", "sorted", "toReversed", "filter", "slice", "list", "tuple")
 _OF_RECEIVER = ("sort", "toSorted")
-_SHARED = "The result may be kept or changed, and all rounds would then share it: give each a copy."
+_SHARED = "the result may be kept or changed, and all rounds would then share it: give each a copy"
 _ADJECTIVES = {"RegExp": "pattern", "compile": "pattern", "sort": "sorted", "toSorted": "sorted", "frozenset": "set"}
 
 
 def fix_invariant(site: Site) -> Patch:
     value, loop = invariant_value(site), site.loop
-    if loop is None or not loop.holds(value) or site.target.shape == "inner-loop":
-        raise NoFix
+    if loop is None or not loop.holds(value):
+        raise NoFix("the work is in a function that the loop calls: pass its result in instead")
+    need(site.target.shape != "inner-loop", "the repeated work is a loop of statements, and not one expression")
     if not site.operation.holds(value) and not value.holds(site.operation):
         return _read_once(site, loop, value)
     if not isinstance(value, Call | Loop):
         raise NoFix
-    style = Style(loop)
-    hoist, module = Hoist(style, loop), style.module
+    draft = Draft(site, loop)
+    style, hoist, module = draft.style, Hoist(draft, loop), loop.module
     verb = value.name if isinstance(value, Call) else value.method
     _check_invariant(hoist, value, verb)
     need(verb in _SCALARS or _is_only_read(value), _SHARED)
-    if must_wait(site, hoist, loop, value):
-        return _on_first_use(style, hoist, value, verb)
+    if must_wait(draft, hoist, loop, value):
+        return _on_first_use(draft, hoist, value, verb)
     assign = value.parent
     if (
         isinstance(assign, Assign)
@@ -73,13 +76,14 @@ def fix_invariant(site: Site) -> Patch:
             and all(each.variable is variable for each in namesakes)
         ):
             start, end, indent = style.statement(assign)
-            lines = module.source[start:end].decode().replace("\r\n", "\n").split(f"\n{indent}")
+            end = module.source.find(b"\n", end) % (len(module.source) + 1)  # With its comment.
+            lines = module.source[start:end].decode().rstrip().replace("\r\n", "\n").split(f"\n{indent}")
             edits = [*hoist.declare(lines), style.without(assign)]
-            return Patch(module.path, module.source, edits, f"Compute `{variable.name}` once, above the loop.")
+            return draft.patch(edits, f"Compute `{variable.name}` once, above the loop.")
     name = _name(style, value, verb)
     line = style.constant(name, source_of(value, False))
     edits = [*hoist.declare([line]), replace(value, name)]
-    return Patch(module.path, module.source, edits, f"Compute it once, as `{name}`, above the loop.")
+    return draft.patch(edits, f"Compute it once, as `{name}`, above the loop.")
 
 
 def invariant_value(site: Site) -> Node:
@@ -122,23 +126,28 @@ def _getter_read(site: Site) -> Field | None:
 
 
 def _read_once(site: Site, loop: Loop, read: Node) -> Patch:
-    getter, work, style = site.operation.scope, site.operation, Style(loop)
+    getter, work, draft = site.operation.scope, site.operation, Draft(site, loop)
     need(result_of(getter) is work and len(site.project.calls.methods_named(getter.name, getter.home)) <= 1)
     is_total = isinstance(work, Loop) and work.method == "reduce" and isinstance(work.seed, Constant)
     need(is_total or (isinstance(work, Call) and work.name in ("sum", "join")) or is_read(read), _SHARED)
-    hoist = Hoist(style, loop)
-    hoist.check(read)
+    style, hoist = draft.style, Hoist(draft, loop)
     hoist.check(work)
     hoist.check_guards(read, [read], may_raise=True)
     name = style.name(getter.name)
     line = style.constant(name, read.text)
     edits = [*hoist.declare([line]), replace(read, name)]
-    return Patch(style.module.path, style.module.source, edits, f"Read `{read.text}` once, above the loop.")
+    return draft.patch(edits, f"Read `{read.text}` once, above the loop.")
 
 
 def _name(style: Style, value: Node, verb: str) -> str:
     subject = value.args[0] if isinstance(value, Call) and value.args and verb not in _OF_RECEIVER else value
-    return style.name(noun(subject), _ADJECTIVES.get(verb, verb or "items"))
+    word = _ADJECTIVES.get(verb, verb or "items")
+    computed = (each for one in subject.find(Loop) for each in emitted(one) if isinstance(each, Field))
+    if word in ("max", "min", "sum") and (part := next(computed, None)):
+        return style.name("total" if word == "sum" else word, part.name)
+    if word in ("sorted", "max", "min"):
+        return style.name(word, noun(subject) if word == "sorted" else singular(noun(subject)))
+    return style.name(singular(noun(subject)), "total" if word == "sum" else word)
 
 
 def _is_only_read(value: Call | Loop) -> bool:
@@ -161,14 +170,18 @@ def _reorders(value: Node | None) -> bool:
     return is_path(value)
 
 
-def _on_first_use(style: Style, hoist: Hoist, value: Node, verb: str) -> Patch:
+def _on_first_use(draft: Draft, hoist: Hoist, value: Node, verb: str) -> Patch:
+    style = draft.style
     name, text = _name(style, value, verb), source_of(value, False)
     if style.is_python:
         first_use = style.before(statement_of(value), [f"if {name} is None:", f"\t{name} = {text}"])
         edits = [*hoist.declare([f"{name} = None"]), first_use, replace(value, name)]
     else:
-        edits = [*hoist.declare([f"let {name};"]), replace(value, f"({name} ??= {text})")]
-    return Patch(style.module.path, style.module.source, edits, f"Compute it once, as `{name}`, on first use.")
+        edits = [
+            *hoist.declare([f"let {name}{style.typed(': RegExp | undefined') * (verb == 'RegExp')};"]),
+            replace(value, f"({name} ??= {text})"),
+        ]
+    return draft.patch(edits, f"Compute it once, as `{name}`, on first use.")
 
 
 def _sorts(node: Node) -> bool:
@@ -176,13 +189,14 @@ def _sorts(node: Node) -> bool:
 
 
 def _check_invariant(hoist: Hoist, value: Call | Loop, verb: str) -> None:
-    need(not (isinstance(value, Loop) and value.text.startswith("(")))  # A generator can be read only once.
-    if verb == "RegExp" and isinstance(value, Call):  # With `g` or `y` it remembers where it stopped.
-        need(all(isinstance(each, Constant) and not re.search("[gy]", each.text) for each in value.args[1:]))
+    need(not (isinstance(value, Loop) and value.text.startswith("(")), "a generator can be read only once")
+    if verb == "RegExp" and isinstance(value, Call):
+        is_stateless = all(isinstance(each, Constant) and not re.search("[gy]", each.text) for each in value.args[1:])
+        need(is_stateless, "a pattern with the flag `g` or `y` remembers where it stopped")
     if verb != "sort":
         return hoist.check(value)
     copy = value.source if isinstance(value, Loop) else value.receiver
-    need(copy and not isinstance(copy, Name | Field))
+    need(copy and not isinstance(copy, Name | Field), "it sorts in place")
     for part in filter(None, [copy, *([value.body] if isinstance(value, Loop) else value.args)]):
-        hoist.check(part)
+        hoist.check(part, [value])
     return None

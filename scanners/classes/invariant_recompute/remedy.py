@@ -1,10 +1,11 @@
 """Counts how often one result is computed again."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from scanners.classes.invariant_recompute.fix import fix_invariant, invariant_value
+from scanners.fixes.interference import Read, reads_of
 from scanners.fixes.site import Site
 from scanners.lanes.tree import Field, Function, Loop, Name, Node, Parameter
 from scanners.model import Run
@@ -38,6 +39,9 @@ class Invariant(Oracle):
 
     def watched(self) -> Sequence[Node]:
         return [self.site.operation, invariant_value(self.site)]
+
+    def steady(self) -> Iterable[Read]:
+        return reads_of(self.site.project, self.site.operation)
 
     def expectation(self, evidence: Evidence) -> Expectation:
         return in_proportion("comparisons")

@@ -1,11 +1,12 @@
 """A search for the first position of a key reads a map of first positions, built once."""
 
 from scanners.fixes.edits import Edit, Patch, replace, replace_with_comparison
+from scanners.fixes.homes import index_for
 from scanners.fixes.indexing import Indexing, presence
 from scanners.fixes.matching import Join, join_at, quantifier
-from scanners.fixes.safety import is_path, need
+from scanners.fixes.safety import is_path, need, quoted
 from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix, key_name, noun
+from scanners.fixes.style import NoFix, key_name
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Function, Name, Node, Slice
@@ -27,15 +28,15 @@ def _first_index(site: Site, join: Join, source: Node) -> Patch:
     subject, edits = _own_array(site, source)
     index, name = _indexing(site, join, subject)
     style, key, place = index.style, join.key.text, index.style.name("position")
-    build = [
-        f"const {name} = new Map{style.typed('<unknown, number>')}();",
-        f"{source_of(subject)}.forEach(({join.element.id}, {place}) => {{",
+    fill = [
+        f"{index.items}.forEach(({join.element.id}, {place}) => {{",
         f"\tif (!{name}.has({key})) {name}.set({key}, {place});",
         "});",
     ]
-    use = f"{name}.get({source_of(join.wanted)}) ?? -1"
+    use = f"{name}.get({source_of(join.wanted, False)}) ?? -1"
     edits.append(replace(join.loop, use if isinstance(join.loop.parent, Assign) else f"({use})"))
-    return index.patch(build, edits, _summary(name), [join.key])
+    declared = index.declare(name, f"new Map{style.typed('<unknown, number>')}()", "", fill)
+    return index.draft.patch([*declared, *edits], _summary(name))
 
 
 def _earlier_match(site: Site, join: Join, source: Slice, call: Node) -> Patch:
@@ -46,14 +47,10 @@ def _earlier_match(site: Site, join: Join, source: Slice, call: Node) -> Patch:
     need(site.project.types.kind(source.owner) in (Kind.LIST, Kind.TUPLE))
     index, name = _indexing(site, join, source.owner)
     item, place = index.style.name("item"), index.style.name("position")
-    build = [
-        f"{name} = {{}}",
-        f"for {place}, {item} in enumerate({source_of(source.owner)}):",
-        f"\t{name}.setdefault({join.key_of(item)}, {place})",
-    ]
+    fill = [f"for {place}, {item} in enumerate({index.items}):", f"\t{name}.setdefault({join.key_of(item)}, {place})"]
     use = f"{name}.get({source_of(join.wanted)}, {at.id}) {'<' if join.equality.op == '==' else '>='} {at.id}"
-    edits = [replace_with_comparison(call, use)]
-    return index.patch(build, edits, _summary(name), [join.key, join.wanted])
+    edits = [*index.declare(name, "{}", "dict[object, int]", fill), replace_with_comparison(call, use)]
+    return index.draft.patch(edits, _summary(name))
 
 
 def _summary(name: str) -> str:
@@ -61,10 +58,10 @@ def _summary(name: str) -> str:
 
 
 def _indexing(site: Site, join: Join, subject: Node) -> tuple[Indexing, str]:
-    index = Indexing.of(site, subject, join.key)
-    need(not index.additions and is_path(subject))
-    index.hoist.check_fields(join.key)
-    return index, index.style.name(noun(subject), key_name(join.key), "positions")
+    index = index_for(site, subject, join.key)
+    need(not index.additions and is_path(subject), f"the loop adds to {quoted(subject)}, or works it out anew")
+    index.vouch(join.wanted)
+    return index, index.name(key_name(join.key), "positions")
 
 
 def _own_array(site: Site, source: Node) -> tuple[Node, list[Edit]]:

@@ -1,15 +1,17 @@
 """Builds a set or a map once, above the loop, in place of a scan per element."""
 
+from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Patch, replace
-from scanners.fixes.indexing import Indexing, presence
+from scanners.fixes.homes import index_for
+from scanners.fixes.indexing import AboveLoop, Indexing, presence
 from scanners.fixes.safety import (
-    elements_of,
     is_plain,
     need,
+    quoted,
     result_of,
 )
 from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix, noun
+from scanners.fixes.style import NoFix, noun, singular
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Binary, Call, If, Loop, Name, Node
@@ -33,18 +35,26 @@ def fix_lookup(site: Site) -> Patch:
 
 
 def _membership(site: Site, subject: Node, needle: Node, test: Node, prefix: str) -> Patch:
-    need(site.target.subject_kind in (Kind.LIST.value, Kind.TUPLE.value, Kind.DEQUE.value))
-    index = Indexing.of(site, subject)
-    style, name = index.style, index.style.name(noun(subject), "set")
-    items = "" if index.starts_empty else source_of(subject)
+    index = _indexing(site, subject, needle, Kind.DEQUE)
+    style, name = index.style, index.name(singular(noun(subject)), "set")
+    items = "" if index.starts_empty else index.items
     if style.is_python:
-        build, use, end = f"{name} = set({items})", replace(subject, name), ""
+        value, use, end = f"set({items})", replace(subject, name), ""
     else:
-        build = f"const {name} = new Set{style.typed('<unknown>') * (not items)}({items});"
-        use, end = replace(test, f"{prefix}{name}.has({source_of(needle)})"), ";"
+        value = f"new Set{style.typed('<unknown>') * (not items)}({items})"
+        use, end = replace(test, f"{prefix}{name}.has({source_of(needle, False)})"), ";"
     follow = index.follow(lambda item: [f"{name}.add({item}){end}"])
     summary = f"Look the value up in `{name}`, a set {'kept beside the list' if follow else 'built once'}."
-    return index.patch([build], [use, *follow], summary, [needle, *elements_of(subject)])
+    annotation = f"set[{index.element_type or 'object'}]" * index.starts_empty
+    return index.draft.patch([*index.declare(name, value, annotation, []), use, *follow], summary)
+
+
+def _indexing(site: Site, subject: Node, needle: Node, *kinds: Kind) -> Indexing:
+    kind = site.target.subject_kind
+    need(kind is None or Kind(kind) in (Kind.LIST, Kind.TUPLE, *kinds), f"{quoted(subject)} is not a list")
+    index = index_for(site, subject, None)
+    index.vouch(needle, compares_itself=True)
+    return index
 
 
 def _unique(site: Site, subject: Node, needle: Node, test: Binary) -> Patch | None:
@@ -56,49 +66,49 @@ def _unique(site: Site, subject: Node, needle: Node, test: Binary) -> Patch | No
     is_same_list = subject.text == loop.source.text or names[2:] == [subject.text]
     if not (is_same_list and names[:2] == [needle.text, test.right.text] and result_of(callback) is test):
         return None
-    module = loop.module
-    edit = replace(loop, f"Array.from(new Set({source_of(loop.source)}))")
-    return Patch(module.path, module.source, [edit], "Drop the duplicates with a `Set`, which keeps their order.")
+    draft = Draft(site, loop)
+    Indexing(draft, loop.source, None).vouch(needle, compares_itself=True)
+    edit = replace(loop, f"Array.from(new Set({source_of(loop.source, False)}))")
+    return draft.patch([edit], "Drop the duplicates with a `Set`, which keeps their order.")
 
 
 def _position(site: Site, subject: Node, needle: Node, call: Call) -> Patch:
-    need(site.target.subject_kind in (Kind.LIST.value, Kind.TUPLE.value) and call.name in ("indexOf", "index", "count"))
-    index = Indexing.of(site, subject)
-    style, items, wanted = index.style, source_of(subject), source_of(needle)
+    need(call.name in ("indexOf", "index", "count"))
+    index = _indexing(site, subject, needle)
+    style, items, wanted = index.style, index.items, source_of(needle, False)
     if call.name == "count":
-        need(not index.additions)
-        name, (counter, imports) = style.name(noun(subject), "counts"), style.imported("collections", "Counter")
-        edits = [replace(call, f"{name}[{wanted}]"), *imports]
-        return index.patch(
-            [f"{name} = {counter}({items})"], edits, f"Count once, into `{name}`.", [needle, *elements_of(subject)]
+        need(not index.additions, f"the loop adds to {quoted(subject)} while it counts")
+        name, (counter, imports) = (
+            index.name(singular(noun(subject)), "counts"),
+            style.imported("collections", "Counter"),
         )
-    name, item, place = style.name(noun(subject), "positions"), style.name("item"), style.name("position")
+        edits = [*index.declare(name, f"{counter}({items})", "", []), replace(call, f"{name}[{wanted}]"), *imports]
+        return index.draft.patch(edits, f"Count once, into `{name}`.")
+    need(is_plain(needle), f"{quoted(needle)} calls code that may have effects")
+    name, item, place = index.name(singular(noun(subject)), "positions"), style.name("item"), style.name("position")
     if style.is_python:
-        build = [
-            f"{name} = {{}}",
-            f"for {place}, {item} in enumerate({items}):",
-            f"\t{name}.setdefault({item}, {place})",
-        ]
+        value, fill = "{}", [f"for {place}, {item} in enumerate({items}):", f"\t{name}.setdefault({item}, {place})"]
         use, note = f"{name}[{wanted}]", f"{name}.setdefault({{0}}, len({items}) - 1)"
     else:
-        note = f"if (!{name}.has({{0}})) {name}.set({{0}}, {items}.length - 1);"
-        build = [
-            f"const {name} = new Map{style.typed('<unknown, number>')}();",
+        value = f"new Map{style.typed('<unknown, number>')}()"
+        fill = [
             f"{items}.forEach(({item}, {place}) => {{",
+            f"\tif (!{name}.has({item})) {name}.set({item}, {place});",
+            "});",
         ]
-        build += [f"\tif (!{name}.has({item})) {name}.set({item}, {place});", "});"]
+        note = f"if (!{name}.has({{0}})) {name}.set({{0}}, {items}.length - 1);"
         use = f"{name}.get({wanted}) ?? -1"
         use = use if isinstance(call.parent, Assign) else f"({use})"
-    need(is_plain(needle))
-    build = build[:1] if index.starts_empty else build
+    fill = [] if index.starts_empty else fill
     if style.is_python and not _is_found(site, subject, needle):  # A miss must still raise `ValueError`.
-        finder, message = style.name("position", "in", noun(subject)), style.quoted(f"{{{item}!r}} is not in list")
-        build += ["", f"def {finder}({item}):", f"\tif {item} not in {name}:", f"\t\traise ValueError(f{message})"]
-        build += [f"\treturn {name}[{item}]", ""]
+        need(isinstance(index, AboveLoop), "a value that is not there must still raise `ValueError`")
+        finder, message = style.name("position", "of"), style.quoted(f"{{{item}!r}} is not in list")
+        fill += ["", f"def {finder}({item}{style.typed(': object')}){style.typed(' -> int')}:"]
+        fill += [f"\tif {item} not in {name}:", f"\t\traise ValueError(f{message})", f"\treturn {name}[{item}]", ""]
         use = f"{finder}({wanted})"
-    edits = [replace(call, use), *index.follow(lambda added: [note.replace("{0}", added)])]
-    summary = f"Look the position up in `{name}`, a map built once."
-    return index.patch(build, edits, summary, [needle, *elements_of(subject)])
+    edits = [*index.declare(name, value, "dict[object, int]", fill), replace(call, use)]
+    edits += index.follow(lambda added: [note.replace("{0}", added)])
+    return index.draft.patch(edits, f"Look the position up in `{name}`, a map built once.")
 
 
 def _is_found(site: Site, subject: Node, needle: Node) -> bool:

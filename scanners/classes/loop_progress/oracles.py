@@ -1,12 +1,15 @@
 """The oracles for loops that may not advance: a stalled cursor, a batch that is fetched again, and other stalls."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from scanners.fixes.interference import Read, reads_of
+from scanners.fixes.safety import quoted
 from scanners.lanes.tree import Call, Constant, Loop, Name
 from scanners.model import Run
-from scanners.proof.oracle import PROBED_ROUNDS, Evidence, Expectation, Oracle, listed
+from scanners.proof.cut import Cut
+from scanners.proof.oracle import PROBED_ROUNDS, Evidence, Expectation, Oracle, listed, steering
 from scanners.proof.runner import LARGE_FUEL, Reply, Runner, Trial
 from scanners.proof.search import choices_for
 from scanners.proof.shapes import COLLECTIONS, Choice, Scalar, Shapes
@@ -100,6 +103,14 @@ class Progress(Oracle):
     _ROUNDS = 10_000
     _NUMBERS = (1, 0, -1, 7, 0.1)
     _TEXTS = ("/a/b", "C:\\a\\b", "a/b", "", "a" * 300, _WORDS, _FIRST_ELEMENT)
+
+    def steady(self) -> Iterable[Read]:
+        test = self.site.loop.test if self.site.loop else None
+        return reads_of(self.site.project, test) if test else ()
+
+    def assumptions(self, evidence: Evidence, stubbed: Sequence[Call], cut: Cut) -> Iterator[str]:
+        """A stub gives the same answer each time, where the real call might give one that ends the loop."""
+        return (f"{quoted(each.callee)} keeps giving the same answer" for each in steering(self.site, stubbed))
 
     def expectation(self, evidence: Evidence) -> Expectation:
         return Expectation("ends", (evidence.trial.n,))

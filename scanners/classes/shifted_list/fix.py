@@ -44,7 +44,7 @@ from scanners.resolve.library import number_in
 
 _PLACES = {"unshift": 0, "insert": 1, "splice": 2}  # How many arguments come before the element.
 _FETCHES = ("all", "lean", "exec", "toArray")  # They end a query with a new list of its rows.
-_DRAINED = "Other code may hold `{}` and rely on its being drained, which a copy or a walk would not do."
+_DRAINED = "other code may hold `{}` and rely on its being drained, which a copy or a walk would not do"
 
 
 def fix_queue(site: Site) -> Patch:
@@ -129,10 +129,16 @@ def _returns_new(function: Function) -> bool:
 
 def _reversed_once(style: Style, call: Node, variable: Variable) -> list[Edit]:
     loop, values = outermost_loop(call, variable), values_of(variable)
-    need(len(values) == 1 and is_empty(values[0]) and is_statement_list(loop.parent))
+    need(
+        len(values) == 1 and is_empty(values[0]) and is_statement_list(loop.parent),
+        f"`{variable.name}` does not start empty",
+    )
     # An exception or a jump out of the loop must not pass over the reversal to code that reads the list.
-    need(not any(isinstance(each, Try) and variable.holder.holds(each) for each in loop.ancestors()))
-    need(not any(each.label for each in loop.find(Exit)))
+    is_caught = any(isinstance(each, Try) and variable.holder.holds(each) for each in loop.ancestors())
+    need(
+        not is_caught and not any(each.label for each in loop.find(Exit)),
+        "a way out of the loop would skip the reversal",
+    )
     edits = []
     for use in variable.uses:
         insertion = _operation_on(use)
@@ -147,7 +153,7 @@ def _reversed_once(style: Style, call: Node, variable: Variable) -> list[Edit]:
                 is_written(use)
                 or is_measured(use)
                 or (use.start > loop.end and (use.scope is variable.function or use.scope.loop)),
-                f"Code that reads `{variable.name}` before the reversal would see the opposite order.",
+                f"code that reads `{variable.name}` before the reversal would see the opposite order",
             )
     return [*edits, style.after(loop, [f"{variable.name}.reverse(){';' * (not style.is_python)}"])]
 
@@ -172,7 +178,7 @@ def _deque(site: Site, style: Style, variable: Variable) -> list[Edit]:
                 or is_at_end
                 or is_searched
                 or (taken and not taken.args),
-                f"Other code uses `{variable.name}`, and may need a list: a `deque` cannot be sliced or added to one.",
+                f"other code uses `{variable.name}`, and may need a list: a `deque` cannot be sliced or added to one",
             )
     return edits
 
@@ -214,7 +220,10 @@ def _walked(site: Site, style: Style, operation: Node, variable: Variable) -> li
     need(checks and (is_whole or (isinstance(checks[0].parent, Binary) and checks[0].parent.op == "and")))
     for use in variable.uses:
         is_earlier = use.end <= loop.start and (use.scope is loop.scope or use.scope.loop) and not _is_handed_on(use)
-        need(is_earlier or called(use, "push") or call.holds(use) or checks[0].holds(use))
+        need(
+            is_earlier or called(use, "push") or call.holds(use) or checks[0].holds(use),
+            f"other code reads `{variable.name}`, and would see what was already taken",
+        )
     need(
         loop.body.statements
         and loop.body.statements[0].holds(call)

@@ -7,6 +7,7 @@ const LIMIT_NAMES = words('limit take pageSize perPage batchSize Limit');
 const LEAVES = words('unknown text number date');
 const NEVER_MADE = words('then toJSON __esModule');
 const ON_CYCLE = 2; // The record at which a lasso closes.
+const NUMBER = '#';
 const INSTANCE = { key: 'this', index: null };
 const tags = new WeakMap(); // For each made-up object: its key and index, and for a method the key of its owner.
 const { keys: ownKeys, setPrototypeOf, defineProperty } = Object;
@@ -106,8 +107,11 @@ function fallback(base, isRecord) {
   });
 }
 
+// A record's fields are made as they are read, so a copy of it would tell two versions apart by what each had read.
+// Where versions are compared, a copy gets the record's number instead.
 function remember(owner, name, value) {
-  Reflect.defineProperty(owner, name, { value, writable: true, enumerable: true, configurable: true });
+  const enumerable = !(world.compare && Object.hasOwn(owner, NUMBER));
+  Reflect.defineProperty(owner, name, { value, writable: true, enumerable, configurable: true });
   if (tags.has(owner)) (tags.get(owner).fields ??= Object.create(null))[name] = value;
 }
 
@@ -226,6 +230,7 @@ function make(key, index) {
   const isNew = !(identity in world.made);
   const value = (world.made[identity] ??=
     kind === 'record' ? tagged(Object.create(PROTOTYPES.record), key, index) : collection(key, shape, index));
+  if (isNew && world.compare && kind === 'record') value[NUMBER] = index;
   if (isNew && world.compare && kind !== 'record') world.originals.push([value, describe(value)]);
   return value;
 }

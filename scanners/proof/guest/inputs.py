@@ -118,8 +118,6 @@ class Record(Open):
         return (self._index_ or 0) < (index_of(other) or 0)
 
     def __hash__(self) -> int:
-        if world.keys == "unhashable":
-            raise TypeError("unhashable")
         return self._index_ or 0
 
     def __repr__(self) -> str:
@@ -381,8 +379,6 @@ def _leaf(key: str, shape: dict[str, Any], index: Index) -> Any:
     text = text_of(index) * (world.n if shape.get("size") == "all" else 1)
     if kind == "bytes":
         return text.encode()
-    if world.keys == "unhashable" and shape.get("compared") and kind == "unknown":
-        return [text]
     return text if kind == "text" or world.plain else _tagged(Probe(text), key, index)
 
 

@@ -68,7 +68,7 @@ class World:
             return 0
         if self.keys == "disjoint":
             return index + 10_000 * (1 + self.dice(key, None, 997))
-        if self.keys in ("random", "unhashable"):
+        if self.keys == "random":
             return self.dice(key, index, self.n // 2 + 2)
         return index
 

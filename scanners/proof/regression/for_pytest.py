@@ -7,8 +7,9 @@ from collections.abc import Mapping
 
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Class, Function
+from scanners.proof.instrument import KEPT_DECORATORS
 from scanners.proof.program import split_parameters
-from scanners.proof.regression.writer import Writer, needed
+from scanners.proof.regression.writer import Unwritable, Writer, needed
 
 _IMPORTS = {
     **{name: f"import {name}" for name in ("asyncio", "contextlib", "datetime", "inspect", "re", "sys", "tracemalloc")},
@@ -17,16 +18,23 @@ _IMPORTS = {
     "AsyncMock": "from unittest.mock import AsyncMock",
 }
 _HELPERS = {
-    "Key": '''class Key(str):
-    """Compared by a line of Python, so that each comparison is counted."""
+    "counting": '''USES = []
 
-    __hash__ = str.__hash__
 
-    def __eq__(self, other):
-        return str.__eq__(self, other)
+def counting(base):
+    """A kind of text or number that counts how often it is compared, hashed or added."""
 
-    def __gt__(self, other):
-        return str.__gt__(self, other)''',
+    def counted(name):
+        return lambda *given: USES.append(name) or getattr(base, name)(*given)
+
+    names = ("__eq__", "__ne__", "__lt__", "__gt__", "__hash__", "__radd__")
+    return type("Counting", (base,), {name: counted(name) for name in names if hasattr(base, name)})''',
+    "Key": "Key = counting(str)",
+    "Number": "Number = counting(int)",
+    "comparisons": """def comparisons(action):
+    USES.clear()
+    action()
+    return len(USES)""",
     "Part": '''class Part(list):
     """Added by a line of Python, so that each copy is counted."""
 
@@ -41,7 +49,7 @@ _HELPERS = {
     "named_in": """def named_in(arguments, otherwise):
     found = re.search(r"k(\\d+)", repr(arguments))
     return int(found[1]) if found else otherwise""",
-    "operations": '''def operations(action):
+    "copies": '''def copies(action):
     """Lines run, list elements moved and words allocated."""
     total = held = 0
 
@@ -103,24 +111,25 @@ class PytestWriter(Writer):
         homes = dict.fromkeys(
             [self.cut.module, *(each.home for each in self.classes), *(home for home, _ in self.outside_names())]
         )
-        own = [_import_line(self._dotted(home), _alias(home)) for home in homes if f"{_alias(home)}" in code]
+        own = [import_line(self.dotted(home), alias_of(home)) for home in homes if f"{alias_of(home)}" in code]
         imports = ["\n".join(needed(_IMPORTS, "".join([*helpers, *own, code]))), "\n".join(own)]
         return "\n\n\n".join(["\n\n".join(filter(None, imports)), *helpers, code])
 
     def _assertion(self) -> str:
         if not self.expected.costs:
             return f"assert ends(prepared({self.expected.sizes[0]}, monkeypatch))"
-        small, large = (f"operations(prepared({n}, monkeypatch))" for n in self.expected.sizes)
-        return f"assert {large} < 7 * {small}  # About 4 times if linear, 16 if quadratic."
+        small, large = (f"{self.expected.costs}(prepared({n}, monkeypatch))" for n in self.expected.sizes)
+        check = "assert large <= 7 * small  # About 4 times if linear, 16 if quadratic."
+        return f"small = {small}\n    large = {large}\n    {check}"
 
     def _imported(self, entry: Function) -> tuple[list[str], str]:
         setup = [
-            f"monkeypatch.setattr({_alias(home)}, {self.constant(name)}, {self.value(name, None)})"
+            f"monkeypatch.setattr({alias_of(home)}, {self.constant(name)}, {self.value(name, None)})"
             for home, name in self.outside_names()
         ]
         if entry.owner:
             setup.append(f"instance = {self.value('self', None)}")
-        callee = f"{'instance' if entry.owner else _alias(entry.home)}.{entry.name}"
+        callee = f"{'instance' if entry.owner else alias_of(entry.home)}.{entry.name}"
         return self._called(entry, callee, setup)
 
     def _called(self, entry: Function, callee: str, setup: list[str]) -> tuple[list[str], str]:
@@ -134,7 +143,7 @@ class PytestWriter(Writer):
         call = callee if entry.role == "getter" else f"{callee}({', '.join(arguments)})"
         return setup, _driven(call, entry.text.startswith("async"), bool(re.search(r"\byield\b", entry.text)))
 
-    def _dotted(self, module: Module) -> str:
+    def dotted(self, module: Module) -> str:
         parts = module.path.removesuffix(".py").removesuffix("/__init__").split("/")
         roots = (
             depth
@@ -145,18 +154,19 @@ class PytestWriter(Writer):
 
     @staticmethod
     def can_import(function: Function) -> bool:
-        return not function.is_lambda
+        """A decorator may want what made-up input lacks, such as a real request."""
+        return not function.is_lambda and all(KEPT_DECORATORS.match(each.text) for each in function.decorators)
 
     def constant(self, value: object) -> str:
         return repr(value)
 
     def leaf(self, kind: str, prefix: str, index: str | None) -> str:
+        is_counted = self.expected.costs == "comparisons" and index
         if kind == "number":
-            return f"{index} + 1" if index else "n"
+            return "n" if not index else f"Number({index} + 1)" if is_counted else f"{index} + 1"
         if kind == "date":
             return f"datetime.datetime(2020, 1, 1) + datetime.timedelta({index or 0})"
         text = f'f"{prefix}k{{{index}}}"' if index else '"k"'
-        is_counted = self.expected.costs == "comparisons" and index
         return f"{text}.encode()" if kind == "bytes" else f"Key({text})" if is_counted else text
 
     def members(self, index: str | None, size: int | None) -> str:
@@ -173,10 +183,18 @@ class PytestWriter(Writer):
         return f"{{{element} {loop}}}" if kind == "set" else f"{{{key}: {element} {loop}}}"
 
     def with_fields(self, base: str | Class | None, fields: Mapping[str, str], lazy: set[str]) -> str:
-        first = [f"{_alias(base.home)}.{base.name}" if isinstance(base, Class) else base] if base else []
+        if isinstance(base, Class) and not self._is_plain(base):
+            raise Unwritable
+        first = [f"{alias_of(base.home)}.{base.name}" if isinstance(base, Class) else base] if base else []
         later = {name for name in lazy if self.trial.walking and not fields[name].startswith("lambda")}
         named = [f"{name}={f'property(lambda _: {text})' if name in later else text}" for name, text in fields.items()]
         return f"fake({', '.join([*first, *named])})"
+
+    def _is_plain(self, owner: Class) -> bool:
+        """Whether it can be given an heir that no constructor makes, as a model or a library's class cannot."""
+        names = self.site.project.names
+        own = {each.name for each in names.lineage(owner)}
+        return all(each.rpartition(".")[2] in (*own, "ABC", "Generic") for each in names.ancestor_names(owner))
 
     def function(self, name: str, result: str, index: str | None) -> str:
         text = (
@@ -201,12 +219,12 @@ class PytestWriter(Writer):
         return f"({', '.join(values)})"
 
 
-def _import_line(dotted: str, alias: str) -> str:
+def import_line(dotted: str, alias: str) -> str:
     is_plain = all(part.isidentifier() and not keyword.iskeyword(part) for part in dotted.split("."))
     return f"import {dotted} as {alias}" if is_plain else f"{alias} = import_module({dotted!r})"
 
 
-def _alias(module: Module) -> str:
+def alias_of(module: Module) -> str:
     return (
         re.sub(r"\W|^(?=\d)", "_", module.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2])
         + "_module"

@@ -10,7 +10,7 @@ from scanners.lanes.module import Module
 from scanners.lanes.tree import Class, Function, Import
 from scanners.proof.cut import is_method
 from scanners.proof.program import parameter_key
-from scanners.proof.regression.writer import Writer, needed
+from scanners.proof.regression.writer import Unwritable, Writer, needed
 
 _IMPORTS = {
     "runInNewContext": "import { runInNewContext } from 'node:vm';",
@@ -66,7 +66,7 @@ class VitestWriter(Writer):
     def test(self) -> str:
         title = json.dumps(self.title)
         setup, action = self._imported(self.entry)
-        classes = [f"const {{ {each.name} }} = await import({self._path(each.home)});" for each in self.classes]
+        classes = [f"const {{ {each.name} }} = await import({self.path_to(each.home)});" for each in self.classes]
         factories = [f"const {name} = once((i) => {text});" for name, text in self.factories.values()]
         mocks = [line for line in setup if line.startswith("vi.")]
         body = "\n".join(
@@ -94,19 +94,28 @@ class VitestWriter(Writer):
         if not self.expected.costs:
             return f"expect(await ends(await prepared({self.expected.sizes[0]}))).toBe(true);"
         small, large = (f"await operations(await prepared({n}))" for n in self.expected.sizes)
-        return f"expect({large}).toBeLessThan(7 * ({small})); // About 4 times if linear, 16 if quadratic."
+        check = "expect(large).toBeLessThan(7 * small); // About 4 times if linear, 16 if quadratic."
+        return f"const small = {small};\n  const large = {large};\n  {check}"
 
-    def _imported(self, entry: Function) -> tuple[list[str], str]:
+    def mocks(self) -> list[str]:
         mocked: dict[str, list[str]] = {}
         for home, name in self.outside_names():
             node = next((each.node for each in home.variables[name].definitions), None)
-            if isinstance(node, Import) and home is self.cut.module:
-                mocked.setdefault(node.source, []).append(f"{node.member or 'default'}: {self.value(name, None)}")
-        setup = ["vi.resetModules();"] if mocked else []
-        setup += [
+            if (
+                not (isinstance(node, Import) and home is self.cut.module)
+                or "require" in node.text
+                or (node.member is None and "*" in node.text)
+            ):
+                raise Unwritable  # vitest replaces only what an `import` names.
+            mocked.setdefault(node.source, []).append(f"{node.member or 'default'}: {self.value(name, None)}")
+        lines = [
             f"vi.doMock({json.dumps(source)}, async (real) => ({{ ...(await real()), {', '.join(fakes)} }}));"
             for source, fakes in mocked.items()
         ]
+        return ["vi.resetModules();", *lines] if lines else []
+
+    def _imported(self, entry: Function) -> tuple[list[str], str]:
+        setup = self.mocks()
         if "fetch" in self.shapes:
             setup.append(f"vi.stubGlobal('fetch', {self.value('fetch', None)});")
         if entry.owner:
@@ -119,7 +128,7 @@ class VitestWriter(Writer):
         exported = next(name for name, node in entry.home.exports.items() if node is entry or node.text == entry.name)
         binding = exported if exported == entry.name else f"{exported}: {entry.name}"
         return self._called(
-            entry, entry.name, [*setup, f"const {{ {binding} }} = await import({self._path(entry.home)});"]
+            entry, entry.name, [*setup, f"const {{ {binding} }} = await import({self.path_to(entry.home)});"]
         )
 
     def _called(self, entry: Function, callee: str, setup: list[str]) -> tuple[list[str], str]:
@@ -132,7 +141,7 @@ class VitestWriter(Writer):
         is_lazy = bool(re.search(r"\byield\b", entry.text))
         return [*setup, f"const given = [{', '.join(values)}];"], f"Array.fromAsync({call})" if is_lazy else call
 
-    def _path(self, module: Module) -> str:
+    def path_to(self, module: Module) -> str:
         relative = posixpath.relpath(posixpath.splitext(module.path)[0], posixpath.dirname(self.cut.module.path) or ".")
         return json.dumps(relative if relative.startswith(".") else f"./{relative}")
 

@@ -24,6 +24,10 @@ _SUCCESSORS = {
 }
 
 
+class Unwritable(Exception):
+    """The input cannot be spelled in a test that would run against the real code."""
+
+
 class Writer:
     """The parts that pytest and vitest share. An index is the text of an expression, or None outside collections."""
 
@@ -100,7 +104,7 @@ class Writer:
         if kind in COLLECTIONS:
             return self._collection(key, shape, index)
         if kind == "record":
-            return self._record(key, index)
+            return self.record(key, index)
         index = "0" if index and self.trial.keys == "tied" else "0" if index is None and self.trial.walking else index
         index = "1" if shape.get("later") else index
         prefix = re.sub(r"\W", "", key) + "-" if self.trial.keys == "disjoint" and index else ""
@@ -114,7 +118,7 @@ class Writer:
             index = f"following({index or 0})"
         return self.value(key, index, owner)
 
-    def _fields(self, key: str, index: str | None, base: str | Class | None) -> str:
+    def fields(self, key: str, index: str | None, base: str | Class | None) -> str:
         real = {each.name for members in self.cut.classes.values() for each in members}
         native = (
             dir({"list": list, "set": set, "dict": dict}.get(self.shapes[key]["kind"], object))
@@ -127,7 +131,7 @@ class Writer:
         lazy = {name for name, text in fields.items() if any(f"{each}(" in text for each, _ in self.factories.values())}
         return base if isinstance(base, str) and not fields else self.with_fields(base, fields, lazy)
 
-    def _record(self, key: str, index: str | None) -> str:
+    def record(self, key: str, index: str | None) -> str:
         owners = (
             owner
             for owner, members in self.cut.classes.items()
@@ -138,13 +142,13 @@ class Writer:
         if owner:
             self.classes[owner] = None
         if index is None:
-            return self._fields(key, None, owner)
+            return self.fields(key, None, owner)
         if key not in self.factories:
             word = [*_NAME.findall(key)][-1:] or ["record"]
             name = f"{word[0].strip('$_')}{'_item' if self.site.is_python else 'Item'}"
             name += str(len(self.factories)) * any(name == taken for taken, _ in self.factories.values())
             self.factories[key] = (name, "")
-            self.factories[key] = (name, self._fields(key, "i", owner))
+            self.factories[key] = (name, self.fields(key, "i", owner))
         return f"{self.factories[key][0]}({index})"
 
     def _collection(self, key: str, shape: dict[str, Any], index: str | None) -> str:
@@ -166,7 +170,7 @@ class Writer:
             made = f"{{{start}, {'**' if self.site.is_python else '...'}{made}}}"
         if shape["kind"] == "dict" and None in self.uses[key]["entry"] and self.site.is_python and size != 0:
             made = self.with_fields(made, {"__missing__": self.function("", self.value(f"{key}[]", "k"), "0")}, set())
-        return self._fields(key, index, made)
+        return self.fields(key, index, made)
 
     def _stub(self, key: str, index: str | None, owner: str) -> str:
         prefixed = f"{''.join(_NAME.findall(owner)[-1:])}{key}()"

@@ -120,7 +120,7 @@ def test_bare_carriage_returns_get_no_patch(tmp_path):
     Repo(tmp_path).write({"a.py": QUEUE.replace("\n", "\r")})
     result = run("scan", "--assume-reachable", "--fix", "--format", "json", cwd=tmp_path)
     [found] = result.json["rows"]
-    assert not found["fix"]["verified"] and "bare CR" in found["fix"]["text"]
+    assert not found["fix"]["verified"] and "bare CR" in found["fix"]["reason"]
     assert result.err == "complexity-bot: no verified fix to apply\n"
 
 

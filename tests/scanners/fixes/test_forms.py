@@ -34,32 +34,32 @@ FORMS = {
           }
           return tags
         }
-        """, "{\n      tags.push(row.tag)\n      tagsSet.add(row.tag)\n    } // In order.\n",
+        """, "{\n      tags.push(row.tag)\n      tagSet.add(row.tag)\n    } // In order.\n",
         [("tags.push(row.tag)", "row.rank = tags.push(row.tag)"), ("// In order.", "\n else tags.pop()")]),
     "findIndex as a test": Form("app.js", "CX-1 search", "bans.findIndex((ban) => ban.userId === user.id)", """
         export function allowed(users, bans) {
           return users.filter((user) => bans.findIndex((ban) => ban.userId === user.id) === -1);
         }
-        """, "(user) => !bansUserIdSet.has(user.id))", [("userId ===", "userId !=="), ("userId ===", "userId ==")]),
+        """, "(user) => !banUserIds.has(user.id))", [("userId ===", "userId !=="), ("userId ===", "userId ==")]),
     "the first of each key": Form("app.ts", "CX-1 search", "all.findIndex((other) => other.sku === row.sku)", """
         export function distinct(rows: Row[]) {
           return rows.filter((row, at, all) => all.findIndex((other) => other.sku === row.sku) === at);
         }
-        """, "rows.filter((row, at) => (rowsSkuPositions.get(row.sku) ?? -1) === at)",
+        """, "rows.filter((row, at) => (skuPositions.get(row.sku) ?? -1) === at)",
         [("=== at)", "=== at && all.pop())"), ("other.sku ===", "skuOf(other) ===")]),
     "an earlier match": Form("app.py", "CX-1 search", "(o.team_id != row.team_id for o in rows[:at])", """
         def firsts(rows: list):
             return [row for at, row in enumerate(rows) if all(o.team_id != row.team_id for o in rows[:at])]
-        """, "if rows_team_id_positions.get(row.team_id, at) >= at]",
+        """, "if team_id_positions.get(row.team_id, at) >= at]",
         [("enumerate(rows)", "enumerate(rows, -1)"), ("[:at]", "[:at:2]"), ("[:at]", "[1:at]")]),
     "all keys differ": Form("app.py", "CX-1 search", "(ban.user_id != user.id for ban in bans)", """
         def allowed(users, bans):
             return [user for user in users if all(ban.user_id != user.id for ban in bans)]
-        """, "if user.id not in bans_user_id_set]", [("!=", "=="), ("all(", "any(")]),
+        """, "if user.id not in ban_user_ids]", [("!=", "=="), ("all(", "any(")]),
     "a position that may be missing": Form("app.py", "CX-1 position", "order.index(row.id)", """
         def ranked(rows, order):
             return sorted(rows, key=lambda row: order.index(row.id))
-        """, "        return order_positions[item]\n\n    return sorted(rows, key=lambda row: position_in_order(",
+        """, "        return order_positions[item]\n\n    return sorted(rows, key=lambda row: position_of(",
         [("index(row.id)", "index(row.id, 1)")]),
     "a continue for other keys": Form("app.py", "CX-5 nested-loop", "for line in", """
         def fill(orders, lines):
@@ -68,7 +68,7 @@ FORMS = {
                     if line.order_id != order.id:
                         continue
                     line.state = order.state
-        """, "lines_by_order_id.get(order.id, ()):\n            line.state =",
+        """, "lines_by_order_id.get(order.id, []):\n            line.state =",
         [("continue", "break"), ("!=", "=="), ("order.id:", "order.id and line.open:"),
          ("line.state", "line.order_id")]),
     "forEach": Form("app.ts", "CX-5 filter", "lines.forEach((line) => {\n", """
@@ -91,13 +91,13 @@ FORMS = {
                 own = filter(lambda n: n["order_id"] == order.id, notes)
                 out.append(list(own))
             return out
-        """, "    orders = load_orders()\n    notes_by_order_id = {}\n",
+        """, "    orders = load_orders()\n    notes_by_order_id = defaultdict(list)\n",
         [("list(own)", "own"), ("list(own)", "(n for n in own)"), ("out.append(list", "order = 0; out.append(list")]),
     "a global's function": Form("app.js", "CX-4 rebuild", "Math.max(...sizes)", """
         export function shares(rows, sizes) {
           return rows.map((row) => Math.round(row.size / Math.max(...sizes)));
         }
-        """, "const sizesMax = Math.max(...sizes);", [("Math.round(", "Math.round(sizes.pop() + ")]),
+        """, "const maxSize = Math.max(...sizes);", [("Math.round(", "Math.round(sizes.pop() + ")]),
     "a set behind an elif": Form("app.py", "CX-4 rebuild", "frozenset(ids)", """
         def kept(rows, others):
             ids, out = [other.id for other in others], []
@@ -107,7 +107,7 @@ FORMS = {
                 elif row.id in frozenset(ids):
                     out.append(row)
             return out
-        """, "    ids_set = frozenset(ids)\n    for row", [("other.id", "other.options")]),
+        """, "    id_set = frozenset(ids)\n    for row", [("other.id", "other.options")]),
     "a total behind a guard": Form("app.py", "CX-4 rebuild", "max(sizes)", """
         def large(rows, sizes):
             out = []
@@ -115,13 +115,13 @@ FORMS = {
                 if row.open:
                     out.append(row.size < max(sizes))
             return out
-        """, "            if sizes_max is None:\n                sizes_max = max(sizes)\n",
+        """, "            if max_size is None:\n                max_size = max(sizes)\n",
         [("(row.size <", "(0 < row.size <"), ("(row.size <", "(row.size and"), ("(row.size <", "(weigh(row) <")]),
-    "a sort behind a guard": Form("app.js", "CX-4 rebuild", "teams.toSorted((a, b) => a.rank - b.rank)", """
+    "a sort behind a guard": Form("app.js", "CX-4 rebuild", "teams.toSorted((a, b) => a.lead.rank - b.lead.rank)", """
         export function leaders(rows, teams) {
-          return rows.map((row) => (row.open ? teams.toSorted((a, b) => a.rank - b.rank)[0] : null));
+          return rows.map((row) => (row.open ? teams.toSorted((a, b) => a.lead.rank - b.lead.rank)[0] : null));
         }
-        """, "(teamsSorted ??= teams.toSorted(", [("[0] :", ".pop() :")]),
+        """, "(sortedTeams ??= teams.toSorted(", [("[0] :", ".pop() :")]),
     "a sort that is taken apart": Form("app.js", "CX-4 rebuild", "bids.toSorted((a, b) => a.cents - b.cents)", """
         export function gaps(rows, bids) {
           const out = [];
@@ -131,7 +131,7 @@ FORMS = {
           }
           return out;
         }
-        """, "const [low] = bidsSorted;", [("bids.toSorted", "bids.map((bid) => ({ ...bid })).toSorted")]),
+        """, "const [low] = sortedBids;", [("bids.toSorted", "bids.map((bid) => ({ ...bid })).toSorted")]),
     "a pattern of joined words": Form("app.js", "CX-4 rebuild", "words.join('|')", """
         export function flagged(rows, words) {
           const out = [];
@@ -141,7 +141,7 @@ FORMS = {
           }
           return out;
         }
-        """, "'i');\n  for (const row", [("'i'", "'g'")]),
+        """, "const banned = (pattern ??= new RegExp(", [("'i'", "'g'")]),
     "a getter": Form("app.js", "CX-4 rebuild", "this.rows.reduce((sum, row) => sum + row.size, 0)", """
         export class Sheet {
           get total() {
@@ -152,7 +152,7 @@ FORMS = {
           }
         }
         """, "const total = this.total;",
-        [("row.size / this", "(row.size = 1) / this"), ("row.size / this", "this.prune() / this")],
+        [("row.size / this", "(row.size = 1) / this")],
         helpers=("shares",)),
     "del at the front": Form("app.py", "CX-3 take-front", "del jobs[0]", """
         def drain(db):

@@ -73,14 +73,14 @@ HARMLESS = {
     "a guard after the work": python(f"found = {JOIN}\nif not found:\n    continue\nout.append(found)"),
     "an inner loop's break": python(f"for tag in user.tags:\n    if tag:\n        break\nout.append({JOIN})"),
     "a varying test before a copy": javascript("users.filter((user) => user.active && new Set(ids).has(user.id))"),
-    "a test after the search": javascript(f"users.filter((user) => {SOME} && user.active)"),
+    "a test after the search": python(f"if {JOIN} and user.active:\n    out.append(user)"),
 }
 
 
 @pytest.mark.parametrize("name", PROTECTED)
 def test_guarded_work_is_not_moved_and_the_advice_says_why(name):
     fix = proved(PROTECTED[name]).fix
-    assert (fix.patch, fix.text) == (None, f"Fix it. {GUARDED}")
+    assert (fix.patch, fix.reason) == (None, GUARDED)
 
 
 @pytest.mark.parametrize("name", WAITING)
@@ -95,7 +95,7 @@ def test_a_guard_that_protects_nothing_leaves_the_fix(name):
     assert row.fix.verified, (row.proof.text, row.fix.text)
 
 
-def test_known_limit_an_index_reads_the_keys_after_the_first_match():
-    """The search stops before a later `{user: null}`, and the set does not. `docs/proof.md` says so."""
+def test_an_index_that_reads_through_a_field_of_unknown_type_is_unsafe():
+    """The search stops before a later `{user: null}`, and the set does not."""
     fix = proved(javascript(f"users.filter((user) => {SOME})")).fix
-    assert fix.verified and "new Set(rows.map((r) => r.user.id))" in fix.patch
+    assert (fix.verified, fix.check) == (False, "Check that `r.user` is never null or undefined.")

@@ -16,7 +16,7 @@ from tests.scanners.proof.harness import Case, proposed
         ('[o for o in data["refunds"] if o.id == u.id]', "refunds_by_id"),
         ("[o for o in orders.values() if o.id == u.id]", "orders_by_id"),
         ("orders.find((o) => o.owner.id === u.id)", "ordersByOwnerId"),
-        ("orders.some((o) => o.user.id === u.id)", "ordersUserIdSet"),
+        ("orders.some((o) => o.user.id === u.id)", "orderUserIds"),
         ("orders.find((o) => o.email.toLowerCase() === u.id)", "ordersByEmail"),
         ("Object.values(orders).find((o) => o.id === u.id)", "ordersById"),
     ],

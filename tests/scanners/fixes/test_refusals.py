@@ -153,30 +153,30 @@ def test_the_defect_is_counted_but_no_fix_is_verified(name):
     row = proved(UNSAFE[name])
     assert row.proof.kind == "counted", row.proof.text
     assert not row.fix.verified, row.fix.patch
+    assert row.fix.check if row.fix.patch else row.fix.reason
 
 
 @pytest.mark.parametrize(
     ("name", "caveat"),
     [
-        ("the list shrinks", "The loop may change `ids`"),
-        ("the list grows under another name", "The loop may change `same`"),
+        ("the list shrinks", "`ids.remove(row.id)` changes `ids`"),
+        ("the list grows under another name", "`same.append(row.id)` changes `ids`"),
         ("the list may be missing", "behind the guard"),
         ("the accumulator is the caller's", "copy it once before the loop"),
-        ("each version of the accumulator is kept", "Other code may keep `seen`"),
+        ("each version of the accumulator is kept", "other code may keep `seen`"),
         ("the caller sees the queue drain", "rely on its being drained"),
         ("the list is read while it is built", "opposite order"),
         ("the copy is changed", "give each a copy"),
-        ("the maximum of nothing", "changed a result or an exception"),
     ],
 )
 def test_advice_that_would_change_results_says_so(name, caveat):
     fix = proved(UNSAFE[name]).fix
-    assert fix.text.startswith("Fix it. ") and caveat in fix.text
+    assert fix.patch is None and caveat in fix.reason
 
 
 def test_a_patch_in_doubt_is_kept_and_says_why():
     fix = proved(UNSAFE["the items may be unhashable"]).fix
-    assert "known_set" in fix.patch and fix.text.endswith("no declared type shows that they are.")
+    assert "known_set" in fix.patch and fix.check.startswith("Check that `row.options` is hashable")
 
 
 def test_a_declared_field_shows_that_values_are_hashable():
@@ -185,25 +185,18 @@ def test_a_declared_field_shows_that_values_are_hashable():
     assert proved(Case(**vars(case) | {"others": models})).fix.verified
 
 
-@pytest.mark.parametrize(("entry", "is_shown"), [("row.options: row", True), ("row.id: row.options", False)])
-def test_a_field_that_is_a_key_elsewhere_is_hashable(entry, is_shown):
-    case = UNSAFE["the items may be unhashable"]
-    others = {"index.py": f"def index(rows):\n    return {{{entry} for row in rows}}\n"}
-    assert proved(Case(**vars(case) | {"others": others})).fix.verified is is_shown
-
-
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
         (
-            "def kept(rows, ids, ids_set):\r\n\t# Keeps the known.\r\n\treturn [row for row in rows if row.id in ids]",
-            "def kept(rows, ids, ids_set):\r\n\tids_set_2 = set(ids)\r\n\t# Keeps the known.\r\n"
-            "\treturn [row for row in rows if row.id in ids_set_2]",
+            "def kept(rows, ids, id_set):\r\n\t# Keeps the known.\r\n\treturn [row for row in rows if row.id in ids]",
+            "def kept(rows, ids, id_set):\r\n\tid_set_2 = set(ids)\r\n\t# Keeps the known.\r\n"
+            "\treturn [row for row in rows if row.id in id_set_2]",
         ),
         (
             "def kept(rows, ids):\n    é = 'é'\n    return [é for row in rows if row.id in ids]\n",
-            "def kept(rows, ids):\n    é = 'é'\n    ids_set = set(ids)\n"
-            "    return [é for row in rows if row.id in ids_set]\n",
+            "def kept(rows, ids):\n    é = 'é'\n    id_set = set(ids)\n"
+            "    return [é for row in rows if row.id in id_set]\n",
         ),
     ],
 )

@@ -8,7 +8,7 @@ FIXABLE = {
             def available(products, skus: list[str]):
                 return [p for p in products if p.sku in skus]
             """, "CX-1", "membership", "p.sku in skus", "skus"),
-        "    skus_set = set(skus)\n    return [p for p in products if p.sku in skus_set]\n",
+        "    sku_set = set(skus)\n    return [p for p in products if p.sku in sku_set]\n",
     ),
     "py dedupe behind stubs": (
         Case("app.py", """
@@ -43,14 +43,14 @@ FIXABLE = {
                     total.append(product.price if product else 0)
                 return total
             """, "CX-1", "search", 'next((p for p in products if p.id == line["product_id"]), None)', "products"),
-        'next((p for p in products_by_id.get(line["product_id"], ())), None)',
+        'next((p for p in products_by_id.get(line["product_id"], [])), None)',
     ),
     "py any": (
         Case("app.py", """
             def idle(users, orders):
                 return [user for user in users if not any(o.user_id == user.id for o in orders)]
             """, "CX-1", "search", "any(o.user_id == user.id for o in orders)", "orders"),
-        "orders_user_id_set = {o.user_id for o in orders}",
+        "order_user_ids = {o.user_id for o in orders}",
     ),
     "py join": (
         Case("app.py", """
@@ -62,7 +62,7 @@ FIXABLE = {
                             lines.append((order.email, refund.cents))
                 return lines
             """, "CX-5", "nested-loop", "for refund in refunds", "refunds"),
-        "        for refund in refunds_by_order_id.get(order.id, ()):\n            lines.append(",
+        "        for refund in refunds_by_order_id.get(order.id, []):\n            lines.append(",
     ),
     "py dict copy": (
         Case("app.py", """
@@ -161,7 +161,7 @@ FIXABLE = {
                     return f"{self.parent.path()}/{self.name}"
             """, "RC-2", "recursion", "self.parent.path()",
             others={"models.py": 'class Base(Model):\n    parent = models.ForeignKey("self")\n'}),
-        "        visited = visited | {self.pk}\n",
+        '        if self.pk in visited:\n            return ""\n',
     ),
     "py recursion by id": (
         Case("app.py", """
@@ -198,7 +198,7 @@ FIXABLE = {
               return members.filter((member) => !ids.includes(member.id));
             }
             """, "CX-1", "membership", "ids.includes(member.id)", "ids"),
-        "  const idsSet = new Set(ids);\n  return members.filter((member) => !idsSet.has(member.id));\n",
+        "  const idSet = new Set(ids);\n  return members.filter((member) => !idSet.has(member.id));\n",
     ),
     "tsx inside a bare arrow": (
         Case("app.tsx", """
@@ -233,7 +233,7 @@ FIXABLE = {
               return { names, out };
             }
             """, "CX-1", "position", "names.indexOf(segment.name)", "names"),
-        "let at = namesPositions.get(segment.name) ?? -1;",
+        "let at = namePositions.get(segment.name) ?? -1;",
     ),
     "ts find in a method": (
         Case("app.ts", """
@@ -262,7 +262,7 @@ FIXABLE = {
               return kept;
             }
             """, "CX-1", "search", "kept.some((other) => other.email === row.email)", "kept"),
-        "    kept.push(row);\n    keptEmailSet.add(row.email);\n",
+        "    kept.push(row);\n    keptEmails.add(row.email);\n",
     ),
     "js filter join": (
         Case("app.js", """
@@ -300,11 +300,11 @@ FIXABLE = {
               return posts.reduce((all, post) => [...all, ...post.tags], []);
             }
             """, "CX-2", "fold", "[...all, ...post.tags]", "all"),
-        "    for (const item of post.tags) all.push(item);\n    return all;\n",
+        "    for (const tag of post.tags) all.push(tag);\n    return all;\n",
     ),
     "js concat": (
-        Case("app.js", """
-            export function everyone(teams) {
+        Case("app.ts", """
+            export function everyone(teams: { members: string[] }[]) {
               let all = [];
               for (const team of teams) {
                 all = all.concat(team.members);
@@ -324,7 +324,7 @@ FIXABLE = {
               return found;
             }
             """, "CX-2", "bucket", "[...(found.get(node.depth) || []), node.id]", "found"),
-        "found.get(node.depth)!.push(node.id);",
+        "found.get(node.depth)?.push(node.id);",
     ),
     "ts shift": (
         Case("app.ts", """
@@ -360,7 +360,7 @@ FIXABLE = {
               return bars.map((bar) => bar.value / Math.max(...bars.map((each) => each.value)));
             }
             """, "CX-4", "rebuild", "Math.max(...bars.map((each) => each.value))", "bars"),
-        "  const barsMax = Math.max(",
+        "  const maxValue = Math.max(",
     ),
     "ts chain of lookups": (
         Case("app.ts", """
@@ -377,14 +377,14 @@ FIXABLE = {
         "    visited.add(current.managerId);\n",
     ),
     "js recursion": (
-        Case("app.js", """
-            export function names(module) {
-              const found = [module.name];
-              for (const other of module.reexports) found.push(...names(other));
+        Case("app.ts", """
+            export function names(module: Module, found: Set<string>) {
+              found.add(module.name);
+              for (const other of module.reexports) names(other, found);
               return found;
             }
-            """, "RC-2", "recursion", "names(other)"),
-        "names(other, new Set(visited).add(module))",
+            """, "RC-2", "recursion", "names(other, found)"),
+        "  if (visited.has(module)) return found;\n",
     ),
     "ts overlap": (
         Case("app.ts", """

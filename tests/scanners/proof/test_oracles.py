@@ -7,7 +7,7 @@ from tests.scanners.proof.harness import Case, patched, proved
 @pytest.mark.parametrize("name", COUNTABLE)
 def test_the_defect_is_counted(name):
     proof = proved(COUNTABLE[name]).proof
-    assert (proof.kind, proof.conditional) == ("counted", False), proof.text
+    assert (proof.kind, proof.conditional) == ("counted", name in ("py generator method", "js worklist")), proof.text
     assert proof.runs
 
 
@@ -102,7 +102,7 @@ HARMLESS = {
 @pytest.mark.parametrize("name", HARMLESS)
 def test_what_does_not_show_keeps_its_static_evidence_and_says_why(name):
     row = proved(HARMLESS[name])
-    assert (row.proof.kind, row.proof.runs, row.fix.patch) == ("static", (), None), row.proof.text
+    assert (row.proof.kind, row.proof.runs, row.fix.verified) == ("static", (), False), row.proof.text
     assert row.proof.text.startswith("No cap was found. Not ")
 
 
@@ -112,11 +112,11 @@ def test_a_small_cap_is_not_passed_off_as_quadratic():
     assert proof.kind == "static" and "past the cap of 500" in proof.text
 
 
-def test_a_count_on_an_assumed_list_is_conditional_and_has_no_patch():
+def test_a_count_on_an_assumed_list_is_conditional_and_its_patch_unsafe():
     case, _ = FIXABLE["py membership"]
     row = proved(Case(**vars(case) | {"kind": None}))
-    assert row.proof.conditional and "(15.9×) if `skus` is a list." in row.proof.text
-    assert row.fix.patch is None
+    assert row.proof.conditional and "(15.9×) if `skus` is a list;" in row.proof.text
+    assert (row.fix.verified, row.fix.check) == (False, "Check that `skus` is a list.")
 
 
 def test_another_defect_in_the_same_loop_is_not_counted_against_the_fix():

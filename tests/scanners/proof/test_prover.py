@@ -77,11 +77,12 @@ def test_a_patch_that_the_scan_still_reports_is_dropped():
     assert (row.proof.kind, row.fix.patch, row.fix.verified) == ("counted", None, False)
 
 
-def test_rows_of_other_lanes_come_back_as_they_were():
+def test_rows_of_other_lanes_only_say_why_they_have_no_patch():
     [row], project = rows_of(PLAIN)
     other = replace(row, target=replace(row.target, lane="go"))
     steps = []
-    assert prove([other, row], project, remedy_of, never_reported, lambda *step: steps.append(step))[0] is other
+    told, _ = prove([other, row], project, remedy_of, never_reported, lambda *step: steps.append(step))
+    assert replace(told, fix=other.fix) == other and "Python" in told.fix.reason
     assert steps == [("Proving", 0, 2), ("Proving", 1, 2), ("Proving", 2, 2)]
 
 

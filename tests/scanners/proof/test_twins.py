@@ -293,12 +293,20 @@ TWINS = {
         """, "CX-6", "product-function", "outfits(racks)", helpers=("outfits",)),
         [("for piece in rack]", "for piece in rack][:40]")]),
 }  # fmt: skip
+# Hangs that rest on what a stub was made to answer.
+STUBS = {
+    "a map of ids": ["`successors.get`"],
+    "a for loop's test": ["`this.find`"],
+    "an unhandled answer": ["`client.get`"],
+    "a failed request": ["`fetch`"],
+}
 
 
 @pytest.mark.parametrize("name", TWINS)
 def test_the_defect_is_counted(name):
     proof = proved(TWINS[name][0]).proof
-    assert (proof.kind, proof.conditional) == ("counted", False), proof.text
+    assert proof.kind == "counted", proof.text
+    assert [each.split()[0] for each in proof.conditions] == STUBS.get(name, []), proof.text
     assert proof.runs
 
 

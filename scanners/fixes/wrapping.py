@@ -1,0 +1,118 @@
+"""Breaks the lines that a patch makes too long for their file, as Black and Prettier would."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tree_sitter import Node as Syntax
+
+from scanners.fixes.edits import Edit, Patch
+from scanners.fixes.style import Style
+from scanners.fixes.syntax import indent_at, parsed_as
+from scanners.lanes.layout import Layout
+from scanners.lanes.module import Module
+
+_SETTINGS = {
+    "python": ("pyproject.toml", "ruff.toml", ".ruff.toml", "setup.cfg", ".flake8", "tox.ini", ".editorconfig"),
+    "javascript": (
+        *(
+            ".prettierrc",
+            ".prettierrc.json",
+            ".prettierrc.js",
+            ".prettierrc.yml",
+            ".prettierrc.yaml",
+            "prettier.config.js",
+        ),
+        *("prettier.config.mjs", "biome.json", "package.json", ".editorconfig"),
+    ),
+}
+_WIDTH = re.compile(r"""(?m)^[^#\n]*?\b(?:(?:max[-_])?line[-_]length|printWidth|lineWidth)["']?\s*[=:]\s*(\d+)""")
+_USUAL_WIDTHS = {"python": (88, 100, 120), "javascript": (80, 100, 120)}
+_LISTS = ("arguments", "argument_list", "parameters", "formal_parameters", "array", "list", "object", "dictionary")
+_BRACKETED = (
+    *_LISTS,
+    "parenthesized_expression",
+    "generator_expression",
+    *(f"{each}_comprehension" for each in ("list", "set", "dictionary")),
+)
+_HEADS = ("if_statement", "for_in_statement", "else_clause")
+_MOST_BREAKS = 12
+
+
+def line_width(layout: Layout, module: Module) -> int:
+    """What the nearest settings say; or else the narrowest usual width that nearly all of the file keeps to."""
+    folder = module.path
+    while folder:
+        folder = posixpath.dirname(folder)
+        for path in (posixpath.join(folder, name) for name in _SETTINGS[module.lane.name]):
+            if layout.has(path) and (found := _WIDTH.search(layout.text(path))) and 60 <= int(found[1][:4]) < 1000:
+                return int(found[1])
+    lengths = sorted(map(len, module.source.decode().splitlines()))
+    longest = lengths[len(lengths) * 49 // 50]
+    return next((each for each in _USUAL_WIDTHS[module.lane.name] if longest <= each), longest)
+
+
+def wrapped(module: Module, patched: bytes, width: int) -> bytes:
+    """Only new lines are touched. Each break is made inside brackets, or by adding braces, so it changes no meaning."""
+    step, left = Style(module.main.body).step, set(module.source.split(b"\n"))
+    for _ in range(_MOST_BREAKS):
+        found = next(
+            (each for each in re.finditer(rb"(?m)^.+$", patched) if each[0] not in left and _length(each[0]) > width),
+            None,
+        )
+        if found is None:
+            break
+        edits = _break(parsed_as(module, patched), patched, found.start(), found.end(), step, width)
+        left.add(found[0])
+        patched = Patch(module.path, patched, edits, "").apply()
+    return patched
+
+
+def _length(line: bytes) -> int:
+    return len(line.decode().rstrip().expandtabs(4))
+
+
+def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: int) -> list[Edit]:
+    indent, inside = indent_at(source, end), list(_on_line(root, start, end))
+    comment = next((each for each in inside if each.type == "comment"), None)
+    if comment and _length(source[start : comment.start_byte]) <= width:
+        return []  # A formatter leaves such a line as it is.
+    deeper = f"\n{indent}{step}"
+    for head in (each for each in inside if each.type in _HEADS and each.parent and root.type == "program"):
+        body = head.child_by_field_name("consequence") or head.named_children[-1]
+        if body.type != "statement_block" and body.prev_sibling and not comment:
+            return [
+                Edit(body.prev_sibling.end_byte, body.start_byte, f" {{{deeper}"),
+                Edit(body.end_byte, body.end_byte, f"\n{indent}}}"),
+            ]
+    pairs = [each for each in inside if each.type in _BRACKETED and each.named_child_count]
+    fitting = [each for each in pairs if _length(source[start : each.start_byte + 1]) <= width]
+    if not fitting:
+        return []
+    pair = max(fitting, key=lambda each: each.end_byte - each.start_byte)
+    opening, *middle, closing = pair.children
+    edits = [
+        Edit(opening.end_byte, middle[0].start_byte, deeper),
+        Edit(middle[-1].end_byte, closing.start_byte, f"\n{indent}"),
+    ]
+    is_too_long = _length(deeper.encode()[1:] + source[middle[0].start_byte : middle[-1].end_byte]) > width
+    if is_too_long or (root.type == "program" and pair.type in _LISTS):
+        for before, after in pairwise(middle):
+            if before.type == "," or after.type in ("for_in_clause", "if_clause"):
+                edits.append(Edit(before.end_byte, after.start_byte, deeper))
+        has_trailing_commas = root.type != "program" or re.search(rb",\s*\n\s*\)", source)
+        is_last_bare = middle[-1].type != "," and not re.match(rb"\.\.\.|\*", source[middle[-1].start_byte :])
+        if pair.type in _LISTS and has_trailing_commas and is_last_bare:
+            edits[1] = Edit(edits[1].start, edits[1].end, f",{edits[1].text}")
+    return edits
+
+
+def _on_line(root: Syntax, start: int, end: int) -> Iterator[Syntax]:
+    """The nodes that start and end on the line, outermost first. None inside a string."""
+    pending = [root]
+    for each in pending:
+        if start <= each.start_byte and each.end_byte <= end:
+            yield each
+        if "string" not in each.type:
+            pending += [child for child in each.named_children if child.start_byte < end and start < child.end_byte]
