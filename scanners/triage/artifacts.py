@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from posixpath import dirname, splitext
 
 from scanners.engine.code import Code
@@ -48,7 +48,9 @@ def resolve(mentions: Sequence[Mention], text: str, code: Code, *, is_question: 
             ):
                 proposed.append(str(mention))
             elif not artifact:
-                is_meant = mention.certain or (is_question and not _is_product_name(code, mention.name))
+                is_meant = (
+                    mention.certain or bool(mention.route) or (is_question and not _is_product_name(code, mention.name))
+                )
                 missing += [str(mention)] * (source == "title" and is_meant)
             elif mention.certain or is_question or not artifact.rivals:
                 found.append(artifact)
@@ -85,6 +87,8 @@ class _Resolver:
     def artifact(self, mention: Mention) -> Artifact | None:
         find = self._routed if mention.route else self._in_file if mention.path else self._by_name
         candidates = find(mention)
+        if not candidates and mention.name.endswith(("?", "!")):  # Only some languages end a name so.
+            candidates = find(replace(mention, name=mention.name[:-1]))
         if not candidates:
             return None
         # The ask's own words settle which is meant. The other tests only make one likelier.

@@ -7,76 +7,19 @@ from typing import Literal
 from scanners.index.symbols import Symbol
 from scanners.index.texts import is_frontend, role_of
 from scanners.report.wording import count
+from scanners.triage import task_words
 from scanners.triage.actions import affirmed, reports_fault
 from scanners.triage.criteria import Criteria, any_of
 from scanners.triage.reading import Reading
+from scanners.triage.task_words import Kind
 from scanners.usage.symbol_uses import find_uses, likely_uses
 
 Level = Literal["simple", "standard", "complex"]
 Grade = Literal["low", "medium", "high"]
-Kind = Literal["bug", "feature", "refactor", "removal", "performance"]
 
-_LEAD = r"^(?:\[[^\]]*\] ?|\w+(?:\(\w+\))?: )?(?:please )?"
-_KINDS: dict[Kind, re.Pattern[str]] = {
-    "performance": re.compile(r"\b(?:slow\w*|speed up|faster|optimi[sz]\w+|performance|latency|n\+1|quadratic)\b"),
-    "removal": re.compile(rf"{_LEAD}(?:remove|drop|delete|deprecate|retire)\b"),
-    "refactor": re.compile(
-        rf"{_LEAD}(?:rename|move|extract|split|replace|convert|port|merge|consolidate|simplify|rewrite"
-        r"|upgrade|migrat\w+)\b"
-        r"|\b(?:refactor\w*|clean ?up|restructure)\b"
-    ),
-    "feature": re.compile(
-        rf"{_LEAD}(?:add(?:s|ed)?|allow|build|create|enable|implement|integrate|introduce|support|let|provide|expose|extend)\b"
-    ),
-    "bug": re.compile(rf"{_LEAD}(?:fix(?:es|ed)?|correct|repair)\b"),
-}
-_PREFIXES: dict[str, Kind] = {"fix": "bug", "bug": "bug", "feat": "feature", "perf": "performance"}
-_TICKET = re.compile(r"^(?:fixes |closes )?#?\d+[: -]+| \(#\d+\)$")
-_NOUN = re.compile(r"\b[a-z]{4,}\b")
-_SMALL_CHANGE = re.compile(
-    rf"{_LEAD}(?:document|update|change|increase|decrease|raise|lower|set|tweak|adjust|hide|show|bump|make)\b"
-)
-_MOVES_DATA = re.compile(r"\b(?:move|convert|copy|split)\b.*\b(?:data|records|rows)\b")
-_BREAKS_A_NAME = re.compile(rf"{_LEAD}(?:rename|move|replace|merge|remove|drop|delete|retire)\b")
-_DESTROY = r"(?:delete|remove|drop|purge|truncate|wipe|erase|destroy|clear|reset|overwrite)"
-_STORE = r"(?:database|db|bucket|backups?)"
-_DATA = r"(?:data|rows|records|entries|accounts|users|customers|orders|tables?)"
-# The data must be what the verb acts on: "remove the database dependency" and "drop support for tables" destroy none.
-_OBJECT = r"(?: (?!(?:for|of|to|on|in|from|when|that|support|down|long)\b)[\w'-]+){0,4}?"
-_OBJECT_END = r"(?=\W*$| (?:and|from|in|on|of|for|older|that|where|with|before|after)\b)"
-_DESTROYS_DATA = re.compile(
-    rf"{_LEAD}(?:{_DESTROY}{_OBJECT} {_STORE}{_OBJECT_END}"
-    rf"|{_DESTROY}{_OBJECT} {_DATA}{_OBJECT_END}.*\b(?:from|in|on) (?:\w+ ){{0,2}}(?:{_STORE}|prod|production)\b"
-    rf"|{_DESTROY} (?:the |our )?(?:all|every|prod|production|live){_OBJECT} {_DATA}(?!.* (?:from|in|on) ){_OBJECT_END}"
-    rf"|(?:update|rewrite|{_DESTROY}) (?:all|every) .* (?:in|from) (?:the )?prod(?:uction)? {_STORE}\b"
-    rf"|(?:drop|truncate|purge|wipe|erase){_OBJECT} {_DATA}{_OBJECT_END})"
-)
-_NOT_REAL_DATA = re.compile(
-    r"\b(?:ui|view|page|screen|form|list|menu|response|report|export|cache|docs?|readme|tests?|fixtures?|mock|sample"
-    r"|local|button|endpoint|fails?|crashes|does(?: not|n't))\b"
-)
-_PROSE = r"(?:readme|docs|documentation|changelog|release notes|contributing guide)"
-_IN_PROSE = re.compile(
-    rf"{_LEAD}(?:document\b|(?:\w+ )(?:the |our )?{_PROSE}\b(?=\W*$| (?:for|on|about|with|to)\b))|^docs: "
-    rf"|\bin (?:the |our )?(?:\w+ )?{_PROSE}\W*$|\b(?:to|from) (?:the |our )?(?:readme|changelog|release notes)\W*$"
-)
-_ABOUT_TEXT = re.compile(
-    r"^docs: |^document (?:how|why|what|that|the|it)\b|\b(?:typos?|spelling|wording|link|example)\b"
-)
-_ONE_TYPO = re.compile(r"\b(?:typo|misspelling|spelling (?:mistake|error))\b")
+
 _MOST_LOCATED = 5  # More files that fit show vague words, and no larger task.
 _TEST_BYTES = 500_000  # The tests that may be parsed for one name.
-_SWITCHES = re.compile(r"\b(?:set up|to use|support|from .+ to)\b")
-_WISH = re.compile(r"\b(?:should|would|could|ability|proposal|feature|request:|option to|support for|new)\b")
-_STATES_A_FACT = re.compile(
-    r"\b(?:is|are|was|has|have|shows|returns|opens|gets|appears|disappears|loses?|stops|can see)\b"
-)
-# "Add a test for the OAuth flow" builds a test, and "show the payment date" builds no payments.
-_SETTING = re.compile(r" (?:on|in|to|for|from|of|at) (?:the|our|its|a|an) .*")
-_SMALL_THING = re.compile(
-    r"^(?:document|explain|log)\b|\b(?:tests?|button|link|flag|option|check|warning|message|logging|log line"
-    r"|hint|date|text)\b"
-)
 _MODEL_FILE = re.compile(r"(?i)(?:^|/)(?:models?|entit(?:y|ies))[/.]")
 _SERVICE_FILES = {
     "database": re.compile(r"\.sql$|(?:^|/)migrations?/"),
@@ -164,11 +107,15 @@ class _Task:
         ask = reading.ask
         self.said = [self._plain(each) for each in ask.said("title", "body", "schema")]
         self.title = self._plain(ask.title) or " ".join(self.said[:1])
-        self.destroys_data = bool(_DESTROYS_DATA.search(self.title)) and not _NOT_REAL_DATA.search(self.title)
+        self.destroys_data = bool(task_words.DESTROYS_DATA.search(self.title)) and not task_words.NOT_REAL_DATA.search(
+            self.title
+        )
         self.kind = "removal" if self.destroys_data else self._kind()
         self.is_prose = self._is_prose()
         self.is_trivial = self._is_trivial()
-        is_symptom = self.kind == "bug" and not _KINDS["bug"].search(self.title)  # "The whole page goes blank."
+        is_symptom = self.kind == "bug" and not task_words.KINDS["bug"].search(
+            self.title
+        )  # "The whole page goes blank."
         self.is_broad = not is_symptom and any(affirmed(any_of(criteria["broad"]), [self.title]))
         self.builds = self.kind != "bug" and not self.is_trivial
         self.changes_schema = self._changes_schema()
@@ -181,19 +128,19 @@ class _Task:
 
     def _plain(self, sentence: str) -> str:
         """Without code, and without the project's own nouns: where all is about documents, "document" is no cue."""
-        text = _TICKET.sub("", _without_code(sentence))
-        return _NOUN.sub(lambda word: "thing" if self.reading.search.is_own_noun(word[0]) else word[0], text)
+        text = task_words.TICKET.sub("", _without_code(sentence))
+        return task_words.NOUN.sub(lambda word: "thing" if self.reading.search.is_own_noun(word[0]) else word[0], text)
 
     def _kind(self) -> Kind:
-        if (prefix := re.match(r"(\w+)(?:\(.{0,40}\))?!?: ", self.title)) and prefix[1] in _PREFIXES:
-            return _PREFIXES[prefix[1]]
-        if kind := next((kind for kind, pattern in _KINDS.items() if pattern.search(self.title)), None):
+        if (prefix := re.match(r"(\w+)(?:\(.{0,40}\))?!?: ", self.title)) and prefix[1] in task_words.PREFIXES:
+            return task_words.PREFIXES[prefix[1]]
+        if kind := next((kind for kind, pattern in task_words.KINDS.items() if pattern.search(self.title)), None):
             return kind
         if self.reading.ask.said("steps", "observed") or self.reading.cues.contradiction.score == 2:
             return "bug"
-        if _SMALL_CHANGE.search(self.title) or _WISH.search(self.title):
+        if task_words.SMALL_CHANGE.search(self.title) or task_words.WISH.search(self.title):
             return "feature"
-        return "bug" if reports_fault(self.title) or _STATES_A_FACT.search(self.title) else "feature"
+        return "bug" if reports_fault(self.title) or task_words.STATES_A_FACT.search(self.title) else "feature"
 
     def _is_prose(self) -> bool:
         """Whether only documentation changes."""
@@ -202,18 +149,20 @@ class _Task:
         roles = {role_of(each.symbol.path) for each in self.reading.named.subjects}
         if roles == {"docs"}:
             return True
-        is_about_text = _ABOUT_TEXT.search(self.title) or _KINDS["bug"].search(self.title)
-        is_symptom = reports_fault(self.title) or _STATES_A_FACT.search(self.title)  # "Document upload fails."
-        return bool(_IN_PROSE.search(self.title) and (is_about_text or not is_symptom))
+        is_about_text = task_words.ABOUT_TEXT.search(self.title) or task_words.KINDS["bug"].search(self.title)
+        is_symptom = reports_fault(self.title) or task_words.STATES_A_FACT.search(
+            self.title
+        )  # "Document upload fails."
+        return bool(task_words.IN_PROSE.search(self.title) and (is_about_text or not is_symptom))
 
     def _is_trivial(self) -> bool:
         """Whether the thing changed is small, whatever part of the product it lies in."""
         if self.destroys_data or self.is_prose:
             return self.is_prose
-        changed = _SETTING.sub("", self.title)
+        changed = task_words.SETTING.sub("", self.title)
         if self.reading.cues.cost.score == 2 and self.kind != "removal" and self.reading.cues.topic != "deletion":
             return False
-        is_small = any_of(self.criteria["trivial"]).search(changed) or _SMALL_THING.search(changed)
+        is_small = any_of(self.criteria["trivial"]).search(changed) or task_words.SMALL_THING.search(changed)
         return bool(is_small) and " and " not in changed
 
     def _changes_schema(self) -> bool:
@@ -243,7 +192,7 @@ class _Task:
     def _tests(self) -> list[str]:
         """Those that break when a name goes. They only follow the change, so they do not raise its level."""
         is_reworked = self.kind in ("refactor", "removal") and not self.is_trivial
-        if not (is_reworked and _BREAKS_A_NAME.search(self.title)):
+        if not (is_reworked and task_words.BREAKS_A_NAME.search(self.title)):
             return []
         code = self.reading.code
         symbols = [each.symbol for each in self.reading.named.subjects if not each.rivals]
@@ -277,7 +226,7 @@ class _Task:
         ]
         if (
             self.reading.cues.action == "a migration"
-            and _MOVES_DATA.search(self.title)
+            and task_words.MOVES_DATA.search(self.title)
             and "data migration" not in risks
         ):
             risks.append("data migration")
@@ -291,7 +240,7 @@ class _Task:
 
     def _is_critical(self) -> bool:
         """Whether it builds or replaces a system whose failure is costly, rather than mending or adjusting one."""
-        is_tweak = _SMALL_CHANGE.search(self.title) and not _SWITCHES.search(self.title)
+        is_tweak = task_words.SMALL_CHANGE.search(self.title) and not task_words.SWITCHES.search(self.title)
         is_adjustment = self.kind in ("removal", "performance") or is_tweak
         return self.builds and not is_adjustment and bool(set(self.risks) - {"breaking change", "schema change"})
 
@@ -305,7 +254,7 @@ class _Task:
         text = self.said if self.builds else [self.title]
         if self.builds or not found:
             found |= {name for name, terms in table.items() if self._mentions(terms, text)}
-        if self.changes_schema or (self.integration != "low" and not _SMALL_CHANGE.search(self.title)):
+        if self.changes_schema or (self.integration != "low" and not task_words.SMALL_CHANGE.search(self.title)):
             found |= {"backend", "database"}
         if self._is_critical() and {"security", "payments"} & set(self.risks):
             found |= {"backend", "frontend", "database"}
@@ -321,8 +270,8 @@ class _Task:
             return max(len(self.paths), 8 + 2 * len(self.services) + 2 * len(self.risks))
         if self.located and not self.is_trivial:
             files = len(self.located) + (len(self.services) if self.builds and self.kind == "feature" else 0)
-        elif not self.builds or (self.kind != "feature" and self.paths) or _SMALL_CHANGE.search(self.title):
-            files = len(self.paths) or (1 if self.is_prose or _ONE_TYPO.search(self.title) else 2)
+        elif not self.builds or (self.kind != "feature" and self.paths) or task_words.SMALL_CHANGE.search(self.title):
+            files = len(self.paths) or (1 if self.is_prose or task_words.ONE_TYPO.search(self.title) else 2)
         else:
             files = max(len(self.paths), 3 if self.kind == "performance" else 1 + 2 * len(self.services))
         if self.changes_schema:
@@ -340,7 +289,7 @@ class _Task:
         words = len(self.reading.ask.text.split())
         if self.paths and not self.reading.named.missing:
             return "high"
-        is_familiar = self.is_trivial or any(pattern.search(self.title) for pattern in _KINDS.values())
+        is_familiar = self.is_trivial or any(pattern.search(self.title) for pattern in task_words.KINDS.values())
         return "medium" if self.reading.is_english and words >= 4 and (is_familiar or words >= 30) else "low"
 
     def workflow(self, level: Level) -> str:

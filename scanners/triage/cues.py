@@ -130,6 +130,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "runs": re.compile(
         r"\bwhat (?:\w+ )?(?:does|do) (?:\w+ ){0,4}it (?:\w+ ){0,2}(?:run|call|execute|trigger|invoke|hit)\b"
         r"|\b(?:what|which|who) (?:\w+ ){0,2}(?:handles|serves|is behind|runs (?:for|on|when))\b"
+        r"|\bwhat does (?:it|this) do\b|\bhow does (?:it|this) work\b"
         r"|\bwhat happens\b|\bit (?:is )?(?:handled|served)"
     ),
     "callers": re.compile(
@@ -140,7 +141,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         r"|\b(?:(?:does|do|is) any\w+|who's|what's)(?: else| still)? (?:call|use|using|read)"
         r"|\bsafe to (?:rename|move)\b"
     ),
-    "definition": re.compile(r"\bwhere(?:'s| is| are| does)\b|\bdefin(?:ed|ition|es)\b|\bdeclared\b"),
+    "definition": re.compile(r"\bwhere(?:'s| is| are| does| do)\b|\bdefin(?:ed|ition|es)\b|\bdeclared\b"),
 }
 _OVERRIDES = (
     (

@@ -6,11 +6,13 @@ from posixpath import basename
 
 from scanners.engine.code import Code
 from scanners.index.symbols import Cite
-from scanners.index.texts import LIVE, Role, Texts
+from scanners.index.texts import LIVE, Role, Texts, role_of
+from scanners.lanes.tree import Function
 from scanners.report.wording import count
 from scanners.triage.answer import Claim, Conclusion, Verdict, part, quoted
 from scanners.triage.artifacts import Artifact
 from scanners.triage.passes import spellings
+from scanners.triage.questions.exits import exits_among
 from scanners.triage.reading import Reading
 from scanners.triage.search import Lead, closeness
 
@@ -28,7 +30,7 @@ def described_artifact(reading: Reading) -> Artifact | None:
     phrases = [pair for pair in pairwise(words) if not any(map(_FILLER.fullmatch, pair))]
     for phrase in map(" ".join, phrases[:_MOST_PHRASES]):
         found = [symbol for name in spellings(phrase) if "-" not in name for symbol in reading.code.definitions(name)]
-        if found:
+        if found and role_of(found[0].path) == "code":
             return Artifact(phrase, found[0], tuple(found[1:]))
     return None
 
@@ -63,9 +65,10 @@ def ranked_leads(reading: Reading) -> Conclusion:
         return Conclusion("no-conclusion", Claim(text))
     best = leads[0].symbol
     text = f"Start at `{best}`. It fits the words of the question best, which makes it a lead and no proof."
-    return Conclusion(
-        "leads", Claim(text, (best.cite,)), part("Leads", [_lead(code, each) for each in leads], leads=True)
-    )
+    nodes = (code.node(each.symbol) for each in leads if reading.cues.topic == "exits")
+    exits = exits_among(code, [each for each in nodes if isinstance(each, Function)], reading.ask.title)
+    parts = (*part("Leads", [_lead(code, each) for each in leads], leads=True), *part("Their exits", exits, leads=True))
+    return Conclusion("leads", Claim(text, (best.cite,)), parts)
 
 
 def _lead(code: Code, lead: Lead) -> Claim:

@@ -32,7 +32,7 @@ _FRAMES = (
 _NAME = r"[A-Za-z_$][\w$]*(?:(?:\.|::|#|->)[A-Za-z_$][\w$]*)*"
 _CODE = re.compile(r"`([^`]+)`")
 _COMMAND_LINE = re.compile(r"\.(?:py|js|sh|rb|php) +(?!line\b)[\w-]")
-_WHOLE_NAME = re.compile(r"[@.<:]?((?!\d)[\w$]+(?:(?:\.|::|#|->)[\w$]+)*)[?!]?(?:\(.*\)| ?/?>)?")
+_WHOLE_NAME = re.compile(r"[@.<:]?((?!\d)[\w$]+(?:(?:\.|::|#|->)[\w$]+)*[?!]?)(?:\(.*\)| ?/?>)?")
 _BARE_NAME = re.compile(rf"(?<![\w@/.$-])({_NAME})(\((?=[\w)*'\"]))?", re.ASCII)
 _CODE_SHAPED = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_|_[A-Za-z]|\w\w(?:\.|::|#|->)[A-Za-z_]\w")
 _KIND = r"(?:function|method|class|model|field|column|constant|variable|property|component|helper|hook|setting)"

@@ -25,7 +25,7 @@ def handlers_of(code: Code, request: str) -> list[Symbol]:
         for holder, entry in _entries(code, filter(None, map(index.module, paths))):
             if (fit := _fit(entry, verb, steps)) and fit > fits.get(holder, ()):
                 fits[holder] = fit
-        if any(is_whole or literal > 1 for is_whole, literal, *_ in fits.values()):
+        if fits:
             break
     best = [each for each, fit in fits.items() if fit == max(fits.values())]
     symbols = (code.symbol_of(each) or code.symbol_at(each.home.path, each.line) for each in best)

@@ -14,10 +14,10 @@ from scanners.index.symbols import Cite, cite
 from scanners.index.texts import ROLES, Role, role_of
 from scanners.index.written import innermost, is_distinctive, is_prose, is_prose_in, module_word, name_offset, nodes_at
 from scanners.lanes import lane_name
-from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Import, Member, Name, Node, Pair, This
+from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Import, Member, Name, Node, Pair
 from scanners.usage.definitions import Definitions
+from scanners.usage.identity import Identity
 from scanners.usage.uses import (
     Census,
     Definition,
@@ -73,7 +73,7 @@ class _Search:
         self.censuses, self.definition, self.roles = censuses, definition, roles
         self.code, self.project, self.files = censuses.code, censuses.code.project, censuses.code.files
         self.name, self.home, self.owner = name_of(definition), home_of(definition), owner_of(definition)
-        self.symbol = self.code.symbol_of(definition)
+        self.identity = Identity(self.code, definition)
         self.census = Census(homes=[self.home])
         self.sites: dict[Name | Field, Match] = {}
         self.limit = censuses.spent + censuses.budget
@@ -100,26 +100,13 @@ class _Search:
         is_nested = isinstance(definition, Node) and definition.scope is not home.main
         is_member = self.owner or (isinstance(definition, Node) and isinstance(definition.parent, Pair))
         is_kept_back = (
-            home.exports and b"exports" not in home.source and not any(map(self._is_it, home.exports.values()))
+            home.exports and b"exports" not in home.source and not any(map(self.identity.is_it, home.exports.values()))
         )
         if not is_member and (is_nested or is_kept_back):
             return [home.path] * (role_of(home.path) in self.roles)
         hint = (self.owner.name if self.owner else module_word(home.path)).encode(errors="replace")
         found = self.files.containing(self.name, *self.roles)
         return sorted(found, key=lambda path: (path != home.path, hint not in self.files.content(path), is_test(path)))
-
-    def _is_it(self, meaning: object) -> bool:
-        """Also inside a wrapper, as in `export default observer(Page)`. Overloads count as one."""
-        while isinstance(meaning, Call) and meaning.args:
-            meaning = meaning.args[0]
-        if isinstance(meaning, Import):
-            return self._is_it(self.project.names.imported(meaning))
-        if isinstance(meaning, Name | Field):
-            meaning = self.project.names.symbol(meaning)
-        is_near = isinstance(meaning, Node | Variable) and home_of(meaning) is self.home
-        return meaning is self.definition or bool(
-            is_near and self.symbol and self.code.symbol_of(meaning) == self.symbol
-        )
 
     def _in_file(self, path: str) -> None:
         places = [
@@ -157,15 +144,15 @@ class _Search:
             else:
                 self._other(module, offset, is_declaration=offset in declared)
         for exported, node in module.exports.items() if not self.owner else ():
-            if self._is_it(node):
+            if self.identity.is_it(node):
                 self.census.is_exported = True
                 self.census.homes.append(module)
                 self._exported_as(module, exported, node)
 
     def _mention(self, node: Name | Field, is_declaration: bool) -> None:
-        meaning: object = self.project.calls.meaning(node) or self._instance_field(node)
-        if not self._is_it(meaning):
-            if match := self._match(node, meaning):
+        meaning = self.identity.meaning(node)
+        if not self.identity.is_it(meaning):
+            if match := self.identity.match(node, meaning):
                 self.sites.setdefault(node, match)
         elif node in node.module.exports.values():
             self._note("import", node.module, node.start, resolved=True)
@@ -173,43 +160,6 @@ class _Search:
             is_declaration or node.parent.declares
         ):
             self.sites[node] = "resolved"
-
-    def _instance_field(self, node: Name | Field) -> Node | None:
-        """A field that its class declares only by assigning to it."""
-        cls = self.project.types.declared(node.owner).cls if isinstance(node, Field) else None
-        declared = self.code.declared_in(list(self.project.names.lineage(cls)), self.name) if cls else []
-        return self.code.node(declared[0]) if declared else None
-
-    def _match(self, node: Name | Field, meaning: object) -> Match | None:
-        """For a mention that does not resolve to it. An inferred type can be wrong, so only names rule one out."""
-        if isinstance(node, Field):
-            if not self.owner and self.project.names.symbol(node) is not None:
-                return None
-            if isinstance(node.owner, This) and node.owner.inherited and meaning is not None:
-                return "unlikely"
-            lineage = self.project.names.lineage(self.owner) if self.owner and isinstance(meaning, Function) else ()
-            if lineage and self.project.types.declared(node.owner).cls in lineage:
-                return "likely"  # A call of the method that this one overrides.
-            return "possible" if self._may_stand_for(meaning) else "unlikely"
-        definitions = node.variable.definitions if node.variable else ()
-        if any(self.name in each.steps for each in definitions):
-            return "possible"  # Taken out of an object, which may be a module or an instance.
-        if self.owner and not definitions:
-            return "possible" if self._may_stand_for(meaning) else "unlikely"
-        if self.owner:
-            return "unlikely" if node.scope is self.home.main else None
-        is_rebound = len(definitions) > 1 and any(each.source in ("import", "declaration") for each in definitions)
-        return "possible" if meaning is None or is_rebound else None
-
-    def _may_stand_for(self, meaning: object) -> bool:
-        """Whether it is unknown, an interface's member, or one that this overrides or, as a field, shares."""
-        other = self.code.symbol_of(meaning)
-        if other is None or self.symbol is None:
-            return meaning is None or (isinstance(meaning, Node) and not isinstance(meaning, Class))
-        holder = self.code.owner(other)
-        is_shared = self.symbol.kind == "field" and self.symbol in self.code.overridden(other)
-        is_declared = bool(self.owner and holder and holder.form == "interface")
-        return is_shared or is_declared or other in self.code.overridden(self.symbol)
 
     def _other(self, module: Module, offset: int, is_declaration: bool) -> None:
         """A definition, an import, a string, a comment, a type or a key."""
@@ -272,7 +222,7 @@ class _Search:
         for each in imports if not self.owner else ():
             if self.name not in (each.member, each.local):
                 continue
-            if (is_it := self._is_it(each)) or self.project.names.imported(each) is None:
+            if (is_it := self.identity.is_it(each)) or self.project.names.imported(each) is None:
                 self._note("import", module, offset, resolved=is_it)
                 self.census.homes += [module] * (module_word(module.path) not in module.path.rpartition("/")[2])
                 if each.local != self.name:
@@ -318,7 +268,7 @@ class _Search:
             for each in module.imports if module else ():
                 if (each.member or "default") == exported and each.local != "*":
                     is_direct = home.path in home.lane.locate(self.project.index.layout, path, each.source)
-                    yield from [each] * (is_direct or (exported != "default" and self._is_it(each)))
+                    yield from [each] * (is_direct or (exported != "default" and self.identity.is_it(each)))
 
     def _default_importers(self, home: Module, roles: Sequence[Role]) -> list[str]:
         files, word = self.files, module_word(home.path)

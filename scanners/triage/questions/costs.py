@@ -43,7 +43,7 @@ class Costs:
         if len(per_loop) == 1 and all(len(each.rounds) == 1 for each in repeated):
             text += f" For n rounds that is {f'{once} + ' * bool(once)}{len(repeated)} × n, if every branch runs."
         if any(each.is_by_chain for each in (*repeated, *self._single)):
-            text += " Its writes are not counted, since no model of its ORM applied."
+            text += " Only the calls that fetch were counted, and no writes."
         if repeated:
             text += f" The {'first ' * (len(per_loop) > 1)}collection {extent(repeated[0].rounds[0].size)}."
         return Conclusion("answered" if clauses else "no-conclusion", Claim(text, (self._symbol.cite,)), self._parts())

@@ -1,7 +1,7 @@
 """Why does it skip, refuse or return that? The exit that does, with the conditions that lead there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Literal
@@ -47,7 +47,8 @@ class _Way:
     def binds_its_caller(self) -> bool:
         """What a helper returns is only a value to its caller, unless it gives up or states a status."""
         is_return = isinstance(self.node, Exit) and self.node.kind == "return"
-        return not is_return or bool(self.status) or (self.depth == 1 and _gives_little(self.node))
+        gives_up = self.depth == 1 and isinstance(self.node, Exit) and self.node.value is None
+        return not is_return or bool(self.status) or gives_up
 
     @property
     def claim(self) -> Claim:
@@ -59,12 +60,11 @@ class _Way:
 
 def explain_exits(evidence: Evidence, question: str) -> Conclusion | None:
     symbol, asked = evidence.symbol, re.sub(rf"\S*/\S*|[\w.]*\b{re.escape(evidence.symbol.name)}\b", "", question)
-    said = {each: found.start() for each, pattern in _ASKED.items() if (found := pattern.search(asked.lower()))}
-    outcome: Outcome = min(said, key=said.__getitem__) if said else "return"
-    if outcome != "refuse" and re.search(r"\b(?:[45]\d\d|error|raise|throw)\b", asked):
-        outcome = "refuse"
+    outcome = _outcome_in(asked)
     ways = list({each.node: each for each in _all_ways(evidence, outcome)}.values())
     fitting = [each for each in ways if outcome in each.outcomes]
+    if outcome == "refuse" and all(each.step for each in fitting):  # It may refuse by returning early.
+        fitting += [each for each in ways if "skip" in each.outcomes and each.step is None]
     exact, what = _naming_the_value(fitting, asked)
     chosen = exact or fitting
     others = part("Its other exits", [each.claim for each in ways if each not in chosen and each.step is None])
@@ -85,6 +85,20 @@ def explain_exits(evidence: Evidence, question: str) -> Conclusion | None:
     text = f"{does} in {places}; {'the closest to the question' if ranks[chosen[0]] else 'the first'} is {best.text}."
     rest = part("The others", [each.claim for each in chosen[1:]], leads=True)
     return Conclusion("answered", Claim(text, best.cites), (*rest, *others))
+
+
+def exits_among(code: Code, functions: Sequence[Function], question: str) -> list[Claim]:
+    """For a question that names nothing: where its leads do what it asks about."""
+    outcome = _outcome_in(question)
+    ways = (way for each in functions for way in _ways(code, each) if outcome in way.outcomes and guards(way.node))
+    return [Claim(f"in `{way.node.scope.unit.name}`: {way.claim.text}", way.claim.cites) for way in ways]
+
+
+def _outcome_in(asked: str) -> Outcome:
+    if re.search(r"\b(?:[45]\d\d|error|raise|throw)\b", asked):
+        return "refuse"
+    said = {each: found.start() for each, pattern in _ASKED.items() if (found := pattern.search(asked.lower()))}
+    return min(said, key=said.__getitem__) if said else "return"
 
 
 def _all_ways(evidence: Evidence, outcome: Outcome) -> Iterator[_Way]:

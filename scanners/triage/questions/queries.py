@@ -13,7 +13,7 @@ from scanners.resolve.flow import loops_around
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.statements import Statements
 from scanners.size.evidence import Size
-from scanners.size.statement_rounds import rounds_of
+from scanners.size.statement_rounds import rounds_of, takes_batches
 from scanners.triage.answer import Claim, quoted
 from scanners.triage.questions.calls import Step
 
@@ -59,7 +59,7 @@ def _evaluated(code: Code, functions: Sequence[Function]) -> Iterator[Query]:
     evaluation, statements = project.shared(Evaluation), project.shared(Statements)
     for function in (each for root in functions for each in root.find(Function) if each.loop is None):
         for statement in statements.among(own_nodes(function), evaluation.root(function)):
-            repetitions = statement.repetitions
+            repetitions = [each for each in statement.repetitions if not takes_batches(each, statement, project)]
             trail = repetitions[0].trail if repetitions else statement.trail
             rounds = _largest_first([Round(each.loop, rounds_of(each, project)) for each in repetitions])
             yield Query(statement.node, (*trail, statement.node)[0], rounds, statement.kind == "load")

@@ -16,6 +16,7 @@ from scanners.usage.reach import Reach
 
 _MOST_FUNCTIONS = 8  # Of a class or a file.
 _MOST_USES = 20
+_NAMED_METHODS = 4
 _DEPTH = 3
 
 
@@ -113,4 +114,6 @@ def _settings(code: Code, node: Function | Class) -> Iterator[Claim]:
     for member in (each for each in (owner.members if owner else ()) if each.value):
         named = (code.project.names.symbol(each) for each in member.find(Name))
         for each in (each for each in named if isinstance(each, Class)):
-            yield Claim(f"`{each.name}`, as `{member.name}`", (cite(each),))
+            methods = [method for method in each.definitions if isinstance(method, Function)][:_NAMED_METHODS]
+            having = f", with {listed(f'`{method.name}`' for method in methods)}" * bool(methods)
+            yield Claim(f"`{each.name}`, as `{member.name}`{having}", tuple(map(cite, (each, *methods))))

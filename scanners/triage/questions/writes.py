@@ -5,7 +5,7 @@ It starts from the name, since a column is also a keyword, a key or a string, an
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from scanners.engine.code import Code
@@ -17,8 +17,9 @@ from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
 from scanners.lanes.tables import words
-from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Member, Name, Node, Pair
+from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Member, Name, Node, Pair, This
 from scanners.report.wording import count
+from scanners.resolve.names import holder_of
 from scanners.schema.catalogue import Catalogue
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import PARSE_BYTES
@@ -41,7 +42,10 @@ class _Access:
 
 def explain_access(code: Code, owner: str, name: str, symbol: Symbol | None, wanted: Deed) -> Conclusion | None:
     finder = _Finder(code, owner, name, symbol)
-    accesses = list(dict.fromkeys(finder.accesses()))
+    accessor = ("set" if wanted == "written" else "get") + name[:1].upper() + name[1:]
+    by_accessor = _Finder(code, owner, accessor, symbol).accesses() if owner else ()
+    calls = (replace(each, deed=wanted) for each in by_accessor if each.deed == "read")
+    accesses = list(dict.fromkeys([*finder.accesses(), *calls]))
 
     def claims(deed: Deed, is_sure: bool | None = None, role: str = "code") -> list[Claim]:
         found = (each.cite for each in accesses if each.deed == deed and is_sure in (None, each.is_sure))
@@ -175,6 +179,9 @@ class _Finder:
         """Whether the object, or the query that a chain of calls builds, is of the owner; None if nothing shows."""
         if not self.owner:
             return True
+        if isinstance(value, This) and isinstance(holder := holder_of(value), Class) and holder.form == "class":
+            is_its = self._is_its_class(holder)
+            return None if is_its is False and self._is_inherited(holder) else is_its
         if (cls := self.project.types.declared(value).cls) and self.code.declared_in(
             [*self.project.names.lineage(cls)], self.name
         ):
@@ -189,6 +196,10 @@ class _Finder:
         if isinstance(root, Class) and self.code.declared_in([*self.project.names.lineage(root)], self.name):
             return self._is_its_class(root)
         return None
+
+    def _is_inherited(self, cls: Class) -> bool:
+        """Whether the owner descends from it."""
+        return self.cls is not None and cls in self.project.names.lineage(self.cls)
 
     def _is_its_class(self, cls: Class) -> bool | None:
         """A class that is named after the owner, such as `UserIn`, may be a copy on its way to the table."""

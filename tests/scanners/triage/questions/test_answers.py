@@ -164,3 +164,22 @@ def test_a_request_leads_to_the_server_through_routers_and_viewsets():
     assert [str(created.claim.cites[0]), *cited(created.parts, "Its class")] == ["shop/api.py:5", "shop/api.py:3"]
     assert str(conclusion("What does DELETE /api/orders/7/ run?", API).claim.cites[0]) == "shop/api.py:8"
     assert conclusion("What does `GET /api/carts/` run?", API).verdict == "no-conclusion"
+
+
+def test_a_ruby_name_keeps_its_mark_and_a_column_its_class():
+    model = "class {}\n  def {}\n    self.banned_at = 1\n  end\nend\n"
+    source = model.format("User", "ban!") + model.format("Site", "ban")
+    assert str(conclusion("Where is `ban!` defined?", {"a.rb": source}).claim.cites[0]) == "a.rb:2"
+    assert cited(conclusion("Where is `User.banned_at` set?", {"a.rb": source}).parts, "") == ["a.rb:3"]
+
+
+def test_a_call_of_a_setter_is_a_write():
+    files = {
+        "Car.java": "class Car {\n  int speed;\n  void setSpeed(int v) { this.speed = v; }\n}",
+        "Race.java": "class Race {\n  void go(Car car) { car.setSpeed(9); }\n}",
+    }
+    assert cited(conclusion("Where is `Car.speed` set?", files).parts, "Written") == ["Car.java:3", "Race.java:2"]
+
+
+def test_the_exits_of_leads_answer_a_why_that_names_nothing():
+    assert "shop/billing.py:15" in cited(conclusion("Why are gift orders skipped?").parts, "Their exits")
