@@ -1,7 +1,7 @@
 """Reproduces the figures of docs/accuracy.md. CLONES is a folder of clones named owner+name.
 
-python -m benchmarks.accuracy history CLONES [--lanes python,ts] [--plain]
-python -m benchmarks.accuracy noise CLONES owner/name ...
+python -m benchmarks.accuracy history MANIFEST CLONES [--lanes python,ts] [--assume-reachable]
+python -m benchmarks.accuracy noise CLONES owner/name ... [--commits 50]
 python -m benchmarks.accuracy sample TREE ... [--status unconfirmed] [--rows 40]
 python -m benchmarks.accuracy apps FOLDER ...
 """
@@ -17,15 +17,19 @@ def main():
     commands = parser.add_subparsers(required=True)
 
     fixes = commands.add_parser("history", help="undo real fixes, and see whether the defect is reported")
+    fixes.add_argument("manifest", type=Path)
     fixes.add_argument("clones", type=Path)
     fixes.add_argument("--lanes", type=lambda text: text.split(","))
-    fixes.add_argument("--plain", action="store_true", help="without --assume-reachable")
-    fixes.set_defaults(run=lambda asked: history.score(asked.clones, asked.lanes, asked.plain))
+    fixes.add_argument(
+        "--assume-reachable", dest="flags", action="append_const", const="--assume-reachable", default=[]
+    )
+    fixes.set_defaults(run=lambda asked: history.score(asked.manifest, asked.clones, asked.lanes, asked.flags))
 
     noise = commands.add_parser("noise", help="check the last commits, and list the rows to be read")
     noise.add_argument("clones", type=Path)
     noise.add_argument("repositories", nargs="+")
-    noise.set_defaults(run=lambda asked: reading.noise(asked.clones, asked.repositories))
+    noise.add_argument("--commits", type=int, default=50)
+    noise.set_defaults(run=lambda asked: reading.noise(asked.clones, asked.repositories, asked.commits))
 
     sample = commands.add_parser("sample", help="scan whole trees, and draw rows to be read")
     sample.add_argument("trees", type=Path, nargs="+")

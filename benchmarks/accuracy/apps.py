@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from benchmarks.accuracy.product import answers, rows, share
+from benchmarks.accuracy.product import answers, share, shown_rows
 
 DEFECT = re.compile(r"@bad (?P<classes>[\w|-]+)(?: (?P<severity>high|medium|low))?:")
 
@@ -18,7 +18,7 @@ def defects_in(folder):
 def score(folders):
     total = Counter()
     for folder in folders:
-        unmatched = rows("scan", folder)
+        unmatched = shown_rows("scan", folder)
         total["rows"] += len(unmatched)
         for path, line, classes, severity in defects_in(folder):
             total["defects"] += 1

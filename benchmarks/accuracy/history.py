@@ -2,31 +2,53 @@
 
 import json
 from collections import Counter
-from pathlib import Path
 
-from benchmarks.accuracy.product import answers, clone_of, new_rows, rows, share
+from benchmarks.accuracy.product import SHOWN, answers, clone_of, rows, share
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("history.jsonl").read_text("utf-8").splitlines()]
+STAGES = ("no candidate", "untraced", "closed", "not new", "shown")
 
 
-def score(clones, lanes, plain):
+def score(manifest, clones, lanes, flags):
+    cases = [json.loads(line) for line in manifest.read_text("utf-8").splitlines()]
     total = Counter()
-    for case in (each for each in CASES if not lanes or each["lane"] in lanes):
-        outcome = judge(case, ["--repo", clone_of(clones, case["repo"]), *([] if plain else ["--assume-reachable"])])
+    for case in (each for each in cases if not lanes or each["lane"] in lanes):
+        options = ["--repo", clone_of(clones, case["repo"]), *flags]
+        stage, row = furthest_stage(case, options)
+        outcome = [stage]
+        if stage == "shown":
+            outcome += ["confirmed"] * (row["status"] == "finding") + after_the_fix(case, options)
         total.update(["cases", *outcome])
-        print(f"{case['repo']}@{case['fix'][:10]} {case['class']}: {', '.join(outcome) or 'missed'}", flush=True)
+        why = f" ({row['reason']})" if stage in ("untraced", "closed") else ""
+        print(f"{case['repo']}@{case['fix'][:10]} {case['class']}: {', '.join(outcome)}{why}", flush=True)
+    print(" → ".join(f"{stage} {total[stage]}" for stage in STAGES))
     print(f"shown {share(total['shown'], total['cases'])}, confirmed {share(total['confirmed'], total['cases'])}")
     print(f"quiet after the fix {share(total['quiet'], total['quiet'] + total['still reported'])}")
 
 
-def judge(case, options):
-    fix, classes = case["fix"], [case["class"], *case["also"]]
+def furthest_stage(case, options):
+    """How far the defect got when its fix was undone, and the row that got there."""
     places = [(each["path"], *each["lines"]) for each in (case, case.get("other")) if each]
-    undone = new_rows("check", f"{fix}..{fix}^", *options)
-    statuses = {row["status"] for row in undone for place in places if answers(row, classes, *place)}
-    outcome = ["shown"] * bool(statuses) + ["confirmed"] * ("finding" in statuses)
-    if statuses and case["fixed_lines"]:
-        left = rows("check", f"{fix}^..{fix}", *options)
-        remains = any(answers(row, classes, case["path"], *case["fixed_lines"]) for row in left)
-        outcome.append("still reported" if remains else "quiet")
-    return outcome
+    undone = rows("check", f"{case['fix']}..{case['fix']}^", "--all", *options)
+    hits = [row for row in undone if any(answers(row, classes_of(case), *place) for place in places)]
+    best = max(hits, key=lambda row: (STAGES.index(stage_of(row)), row["status"] == "finding"), default=None)
+    return stage_of(best), best
+
+
+def stage_of(row):
+    if row is None:
+        return "no candidate"
+    if row["status"] in SHOWN:
+        return "shown" if row["new"] else "not new"
+    return "untraced" if row["status"] == "unreviewed" else "closed"
+
+
+def after_the_fix(case, options):
+    if not case["fixed_lines"]:
+        return []
+    left = (row for row in rows("check", f"{case['fix']}^..{case['fix']}", *options) if row["status"] in SHOWN)
+    remains = any(answers(row, classes_of(case), case["path"], *case["fixed_lines"]) for row in left)
+    return ["still reported" if remains else "quiet"]
+
+
+def classes_of(case):
+    return [case["class"], *case["also"]]

@@ -6,19 +6,20 @@ import sys
 from pathlib import Path
 
 COMMAND = Path(sys.executable).with_name("complexity-bot")
+SHOWN = ("finding", "unconfirmed")
 JOINS = {"CX-1", "CX-5"}  # A filter inside a map is either.
 
 
 def rows(*arguments):
-    """The findings and unconfirmed rows of one run, new or not."""
     done = subprocess.run([COMMAND, *map(str, arguments), "--no-proof", "--format", "json"], capture_output=True)
-    if done.returncode > 1:
+    if not done.stdout:
         sys.exit(done.stderr.decode())
-    return [row for row in json.loads(done.stdout)["rows"] if row["status"] in ("finding", "unconfirmed")]
+    return json.loads(done.stdout)["rows"]
 
 
-def new_rows(*arguments):
-    return [row for row in rows(*arguments) if row.get("new") is not False]
+def shown_rows(*arguments):
+    """The rows that an author would be asked to answer."""
+    return [row for row in rows(*arguments) if row["status"] in SHOWN and row.get("new") is not False]
 
 
 def answers(row, classes, path, first, last):

@@ -3,10 +3,9 @@
 import random
 import subprocess
 
-from benchmarks.accuracy.product import clone_of, new_rows, rows, share
+from benchmarks.accuracy.product import clone_of, rows, share, shown_rows
 from scanners.lanes import EXTENSIONS
 
-COMMITS = 40
 SOURCES = [f"*.{extension}" for extensions in EXTENSIONS.values() for extension in extensions]
 
 
@@ -14,13 +13,13 @@ def describe(origin, row):
     return f"{origin} {row['path']}:{row['line']} {row['status']} {row['class']} {row['message']}"
 
 
-def noise(clones, repositories):
+def noise(clones, repositories, commits):
     checked = loud = 0
     for repository in repositories:
         clone = clone_of(clones, repository)
-        listing = ["git", "-C", clone, "rev-list", "--first-parent", "--min-parents=1", f"-n{COMMITS}", "HEAD", "--"]
+        listing = ["git", "-C", clone, "rev-list", "--first-parent", "--min-parents=1", f"-n{commits}", "HEAD", "--"]
         for commit in subprocess.run([*listing, *SOURCES], capture_output=True, text=True, check=True).stdout.split():
-            shown = new_rows("check", f"{commit}^..{commit}", "--repo", clone)
+            shown = shown_rows("check", f"{commit}^..{commit}", "--repo", clone)
             checked, loud = checked + 1, loud + bool(shown)
             for row in shown:
                 print(describe(f"{repository}@{commit[:10]}", row), flush=True)

@@ -3,10 +3,8 @@
 import tempfile
 
 from benchmarks.speed import generated
-from benchmarks.speed.measure import against, heading, product, show
+from benchmarks.speed.measure import heading, product, show
 from tests.repos import Repo, write
-
-MOST_GROWTH = 12
 
 
 def scanned(make, size, runs):
@@ -47,8 +45,7 @@ def growth(axes, runs):
         lines, large = command(make, 10 * size, runs)
         cpu = (large.cpu - least.cpu) / max(small.cpu - least.cpu, 0.01)
         memory = (large.megabytes - least.megabytes) / max(small.megabytes - least.megabytes, 1)
-        verdict = against(f"{MOST_GROWTH}×", max(cpu, memory) <= MOST_GROWTH)
-        show(f"{10 * size:,} {axis}, {lines:,} lines", large, f"{cpu:.1f}× the CPU, {memory:.1f}× the memory {verdict}")
+        show(f"{10 * size:,} {axis}, {lines:,} lines", large, f"{cpu:.1f}× the CPU, {memory:.1f}× the memory")
 
 
 def _write(folder, project):

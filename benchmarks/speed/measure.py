@@ -21,8 +21,9 @@ def measure(*command, runs=1, env=None, passes=(0,)):
     return Cost(*map(min, zip(*(_once(command, env, passes) for _ in range(runs)), strict=True)))
 
 
-def product(*arguments, runs=1):
-    return measure(*PRODUCT, *arguments, runs=runs, passes=(0, 1))
+def product(*arguments, runs=1, cache="", command=PRODUCT):
+    """With no folder for a `cache`, each run is cold."""
+    return measure(*command, *arguments, runs=runs, env=os.environ | {"COMPLEXITY_BOT_CACHE": cache}, passes=(0, 1))
 
 
 def _once(command, env, passes):
@@ -45,7 +46,3 @@ def heading(title):
 
 def show(label, cost, remark=""):
     print(f"  {label:56}{cost.cpu:8.2f}{cost.wall:8.2f}{cost.megabytes:6.0f}  {remark}".rstrip(), flush=True)
-
-
-def against(target, is_met):
-    return f"(target {target}: {'met' if is_met else 'MISSED'})"

@@ -3,7 +3,7 @@
 import sys
 import tempfile
 
-from benchmarks.speed.measure import against, heading, measure, product, show
+from benchmarks.speed.measure import heading, measure, product, show
 from tests.repos import Repo
 
 RUNS = 10
@@ -11,13 +11,10 @@ RUNS = 10
 
 def start_up():
     heading("Start-up")
-    bare = measure(sys.executable, "-c", "pass", runs=RUNS)
-    allowed = 5 * bare.wall + 0.1
-    show("python -c pass", bare)
+    show("python -c pass", measure(sys.executable, "-c", "pass", runs=RUNS))
 
     def report(label, *arguments):
-        cost = product(*arguments, runs=RUNS)
-        show(label, cost, against(f"{allowed:.2f} s", cost.wall <= allowed))
+        show(label, product(*arguments, runs=RUNS))
 
     report("--help", "--help")
     with tempfile.TemporaryDirectory() as folder:

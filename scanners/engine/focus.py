@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from scanners.cost.facts import Project
 from scanners.engine.feeding import fed_calls
@@ -30,8 +31,8 @@ from scanners.resolve.variables import OWN
 from scanners.verdict.rows import Lines
 
 MOST_DEPENDANTS = 600
-_CALLEE_HOPS = 3
-_CALLER_HOPS = 3
+_CALLEE_HOPS = 3  # Below a change, nearly all code is soon in reach. A thin wrapper counts as no hop.
+_MOST_CALLS_OF_A_WRAPPER = 2
 _MOST_FILES_PER_FIELD = 25
 
 
@@ -143,19 +144,21 @@ class Focus:
         return first is not None and self._touched.first_in(Lines(unit.home.path, first, unit.line)) is not None
 
     def _callers(self) -> list[Function]:
-        """Callers get a changed result or refusal, or repeat a changed cost. Only a cost carries further."""
+        """Callers get a changed result or refusal, which wrappers pass on, or a changed cost, which any caller may."""
         is_costly = self._project.costs.is_costly
         functions = (each for each in self.edited if not _is_component(each))
-        direct = frontier = self._admit(
+        frontier = self._admit(
             self._naming(
                 each for each in functions if _gives_value(each) or self._refuses_anew(each) or is_costly(each)
             )
         )
-        for _ in range(_CALLER_HOPS - 1):
-            frontier = self._admit(
-                self._naming(each for each in frontier if not _is_component(each) and self._passes_on_cost(each))
-            )
-        return direct
+        fed = dict.fromkeys(frontier)
+        while frontier:
+            onward = [each for each in frontier if not _is_component(each)]
+            given = self._admit(self._naming(each for each in onward if each in fed and _is_wrapper(each)))
+            frontier = given + self._admit(self._naming(filter(self._passes_on_cost, onward)))
+            fed.update(dict.fromkeys(given))
+        return list(fed)
 
     def _passes_on_cost(self, caller: Function) -> bool:
         mentions = (each for name in self._changed_names[caller] for each in caller.home.named_in(caller).get(name, ()))
@@ -185,12 +188,17 @@ class Focus:
         self, calls: Iterable[Call], hops: int, onward: Callable[[Function], Iterable[Call]] | None = None
     ) -> None:
         """Callees get changed arguments, and hand them on. Those of a changed call may also be newly reached."""
-        for _ in range(hops):
+        pending = deque([(calls, hops)])
+        while pending:
+            calls, hops = pending.popleft()
             callees = dict.fromkeys(unit for call in calls for unit in self._run_by(call))
             self._admit(callees)
-            fresh = [each for each in callees if each in self.units and each not in self._followed]
-            self._followed.update(fresh)
-            calls = (call for unit in fresh for call in (onward or _handing_on)(unit))
+            for unit in (each for each in callees if each in self.units and each not in self._followed):
+                self._followed.add(unit)
+                if _is_wrapper(unit):
+                    pending.appendleft(((onward or _handing_on)(unit), hops))
+                elif hops > 1:
+                    pending.append(((onward or _handing_on)(unit), hops - 1))
 
     def _run_by(self, call: Call) -> Iterator[Function]:
         if self._touched.hits(call):  # A job or handler may be handed over by name.
@@ -204,6 +212,11 @@ class Focus:
 
 def _calls_in(unit: Function) -> Iterator[Call]:
     return (each for each in unit.home.nodes_of(unit) if isinstance(each, Call))
+
+
+def _is_wrapper(unit: Function) -> bool:
+    """Whether it does little but hand its arguments to another function, or that one's result back."""
+    return len(list(islice(_calls_in(unit), _MOST_CALLS_OF_A_WRAPPER + 1))) <= _MOST_CALLS_OF_A_WRAPPER
 
 
 def _handing_on(unit: Function) -> Iterator[Call]:

@@ -1,5 +1,7 @@
 """A change reaches the functions that it can affect, and no others."""
 
+from itertools import pairwise
+
 from scanners.change import FileChange
 from scanners.cost.facts import Project
 from scanners.engine.focus import Focus
@@ -94,3 +96,16 @@ def test_callers_of_a_default_export_are_found_among_many_files_with_its_name():
         "z.ts": 'import shown from "./views/env";\nexport function page() { return shown(); }',
     }
     assert focused(base, "views/env.ts", "[1]", "[2]") == {"present", "page"}
+
+
+def test_a_change_is_followed_through_any_number_of_wrappers_both_ways():
+    def wrappers(name, last):
+        names = [*(f"{name}{n}" for n in range(7)), last]
+        return "".join(f"def {outer}(*given):\n    return {inner}(*given)\n" for outer, inner in pairwise(names))
+
+    view = "def view():\n    return scan0(load0(), [1])\n"
+    base = {
+        "app.py": f"{view}{wrappers('scan', 'missing')}{wrappers('load', 'query')}{LISTS}def query():\n    return []\n"
+    }
+    assert "missing" in focused(base, "app.py", "[1]", "load0()")
+    assert {"view", "missing"} <= focused(base, "app.py", "return []", "return rows()")
