@@ -16,6 +16,7 @@ from scanners.resolve.facts import CodeFacts
 from scanners.resolve.names import declared_in
 from scanners.usage.guards import injections
 from scanners.usage.logins import Handler
+from scanners.usage.programs import Programs
 from scanners.usage.recognition import Candidate
 from scanners.usage.routes import Route, Routes
 from scanners.usage.signatures import signature
@@ -138,6 +139,8 @@ class Entries:
     def is_public_api(self, function: Function) -> bool:
         home = function.home
         if function is home.main or not function.is_unit or not home.lane.exports(home) or self.is_application:
+            return False
+        if self._project.shared(Programs).is_daemon(home):
             return False
         if function.owner is not None:
             return function.is_public and self._is_exported(function.owner)

@@ -251,7 +251,11 @@ class Guards:
             is_for_admins = words.ADMIN.search(spaced([name_of(node), *arguments_of(node)]))
             return Access.ADMIN if asked and is_for_admins and is_hinted else asked
         is_check = isinstance(node.parent, Block) and words.REQUIRING.search(name) and words.ABOUT_LOGIN.search(name)
-        return self._as_named(node, Access.LOGIN, name, is_read=False) if is_check else Access.OPEN
+        return (
+            self._as_named(node, Access.LOGIN, name, is_read=False)
+            if is_check or words.DEMANDING.search(name)
+            else Access.OPEN
+        )
 
     def _of_branch(self, branch: If, rest: Sequence[Node], role: Role) -> Access:
         tested = self._of_code([branch.test], role)

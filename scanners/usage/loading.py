@@ -44,7 +44,8 @@ class Loading:
     def _quoted(self, module: Module) -> Iterator[Node]:
         for node in self._naming(module):
             if not isinstance(node, Import):
-                yield node
+                is_url = str(getattr(node, "value", "")).startswith("/") and not _is_loaded(node)
+                yield from [node] * (not is_url)
             elif node.member in (None, "default"):
                 yield from node.module.mentions(node.local)
 
@@ -90,3 +91,7 @@ class Loading:
     def _leads_to(self, module: Module, user: str, source: str) -> bool:
         is_its_path = "/" in source and f"/{module.path}".endswith(f"/{source.lstrip('/')}")
         return is_its_path or module.path in module.lane.locate(self._project.index.layout, user, source)
+
+
+def _is_loaded(text: Node) -> bool:
+    return isinstance(text.parent, Call) and text.parent.name in text.module.lane.frameworks.loaders

@@ -17,6 +17,7 @@ REQUIRING = re.compile(
     r"\b(requir\w+|req|ensure\w*|only|must|needs?|protected|secured|guard|verify|enforce|assert|check|restrict\w*"
     r"|authenticated?|authori[sz]ed?|authed|is|has)\b"
 )
+DEMANDING = re.compile(rf"^(require|ensure|assert|must( be)?) ({_LOGIN}|{_ADMIN}|user|session)\b")
 OPTIONAL = re.compile(
     r"\b(optional(?! false)\w*|maybe|try|or (none|null|read ?only|anon\w*)|(auto error|required) false)\b"
 )

@@ -57,7 +57,7 @@ class Logins:
         lineage = self._project.names.lineage(handler.view) if handler.view else ()
         fields = self._fields(function, lineage)
         yield from self._of_classes(function, lineage)
-        yield way.guards
+        yield from ([each] for each in way.guards)
         yield [each for each in fields.values() if each]
         yield from (
             None if each.is_open else each.guards for each in self._tables.guarding(function, way.path, way.verbs)

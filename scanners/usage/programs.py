@@ -25,16 +25,30 @@ _STARTING_SCRIPT = re.compile(r"(start|serve|server|dev|worker|prod)\b")
 class Programs:
     def __init__(self, project: CodeFacts) -> None:
         self._project = project
+        self._daemons: dict[Module, bool] = {}
 
     def serves(self, function: Function) -> bool:
         """Whether it has a loop that waits for work, round after round."""
         return any(self._is_service(each) for each in own_nodes(function) if isinstance(each, Loop))
 
+    def is_daemon(self, module: Module) -> bool:
+        """Whether running the file starts a service loop in it, so that it is a program and no library's part."""
+        if module not in self._daemons:
+            started = [module.main, *(each for each in module.units if _is_main(each))]
+            for function in started:
+                calls = (each for each in own_nodes(function) if isinstance(each, Call))
+                names = (self._project.names.symbol(each) for call in calls for each in (call.callee, *call.args))
+                started += {each for each in names if isinstance(each, Function) and each.home is module} - set(started)
+            self._daemons[module] = any(map(self.serves, started))
+        return self._daemons[module]
+
     def starts_a_service(self, function: Function) -> bool:
         """Whether it is the top level, or the `main`, of a file that builds the application or is deployed."""
         home = function.home
-        if function is not home.main and not (function.name in ("main", "Main") and function.is_unit):
+        if function is not home.main and not _is_main(function):
             return False
+        if self.is_daemon(home):
+            return True
         return _names(self._commands[0], home) or bool(in_bytes(home.lane.frameworks.application).search(home.source))
 
     def is_run_by_hand(self, function: Function) -> bool:
@@ -77,6 +91,10 @@ class Programs:
                 paths = (posixpath.normpath(posixpath.join(posixpath.dirname(path), each)) for each in command.split())
                 (deployed if _STARTING_SCRIPT.match(name) else by_hand).extend(paths)
         return "\n".join(deployed), "\n".join(by_hand)
+
+
+def _is_main(function: Function) -> bool:
+    return function.is_unit and function.name in ("main", "Main")
 
 
 def _gives_a_result(node: Node) -> bool:

@@ -32,6 +32,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.calls import argument_for, results_of
 from scanners.resolve.facts import CodeFacts
+from scanners.resolve.names import extended_type
 from scanners.usage.loading import Loading
 from scanners.usage.paths import Paths, joined, verbs_in
 
@@ -88,8 +89,10 @@ class Ways:
         if isinstance(parent, Pair | Collection):
             noted = self._noted(parent, node, way)
             return self._above(parent, noted) or [noted] * (noted != way)
+        if isinstance(parent, Call) and parent.callee is node:  # A view is constructed, or a loaded file is run.
+            return [] if isinstance(self._project.names.symbol(node), Variable) else self._above(parent, way)
         if isinstance(parent, Call):
-            return self._above(parent, way) if parent.callee is node else self._given(parent, node, way)
+            return self._given(parent, node, way)
         if isinstance(parent, Field):
             is_layer = parent.name in self._tables.layers and _is_called(parent) and not _is_dropped(parent.parent)
             if is_layer and isinstance(parent.parent, Call):
@@ -172,7 +175,10 @@ class Ways:
             return self._loaded(function.home, way)
         if not function.name or (function.is_lambda and isinstance(function.parent, Call)):
             return self._above(function, way)
-        calls = (each.call or each.node for each in self._project.calls.references(function))
+        calls: Iterable[Node] = [each.call or each.node for each in self._project.calls.references(function)]
+        if not calls and function.owner and extended_type(function.owner):  # Called on a block's unnamed receiver.
+            named = self._project.index.mentions(function.name, function.home.lane)
+            calls = (each.parent for each in named if each.parent and isinstance(each, Name) and _is_called(each))
         return [each for call in calls for each in self._above(call, way, is_routed=way.path is not None)]
 
     def _router(self, router: Node, way: Way, place: Node) -> list[Way]:

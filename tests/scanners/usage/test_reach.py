@@ -1,0 +1,125 @@
+"""Ways in that no plain call shows."""
+
+import pytest
+
+from tests.scanners.usage.projects import reach_of, way_in
+
+ROUTE = "from flask import Flask\napp = Flask(__name__)\n@app.post('/run')\ndef run(name):\n    {}\n"
+RUN = "`POST /run` (no login seen)"
+
+
+@pytest.mark.parametrize(
+    ("declared", "call"),
+    [
+        ("JOBS = {}\ndef known(f):\n    JOBS[f.__name__] = f\n    return f\n@known\ndef tidy(): pass", "JOBS[name]()"),
+        (
+            "JOBS = []\ndef known(n):\n    def add(f):\n        JOBS.append(f)\n    return add\n"
+            "@known(1)\ndef tidy(): pass",
+            "for each in JOBS: each()",
+        ),
+        ("JOBS = {}\ndef add(n, f): JOBS[n] = f\ndef tidy(): pass\nadd('t', tidy)", "JOBS.get(name)()"),
+        ("class A:\n    def go(self, n): getattr(self, f'ti{n}')()\n    def tidy(self): pass", "A().go(name)"),
+    ],
+)
+def test_registries_and_built_names(declared, call):
+    assert way_in({"app.py": f"{declared}\n{ROUTE.format(call)}"}, "tidy") == RUN
+
+
+def test_a_callback_is_reached_only_by_the_code_that_passes_it():
+    source = "def retry(f): return f()\ndef tidy(): pass\ndef other(): retry(tidy)\n" + ROUTE.format("retry(print)")
+    assert way_in({"app.py": source}, "tidy") is None
+
+
+def test_files_loaded_by_a_built_path():
+    python = ROUTE.format("importlib.import_module(f'shop.jobs.{name}').tidy()")
+    assert way_in({"shop/app.py": python, "shop/jobs/night.py": "def tidy(): pass"}, "tidy") == RUN
+    script = "\napp.post('/run', (req) => require(`./jobs/${req.params.name}`)(req.body));"
+    assert way_in({"app.js": script, "jobs/night.js": "module.exports = function tidy() {}"}, "tidy") == RUN
+
+
+def test_functions_attached_to_a_package():
+    files = {
+        "app.js": "const loans = require('./loans');\napp.post('/run', () => loans.tidy());",
+        "loans/index.js": "require('./tidy')(module.exports);",
+        "loans/tidy.js": "module.exports = function (Loans) { Loans.tidy = async function () {}; };",
+    }
+    assert way_in(files, "tidy") == RUN
+
+
+def test_the_projects_own_wrapper_around_a_scheduler():
+    source = """
+        const cron = require('node-cron');
+        function nightly(work) { cron.schedule('0 0 * * *', () => work()); }
+        function tidy() {}
+        nightly(tidy);
+    """
+    assert way_in({"jobs.js": source}, "tidy") == "job `tidy`"
+
+
+def test_a_daemon_is_no_library():
+    source = """
+        import time
+        def tidy(): pass
+        def watch():
+            while True:
+                tidy()
+                time.sleep(5)
+        if __name__ == "__main__":
+            watch()
+    """
+    assert way_in({"night/daemon.py": source}, "tidy") == "worker `watch`"
+
+
+def test_a_polling_helper_is_reached_by_its_route():
+    source = "import time\ndef tidy(): pass\ndef poll():\n    while True:\n        tidy()\n        time.sleep(1)\n"
+    assert way_in({"app.py": source + ROUTE.format("poll()")}, "tidy") == RUN
+
+
+def test_a_serializer_is_reached_by_the_route_of_its_viewset():
+    source = """
+        from django.urls import include, path
+        from rest_framework import routers, serializers, viewsets
+        class Line(serializers.Serializer):
+            def get_total(self, line): return 1
+        class Loan(serializers.Serializer):
+            lines = Line(many=True)
+        class Loans(viewsets.ModelViewSet):
+            serializer_class = Loan
+        router = routers.DefaultRouter()
+        router.register("loans", Loans)
+        urlpatterns = [path("api/", include(router.urls))]
+    """
+    assert way_in({"urls.py": source}, "get_total") == "`/api/loans` (no login seen)"
+
+
+def test_many_harmless_callers_change_nothing():
+    callers = "".join(f"def other{at}(): tidy()\n" for at in range(100))
+    assert way_in({"app.py": f"def tidy(): pass\n{callers}def far(): tidy()\n{ROUTE.format('far()')}"}, "tidy") == RUN
+
+
+def test_all_ways_in_and_where_a_trail_ends():
+    source = "def tidy(): pass\ndef lone(): pass\ndef outer(): lone()\n@shared_task\ndef night(): tidy()\n"
+    files = {"app.py": source + ROUTE.format("tidy()")}
+    reach, tidy = reach_of(files, "tidy")
+    assert sorted(str(each.entry) for each in reach.all(tidy)) == [RUN, "task `night`"]
+    reach, lone = reach_of(files, "lone")
+    assert reach.lost(lone).reason == "no caller of `outer` was found"
+
+
+def test_a_search_that_stops_says_so():
+    callers = "".join(f"def step{at + 1}(): step{at}()\n" for at in range(450))
+    reach, first = reach_of({"app.py": f"def step0(): pass\n{callers}{ROUTE.format('pass')}"}, "step0")
+    assert "stopped" in reach.lost(first).reason
+    assert not reach.is_run_by_hand(first)
+
+
+@pytest.mark.parametrize(("script", "is_by_hand"), [("convert", True), ("start:worker", False)])
+def test_a_script_is_run_by_hand_unless_it_is_deployed(script, is_by_hand):
+    files = {
+        "package.json": f'{{"scripts": {{"{script}": "node db/convert.js"}}}}',
+        "app.js": "\napp.get('/', () => 1);",
+        "db/convert.js": "function tidy() {}\n(async () => { tidy(); })();",
+    }
+    reach, tidy = reach_of(files, "tidy")
+    assert reach.is_run_by_hand(tidy) is is_by_hand
+    assert (reach.of(tidy) is None) is is_by_hand
