@@ -95,6 +95,13 @@ def rows(count):
     yield "app.py", PYTHON_HEAD + head + "".join(map(loop.format, range(count))) + "    return kept\n"
 
 
+def lookups(count):
+    """One loop, with this many scans of one list."""
+    head = '\n\n@app.post("/all")\ndef route():\n    kept, wanted = [], list(request.json["wanted"])\n'
+    tests = "".join(f'        if item["{each}"] in wanted:\n            kept.append(item)\n' for each in range(count))
+    yield "app.py", f'{PYTHON_HEAD}{head}    for item in request.json["items"]:\n{tests}    return kept\n'
+
+
 def call_depth(depth):
     """A route hands its lists down a chain of files, and each link scans them."""
     link = """from chain.link{1} import step_{1}

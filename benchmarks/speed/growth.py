@@ -28,6 +28,7 @@ AXES = {
     "functions": (scanned, generated.functions, 800),
     "methods": (scanned, generated.methods, 300),
     "rows": (scanned, generated.rows, 600),
+    "lookups": (scanned, generated.lookups, 400),
     "depth": (scanned, generated.call_depth, 100),
     "changed-files": (checked, generated.files, 100),
     "changed-functions": (checked, generated.functions, 400),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scanners.lanes.binding import Definition, Variable
@@ -66,14 +66,11 @@ class Graph:
 
     def reached_from(self, start: Node, passable: Callable[[Node], bool]) -> set[Node]:
         """The points that can run after `start`, going on only through passable ones."""
-        reached: set[Node] = set()
-        pending = list(self.after.get(start, ()))
-        while pending:
-            point = pending.pop()
-            if point not in reached:
-                reached.add(point)
-                pending.extend(self.after[point] if passable(point) else ())
-        return reached
+        return _spread(self.after, start, passable)
+
+    def leading_to(self, end: Node, passable: Callable[[Node], bool]) -> set[Node]:
+        """The points after which `end` can run, going on only through passable ones."""
+        return _spread(self.before, end, passable)
 
     def _link(self, sources: Iterable[Node], point: Node) -> list[Node]:
         self.after.setdefault(point, [])
@@ -134,6 +131,17 @@ class Graph:
             return
 
 
+def _spread(edges: Mapping[Node, Sequence[Node]], start: Node, passable: Callable[[Node], bool]) -> set[Node]:
+    reached: set[Node] = set()
+    pending = list(edges.get(start, ()))
+    while pending:
+        point = pending.pop()
+        if point not in reached:
+            reached.add(point)
+            pending.extend(edges.get(point, ()) if passable(point) else ())
+    return reached
+
+
 class _Sites:
     """Where in its function's graph a variable is defined."""
 
@@ -150,6 +158,7 @@ class _Sites:
 class Flow:
     def __init__(self) -> None:
         self._graphs: dict[Function, Graph] = {}
+        self._leading_back: dict[Loop, set[Node]] = {}
         self._sites: dict[Variable, _Sites] = {}
         self._reaching: dict[Name, Sequence[Definition]] = {}
 
@@ -200,8 +209,10 @@ class Flow:
         if loop.iteration is not None:
             return True
         graph = self.graph(loop.scope)
+        if loop not in self._leading_back:
+            self._leading_back[loop] = graph.leading_to(loop, lambda each: loop.start < each.start < loop.end)
         point = graph.point_of(node)
-        return point is loop or loop in graph.reached_from(point, lambda each: loop.start < each.start < loop.end)
+        return point is loop or point in self._leading_back[loop]
 
     def can_follow(self, first: Node, second: Node) -> bool:
         """Whether one run of their function can reach `second` from `first`, other than by looping."""

@@ -33,13 +33,16 @@ if TYPE_CHECKING:
 class Changes:
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
+        self._is_written: dict[Variable, bool] = {}
 
     def applied(self, values: Values, variable: Variable, name: Name, frame: Frame) -> Values:
         if only(Stored, values):
             return self._stepped(values, variable, name, frame)
         if _is_written_through(name) or not any(isinstance(each, Holder | Opaque | Given) for each in values):
             return values
-        if not any(map(_is_written_through, variable.uses)):
+        if variable not in self._is_written:
+            self._is_written[variable] = any(map(_is_written_through, variable.uses))
+        if not self._is_written[variable]:
             return values
         writes = self._evaluation.project.variables.writes(Access(variable), name)
         return self.filled(values, ((access.steps, write, frame) for access, write in writes))
