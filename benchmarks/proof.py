@@ -1,4 +1,4 @@
-"""Scans folders, and reports how many rows were counted and fixed, and the processor time of each proof.
+"""Scans folders, and reports how many rows were counted, patched and given a test, and each proof's processor time.
 
 python -m benchmarks.proof FOLDER... [--assume-reachable]
 """
@@ -39,7 +39,8 @@ def main():
         times = [each for _, each in tried] or [0]
         print(
             f"{folder.name}: {len(rows)} rows, {len(tried)} within the budget, {counted} counted, "
-            f"{sum(row.fix.verified for row in rows)} fixed; "
+            f"{sum(row.fix.verified for row in rows)} safe fixes, {sum(bool(row.fix.check) for row in rows)} unsafe, "
+            f"{sum(bool(row.proof.test) for row in rows)} tests; "
             f"median {statistics.median(times):.2f} s, longest {max(times):.1f} s, in all {sum(seconds):.0f} s"
         )
 

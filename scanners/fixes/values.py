@@ -32,7 +32,7 @@ from scanners.lanes.tree import (
     Step,
     This,
 )
-from scanners.resolve.calls import argument_for
+from scanners.resolve.calls import argument_for, results_of
 from scanners.resolve.flow import conditions
 from scanners.resolve.provenance import Value
 from scanners.resolve.types import Type
@@ -253,3 +253,20 @@ def may_be_left_out(project: Project, node: Node) -> bool:
     calls = ((call, each) for each in required for call in project.calls.callers(each.scope) if call.form == "call")
     is_omitted = node.module.lane.name != "python" and any(argument_for(*each) is None for each in calls)
     return is_omitted or any(isinstance(each, Constant) and each.value is None for each in sources)
+
+
+def reads_rows(project: Project, call: Call) -> bool:
+    """Whether the call is a step of a query, or the project's own function that gives a query's result."""
+    chained: Node = call
+    while isinstance(chained.parent, Field | Call):
+        if project.library.stored(chained):
+            return True
+        chained = chained.parent
+    callee = project.calls.callee(call)
+    results = [chained, *(results_of(callee) if callee else ())]
+    return any(
+        project.library.stored(value.node)
+        for each in results
+        for value in trail(project, each)
+        if isinstance(value.node, Call)
+    )

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from scanners.cost.facts import Project
 from scanners.fixes.safety import called, is_fresh, quoted, values_of
-from scanners.fixes.values import trail
-from scanners.lanes.tree import Call, Field, Index, Name, Node
+from scanners.fixes.values import reads_rows
+from scanners.lanes.tree import Call, Index, Name
 from scanners.proof.cut import Cut
 from scanners.proof.oracle import Evidence, Oracle, steering
 from scanners.proof.shapes import OUTER_TEXT, Choice, Shapes
-from scanners.resolve.calls import results_of
 
 CYCLES = {"self": (1, "a self-loop"), "ring": (2, "a two-cycle"), "lasso": (5, "a cycle away from the start")}
 CHAIN = 8
@@ -25,7 +23,7 @@ class Walking(Oracle):
         is_worklist = self.site.target.shape == "worklist"
         onward = added if is_worklist else () if self.site.loop else repeated.children()
         for call in steering(self.site, stubbed, filter(None, onward)):
-            if not _reads_rows(project, call):
+            if not reads_rows(project, call):
                 yield f"{quoted(call.callee)} answers as its stub did"
         for name in (each for each in cut.nodes if isinstance(each, Name) and each.variable and each.id in cut.given):
             is_table = name.variable and any(is_fresh(each) for each in values_of(name.variable))
@@ -44,20 +42,3 @@ class Walking(Oracle):
         # A walk that looks for the records which refer to this one goes against the links, so it starts at their end.
         if key.isidentifier() and "compared" in shapes.uses[key]:
             yield Choice(key, "start", True)
-
-
-def _reads_rows(project: Project, call: Call) -> bool:
-    """Whether the call is a step of a query, or the project's own function that gives a query's result."""
-    chained: Node = call
-    while isinstance(chained.parent, Field | Call):
-        if project.library.stored(chained):
-            return True
-        chained = chained.parent
-    callee = project.calls.callee(call)
-    results = [chained, *(results_of(callee) if callee else ())]
-    return any(
-        project.library.stored(value.node)
-        for each in results
-        for value in trail(project, each)
-        if isinstance(value.node, Call)
-    )

@@ -7,7 +7,7 @@ from scanners.fixes.safety import need
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, Cast, Collection, Node, Spread
+from scanners.lanes.tree import Assign, Binary, Call, Cast, Collection, If, Node, Spread
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Copy:
 def copy_at(site: Site) -> Copy:
     node: Node | None = site.operation
     node = node.value if isinstance(node, Assign) and not node.op else node.parent if isinstance(node, Spread) else node
+    if isinstance(node, If):
+        node = node.then
     if isinstance(node, Call) and node.name == "set" and len(node.args) == 2:
         node = node.args[1]
     if isinstance(node, Collection) and class_of(node.parent):

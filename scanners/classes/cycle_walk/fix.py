@@ -8,9 +8,10 @@ from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.interference import reads_of
 from scanners.fixes.recursion import appended, self_calls, visited_key
-from scanners.fixes.safety import is_path, need
+from scanners.fixes.safety import is_path, need, quoted
 from scanners.fixes.site import Site, statement_of
 from scanners.fixes.style import NoFix, Style
+from scanners.fixes.values import reads_rows
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     Assign,
@@ -121,6 +122,9 @@ def _guard_loop(draft: Draft, loop: Loop, body: Block) -> Patch:
         need(len(steps) == 1, "no single statement of the loop leads to the next record")
         key, collecting = step_key(site, *steps[0]), [each for each in body.statements if _collects(site.project, each)]
         skips = bool(collecting)
+        for call in steps[0][1].find(Call):
+            if not (site.project.library.use(call) or reads_rows(site.project, call)):
+                draft.assume(f"{quoted(call.callee)} has no state, so that a value which comes up again means a cycle")
         first = min([statement_of(steps[0][0]), *collecting], key=lambda each: each.start)
         guard = [style.before(first, _refusal(style, seen, key, "break" * skips))]
     return _patch(

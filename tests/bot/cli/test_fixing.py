@@ -35,7 +35,8 @@ def slow_calls(snapshot, *_):
     for number, line in enumerate(text.splitlines(), 1):
         if "slow()" in line:
             after = IMPORT * (IMPORT not in text) + text.replace(line, line.replace("slow()", "quick.run()"))
-            fix = Fix("Be quick.", patch_between("a.py", text, after), verified="unverified" not in line)
+            check = "Check that it is ready." * ("unverified" in line)
+            fix = Fix("Be quick.", patch_between("a.py", text, after), not check, check)
             rows.append(row(path="a.py", line=number, function=line.split()[0], fix=fix))
     return report(*rows)
 
@@ -68,6 +69,17 @@ def test_fix_and_diff_agree_and_share_one_import(one_rule, tmp_path, command, sa
 
     repo.git("apply", "--reverse", "--whitespace=nowarn", tmp_path / "patch")
     assert file.read_bytes() == save(BEFORE)
+
+
+def test_an_unsafe_fix_is_applied_only_when_asked_for(one_rule, tmp_path):
+    (tmp_path / "a.py").write_text(BEFORE)
+    assert "1 unsafe fix is left out" in run("scan", "--fix", cwd=tmp_path).err
+    assert run("scan", "--unsafe-fixes", cwd=tmp_path).code == 2
+    assert "slow()" in (tmp_path / "a.py").read_text()
+
+    fixed = run("scan", "--fix", "--unsafe-fixes", cwd=tmp_path)
+    assert fixed.code == 0 and "unsafely. Check that it is ready." in fixed.err
+    assert "slow()" not in (tmp_path / "a.py").read_text()
 
 
 def test_a_file_edited_since_is_left_alone(one_rule, tmp_path):

@@ -3,6 +3,9 @@
 import subprocess
 import textwrap
 from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
 
 from scanners.cost.facts import Project
 from scanners.engine.remedies import remedy_of
@@ -13,6 +16,9 @@ from scanners.model import Fix, Proof, Row, Span, Target
 from scanners.proof import engines, prove
 from scanners.proof.cut import span_of
 from scanners.snapshot import MemorySnapshot
+
+TOOLS = Path(__file__).parents[2] / "tools/node_modules"
+needs_tools = pytest.mark.skipif(not TOOLS.exists(), reason="`make test-tools` installs tsc and vitest")
 
 
 @dataclass

@@ -1,12 +1,16 @@
 """The tests that a proof hands over are run here, on this suite's own snippets, before and after the patch."""
 
+import json
 import subprocess
 import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from tests.scanners.proof.cases import COUNTABLE, FIXABLE
-from tests.scanners.proof.harness import patched, proved
+from tests.scanners.proof.harness import TOOLS, Case, needs_tools, patched, proved
 
 SAMPLE = ["py membership", "py dict copy", "py sum", "py front insert", "py sort", "py recursion by id", "py overlap"]
 
@@ -35,9 +39,45 @@ def test_the_test_fails_first_and_passes_with_the_patch(name, tmp_path):
     assert passes(tmp_path)
 
 
-def test_javascript_gets_a_vitest_file_that_imports_the_real_function():
-    test = proved(FIXABLE["ts includes"][0]).proof.test
-    assert "from 'vitest'" in test and 'const { omit } = await import("./app");' in test
+@needs_tools
+def test_vitest_fails_first_and_passes_with_the_patch(tmp_path):
+    (tmp_path / "node_modules").symlink_to(TOOLS)
+    for number, name in enumerate(["ts includes", "js array fold", "ts chain of lookups", "ts overlap"]):
+        case, _ = FIXABLE[name]
+        row = proved(case)
+        for version in ("before", "after"):
+            folder = tmp_path / f"{version}{number}"
+            source = patched(case, row, folder) if version == "after" else case.source
+            folder.mkdir(exist_ok=True)
+            (folder / case.path).write_text(source)
+            (folder / "app.test.ts").write_text(row.proof.test)
+    command = ["node", TOOLS / "vitest/vitest.mjs", "run", "--reporter=json", "--maxWorkers=1", "--no-isolate"]
+    files = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)["testResults"]
+    outcomes = Counter(
+        (Path(each["name"]).parent.name[:-1], one["status"]) for each in files for one in each["assertionResults"]
+    )
+    assert outcomes == {("before", "failed"): 4, ("after", "passed"): 4}
+
+
+def test_a_route_is_tested_through_its_framework():
+    source = """
+        from flask import Flask, jsonify, request
+
+        app = Flask(__name__)
+
+        @app.post("/known")
+        def known():
+            codes = list(request.get_json()["codes"])
+            return jsonify([desk["id"] for desk in request.get_json()["desks"] if desk["code"] in codes])
+        """
+    test = proved(Case("app.py", source, "CX-1", "membership", 'desk["code"] in codes', "codes")).proof.test
+    assert "test_client().post(" in test and len(test.splitlines()) <= 25
+
+
+def test_a_decorated_function_gets_no_test():
+    case, _ = FIXABLE["py membership"]
+    row = proved(replace(case, source=f"from shop import signed_in\n\n@signed_in\n{case.source}"))
+    assert row.fix.verified and row.proof.test is None
 
 
 def test_code_that_cannot_be_imported_gets_no_test():
