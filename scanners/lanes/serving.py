@@ -57,6 +57,8 @@ class EntryRule:
     slash_is_absolute: bool = False  # A part that starts with a slash ignores its class's.
     own_path: Callable[[Function], str] | None = None  # Its part, where that follows from its name.
     url: Callable[[str], str] | None = None  # Where files are routes: the route of a file's path.
+    has_route: bool = True  # If not, as for a hook, no path or login is looked for.
+    needs_body: bool = False  # Only a request that sends data runs it.
     is_inner: bool = False  # A view runs it on a route's behalf, so that route is the better way in.
     is_whole: bool = False  # No router stands before it: its marks, its class and the global guards say all.
     default_guards: str = ""  # The setting that holds its guards when its class names none.
@@ -94,6 +96,8 @@ class Serving:
     feeds: str = ""  # Chains that wait for the next piece of work, or that a worker loops over.
     loaders: frozenset[str] = frozenset()  # Calls that load the file which a string names.
     getters_by_name: frozenset[str] = frozenset()  # Calls that give the member which their last string names.
+    call_chains: tuple[Callable[[Function], str], ...] = ()  # What a function is called as, going by its file.
+    structural_interfaces: str = ""  # Source text of an interface that a type can satisfy without naming it.
     callers_by_name: frozenset[str] = frozenset()  # Calls that run the method which their first argument names.
 
     roots: str = ""  # The call, base class or setting that stands for the whole application.

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from scanners.index.patterns import in_bytes
+from scanners.index.patterns import chain, in_bytes
 from scanners.index.written import nodes_at
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.module import Module
@@ -80,6 +80,7 @@ class Dispatch:
         pending += map(_Held, self._decorated(function))
         if function.is_unit and not any(each.call for each in references):
             pending += self._loaded(function)
+            yield from self._by_convention(function)
             for lookup in self._by_built_name(function):
                 if isinstance(lookup, Call) and lookup.name in function.home.lane.frameworks.callers_by_name:
                     yield _without_name(lookup)
@@ -200,6 +201,12 @@ class Dispatch:
                     yield _Held(call, (), True)
                 else:
                     yield _Held(call, (function.name,), True)
+
+    def _by_convention(self, function: Function) -> Iterator[Call]:
+        for wanted in filter(None, (each(function) for each in function.home.lane.frameworks.call_chains)):
+            for mention in self._project.index.mentions(wanted.rpartition(".")[2], function.home.lane):
+                call = next((each for each in mention.ancestors() if not isinstance(each, Field)), None)
+                yield from [call] if isinstance(call, Call) and chain(mention) == wanted else ()
 
     def _by_built_name(self, function: Function) -> Iterator[Node]:
         """The look-ups and calls by a name with a hole in it that fits the function: `send("merge_#{kind}")`."""

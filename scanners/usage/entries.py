@@ -58,7 +58,8 @@ class Entry:
         return route if self.side == "request" else f"{self.rule.label} {route}"
 
     def __str__(self) -> str:
-        return f"{self.label} ({_ACCESS_WORDS[self.access]})" if self.side == "request" else self.label
+        has_login = self.side == "request" and (self.rule is None or self.rule.has_route)
+        return f"{self.label} ({_ACCESS_WORDS[self.access]})" if has_login else self.label
 
 
 class Entries:
@@ -91,7 +92,11 @@ class Entries:
     def of_view(self, view: Class, helper: Function) -> Entry | None:
         """A view whose inherited methods run the helper, as a viewset's do its serializer."""
         bases = self._project.names.ancestor_names(view)
-        rules = (each for each in view.home.lane.frameworks.entries if each.side == "request" and not each.is_inner)
+        rules = (
+            each
+            for each in view.home.lane.frameworks.entries
+            if each.side == "request" and each.has_route and not each.is_inner
+        )
         rule = next((each for each in rules if any(matches(each.base, base) for base in bases)), None)
         if rule is None:
             return None
@@ -168,7 +173,9 @@ class Entries:
             return None
         rule, registration = found
         handler = Handler(function, rule, declared_in(function))
-        find_route = partial(self._routes.of, handler) if rule.side == "request" or rule.url else Route
+        find_route = (
+            partial(self._routes.of, handler) if (rule.side == "request" and rule.has_route) or rule.url else Route
+        )
         return Entry(function, rule.side, f"{rule.label} `{title_of(function)}`", rule, registration, find_route)
 
 

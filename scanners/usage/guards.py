@@ -128,6 +128,8 @@ class Guards:
             return Access.OPEN
         symbol = self._meaning(guard)
         asked = self._by_library(guard) or (self._of_symbol(symbol) if symbol else Access.OPEN)
+        given = (each for each in getattr(guard, "args", ()) if isinstance(each, Function) and not symbol)
+        asked = strictest([asked, *(self.of_function(each, Role.PREDICATE) for each in given)])
         name = spaced([name_of(guard) if symbol or isinstance(guard, Constant) else chain(guard)])
         return self._as_named(guard, asked, name, is_read=_can_be_read(symbol))
 
@@ -253,7 +255,7 @@ class Guards:
         is_check = isinstance(node.parent, Block) and words.REQUIRING.search(name) and words.ABOUT_LOGIN.search(name)
         return (
             self._as_named(node, Access.LOGIN, name, is_read=False)
-            if is_check or words.DEMANDING.search(name)
+            if is_check or (isinstance(node, Call) and words.DEMANDING.search(name))
             else Access.OPEN
         )
 

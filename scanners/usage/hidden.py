@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from scanners.index.symbols import Cite, cite, file_symbol
 from scanners.index.written import is_distinctive
@@ -272,6 +273,13 @@ def _by_built_name(code: Definitions, name: str, home: str) -> Iterator[Gap]:
 def first_gap(project: UsageFacts, definition: Definition) -> Gap | None:
     """None when the census of its uses is complete, hidden ones included. The first call reads every text file."""
     return next(gaps(project.shared(_censuses), definition), None)
+
+
+def may_run_unnamed(project: UsageFacts, function: Function) -> bool:
+    """Whether a gap or a convention may run it. Nothing outside an application imports that application's code."""
+    censuses = project.shared(_censuses)
+    found = chain(gaps(censuses, function), conventions(censuses.code, function))
+    return any(each.kind != "outside" or not project.entries.is_application for each in found)
 
 
 def _censuses(project: UsageFacts) -> Censuses:

@@ -19,7 +19,8 @@ REQUIRING = re.compile(
 )
 DEMANDING = re.compile(rf"^(require|ensure|assert|must( be)?) ({_LOGIN}|{_ADMIN}|user|session)\b")
 OPTIONAL = re.compile(
-    r"\b(optional(?! false)\w*|maybe|try|or (none|null|read ?only|anon\w*)|(auto error|required) false)\b"
+    r"\b(optional(?! false)\w*|maybe|try|if|conditional\w*"
+    r"|or (none|null|read ?only|anon\w*)|(auto error|required) false)\b"
 )
 WAIVING = re.compile(
     r"\b(public|anonymous|permit all|unauthenticated|(no|skip|without) auth\w*|(auth\w*|login) not required)\b"

@@ -14,6 +14,7 @@ from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.resolve.names import declared_in
 from scanners.usage.entries import Entries, Entry, title_of
+from scanners.usage.families import family_references
 from scanners.usage.programs import Programs
 
 _MOST_FUNCTIONS = 400
@@ -45,6 +46,9 @@ class Lost(NamedTuple):
     reason: str
     place: Node
 
+    def __str__(self) -> str:
+        return f"{self.reason}, {self.place.module.path}:{self.place.line}"
+
 
 class _User(NamedTuple):
     unit: Function | Class  # A class stands for the methods that it inherits, or that a library calls.
@@ -59,13 +63,16 @@ class Reachability:
         self._best: dict[Function, Reach | None] = {}
         self._ends: dict[Function, list[Function | Class]] = {}
         self._cut: dict[Function, Function | Class] = {}
+        self._handed_on: set[Function] = set()  # Somewhere on its trail it is a value, which anything may run later.
         self._users: dict[Function | Class, Sequence[_User]] = {}
 
     def of(self, function: Function) -> Reach | None:
         """The gravest way in; of the routes that any user may call, one of the nearest. None if none was found."""
         if function not in self._best:
             self._best[function] = None
-            found = self._search(function, is_thorough=False)
+            found = list(self._search(function, is_thorough=False))
+            if any(each.entry.rule and each.entry.rule.needs_body for each in found):
+                found = [each for each in found if each.entry.route.verbs != ("GET",)]
             self._best[function] = max(found, key=lambda each: each.gravity, default=None)
         return self._best[function]
 
@@ -74,10 +81,6 @@ class Reachability:
         found = list(self._search(function, is_thorough=True))
         return [each for each in found if not each.is_inner] or found
 
-    def is_uncalled(self, function: Function) -> bool:
-        is_plain = function.is_unit and function.owner is None and not function.decorators and bool(function.name)
-        return is_plain and not self._users_of(function) and not self.of(function)
-
     def lost(self, function: Function) -> Lost | None:
         """Why no way in was found."""
         if self.of(function):
@@ -85,6 +88,8 @@ class Reachability:
         if function in self._cut:
             return Lost(f"the search stopped after {_MOST_FUNCTIONS} callers", self._cut[function])
         end = next(iter(self._ends[function]), function)
+        if isinstance(end, Function) and end is end.home.main:
+            return Lost("the trail ends at a file's top level", end)
         name = title_of(end) if isinstance(end, Function) else end.name
         if self._project.calls.is_partial(end):
             return Lost(f"too many files name `{name}` to search them all", end)
@@ -92,7 +97,7 @@ class Reachability:
 
     def is_run_by_hand(self, function: Function) -> bool:
         """Whether every trail ends in a shell command or a one-off script."""
-        if self.of(function) or function in self._cut:
+        if self.of(function) or function in self._cut or function in self._handed_on:
             return False
         ends = self._ends[function] or [function]
         is_tool = self._programs.is_run_by_hand
@@ -115,6 +120,7 @@ class Reachability:
                     self._cut[start] = unit
                     break
                 users = self._users_of(unit)
+                self._handed_on.update([start] * any(_is_listed(each.site) for each in users))
                 ends += [unit] * all(each.unit is unit for each in users)
                 for user, site, is_guess in users:
                     if (user, False) not in seen and (user, guessed or is_guess) not in seen:
@@ -189,11 +195,13 @@ class Reachability:
         is_meant = all(each.guessed or function.holds(each.node) for each in references) and self._is_made(function)
         for reference in references:
             yield from self._around(reference.node, reference.guessed and not is_meant)
+        shared = list(family_references(function, self._project)) if owner and function.role != "constructor" else []
+        yield from (user for each in shared for user in self._around(each.node, each.guessed))
         indirect = self._project.indirect_calls(function)
         yield from (_User(runner(call), call) for call in indirect)
         if owner is None and not (function.name and function.declares):
             yield from (each._replace(site=None) for each in self._around(function))
-        elif owner and not (references or indirect) and self._is_a_hook(function, owner):
+        elif owner and not (references or shared or indirect) and self._is_a_hook(function, owner):
             yield _User(owner, None)
 
     def _is_a_hook(self, method: Function, owner: Class) -> bool:
@@ -217,6 +225,10 @@ class Reachability:
         member = next((each for each in node.ancestors() if isinstance(each, Member)), None)
         owner = declared_in(member) if member else None
         yield _User(owner or runner(node), node, guessed)
+
+
+def _is_listed(site: Node | None) -> bool:
+    return site is not None and isinstance(site.parent, Pair | Collection)
 
 
 def _is_enough(reach: Reach) -> bool:

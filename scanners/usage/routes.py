@@ -14,6 +14,8 @@ from scanners.usage.paths import VERBS, Paths, joined
 from scanners.usage.tables import Tables
 from scanners.usage.ways import Way, Ways
 
+_MOST_PATHS = 8  # A handler of more serves many kinds of thing, and any one path would mislead.
+
 
 @dataclass(frozen=True)
 class Route:
@@ -32,11 +34,12 @@ class Routes:
         ways = list(dict.fromkeys(self._ways(handler)))
         best = max(map(_knowledge, ways))
         logins, function = self._project.shared(Logins), handler.function
-        known = (each for each in ways if _knowledge(each) == best)
+        known = [each for each in ways if _knowledge(each) == best]
+        is_generic = len({each.path for each in known}) > _MOST_PATHS
         access, way = min(((logins.access(handler, each), each) for each in known), key=lambda each: each[0])
         is_bare = way.path == "" and not way.is_whole and function.name  # It lacks a prefix that was not found.
         own_verb = (function.name.upper(),) if function.name.upper() in VERBS else ()
-        path = None if way.path is None or is_bare else _filled(way.path, function) or "/"
+        path = None if way.path is None or is_bare or is_generic else _filled(way.path, function) or "/"
         return Route(way.verbs or own_verb, path, access)
 
     def _ways(self, handler: Handler) -> Sequence[Way]:

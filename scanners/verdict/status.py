@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scanners.cost.facts import Project
-from scanners.index.patterns import chain, matches
-from scanners.index.scope import is_tool
 from scanners.lanes.tree import Function, Node
 from scanners.model import Status
 from scanners.resolve.flow import runner
 from scanners.size.evidence import Origin
 from scanners.usage.reach import Reach
+from scanners.usage.unused import is_uncalled
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.reasons import Cause, Link
 
@@ -28,7 +27,7 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     """The way in, through the caller that brings the large collection if there is one."""
     untraced = next((each for each in judgement.sizes if each[1].origin is Origin.UNKNOWN), None)
     if untraced and not judgement.closed:
-        if project.entries.is_application and project.reach.is_uncalled(function) and not project.entries.of(function):
+        if project.entries.is_application and is_uncalled(function, project):
             judgement.close(Cause.NOT_RUN, "no production code calls it")
         else:
             judgement.close_untraced(*untraced)
@@ -45,12 +44,12 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     reach = replace(outer, hops=(*outer.hops, *reversed(via))) if outer else project.reach.of(function)
     if project.options.assume_reachable:
         return reach
-    if reach is None and project.reach.is_uncalled(function):
+    if reach is None and is_uncalled(function, project):
         judgement.close(Cause.NOT_RUN, "no production code calls it")
-    elif reach is None and _is_run_by_hand(function):
+    elif reach is None and project.reach.is_run_by_hand(function):
         judgement.close(Cause.NOT_RUN, "it is part of a tool that no route or job runs")
     elif reach is None:
-        judgement.doubt(Link.REACH, "that a route, job or page reaches it")
+        judgement.doubt(Link.REACH, f"that a route, job or page reaches it ({project.reach.lost(function)})")
     elif reach.guessed:
         judgement.doubt(Link.REACH, f"that {reach.entry.label} reaches it: one call was matched by name alone")
     return reach
@@ -64,11 +63,6 @@ def _path_down_to(function: Function, via: Sequence[Node], project: Project) -> 
             return tuple(via[:at])
         function = runner(call)
     return tuple(via)
-
-
-def _is_run_by_hand(function: Function) -> bool:
-    commands = function.home.lane.frameworks.commands
-    return is_tool(function.home.path) or any(matches(commands, chain(each)) for each in function.decorators)
 
 
 def _is_in_entry(function: Function, project: Project) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.scanners.usage.projects import reach_of, way_in
+from tests.snippets import report_of
 
 ROUTE = "from flask import Flask\napp = Flask(__name__)\n@app.post('/run')\ndef run(name):\n    {}\n"
 RUN = "`POST /run` (no login seen)"
@@ -123,3 +124,56 @@ def test_a_script_is_run_by_hand_unless_it_is_deployed(script, is_by_hand):
     reach, tidy = reach_of(files, "tidy")
     assert reach.is_run_by_hand(tidy) is is_by_hand
     assert (reach.of(tidy) is None) is is_by_hand
+
+
+def test_a_call_on_an_untyped_object_reaches_each_of_a_family():
+    family = "class Sweep:\n    def tidy_up(self): pass\n"
+    family += "class Deep(Sweep):\n    def tidy_up(self): tidy()\ndef tidy(): pass\n"
+    route = ROUTE.format("g.sweeps[name].tidy_up()")
+    assert way_in({"app.py": family + route}, "tidy") == RUN
+    stranger = "class Other:\n    def tidy_up(self): pass\n"
+    assert way_in({"app.py": family + stranger + route}, "tidy") == f"{RUN} by a guess"
+
+
+def test_a_call_on_a_go_interface_reaches_each_type_that_fits():
+    source = """package main
+        import "net/http"
+        type Sweep interface { Run() }
+        type Deep struct{}
+        type Quick struct{}
+        func (d Deep) Run() { tidy() }
+        func (q Quick) Run() {}
+        func tidy() {}
+        func start(s Sweep) { s.Run() }
+        func main() { http.HandleFunc("POST /run", func(w http.ResponseWriter, r *http.Request) { start(pick(r)) }) }
+    """
+    assert way_in({"main.go": source}, "tidy") == RUN
+
+
+def test_a_sails_helper_is_reached_by_its_action():
+    files = {
+        "config/routes.js": "module.exports.routes = { 'POST /run': 'loans/run' };",
+        "api/controllers/loans/run.js": "module.exports = { async fn() { sails.helpers.loans.tidyUp.with({}); } };",
+        "api/helpers/loans/tidy-up.js": "function tidy() {}\nmodule.exports = { async fn() { tidy(); } };",
+    }
+    assert way_in(files, "tidy") == RUN
+
+
+def test_a_job_that_a_command_only_schedules_is_not_run_by_hand():
+    source = "def tidy(): pass\n@cli.command()\ndef clock(): schedule([{'job': tidy}])\n" + ROUTE.format("pass")
+    reach, tidy = reach_of({"app.py": source}, "tidy")
+    assert not reach.is_run_by_hand(tidy)
+
+
+@pytest.mark.parametrize(
+    ("other", "status"),
+    [({}, "hardening"), ({"deploy/cron.yml": "run: tidy_loans"}, "unconfirmed")],
+)
+def test_only_a_complete_census_calls_a_function_unused(other, status):
+    work = "def tidy_loans():\n    rows = list(Loan.objects.all())\n    return [r for r in rows if rows.count(r)]"
+    files = {
+        "shop/app.py": "from shop.jobs import x\n" + ROUTE.format("x()"),
+        "shop/jobs.py": f"def x(): pass\n{work}",
+        **other,
+    }
+    assert [row.status for row in report_of(files).rows] == [status]

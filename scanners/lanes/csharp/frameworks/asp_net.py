@@ -37,7 +37,7 @@ FRAMEWORK = Framework(
             "request", "route", registrar=r"\.Map(Get|Post|Put|Patch|Delete|Methods)$", inputs=".", not_inputs=_INJECTED
         ),
         EntryRule("request", "page", base=r"\bPageModel$", name=r"^On[A-Z]", inputs=".", not_inputs=_INJECTED),
-        EntryRule("request", "middleware", name=r"^Invoke(Async)?$", parameters=r": HttpContext\b"),
+        EntryRule("request", "middleware", has_route=False, name=r"^Invoke(Async)?$", parameters=r": HttpContext\b"),
     ),
     application=r"\[ApiController\b|: *(Controller|ControllerBase|PageModel)\b|WebApplication\.Create",
     roots=r"\.Build\(\)$|^WebApplication\.Create\(\)$",

@@ -10,6 +10,7 @@ FRAMEWORK = Framework(
         EntryRule(
             "request",
             "request handler",
+            has_route=False,
             base=r"\b(I(Request|Command|Query)Handler|Endpoint)$",
             name=r"^(Handle|HandleAsync|ExecuteAsync)$",
             inputs=r"^0 ",

@@ -35,6 +35,7 @@ FRAMEWORK = Framework(
         ),
     ),
     application=r"http\.(ListenAndServe(TLS)?\(|Server\{|HandleFunc\()|asynq\.NewServer\(|lambda\.Start\(|ctrl\.NewManager\(",
+    structural_interfaces=r" interface \{",
     feeds=r"^time\.Tick\(\)$|\.C$",
     passes=words("ServeHTTP Routes Handler"),
     routing=words("Handle HandleFunc"),

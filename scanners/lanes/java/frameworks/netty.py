@@ -10,6 +10,7 @@ FRAMEWORK = Framework(
         EntryRule(
             "request",
             "network handler",
+            has_route=False,
             base=r"\b(\w*(Message|Frame)Decoder|\w*Channel(Inbound|Duplex)Handler\w*)$",
             name=r"^(decode|channelRead0?)$",
             inputs=r": (ByteBuf|Object)$",

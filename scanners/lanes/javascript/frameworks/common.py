@@ -27,7 +27,7 @@ FRAMEWORK = Framework(
         EntryRule("request", "route", registrar=rf"\.({_VERBS})$", at_path=True, inputs=_PARTS),
         EntryRule("request", "server", registrar=r"^(node:)?https?\.createServer$|^(Bun|Deno)\.serve$"),
         EntryRule("request", "route", registrar=r"\b(onRequest|onCall)$"),
-        EntryRule("request", "socket message", registrar=r"\b(socket|ws|wss|io)\.on$", inputs=r"^0 "),
+        EntryRule("request", "socket message", has_route=False, registrar=r"\b(socket|ws|wss|io)\.on$", inputs=r"^0 "),
         EntryRule(
             "request", "GraphQL resolver", key=r"(?i:resolvers?)\.\w+\.\w+$|(Query|Mutation)\.\w+$", inputs=r"^1 "
         ),

@@ -17,6 +17,12 @@ def _names(action: Function) -> Iterator[str]:
     yield from [file] if action.name in ("fn", "") else [f"{file}.{action.name}", f"{file}/{action.name}"]
 
 
+def _helper_chain(helper: Function) -> str:
+    """`api/helpers/loans/renew-one.js` is `sails.helpers.loans.renewOne`."""
+    file = re.search(r"(?:^|/)api/helpers/(.*)\.js$", helper.home.path) if helper.name == "fn" else None
+    return "sails.helpers." + re.sub(r"-(\w)", lambda dash: dash[1].upper(), file[1]).replace("/", ".") if file else ""
+
+
 def _settings(module: Module) -> Iterator[Pair]:
     records = (each.value for each in module.statements if isinstance(each, Assign) and each.value)
     return (pair for record in records for pair in record.children() if isinstance(pair, Pair) and pair.name)
@@ -42,9 +48,10 @@ FRAMEWORK = Framework(
     entries=(
         EntryRule("request", "action", path=_CONTROLLERS, export=r"^fn$", inputs=r"^0 "),
         EntryRule("request", "action", path=_CONTROLLERS, export=".", parameters=r"^0 [^;]*; 1 "),
-        EntryRule("request", "helper", path=r"(^|/)api/helpers/", export=r"^fn$", is_inner=True),
+        EntryRule("request", "helper", has_route=False, path=r"(^|/)api/helpers/", export=r"^fn$", is_inner=True),
     ),
     application=r"exports\.routes *=",
+    call_chains=(_helper_chain,),
     route_tables=(Table(_routes, _names, path=r"(^|/)config/routes\.js$"),),
     guard_tables=(Table(_policies, _names, path=r"(^|/)config/policies\.js$"),),
     queries=r"^[A-Z]\w*[a-z]\.(find|stream)\(\)$",

@@ -26,7 +26,9 @@ FRAMEWORK = Framework(
             public=True,
         ),
         EntryRule("request", "handler", base=r"(RequestHandler|Middleware)Interface$", name=r"^(handle|process)$"),
-        EntryRule("request", "hook", registrar=r"^(add_action|add_filter|add_shortcode|register_rest_route)$"),
+        EntryRule(
+            "request", "hook", has_route=False, registrar=r"^(add_action|add_filter|add_shortcode|register_rest_route)$"
+        ),
         EntryRule(
             "job", "queued job", base=r"(ShouldQueue\w*|Job|JobInterface)$", name=r"^(handle|__invoke|run|execute)$"
         ),

@@ -8,7 +8,9 @@ FRAMEWORK = Framework(
     packages=words("symfony ApiPlatform api-platform"),
     entries=(
         EntryRule("request", "API processor", base=r"^ApiPlatform\b", name=r"^(process|provide)$", inputs=r"^0 "),
-        EntryRule("request", "event listener", base=r"EventSubscriberInterface$", name=r"^on", public=True),
+        EntryRule(
+            "request", "event listener", has_route=False, base=r"EventSubscriberInterface$", name=r"^on", public=True
+        ),
         EntryRule(
             "job", "message handler", class_decorator=r"\bAs(MessageHandler|CronTask|PeriodicTask)", name="^__invoke$"
         ),

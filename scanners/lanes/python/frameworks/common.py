@@ -10,6 +10,7 @@ _INJECTED = (
     r"\b(Depends|Security)\(|: [\w.]*\b(Request|HttpRequest|Response|Session|AsyncSession|BackgroundTasks|WebSocket)\b"
     r"|^0 request\b"
 )
+_FORM = r"^(django|rest_framework|wtforms|flask_wtf|marshmallow)\w*\b.*(Form|FormSet|Serializer|Schema)$"
 _VIEW = r"(View|ViewMixin|Resource|RequestHandler|HTTPEndpoint)$"
 
 
@@ -40,6 +41,8 @@ FRAMEWORK = Framework(
         EntryRule(
             "request",
             "field validator",
+            has_route=False,
+            needs_body=True,
             base=r"(Serializer|Schema)$",
             name=r"^validate_",
             inputs=r"^\d+ \w",
@@ -48,13 +51,21 @@ FRAMEWORK = Framework(
         EntryRule(
             "request",
             "form or serializer",
-            base=r"^(django|rest_framework|wtforms|flask_wtf|marshmallow)\b.*(Form|FormSet|Serializer|Schema)$",
-            name=r"^(__init__|_?clean|validate|save$|create$|update$|to_|get_|run_validation)",
+            base=_FORM,
+            name=r"^(_?clean|validate|save$|create$|update$|to_internal|run_validation)",
+            has_route=False,
+            needs_body=True,
             is_inner=True,
         ),
         EntryRule(
+            "request", "form or serializer", base=_FORM, name=r"^(__init__|to_|get_)", has_route=False, is_inner=True
+        ),
+        EntryRule("request", "model hook", decorator=r"\blistens_for\(\)$", has_route=False),
+        EntryRule(
             "request",
             "validator",
+            has_route=False,
+            needs_body=True,
             decorator=r"\b(pre_load|post_load|validates\w*|(field_|model_|root_)?validator)(\(\))?$",
             is_inner=True,
         ),

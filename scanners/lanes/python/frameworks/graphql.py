@@ -5,8 +5,8 @@ from scanners.lanes.serving import EntryRule
 from scanners.lanes.tables import words
 
 _LOADERS = (
-    EntryRule("request", "batch loader", base=r"DataLoader$", name=r"^batch_load", inputs=r"^0 "),
-    EntryRule("request", "batch loader", registrar=r"DataLoader$", inputs=r"^0 "),
+    EntryRule("request", "batch loader", has_route=False, base=r"DataLoader$", name=r"^batch_load", inputs=r"^0 "),
+    EntryRule("request", "batch loader", has_route=False, registrar=r"DataLoader$", inputs=r"^0 "),
 )
 
 FRAMEWORK = Framework(

@@ -27,7 +27,7 @@ FRAMEWORK = Framework(
     entries=(
         EntryRule("request", "view", decorator=r"\b\w*view_config\(\)$"),
         EntryRule("request", "view", registrar=r"\.add_view$"),
-        EntryRule("request", "event subscriber", decorator=r"^pyramid\.events\.subscriber\(\)$"),
+        EntryRule("request", "event subscriber", has_route=False, decorator=r"^pyramid\.events\.subscriber\(\)$"),
     ),
     application=r"\n *@view_config\(",
     route_tables=(Table(_routes, _route_names, words=("add_route",)),),

@@ -20,7 +20,12 @@ FRAMEWORK = Framework(
             inputs=".",
         ),
         EntryRule(
-            "request", "serializer", base=r"(Serializer|ViewComponent\.Base|Grape\.Entity)$", public=True, is_inner=True
+            "request",
+            "serializer",
+            has_route=False,
+            base=r"(Serializer|ViewComponent\.Base|Grape\.Entity)$",
+            public=True,
+            is_inner=True,
         ),
         EntryRule(
             "job",

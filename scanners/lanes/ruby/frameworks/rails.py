@@ -112,8 +112,10 @@ FRAMEWORK = Framework(
         EntryRule("request", "controller filter", decorator=r"_action\(\)$", is_inner=True),
         EntryRule("request", "controller action", base=r"Controller(\.(Base|API|Metal))?$", public=True),
         EntryRule("request", "channel action", base=r"Cable\.Channel", public=True, inputs=r"^0 "),
-        EntryRule("request", "view helper", path=r"(^|/)app/helpers/", public=True, is_inner=True),
-        EntryRule("request", "model hook", decorator=r"\b(validate|(before|after|around)_(?!action)\w+)\(\)$"),
+        EntryRule("request", "view helper", has_route=False, path=r"(^|/)app/helpers/", public=True, is_inner=True),
+        EntryRule(
+            "request", "model hook", has_route=False, decorator=r"\b(validate|(before|after|around)_(?!action)\w+)\(\)$"
+        ),
         EntryRule("job", "mailer", base=r"Mailer(\.Base)?$", public=True),
     ),
     application=r"routes\.draw\b|< *(Application|Action)Controller\b",

@@ -28,7 +28,9 @@ FRAMEWORK = Framework(
             not_inputs=INJECTED,
         ),
         EntryRule("request", "route", parameters=r": (\w+\.)*(Json|Form|Query)<", inputs=_EXTRACTOR, is_inner=True),
-        EntryRule("request", "extractor", base=r"\bFromRequest(Parts)?$", name=r"^from_request", inputs="."),
+        EntryRule(
+            "request", "extractor", has_route=False, base=r"\bFromRequest(Parts)?$", name=r"^from_request", inputs="."
+        ),
         EntryRule(
             "request",
             "gRPC method",

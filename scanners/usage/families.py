@@ -1,0 +1,53 @@
+"""Finds the calls that may run a method because they name it on a base class, an interface or an untyped object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from scanners.index.written import is_distinctive
+from scanners.lanes.tree import Call, Class, Field, Function, Member
+from scanners.resolve.calls import Reference, is_own_call
+from scanners.resolve.facts import CodeFacts
+
+_MOST_FILES = 150  # A name in more files is too plain to tell anything.
+
+
+def family_references(method: Function, project: CodeFacts) -> Iterator[Reference]:
+    declarations = list(_declarations(method, project))
+    typed = [each for declared in declarations for each in project.calls.references(declared) if each.call]
+    yield from typed
+    if declarations and all(is_own_call(each.node) for each in typed) and is_distinctive(method.name):
+        yield from _untyped(method, declarations[-1], project)
+
+
+def _declarations(method: Function, project: CodeFacts) -> Iterator[Function | Member]:
+    """What the method overrides or implements, nearest first."""
+    ancestors = project.names.lineage(method.owner) if method.owner else ()
+    for owner in (each for each in ancestors if method.owner and each.name != method.owner.name):
+        named: Sequence[Function | Class | Member] = [*owner.definitions, *owner.members]
+        yield from (each for each in named if each.name == method.name and not isinstance(each, Class))
+    if method.owner and (interfaces := method.home.lane.frameworks.structural_interfaces):
+        for module in project.index.modules_with(method.name, method.home.lane, interfaces):
+            for owner in (each for each in module.classes if each.form == "interface"):
+                wanted = [each for each in owner.definitions if isinstance(each, Function)]
+                declared = [each for each in wanted if each.name == method.name]
+                if declared and all(_has(method.owner, each, project) for each in wanted):
+                    yield declared[0]
+
+
+def _has(owner: Class, wanted: Function, project: CodeFacts) -> bool:
+    found = project.names.member(owner, wanted.name)
+    return isinstance(found, Function) and len(found.parameters) == len(wanted.parameters)
+
+
+def _untyped(method: Function, root: Function | Member, project: CodeFacts) -> Iterator[Reference]:
+    """Sure when the family is alone in having a method of that name."""
+    lane = method.home.lane
+    if len(project.index.files_with(method.name, lane)) > _MOST_FILES:
+        return
+    modules = list(project.index.modules_with(method.name, lane))
+    owners = (each.owner for module in modules for each in module.units if each.name == method.name and each.owner)
+    is_alone = all(root.parent in project.names.lineage(each) for each in owners)
+    for node in (each for module in modules for each in module.mentions(method.name)):
+        if isinstance(node, Field) and isinstance(node.parent, Call) and project.calls.meaning(node) is None:
+            yield Reference(node, guessed=not is_alone)
