@@ -201,9 +201,6 @@ class Lane:
     iterator_method: str = ""  # The method that a loop over an object runs.
     index_method: str = ""  # The method that `x[y]` runs.
     lazy_chains: str = ""  # Chains whose steps are lazy, though the same steps on a list are not.
-    stream_reads: frozenset[str] = frozenset()  # Calls that give an empty value or -1 at the end of the input.
-    text_searches: frozenset[str] = frozenset()  # Calls that give -1 for a text that is not found.
-    backward_searches: frozenset[str] = frozenset()  # Calls that search from a position down, and do not raise.
     quirks: Mapping[str, Quirk] = field(default_factory=dict)  # ".method", or a function's full name.
     lends_variables: bool = False  # A call can set a variable that it is given: `&at`, `ref at`.
     in_place: frozenset[str] = frozenset()  # Filters and views that also take elements out of their subject.

@@ -5,9 +5,9 @@ import re
 from scanners.classes.loop_progress.stall import Stall
 from scanners.cost.facts import Project
 from scanners.index.patterns import matches
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Binary, Call, Class, Constant, Index, Member, Node, Pair, Parameter
-from scanners.precedent import Precedent
+from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Index, Member, Name, Node, Pair, Parameter
 from scanners.resolve.flow import conditions
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Value
@@ -24,8 +24,8 @@ _MOST_STEPS = 40
 
 def judge(stall: Stall, project: Project) -> Judgement:
     judgement = Judgement(is_grave=True, doubts=[Doubt(Link.SHAPE, stall.doubt)] if stall.doubt else [])
-    if stall.closed_by:
-        return judgement.close(Cause.GUARDED, stall.closed_by, stall.evidence, precedent=Precedent.ADVANCING)
+    if stall.is_cut_short:
+        return judgement.close(Cause.UNTRACED, f"the loop has too many paths to try them all ({where(stall.evidence)})")
     judgement.cite("operation", stall.evidence)
     if stall.text is not None:
         return _judge_text(stall.text, judgement, project)
@@ -34,6 +34,8 @@ def judge(stall: Stall, project: Project) -> Judgement:
     origin = stall.input
     while isinstance(origin, Call) and origin.receiver and not origin.args and not project.library.use(origin):
         origin = origin.receiver  # A conversion, such as a date's ordinal, is as free as what it converts.
+    if stall.needs_zero and (quotient := _rounded_quotient(origin, project)) and not _lower_bound(origin, project):
+        return judgement.doubt(Link.SIZE, f"that {quote(quotient)} can round down to zero")
     size = project.sizes.of(origin)
     if size.origin is Origin.CODE:
         return judgement.close(Cause.BY_CODE, f"{quote(stall.input)} is set by the code", size.place)
@@ -58,6 +60,18 @@ def judge(stall: Stall, project: Project) -> Judgement:
     return judgement.close(Cause.NOT_SUPPLIED, f"no user or row was seen to set {quote(stall.input)}")
 
 
+def _rounded_quotient(step: Node, project: Project) -> Binary | None:
+    """`len(rows) // parts`, which is zero for few rows."""
+    for value in project.flow.values(step):
+        is_floored = (
+            isinstance(value, Call) and matches("(?i)^(floor|trunc|int|round)$", value.name) and len(value.args) == 1
+        )
+        inner = value.args[0] if isinstance(value, Call) and is_floored else value
+        if isinstance(inner, Binary) and inner.op in ("/", "//") and project.library.measured(inner.left):
+            return inner if is_floored or inner.op == "//" or inner.module.lane.overloads else None
+    return None
+
+
 def _judge_text(text: Node, judgement: Judgement, project: Project) -> Judgement:
     size = project.sizes.of(text)
     if size.origin is Origin.CODE:
@@ -73,7 +87,19 @@ def _is_positive(constraint: Constraint) -> bool:
 
 
 def _sets_least(rule: Pair) -> bool:
-    return matches(rf"{_LOWER_BOUND}|between", rule.value.text) and "min:0" not in rule.value.text
+    said = _declared(rule.value)
+    return matches(rf"{_LOWER_BOUND}|between", said) and "min:0" not in said
+
+
+def _declared(declaration: Node) -> str:
+    """The validators that a declaration names, with their arguments."""
+    parts = (each for each in declaration.walk() if isinstance(each, Name | Field | Constant))
+    words = (
+        each.id if isinstance(each, Name) else each.name if isinstance(each, Field) else str(each.value)
+        for each in parts
+        if each is not getattr(declaration, "target", None)
+    )
+    return " ".join((*words, getattr(getattr(declaration, "type", None), "name", "")))
 
 
 def _lower_bound(step: Node, project: Project) -> Node | None:
@@ -86,17 +112,10 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
         if project.library.does(node, Op.MAX) or is_rounded_up or is_one_more:
             return node
         for test, truth in conditions(node):
-            sides = project.library.comparison(test)
-            is_about = node.text in ((sides[0].text, sides[2].text) if sides else (test.text,)) and not test.holds(node)
-            if is_about and (not sides or number_in(sides[2] if sides[0].text == node.text else sides[0]) in (0, 1)):
-                return test
-            if (
-                is_about
-                and sides
-                and sides[0].text == node.text
-                and sides[1].startswith(">" if truth else "<")
-                and number_in(sides[2])
-            ):
+            left, op, right = project.library.comparison(test) or (test, "", test)
+            is_about = form_of(node) in (form_of(left), form_of(right)) and not test.holds(node)
+            is_floor = form_of(left) == form_of(node) and op.startswith(">" if truth else "<") and number_in(right)
+            if is_about and (not op or number_in(right) in (0, 1) or is_floor):
                 return test
         if isinstance(node, Index) and isinstance(node.key, Constant):
             rules = (each for schema in project.entries.validators(node) for each in schema.find(Pair))
@@ -114,9 +133,11 @@ def _lower_bound(step: Node, project: Project) -> Node | None:
         owner = project.types.stated(node).cls
         fields = [each for each in value.steps if each not in node.module.lane.frameworks.validated]
         declared = project.names.member(owner, str(fields[0])) if owner and fields else node
-        if isinstance(declared, Member | Parameter) and matches(_LOWER_BOUND, re.sub(_FROM_ZERO, "", declared.text)):
+        if isinstance(declared, Member | Parameter) and matches(
+            _LOWER_BOUND, re.sub(_FROM_ZERO, "", _declared(declared))
+        ):
             return declared
-        if owner and fields and isinstance(declared, Member) and matches(_FROM_ZERO, declared.text):
+        if owner and fields and isinstance(declared, Member) and matches(_FROM_ZERO, _declared(declared)):
             return None
         parts = () if isinstance(node, Class) else node.children()  # A bound on one field says nothing of another.
         onward = project.provenance.upstream(value) or [Value(each) for each in parts if each]

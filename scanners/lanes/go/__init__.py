@@ -3,7 +3,7 @@
 from scanners.lanes.framework import discover
 from scanners.lanes.go import imports, library, lowering
 from scanners.lanes.go.quirks import QUIRKS
-from scanners.lanes.tables import Kind, Lane, Primitives, words
+from scanners.lanes.tables import Kind, Lane, Primitives
 
 LANE = Lane(
     name="go",
@@ -30,7 +30,6 @@ LANE = Lane(
     slices_copy=False,
     copied_by_append=(Kind.STRING,),
     local_functions=r"\n[ \t]+(\w+) = func\(",
-    text_searches=words("Index IndexByte IndexRune IndexAny"),
     kinds=library.KINDS,
     methods=library.METHODS,
     functions=library.FUNCTIONS,

@@ -3,7 +3,7 @@
 from scanners.lanes.framework import discover
 from scanners.lanes.php import imports, library, lowering
 from scanners.lanes.php.quirks import QUIRKS
-from scanners.lanes.tables import Kind, Lane, Primitives, words
+from scanners.lanes.tables import Kind, Lane, Primitives
 
 LANE = Lane(
     name="php",
@@ -27,7 +27,6 @@ LANE = Lane(
     in_tests_keys=True,
     cheap_local_append=(Kind.STRING,),
     truthy_containers=True,
-    stream_reads=words("fgetc fread fgets"),
     iterator_method="getIterator",
     kinds=library.KINDS,
     methods=library.METHODS,

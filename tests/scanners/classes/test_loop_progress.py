@@ -571,3 +571,110 @@ def test_a_step_is_bounded_by_its_own_field_of_its_own_schema():
                 minute += length
     """
     assert_marks({"shop/views.py": source})
+
+
+def test_a_search_that_starts_on_its_last_match():
+    typescript_route("""
+        const text = req.body.text;
+        let at = text.indexOf('$');
+        while (at !== -1 && text[at + 1] !== '{') at = text.indexOf('$', at); // want RC-4
+        while (at !== -1 && text[at + 1] !== '{') at = text.indexOf('$', at + 1);
+    """)
+
+
+def test_a_new_value_that_is_thrown_away():
+    source = """
+        class Days {
+          @GetMapping("/days")
+          public void list(@RequestParam LocalDate day, @RequestParam LocalDate end) {
+            while (day.isBefore(end)) day.plusDays(1); // want RC-4
+            while (day.isBefore(end)) day = day.plusDays(1);
+          }
+        }
+    """
+    assert_marks({"src/main/java/Days.java": source})
+
+
+def test_a_climb_by_splitting_the_path():
+    python_job("""
+        folder = orders[0].path
+        while folder:  # want RC-4
+            folder, name = os.path.split(folder)
+        while True:
+            folder, name = os.path.split(folder)
+            if not name:
+                break
+    """)
+
+
+def test_a_length_that_the_input_holds():
+    typescript_route("""
+        const bytes = req.body;
+        for (let at = 0; at < bytes.length; ) at += bytes.readUInt32BE(at); // want RC-4 unconfirmed
+        for (let at = 0; at < bytes.length; ) at += 8 + bytes.readUInt32BE(at);
+    """)
+
+
+def test_a_branch_that_does_not_advance_behind_helpers():
+    source = """
+        class Lexer:
+            def done(self):
+                return self.at >= len(self.text)
+
+            def step(self):
+                self.at += 1
+
+            def blank(self):
+                if self.text[self.at] != " ":
+                    return
+                self.step()
+
+            def skip(self):
+                while not self.done():  # want RC-4
+                    self.blank()
+
+            def words(self):
+                while not self.done():
+                    self.blank()
+                    self.step()
+    """
+    assert_marks({"lexer.py": source})
+
+
+def test_branches_that_cover_every_case_and_states_that_move_on():
+    python_job("""
+        left = right = 0
+        while left < len(ids) and right < len(users):
+            if ids[left] < users[right].id:
+                left += 1
+            elif users[right].id < ids[left]:
+                right += 1
+            elif ids[left] == users[right].id:
+                left += 1
+        state = State.OPEN
+        while state != State.DONE:
+            if state == State.OPEN:
+                state = State.PAID
+            else:
+                state = State.DONE
+    """)
+
+
+def test_a_loop_with_too_many_paths_says_so():
+    skips = "".join(f"    if ids[at] & {2**bit}:\n        kept += {2**bit}\n" for bit in range(14))
+    report = python_job(
+        f"at = kept = 0\nwhile kept * 2 < len(ids):  # want RC-4 unreviewed\n{skips}    kept += 1\n    at -= 1\n"
+    )
+    assert "too many paths" in next(row.reason for row in report.rows if row.defect == "RC-4")
+
+
+def test_a_quotient_that_rounds_down_to_zero():
+    python_job("""
+        at = 0
+        safe = max(1, len(orders) // 4)
+        part = len(orders) // 4
+        while at < len(orders):  # want RC-4 unconfirmed
+            at += part
+        while at < len(orders):
+            at += safe
+    """)
