@@ -52,6 +52,11 @@ class Inserts:
         return any(self._is_for_staff(each) for each in self._handed_over)
 
     @cached_property
+    def form(self) -> Node | None:
+        """Where a form or serializer is given the model, and so may add its rows: `model = Note`."""
+        return next((each for each in self._handed_over if isinstance(each.parent, Member)), None)
+
+    @cached_property
     def is_complete(self) -> bool:
         """Whether nothing else can add a row: no generic code that is given the model, no script, no statement."""
         if self._table.model is None or len(self._naming_files) > _MOST_FILES or len(self._writing_files) > _MOST_FILES:

@@ -116,7 +116,7 @@ class Size:
     @property
     def is_modest(self) -> bool:
         """Whether it is seldom large, though it can be."""
-        return self.source is Source.URL or (self.extent is not None and self.extent.is_modest)
+        return self.source in (Source.URL, Source.FIELD_LIMIT) or (self.extent is not None and self.extent.is_modest)
 
     @property
     def most(self) -> float | None:

@@ -42,11 +42,19 @@ class Extents:
             self._known[question] = grown if is_exact else self._measured.of(table, matched, relation, grown)
         return self._known[question]
 
+    def of_unknown_table(self, name: str, keys: Iterable[str]) -> Extent:
+        """For a query whose table no schema describes. Only its own spelling tells."""
+        parents = sorted(map(stem, keys))
+        ordinary = next((each for each in parents if not is_among("tenants", each)), None)
+        if ordinary is None or is_among("people", ordinary):
+            return _with_name(Extent(parent=ordinary or next(iter(parents), "")), name)
+        return _with_name(_of_one(ordinary), name)
+
     def of_unknown_relation(self, field: str, owner: str, is_top: bool) -> Extent:
-        """For related rows whose table is not known."""
+        """For related rows whose table is not known. An owner of "" is not known either."""
         if is_top or is_among("tenants", owner) or is_among("people", owner):
             return _with_name(Extent(parent=owner), field)
-        return _with_name(Extent(Scale.DOUBTFUL, parent=owner or "row"), field)
+        return _with_name(Extent(Scale.LIKELY_FEW, parent=owner), field)
 
     def _growth(self, table: Table) -> Growth:
         if table not in self._growths:
@@ -77,7 +85,7 @@ class Extents:
                 return Extent(Scale.FEW, Evidence.GROWTH, f"only staff add {name} rows, one at a time", place)
             case Pace.MOSTLY_SEEDED:
                 return Extent(Scale.DOUBTFUL, Evidence.GROWTH, f"only seeds were seen to add {name} rows", place, True)
-            case Pace.AS_A_SET | Pace.ONE_BY_ONE:
+            case Pace.AS_A_SET | Pace.ONE_BY_ONE | Pace.SEVERAL:
                 return Extent(Scale.MANY, Evidence.GROWTH, f"{name} rows add up with use", place)
             case Pace.IN_BULK:
                 return Extent(Scale.MANY, Evidence.GROWTH, f"an import or a job adds {name} rows in bulk", place)
@@ -92,22 +100,31 @@ class Extents:
             )
             if link and link.target and not (relation and link.name == relation.reverse):
                 yield Parent(link.target.name, link.target, link.name)
+            elif link is None and (far := self._far_parent(table, key)):
+                yield far
             elif link is None and stem(key) not in (key, ""):
-                yield Parent(stem(key), None, key)
+                yield Parent(stem(key.rpartition(table.orm.separator)[2]), None, key)
+
+    def _far_parent(self, table: Table, key: str) -> Parent | None:
+        """The row at the end of a path of relations: `order__customer`."""
+        *way, last = key.split(table.orm.separator)
+        reached: Table | None = table
+        for name in (*way, stem(last)) if way else ():
+            link = reached.relation(name) if reached else None
+            reached = link.target if link else None
+        return Parent(reached.name, reached, key) if way and reached else None
 
     def _of_group(self, table: Table, parent: Parent, relation: Relation | None) -> Extent:
         (pace, place), one = self._growth(table), f"one `{parent.name}`"
 
         def extent(scale: Scale, words: str, is_modest: bool = False) -> Extent:
-            return Extent(
-                scale, Evidence.GROWTH, words, place if pace is not Pace.UNKNOWN else None, is_modest, parent.name
-            )
+            return Extent(scale, Evidence.GROWTH, words, place, is_modest, parent.name)
 
         own = relation if relation and relation.owner is parent.table else None
         if parts := self._as_parts(table, parent, own):
             return parts
         is_person, is_linked = is_among("people", parent.name), own is not None and bool(own.through)
-        if is_person and (is_linked or pace <= Pace.ONE_BY_ONE):
+        if is_person and (is_linked or pace <= Pace.SEVERAL):
             return extent(Scale.UNKNOWN, f"{one} adds or picks them by hand", is_modest=True)
         if is_person or self._is_tenant(parent):
             return replace(self._of_whole(table), parent=parent.name)
@@ -120,11 +137,11 @@ class Extents:
         if pace is Pace.AS_A_SET:
             return extent(Scale.LIKELY_FEW, f"they are written as a set, from the form of {one}", is_modest=True)
         if parent.table is None or not parent.table.path:
-            return (
-                Extent(parent=parent.name) if pace is Pace.UNKNOWN else extent(Scale.DOUBTFUL, f"they belong to {one}")
-            )
+            return _of_one(parent.name)
+        if pace is Pace.UNSEEN and own is None:  # Rows that are worth a query of their own are taken to be many.
+            return Extent(parent=parent.name) if len(_held_by(parent.table)) > 1 else _of_one(parent.name)
         is_nested = any(each.key and each.target is not parent.table for each in parent.table.declared.values())
-        return extent(Scale.LIKELY_FEW if is_nested else Scale.DOUBTFUL, f"they belong to {one}")
+        return extent(Scale.LIKELY_FEW if is_nested or pace is Pace.UNSEEN else Scale.DOUBTFUL, f"they belong to {one}")
 
     def _as_parts(self, table: Table, parent: Parent, relation: Relation | None) -> Extent | None:
         """The schema's own signs that a parent has few of them."""
@@ -162,14 +179,22 @@ class Extents:
         table = parent.table
         if is_among("tenants", parent.name) or table is None:
             return is_among("tenants", parent.name)
-        held = {
-            each.target for each in table.relations if each.is_many and not each.through and each.target is not table
-        }
+        held = _held_by(table)
         owners = [
             each.target for each in table.declared.values() if each.key and each.target and each.target is not table
         ]
         is_top = all(is_among("people", each.name) for each in owners) and len(held) > 1
-        return is_top or len(held) >= max(_FEWEST_FOR_A_HUB, _HUB_SHARE * len(table.reader.tables))
+        is_hub = len(held) >= max(_FEWEST_FOR_A_HUB, _HUB_SHARE * len(table.reader.tables))
+        return is_hub or (is_top and self._growth(table).pace is not Pace.IN_BULK)  # No one imports tenants.
+
+
+def _held_by(table: Table) -> set[Table | None]:
+    return {each.target for each in table.relations if each.is_many and not each.through and each.target is not table}
+
+
+def _of_one(parent: str) -> Extent:
+    """Of a parent that is known only by its name, which is not a tenant's."""
+    return Extent(Scale.UNKNOWN, Evidence.NAME, f"they belong to one `{parent}`", None, True, parent)
 
 
 def _with_name(extent: Extent, name: str) -> Extent:
@@ -179,7 +204,3 @@ def _with_name(extent: Extent, name: str) -> Extent:
     return replace(
         extent, scale=min(extent.scale, Scale.UNKNOWN), evidence=Evidence.NAME, words=words, place=None, is_modest=True
     )
-
-
-def by_name_alone(name: str) -> Extent:
-    return _with_name(Extent(), name)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, steps_of
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Call, Collection, Constant, Node, Pair, Template, Unary
+from scanners.lanes.tree import Binary, Call, Collection, Constant, Node, Pair, Template, Unary
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Frame, Value
 from scanners.size.evidence import Origin, Size, Source
@@ -72,7 +72,9 @@ class Limits:
         """The lists of unique keys that a query selects by: it gives no more rows than they hold."""
         options = list(self._options(call)) if call.name != "exclude" else []
         where = (pair.value for pair in options if pair.name == "where" and isinstance(pair.value, Collection))
-        for pair in [*options, *(item for each in where for item in each.items if isinstance(item, Pair))]:
+        joined = (each for argument in call.args if isinstance(argument, Call | Binary) for each in argument.find(Pair))
+        items = [item for each in where for item in each.items if isinstance(item, Pair)]
+        for pair in [*options, *items, *(each for each in joined if call.name == "filter")]:
             key = _UNIQUE_KEY.fullmatch(pair.name or "")
             inner = pair.value.items[0] if isinstance(pair.value, Collection) and pair.value.items else None
             if key and isinstance(inner, Pair) and (inner.name or chain(inner.key)).rpartition(".")[2] in ("in", "$in"):

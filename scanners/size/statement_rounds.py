@@ -26,9 +26,10 @@ def rows_of(query: Stored, project: SizeFacts) -> Size:
     listed = project.sizes.of(query.key_list) if query.key_list and not query.keys else None
     if listed and listed.origin is Origin.CAPPED:
         return replace(listed, stored=True)
-    if query.relation:
-        return Size(Origin.DATA, None, query.origin, Source.RELATED, query.relation.name, stored=True)
-    return Size(Origin.DATA, None, query.origin, Source.QUERY, stored=True)
+    # Even twenty statements are worth saving, so a parent's rows are not doubted here, as they are for a scan.
+    extent = project.extents.of(query.table, query.keys, query.relation) if query.table else None
+    source, name = (Source.RELATED, query.relation.name) if query.relation else (Source.QUERY, "")
+    return Size(Origin.DATA, None, query.origin, source, name, stored=True, extent=extent)
 
 
 def listed_by(repetition: Repetition) -> Stored | None:

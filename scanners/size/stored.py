@@ -13,12 +13,16 @@ from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.values import Stored
 from scanners.size.evidence import Origin, Size, Source
-from scanners.size.extents import Extents, by_name_alone
+from scanners.size.extent import Scale
+from scanners.size.extents import Extents
 from scanners.size.limits import Limits
+from scanners.size.narrowing import parent_keys
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
     from scanners.size.tracing import Trace
+
+_OF_A_ROW = r"^[^A-Z][^.]*(\.\w+)+(\.\w+\(\))+$"  # A query that starts at a field of some object.
 
 
 class StoredRows:
@@ -61,7 +65,9 @@ class StoredRows:
         if value.steps or not (is_relation or is_unsure) or self._is_traced_through(node):
             return traced
         query = self._query_at(node)
-        if query is None or is_relation:
+        if query is None:
+            return traced
+        if is_relation:
             return self._weighed(traced, query, value)
         source, name = (Source.RELATED, query.relation.name) if query.relation else (Source.QUERY, "")
         rows = self._weighed(Size(Origin.DATA, None, node, source, name, stored=True), query, value)
@@ -80,16 +86,26 @@ class StoredRows:
 
     def _weighed(self, rows: Size, query: Stored | None, value: Value) -> Size:
         """The rows, with the evidence for their number."""
-        if self._extents is None or query is None or query.table is None:
+        if self._extents is None or rows.source not in (Source.QUERY, Source.RELATED):
             return rows
-        if rows.source not in (Source.QUERY, Source.RELATED):
-            return rows
+        if query is None or query.table is None:
+            return self._by_spelling(rows, value.node, self._extents)
         rows = rows.within(self._extents.of(query.table, query.keys, query.relation))
         if query.key_list is None or not value.node.holds(query.key_list) or not rows.is_large:
             return rows
         # The rows for some keys are only as surely many as the keys are.
         keys = self._trace.of(query.key_list, value.frame)
         return replace(keys, stored=True) if keys.is_sent or (keys.is_large and keys.rank < rows.rank) else rows
+
+    def _by_spelling(self, rows: Size, query: Node, extents: Extents) -> Size:
+        """Where the schema does not know the table. A step can narrow the rows that it is given, but not widen them."""
+        if rows.source is Source.RELATED or not isinstance(query, Call) or (rows.extent and rows.extent.is_modest):
+            return rows
+        model, lane = self._project.types.queried(query), query.module.lane
+        name = model.name if model else _table_word(query)
+        if not model and matches(_OF_A_ROW, chain(query)) and self._project.relations.is_relation(name, lane):
+            return self._related_rows(query, name, self._project.relations.relation_owner(name, lane))
+        return rows.within(extents.of_unknown_table(name, parent_keys(query)))
 
     def _of_query(self, value: Value, call: Call) -> Size | None:
         tables = call.module.lane.frameworks
@@ -126,17 +142,24 @@ class StoredRows:
             return self._part_of_row(node, steps[1:])
         model = self._project.types.queried(node) if isinstance(node, Call) else None
         rows = Size(Origin.DATA, place=node, source=Source.QUERY, stored=True)
-        named = by_name_alone(model.name if model else _table_word(node))
-        return self._checked(self._weighed(rows.within(named), self._query_at(node), value), model)
+        return self._checked(self._weighed(rows, self._query_at(node), value), model)
 
     def _part_of_row(self, place: Node, steps: Sequence[Step]) -> Size:
         relations, lane = self._project.relations, place.module.lane
         field = str(steps[-1]) if steps else ""
-        if field and (relations.is_to_many(field, lane) or (len(steps) == 1 and _is_included(field, place))):
+        if field and (relations.is_to_many(field, lane) or (len(steps) == 1 and field in _included(place))):
             owners = [step for step in steps[:-1] if isinstance(step, str) and step != ELEMENT]
             model = self._project.types.queried(place) if isinstance(place, Call) else None
             written = owners[-1] if owners else model.name if model else _table_word(place)
-            return self._related_rows(place, field, relations.relation_owner(field, lane) or written)
+            rows = self._related_rows(place, field, relations.relation_owner(field, lane) or written)
+            # With no schema to say what the row is, one that is fetched with several lists may be a tenant.
+            is_unknown = (
+                rows.extent is not None
+                and rows.indirect
+                and len(_included(place)) > 1
+                and not relations.is_relation(field, lane)
+            )
+            return rows.within(replace(rows.extent, scale=Scale.DOUBTFUL)) if rows.extent and is_unknown else rows
         return Size(Origin.PER_ELEMENT, place=place, source=Source.FIELD, name="row", stored=True)
 
     def _related_rows(self, place: Node, field: str, owner: str) -> Size:
@@ -161,10 +184,10 @@ def _table_word(query: Node) -> str:
     return named[-1] if named else root.removesuffix("()") if root[:1].isupper() else ""
 
 
-def _is_included(field: str, query: Node) -> bool:
-    """Whether the query asks for the field as a relation: `include: { lines: true }`."""
+def _included(query: Node) -> list[str | None]:
+    """The fields that the query asks for as relations: `include: { lines: true }`."""
     loads = (each.value for each in query.find(Pair) if each.name == "include")
-    return any(isinstance(each, Pair) and each.name == field for load in loads for each in load.children())
+    return [each.name for load in loads for each in load.children() if isinstance(each, Pair)]
 
 
 def _resized(rows: Size) -> Size:

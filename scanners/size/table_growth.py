@@ -26,8 +26,9 @@ class Pace(IntEnum):
     MOSTLY_SEEDED = 2  # Seeds add rows, and no other code was seen to, though some may.
     AS_A_SET = 3  # A request adds several, from a list that it was sent.
     ONE_BY_ONE = 4
-    UNKNOWN = 5
-    IN_BULK = 6  # An import, a sync or a job.
+    SEVERAL = 5  # A loop adds them, whose length is not known.
+    UNSEEN = 6  # Nothing was seen to add any.
+    IN_BULK = 7  # An import, a sync or a job.
 
 
 class Growth(NamedTuple):
@@ -63,7 +64,9 @@ class TableGrowth:
             return Growth(Pace.SEEDED, seeds[0].site)
         if by_staff:
             return by_staff[0]
-        return Growth(Pace.MOSTLY_SEEDED, seeds[0].site) if seeds and is_listed else Growth(Pace.UNKNOWN)
+        if seeds and is_listed:
+            return Growth(Pace.MOSTLY_SEEDED, seeds[0].site)
+        return Growth(Pace.ONE_BY_ONE, inserts.form) if inserts.form else Growth(Pace.UNSEEN)
 
     def _pace(self, insert: Insert) -> Pace:
         counts = [*self._counts(insert), self._project.unweighed.runs(insert.site)]
@@ -77,7 +80,7 @@ class TableGrowth:
             return Pace.IN_BULK
         if own and all(each.is_sent or each.origin is Origin.PER_ELEMENT for each in own):
             return Pace.AS_A_SET
-        return Pace.UNKNOWN if own else Pace.ONE_BY_ONE
+        return Pace.SEVERAL if own else Pace.ONE_BY_ONE
 
     def _counts(self, insert: Insert) -> Iterator[Size]:
         """What multiplies the rows that one run of its function adds."""

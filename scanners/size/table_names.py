@@ -13,7 +13,8 @@ _CODE_WORDS = ("entity", "model", "record", "row", "table", "repository", "repo"
 
 def is_among(group: Group, name: str) -> bool:
     words = words_of(name)
-    return bool(words) and words[-1] in _groups()[group]
+    is_link = group == "modest" and len(words) > 1 and words[-1] in _groups()["links"]
+    return bool(words) and words[-2 if is_link else -1] in _groups()[group]
 
 
 def words_of(name: str) -> list[str]:

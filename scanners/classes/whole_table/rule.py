@@ -16,7 +16,8 @@ from scanners.schema.queries.messages import meanings
 from scanners.schema.queries.rows import fetched
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, only
-from scanners.size.evidence import Origin
+from scanners.size.evidence import LARGE, Origin
+from scanners.size.extent import Evidence
 from scanners.size.statement_rounds import rows_of
 from scanners.verdict.candidate import Candidate, quote
 from scanners.verdict.judgement import Judgement
@@ -102,11 +103,14 @@ def judge(waste: Waste, project: Project) -> Judgement:
     judgement.weigh(waste.site, size)
     if size.origin is not Origin.DATA:
         return judgement.close(Cause.CAPPED, "the query has a limit")
+    if size.extent and (size.stays_few or (size.most is not None and size.most < LARGE)):
+        return judgement.close(Cause.STAYS_SMALL, f"the table stays small: {size.extent.words}")
     if rows.key_list is not None:
         return judgement.close(Cause.STAYS_SMALL, "it fetches the rows of a list that is already in memory")
     if rows.keys and all(each.purpose in ("filter", "limit") for each in waste.uses):
         return judgement.close(Cause.MILD, "the query already narrows the rows by a key")
-    if rows.relation or any(_is_parent(each, rows) for each in rows.keys):
+    judgement.is_capped = size.is_modest
+    if size.evidence is not Evidence.MEASURED and (rows.relation or any(_is_parent(each, rows) for each in rows.keys)):
         judgement.doubt(Link.SIZE, "that one parent has many such rows")
     return judgement
 

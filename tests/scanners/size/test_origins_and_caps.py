@@ -344,7 +344,7 @@ def test_one_rows_children_and_a_limit_at_write_time():
             app.get('/x', async (req, res) => {
               const [domains, order, team] = [await Domain.findAll(), await Order.findOne(), await Team.findOne()];
               domains.filter((one) => domains.some((other) => other.name === one.name));
-              order.lines.filter((one) => order.lines.some((other) => other.sku === one.sku)); // want CX-1 unconfirmed
+              order.lines.filter((one) => order.lines.some((other) => other.sku === one.sku)); // want CX-1 hardening
               team.members.filter((one) => team.members.some((other) => other.mail === one.mail)); // want CX-1
             });
         """,

@@ -1,0 +1,38 @@
+"""The keys by which a query picks its rows, read from its own steps, for tables that no schema explains."""
+
+import re
+from collections.abc import Iterator
+
+from scanners.index.patterns import steps_of
+from scanners.lanes.tree import Binary, Call, Collection, Constant, Field, Node, Pair
+from scanners.schema.relations import stem
+
+_IN_SQL = re.compile(r"""(\w+)["`]? *= *[?$:@%]""")
+_IN_NAME = re.compile(r"^(?:find|get|list|select|stream|read)\w*?By(\w+)$")
+_NOT_FILTERS = ("include", "select", "attributes", "orderBy", "order", "data", "relations")
+
+
+def parent_keys(query: Node) -> set[str]:
+    """The columns, named like a foreign key, that it compares with one value."""
+    found = (name for step in steps_of(query) for name in _compared(step))
+    return {each for each in found if stem(each) not in (each, "")}
+
+
+def _compared(step: Call) -> Iterator[str]:
+    if derived := _IN_NAME.match(step.name):
+        yield from derived[1].partition("OrderBy")[0].split("And")
+    first = step.args[0] if step.args else None
+    if isinstance(first, Constant) and len(step.args) == 2 and step.name.lower().endswith("where"):
+        yield str(first.value).rpartition(".")[2]  # `where("team_id", key)`
+    pending = [*step.args, *step.named]
+    for node in pending:
+        if isinstance(node, Pair) and node.name in _NOT_FILTERS:
+            continue
+        if isinstance(node, Pair) and node.name and not isinstance(node.value, Collection | Constant):
+            yield node.name
+        elif isinstance(node, Binary) and node.op == "==":
+            sides = [each.name for each in (node.left, node.right) if isinstance(each, Field)]
+            yield from sides[:1] if "join" not in step.name.lower() else ()
+        elif isinstance(node, Constant) and isinstance(node.value, str):
+            yield from _IN_SQL.findall(node.value)
+        pending += filter(None, node.children())
