@@ -1,4 +1,4 @@
-"""A template as a shared tree: one function, whose `This` is the context that a view fills."""
+"""A template as a shared tree: functions whose `This` is the context that a view fills."""
 
 from __future__ import annotations
 
@@ -7,6 +7,12 @@ from dataclasses import replace
 
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Function
+
+PAGE = "<page>"  # The name of the function that is the template itself.
+# What a template's calls are named. The first argument is the name of a file, block, tag or filter. Named arguments
+# add to the context. A macro has two first arguments: its file, empty for the own one, and its name.
+INCLUDE, EXTENDS, BLOCK, MACRO, TAG, FILTER = "<include>", "<extends>", "<block>", "<macro>", "<tag>", "<filter>"
 
 
 class TemplateModule(Module):
@@ -17,3 +23,6 @@ class TemplateModule(Module):
     def __init__(self, path: str, source: bytes, lane: Lane, lower: Callable[[Module], None]) -> None:
         super().__init__(path, source, replace(lane, lower=lower))
         self.lane = lane
+
+    def function(self, name: str) -> Function | None:
+        return next((each for each in self.units if each.name == name), None)

@@ -1,0 +1,131 @@
+"""Django and Jinja templates, tied to the calls and decorators that fill them."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+
+from scanners.index.patterns import chain, matches
+from scanners.lanes.python.templates import SUFFIXES, lower
+from scanners.lanes.template import BLOCK, EXTENDS, FILTER, INCLUDE, MACRO, PAGE, TAG, TemplateModule
+from scanners.lanes.tree import Call, Function, Name, Node, Spread
+from scanners.schema.presenters.reading import Reading, has_rows, merged
+from scanners.schema.queries.effects import Entered, Statement
+from scanners.schema.queries.values import OPAQUE, Closure, Frame, Holder, Values, only, record, texts
+from scanners.schema.readers.declarations import is_true, text_of
+from scanners.usage.facts import UsageFacts
+
+_RENDERERS = r"^(render|render_to_string|render_to_response|(render|stream)_template|\w*TemplateResponse)$"
+_REGISTERED = r"\.(simple_tag|inclusion_tag|filter|template_filter|app_template_filter|assignment_tag)(\(\))?$"
+_CALLS = (INCLUDE, EXTENDS, BLOCK, MACRO, TAG, FILTER)
+
+
+class Templates(Reading):
+    words = r"""\.(html?|jinja2?|j2)['"]"""
+    suffixes = SUFFIXES
+
+    def __init__(self, project: UsageFacts) -> None:
+        super().__init__(project)
+        self._modules: dict[str, TemplateModule | None] = {}
+        self._registered: dict[str, Function | None] = {}
+
+    def named(self, name: str, near: Node) -> TemplateModule | None:
+        """The template whose path ends in the name; of several, the nearest."""
+        index, name = self.project.index, name.rpartition(":")[2].lstrip("./")
+        paths = [each for each in index.layout.named(posixpath.basename(name)) if f"/{each}".endswith(f"/{name}")]
+        paths = [each for each in paths if name.endswith(SUFFIXES) and index.scope.is_production(each) and each != near.module.path]
+        path = max(paths, key=lambda each: (f"/{each}".endswith(f"/templates/{name}"), len(posixpath.commonpath([each, near.module.path]))), default=None)
+        if path is not None and path not in self._modules:
+            source = index.source(path)
+            self._modules[path] = None if source is None else TemplateModule(path, source, near.module.lane, lower)
+        return self._modules[path] if path else None
+
+    def render(self, names: Values, context: Values, node: Node) -> Iterator[Statement]:
+        listed = (value for holder in only(Holder, names) if not holder.is_map for value in holder.at("[*]"))
+        for template in filter(None, (self.named(each, node) for each in texts((*names, *listed)))):
+            yield from self._run(template.function(PAGE), context, node)
+
+    def _run(self, function: Function | None, context: Values, node: Node, args: Sequence[Values] = ()) -> list[Statement]:
+        return self.run(function, context, args, node)[1] if function else []
+
+    def inputs(self, call: Call) -> Sequence[Node]:
+        given = [*(each.value if isinstance(each, Spread) else each for each in call.args), *(each.value for each in call.named)]
+        if call.module.is_template:
+            return given if call.name in _CALLS else ()
+        is_renderer = matches(_RENDERERS, call.name) or any(text_of(each).endswith(SUFFIXES[:5]) for each in given)
+        return given if is_renderer else ()
+
+    def at_call(self, call: Call, frame: Frame) -> Iterable[Statement]:
+        value = self.evaluation.value
+        given = [value(each, frame) for each in self.inputs(call)]
+        named = record(((each.name or "", value(each.value, frame)) for each in call.named), call)
+        if call.module.is_template:
+            return self._in_template(call, given, named, frame)
+        context = merged(*given, named, node=call)
+        loaded = call.receiver.args[:1] if isinstance(call.receiver, Call) else ()  # `get_template(name).render()`
+        names = tuple(each for values in (*given, *(value(each, frame) for each in loaded)) for each in values)
+        return self.render(names, context, call) if has_rows(context) else ()
+
+    def in_unit(self, unit: Function) -> Iterator[Statement]:
+        """A decorator that names a template renders it with what the function returns."""
+        for mark in (each for each in unit.decorators if isinstance(each, Call)):
+            given = (*mark.args, *(each.value for each in mark.named))
+            if names := tuple(value for each in given if text_of(each).endswith(SUFFIXES) for value in self.constant(each)):
+                context = merged(self.evaluation.result(Entered(self.evaluation.root(unit)), unit), node=unit)
+                yield from self.render(names, context, unit.body) if has_rows(context) else ()
+
+    def _in_template(self, call: Call, given: Sequence[Values], named: Values, frame: Frame) -> Iterable[Statement]:
+        own, name = call.module, text_of(call.args[0])
+        assert isinstance(own, TemplateModule)
+        if call.name in (TAG, FILTER):
+            return self._of_registered(name, call, frame)
+        if call.name == MACRO:
+            home = self.named(name, call) if name else own
+            macro = home.function(text_of(call.args[1])) if home else None
+            return self._run(macro, frame.this, call, self._arguments(macro, call, 2, frame)) if macro else ()
+        context = merged(frame.this, named, node=own.main)
+        if call.name == INCLUDE:
+            return self.render(given[0], context, call)
+        blocks = record(((each.name, (Closure(each, None),)) for each in own.units if each.name.startswith(BLOCK)), own.main)
+        context = merged(blocks, context, node=own.main)  # A child's blocks are in the context already, and win.
+        if call.name == EXTENDS and any(self.named(each, call) for each in texts(given[0])):
+            return self.render(given[0], context, call)
+        wanted = (each for each in only(Holder, context)[0].entries if str(each.step).startswith(BLOCK))
+        chosen = (each.values for each in wanted if call.name == EXTENDS or each.step == f"{BLOCK}{name}")
+        return [found for each in chosen for block in only(Closure, each) for found in self._run(block.function, context, call)]
+
+    def _arguments(self, function: Function, call: Call, skipped: int, frame: Frame, first: Values | None = None) -> list[Values]:
+        plain = Call(call.start, call.end, call.callee, call.args[skipped:], call.named)
+        plain.parent, plain.scope = call.parent, call.scope
+        return self.evaluation.messages.objects.arguments(function, plain, frame, first)
+
+    def _of_registered(self, name: str, call: Call, frame: Frame) -> Iterator[Statement]:
+        function = self._function_named(name, call)
+        if function is None:
+            yield from (each for shown in call.args[1:2] for each in self.statements.going_through(self.evaluation.value(shown, frame), shown))
+            return
+        marks = [each for each in function.decorators if isinstance(each, Call)]
+        takes_context = any(is_true(each.keyword("takes_context")) for each in marks)
+        args = self._arguments(function, call, 1, frame, frame.this if takes_context else None)
+        result, issued = self.run(function, OPAQUE, args, call)
+        yield from issued
+        for mark in (each for each in marks if each.name == "inclusion_tag" and each.args):
+            yield from self.render(self.constant(mark.args[0]), merged(result, node=function), call)
+
+    def _function_named(self, name: str, near: Node) -> Function | None:
+        """The project's own tag or filter."""
+        if name not in self._registered:
+            modules = self.project.index.modules_with(name, near.module.lane, r"@\w+\.(\w+_tag|\w*filter)\b")
+            self._registered[name] = next((unit for each in modules for unit in each.units if _registered_as(unit) == name), None)
+        return self._registered[name]
+
+
+def _registered_as(function: Function) -> str:
+    mark = next((each for each in function.decorators if matches(_REGISTERED, chain(each))), None)
+    if not isinstance(mark, Call):
+        return function.name if mark and not isinstance(mark, Name) else ""
+    first = text_of(mark.args[0]) if mark.args and mark.name != "inclusion_tag" else ""
+    return text_of(mark.keyword("name")) or first or function.name
+
+
+PRESENTER = Templates
