@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from scanners.lanes.tree import Function, Loop, Node
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.repeated import Repeated
 from scanners.size.evidence import Origin, Size
 from scanners.size.facts import SizeFacts
-from scanners.size.statement_rounds import rounds_of, takes_batches
+from scanners.size.statement_rounds import listed_by, rounds_of, takes_batches
 
 HANDFUL = 5
 _MOST_TABLES_PER_LINE = 3  # A call that loads more is one defect.
@@ -31,8 +32,9 @@ class PerElement:
 
     @property
     def call(self) -> Node:
-        """What the loop's own body does to issue it."""
-        return self.repetition.trail[0]
+        """What the loop's own body does to issue it. A template's body goes on in its blocks and includes."""
+        trail = self.repetition.trail
+        return [trail[0], *takewhile(lambda each: each.module.is_template, trail)][-1]
 
     @property
     def is_repeated_often(self) -> bool:
@@ -92,15 +94,20 @@ class RepeatedQueries:
 
 
 def _view_of(found: PerElement) -> object:
-    """One template's loop is another for each view that fills it."""
-    return None if isinstance(found.repetition.loop, Loop) else found.repetition.runner
+    """A template's or a serializer's loop is another one for each query that fills it."""
+    loop, rows = found.repetition.loop, listed_by(found.repetition)
+    if isinstance(loop, Loop):
+        return rows.origin if rows and loop.module.is_template else None
+    return found.repetition.runner
 
 
 def _is_business_of(unit: Function, found: PerElement) -> bool:
     """A loop in a function that this one calls is reported there, unless the rows come from here."""
     loop, query = found.repetition.loop, found.statement.query
     home = loop.scope.unit
-    if home is unit or not found.statement.trail or not isinstance(loop, Loop) or loop.module.is_template:
+    if loop.module.is_template:
+        return listed_by(found.repetition) is not None
+    if home is unit or not found.statement.trail or not isinstance(loop, Loop):
         return True
     return query.is_listed and query.is_traced and not home.holds(query.origin)
 

@@ -1,12 +1,138 @@
-"""What a change means for the database classes."""
+"""Widens a change to the loops that it can make query: those above a helper, a serializer, a property or a template."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 
 from scanners.cost.facts import Project
 from scanners.engine.touch import Touched
-from scanners.lanes.tree import Function
+from scanners.lanes import describes_data
+from scanners.lanes.tables import Lane
+from scanners.lanes.tree import Class, Constant, Field, Function, Member, Node
+from scanners.resolve.flow import loops_around
+from scanners.resolve.names import declared_in
+from scanners.schema.presenters import Presenter, presenters_for
+from scanners.schema.queries.effects import Entered
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.statements import Statements
+from scanners.schema.queries.values import Stored, within
+
+MOST_USERS = 200
+Subject = Function | Class | Member | str  # A string is a template's path.
 
 
 def is_near_data(touched: Touched, edited: Sequence[Function], project: Project) -> bool:
-    """Whether it edits anything that can hold a query or a field: a function or a class."""
-    return bool(edited) or any(touched.hits(each) for module in touched.modules(project) for each in module.classes)
+    """Whether it edits anything that can hold a query or a field: a function, a class or a template."""
+    classes = (each for module in touched.modules(project) for each in module.classes)
+    return bool(edited) or any(map(touched.hits, classes)) or any(map(describes_data, touched.ranges))
+
+
+class DataUsers:
+    def __init__(self, project: Project, touched: Touched, edited: Sequence[Function]) -> None:
+        self._project = project
+        self._touched = touched
+        self._evaluation = project.shared(Evaluation)
+        self.units: dict[Function, None] = {}
+        classes = [each for module in touched.modules(project) for each in module.classes if touched.hits(each)]
+        pending: list[Subject] = [
+            *filter(describes_data, touched.ranges),
+            *filter(self._may_matter, edited),
+            *(each for cls in classes for each in self._changed_in(cls)),
+        ]
+        seen = set(pending)
+        for subject in pending:
+            if len(self.units) < MOST_USERS:
+                fresh = [each for each in dict.fromkeys(self._users(subject)) if each not in seen]
+                seen.update(fresh)
+                pending += fresh
+        self.is_cut_short = len(self.units) >= MOST_USERS
+
+    def _presenters(self, lane: Lane | None = None) -> list[tuple[Presenter, Lane]]:
+        lanes = [lane] if lane else self._project.index.lanes
+        return [(presenter, each) for each in lanes for presenter in presenters_for(self._project, each)]
+
+    def _may_matter(self, unit: Function) -> bool:
+        """Whether its changed lines issue a statement or read a relation, or it gives a query."""
+        readers = self._evaluation.catalogue.readers(unit.home.lane)
+        changed = [each for each in unit.home.nodes_of(unit) if self._touched.hits(each)] if readers else []
+        if not changed:
+            return False
+        root = self._evaluation.root(unit)
+        own = (each for each in changed if each.scope is unit or each.scope.loop)
+        if any(self._project.shared(Statements).among(own, root)) or self._gives_rows(unit):
+            return True
+        names = {each.name for each in changed if isinstance(each, Field)}
+        return any(reader.relations_named(name) for reader in readers for name in sorted(names))
+
+    def _gives_rows(self, unit: Function) -> bool:
+        result = self._evaluation.result(Entered(self._evaluation.root(unit)), unit)
+        return any(isinstance(each, Stored) and each.is_many for each in within(result))
+
+    def _changed_in(self, cls: Class) -> Iterator[Subject]:
+        if self._describes_rows(cls) or self._describes_rows(declared_in(cls)):
+            yield cls
+        elif self._evaluation.catalogue.of_class(cls):
+            yield from (each for each in cls.members if self._touched.hits(each) and self._is_relation(each, cls))
+
+    def _is_relation(self, member: Member, cls: Class) -> bool:
+        table = self._evaluation.catalogue.of_class(cls)
+        column = table.columns.get(member.name) if table else None
+        return table is not None and (member.name in table.declared or (column is not None and column.is_deferred))
+
+    def _describes_rows(self, cls: Class | None) -> bool:
+        return cls is not None and any(each.describes_rows(cls) for each, _ in self._presenters(cls.home.lane))
+
+    def _users(self, subject: Subject) -> Iterator[Subject]:
+        """Admits the units that use it, and gives what in turn has users that the change concerns."""
+        if isinstance(subject, str):
+            for user in (each for presenter, lane in self._presenters() for each in presenter.filling(subject, lane)):
+                yield user if isinstance(user, str) else self._admit(user)
+            return
+        if isinstance(subject, Class):
+            yield from self._heirs(subject)
+        elif subject.name:
+            yield from self._by_name(subject)
+        owner = subject.parent if isinstance(subject.parent, Class) else None
+        if owner and self._describes_rows(owner):
+            yield owner
+        elif owner and isinstance(subject, Function) and not self._evaluation.catalogue.of_class(owner):
+            self.units.update((each.home.main, None) for each in self._heirs(owner))
+        for reference in self._project.calls.references(subject) if subject.name and not isinstance(subject, Member) else ():
+            unit, holder = self._admit(reference.node), declared_in(reference.node)
+            if unit is unit.home.main:
+                yield from [holder] if holder and self._describes_rows(holder) else ()
+            elif next(loops_around(reference.node), None) is None:
+                yield unit
+
+    def _admit(self, node: Node) -> Function:
+        unit = node if isinstance(node, Function) and node.is_unit else node.scope.unit
+        if self._project.index.scope.is_production(unit.home.path):
+            self.units[unit] = None
+        return unit
+
+    def _heirs(self, cls: Class) -> list[Class]:
+        modules = self._project.index.modules_with(cls.name, cls.home.lane)
+        return [each for module in modules for each in module.classes if cls in self._project.names.lineage(each)[1:]]
+
+    def _by_name(self, subject: Function | Member) -> Iterator[Subject]:
+        """Templates and serializers name a tag, or a model's attribute, with no reference that resolves."""
+        lane, owner = subject.module.lane, subject.parent
+        is_of_model = isinstance(owner, Class) and self._evaluation.catalogue.of_class(owner) is not None
+        if not (is_of_model or subject.decorators or subject.module.lane.sharing != "none") or subject.name.startswith("_"):
+            return
+        yield from (path for each, _ in self._presenters(lane) for path in each.templates_with(subject.name))
+        if not (is_of_model and isinstance(owner, Class)):
+            return
+        near = set(self._project.index.files_with(owner.name, lane))
+        for module in filter(None, map(self._project.index.module, (each for each in self._project.index.files_with(subject.name, lane) if each in near))):
+            for mention in module.mentions(subject.name):
+                unit = self._admit(mention)
+                yield from [unit] if unit is not module.main and next(loops_around(mention), None) is None else ()
+            for cls in module.classes:
+                if any(_names(each, subject.name) for member in cls.members for each in member.walk()):
+                    self.units[module.main] = None
+                    yield from filter(None, (each for each in (cls, declared_in(cls)) if self._describes_rows(each)))
+
+
+def _names(node: Node, name: str) -> bool:
+    return (isinstance(node, Member) and node.name == name) or (isinstance(node, Constant) and name in str(node.value).split("."))

@@ -53,7 +53,7 @@ class Method:
     plain: bool = False  # The rows become bare values, which load nothing.
     limit: int | Literal["page"] | None = None  # It caps the rows by itself; a LIMIT argument says more.
     fetches_all: bool = False  # It gives one row, but fetches every match.
-    loads_all: bool = False  # With no argument, it loads every to-one relation.
+    loads_all: bool = False  # With no argument, it joins every foreign key that cannot be null.
     per_row: bool = False  # Given a list, it issues one statement for each element.
     hooks: bool = False  # It runs the model's hooks, which a bulk call would skip.
     in_place: bool = False  # It changes its subject, so its result need not be kept.

@@ -40,6 +40,7 @@ class Relation:
     key: Column | None = None  # The foreign key, if the owner's table holds it.
     reverse: str = ""  # The target's relation that leads back.
     node: Node | None = None  # Its declaration, or that of the other side.
+    is_optional: bool = False  # Its key may be null.
     is_joinable: bool = True  # For a to-one relation: a join can load it.
     through: str = ""  # The SQL name of a many-to-many relation's own table.
 

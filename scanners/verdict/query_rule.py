@@ -56,7 +56,8 @@ class QueryRule(Generic[Work]):
             function = runner(outline.runner, inside=True)
             if function.damaged and not judgement.closed:
                 judgement.close(Cause.UNREADABLE, "the function has a syntax error")
-            reach = Reach(outline.entry) if outline.entry else reach_of(function, judgement, project)
+            is_known = outline.entry is not None and not judgement.closed
+            reach = Reach(outline.entry) if outline.entry and is_known else reach_of(function, judgement, project)
             yield id(candidate.work), _written(candidate, outline, judgement, reach, unit, project)
 
 

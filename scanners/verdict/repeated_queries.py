@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
-from scanners.lanes.tree import Loop
 from scanners.schema.queries.elsewhere import Elsewhere
 from scanners.schema.readers.declarations import snake_case
 from scanners.size.evidence import Origin
@@ -83,7 +82,3 @@ def how_often(part: PerElement) -> str:
 
 def settling_test(part: PerElement) -> str:
     return f"{part.statement.query.orm.advice.test} with 2 and with 8 rows"
-
-
-def is_written_out(part: PerElement) -> bool:
-    return isinstance(part.repetition.loop, Loop) and not part.repetition.loop.module.is_template

@@ -26,7 +26,12 @@ from scanners.lanes.tree import (
     Unknown,
 )
 
-_LEVELS = (("or",), ("and",), ("==", "!=", "<", ">", "<=", ">=", "in", "not in", "is"), ("+", "-", "~", "*", "/", "//", "%"))
+_LEVELS = (
+    ("or",),
+    ("and",),
+    ("==", "!=", "<", ">", "<=", ">=", "in", "not in", "is"),
+    ("+", "-", "~", "*", "/", "//", "%"),
+)
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # Filters that the lane's own functions stand for.
@@ -113,7 +118,11 @@ class Expressions:
         value = self._followed(self._primary())
         while self.skip("|"):
             name = self.take()
-            args, named = self.arguments(")") if self.skip("(") else ([self._followed(self._primary())] if self.skip(":") else [], [])
+            args, named = (
+                self.arguments(")")
+                if self.skip("(")
+                else ([self._followed(self._primary())] if self.skip(":") else [], [])
+            )
             value = self._filter(name, value, args, named)
         return value
 
@@ -135,8 +144,16 @@ class Expressions:
             opener = self.take().text
             if opener == ".":
                 name = self.take()
-                index = Constant(name.start, name.end, int(name.text)) if name.text.isdecimal() and len(name.text) < 9 else None
-                value = Index(value.start, name.end, value, index) if index else Field(value.start, name.end, value, name.text)
+                index = (
+                    Constant(name.start, name.end, int(name.text))
+                    if name.text.isdecimal() and len(name.text) < 9
+                    else None
+                )
+                value = (
+                    Index(value.start, name.end, value, index)
+                    if index
+                    else Field(value.start, name.end, value, name.text)
+                )
             elif opener == "(":
                 args, named = self.arguments(")")
                 value = Call(value.start, self.end, value, args, named)

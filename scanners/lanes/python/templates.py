@@ -113,7 +113,9 @@ class _Lowering:
                 name = reader.expression()
                 self._is_child |= word.text == "extends"
                 named = [*self._locals(start), *(reader.arguments()[1] if reader.skip("with") else ())]
-                return [Call(start, end, Name(start, start, INCLUDE if word.text == "include" else EXTENDS), [name], named)]
+                return [
+                    Call(start, end, Name(start, start, INCLUDE if word.text == "include" else EXTENDS), [name], named)
+                ]
             case "block":
                 block, named = Constant(*reader.take()), self._locals(start)
                 self.function(f"{BLOCK}{block.value}", start, [], "endblock")
@@ -182,8 +184,14 @@ class _Lowering:
         name = reader.take().text
         self._macros[name] = ("", name)
         args, named = reader.arguments(")") if reader.skip("(") else ([], [])
-        given = [(each, getattr(each, "name", getattr(each, "id", "")), getattr(each, "value", None)) for each in (*args, *named)]
-        parameters = [Parameter(at.start, at.end, Name(at.start, at.start, each or ""), default=default) for at, each, default in given]
+        given = [
+            (each, getattr(each, "name", getattr(each, "id", "")), getattr(each, "value", None))
+            for each in (*args, *named)
+        ]
+        parameters = [
+            Parameter(at.start, at.end, Name(at.start, at.start, each or ""), default=default)
+            for at, each, default in given
+        ]
         self.function(name, start, parameters, "endmacro")
 
     def _import(self, reader: Expressions) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Call, Function, Node
+from scanners.lanes.tree import Call, Class, Function, Node
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.values import Frame, Instance, Values
@@ -14,8 +14,6 @@ from scanners.usage.facts import UsageFacts
 
 
 class Presenter:
-    words = ""  # Source text without which `in_unit` has nothing to find.
-
     def __init__(self, project: UsageFacts) -> None:
         self.project = project
 
@@ -29,6 +27,22 @@ class Presenter:
 
     def in_unit(self, unit: Function) -> Iterable[Statement]:
         """What it issues for a function, or for the classes at a file's top level, with no call in the project."""
+        return ()
+
+    def describes_rows(self, cls: Class) -> bool:
+        """Whether the class says what to read of each row, so that a change to it concerns all that use it."""
+        return False
+
+    def templates_with(self, word: str) -> Iterable[str]:
+        """The paths of its templates that hold the word."""
+        return ()
+
+    def filling(self, path: str, lane: Lane) -> Iterable[Node | str]:
+        """What names the template directly: places in code, and the paths of other templates."""
+        return ()
+
+    def preset(self, method: Function) -> tuple[tuple[str, Values], ...]:
+        """The fields that the framework sets on an object before it runs this method of it."""
         return ()
 
     def inherited(self, owner: Instance, name: str, node: Node, frame: Frame) -> Values | None:

@@ -5,16 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scanners.lanes.orm import Form
+from scanners.lanes.orm import Form, Role
 from scanners.lanes.serving import Access
 from scanners.lanes.tree import Call, Class, Function, Node
 from scanners.schema.presenters.reading import Reading, listed_names, merged
 from scanners.schema.presenters.templates import Templates
 from scanners.schema.queries import loads
 from scanners.schema.queries.effects import Repetition, Statement
-from scanners.schema.queries.values import OPAQUE, Frame, How, Instance, Limit, Literal, Load, Stored, Values, only, record, texts
+from scanners.schema.queries.values import (
+    OPAQUE,
+    Frame,
+    How,
+    Instance,
+    Limit,
+    Literal,
+    Load,
+    Stored,
+    Values,
+    only,
+    record,
+    texts,
+)
 from scanners.schema.readers.declarations import is_true
-from scanners.lanes.orm import Role
 from scanners.usage.entries import Entry
 from scanners.usage.routes import Route
 
@@ -33,7 +45,9 @@ def as_query(values: Values, node: Node) -> Values:
 
 
 def paged(rows: Values, size: Node | float | None, place: Node) -> Values:
-    return tuple(replace(each, limit=Limit(size, place, is_page=True)) if isinstance(each, Stored) else each for each in rows)
+    return tuple(
+        replace(each, limit=Limit(size, place, is_page=True)) if isinstance(each, Stored) else each for each in rows
+    )
 
 
 def one_of(rows: Values) -> Values:
@@ -41,13 +55,13 @@ def one_of(rows: Values) -> Values:
 
 
 class DjangoViews(Reading):
-    words = r"\bclass \w+\("
-
     def inherited(self, owner: Instance, name: str, node: Node, frame: Frame) -> Values | None:
         cls = owner.cls
         if name == "get_queryset" and self.descends(cls, _ADMIN):
             return as_query(self._administered(cls), node)
-        if name not in ("get_queryset", "get_object", "object", "object_list", "get_context_data") or not self.descends(cls, _VIEW):
+        if name not in ("get_queryset", "get_object", "object", "object_list", "get_context_data") or not self.descends(
+            cls, _VIEW
+        ):
             return None
         if name == "get_queryset":
             declared = self.member(cls, "queryset") or self.member(cls, "model")
@@ -69,7 +83,10 @@ class DjangoViews(Reading):
                 rows = paged(rows, size.value, size)
             named = texts(self.constant(self.member(cls, "context_object_name")))
             default = [each.table.name.lower() + "_list" * is_list for each in only(Stored, rows) if each.table]
-            entries += [(name, rows) for name in (*(named or default), *(("object_list", "page_obj") if is_list else ("object",)))]
+            entries += [
+                (name, rows)
+                for name in (*(named or default), *(("object_list", "page_obj") if is_list else ("object",)))
+            ]
         return record(entries, cls)
 
     def in_unit(self, unit: Function) -> Iterator[Statement]:
@@ -93,11 +110,18 @@ class DjangoViews(Reading):
     def _default_template(self, view: Instance) -> Values:
         suffix = "list" if self.descends(view.cls, _LIST) else "detail"
         tables = filter(None, (each.table for each in only(Stored, self.value_of(view, "get_queryset", view.cls))))
-        return tuple(Literal(f"{each.sql_name.removesuffix(f'_{each.name.lower()}')}/{each.name.lower()}_{suffix}.html") for each in tables)
+        return tuple(
+            Literal(f"{each.sql_name.removesuffix(f'_{each.name.lower()}')}/{each.name.lower()}_{suffix}.html")
+            for each in tables
+        )
 
     def _administered(self, cls: Class) -> Values:
         uses = (each.node.parent for each in self.project.calls.references(cls))
-        calls = (each for each in (*cls.decorators, *uses) if isinstance(each, Call) and each.name == "register" and each.args)
+        calls = (
+            each
+            for each in (*cls.decorators, *uses)
+            if isinstance(each, Call) and each.name == "register" and each.args
+        )
         return next((self.constant(each.args[0]) for each in calls), ())
 
     def _admin_list(self, cls: Class) -> Iterator[Statement]:
@@ -109,7 +133,9 @@ class DjangoViews(Reading):
         queries = only(Stored, self.value_of(admin, "get_queryset", cls))
         joined = tuple(self._joined(each, cls, [name for name, _ in columns]) for each in queries)
         rows = paged(joined, size.value if size else _ADMIN_PAGE, size or shown)
-        entry = Entry(cls.home.main, "request", f"admin list `{cls.name}`", find_route=lambda: Route(access=Access.ADMIN))
+        entry = Entry(
+            cls.home.main, "request", f"admin list `{cls.name}`", find_route=lambda: Route(access=Access.ADMIN)
+        )
         yield from self.each(
             rows,
             Repetition(shown, rows, cls, entry=entry),
@@ -122,7 +148,9 @@ class DjangoViews(Reading):
         if query.table is None or any(getattr(each, "name", "") == "select_related" for each in query.steps):
             return query
         if asked and listed_names(values := self.constant(asked)):
-            return replace(query, loads=query.loads | loads.asked(Role.LOAD, values, query.orm, query.table), last=asked)
+            return replace(
+                query, loads=query.loads | loads.asked(Role.LOAD, values, query.orm, query.table), last=asked
+            )
         shows_relation = any(name in query.table.declared for name in columns)
         is_on = shows_relation or (asked is not None and is_true(asked.value))
         return replace(query, loads=query.loads | {Load((), How.ALL_TO_ONE)}) if is_on else query

@@ -29,7 +29,9 @@ class Reading(Presenter):
     def descends(self, cls: Class, pattern: str) -> bool:
         """Whether the full name of one of its ancestors matches."""
         if (cls, pattern) not in self._ancestors:
-            self._ancestors[cls, pattern] = any(matches(pattern, each) for each in self.project.names.ancestor_names(cls))
+            self._ancestors[cls, pattern] = any(
+                matches(pattern, each) for each in self.project.names.ancestor_names(cls)
+            )
         return self._ancestors[cls, pattern]
 
     def frame_at(self, node: Node) -> Frame:
@@ -58,7 +60,9 @@ class Reading(Presenter):
 
     def run(self, method: Function, this: Values, args: Sequence[Values], node: Node) -> tuple[Values, list[Statement]]:
         entered = Entered(self.evaluation.frame(method, this, args))
-        return self.evaluation.result(entered, node), [each.through(node) for each in self.statements.of_entered(entered)]
+        return self.evaluation.result(entered, node), [
+            each.through(node) for each in self.statements.of_entered(entered)
+        ]
 
     def value_of(self, owner: Instance, name: str, node: Node, *args: Values) -> Values:
         """The result of an object's method or the value of its field, the project's own or its framework's."""
@@ -69,7 +73,9 @@ class Reading(Presenter):
             return args[0]
         return self.evaluation.given_by(self.evaluation.messages.send((owner,), name, node, self.frame_at(node)), node)
 
-    def each(self, rows: Values, repetition: Repetition, body: Callable[[Values], Iterable[Statement]]) -> Iterator[Statement]:
+    def each(
+        self, rows: Values, repetition: Repetition, body: Callable[[Values], Iterable[Statement]]
+    ) -> Iterator[Statement]:
         """The query for the rows, and what the body issues for each."""
         loop = repetition.loop
         yield from self.statements.going_through(rows, loop)
@@ -104,6 +110,8 @@ def merged(*contexts: Values, node: Node) -> Values:
     for context in contexts:
         holders = [each for each in only(Holder, context) if each.is_map]
         for name in dict.fromkeys(each.step for holder in holders for each in holder.entries if each.step != ELEMENT):
-            values = tuple(value for holder in holders for each in holder.entries if each.step == name for value in each.values)
+            values = tuple(
+                value for holder in holders for each in holder.entries if each.step == name for value in each.values
+            )
             found[name] = Entry(name, tuple(dict.fromkeys(values)) or OPAQUE, node)
     return (Holder(tuple(found.values()), is_map=True),)

@@ -30,7 +30,8 @@ _OWN_ARGUMENTS = {
 
 
 class RestFramework(Reading):
-    words = r"\bclass \w+\("
+    def describes_rows(self, cls: Class) -> bool:
+        return self.descends(cls, rf"{_SERIALIZER}|^rest_framework\S*Field$")
 
     def preset(self, method: Function) -> tuple[tuple[str, Values], ...]:
         is_action = method.name in _ACTIONS or any(matches(r"\baction\(\)$", chain(each)) for each in method.decorators)
@@ -58,7 +59,10 @@ class RestFramework(Reading):
         if not (chosen or self.project.index.first_match(r"""['"]DEFAULT_PAGINATION_CLASS['"]""", lane)):
             return ()
         classes = only(Instance, self.constant(chosen))
-        own = next(filter(None, (self.member(each.cls, name) for each in classes for name in ("page_size", "default_limit"))), None)
+        own = next(
+            filter(None, (self.member(each.cls, name) for each in classes for name in ("page_size", "default_limit"))),
+            None,
+        )
         default = self.project.index.first_match(r"""['"]PAGE_SIZE['"]: *(\d{1,9})\b""", lane)
         return paged(rows, own.value if own else int(default[2]) if default else None, own or chosen or view.cls)
 
@@ -70,8 +74,12 @@ class RestFramework(Reading):
     def at_call(self, call: Call, frame: Frame) -> Iterator[Statement]:
         rows = self.evaluation.value(self.inputs(call)[0], frame)
         for serializer in self._serializers(self.evaluation.value(call, frame)) if has_rows(rows) else ():
-            issued = self._present(serializer, rows, is_true(call.keyword("many")), Repetition(call, rows, frame.function), ())
-            yield from unsure((each if each.node is call else each.through(call) for each in issued), _picks_fields(call))
+            issued = self._present(
+                serializer, rows, is_true(call.keyword("many")), Repetition(call, rows, frame.function), ()
+            )
+            yield from unsure(
+                (each if each.node is call else each.through(call) for each in issued), _picks_fields(call)
+            )
 
     def _serializers(self, values: Values) -> list[Class]:
         return list(dict.fromkeys(each.cls for each in only(Instance, values) if self.descends(each.cls, _SERIALIZER)))
@@ -89,12 +97,16 @@ class RestFramework(Reading):
             if method.owner is not cls:
                 found = self.project.shared(Repeated).in_frame(self.evaluation.frame(method, (view,)))
                 for each in (each for each in found if each.query.is_traced):
-                    yield replace(each, repetitions=tuple(replace(one, entry=entry, runner=cls) for one in each.repetitions))
+                    yield replace(
+                        each, repetitions=tuple(replace(one, entry=entry, runner=cls) for one in each.repetitions)
+                    )
             if not _calls_parent(method):
                 return
         rows = self.value_of(view, "filter_queryset", cls, as_query(self.value_of(view, "get_queryset", cls), cls))
         if action == "retrieve":
-            rows = self.value_of(view, "get_object", cls) if self.project.names.member(cls, "get_object") else one_of(rows)
+            rows = (
+                self.value_of(view, "get_object", cls) if self.project.names.member(cls, "get_object") else one_of(rows)
+            )
         else:
             rows = self._page_of(view, rows) or rows
         serializers = self._serializers(self.value_of(view, "get_serializer_class", cls)) if has_rows(rows) else []
@@ -102,10 +114,14 @@ class RestFramework(Reading):
         place = place if place and place.parent is cls else cls
         doubt = "that this is the serializer which the view picks" if len(serializers) > 1 else ""
         for serializer in serializers:
-            for each in self._present(serializer, rows, action == "list", Repetition(place, rows, cls, entry=entry, doubt=doubt), ()):
+            for each in self._present(
+                serializer, rows, action == "list", Repetition(place, rows, cls, entry=entry, doubt=doubt), ()
+            ):
                 yield each.through(place)
 
-    def _present(self, serializer: Class, rows: Values, is_many: bool, repetition: Repetition, around: tuple[Class, ...]) -> Iterator[Statement]:
+    def _present(
+        self, serializer: Class, rows: Values, is_many: bool, repetition: Repetition, around: tuple[Class, ...]
+    ) -> Iterator[Statement]:
         def body(row: Values) -> Iterable[Statement]:
             return self._of_row(serializer, row, repetition, (*around, serializer)) if has_rows(row) else ()
 
@@ -115,7 +131,9 @@ class RestFramework(Reading):
         is_batching = is_many and meta_setting(serializer, "list_serializer_class", self.project) is not None
         return unsure(self.each(rows, repetition, body) if is_many else body(rows), is_batching)
 
-    def _of_row(self, serializer: Class, row: Values, outer: Repetition, around: tuple[Class, ...]) -> Iterator[Statement]:
+    def _of_row(
+        self, serializer: Class, row: Values, outer: Repetition, around: tuple[Class, ...]
+    ) -> Iterator[Statement]:
         this = (Instance(serializer, serializer),)
         methods = self.project.names.methods(serializer, "to_representation")
         if methods:
@@ -129,14 +147,20 @@ class RestFramework(Reading):
 
     def _fields(self, serializer: Class, row: Values) -> list[tuple[str, Node]]:
         declared: dict[str, Node] = {
-            each.name: each for each in members_of(serializer, self.project) if isinstance(each.value, Call) and self._is_field(each.value)
+            each.name: each
+            for each in members_of(serializer, self.project)
+            if isinstance(each.value, Call) and self._is_field(each.value)
         }
         listed, left_out = self.meta(serializer, "fields"), self.meta(serializer, "exclude")
         names = dict(listed_names(listed))
         if not names:
-            place = meta_setting(serializer, "fields", self.project) or meta_setting(serializer, "exclude", self.project)
+            place = meta_setting(serializer, "fields", self.project) or meta_setting(
+                serializer, "exclude", self.project
+            )
             tables = [each.table for each in only(Stored, row) if each.table and (texts(listed) or left_out)]
-            own = (name for each in tables for name, relation in each.declared.items() if relation.key or relation.through)
+            own = (
+                name for each in tables for name, relation in each.declared.items() if relation.key or relation.through
+            )
             names = {**{name: place for name in own if place}, **declared}
         options = self.meta(serializer, "extra_kwargs")
         hidden = {name for name, _ in listed_names(left_out)} | {
@@ -158,12 +182,16 @@ class RestFramework(Reading):
             value, issued = self.read(row, [name], place)
             yield from (*issued, *self.statements.going_through(value, place))
 
-    def _declared(self, this: Instance, member: Member, call: Call, row: Values, outer: Repetition, around: tuple[Class, ...]) -> Iterator[Statement]:
+    def _declared(
+        self, this: Instance, member: Member, call: Call, row: Values, outer: Repetition, around: tuple[Class, ...]
+    ) -> Iterator[Statement]:
         kinds, is_many = self._kinds(call), is_true(call.keyword("many"))
         if is_true(call.keyword("write_only")) or any(matches(_READS_NOTHING, each) for each in kinds):
             return
         if any(each.endswith("SerializerMethodField") for each in kinds):
-            method = self.project.names.member(this.cls, text_of(argument(call, 0, "method_name")) or f"get_{member.name}")
+            method = self.project.names.member(
+                this.cls, text_of(argument(call, 0, "method_name")) or f"get_{member.name}"
+            )
             if isinstance(method, Function):
                 value, issued = self.run(method, (this,), [row], member)
                 yield from (*issued, *self.statements.going_through(value, member))
@@ -186,7 +214,9 @@ class RestFramework(Reading):
         for each in self._shown(inner, value, is_many or child is not None, repetition, around):
             yield each if each.node is member else each.through(member)
 
-    def _shown(self, field: Call, value: Values, is_many: bool, repetition: Repetition, around: tuple[Class, ...]) -> Iterator[Statement]:
+    def _shown(
+        self, field: Call, value: Values, is_many: bool, repetition: Repetition, around: tuple[Class, ...]
+    ) -> Iterator[Statement]:
         own, member = self.project.names.symbol(field.callee), repetition.loop
         if isinstance(own, Class) and self.descends(own, _SERIALIZER):
             return unsure(self._present(own, value, is_many, repetition, around), _picks_fields(field))
@@ -197,7 +227,11 @@ class RestFramework(Reading):
                 return self.statements.of(self.evaluation.frame(method, (Instance(own, own),), [one]))
             return self.statements.as_text(one, member) if field.name in ("StringRelatedField", "CharField") else ()
 
-        return self.each(value, repetition, body) if is_many else iter([*self.statements.going_through(value, member), *body(value)])
+        return (
+            self.each(value, repetition, body)
+            if is_many
+            else iter([*self.statements.going_through(value, member), *body(value)])
+        )
 
 
 def _holds_key(rows: Values, name: str) -> bool:
@@ -206,7 +240,10 @@ def _holds_key(rows: Values, name: str) -> bool:
 
 
 def _calls_parent(method: Function) -> bool:
-    return any(each.name == method.name and isinstance(each.owner, This) and each.owner.inherited for each in method.body.find(Field))
+    return any(
+        each.name == method.name and isinstance(each.owner, This) and each.owner.inherited
+        for each in method.body.find(Field)
+    )
 
 
 def _picks_fields(call: Call) -> bool:

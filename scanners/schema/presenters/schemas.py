@@ -13,23 +13,29 @@ from scanners.schema.queries.effects import Entered, Repetition, Statement
 from scanners.schema.queries.values import OPAQUE, Frame, Holder, Instance, Stored, Values, only
 from scanners.schema.readers.declarations import argument, is_true, members_of, text_of
 
-_SCHEMA = r"^pydantic\b.*Model$|^sqlmodel\.SQLModel$|^ninja\.(Model)?Schema$|^(flask_)?marshmallow\w*\..*Schema$|^ma\.\w*Schema$"
+_SCHEMA = r"^pydantic\b.*Model$|^sqlmodel\.SQLModel$|^(ninja|ma|\w*marshmallow\w*)\.\S*Schema$"
 _CONVERTERS = ("model_validate", "from_orm", "dump", "jsonify")
 _SOURCES = ("validation_alias", "alias", "attribute")
 
 
 class Schemas(Reading):
-    words = r"response_model|response ?=|->"
+    def describes_rows(self, cls: Class) -> bool:
+        return self.descends(cls, _SCHEMA)
 
     def in_unit(self, unit: Function) -> Iterator[Statement]:
         marks = [each for each in unit.decorators if isinstance(each, Call)]
-        named = next(filter(None, (each.keyword(key) for each in marks for key in ("response_model", "response"))), None)
+        named = next(
+            filter(None, (each.keyword(key) for each in marks for key in ("response_model", "response"))), None
+        )
         if not marks or self.project.entries.of(unit) is None:
             return
         schemas = self._named_in(named) if named else self._typed(unit.returns, unit.home)
         rows = self.evaluation.result(Entered(self.evaluation.root(unit)), unit) if schemas else ()
         for schema in schemas[-1:] if has_rows(rows) else ():
-            yield from (each.through(unit.body) for each in self._present(schema, rows, Repetition(named or marks[0], rows, unit), ()))
+            yield from (
+                each.through(unit.body)
+                for each in self._present(schema, rows, Repetition(named or marks[0], rows, unit), ())
+            )
 
     def inputs(self, call: Call) -> Sequence[Node]:
         return call.args[:1] if call.name in _CONVERTERS and call.receiver else ()
@@ -44,7 +50,10 @@ class Schemas(Reading):
 
     def _named_in(self, node: Node) -> list[Class]:
         symbols = (self.project.names.symbol(each) for each in node.walk() if isinstance(each, Name | Field))
-        found = [*symbols, self.project.names.global_name(node.module, text_of(node)) if text_of(node).isidentifier() else None]
+        found = [
+            *symbols,
+            self.project.names.global_name(node.module, text_of(node)) if text_of(node).isidentifier() else None,
+        ]
         return [each for each in found if isinstance(each, Class) and self.descends(each, _SCHEMA)]
 
     def _typed(self, ref: TypeRef | None, module: Module) -> list[Class]:
@@ -52,7 +61,9 @@ class Schemas(Reading):
         own = [found] if isinstance(found, Class) and self.descends(found, _SCHEMA) else []
         return [*own, *(cls for each in (ref.args if ref else ()) for cls in self._typed(each, module))]
 
-    def _present(self, schema: Class, values: Values, repetition: Repetition, around: tuple[Class, ...]) -> Iterator[Statement]:
+    def _present(
+        self, schema: Class, values: Values, repetition: Repetition, around: tuple[Class, ...]
+    ) -> Iterator[Statement]:
         """The values decide whether the schema is applied once or to each."""
 
         def body(one: Values) -> Iterator[Statement]:
@@ -61,16 +72,24 @@ class Schemas(Reading):
 
         if around.count(schema) > 1:
             return
-        many = tuple(each for each in values if (isinstance(each, Stored) and each.is_many) or (isinstance(each, Holder) and not each.is_map))
+        many = tuple(
+            each
+            for each in values
+            if (isinstance(each, Stored) and each.is_many) or (isinstance(each, Holder) and not each.is_map)
+        )
         yield from self.each(many, replace(repetition, over=many), body) if many else ()
         yield from body(tuple(each for each in values if each not in many))
 
     def _fields(self, schema: Class) -> Iterable[tuple[str, Node]]:
-        declared = {each.name: each for each in members_of(schema, self.project) if each.type or isinstance(each.value, Call)}
+        declared = {
+            each.name: each for each in members_of(schema, self.project) if each.type or isinstance(each.value, Call)
+        }
         listed = listed_names(self.meta(schema, "fields"))
         return {**dict(listed), **declared}.items()
 
-    def _field(self, schema: Class, name: str, place: Node, row: Values, outer: Repetition, around: tuple[Class, ...]) -> Iterator[Statement]:
+    def _field(
+        self, schema: Class, name: str, place: Node, row: Values, outer: Repetition, around: tuple[Class, ...]
+    ) -> Iterator[Statement]:
         call = place.value if isinstance(place, Member) and isinstance(place.value, Call) else None
         if name.startswith(("_", "model_config")) or (call and is_true(call.keyword("load_only"))):
             return
@@ -86,10 +105,14 @@ class Schemas(Reading):
         nested = nested or [cls for each in (call.args if call else ()) for cls in self._named_in(each)]
         if nested:
             found = self._present(nested[-1], value, replace(outer, loop=place), around)
-            picks = call is not None and any(each.keyword(key) for each in call.find(Call) for key in ("only", "exclude"))
+            picks = call is not None and any(
+                each.keyword(key) for each in call.find(Call) for key in ("only", "exclude")
+            )
             yield from unsure((each if each.node is place else each.through(place) for each in found), picks)
         else:
-            yield from self.statements.going_through(tuple(each for each in only(Stored, value) if each.form is Form.QUERY), place)
+            yield from self.statements.going_through(
+                tuple(each for each in only(Stored, value) if each.form is Form.QUERY), place
+            )
 
 
 PRESENTER = Schemas

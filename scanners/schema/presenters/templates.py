@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
+from scanners.index.words import Words
+from scanners.lanes.module import Module
+from scanners.lanes.tables import Lane
 from scanners.index.patterns import chain, matches
 from scanners.lanes.python.templates import SUFFIXES, lower
 from scanners.lanes.template import BLOCK, EXTENDS, FILTER, INCLUDE, MACRO, PAGE, TAG, TemplateModule
@@ -21,9 +26,6 @@ _CALLS = (INCLUDE, EXTENDS, BLOCK, MACRO, TAG, FILTER)
 
 
 class Templates(Reading):
-    words = r"""\.(html?|jinja2?|j2)['"]"""
-    suffixes = SUFFIXES
-
     def __init__(self, project: UsageFacts) -> None:
         super().__init__(project)
         self._modules: dict[str, TemplateModule | None] = {}
@@ -31,25 +33,70 @@ class Templates(Reading):
 
     def named(self, name: str, near: Node) -> TemplateModule | None:
         """The template whose path ends in the name; of several, the nearest."""
-        index, name = self.project.index, name.rpartition(":")[2].lstrip("./")
+        index, name = self.project.index, _bare(name)
         paths = [each for each in index.layout.named(posixpath.basename(name)) if f"/{each}".endswith(f"/{name}")]
-        paths = [each for each in paths if name.endswith(SUFFIXES) and index.scope.is_production(each) and each != near.module.path]
-        path = max(paths, key=lambda each: (f"/{each}".endswith(f"/templates/{name}"), len(posixpath.commonpath([each, near.module.path]))), default=None)
+        paths = [
+            each
+            for each in paths
+            if name.endswith(SUFFIXES) and index.scope.is_production(each) and each != near.module.path
+        ]
+        path = max(
+            paths,
+            key=lambda each: (
+                f"/{each}".endswith(f"/templates/{name}"),
+                len(posixpath.commonpath([each, near.module.path])),
+            ),
+            default=None,
+        )
         if path is not None and path not in self._modules:
             source = index.source(path)
             self._modules[path] = None if source is None else TemplateModule(path, source, near.module.lane, lower)
         return self._modules[path] if path else None
+
+    @cached_property
+    def _words(self) -> Words:
+        index = self.project.index
+        paths = [each for each in index.layout.paths() if each.endswith(SUFFIXES[:5]) and index.scope.is_production(each)]
+        return Words(index.survey, paths)
+
+    def templates_with(self, word: str) -> Iterable[str]:
+        return self._words.holding(word)
+
+    def filling(self, path: str, lane: Lane) -> Iterator[Node | str]:
+        index, file_name = self.project.index, posixpath.basename(path)
+        word = max(re.findall(r"\w+", file_name.partition(".")[0]), key=len, default="")
+        if not (word and path.endswith(SUFFIXES)):
+            return
+        quoted = re.compile(rb"""['"]([^'"\n]*%s)['"]""" % re.escape(file_name.encode(errors="replace")))
+
+        def offsets(user: str) -> list[int]:
+            names = quoted.finditer(index.source(user) or b"")
+            return [each.start() for each in names if f"/{path}".endswith(f"/{_bare(each[1].decode(errors='replace'))}")]
+
+        yield from filter(offsets, self.templates_with(word))
+        for user in index.files_with(word, lane):
+            if (found := offsets(user)) and (module := index.module(user)):
+                yield from (_unit_near(module, each) for each in found)
+        if default := re.fullmatch(r"(\w+)_(list|detail)\.html", file_name):  # A generic view names it after its model.
+            views = index.files_with(f"{default[2].title()}View", lane)
+            named = (each for each in views if default[1].encode() in (index.source(each) or b"").lower())
+            yield from (module.main for module in map(index.module, named) if module)
 
     def render(self, names: Values, context: Values, node: Node) -> Iterator[Statement]:
         listed = (value for holder in only(Holder, names) if not holder.is_map for value in holder.at("[*]"))
         for template in filter(None, (self.named(each, node) for each in texts((*names, *listed)))):
             yield from self._run(template.function(PAGE), context, node)
 
-    def _run(self, function: Function | None, context: Values, node: Node, args: Sequence[Values] = ()) -> list[Statement]:
+    def _run(
+        self, function: Function | None, context: Values, node: Node, args: Sequence[Values] = ()
+    ) -> list[Statement]:
         return self.run(function, context, args, node)[1] if function else []
 
     def inputs(self, call: Call) -> Sequence[Node]:
-        given = [*(each.value if isinstance(each, Spread) else each for each in call.args), *(each.value for each in call.named)]
+        given = [
+            *(each.value if isinstance(each, Spread) else each for each in call.args),
+            *(each.value for each in call.named),
+        ]
         if call.module.is_template:
             return given if call.name in _CALLS else ()
         is_renderer = matches(_RENDERERS, call.name) or any(text_of(each).endswith(SUFFIXES[:5]) for each in given)
@@ -70,7 +117,9 @@ class Templates(Reading):
         """A decorator that names a template renders it with what the function returns."""
         for mark in (each for each in unit.decorators if isinstance(each, Call)):
             given = (*mark.args, *(each.value for each in mark.named))
-            if names := tuple(value for each in given if text_of(each).endswith(SUFFIXES) for value in self.constant(each)):
+            if names := tuple(
+                value for each in given if text_of(each).endswith(SUFFIXES) for value in self.constant(each)
+            ):
                 context = merged(self.evaluation.result(Entered(self.evaluation.root(unit)), unit), node=unit)
                 yield from self.render(names, context, unit.body) if has_rows(context) else ()
 
@@ -86,15 +135,24 @@ class Templates(Reading):
         context = merged(frame.this, named, node=own.main)
         if call.name == INCLUDE:
             return self.render(given[0], context, call)
-        blocks = record(((each.name, (Closure(each, None),)) for each in own.units if each.name.startswith(BLOCK)), own.main)
+        blocks = record(
+            ((each.name, (Closure(each, None),)) for each in own.units if each.name.startswith(BLOCK)), own.main
+        )
         context = merged(blocks, context, node=own.main)  # A child's blocks are in the context already, and win.
         if call.name == EXTENDS and any(self.named(each, call) for each in texts(given[0])):
             return self.render(given[0], context, call)
         wanted = (each for each in only(Holder, context)[0].entries if str(each.step).startswith(BLOCK))
         chosen = (each.values for each in wanted if call.name == EXTENDS or each.step == f"{BLOCK}{name}")
-        return [found for each in chosen for block in only(Closure, each) for found in self._run(block.function, context, call)]
+        return [
+            found
+            for each in chosen
+            for block in only(Closure, each)
+            for found in self._run(block.function, context, call)
+        ]
 
-    def _arguments(self, function: Function, call: Call, skipped: int, frame: Frame, first: Values | None = None) -> list[Values]:
+    def _arguments(
+        self, function: Function, call: Call, skipped: int, frame: Frame, first: Values | None = None
+    ) -> list[Values]:
         plain = Call(call.start, call.end, call.callee, call.args[skipped:], call.named)
         plain.parent, plain.scope = call.parent, call.scope
         return self.evaluation.messages.objects.arguments(function, plain, frame, first)
@@ -102,7 +160,11 @@ class Templates(Reading):
     def _of_registered(self, name: str, call: Call, frame: Frame) -> Iterator[Statement]:
         function = self._function_named(name, call)
         if function is None:
-            yield from (each for shown in call.args[1:2] for each in self.statements.going_through(self.evaluation.value(shown, frame), shown))
+            yield from (
+                each
+                for shown in call.args[1:2]
+                for each in self.statements.going_through(self.evaluation.value(shown, frame), shown)
+            )
             return
         marks = [each for each in function.decorators if isinstance(each, Call)]
         takes_context = any(is_true(each.keyword("takes_context")) for each in marks)
@@ -116,8 +178,20 @@ class Templates(Reading):
         """The project's own tag or filter."""
         if name not in self._registered:
             modules = self.project.index.modules_with(name, near.module.lane, r"@\w+\.(\w+_tag|\w*filter)\b")
-            self._registered[name] = next((unit for each in modules for unit in each.units if _registered_as(unit) == name), None)
+            self._registered[name] = next(
+                (unit for each in modules for unit in each.units if _registered_as(unit) == name), None
+            )
         return self._registered[name]
+
+
+def _bare(name: str) -> str:
+    """Without a package before it, as in Pyramid's `shop:templates/list.html`."""
+    return name.rpartition(":")[2].lstrip("./")
+
+
+def _unit_near(module: Module, offset: int) -> Function:
+    decorated = (each for each in module.units if any(mark.start <= offset < mark.end for mark in each.decorators))
+    return module.unit_at(offset) or next(decorated, module.main)
 
 
 def _registered_as(function: Function) -> str:

@@ -75,6 +75,8 @@ class Branches:
         """Only a local, or a field that a framework sets, since nothing else can change those unseen."""
         if isinstance(node, Name) and node.variable and not node.variable.is_top_level:
             return self._evaluation.value(node, frame)
+        if isinstance(node, Field) and isinstance(node.owner, Field):
+            return next((each.at(node.name) for each in only(Holder, self._known(node.owner, frame))), ()) or OPAQUE
         if isinstance(node, Field) and isinstance(node.owner, This):
             return next(
                 (values for each in only(Instance, frame.this) for name, values in each.preset if name == node.name),

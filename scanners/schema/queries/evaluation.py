@@ -41,6 +41,7 @@ from scanners.resolve.names import Symbol, is_field
 from scanners.resolve.provenance import yields_of
 from scanners.resolve.variables import step_of
 from scanners.schema.catalogue import Catalogue
+from scanners.schema.presenters import presenters_for
 from scanners.schema.queries.branches import Branches
 from scanners.schema.queries.changes import Changes
 from scanners.schema.queries.containers import Containers, elements, part
@@ -105,9 +106,17 @@ class Evaluation:
         if function not in self._roots:
             given: Values = (Given(function),)
             outer = None if function.is_unit else self.root(runner(function))
-            this = outer.this if outer and not function.owner else (*self.declared.this(function), *given)
+            this = outer.this if outer and not function.owner else (*self._own_object(function), *given)
             self._roots[function] = self.frame(function, this, [given] * len(function.parameters), outer)
         return self._roots[function]
+
+    def _own_object(self, method: Function) -> Values:
+        preset = tuple(
+            field for each in presenters_for(self.project, method.home.lane) for field in each.preset(method)
+        )
+        return tuple(
+            replace(each, preset=preset) if isinstance(each, Instance) else each for each in self.declared.this(method)
+        )
 
     def value(self, node: Node, frame: Frame) -> Values:
         if type(node) is Constant:

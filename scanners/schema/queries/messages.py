@@ -13,7 +13,7 @@ from scanners.resolve.names import is_field
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, combined
-from scanners.schema.queries.objects import Objects, is_sent_to_parent
+from scanners.schema.queries.objects import Objects, is_called_by_name, is_sent_to_parent
 from scanners.schema.queries.steps import Steps
 from scanners.schema.queries.values import (
     OPAQUE,
@@ -44,8 +44,9 @@ def _listed(meanings: Method | tuple[Method, ...] | None) -> tuple[Method, ...]:
 def meanings(orm: Orm, name: str, node: Node) -> tuple[Method, ...]:
     is_called = isinstance(node, Call)
     read = () if is_called else _listed(orm.attributes.get(name))
-    if not (is_called or orm.bare_calls or node.module.is_template):
-        return read
+    if not (is_called or orm.bare_calls):
+        named = _listed(orm.methods.get(name)) if is_called_by_name(node) else ()
+        return (*read, *(each for each in named if each.runs != "write"))
     derived = (method for pattern, method in orm.patterns.items() if matches(pattern, name))
     return (*read, *(_listed(orm.methods.get(name)) or derived))
 

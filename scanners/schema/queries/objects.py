@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scanners.lanes.tree import ELEMENT, Call, Class, Field, Function, Member, Node, Parameter, Spread, This
+from scanners.lanes.tree import ELEMENT, Call, Class, Field, Function, Member, Name, Node, Parameter, Spread, This
 from scanners.resolve.flow import runner
 from scanners.resolve.names import holder_of
 from scanners.schema.queries.containers import elements
@@ -39,6 +39,11 @@ def is_sent_to_parent(node: Node) -> bool:
     return isinstance(owner, This) and owner.inherited
 
 
+def is_called_by_name(node: Node) -> bool:
+    """A template, or a framework that is given a name in a declaration, calls the methods that it meets."""
+    return node.module.is_template or not isinstance(node, Call | Field | Name)
+
+
 class Objects:
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
@@ -47,7 +52,7 @@ class Objects:
     def runs_unasked(self, method: Function, node: Node) -> bool:
         """Whether naming the method, with no parentheses, runs it."""
         lane = node.module.lane
-        bare = node.module.is_template or any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(lane))
+        bare = is_called_by_name(node) or any(each.orm.bare_calls for each in self._evaluation.catalogue.readers(lane))
         return method.role == "getter" or bare
 
     def enter(

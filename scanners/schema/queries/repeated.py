@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scanners.index.patterns import in_bytes
-from scanners.lanes.tree import Call, Function, Loop
+from scanners.lanes.tree import Call, Function, Loop, Node
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import loops_around, runner
 from scanners.schema.presenters import presenters_for
@@ -31,17 +30,26 @@ class Repeated:
         for function in dict.fromkeys([unit, *(each for each in inner if type(each) is Function and not each.loop)]):
             yield from (each for each in self._in_function(function) if each.repetitions)
         for presenter in presenters_for(self._project, unit.home.lane):
-            if unit.home.matches(in_bytes(presenter.words), unit):
-                yield from (each for each in presenter.in_unit(unit) if each.repetitions)
+            yield from (each for each in presenter.in_unit(unit) if each.repetitions)
 
-    def _in_function(self, function: Function) -> Iterator[Statement]:
+    def in_frame(self, frame: Frame) -> Iterator[Statement]:
+        """What the function's own loops repeat, as an object of one heir of its class runs it."""
+        return (each for each in self._statements.among(self._repeating(frame.function)[0], frame) if each.repetitions)
+
+    def _repeating(self, function: Function) -> tuple[list[Node], list[Node]]:
+        """The nodes that a loop repeats or that hand rows to a framework, and the lists that they go through."""
         presenters = presenters_for(self._project, function.home.lane)
-        nodes, lists = [], []
+        nodes: list[Node] = []
+        lists: list[Node] = []
         for node in own_nodes(function):
             handed = [given for each in presenters for given in each.inputs(node)] if type(node) is Call else []
             lists += [node.source] if type(node) is Loop and node.source else handed
             if handed or next(loops_around(node), None):
                 nodes.append(node)
+        return nodes, lists
+
+    def _in_function(self, function: Function) -> Iterator[Statement]:
+        nodes, lists = self._repeating(function)
         if not nodes:
             return
         root = self._evaluation.root(function)

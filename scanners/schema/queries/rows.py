@@ -79,7 +79,8 @@ def _is_loaded(row: Stored, relation: Relation, name: str) -> bool:
     if relation.key is None:
         return False
     has_one_parent = not row.keys.isdisjoint((name, relation.key.name))
-    return Load((), How.ALL_TO_ONE) in row.loads or (row.orm.has_identity_map and has_one_parent)
+    is_joined = Load((), How.ALL_TO_ONE) in row.loads and not relation.is_optional
+    return is_joined or (row.orm.has_identity_map and has_one_parent)
 
 
 def loading(related: Stored, node: Node, once_for: Node | None) -> Statement:

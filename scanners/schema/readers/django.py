@@ -79,6 +79,7 @@ class DjangoReader(Reader):
                     key=table.columns.get(f"{member.name}_id") if kind in ("key", "one") else None,
                     reverse="" if kind in ("generic", "hidden") else self._reverse_name(table, call, kind),
                     node=member,
+                    is_optional=is_true(call.keyword("null")),
                     is_joinable=kind != "generic",
                     through=f"{table.sql_name}_{member.name}" if kind == "many" else "",
                 )

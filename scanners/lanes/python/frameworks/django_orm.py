@@ -25,7 +25,7 @@ ORM = Orm(
     name="Django",
     packages="django mptt treebeard polymorphic",
     reader="django",
-    presenters=(),
+    presenters=("django_views", "rest_framework", "templates", "schemas", "graphql"),
     methods={
         **spelled(
             {

@@ -33,7 +33,7 @@ ORM = Orm(
     name="SQLAlchemy",
     packages="sqlalchemy sqlmodel",
     reader="sqlalchemy",
-    presenters=(),
+    presenters=("templates", "schemas", "graphql"),
     methods=spelled(
         {
             "query select": Method(args=(Role.TABLE,), on=_HANDLE, anywhere=True),
