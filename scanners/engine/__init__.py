@@ -8,7 +8,7 @@ from dataclasses import replace
 from scanners.change import FileChange
 from scanners.engine.coverage import left_out, untriggered
 from scanners.index.scope import Scope
-from scanners.lanes import EXTENSIONS, SQL, lane_name, load_lane
+from scanners.lanes import EXTENSIONS, SQL, can_matter, load_lane
 from scanners.model import Report
 from scanners.options import Options, Progress
 from scanners.snapshot import Snapshot
@@ -31,11 +31,11 @@ def check(
     """The candidates that a change touches or brings about, each marked as new or not."""
     options = options or Options()
     paths = [path for change in changes for path in (change.path, change.old_path) if path]
-    if not any(map(lane_name, paths)):
+    if not any(map(can_matter, paths)):
         return untriggered(paths)
     # Loading the analysis takes longer than all the rest of a check that needs none.
     scope = Scope(head, options, base)
-    if not options.roots and not any(lane_name(path) and scope.may_hold_schema(path) for path in paths):
+    if not options.roots and not any(can_matter(path) and scope.may_hold_schema(path) for path in paths):
         report = untriggered([path for path in dict.fromkeys(paths) if scope.is_production(path)])
         return replace(report, left_out=left_out((each.path for each in changes if each.path), scope))
     from scanners.engine.change import check_change

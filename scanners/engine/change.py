@@ -11,7 +11,7 @@ from scanners.change import FileChange
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
 from scanners.engine.coverage import left_out, untriggered
-from scanners.engine.data_users import is_near_data
+from scanners.engine.data_users import MOST_USERS, DataUsers, is_near_data
 from scanners.engine.focus import MOST_DEPENDANTS, Focus
 from scanners.engine.gaps import unread_in_change, without_guesses
 from scanners.engine.reporting import report_of
@@ -45,7 +45,8 @@ def check_change(
             report = untriggered([path for path in paths if index.scope.is_production(path)], notes)
             return replace(report, left_out=aside)
         focus = Focus(project, sides.head)
-        outcome = _analysed(sides.head, focus.units, project, progress)
+        users = DataUsers(project, sides.head, focus.edited)
+        outcome = _analysed(sides.head, focus.units | users.units, project, progress)
         kept = {each.row.fingerprint for each in outcome.results}
         in_base = _in_base(outcome.results, sides, project, former)
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
@@ -54,6 +55,8 @@ def check_change(
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
             notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
+        if users.is_cut_short:
+            notes.append(f"Only the nearest {MOST_USERS} users of the changed queries and fields were analysed.")
         absent = _untriggered_classes(focus.edited, is_near_data(sides.head, focus.edited, project), project)
         outcome.unread = [*no_base, *unread_in_change(outcome.unread, sides, index, former.index)]
         report = report_of(rows, _on_touched_code(outcome, sides.head), paths, project, progress, absent, notes)

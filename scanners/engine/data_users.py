@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from scanners.cost.facts import Project
 from scanners.engine.touch import Touched
 from scanners.lanes import describes_data
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Class, Constant, Field, Function, Member, Node
+from scanners.model import CLASSES
 from scanners.resolve.flow import loops_around
 from scanners.resolve.names import declared_in
 from scanners.schema.presenters import Presenter, presenters_for
@@ -33,6 +35,13 @@ class DataUsers:
         self._touched = touched
         self._evaluation = project.shared(Evaluation)
         self.units: dict[Function, None] = {}
+        self.is_cut_short = False
+        if any(CLASSES[each].pack for each in project.options.classes):
+            with suppress(RecursionError):  # The analysis of the changed function meets it too, and reports it.
+                self._follow(edited)
+
+    def _follow(self, edited: Sequence[Function]) -> None:
+        project, touched = self._project, self._touched
         classes = [each for module in touched.modules(project) for each in module.classes if touched.hits(each)]
         pending: list[Subject] = [
             *filter(describes_data, touched.ranges),
@@ -97,7 +106,9 @@ class DataUsers:
             yield owner
         elif owner and isinstance(subject, Function) and not self._evaluation.catalogue.of_class(owner):
             self.units.update((each.home.main, None) for each in self._heirs(owner))
-        for reference in self._project.calls.references(subject) if subject.name and not isinstance(subject, Member) else ():
+        for reference in (
+            self._project.calls.references(subject) if subject.name and not isinstance(subject, Member) else ()
+        ):
             unit, holder = self._admit(reference.node), declared_in(reference.node)
             if unit is unit.home.main:
                 yield from [holder] if holder and self._describes_rows(holder) else ()
@@ -118,13 +129,21 @@ class DataUsers:
         """Templates and serializers name a tag, or a model's attribute, with no reference that resolves."""
         lane, owner = subject.module.lane, subject.parent
         is_of_model = isinstance(owner, Class) and self._evaluation.catalogue.of_class(owner) is not None
-        if not (is_of_model or subject.decorators or subject.module.lane.sharing != "none") or subject.name.startswith("_"):
+        if not (is_of_model or subject.decorators or subject.module.lane.sharing != "none") or subject.name.startswith(
+            "_"
+        ):
             return
         yield from (path for each, _ in self._presenters(lane) for path in each.templates_with(subject.name))
         if not (is_of_model and isinstance(owner, Class)):
             return
         near = set(self._project.index.files_with(owner.name, lane))
-        for module in filter(None, map(self._project.index.module, (each for each in self._project.index.files_with(subject.name, lane) if each in near))):
+        for module in filter(
+            None,
+            map(
+                self._project.index.module,
+                (each for each in self._project.index.files_with(subject.name, lane) if each in near),
+            ),
+        ):
             for mention in module.mentions(subject.name):
                 unit = self._admit(mention)
                 yield from [unit] if unit is not module.main and next(loops_around(mention), None) is None else ()
@@ -135,4 +154,6 @@ class DataUsers:
 
 
 def _names(node: Node, name: str) -> bool:
-    return (isinstance(node, Member) and node.name == name) or (isinstance(node, Constant) and name in str(node.value).split("."))
+    return (isinstance(node, Member) and node.name == name) or (
+        isinstance(node, Constant) and name in str(node.value).split(".")
+    )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from scanners.change import Edit, FileChange, compare
 from scanners.cost.facts import Project
 from scanners.index.patterns import words_in
-from scanners.lanes import lane_name
+from scanners.lanes import can_matter
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Node
 from scanners.verdict.rows import Lines
@@ -55,11 +55,11 @@ class Sides:
 
 
 def sides_of(changes: Sequence[FileChange], head: Project, base: Project) -> Sides:
-    """The changes to files whose code or SQL runs in production."""
+    """The changes to files whose code, SQL or templates run in production."""
     sides = Sides(Touched({}), Touched({}), {}, {})
     for change in changes:
         path, old_path = (
-            each if each and lane_name(each) and head.index.scope.holds_schema(each) else None
+            each if each and can_matter(each) and head.index.scope.holds_schema(each) else None
             for each in (change.path, change.old_path)
         )
         if path is None and old_path is None:

@@ -24,6 +24,16 @@ EXTENSIONS = {
     SQL: ("sql",),
 }
 _LANE_BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
+_TEMPLATES_AND_SCHEMAS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".erb", ".blade.php", ".prisma")
+
+
+def describes_data(path: str) -> bool:
+    """Whether it is a template or a schema: no lane's own code, but a change to it can make that code query."""
+    return path.endswith(_TEMPLATES_AND_SCHEMAS)
+
+
+def can_matter(path: str) -> bool:
+    return lane_name(path) is not None or describes_data(path)
 
 
 def lane_name(path: str) -> str | None:

@@ -6,9 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from pygments.lexers.templates import DjangoLexer
-from pygments.token import Comment, Other
-
 from scanners.lanes.module import Module
 from scanners.lanes.python.template_expressions import Expressions, Token
 from scanners.lanes.template import BLOCK, EXTENDS, INCLUDE, PAGE, TAG
@@ -46,6 +43,9 @@ def lower(module: Module) -> None:
 
 def _tags(source: bytes) -> Iterator[list[Token]]:
     """The tokens of each tag outside comments, its opening one included."""
+    from pygments.lexers.templates import DjangoLexer  # It loads a dozen other lexers, and few checks need it.
+    from pygments.token import Comment, Other
+
     text = source.decode(errors="surrogateescape")
     sizes = (len(each.encode(errors="surrogateescape")) for each in text)
     offsets: Sequence[int] = range(len(text) + 1) if source.isascii() else [0, *accumulate(sizes)]

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from scanners.index.patterns import chain, matches
 from scanners.index.words import Words
 from scanners.lanes.module import Module
-from scanners.lanes.tables import Lane
-from scanners.index.patterns import chain, matches
 from scanners.lanes.python.templates import SUFFIXES, lower
+from scanners.lanes.tables import Lane
 from scanners.lanes.template import BLOCK, EXTENDS, FILTER, INCLUDE, MACRO, PAGE, TAG, TemplateModule
 from scanners.lanes.tree import Call, Function, Name, Node, Spread
 from scanners.schema.presenters.reading import Reading, has_rows, merged
@@ -56,8 +56,10 @@ class Templates(Reading):
     @cached_property
     def _words(self) -> Words:
         index = self.project.index
-        paths = [each for each in index.layout.paths() if each.endswith(SUFFIXES[:5]) and index.scope.is_production(each)]
-        return Words(index.survey, paths)
+        paths = [
+            each for each in index.layout.paths() if each.endswith(SUFFIXES[:5]) and index.scope.is_production(each)
+        ]
+        return Words(index.survey, paths, index.source)
 
     def templates_with(self, word: str) -> Iterable[str]:
         return self._words.holding(word)
@@ -71,7 +73,9 @@ class Templates(Reading):
 
         def offsets(user: str) -> list[int]:
             names = quoted.finditer(index.source(user) or b"")
-            return [each.start() for each in names if f"/{path}".endswith(f"/{_bare(each[1].decode(errors='replace'))}")]
+            return [
+                each.start() for each in names if f"/{path}".endswith(f"/{_bare(each[1].decode(errors='replace'))}")
+            ]
 
         yield from filter(offsets, self.templates_with(word))
         for user in index.files_with(word, lane):

@@ -1,0 +1,70 @@
+import pytest
+
+from tests.scanners.classes.database_apps import DJANGO_MODELS, django_files
+from tests.scanners.engine.test_check import checked, places
+
+VIEWS = """
+from rest_framework import viewsets
+from shop.serializers import OrderSerializer
+from shop.totals import describe
+class Orders(viewsets.ModelViewSet):
+    queryset = (
+        Order.objects.all()
+        .select_related("shop")
+    )
+    serializer_class = OrderSerializer
+def page(request):
+    return render(request, "orders.html", {"orders": Order.objects.with_shops()})
+def report(request):
+    for shop in Shop.objects.all():
+        print(describe(shop))
+        print(Tag.objects.get(name=shop.name))
+"""
+HEAD = "from rest_framework import serializers as s\n"
+BASE = django_files(
+    VIEWS,
+    {
+        "shop/models.py": DJANGO_MODELS.replace(
+            "    objects =", "    def label(self):\n        return 1\n    objects ="
+        ),
+        "shop/serializers.py": HEAD
+        + "from shop.nested import *\nclass OrderSerializer(s.Serializer):\n    shop = Seller()\n",
+        "shop/nested.py": HEAD + "class Seller(s.Serializer):\n    name = s.CharField()\n",
+        "shop/totals.py": "from shop.models import *\n"
+        + "".join(
+            f"def {name}(shop):\n    {call}(shop)\n" for name, call in zip(["describe", *"abcd"], "abcde", strict=True)
+        )
+        + "def e(shop):\n    print(shop.name)\n",
+        "templates/orders.html": "{% for order in orders %}\n{% include 'row.html' %}\n{% endfor %}\n",
+        "templates/row.html": "{{ order.shop.name }}\n{{ order.label }}\n",
+    },
+)
+
+
+def edited(path, old, new):
+    assert old in BASE[path]
+    return {**BASE, path: BASE[path].replace(old, new)}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "line", "defect"),
+    [
+        ("shop/views.py", '        .select_related("shop")\n', "", 8, "DB-2"),
+        ("shop/models.py", 'self.select_related("shop")', "self.all()", 17, "DB-2"),
+        ("shop/nested.py", "s.CharField()\n", "s.CharField()\n    town = s.StringRelatedField()\n", 4, "DB-2"),
+        ("templates/row.html", "label }}\n", "label }}\n{{ order.tags.count }}\n", 3, "DB-2"),
+        ("shop/models.py", "return 1", "return self.line_set.first()", 25, "DB-1"),
+        ("shop/totals.py", "shop.name", "Order.objects.filter(shop=shop).count()", 13, "DB-1"),
+        ("shop/views.py", "shop.name))\n", "shop.name))\n        Tag.objects.filter(name='').exists()\n", 17, "DB-1"),
+    ],
+)
+def test_a_new_row_stands_on_the_changed_line_and_undoing_it_is_quiet(path, old, new, line, defect):
+    head = edited(path, old, new)
+    assert places(checked(BASE, head)) == [(path, line, defect, "finding")]
+    assert not checked(head, BASE).shown
+
+
+def test_an_old_row_is_not_new_when_its_loop_or_template_is_edited():
+    assert not checked(BASE, edited("shop/views.py", "Shop.objects.all()", "Shop.objects.order_by('name')")).shown
+    slow = edited("templates/row.html", "shop.name", "shop.town")
+    assert not checked(slow, {**slow, "templates/row.html": "<p>\n" + slow["templates/row.html"]}).shown
