@@ -96,7 +96,7 @@ class Serving:
     feeds: str = ""  # Chains that wait for the next piece of work, or that a worker loops over.
     loaders: frozenset[str] = frozenset()  # Calls that load the file which a string names.
     getters_by_name: frozenset[str] = frozenset()  # Calls that give the member which their last string names.
-    call_chains: tuple[Callable[[Function], str], ...] = ()  # What a function is called as, going by its file.
+    call_chains: tuple[Callable[[Function], str], ...] = ()  # How the chain ends by which a function is called.
     structural_interfaces: str = ""  # Source text of an interface that a type can satisfy without naming it.
     callers_by_name: frozenset[str] = frozenset()  # Calls that run the method which their first argument names.
 

@@ -206,7 +206,7 @@ class Dispatch:
         for wanted in filter(None, (each(function) for each in function.home.lane.frameworks.call_chains)):
             for mention in self._project.index.mentions(wanted.rpartition(".")[2], function.home.lane):
                 call = next((each for each in mention.ancestors() if not isinstance(each, Field)), None)
-                yield from [call] if isinstance(call, Call) and chain(mention) == wanted else ()
+                yield from [call] if isinstance(call, Call) and chain(mention).endswith(wanted) else ()
 
     def _by_built_name(self, function: Function) -> Iterator[Node]:
         """The look-ups and calls by a name with a hole in it that fits the function: `send("merge_#{kind}")`."""

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 
-from scanners.index.patterns import chain, in_text, matches
+from scanners.index.patterns import chain, in_bytes, in_text, matches
+from scanners.index.written import is_prose
 from scanners.lanes.module import Module
 from scanners.lanes.serving import Access, EntryRule, Side
+from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Assign, Call, Class, Function, Member, Node, Pair, Parameter, Step
 from scanners.resolve.calls import results_of
 from scanners.resolve.facts import CodeFacts
@@ -74,7 +76,13 @@ class Entries:
         """Whether the project has routes, jobs or pages of its own. If not, it is taken for a library."""
         index = self._project.index
         signs = ((each.application, lane) for lane in index.lanes for each in lane.active)
-        return bool(self._project.options.entry_points) or any(index.first_match(*each) for each in signs)
+        return bool(self._project.options.entry_points) or any(self._is_in_code(*each) for each in signs)
+
+    def _is_in_code(self, pattern: str, lane: Lane) -> bool:
+        """A library's comments and docstrings often show an application."""
+        modules = filter(None, map(self._project.index.module, self._project.index.files_matching(pattern, lane.name)))
+        ends = ((module, each.end() - 1) for module in modules for each in in_bytes(pattern).finditer(module.source))
+        return not all(is_prose(*each) for each in ends)
 
     def of(self, function: Function) -> Entry | None:
         if function not in self._entries:

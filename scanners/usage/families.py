@@ -16,6 +16,7 @@ def family_references(method: Function, project: CodeFacts) -> Iterator[Referenc
     declarations = list(_declarations(method, project))
     typed = [each for declared in declarations for each in project.calls.references(declared) if each.call]
     yield from typed
+    yield from () if declarations else _in_ancestors(method, project)
     if declarations and all(is_own_call(each.node) for each in typed) and is_distinctive(method.name):
         yield from _untyped(method, declarations[-1], project)
 
@@ -33,6 +34,13 @@ def _declarations(method: Function, project: CodeFacts) -> Iterator[Function | M
                 declared = [each for each in wanted if each.name == method.name]
                 if declared and all(_has(method.owner, each, project) for each in wanted):
                     yield declared[0]
+
+
+def _in_ancestors(method: Function, project: CodeFacts) -> Iterator[Reference]:
+    """An ancestor may call a method that it leaves to its heirs without declaring it."""
+    for owner in project.names.lineage(method.owner)[1:] if method.owner else ():
+        own = (each for each in owner.home.mentions(method.name) if owner.holds(each) and is_own_call(each))
+        yield from (Reference(each) for each in own if project.calls.meaning(each) is None)
 
 
 def _has(owner: Class, wanted: Function, project: CodeFacts) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import Enum, auto
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.binding import Variable
@@ -38,17 +37,11 @@ from scanners.usage.conditions import (
     is_local,
     name_of,
     needed,
-    outside_branches,
     outside_functions,
     subject_of,
 )
 from scanners.usage.login_words import spaced
-
-
-class Role(Enum):
-    HANDLER = auto()  # It has work of its own, so a refusal counts only where it is about the caller.
-    MIDDLEWARE = auto()
-    PREDICATE = auto()  # It refuses by giving a false value.
+from scanners.usage.refusals import Role, asked_by_gate, asked_by_result, leaves, refusal_in
 
 
 def strictest(demands: Iterable[Access]) -> Access:
@@ -190,12 +183,11 @@ class Guards:
                 yield self.demand(mark)
             else:
                 yield self._by_library(mark)
-        if isinstance(symbol, Class) and any(matches(tables.extractors, each) for each in self._bases(symbol)):
+        if isinstance(symbol, Class) and any(
+            matches(tables.extractors, each) for each in self._project.names.ancestor_names(symbol)
+        ):
             is_for_admins = words.ADMIN.search(spaced([symbol.name]))
             yield Access.ADMIN if self.of_class(symbol) and is_for_admins else self.of_class(symbol)
-
-    def _bases(self, owner: Class) -> list[str]:
-        return self._project.names.ancestor_names(owner)
 
     def _of_body(self, function: Function, role: Role) -> Access:
         return max(self.of_parameters(function), self._of_code([function.body], role))
@@ -215,24 +207,15 @@ class Guards:
         if isinstance(node, Function):
             return Access.OPEN if role is Role.HANDLER else self.of_function(node, role)
         if isinstance(node, Switch):
-            is_refusing = any(self._refusal(each, role) or self._of_code([each], role) for each in node.arms)
+            is_refusing = any(refusal_in(each, role) or self._of_code([each], role) for each in node.arms)
             return Access.UNKNOWN if is_refusing else Access.OPEN
         if isinstance(node, Try):
-            caught = (self._refusal(each, role) for each in node.handlers if role is not Role.HANDLER)
+            caught = (refusal_in(each, role) for each in node.handlers if role is not Role.HANDLER)
             return strictest([self._of_code([node.body], role), *filter(None, caught)])
         own = self._of_call(node, role) if isinstance(node, Call | Field | Name) else Access.OPEN
         if isinstance(node, Exit) and node.kind == "return" and node.value and role is Role.PREDICATE:
-            own = self._of_result(node.value)
+            own = asked_by_result(node.value, self._project.flow)
         return max(own, self._of_code([each for each in node.children() if each], role))
-
-    def _of_result(self, value: Node) -> Access:
-        needs = list(needed(value, True, self._project.flow))
-        if any(map(words.ADMIN.search, needs)):
-            return Access.ADMIN
-        if any(words.THE_USER.search(each) or words.ABOUT_LOGIN.search(each) for each in needs):
-            return Access.LOGIN
-        is_test = isinstance(value, Binary) and words.ABOUT_IDENTITY.search(subject_of(value, self._project.flow))
-        return Access.UNKNOWN if is_test else Access.OPEN
 
     def _of_call(self, node: Call | Field | Name, role: Role) -> Access:
         if is_local(node) or (isinstance(node.parent, Call) and node.parent.callee is node):
@@ -261,10 +244,10 @@ class Guards:
 
     def _of_branch(self, branch: If, rest: Sequence[Node], role: Role) -> Access:
         tested = self._of_code([branch.test], role)
-        other = [branch.otherwise] if branch.otherwise else rest if _leaves(branch.then) else []
+        other = [branch.otherwise] if branch.otherwise else rest if leaves(branch.then) else []
         for outcome, code in ((False, [branch.then]), (True, other)):
-            refusals = [found for each in code if (found := self._refusal(each, role)) is not None]
-            if refusals and (asked := self._of_gate(branch.test, outcome, max(refusals), role)):
+            refusals = [found for each in code if (found := refusal_in(each, role)) is not None]
+            if refusals and (asked := asked_by_gate(branch.test, outcome, max(refusals), role, self._project.flow)):
                 return max(tested, asked, self._of_code([branch.otherwise] if branch.otherwise else [], role))
         arms = [self._of_code([each], role) if each else Access.OPEN for each in (branch.then, branch.otherwise)]
         for outcome, arm in zip((False, True), arms, strict=True):  # The arm for strangers says what they meet.
@@ -272,22 +255,9 @@ class Guards:
                 tested = max(tested, min(arm, Access.LOGIN))
         return max(tested, min(arms), min(max(arms), Access.UNKNOWN))
 
-    def _of_gate(self, test: Node, outcome: bool, refusal: Access, role: Role) -> Access:
-        """What is asked by a test that must have this outcome for the request to go on."""
-        needs, subject = list(needed(test, outcome, self._project.flow)), subject_of(test, self._project.flow)
-        if words.WHICH_ROUTE.search(subject) and not words.WAIVING.search(subject) and role is not Role.HANDLER:
-            return min(refusal, Access.UNKNOWN)
-        if any(map(words.ADMIN.search, needs)):
-            return Access.ADMIN
-        if any(map(words.THE_USER.search, needs)) and (refusal or role is not Role.HANDLER):
-            return Access.LOGIN
-        if refusal and words.ABOUT_IDENTITY.search(subject):
-            return Access.LOGIN
-        return min(refusal, Access.UNKNOWN) if role is Role.HANDLER else refusal
-
     def _after_early_pass(self, branch: If, role: Role) -> Access:
         """The most that later code can ask of everyone, once a branch has let some requests through."""
-        if role is Role.HANDLER or not _leaves(branch.then) or self._refusal(branch.then, role) is not None:
+        if role is Role.HANDLER or not leaves(branch.then) or refusal_in(branch.then, role) is not None:
             return Access.ADMIN
         if self._of_code([branch.test], role) >= Access.LOGIN:  # The test has refused them itself.
             return Access.ADMIN
@@ -295,23 +265,6 @@ class Guards:
         lacks_login = any(map(words.ABOUT_IDENTITY.search, needed(branch.test, False, flow)))
         is_for_some = words.WHICH_ROUTE.search(subject_of(branch.test, flow))
         return Access.UNKNOWN if lacks_login or is_for_some else Access.LOGIN
-
-    def _refusal(self, code: Node, role: Role) -> Access | None:
-        """LOGIN if the code answers "who are you?", UNKNOWN for "you may not", OPEN for any other refusal."""
-        nodes = list(outside_branches(code))
-        said = spaced(name_of(each) for each in nodes if not isinstance(each, Call))
-        if words.NO_LOGIN.search(said) or words.TO_LOGIN.search(said):
-            return Access.LOGIN
-        if words.NO_RIGHT.search(said):
-            return Access.UNKNOWN
-        forks = (each for each in nodes if isinstance(each, If) and each.otherwise)
-        for arms in ([self._refusal(arm, role) for arm in (each.then, each.otherwise) if arm] for each in forks):
-            if None not in arms:
-                return max(filter(None, arms), default=Access.OPEN)
-        exits = [each for each in nodes if isinstance(each, Exit)]
-        is_false = role is Role.PREDICATE and any(getattr(each.value, "value", None) is False for each in exits)
-        is_reply = role is not Role.HANDLER and words.REPLY.search(said)
-        return Access.OPEN if is_false or is_reply or any(each.kind == "throw" for each in exits) else None
 
 
 def injections(parameter: Parameter, project: CodeFacts) -> Iterator[Node]:
@@ -330,7 +283,3 @@ def _is_mark(guard: Node) -> bool:
 def _can_be_read(symbol: Symbol | None) -> bool:
     """An annotation has no code: what it is called is all that it says."""
     return isinstance(symbol, Function | Variable | Member) or (isinstance(symbol, Class) and bool(symbol.definitions))
-
-
-def _leaves(code: Node) -> bool:
-    return any(isinstance(each, Exit) for each in outside_branches(code))

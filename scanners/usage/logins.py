@@ -13,8 +13,9 @@ from scanners.lanes.tree import Assign, Call, Class, Collection, Constant, Field
 from scanners.resolve.facts import CodeFacts
 from scanners.usage import login_words as words
 from scanners.usage.conditions import name_of
-from scanners.usage.guards import Guards, Role, strictest
+from scanners.usage.guards import Guards, strictest
 from scanners.usage.login_words import spaced
+from scanners.usage.refusals import Role
 from scanners.usage.tables import Tables
 from scanners.usage.ways import Way
 
@@ -75,7 +76,8 @@ class Logins:
         """The guards that the route's mark or the nearest class lists under each name."""
         names = function.home.lane.frameworks.guard_fields
         members = (each for owner in reversed(lineage) for each in owner.members if each.name in names)
-        marks = (each for holder in (*lineage[:1], function) for each in holder.decorators if isinstance(each, Call))
+        holders: list[Class | Function] = [*lineage[:1], function]
+        marks = (each for holder in holders for each in holder.decorators if isinstance(each, Call))
         keywords = {pair.name or "": pair for mark in marks for pair in mark.named if pair.name in names}
         return {each.name: each.value for each in members} | keywords
 

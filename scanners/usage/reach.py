@@ -7,17 +7,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from scanners.index.written import is_distinctive
 from scanners.lanes.binding import Variable
-from scanners.lanes.serving import Access
-from scanners.lanes.tree import Assign, Cast, Class, Collection, Function, Member, Name, Node, Pair
+from scanners.lanes.serving import Access, EntryRule
+from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Function, Member, Name, Node, Pair
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.resolve.names import declared_in
 from scanners.usage.entries import Entries, Entry, title_of
 from scanners.usage.families import family_references
 from scanners.usage.programs import Programs
+from scanners.usage.template_uses import TemplateUses
 
 _MOST_FUNCTIONS = 400
+_IN_A_TEMPLATE = EntryRule("request", "template", has_route=False)
 _SIDES = ("library", "browser", "job", "request")
 
 
@@ -145,6 +148,10 @@ class Reachability:
             return Reach(Entry(unit, "job", f"job `{unit.name}`"), hops, guessed)
         if self._programs.starts_a_service(unit):
             return Reach(Entry(unit, "job", f"start-up of `{unit.home.path}`"), hops, guessed, is_inner=True)
+        template = None if self._users_of(unit) or not unit.owner else self._project.shared(TemplateUses).naming(unit)
+        if template:
+            entry = Entry(unit, "request", f"template `{template}`", _IN_A_TEMPLATE)
+            return Reach(entry, hops, guessed or not is_distinctive(unit.name), is_inner=True)
         return None
 
     def _is_inner(self, entry: Entry) -> bool:
@@ -222,9 +229,18 @@ class Reachability:
         """The function that runs the node; the class, for its field; and those who use a table that lists it."""
         if table := _table_listing(node):
             yield from (_User(runner(each.node), node, guessed) for each in self._project.calls.references(table))
+        if decorated := _decorated_by(node):
+            yield _User(decorated, None, guessed)
+            return
         member = next((each for each in node.ancestors() if isinstance(each, Member)), None)
         owner = declared_in(member) if member else None
         yield _User(owner or runner(node), node, guessed)
+
+
+def _decorated_by(mention: Node) -> Function | None:
+    """What a decorator wraps the function in runs whenever that function is called."""
+    mark = mention.parent if isinstance(mention.parent, Call) and mention.parent.callee is mention else mention
+    return mark.parent if isinstance(mark.parent, Function) and mark in mark.parent.decorators else None
 
 
 def _is_listed(site: Node | None) -> bool:

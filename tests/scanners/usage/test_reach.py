@@ -177,3 +177,21 @@ def test_only_a_complete_census_calls_a_function_unused(other, status):
         **other,
     }
     assert [row.status for row in report_of(files).rows] == [status]
+
+
+def test_a_decorators_wrapper_runs_with_what_it_wraps():
+    source = "def logged(f):\n    def tidy(): return f()\n    return tidy\n@logged\ndef work(): pass\n"
+    assert way_in({"app.py": source + ROUTE.format("work()")}, "tidy") == RUN
+
+
+def test_a_method_that_only_a_template_names():
+    files = {
+        "app.py": "class Loan:\n    def total_fine(self): pass\n" + ROUTE.format("pass"),
+        "templates/loan.html": "<p>{{ loan.total_fine }}</p>",
+    }
+    assert way_in(files, "total_fine") == "template `templates/loan.html`"
+
+
+def test_an_example_in_a_docstring_makes_no_application():
+    source = 'def tidy():\n    """Use it so:\n\n    @app.get("/")\n    def index(): tidy()\n    """\n'
+    assert way_in({"lib/sweep.py": source}, "tidy") == "public `tidy`"

@@ -3,6 +3,14 @@
 from scanners.lanes.framework import Framework
 from scanners.lanes.serving import EntryRule
 from scanners.lanes.tables import words
+from scanners.lanes.tree import Function
+
+
+def _scope_chain(method: Function) -> str:
+    """A model's `scopeOverdue` is called as `->overdue()`."""
+    name = method.name.removeprefix("scope")
+    return f".{name[:1].lower()}{name[1:]}" if method.name.startswith("scope") and name else ""
+
 
 FRAMEWORK = Framework(
     packages=words("laravel Illuminate livewire"),
@@ -27,6 +35,7 @@ FRAMEWORK = Framework(
         EntryRule("job", "scheduled job", registrar=r"(\bSchedule|\$schedule)\.call$|^dispatch$"),
     ),
     application=r"Route::(get|post|put|patch|delete|any|match|resource|apiResource)\(|implements ShouldQueue\b",
+    call_chains=(_scope_chain,),
     groups=words("prefix"),
     routing=words("any match"),
     file_prefixes={"routes/api.php": "api"},

@@ -10,7 +10,7 @@ _INJECTED = (
     r"\b(Depends|Security)\(|: [\w.]*\b(Request|HttpRequest|Response|Session|AsyncSession|BackgroundTasks|WebSocket)\b"
     r"|^0 request\b"
 )
-_FORM = r"^(django|rest_framework|wtforms|flask_wtf|marshmallow)\w*\b.*(Form|FormSet|Serializer|Schema)$"
+_FORM = r"^(django|rest_framework|wtforms|flask_wtf|marshmallow)\w*\b.*(Form|FormSet|Serializer|Schema|Field)$"
 _VIEW = r"(View|ViewMixin|Resource|RequestHandler|HTTPEndpoint)$"
 
 

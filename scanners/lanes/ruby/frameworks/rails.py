@@ -116,6 +116,12 @@ FRAMEWORK = Framework(
         EntryRule(
             "request", "model hook", has_route=False, decorator=r"\b(validate|(before|after|around)_(?!action)\w+)\(\)$"
         ),
+        EntryRule(
+            "request",
+            "model hook",
+            has_route=False,
+            registrar=r"^this\.(validates?\w*|(before|after|around)_(?!action)\w+)$",
+        ),
         EntryRule("job", "mailer", base=r"Mailer(\.Base)?$", public=True),
     ),
     application=r"routes\.draw\b|< *(Application|Action)Controller\b",
