@@ -1,10 +1,78 @@
 """Sequelize, with its TypeScript decorators."""
 
 from scanners.lanes.framework import Framework
-from scanners.lanes.tables import words
+from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.tables import spelled, words
+
+_ROW = (Form.ROW,)
+_OPTIONS = (Role.OPTIONS,)
+_SECOND = (Role.IGNORED, Role.OPTIONS)
+_WRITE_ROW = Method(None, "write", on=_ROW, hooks=True)
+
+# The methods that an association gives a row, by how their names start.
+ACCESSORS = spelled(
+    {
+        "get": Method(Form.ROWS, "read", _OPTIONS, on=_ROW),
+        "count has": Method(None, "read", on=_ROW),
+        "set add remove": Method(None, "write", (Role.DATA, Role.IGNORED), on=_ROW),
+        "create": Method(Form.ROW, "write", on=_ROW, hooks=True),
+    }
+)
+
+ORM = Orm(
+    name="Sequelize",
+    packages="sequelize",
+    reader="sequelize",
+    presenters=("resolvers", "row_by_row"),
+    methods=spelled(
+        {
+            "findAll": Method(Form.ROWS, "read", _OPTIONS),
+            "findAndCountAll": Method(Form.ROWS, "read", _OPTIONS, inside="rows"),
+            "findOne": Method(Form.ROW, "read", _OPTIONS),
+            "findByPk findById": Method(Form.ROW, "read", (Role.KEY, Role.IGNORED)),
+            "findOrCreate findCreateFind findOrBuild": Method(Form.ROW, "read", _OPTIONS, inside=0),
+            "count": Method(None, "read", _OPTIONS),
+            "sum min max aggregate": Method(None, "read", _SECOND),
+            "create": Method(Form.ROW, "write", hooks=True),
+            "upsert": Method(Form.ROW, "write", inside=0, hooks=True),
+            "bulkCreate": Method(None, "write", (Role.KEYS, Role.IGNORED), per_row="individualHooks"),
+            "update increment decrement": (Method(None, "write", _SECOND), _WRITE_ROW),
+            "destroy restore": (Method(None, "write", _OPTIONS), _WRITE_ROW),
+            "save": _WRITE_ROW,
+            "reload": Method(None, "read", on=_ROW),
+            "build": Method(Form.ROW),
+            "scope withScope": Method(args=(Role.GROUP,)),
+            "unscoped withoutScope schema": Method(),
+            "$get": Method(Form.ROWS, "read", (Role.RELATION, Role.OPTIONS), on=_ROW),
+            "$count $has": Method(None, "read", (Role.RELATION, Role.IGNORED), on=_ROW),
+            "$set $add $remove $create": Method(None, "write", (Role.RELATION, Role.IGNORED), on=_ROW),
+            "query": Method(None, "read", (Role.SQL, Role.IGNORED), on=(Form.HANDLE,), anywhere=True),
+        }
+    ),
+    attributes={"sequelize": Method(Form.HANDLE, on=(Form.MODEL, Form.ROW))},
+    types={"Sequelize": Form.HANDLE, "ModelStatic": Form.MODEL, "ModelCtor": Form.MODEL, "Repository": Form.MODEL},
+    options={"where": Role.FILTER, "limit": Role.LIMIT, "group": Role.GROUP, "attributes": Role.COLUMNS},
+    key_lists=words("in any $in"),
+    equalities=words("eq $eq"),
+    filters_are_records=True,
+    matches_bare_lists=True,
+    in_process=r"""dialect: *['"]sqlite['"]|['"]sqlite:""",
+    over_network=r'"(pg|mysql2|mariadb|tedious|oracledb)": ',
+    advice=Advice(
+        batch_read="`include` on the list's query and read its property, or one `findAll` with `where: { id: ids }`",
+        batch_write="one `bulkCreate` (with `updateOnDuplicate` for changes), or an `update` or `destroy` of all the ids",
+        count="`count()`",
+        exists='`findOne({ attributes: ["id"] })`',
+        aggregate="`sum()`, `max()` or `min()`",
+        limit="`limit`",
+        filter="`where`",
+        test="count the calls of Sequelize's `logging` option",
+    ),
+)
 
 FRAMEWORK = Framework(
     packages=words("sequelize sequelize-typescript @sequelize"),
+    orm=ORM,
     queries=r"\.findAndCountAll\(\)$|(^|\.)sequelize\.(query|raw|all|execute)\(\)$",
     lookups=r"\.findByPk(Or\w+)?\(\)$",
     model=r"\bTable(\(\))?$",

@@ -1,10 +1,138 @@
 """TypeORM."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from scanners.lanes.framework import Framework
-from scanners.lanes.tables import words
+from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.tables import spelled, words
+
+_MANAGER = (Form.HANDLE,)
+_REPOSITORY = (Form.MODEL,)
+_BUILDER = (Form.QUERY,)
+
+
+def _on_either(method: Method) -> tuple[Method, Method]:
+    """The entity manager has each of a repository's methods, with the entity as a further, first argument."""
+    return replace(method, on=_REPOSITORY), replace(method, args=(Role.TABLE, *method.args), on=_MANAGER, anywhere=True)
+
+
+def _of_entities(method: Method, anywhere: bool) -> tuple[Method, ...]:
+    """These take an entity or a list of them, and may be an entity's own."""
+    return (
+        replace(method, args=(Role.DATA, Role.IGNORED), on=(Form.MODEL, Form.ROW)),
+        replace(method, args=(Role.SUBJECT, Role.DATA), on=_MANAGER, anywhere=anywhere),
+    )
+
+
+def _relations_option(path: Sequence[tuple[str, str, bool | None]]) -> str:
+    nested = "true"
+    for _, name, _ in reversed(path):
+        nested = f"{{ {name}: {nested} }}"
+    return f"`relations: {nested}`"
+
+
+_FIND, _WHERE = (Role.OPTIONS,), (Role.FILTER, Role.IGNORED)
+
+ORM = Orm(
+    name="TypeORM",
+    packages="typeorm",
+    reader="typeorm",
+    presenters=("resolvers", "row_by_row"),
+    methods=spelled(
+        {
+            "find": _on_either(Method(Form.ROWS, "read", _FIND)),
+            "findBy": _on_either(Method(Form.ROWS, "read", _WHERE)),
+            "findByIds": _on_either(Method(Form.ROWS, "read", (Role.KEYS, Role.OPTIONS))),
+            "findAndCount": _on_either(Method(Form.ROWS, "read", _FIND, inside=0)),
+            "findAndCountBy": _on_either(Method(Form.ROWS, "read", _WHERE, inside=0)),
+            "findOne findOneOrFail": _on_either(Method(Form.ROW, "read", _FIND)),
+            "findOneBy findOneByOrFail findOneById": _on_either(Method(Form.ROW, "read", _WHERE)),
+            "count exist exists": _on_either(Method(None, "read", _FIND)),
+            "countBy existsBy sum average minimum maximum preload findDescendants findDescendantsTree findAncestors "
+            "findAncestorsTree countDescendants countAncestors": _on_either(Method(None, "read", _WHERE)),
+            "save": _of_entities(Method(Form.ROW, "write", per_row=True, hooks=True), anywhere=True),
+            "softRemove recover": _of_entities(Method(None, "write", hooks=True), anywhere=True),
+            "remove": _of_entities(Method(None, "write", hooks=True), anywhere=False),
+            "reload": Method(None, "read", on=(Form.ROW,)),
+            "insert upsert": (
+                *_on_either(Method(None, "write", (Role.DATA, Role.IGNORED))),
+                Method(on=_BUILDER, writes=True),
+            ),
+            "update delete softDelete restore increment decrement": (
+                *_on_either(Method(None, "write", (Role.DATA_OR_FILTER, Role.IGNORED))),
+                Method(args=(Role.TABLE, Role.IGNORED), on=_BUILDER, writes=True),
+            ),
+            "query": Method(Form.ROWS, "read", (Role.SQL, Role.IGNORED), on=(*_MANAGER, *_REPOSITORY), anywhere=True),
+            "getRepository getTreeRepository getMongoRepository": Method(
+                Form.MODEL, args=(Role.TABLE,), on=(*_MANAGER, *_REPOSITORY), anywhere=True
+            ),
+            "extend": Method(Form.MODEL, on=_REPOSITORY),
+            "createQueryRunner createEntityManager initialize": Method(Form.HANDLE, on=_MANAGER),
+            "createQueryBuilder": (
+                Method(on=_REPOSITORY),
+                Method(args=(Role.TABLE, Role.IGNORED), on=_MANAGER, anywhere=True),
+                Method(on=_MANAGER, anywhere=True),
+            ),
+            "from into relation": Method(args=(Role.TABLE, Role.IGNORED), on=_BUILDER),
+            "where andWhere orWhere having": Method(args=(Role.FILTER,), on=_BUILDER),
+            "whereInIds andWhereInIds": Method(args=(Role.KEYS,), on=_BUILDER),
+            "values": Method(args=(Role.DATA,), on=_BUILDER),
+            "leftJoinAndSelect innerJoinAndSelect": Method(args=(Role.LOAD_JOINED, Role.IGNORED), on=_BUILDER),
+            "setFindOptions": Method(args=_FIND, on=_BUILDER),
+            "take limit": Method(args=(Role.LIMIT,), on=_BUILDER),
+            "groupBy distinct distinctOn": Method(args=(Role.GROUP,), on=_BUILDER),
+            "select addSelect": Method(args=(Role.COLUMNS,), on=_BUILDER),
+            "leftJoin innerJoin orderBy addOrderBy addGroupBy skip offset setParameter setParameters setLock "
+            "withDeleted cache clone set of orIgnore orUpdate returning": Method(on=_BUILDER),
+            "getQuery getSql getParameters getQueryAndParameters": Method(None, on=_BUILDER),
+            "getMany": Method(Form.ROWS, "read", on=_BUILDER),
+            "getRawMany": Method(Form.ROWS, "read", on=_BUILDER, plain=True),
+            "getManyAndCount": Method(Form.ROWS, "read", on=_BUILDER, inside=0),
+            "getRawAndEntities": Method(Form.ROWS, "read", on=_BUILDER, inside="entities"),
+            "getOne getOneOrFail": Method(Form.ROW, "read", on=_BUILDER, fetches_all=True),
+            "getRawOne getCount getExists execute loadOne loadMany": Method(None, "read", on=_BUILDER),
+            "add addAndRemove": Method(None, "write", (Role.DATA,), on=_BUILDER),
+        }
+    ),
+    attributes=spelled({"manager connection": Method(Form.HANDLE, on=(*_MANAGER, *_REPOSITORY))}),
+    functions=spelled(
+        {
+            "typeorm.getRepository typeorm.getTreeRepository": Method(Form.MODEL, args=(Role.TABLE, Role.IGNORED)),
+            "typeorm.getManager typeorm.getConnection typeorm.createConnection": Method(Form.HANDLE),
+        }
+    ),
+    types=spelled(
+        {
+            "DataSource Connection EntityManager QueryRunner": Form.HANDLE,
+            "Repository TreeRepository MongoRepository": Form.MODEL,
+            "SelectQueryBuilder": Form.QUERY,
+        }
+    ),
+    options={"where": Role.FILTER, "take": Role.LIMIT, "relations": Role.LOAD},
+    key_lists=words("In Any"),
+    equalities=words("Equal"),
+    transactions=words("transaction"),
+    filters_are_records=True,
+    builds_in_place=True,
+    in_process=r"""type: *['"](better-)?sql(ite3?|js)['"]""",
+    over_network=r'"(pg|mysql2?|mssql|oracledb|mongodb)": ',
+    advice=Advice(
+        spell=_relations_option,
+        batch_read="`relations` on the list's query, or one `find` with `In(ids)`",
+        batch_write="one `insert` or `upsert` of an array, or an `update` or `delete` with `In(ids)`",
+        count="`count()`",
+        exists="`exists()`",
+        aggregate="`sum()`, `maximum()` or `minimum()`",
+        limit="`take`",
+        filter="`where`",
+        test="count the calls of `logQuery` in the data source's `logger`",
+    ),
+)
 
 FRAMEWORK = Framework(
     packages=words("typeorm @nestjs/typeorm"),
+    orm=ORM,
     queries=r"\.(getRawMany|getManyAndCount)\(\)$",
     lookups=r"\.findOneBy(Or\w+)?\(\)$",
     cursor_inclusive=r"^(MoreThan|LessThan)OrEqual$",
