@@ -45,6 +45,10 @@ class Declared:
             return self.class_value(named, node) if isinstance(named, Class) else ()
         if ref.name == "|" or (short in module.lane.wrappers and ref.args):
             return next(filter(None, (self.typed(each, node, module, depth + 1) for each in ref.args)), ())
+        alias = self._project.names.global_name(module, ref.name)
+        if isinstance(alias, Class) and alias.form == "alias" and alias.bases and alias.bases[0].name != "{}":
+            if meant := self.typed(alias.bases[0], node, alias.home, depth + 1):
+                return meant
         found = self._project.types.resolve(ref, module, node)
         if found.cls is not None:
             return self.object_of(found.cls, node)
@@ -60,10 +64,10 @@ class Declared:
         """The first ORM that has such a type, and preferably the one whose model the type names."""
         short, table = ref.name.rpartition(".")[2], self._table_in(ref, module)
         readers = [each for each in self._catalogue.readers(module.lane) if short in each.orm.types]
+        readers = [each for each in readers if self._is_the_orms(ref, module, each.orm.packages)]
         for reader in [each for each in readers if table is None or table.reader is each][:1]:
             form = reader.orm.types[short]
-            if self._is_the_orms(ref, module, reader.orm.packages):
-                yield replace(stored_at(node, reader.orm, form, table), is_traced=form in (Form.HANDLE, Form.MODEL))
+            yield replace(stored_at(node, reader.orm, form, table), is_traced=form in (Form.HANDLE, Form.MODEL))
 
     def _is_the_orms(self, ref: TypeRef, module: Module, packages: str) -> bool:
         """`Session` is also the name of an HTTP client's type."""

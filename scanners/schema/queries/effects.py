@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from scanners.lanes.tables import Walk
 from scanners.lanes.tree import Function, Loop, Node
 from scanners.schema.queries.values import Frame, Stored, Values
 from scanners.usage.entries import Entry
@@ -21,10 +22,22 @@ class Repetition:
     trail: tuple[Node, ...] = ()  # The way from the loop's body down to the statement, both ends included.
     entry: Entry | None = None  # Where the framework itself is the entry point.
     doubt: str = ""  # What is not shown about the loop: "that ...".
+    given: Node | None = None  # The list that a call goes through.
+    element: str = ""  # What a round is for, where no list shows it.
+
+    @property
+    def waits(self) -> bool:
+        """Whether a round ends before the next one starts."""
+        loop = self.loop
+        if not isinstance(loop, Loop):
+            return False
+        if loop.iteration is not None:
+            return loop.is_by_helper or loop.iteration.walk is Walk.FOLD
+        return any(each.is_awaited and each.scope is loop.scope for each in loop.body.walk())
 
     @property
     def source(self) -> Node | None:
-        return self.loop.source if isinstance(self.loop, Loop) else None
+        return self.loop.source if isinstance(self.loop, Loop) else self.given
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +51,7 @@ class Statement:
     is_partly_loaded: bool = False
     is_guessed: bool = False  # A call on the way was matched by name alone.
     hooks: bool = False
-    per_row: bool = False  # It is one statement for each element of `keys`.
+    shares_tick: bool = False  # All those that start before any is awaited are sent as one.
     keys: Node | None = None  # A list that it takes whole.
     memo: Node | None = None  # What keeps its results by key.
     trail: tuple[Node, ...] = ()  # The calls that lead to it from the function that is being summarised.
@@ -51,6 +64,8 @@ class Statement:
     def repeated(self, repetition: Repetition) -> Statement:
         """Under one more loop. It stays as it is if its result is kept by something from outside that loop."""
         if self.once_for is not None and not repetition.loop.holds(self.once_for):
+            return self
+        if self.shares_tick and not repetition.waits:
             return self
         inner = tuple(each for each in self.repetitions if each.loop is not repetition.loop)
         return replace(self, repetitions=(*inner, replace(repetition, trail=(*self.trail, self.node))))

@@ -138,6 +138,17 @@ def extended(loader: Loader, role: Role, arguments: Sequence[Values], orm: Orm) 
     return Loader(loader.loads | frozenset(placed(asked(role, given, orm, None), loader.at)), loader.at)
 
 
+def joined(values: Values, query: Stored) -> frozenset[Load]:
+    """`"alias.relation"`. The alias is taken to be that of any rows so far which have such a relation."""
+    names = [each.rpartition(".")[2] for each in texts(values)]
+    if len(names) < len(values):
+        return frozenset([Load((), How.UNSURE)])
+    tables = {path: _table_at(query.table, path) for path in ((), *(each.path for each in query.loads))}
+    return frozenset(
+        Load((*path, name)) for path, table in tables.items() for name in names if table and name in table.declared
+    )
+
+
 def _table_at(table: Table | None, path: Path) -> Table | None:
     for name in path:
         relation = table.relation(name) if table else None

@@ -13,11 +13,12 @@ from scanners.resolve.calls import own_nodes
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import loops_around
 from scanners.schema.presenters import presenters_for
+from scanners.schema.queries.awaiting import run_at
 from scanners.schema.queries.effects import Effect, Entered, Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.guards import guarded
 from scanners.schema.queries.rows import running
-from scanners.schema.queries.values import Frame, Instance, Stored, Values, essential, only
+from scanners.schema.queries.values import Closure, Frame, Instance, Stored, Values, essential, only
 from scanners.usage.facts import UsageFacts
 
 _GOES_THROUGH = (
@@ -95,7 +96,7 @@ class Statements:
 
     def going_through(self, values: Values, node: Node) -> Iterator[Statement]:
         for query in only(Stored, values):
-            if not query.orm.runs_when_built:
+            if not (query.orm.runs_when_awaited or query.orm.builds_in_place):
                 yield from running(query, node, query.made)
 
     def _issued(self, node: Node, frame: Frame) -> Iterator[Statement]:
@@ -110,8 +111,13 @@ class Statements:
                 yield from self.as_text(value(part, frame), part)
         elif isinstance(node, Name) and node.variable is None and node.module.lane.implicit_this:
             yield from self.of_effect(self._evaluation.messages.own_field(node, frame), node)
+        if isinstance(node, Name | Field | Call) and self._has_promises(node):
+            yield from run_at(node, frame, self._evaluation)
         if isinstance(node, Name | Field | Call) and _is_gone_through(node):
             yield from self.going_through(value(node, frame), node)
+
+    def _has_promises(self, node: Node) -> bool:
+        return any(each.orm.runs_when_awaited for each in self._evaluation.catalogue.readers(node.module.lane))
 
     def _of_call(self, call: Call, frame: Frame) -> Iterator[Statement]:
         evaluation = self._evaluation
@@ -120,12 +126,8 @@ class Statements:
         presenters = [each for each in presenters_for(self._project, call.module.lane) if each.inputs(call)]
         for presenter in presenters:
             yield from presenter.at_call(call, frame)
-        if not _goes_on(call):
-            built = (
-                each for each in only(Stored, effect.values) if each.orm.runs_when_built and call.holds(each.origin)
-            )
-            yield from (statement for each in built for statement in running(each, call, None))
-        if effect.entered or effect.statements or presenters:
+        is_part = any(each.form is Form.QUERY for each in only(Stored, effect.values))  # Its callbacks only build it.
+        if effect.entered or effect.statements or presenters or is_part:
             return
         use = self._project.library.use(call)
         if use and use.op in _GOES_THROUGH and use.subject and use.subject is not call.receiver:
@@ -133,23 +135,25 @@ class Statements:
         elif use and use.op is Op.TEXT:
             for shown in (*use.inputs, *(each.value for each in call.named)):
                 yield from self.as_text(evaluation.value(shown, frame), call)
-        elif not matches(call.module.lane.frameworks.deferring, call.name):
-            # A callback is taken to run once, as those of a transaction or a promise do.
-            for callback in (each for each in call.args if isinstance(each, Function)):
-                yield from self._of_callback(callback, call, frame)
+        elif (use and use.op is Op.THEN) or not matches(call.module.lane.frameworks.deferring, call.name):
+            yield from self._of_callbacks(call, frame)
 
-    def _of_callback(self, callback: Function, call: Call, frame: Frame) -> Iterator[Statement]:
-        handles = only(Stored, self._evaluation.value(call.receiver, frame)) if call.receiver else []
-        args = [tuple(each for each in handles if each.form is Form.HANDLE)]
-        return iter(self.of(self._evaluation.frame(callback, frame.this, list(filter(None, args)), frame)))
+    def _of_callbacks(self, call: Call, frame: Frame) -> Iterator[Statement]:
+        """A callback is taken to run once, as those of a transaction or a promise do."""
+        evaluation = self._evaluation
+        given = (each for each in call.args if isinstance(each, Function) or _is_parameter(each))
+        for callback in (value for each in given for value in only(Closure, evaluation.value(each, frame))):
+            handles = only(Stored, evaluation.value(call.receiver, frame)) if call.receiver else []
+            args = filter(None, [tuple(each for each in handles if each.form is Form.HANDLE)])
+            outer = callback.outer or frame
+            is_cache = matches(call.module.lane.frameworks.memoisers, chain(call.callee))
+            for statement in self.of(evaluation.frame(callback.function, outer.this, list(args), outer)):
+                yield replace(statement, memo=call) if is_cache else statement
 
 
-def _goes_on(call: Call) -> bool:
-    """Whether a further step extends the query, or another call takes it as a part."""
-    above = call.parent
-    return (isinstance(above, Field) and above.name != "then") or (
-        isinstance(above, Call) and above.receiver is not None and not call.is_awaited
-    )
+def _is_parameter(node: Node) -> bool:
+    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+    return any(each.source == "parameter" for each in definitions)
 
 
 def _is_gone_through(node: Node) -> bool:
@@ -169,7 +173,7 @@ def distinct(statements: Iterable[Statement]) -> tuple[Statement, ...]:
         query = each.query
         what = (query.origin, query.path, each.column) if each.kind == "load" else (query.table, each.keys is None)
         loop = each.repetitions[0].loop if each.repetitions else None
-        doubts = (each.is_unsure, each.is_guessed, each.memo is None)
+        doubts = (each.shares_tick, each.is_unsure, each.is_guessed, each.memo is None)
         key = (each.kind, what, each.once_for, loop, doubts, each.repetitions[0].trail[0] if loop else None)
         if key not in nearest or len(each.trail) < len(nearest[key].trail):
             nearest[key] = each

@@ -8,10 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scanners.lanes.orm import Form, Method, Role
-from scanners.lanes.tree import Binary, Call, Collection, Field, Node, Pair, Spread
+from scanners.lanes.tree import ELEMENT, Binary, Call, Collection, Field, Node, Pair, Spread
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, Statement, combined
+from scanners.schema.queries.records import Records, aggregates
 from scanners.schema.queries.values import (
+    SQL,
     OPAQUE,
     Attribute,
     Entry,
@@ -24,17 +26,17 @@ from scanners.schema.queries.values import (
     Stored,
     Values,
     only,
+    stored_at,
     texts,
 )
+from scanners.schema.tables import Loading
 
 if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
 
-_NAMING = (Role.TABLE, Role.SUBJECT, Role.SQL)
+_NAMING = (Role.TABLE, Role.SUBJECT, Role.SQL, Role.RELATION)
 _LOADING = (Role.LOAD, Role.ONLY, Role.DEFER, Role.UNDEFER)
-_SQL = re.compile(
-    r"(?is)[\s(]*(?:--[^\n]*\s*)*(select\b|with\b.*\bselect\b|insert\s+(?:\w+\s+){0,2}into\b|update\b|delete\s+from\b)"
-)
+_SQL_AGGREGATE = re.compile(r"(?i)\b(?:count|sum|max|min|avg|exists)\s*\(|\bgroup\s+by\b")
 _SQL_TABLE = re.compile(r"""(?i)\b(?:from|into|update)\s+(?:["`\[]?\w+["`\]]?\.)?["`\[]?(\w+)""")
 _SQL_LIMIT = re.compile(r"(?i)\b(?:limit|top|fetch\s+(?:first|next))\s+(\d*)")
 _SQL_CONDITION = re.compile(r"(?i)\b(where|group\s+by|count|sum|max|min)\b")
@@ -46,6 +48,7 @@ Argument = tuple[Role, Node]
 class Steps:
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
+        self._records = Records(evaluation)
 
     def apply(self, method: Method, start: Stored, node: Node, frame: Frame, is_known: bool = True) -> Effect | None:
         """None if the receiver is not known, and the arguments do not show that this is the ORM's call."""
@@ -79,15 +82,20 @@ class Steps:
         stored = [each for each in only(Stored, values) if each.form is not Form.HANDLE]
         if role is Role.SUBJECT:
             return stored or [each for holder in only(Holder, values) for each in only(Stored, holder.at("[*]"))]
+        if role is Role.RELATION:
+            relations = (start.table.declared.get(each) for each in texts(values) if start.table)
+            related = (each for one in filter(None, relations) for each in rows.follow(start, one, node).values)
+            return [replace(rows.detached(each, node), form=Form.QUERY) for each in only(Stored, related)]
         if role is Role.SQL:
-            written = (
-                self._of_sql(each.value, start, node) for each in only(Literal, values) if isinstance(each.value, str)
-            )
+            held = (value for holder in only(Holder, values) if holder.is_map for value in holder.at(ELEMENT))
+            literals = only(Literal, (*values, *held))
+            written = (self._of_sql(each.value, start, node) for each in literals if isinstance(each.value, str))
             return [*filter(None, written), *(each for each in stored if each.form is Form.QUERY)]
         reader = self._evaluation.reader(start.orm, node)
         # A name alone shows a table only on a receiver that is surely the ORM's.
         by_name = [reader.named(each.split()[0]) for each in texts(values) if each.strip() and start.is_traced]
-        tables = [(each.table, False) for each in stored] + [(each, False) for each in by_name]
+        models = [each for each in stored if each.form is Form.MODEL or (each.form is Form.QUERY and start.is_traced)]
+        tables = [(each.table, False) for each in models] + [(each, False) for each in by_name]
         tables += [(each.table, True) for each in only(Attribute, values)]
         return [
             replace(start, orm=table.orm, form=Form.MODEL, table=table, is_plain=is_column, is_traced=True, origin=node)
@@ -96,15 +104,16 @@ class Steps:
         ]
 
     def _of_sql(self, text: str, start: Stored, node: Node) -> Stored | None:
-        verb, named, limit = _SQL.match(text), _SQL_TABLE.search(text), _SQL_LIMIT.search(text)
+        verb, named, limit = SQL.match(text), _SQL_TABLE.search(text), _SQL_LIMIT.search(text)
         if verb is None or (named is None and not start.is_traced):
             return None
+        is_summary = _SQL_AGGREGATE.search(text) is not None
         return replace(
             start,
             form=Form.QUERY,
             table=self._evaluation.table_in_sql(named[1], start.orm, node) if named else None,
             origin=node,
-            limit=Limit(int(limit[1]) if limit[1] else None, node) if limit else None,
+            limit=Limit(int(limit[1]) if limit and limit[1] else None, node) if limit or is_summary else None,
             keys=frozenset(_SQL_KEY.findall(text)),
             key_list=node if _SQL_LIST.search(text) else None,
             is_filtered=_SQL_CONDITION.search(text) is not None,
@@ -122,14 +131,21 @@ class Steps:
         if method.loads_all and not arguments:
             query = replace(query, loads=query.loads | {Load((), How.ALL_TO_ONE)})
         for role, given in arguments:
-            query = self._given(role, given, query, node, frame)
+            query = self._given(role, given, query, node, frame, method)
+        if query.orm.matches_bare_lists and method.gives is Form.ROWS and not query.keys.isdisjoint(("id", "_id")):
+            query = replace(query, keys=query.keys - {"id", "_id"}, key_list=node)  # Nobody lists the rows of one id.
         query = replace(query, is_plain=query.is_plain or method.plain, writes=query.writes or method.writes)
         statements = self._issued(method, query, arguments, node) if method.runs else ()
         return Effect(self._result(method, query, node), statements)
 
     def _started(self, method: Method, subject: Stored, node: Node) -> Stored:
         if subject.form is Form.MODEL:
-            return replace(subject, form=Form.QUERY, last=node, made=node, steps=frozenset([node]), is_class=False)
+            # A repository may be kept in a field or come from a helper, but each query on it is another.
+            origin = subject.origin if subject.steps or node.holds(subject.origin) else node
+            begun = replace(subject, form=Form.QUERY, origin=origin, is_class=False)
+            return replace(begun, last=node, made=node, steps=frozenset([node]))
+        if subject.form is Form.HANDLE and method.gives is not Form.HANDLE:
+            return Stored(subject.orm, Form.QUERY, None, node, node, node, is_traced=subject.is_traced)
         if subject.form is Form.ROW and method.gives is Form.QUERY:
             return Stored(subject.orm, Form.QUERY, subject.table, node, node, node, is_filtered=True)
         if subject.form is not Form.QUERY:
@@ -138,33 +154,44 @@ class Steps:
         last = query.last if query.path or method.runs or method.limit else node
         return replace(query, last=last, made=node, steps=query.steps | {node})
 
-    def _given(self, role: Role, given: Node, query: Stored, node: Node, frame: Frame) -> Stored:
+    def _given(self, role: Role, given: Node, query: Stored, node: Node, frame: Frame, method: Method) -> Stored:
+        value = self._evaluation.value
+        if role is Role.GROUP or (role is Role.COLUMNS and aggregates(given)):
+            return replace(query, limit=query.limit or Limit(None, node))
+        if role is Role.NARROW:
+            return replace(query, is_filtered=True)
+        if role is Role.DATA and (method.is_bulk or self._records.is_list(given, value(given, frame))):
+            return replace(query, key_list=given)
+        if role is Role.FILTER and query.orm.filters_are_records:
+            return self._records.filtered(query, given, value(given, frame), frame)
+        if role is Role.LOAD_JOINED:
+            return replace(query, loads=query.loads | loads.joined(value(given, frame), query))
         if role is Role.LIMIT:
             return replace(query, limit=Limit(given, node, query.limit is not None and query.limit.is_page))
         if role is Role.KEY:
             return replace(query, keys=query.keys | {"id"}, is_filtered=True)
         if role is Role.KEYS:
-            return replace(query, key_list=given)
+            return replace(query, key_list=given, is_filtered=True)
         if role is Role.FILTER:
             return self._filtered(query, given)
         if role is Role.OPTIONS:
-            return self._optioned(query, self._evaluation.value(given, frame), node, frame)
+            return self._optioned(query, value(given, frame), node, frame, method)
         if role in _LOADING or role is Role.LOAD_DEEPER:
             return self._loading(role, self._evaluation.value(given, frame), query)
         return query
 
-    def _optioned(self, query: Stored, values: Values, node: Node, frame: Frame) -> Stored:
+    def _optioned(self, query: Stored, values: Values, node: Node, frame: Frame, method: Method) -> Stored:
         holders = only(Holder, values)
         for step, held, given in (each for holder in holders for each in holder.entries):
             role = query.orm.options.get(str(step), Role.IGNORED)
             if role in _LOADING:
                 query = self._loading(role, held, query)
             elif role is Role.OPTIONS:
-                query = self._optioned(query, held, node, frame)
+                query = self._optioned(query, held, node, frame, method)
             elif step == "[*]":
                 query = _unsure(query, given)
             else:
-                query = self._given(role, given, query, node, frame)
+                query = self._given(role, given, query, node, frame, method)
         return query if all(isinstance(each, Holder | Literal) for each in values) else _unsure(query, node)
 
     def _loading(self, role: Role, values: Values, query: Stored) -> Stored:
@@ -200,13 +227,17 @@ class Steps:
     ) -> tuple[Statement, ...]:
         if method.cached and query.form is Form.QUERY and (query.path or query.is_loaded):
             return rows.running(query, node, None)
+        if method.cached and query.relation and query.relation.loading is Loading.ON_REQUEST:
+            return () if query.is_loaded else (rows.loading(query, node, query.made),)
         kind = "write" if query.writes or method.runs == "write" else "read"
-        return (Statement(node, kind, query, hooks=method.hooks, keys=query.key_list, per_row=method.per_row),)
+        return (Statement(node, kind, query, hooks=method.hooks, keys=query.key_list, shares_tick=method.shares_tick),)
 
     def _result(self, method: Method, query: Stored, node: Node) -> Values:
         if method.gives is None:
             return (query,) if method.in_place else OPAQUE
-        if method.gives is Form.MODEL:
+        if method.gives is Form.HANDLE:
+            result = stored_at(node, query.orm, Form.HANDLE)
+        elif method.gives is Form.MODEL:
             result = Stored(query.orm, Form.MODEL, query.table, query.origin, node, node)
         elif method.gives is Form.QUERY:
             result = query if query.form is Form.ROWS else replace(query, form=Form.QUERY)

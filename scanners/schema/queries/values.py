@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -12,6 +13,9 @@ from scanners.lanes.tree import ELEMENT, Class, Function, Node, Step
 from scanners.schema.tables import Relation, Table
 
 V = TypeVar("V")
+SQL = re.compile(
+    r"(?is)[\s(]*(?:--[^\n]*\s*)*(select\b|with\b.*\bselect\b|insert\s+(?:\w+\s+){0,2}into\b|update\b|delete\s+from\b)"
+)
 _MOST_ALTERNATIVES = 16
 _DEEPEST_HOLDER = 6
 
@@ -250,7 +254,8 @@ def essential(values: Values, depth: int = 0) -> Values:
             )
         else:
             is_switch = isinstance(value, Literal) and (value.value is None or isinstance(value.value, bool))
-            kept += [value] if is_switch or isinstance(value, Stored | Instance) else OPAQUE
+            is_sql = isinstance(value, Literal) and isinstance(value.value, str) and SQL.match(value.value)
+            kept += [value] if is_switch or is_sql or isinstance(value, Stored | Instance) else OPAQUE
     return tuple(dict.fromkeys(kept))
 
 

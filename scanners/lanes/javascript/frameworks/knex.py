@@ -33,7 +33,7 @@ ORM = Orm(
             "transaction": Method(Form.HANDLE, on=(Form.HANDLE,)),
         }
     ),
-    patterns={r"^(or|and)?([wW]here|[hH]aving)": Method(args=(Role.GROUP,))},
+    patterns={r"^(or|and)?([wW]here|[hH]aving)": Method(args=(Role.NARROW,))},
     functions=spelled({"knex knex.default knex.knex knex.Knex": Method(Form.HANDLE)}),
     types={"Knex": Form.HANDLE, "Transaction": Form.HANDLE, "QueryBuilder": Form.QUERY},
     key_lists=words("in"),

@@ -41,7 +41,7 @@ ORM = Orm(
             "save": _WRITE_ROW,
             "reload": Method(None, "read", on=_ROW),
             "build": Method(Form.ROW),
-            "scope withScope": Method(args=(Role.GROUP,)),
+            "scope withScope": Method(args=(Role.NARROW,)),
             "unscoped withoutScope schema": Method(),
             "$get": Method(Form.ROWS, "read", (Role.RELATION, Role.OPTIONS), on=_ROW),
             "$count $has": Method(None, "read", (Role.RELATION, Role.IGNORED), on=_ROW),

@@ -51,7 +51,7 @@ ORM = Orm(
             "count exist exists": _on_either(Method(None, "read", _FIND)),
             "countBy existsBy sum average minimum maximum preload findDescendants findDescendantsTree findAncestors "
             "findAncestorsTree countDescendants countAncestors": _on_either(Method(None, "read", _WHERE)),
-            "save": _of_entities(Method(Form.ROW, "write", per_row=True, hooks=True), anywhere=True),
+            "save": _of_entities(Method(Form.ROW, "write", per_row="changed", hooks=True), anywhere=True),
             "softRemove recover": _of_entities(Method(None, "write", hooks=True), anywhere=True),
             "remove": _of_entities(Method(None, "write", hooks=True), anywhere=False),
             "reload": Method(None, "read", on=(Form.ROW,)),
@@ -60,7 +60,7 @@ ORM = Orm(
                 Method(on=_BUILDER, writes=True),
             ),
             "update delete softDelete restore increment decrement": (
-                *_on_either(Method(None, "write", (Role.DATA_OR_FILTER, Role.IGNORED))),
+                *_on_either(Method(None, "write", (Role.FILTER, Role.IGNORED))),
                 Method(args=(Role.TABLE, Role.IGNORED), on=_BUILDER, writes=True),
             ),
             "query": Method(Form.ROWS, "read", (Role.SQL, Role.IGNORED), on=(*_MANAGER, *_REPOSITORY), anywhere=True),
