@@ -1,0 +1,129 @@
+from scanners.cost.facts import Project
+from scanners.schema.catalogue import Catalogue
+from tests.scanners.schema.readers.script_apps import assert_app
+from tests.snippets import snapshot_of
+
+MIGRATIONS = {
+    "migrations/1.sql": """
+        CREATE TABLE IF NOT EXISTS "shops" (
+          id serial PRIMARY KEY, -- the key, of course
+          slug varchar(20) UNIQUE DEFAULT 'a,b',
+          town_id integer,
+          CONSTRAINT in_town FOREIGN KEY (town_id) REFERENCES public.towns (id)
+        );
+    """,
+    "migrations/2.js": """
+        exports.up = (knex) => knex.schema.createTable("orders", (table) => {
+          table.increments();
+          table.integer("shop_id").references("id").inTable("shops");
+          table.boolean("paid");
+          table.unique(["shop_id", "paid"]);
+        });
+    """,
+}
+
+
+def test_tables_come_from_migrations():
+    project = Project.of(snapshot_of({**MIGRATIONS, "package.json": '{"knex": "3"}', "app.js": "start();"}))
+    tables = {each.name: each for each in project.shared(Catalogue).tables(project.index.lane("javascript"))}
+    described = {
+        name: (list(each.columns), sorted(map(sorted, each.unique_keys)), [one.target.name for one in each.relations])
+        for name, each in tables.items()
+    }
+    assert described == {
+        "shops": (["id", "slug", "town_id"], [["id"], ["slug"]], ["towns"]),
+        "orders": (["id", "shop_id", "paid"], [["id"], ["paid", "shop_id"]], ["shops"]),
+    }
+
+
+def test_knex_runs_a_builder_where_it_is_awaited():
+    assert_app("knex pg", MIGRATIONS, """
+        import type { Knex } from "knex";
+        type Db = Knex | Knex.Transaction;
+        const ORDERS = "orders";
+        class Store {
+          constructor(private db: Db) {}
+          ofShop(id: number) { return this.db(ORDERS).where({ shop_id: id }); }
+          all() { return this.db.select("*").from("shops"); }
+        }
+        const store = new Store(connect());
+        app.get("/orders", async (req, res) => {
+          for (const shop of await store.all()) console.log(await store.ofShop(shop.id)); // want DB-1
+          await Promise.all(req.body.ids.map((id) => req.db("orders").where({ id }).del())); // want DB-1
+        });
+        app.get("/search", async (req, res) => {
+          const query = store.all();
+          for (const id of req.query.ids) query.orWhereExists(store.ofShop(id));
+          for (const name of req.query.names) await createHash("sha256").update(name);
+          res.json(await query);
+        });
+        app.get("/count", async (req, res) => {
+          const orders = await req.db("orders").where("paid", true); // want DB-3
+          const counted = await req.db("orders").count();
+          res.json([orders.length, counted[0]]);
+        });
+    """)
+
+
+def test_kysely():
+    assert_app("kysely pg", MIGRATIONS, """
+        import { Kysely, sql } from "kysely";
+        const db = new Kysely<Tables>({});
+        app.post("/orders", (req, res) => db.transaction().execute(async (trx) => {
+          for (const order of req.body.orders) await trx.insertInto("orders").values(order).execute(); // want DB-1
+          for (const id of req.body.ids) await sql`select * from shops where id = ${id}`.execute(trx); // want DB-1
+          for (const ids of req.split()) await trx.deleteFrom("orders").where("id", "in", ids).execute();
+        }));
+    """)
+
+
+def test_drizzle():
+    schema = {
+        "schema.ts": """
+            import { boolean, integer, pgTable, serial } from "drizzle-orm/pg-core";
+            export const shops = pgTable("shops", { id: serial("id").primaryKey() });
+            export const orders = pgTable("orders", {
+              id: serial("id").primaryKey(),
+              paid: boolean("paid"),
+              shopId: integer("shop_id").references(() => shops.id),
+            });
+        """
+    }
+    assert_app("drizzle-orm pg", schema, """
+        import { count, eq } from "drizzle-orm";
+        import * as schema from "./schema";
+        import { orders } from "./schema";
+        app.get("/shops", async (req, res) => {
+          for (const shop of await req.db.query.shops.findMany({ limit: 20 })) {
+            await req.db.select().from(orders).where(eq(orders.shopId, shop.id)); // want DB-1 medium
+          }
+          await Promise.all(req.body.ids.map((id) => req.db.delete(schema.orders).where(eq(orders.id, id)))); // want DB-1
+        });
+        app.get("/count", async (req, res) => {
+          const all = await req.db.select().from(orders); // want DB-3
+          const one = await req.db.select().from(orders).where(eq(orders.id, req.params.id));
+          const counted = await req.db.select({ total: count() }).from(orders);
+          res.json([all.length, one[0], counted[0]]);
+        });
+    """)
+
+
+def test_drivers():
+    assert_app("pg postgres better-sqlite3 mongodb", MIGRATIONS, """
+        import postgres from "postgres";
+        const sql = postgres();
+        const run = (text, values) => globalThis.pool.query(text, values);
+        app.get("/pg", async (req, res) => {
+          const { rows } = await run("SELECT * FROM shops LIMIT 40");
+          for (const shop of rows) await run("SELECT * FROM orders WHERE shop_id = $1", [shop.id]); // want DB-1 medium
+          for (const id of req.body.ids) await sql`delete from orders where id = ${id}`; // want DB-1
+          await sql`select * from orders where ${req.body.ids.map((id) => sql`or id = ${id}`)}`;
+        });
+        app.post("/sqlite", (req, res) => {
+          const find = req.db.prepare("SELECT * FROM orders WHERE id = ?");
+          res.json(req.body.ids.map((id) => find.get(id))); // want DB-1
+        });
+        app.post("/mongo", async (req, res) => {
+          for (const order of req.body.orders) await req.db.collection("orders").insertOne(order); // want DB-1
+        });
+    """)
