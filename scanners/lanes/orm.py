@@ -26,11 +26,17 @@ class Role(Enum):
     SUBJECT = auto()  # The query, rows or row that the call works on, in place of its receiver.
     SQL = auto()  # A statement's text.
     FILTER = auto()  # Conditions, as a record, as keywords or as comparisons.
+    NARROW = auto()  # Conditions that match no column by equality.
+    GROUP = auto()  # What makes the rows groups, which are fewer.
+    COLUMNS = auto()  # What to select, which may be aggregates.
+    DATA = auto()  # The values of one row to write, or a list of rows.
+    RELATION = auto()  # The name of the row's relation that the call works on.
     KEY = auto()  # A primary key.
     KEYS = auto()  # A list of keys, or of the rows to write.
     LIMIT = auto()
     LOAD = auto()  # Relations to load: names, paths, lists, records, attributes or lambdas.
     LOAD_DEEPER = auto()  # The same, below the relation that was named last: `ThenInclude`.
+    LOAD_JOINED = auto()  # A relation, after the alias of the rows that have it: "trip.driver".
     ONLY = auto()  # The columns to fetch. Others are loaded on first use.
     DEFER = auto()
     UNDEFER = auto()
@@ -51,10 +57,13 @@ class Method:
     cached: bool = False  # On a relation that is loaded, it stays with the loaded rows and runs nothing.
     writes: bool = False  # It builds a statement that writes, for a later call to run.
     plain: bool = False  # The rows become bare values, which load nothing.
-    limit: int | Literal["page"] | None = None  # It caps the rows by itself; a LIMIT argument says more.
+    limit: int | Literal["page", "some"] | None = None  # It caps the rows by itself; a LIMIT argument says more.
     fetches_all: bool = False  # It gives one row, but fetches every match.
     loads_all: bool = False  # With no argument, it joins every foreign key that cannot be null.
-    per_row: bool = False  # Given a list, it issues one statement for each element.
+    # Given a list, it issues a statement for each row: if this option is set, or for "changed", if the row exists.
+    per_row: str = ""
+    is_bulk: bool = False  # Its DATA is always a list.
+    shares_tick: bool = False  # All the calls that start before any is awaited are sent as one statement.
     hooks: bool = False  # It runs the model's hooks, which a bulk call would skip.
     in_place: bool = False  # It changes its subject, so its result need not be kept.
     inside: str | int | None = None  # The result is a tuple or record, with the rows at this position or key.
@@ -95,6 +104,8 @@ class Orm:
 
     separator: str = "."  # Between the relations of a path.
     key_lists: frozenset[str] = frozenset()  # Operators that match a column against a list: `in`, `$in`, `In`.
+    equalities: frozenset[str] = frozenset()  # Operators that match it against one value: `eq`, `equals`.
+    transactions: frozenset[str] = frozenset()  # Calls that hand their callback a handle.
     # Functions, and methods of their results, that describe a load: `joinedload`, `Prefetch`.
     loaders: Mapping[str, Role] = field(default_factory=dict)
     load_names: tuple[str, ...] = ()  # In a record that describes one load, the keys that name its relation.
@@ -107,7 +118,9 @@ class Orm:
     defers_columns: bool = False  # A column that a query left out is loaded on first use.
     bare_calls: bool = False  # A method may be called with no parentheses.
     scopes_take_query: bool = False  # A model's own step is given the query as its first argument.
-    runs_when_built: bool = False  # A query needs no closing call, since it is awaited.
+    runs_when_awaited: bool = False  # A query needs no closing call.
+    filters_are_records: bool = False  # `{id: {in: ids}}`, or `where("id", id)`, in place of keywords and comparisons.
+    matches_bare_lists: bool = False  # In such a record, `{id: ids}` matches any of the list.
     builds_in_place: bool = False  # A query's steps change it.
     text_method: str = ""  # The model's method that runs when a row is printed.
     probes: frozenset[str] = frozenset()  # Calls by which code asks whether something is loaded already.

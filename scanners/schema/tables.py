@@ -9,7 +9,7 @@ from functools import cached_property
 
 from scanners.lanes.orm import Method, Orm
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Class, Function, Member, Node, Parameter
+from scanners.lanes.tree import Call, Class, Function, Member, Node, Parameter
 from scanners.resolve.facts import CodeFacts
 
 
@@ -19,6 +19,7 @@ class Loading(Enum):
     LAZY = auto()  # Loads it, once.
     EAGER = auto()  # Nothing: it comes with every row.
     NEVER = auto()  # Nothing: it stays empty, or raises.
+    ON_REQUEST = auto()  # Nothing, until a method of the relation is called to load it.
     QUERY = auto()  # Gives a query, which no eager load can answer.
 
 
@@ -139,6 +140,10 @@ class Reader:
 
     def on_handle(self, name: str) -> Table | None:
         """The table that is an attribute of the client: `prisma.trip`."""
+        return None
+
+    def receiver_of(self, call: Call) -> Table | None:
+        """For a call on something that could not be traced, the table that the call's own spelling shows."""
         return None
 
     def scope(self, table: Table, name: str, on_query: bool) -> Function | None:

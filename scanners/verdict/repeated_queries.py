@@ -70,6 +70,8 @@ def how_often(part: PerElement) -> str:
     rows, rounds, source = listed_by(part.repetition), part.rounds, part.repetition.source
     if rows and rows.table:
         each = f"for each {snake_case(rows.table.name).replace('_', ' ')}"
+    elif part.repetition.element:
+        each = f"for each `{part.repetition.element}` in a list"
     else:
         each = f"for each item of {quote(source)}" if source else "on every round of the loop"
     if rounds.origin is not Origin.CAPPED:

@@ -13,7 +13,6 @@ from scanners.lanes.tree import Call, Field, Function, Node
 from scanners.resolve.flow import runner
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.messages import meanings
-from scanners.schema.queries.rows import fetched
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, only
 from scanners.size.evidence import LARGE, Origin
@@ -76,8 +75,8 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
             or (rows.path and rows.form is Form.QUERY)
         ):
             continue
-        if rows.form is Form.QUERY and rows.orm.runs_when_built and not isinstance(call.parent, Field):
-            rows = fetched(rows, call)
+        if rows.writes or (rows.form is Form.QUERY and (rows.orm.runs_when_awaited or rows.orm.builds_in_place)):
+            continue
         # A further step on a query makes a query of its own, and does not use these rows.
         using = [each for each in readers if not (rows.form is Form.QUERY and isinstance(each.parent, Field))]
         uses = [use for each in using if (use := use_of(each, rows, project))]

@@ -10,14 +10,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from scanners.index.patterns import all_found
-from scanners.lanes.orm import Form
 from scanners.lanes.tree import Call, Class, Function, Node, Pair
-from scanners.resolve.flow import runner
 from scanners.schema.presenters.reading import Reading
 from scanners.schema.queries.effects import Entered, Repetition, Statement
-from scanners.schema.queries.values import OPAQUE, Stored, Values, only, stored_at
+from scanners.schema.queries.values import OPAQUE
 from scanners.schema.readers.declarations import text_of
-from scanners.schema.readers.scripts import decorator, entry, given_by, marks
+from scanners.schema.readers.scripts import decorator, given_by, marks
 
 _FIELDS = frozenset(["ResolveField", "ResolveProperty", "FieldResolver"])
 _ROOTS = ("Query", "Mutation", "Subscription")

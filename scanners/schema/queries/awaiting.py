@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Call, Collection, Exit, Field, Function, Node
+from scanners.lanes.tree import Call, Collection, Exit, Field, Node
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Statement
@@ -38,7 +37,9 @@ def run_at(node: Node, frame: Frame, evaluation: Evaluation) -> Iterator[Stateme
         is_whole = node.is_awaited or query.table is not None or query.writes
         if _is_promise(query) and is_whole and (node.is_awaited or _is_settled(node, query, evaluation)):
             is_here = node.holds(query.origin) or runner(query.origin) is runner(node)
-            statement = Statement(node if is_here else query.origin, "write" if query.writes else "read", query, keys=query.key_list)
+            statement = Statement(
+                node if is_here else query.origin, "write" if query.writes else "read", query, keys=query.key_list
+            )
             yield statement if is_here else statement.through(node)
 
 
@@ -46,7 +47,9 @@ def _is_handed_over(node: Node) -> bool:
     above = node.parent
     if isinstance(above, Field):
         return above.name in ("then", "catch")
-    return isinstance(above, Exit | Collection) or (isinstance(above, Call) and above.name == "push" and node in above.args)
+    return isinstance(above, Exit | Collection) or (
+        isinstance(above, Call) and above.name == "push" and node in above.args
+    )
 
 
 def _is_settled(node: Node, query: Stored, evaluation: Evaluation) -> bool:

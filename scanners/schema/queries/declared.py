@@ -46,9 +46,10 @@ class Declared:
         if ref.name == "|" or (short in module.lane.wrappers and ref.args):
             return next(filter(None, (self.typed(each, node, module, depth + 1) for each in ref.args)), ())
         alias = self._project.names.global_name(module, ref.name)
-        if isinstance(alias, Class) and alias.form == "alias" and alias.bases and alias.bases[0].name != "{}":
-            if meant := self.typed(alias.bases[0], node, alias.home, depth + 1):
-                return meant
+        if isinstance(alias, Class) and alias.form == "alias":
+            meant = (self.typed(each, node, alias.home, depth + 1) for each in alias.bases)
+            if stored := only(Stored, next(meant, ())):
+                return tuple(stored)
         found = self._project.types.resolve(ref, module, node)
         if found.cls is not None:
             return self.object_of(found.cls, node)

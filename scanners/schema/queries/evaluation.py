@@ -42,6 +42,7 @@ from scanners.resolve.provenance import yields_of
 from scanners.resolve.variables import step_of
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.presenters import presenters_for
+from scanners.schema.queries.awaiting import awaited
 from scanners.schema.queries.branches import Branches
 from scanners.schema.queries.changes import Changes
 from scanners.schema.queries.containers import Containers, elements, part
@@ -121,6 +122,9 @@ class Evaluation:
     def value(self, node: Node, frame: Frame) -> Values:
         if type(node) is Constant:
             return (Literal(node.value),)
+        return awaited(self.unawaited(node, frame), node)
+
+    def unawaited(self, node: Node, frame: Frame) -> Values:
         return self._memo.get((node, frame), lambda: self._value(node, frame), ())
 
     def effect(self, node: Call | Field, frame: Frame) -> Effect:
@@ -256,6 +260,9 @@ class Evaluation:
             )
         if isinstance(symbol, Node):
             return self.value(symbol, self.root(runner(symbol)))
+        modules = self.project.names.modules(symbol) if symbol else ()
+        if modules and (whole := modules[0].exports.get("default")):  # `module.exports = pool`
+            return self.value(whole, self.root(runner(whole)))
         return self.declared.foreign(node)
 
     def _of_definition(self, definition: Definition, name: Node, frame: Frame) -> Values:
@@ -299,5 +306,15 @@ class Evaluation:
         if chained and chained.subject:
             return self.value(chained.subject, self._frame_of(runner(function), frame))
         position = function.parameters.index(parameter)
+        if position == 0 and isinstance(call := function.parent, Call) and (handles := self._handed_by(call, frame)):
+            return handles
         is_given = function is frame.function and position < len(frame.args)
         return self.or_declared(frame.args[position] if is_given else OPAQUE, parameter)
+
+    def _handed_by(self, call: Call, frame: Frame) -> Values:
+        """The handle that a transaction gives to its callback."""
+        orms = [each.orm for each in self.catalogue.readers(call.module.lane) if call.name in each.orm.transactions]
+        owners = self.value(call.receiver, self._frame_of(runner(call), frame)) if orms and call.receiver else ()
+        inherited = (each for owner in only(Instance, owners) for each in self.declared.inherited(owner.cls, call))
+        handles = (each for each in (*only(Stored, owners), *inherited) if each.form is Form.HANDLE)
+        return tuple(each for each in handles if each.orm in orms)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Form, Method, Orm, Role
-from scanners.lanes.tree import Call, Field, Function, Name, Node, This
+from scanners.lanes.tree import Call, Field, Function, Name, Node, Template, This
 from scanners.resolve.names import is_field
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries import loads, rows
@@ -145,7 +145,11 @@ class Messages:
             if (values := presenter.inherited(owner, name, node, frame)) is not None:
                 return Effect(values)
         as_stored = self._evaluation.declared.inherited(owner.cls, node)
-        return next(filter(None, (self._of_orm(each, name, node, frame) for each in as_stored)), None)
+        return next(filter(None, (self._of_stored_base(each, name, node, frame) for each in as_stored)), None)
+
+    def _of_stored_base(self, base: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
+        is_attribute = base.form is Form.HANDLE and not isinstance(node, Call)
+        return (self._of_stored if is_attribute else self._of_orm)(base, name, node, frame)
 
     def _of_stored(self, owner: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         if owner.form is Form.ROW:
@@ -232,10 +236,17 @@ class Messages:
         return self.objects.by_name(node, frame) or Effect(given)
 
     def _recognised(self, node: Node, frame: Frame) -> Iterator[Effect]:
-        if not isinstance(node.callee if isinstance(node, Call) else node, Field):
+        readers, name = self._evaluation.catalogue.readers(node.module.lane), getattr(node, "name", "")
+        if isinstance(node, Call) and isinstance(node.callee, Name):
+            name = "()" if len(node.args) == 1 and isinstance(node.args[0], Template) else ""  # A template's tag.
+        elif not isinstance(node.callee if isinstance(node, Call) else node, Field):
             return
-        for reader in self._evaluation.catalogue.readers(node.module.lane):
-            for method in (each for each in meanings(reader.orm, getattr(node, "name", ""), node) if each.anywhere):
+        for reader in readers if name else ():
+            if isinstance(node, Call) and node.receiver and (table := reader.receiver_of(node)):
+                model = replace(stored_at(node, reader.orm, Form.MODEL, table), is_class=True)
+                yield from filter(None, [self._of_stored(model, name, node, frame)])
+        for reader in readers if name else ():
+            for method in (each for each in meanings(reader.orm, name, node) if each.anywhere):
                 start = replace(stored_at(node, reader.orm, Form.MODEL), is_traced=False)
                 if effect := self._steps.apply(method, start, node, frame, is_known=False):
                     yield effect

@@ -9,7 +9,7 @@ from scanners.lanes.tree import ELEMENT, Call, Class, Field, Function, Member, N
 from scanners.resolve.flow import runner
 from scanners.resolve.names import holder_of
 from scanners.schema.queries.containers import elements
-from scanners.schema.queries.effects import Effect, Entered
+from scanners.schema.queries.effects import Effect, Entered, combined
 from scanners.schema.queries.values import (
     OPAQUE,
     Closure,
@@ -48,6 +48,7 @@ class Objects:
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
         self._project = evaluation.project
+        self._implementing: dict[Class, list[Class]] = {}
 
     def runs_unasked(self, method: Function, node: Node) -> bool:
         """Whether naming the method, with no parentheses, runs it."""
@@ -156,10 +157,27 @@ class Objects:
             return Effect(entered=tuple(self._methods(found, owner, node, frame)))
         if is_sent_to_parent(node) and found is None:
             return None
+        if is_called and isinstance(owner, Instance) and not getattr(found, "value", None):
+            heirs = (Instance(each, each) for each in self._heirs(cls))
+            methods = [(method, each) for each in heirs if isinstance(method := names.member(each.cls, name), Function)]
+            if methods:
+                return combined(
+                    self.enter(method, (each,), node, frame) for method, each in methods[:_MOST_IMPLEMENTATIONS]
+                )
         values = self.field(owner, cls, name, found, frame)
         if not values:
             return None
         return self._evaluation.messages.invoke(values, node, frame) if isinstance(node, Call) else Effect(values)
+
+    def _heirs(self, cls: Class) -> list[Class]:
+        """The classes that implement an interface whose methods are only signatures, and so not in the tree."""
+        if cls not in self._implementing:
+            names, lane = self._project.names, cls.home.lane
+            is_open = cls.form == "interface" and not cls.definitions
+            modules = self._project.index.modules_with(cls.name, lane, r"\bimplements\b") if is_open else ()
+            classes = (each for module in modules for each in module.classes if each.form == "class")
+            self._implementing[cls] = [each for each in classes if cls in names.lineage(each)]
+        return self._implementing[cls]
 
     def _methods(self, found: Function, owner: Instance | Stored, node: Node, frame: Frame) -> Iterator[Entered]:
         calls = self._project.calls

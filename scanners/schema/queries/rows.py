@@ -60,7 +60,8 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
     )
     if relation.loading is Loading.QUERY:
         return Effect((detached(related, node),))
-    return Effect((related,), () if is_loaded or is_query else (loading(related, node, row.made),))
+    is_free = is_loaded or is_query or relation.loading is Loading.ON_REQUEST
+    return Effect((related,), () if is_free else (loading(related, node, row.made),))
 
 
 def _state(row: Stored, name: str) -> frozenset[Load]:

@@ -13,8 +13,8 @@ from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, Statement, combined
 from scanners.schema.queries.records import Records, aggregates
 from scanners.schema.queries.values import (
-    SQL,
     OPAQUE,
+    SQL,
     Attribute,
     Entry,
     Frame,

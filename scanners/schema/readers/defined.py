@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from scanners.lanes.tree import Assign, Call, Field, Function, Node
+from scanners.lanes.tree import Assign, Call, Class, Field, Function, Node
 from scanners.schema.readers.declarations import text_of
 from scanners.schema.tables import Reader, Table
 
@@ -23,21 +23,27 @@ class DefinedReader(Reader):
         return {name: path for path, names in reversed(found.items()) for name in names}
 
     @cached_property
-    def _classes(self) -> set[str]:
+    def _classes(self) -> dict[str, str]:
         found = self.project.index.found(r"\bclass (\w+)\s+extends\b", self.lane.name)
         declaring = self.project.index.files_matching(self.model_files, self.lane.name)
-        return {name for path in declaring for name in found.get(path, ())}
+        return {name: path for path in reversed(declaring) for name in found.get(path, ())}
 
     @cached_property
     def _defined(self) -> dict[str, tuple[Table, Call] | None]:
         return {}
 
+    def _nodes_in(self, path: str | None) -> Iterator[Node]:
+        """A model is often made inside the function that its file exports."""
+        module = self.project.index.module(path) if path else None
+        for region in (module.main, *module.units) if module else ():
+            yield from region.home.nodes_of(region)
+
     def _lookup(self, name: str) -> tuple[Table, Call] | None:
         if name not in self._defined:
-            module = self.project.index.module(self._homes[name]) if name in self._homes else None
-            regions = [module.main, *module.units] if module else []
-            calls = (each for region in regions for each in region.home.nodes_of(region) if isinstance(each, Call))
-            call = next((each for each in calls if each.args and text_of(each.args[0]) == name and self.defines(each)), None)
+            calls = (each for each in self._nodes_in(self._homes.get(name)) if isinstance(each, Call))
+            call = next(
+                (each for each in calls if each.args and text_of(each.args[0]) == name and self.defines(each)), None
+            )
             self._defined[name] = call and (Table(self, name, None, call.module.path, call.line), call)
         return self._defined[name]
 
@@ -48,7 +54,9 @@ class DefinedReader(Reader):
     def declared(self, name: str) -> Table | None:
         """The model that is registered under the name, whatever the case of its first letter."""
         for spelled in dict.fromkeys([name, name[:1].swapcase() + name[1:]]):
-            if spelled in self._classes and (table := super().named(spelled)).model:
+            nodes = self._nodes_in(self._classes.get(spelled))
+            cls = next((each for each in nodes if isinstance(each, Class) and each.name == spelled), None)
+            if table := cls and self.of_class(cls):
                 return table
             if found := self._lookup(spelled):
                 return found[0]
@@ -62,13 +70,11 @@ class DefinedReader(Reader):
         return self.named(name) if name else None
 
     def all_tables(self) -> Iterator[Table]:
-        yield from super().all_tables()
-        yield from filter(None, map(self.declared, self._homes))
+        return filter(None, map(self.declared, {**self._classes, **self._homes}))
 
     def tables_naming(self, word: str) -> Iterator[Table]:
-        yield from super().tables_naming(word)
-        holding = set(self.project.index.files_with(word, self.lane))
-        yield from filter(None, (self.declared(name) for name, path in self._homes.items() if path in holding))
+        holding, homes = set(self.project.index.files_with(word, self.lane)), {**self._classes, **self._homes}
+        return filter(None, (self.declared(name) for name, path in homes.items() if path in holding))
 
     def scope(self, table: Table, name: str, on_query: bool) -> Function | None:
         """A static method, of the class or assigned beside the definition: `Trip.recent = function`."""

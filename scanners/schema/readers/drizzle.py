@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from scanners.index.patterns import steps_of
-from scanners.lanes.tree import Assign, Call, Collection, Field, Name, Node, Pair
+from scanners.lanes.tree import Assign, Call, Field, Name, Node
 from scanners.schema.readers.declarations import text_of
 from scanners.schema.readers.scripts import entries, exported_name, given_by, later_steps, option, settled
 from scanners.schema.tables import Column, Loading, Reader, Relation, Table
@@ -61,7 +61,9 @@ class DrizzleReader(Reader):
         yield from (frozenset([name]) for name, steps in self._fields(table) if "unique" in steps)
         call = self._call(table)
         for each in (each for given in (call.args[2:] if call else ()) for each in given.find(Call)):
-            if each.name == "primaryKey" or (each.name == "on" and getattr(each.receiver, "name", "").startswith("unique")):
+            if each.name == "primaryKey" or (
+                each.name == "on" and getattr(each.receiver, "name", "").startswith("unique")
+            ):
                 yield frozenset(field.name for given in each.args for field in given.find(Field))
 
     def relations(self, table: Table) -> Iterator[Relation]:
@@ -80,7 +82,9 @@ class DrizzleReader(Reader):
                 for name, link in entries(given_by(call.args[1])) if self._meant(call.args[0]) is table else ():
                     if isinstance(link, Call) and link.args:
                         fields = option(link, "fields")
-                        key = table.columns.get(next((each.name for each in fields.find(Field)), "")) if fields else None
+                        key = (
+                            table.columns.get(next((each.name for each in fields.find(Field)), "")) if fields else None
+                        )
                         is_many = exported_name(link.callee) == "many"
                         yield Relation(name, table, self._meant(link.args[0]), is_many, Loading.NEVER, key, node=link)
 

@@ -43,7 +43,9 @@ class EntityReader(Reader):
         for member in members_of(table.model, self.project):
             if call := decorator(member, *_TO_MANY, *_TO_ONE):
                 target = table if call.name.startswith("Tree") else self._target(member, call)
-                back = given_by(option(call, "mappedBy") or option(call, "inversedBy") or next(iter(call.args[1:]), None))
+                back = given_by(
+                    option(call, "mappedBy") or option(call, "inversedBy") or next(iter(call.args[1:]), None)
+                )
                 yield Relation(
                     member.name,
                     table,

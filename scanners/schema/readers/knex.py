@@ -32,7 +32,9 @@ class KnexReader(MigrationReader):
             steps = {each.name: each for each in (call, *later_steps(call))}
             is_serial = call.name.lower().endswith("increments")
             names = texts_of(next(iter(call.args), None)) or ["id"] * is_serial
-            named = (text_of(each.args[0]) for key in ("inTable", "references") if (each := steps.get(key)) and each.args)
+            named = (
+                text_of(each.args[0]) for key in ("inTable", "references") if (each := steps.get(key)) and each.args
+            )
             target = next(named, "").partition(".")[0]
             is_primary = is_serial or "primary" in steps
             yield Declaration(tuple(names), call.name not in _CONSTRAINTS, is_primary, "unique" in steps, target)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanners.lanes.tree import Call, Collection, Field, Member, Node, Pair, Parameter
+from scanners.lanes.tree import Call, Collection, Field, Member, Node, Parameter
 from scanners.schema.readers.declarations import is_true, text_of
 from scanners.schema.readers.defined import DefinedReader
 from scanners.schema.readers.scripts import decorator, entries, entry, exported_name, name_in, settled
@@ -61,7 +61,9 @@ class MongooseReader(DefinedReader):
     def hooks(self, table: Table) -> Node | None:
         schema = self._schema(table)
         calls = (each.parent for name in ("pre", "post") for each in (schema.module.mentions(name) if schema else ()))
-        return next((each for each in calls if isinstance(each, Call) and each.args and text_of(each.args[0]) == "save"), None)
+        return next(
+            (each for each in calls if isinstance(each, Call) and each.args and text_of(each.args[0]) == "save"), None
+        )
 
 
 def _referred(path: Node) -> str:

@@ -5,7 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scanners.lanes.binding import Variable
-from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Field, Function, Import, Member, Name, Node, Pair, Parameter
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Cast,
+    Class,
+    Collection,
+    Field,
+    Function,
+    Import,
+    Member,
+    Name,
+    Node,
+    Pair,
+    Parameter,
+)
 from scanners.resolve.calls import results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.schema.readers.declarations import text_of

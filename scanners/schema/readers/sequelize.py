@@ -9,7 +9,7 @@ from functools import cached_property
 
 from scanners.lanes.javascript.frameworks.sequelize import ACCESSORS
 from scanners.lanes.orm import Form, Method
-from scanners.lanes.tree import Call, Class, Collection, Function, Member, Node, Pair, Parameter, This
+from scanners.lanes.tree import Call, Class, Function, Member, Node, Parameter, This
 from scanners.resolve.names import holder_of
 from scanners.schema.readers.declarations import is_true, members_of, text_of
 from scanners.schema.readers.defined import DefinedReader
@@ -25,7 +25,7 @@ _OWN_METHODS = ("findAll", "findAndCountAll", "findByPk", "findOrCreate", "bulkC
 
 def _stem(name: str) -> str:
     """The same for a noun and its regular plural."""
-    return re.sub(r"(ies|y|e?s|e)$", "", name.lower().replace("_", ""))
+    return re.sub(r"(ies|ys?|e?s|e)$", "", name.lower().replace("_", ""))
 
 
 class SequelizeReader(DefinedReader):

@@ -5,10 +5,14 @@ SCHEMA = {"schema.graphql": "type Query {\n  shops: [Shop!]!\n  viewer: Viewer\n
 
 
 def test_a_resolver_map():
-    report = assert_app("graphql dataloader @prisma/client", {**MODELS, **SCHEMA}, """
+    report = assert_app(
+        "graphql dataloader @prisma/client",
+        {**MODELS, **SCHEMA},
+        """
         import DataLoader from "dataloader";
         import { prisma } from "./db";
-        const loader = (context) => (context.loader ??= new DataLoader((ids) => prisma.order.findMany({ where: { id: { in: ids } } })));
+        const loader = (context) =>
+          (context.loader ??= new DataLoader((ids) => prisma.order.findMany({ where: { id: { in: ids } } })));
         export const resolvers = {
           Query: { shops: () => prisma.shop.findMany() },
           Viewer: { orders: () => prisma.order.findMany() },
@@ -18,12 +22,16 @@ def test_a_resolver_map():
             latest: (shop, args, context) => loader(context).load(shop.latestId),
           },
         };
-    """)
+    """,
+    )
     assert "for each `Shop` in a list" in report.shown[0].message
 
 
 def test_resolver_classes():
-    assert_app("graphql @nestjs/graphql @prisma/client", MODELS, """
+    assert_app(
+        "graphql @nestjs/graphql @prisma/client",
+        MODELS,
+        """
         import { Parent, Query, ResolveField, Resolver } from "@nestjs/graphql";
         import { Database } from "./db";
         @Resolver(() => Order)
@@ -32,6 +40,7 @@ def test_resolver_classes():
           @Query(() => [Order])
           orders() { return this.db.order.findMany(); }
           @ResolveField()
-          shop(@Parent() order) { return this.db.shop.findFirst({ where: { id: order.shopId } }); } // want DB-1 unconfirmed
+          shop(@Parent() { id }) { return this.db.shop.findFirst({ where: { id } }); } // want DB-1 unconfirmed
         }
-    """)
+    """,
+    )

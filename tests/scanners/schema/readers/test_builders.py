@@ -37,7 +37,10 @@ def test_tables_come_from_migrations():
 
 
 def test_knex_runs_a_builder_where_it_is_awaited():
-    assert_app("knex pg", MIGRATIONS, """
+    assert_app(
+        "knex pg",
+        MIGRATIONS,
+        """
         import type { Knex } from "knex";
         type Db = Knex | Knex.Transaction;
         const ORDERS = "orders";
@@ -62,11 +65,15 @@ def test_knex_runs_a_builder_where_it_is_awaited():
           const counted = await req.db("orders").count();
           res.json([orders.length, counted[0]]);
         });
-    """)
+    """,
+    )
 
 
 def test_kysely():
-    assert_app("kysely pg", MIGRATIONS, """
+    assert_app(
+        "kysely pg",
+        MIGRATIONS,
+        """
         import { Kysely, sql } from "kysely";
         const db = new Kysely<Tables>({});
         app.post("/orders", (req, res) => db.transaction().execute(async (trx) => {
@@ -74,7 +81,8 @@ def test_kysely():
           for (const id of req.body.ids) await sql`select * from shops where id = ${id}`.execute(trx); // want DB-1
           for (const ids of req.split()) await trx.deleteFrom("orders").where("id", "in", ids).execute();
         }));
-    """)
+    """,
+    )
 
 
 def test_drizzle():
@@ -89,7 +97,10 @@ def test_drizzle():
             });
         """
     }
-    assert_app("drizzle-orm pg", schema, """
+    assert_app(
+        "drizzle-orm pg",
+        schema,
+        """
         import { count, eq } from "drizzle-orm";
         import * as schema from "./schema";
         import { orders } from "./schema";
@@ -97,7 +108,8 @@ def test_drizzle():
           for (const shop of await req.db.query.shops.findMany({ limit: 20 })) {
             await req.db.select().from(orders).where(eq(orders.shopId, shop.id)); // want DB-1 medium
           }
-          await Promise.all(req.body.ids.map((id) => req.db.delete(schema.orders).where(eq(orders.id, id)))); // want DB-1
+          const remove = (id) => req.db.delete(schema.orders).where(eq(orders.id, id));
+          await Promise.all(req.body.ids.map(remove)); // want DB-1
         });
         app.get("/count", async (req, res) => {
           const all = await req.db.select().from(orders); // want DB-3
@@ -105,11 +117,15 @@ def test_drizzle():
           const counted = await req.db.select({ total: count() }).from(orders);
           res.json([all.length, one[0], counted[0]]);
         });
-    """)
+    """,
+    )
 
 
 def test_drivers():
-    assert_app("pg postgres better-sqlite3 mongodb", MIGRATIONS, """
+    assert_app(
+        "pg postgres better-sqlite3 mongodb",
+        MIGRATIONS,
+        """
         import postgres from "postgres";
         const sql = postgres();
         const run = (text, values) => globalThis.pool.query(text, values);
@@ -126,4 +142,5 @@ def test_drivers():
         app.post("/mongo", async (req, res) => {
           for (const order of req.body.orders) await req.db.collection("orders").insertOne(order); // want DB-1
         });
-    """)
+    """,
+    )

@@ -22,16 +22,21 @@ def test_sequelize_models_in_a_registry():
         """,
         "models/index.js": "const db = {};\nfill(db);\nmodule.exports = db;",
     }
-    assert_app("sequelize pg", models, """
+    assert_app(
+        "sequelize pg",
+        models,
+        """
         const db = require("./models");
         const { Delivery } = require("./models");
         app.get("/shops", async (req, res) => {
           for (const shop of await db.Shop.findAll()) await shop.countDeliveries(); // want DB-1
-          for (const each of await Delivery.findAll({ where: { id: req.query.ids } })) await each.getSeller(); // want DB-1
+          const picked = await Delivery.findAll({ where: { id: req.query.ids } });
+          for (const each of picked) await each.getSeller(); // want DB-1
           for (const each of await Delivery.findAll()) console.log(each.getDataValue("total"));
           for (const { id, name } of req.body.shops) await db.Shop.rename(id, name); // want DB-1
         });
-    """)
+    """,
+    )
 
 
 def test_sequelize_decorators_scopes_and_hooks():
@@ -48,7 +53,10 @@ def test_sequelize_decorators_scopes_and_hooks():
             }
         """
     }
-    assert_app("sequelize pg", models, """
+    assert_app(
+        "sequelize pg",
+        models,
+        """
         import { Order, Shop } from "./models";
         app.get("/orders", async (req, res) => {
           const { rows } = await Order.findAndCountAll({ limit: 25 });
@@ -56,7 +64,8 @@ def test_sequelize_decorators_scopes_and_hooks():
           await Promise.all(req.body.ids.map((id) => Shop.byKey(id))); // want DB-1 high
           for (const shop of await Shop.findAll()) await shop.update({ open: true }); // want DB-1 unconfirmed
         });
-    """)
+    """,
+    )
 
 
 def test_mongoose():
@@ -68,13 +77,18 @@ def test_mongoose():
             module.exports = mongoose.model("Order", schema);
         """
     }
-    assert_app("mongoose", models, """
+    assert_app(
+        "mongoose",
+        models,
+        """
         const Orders = require("./order");
         app.get("/orders", async (req, res) => {
-          for (const order of await Orders.find().sort("paid").limit(30)) await order.populate("shop"); // want DB-1 medium
+          const page = await Orders.find().sort("paid").limit(30);
+          for (const order of page) await order.populate("shop"); // want DB-1 medium
           for (const order of await Orders.find().populate("shop").exec()) console.log(order.shop.name);
           await Promise.all(req.body.ids.map((id) => Orders.pay(id))); // want DB-1
           const paid = await Orders.find({ paid: true }).lean(); // want DB-3
           res.json(paid.length);
         });
-    """)
+    """,
+    )

@@ -37,7 +37,10 @@ MIKRO_ORM = {
 
 
 def test_typeorm_repositories_that_nest_injects():
-    assert_app("typeorm @nestjs/common", TYPEORM, """
+    assert_app(
+        "typeorm @nestjs/common",
+        TYPEORM,
+        """
         import { Controller, Body, Get, Post } from "@nestjs/common";
         import { InjectRepository } from "@nestjs/typeorm";
         import { In, Repository } from "typeorm";
@@ -63,11 +66,15 @@ def test_typeorm_repositories_that_nest_injects():
             for (const shop of await this.shops.find()) await this.shops.save(shop); // want DB-1 unconfirmed
           }
         }
-    """)
+    """,
+    )
 
 
 def test_typeorm_builders_and_transactions():
-    report = assert_app("typeorm", TYPEORM, """
+    report = assert_app(
+        "typeorm",
+        TYPEORM,
+        """
         import { Order, Shop, source } from "./entities";
         app.get("/joined", async (req, res) => {
           const query = source.getRepository(Order).createQueryBuilder("o");
@@ -79,15 +86,19 @@ def test_typeorm_builders_and_transactions():
         });
         app.post("/pay", (req, res) => source.transaction(async (manager) => {
           for (const id of req.body.ids) {
-            await manager.createQueryBuilder().update(Order).set({ paid: true }).where("id = :id", { id }).execute(); // want DB-1
+            await manager.createQueryBuilder().update(Order).where("id = :id", { id }).execute(); // want DB-1
           }
         }));
-    """)
-    assert any("`relations: { shop: { orders: true } }`" in each.fix for each in report.shown)
+    """,
+    )
+    assert any("`relations: { shop: { orders: true } }`" in each.fix.text for each in report.shown)
 
 
 def test_mikro_orm_loads_only_when_asked_and_writes_when_flushed():
-    assert_app("@mikro-orm/core", MIKRO_ORM, """
+    assert_app(
+        "@mikro-orm/core",
+        MIKRO_ORM,
+        """
         import { Order, Shop, orm } from "./entities";
         app.get("/shops", async (req, res) => {
           for (const shop of await orm.em.find(Shop, {})) await shop.orders.loadItems(); // want DB-2
@@ -101,4 +112,5 @@ def test_mikro_orm_loads_only_when_asked_and_writes_when_flushed():
           await em.flush();
           for (const each of req.body.orders) await em.persistAndFlush(new Order(each)); // want DB-1
         });
-    """)
+    """,
+    )

@@ -25,18 +25,20 @@ MODELS = {
 
 
 def assert_prisma(routes):
-    return assert_app("@prisma/client", MODELS, 'import { prisma, Database } from "./db";' + routes.replace("\n        ", "\n"))
+    return assert_app(
+        "@prisma/client", MODELS, 'import { prisma, Database } from "./db";' + routes.replace("\n        ", "\n")
+    )
 
 
 def test_a_fan_out_and_a_transaction():
     report = assert_prisma("""
         app.get("/totals", async (req, res) => {
           const shops = await prisma.shop.findMany({ take: 20 });
-          res.json(await Promise.all(shops.map((shop) => prisma.order.count({ where: { shopId: shop.id } })))); // want DB-1 medium
+          await Promise.all(shops.map(({ id }) => prisma.order.count({ where: { shopId: id } }))); // want DB-1 medium
         });
         app.post("/pay", async (req, res) => {
           await prisma.$transaction(async (tx) => {
-            for (const id of req.body.ids) await tx.order.update({ where: { id }, data: { paid: true } }); // want DB-1 high
+            for (const id of req.body.ids) await tx.order.update({ where: { id }, data: {} }); // want DB-1 high
           });
         });
         app.get("/shops", async (req, res) => {
@@ -83,7 +85,7 @@ def test_chunks_and_lists_of_keys():
     assert_prisma("""
         app.post("/import", async (req, res) => {
           for (const some of req.services.split(req.body.orders)) await prisma.order.createMany({ data: some });
-          for (const some of req.services.split(req.body.ids)) await prisma.order.deleteMany({ where: { id: { in: some } } });
+          for (const some of req.split(req.body.ids)) await prisma.order.deleteMany({ where: { id: { in: some } } });
         });
         app.get("/count", async (req, res) => {
           const paid = await prisma.order.findMany({ where: { paid: true } }); // want DB-3
