@@ -1,6 +1,14 @@
-"""DataLoader, which calls its function once for all the keys of a tick, and not where it is made."""
+"""DataLoader."""
 
 from scanners.lanes.framework import Framework
+from scanners.lanes.serving import EntryRule
 from scanners.lanes.tables import words
 
-FRAMEWORK = Framework(packages=words("dataloader"), deferring=r"^DataLoader$")
+_LOADERS = (EntryRule("request", "batch loader", has_route=False, registrar=r"^dataloader$", inputs=r"^0 "),)
+
+FRAMEWORK = Framework(
+    packages=words("dataloader"),
+    entries=_LOADERS,
+    batch_loaders=_LOADERS,
+    deferring=r"^DataLoader$",
+)
