@@ -226,18 +226,20 @@ class Provenance:
     def _stored(self, value: Value, access: Access, near: Node) -> Iterator[Value]:
         if value.steps:
             wanted, variables = access.then(*value.steps), self._project.variables
-            writes = (each for each in variables.writes(wanted, near) if not self._comes_later(*each, near))
+            writes = (each for each in variables.writes(wanted, near) if not self.comes_later(*each, near))
             yield from self._written(value, wanted, writes, skip_whole=True)
 
-    def _comes_later(self, target: Access, write: Write, read: Node) -> bool:
-        """Whether a field is only replaced after it was read here."""
+    def comes_later(self, target: Access, write: Write, read: Node) -> bool:
+        """Whether a variable or its field is changed only after this read, which keeps no hold on it."""
         while isinstance(read.parent, Field | Index) and read.parent.owner is read:
             read = read.parent
-        access = self._project.variables.access(read)
-        if write.effect != "set" or access is None or len(access.steps) < len(target.steps):
+        access, user = self._project.variables.access(read), read.parent
+        is_used_up = getattr(user, "callee", None) is read or (isinstance(user, Loop) and user.source is read)
+        if access is None or len(access.steps) < len(target.steps) or not (write.effect == "set" or is_used_up):
             return False
         is_local = isinstance(target.root, Variable) and runner(target.root.holder, inside=True) is runner(read)
         is_after = is_local and runner(write.node) is runner(read) and read.end <= write.node.end
+        is_after &= write.effect == "set" or not (user and user.holds(write.node))
         return is_after and not any(loop.holds(write.node) for loop in loops_around(read))
 
     def _written(

@@ -21,6 +21,7 @@ from scanners.lanes.tree import (
     If,
     Loop,
     Member,
+    Name,
     Node,
     Parameter,
     Slice,
@@ -29,6 +30,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.calls import argument_for
 from scanners.resolve.facts import CodeFacts
+from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import Condition, atoms, blocks_around, conditions, enclosing_conditions, passed, split
 from scanners.resolve.library import number_in
 from scanners.resolve.names import declared_in
@@ -60,6 +62,7 @@ class Caps:
         self._project = project
         self._guards: dict[Node, list[tuple[Access, Cap]]] = {}
         self._ledgers: dict[Block, _Ledger] = defaultdict(_Ledger)
+        self._refusals = Fixpoint[Function, Sequence[tuple[Access, Cap]]](self._summarise, ())
 
     def guarding(self, node: Node, wanted: Access) -> list[Cap]:
         """The caps on `wanted` that every path to the node has passed."""
@@ -107,16 +110,32 @@ class Caps:
             yield from (each for each in self._bounds(split(statement.test, False)) if each[0] in cut)
         if isinstance(statement, Assign) and isinstance(statement.target, Field):
             yield from self._truncated(statement)
-        call = statement.value if isinstance(statement, Assign) else statement
+        yield from self._refused_by(statement)
+
+    def _refused_by(self, statement: Node) -> Iterator[tuple[Access, Cap]]:
+        call = statement.value if isinstance(statement, Assign | Exit) else statement
         if not isinstance(call, Call) or self._project.library.use(call):
             return
         checker = self._project.calls.callee(call)
-        if checker is None or not isinstance(checker.body, Block):
-            return
-        refusals = (each for each in checker.body.statements if isinstance(each, If) and _throws(each.then))
-        for access, cap in self._bounds(each for guard in refusals for each in passed(guard)):
+        for access, cap in self._refusals.of(checker) if checker else ():
             outer = self._project.variables.access(_given_for(access.root, call))
             yield from [(outer.then(*access.steps), cap._replace(check=statement))] if outer else ()
+
+    def _summarise(self, checker: Function) -> Sequence[tuple[Access, Cap]]:
+        """The caps that a function enforces by throwing, itself or through those to which it hands its parameters."""
+        found: dict[tuple[Variable | str, Node], tuple[Access, Cap]] = {}
+        for statement in checker.body.statements if isinstance(checker.body, Block) else [checker.body]:
+            is_refusal = isinstance(statement, If) and _throws(statement.then)
+            caps = (
+                self._bounds(passed(statement))
+                if is_refusal
+                else self._refused_by(statement)
+                if _hands_on(statement, checker)
+                else ()
+            )
+            for access, cap in caps:
+                found.setdefault((access.root, cap.place), (access, cap))
+        return list(found.values())
 
     def _truncated(self, assign: Assign) -> Iterator[tuple[Access, Cap]]:
         """`form.tags = form.tags[:12]`. A variable needs no such cap, since its old value is gone."""
@@ -231,6 +250,13 @@ class Caps:
             if limit is not None and name in (tables.cap_calls if isinstance(place, Call) else tables.cap_keywords):
                 return Cap(limit, place)
         return None
+
+
+def _hands_on(statement: Node, function: Function) -> bool:
+    """Whether it is a call, made for its own sake or as the result, that is given one of the function's parameters."""
+    call = statement.value if isinstance(statement, Exit) else statement
+    given = (each.variable for each in call.args if isinstance(each, Name)) if isinstance(call, Call) else ()
+    return any(each and each.holder is function and each.definitions[0].source == "parameter" for each in given)
 
 
 def _throws(branch: Node) -> bool:

@@ -33,11 +33,19 @@ class Extents:
         self._growths: dict[Table, TableGrowth] = {}
         self._known: dict[object, Extent] = {}
 
-    def of(self, table: Table, keys: Iterable[str] = (), relation: Relation | None = None) -> Extent:
-        """The table's rows that match these columns or to-one relations, and that one row has in the relation."""
-        question = (table, matched := tuple(sorted(keys)), relation)
+    def of(
+        self, table: Table, keys: Iterable[str] = (), relation: Relation | None = None, is_narrowed: bool = False
+    ) -> Extent:
+        """The table's rows that match these columns or to-one relations, and that one row has in the relation.
+
+        `is_narrowed` is for a filter that is put together elsewhere, and most often picks one parent's rows.
+        """
+        question = (table, matched := tuple(sorted(keys)), relation, is_narrowed)
         if question not in self._known:
             grown = _with_name(self._by_growth(table, matched, relation), table.name)
+            if is_narrowed and grown.scale is Scale.MANY and self._growth(table).pace <= Pace.ONE_BY_ONE:
+                words = f"they are a filtered part of `{table.name}` rows, which users add by hand"
+                grown = replace(grown, scale=Scale.UNKNOWN, words=words, is_modest=True)
             is_exact = grown.scale is Scale.FIXED and grown.evidence is Evidence.STATED
             self._known[question] = grown if is_exact else self._measured.of(table, matched, relation, grown)
         return self._known[question]

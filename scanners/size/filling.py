@@ -46,6 +46,8 @@ class Filling:
             return
         wanted = access.then(*value.steps)
         for target, write in self._project.variables.writes(wanted, node):
+            if self._project.provenance.comes_later(target, write, node):
+                continue
             if len(target.steps) == len(wanted.steps):
                 size = self._grown_by(write, target, value)
                 yield replace(size.loosely() if ELEMENT in wanted.steps else size, built=True)

@@ -9,6 +9,7 @@ from scanners.schema.relations import stem
 
 _IN_SQL = re.compile(r"""(\w+)["`]? *= *[?$:@%]""")
 _IN_NAME = re.compile(r"^(?:find|get|list|select|stream|read)\w*?By(\w+)$")
+_KEY_LIST = re.compile(r"[iI]n_?|inArray|(and)?[wW]hereIn(Ids)?|(find|get)\w*(ByIds\w*|AllById|By\w+In)")
 _NOT_FILTERS = ("include", "select", "attributes", "orderBy", "order", "data", "relations")
 
 
@@ -16,6 +17,12 @@ def parent_keys(query: Node) -> set[str]:
     """The columns, named like a foreign key, that it compares with one value."""
     found = (name for step in steps_of(query) for name in _compared(step))
     return {each for each in found if stem(each) not in (each, "")}
+
+
+def key_list(query: Call) -> Node | None:
+    """A list that this step matches a column against: `In(ids)`, `whereIn("id", ids)`, `findAllById(ids)`."""
+    calls = (query, *(each for given in (*query.args, *query.named) for each in given.find(Call)))
+    return next((each.args[-1] for each in calls if each.args and _KEY_LIST.fullmatch(each.name)), None)
 
 
 def _compared(step: Call) -> Iterator[str]:

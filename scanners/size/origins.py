@@ -39,12 +39,16 @@ if TYPE_CHECKING:
 
 _HTTP_CALL = r"(?i)(^|\.)(axios|api|http|client)\w*\.(get|post|put|patch|delete)\(\)$"
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
+_FARTHEST_FORM = 40
 _PAGE_SIZE = r"(?i:limit|per_?page|page_?size|max_?results)"
 _PAGE_SIZE_IN_URL = re.compile(rf"\b{_PAGE_SIZE}=(\d+)")
 
 
 def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
     """A sender picks the size of every list in what it sends; but a record in such a list is one element."""
+    lane = source.place.module.lane if source.place else None
+    if source.is_sent and lane and lane.map_elements == "entries" and tuple(steps[-2:]) == (ELEMENT, 1):
+        return part_of_input(source, steps[:-1]).loosely()  # Most likely an entry of a map.
     is_inside_element = any(step == ELEMENT or isinstance(step, int) for step in steps[:-1]) and steps[-1] != ELEMENT
     if is_inside_element:
         return Size(Origin.PER_ELEMENT, place=source.place, source=Source.FIELD, name="element")
@@ -109,7 +113,14 @@ class Origins:
             return None
         typed = node.parent if isinstance(node.parent, Assign) and node.parent.type else node
         selector = next((each for each in getattr(node, "args", ()) if isinstance(each, Function)), None)
-        declared = [types.stated(typed), *map(types.declared, results_of(selector) if selector else ())]
+        # `const List: FC<Props> = (props) => ...`
+        holder = node.scope.parent if isinstance(node, Parameter) else None
+        props = holder.type.args[:1] if isinstance(holder, Assign) and holder.type else ()
+        declared = [
+            types.stated(typed),
+            *(types.resolve(each, node.module, node) for each in props),
+            *map(types.declared, results_of(selector) if selector else ()),
+        ]
         elements = (reduce(types.part, (*value.steps, ELEMENT), each) for each in declared)
         is_records = any(map(self._project.relations.is_record, elements))
         return Size(Origin.DATA, None, node, source, str(value.steps), indirect=True) if is_records else None
@@ -151,11 +162,13 @@ class Origins:
             if isinstance(declared, Member) and declared.value:
                 yield declared.value
             elif isinstance(call.callee, Name) and form.frame:
-                upstream = self._project.provenance.upstream
-                sources = upstream(Value(call.callee, (), form.frame))
-                yield from (
-                    each.node for source in sources if isinstance(source.node, Parameter) for each in upstream(source)
-                )
+                given = self._project.provenance.trail(Value(call.callee, (), form.frame), _FARTHEST_FORM)
+                yield from (each.node for each in given if not self._is_handed_on(each.node))
+
+    def _is_handed_on(self, node: Node) -> bool:
+        return isinstance(node, Parameter) or (
+            isinstance(node, Name) and node.variable is not None and not node.variable.is_top_level
+        )
 
     def setting(self, value: Value) -> Value | None:
         """The definition behind `settings.MAX_ROWS`, which no import leads to."""

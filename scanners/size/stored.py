@@ -16,7 +16,7 @@ from scanners.size.evidence import Origin, Size, Source
 from scanners.size.extent import Scale
 from scanners.size.extents import Extents
 from scanners.size.limits import Limits
-from scanners.size.narrowing import parent_keys
+from scanners.size.narrowing import key_list, parent_keys
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
@@ -89,12 +89,15 @@ class StoredRows:
         if self._extents is None or rows.source not in (Source.QUERY, Source.RELATED):
             return rows
         if query is None or query.table is None:
-            return self._by_spelling(rows, value.node, self._extents)
-        rows = rows.within(self._extents.of(query.table, query.keys, query.relation))
-        if query.key_list is None or not value.node.holds(query.key_list) or not rows.is_large:
+            rows = self._by_spelling(rows, value.node, self._extents)
+        else:
+            is_narrowed = query.is_filtered and not (query.keys or query.key_list or query.relation)
+            rows = rows.within(self._extents.of(query.table, query.keys, query.relation, is_narrowed))
+        listed = (query and query.key_list) or (key_list(value.node) if isinstance(value.node, Call) else None)
+        if listed is None or not value.node.holds(listed) or not rows.is_large:
             return rows
         # The rows for some keys are only as surely many as the keys are.
-        keys = self._trace.of(query.key_list, value.frame)
+        keys = self._trace.of(listed, value.frame)
         return replace(keys, stored=True) if keys.is_sent or (keys.is_large and keys.rank < rows.rank) else rows
 
     def _by_spelling(self, rows: Size, query: Node, extents: Extents) -> Size:

@@ -19,7 +19,8 @@ def test_many_callers_with_literals_come_before_the_one_with_a_query():
 )
 def test_a_long_chain_of_helpers(link, first):
     helpers = f"def f0(x):\n    return {first}\n" + "".join(link.format(at + 1, at) for at in range(30))
-    assert_marks({"app.py": SCAN + helpers + ROUTE.format("f30(list(Order.objects.all()))")})
+    (row,) = report_of({"app.py": SCAN + helpers + ROUTE.format("f30(list(Order.objects.all()))")}).rows
+    assert row.status == "finding"
 
 
 def test_rows_that_come_out_of_a_circle_of_functions():
