@@ -37,10 +37,11 @@ class Costs:
     def in_all(self) -> Conclusion:
         once, repeated = len(self._single), self._repeated
         per_loop = Counter(str(each.rounds[0]) for each in repeated)
-        clauses = [f"{_queries(once)} outside loops"] * bool(once)
+        per_batch = " or once per batch" * any(each.is_batched for each in self._single)
+        clauses = [f"{_queries(once)} outside loops{per_batch}"] * bool(once)
         clauses += [f"{_queries(number)} {loop}" for loop, number in per_loop.items()]
         text = f"In `{self._symbol}` and what it calls, the search found {listed(clauses, 3) or 'no query'}."
-        if len(per_loop) == 1 and all(len(each.rounds) == 1 for each in repeated):
+        if len(per_loop) == 1 and not per_batch and all(len(each.rounds) == 1 for each in repeated):
             text += f" For n rounds that is {f'{once} + ' * bool(once)}{len(repeated)} × n, if every branch runs."
         if any(each.is_by_chain for each in (*repeated, *self._single)):
             text += " Only the calls that fetch were counted, and no writes."
@@ -88,7 +89,7 @@ class Costs:
         return (
             *part("Queries in loops", list(by_site.values()), leads=True),
             *part("What the scan found", [row_claim(row) for row in self._open], leads=True),
-            *part("Queries outside loops", [each.claim for each in self._single], leads=True),
+            *part("Other queries", [each.claim for each in self._single], leads=True),
             *part("Its loops", loops, leads=not self._repeated),
             *part("The scan's other rows", [row_claim(row) for row in self._rows if row not in self._open]),
         )

@@ -35,11 +35,12 @@ class Query:
     site: Node  # Where the loop around it, or else the function that was asked about, sets it off.
     rounds: tuple[Round, ...]  # The largest first.
     is_load: bool = False
+    is_batched: bool = False  # A loop over chunks or pages repeats it, which is not among its rounds.
     is_by_chain: bool = False
 
     @property
     def claim(self) -> Claim:
-        what = quoted(self.node.text) + ", a lazy load" * self.is_load
+        what = quoted(self.node.text) + ", a lazy load" * self.is_load + ", once per batch" * self.is_batched
         through = f"{quoted(self.site.text)} runs " * (self.site is not self.node)
         cites = tuple(dict.fromkeys(map(cite, (self.site, self.node))))
         return Claim(through + what + "".join(f", {each}" for each in self.rounds[:2]), cites)
@@ -62,7 +63,8 @@ def _evaluated(code: Code, functions: Sequence[Function]) -> Iterator[Query]:
             repetitions = [each for each in statement.repetitions if not takes_batches(each, statement, project)]
             trail = repetitions[0].trail if repetitions else statement.trail
             rounds = _largest_first([Round(each.loop, rounds_of(each, project)) for each in repetitions])
-            yield Query(statement.node, (*trail, statement.node)[0], rounds, statement.kind == "load")
+            is_batched = len(repetitions) < len(statement.repetitions)
+            yield Query(statement.node, (*trail, statement.node)[0], rounds, statement.kind == "load", is_batched)
 
 
 def _by_their_chains(code: Code, functions: Sequence[Function], steps: Sequence[Step]) -> Iterator[Query]:

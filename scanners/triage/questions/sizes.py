@@ -6,7 +6,9 @@ from scanners.index.symbols import Cite, cite
 from scanners.lanes.tree import Assign, Class, Function, Loop, Name, Node
 from scanners.resolve.calls import own_nodes, results_of
 from scanners.resolve.provenance import yields_of
+from scanners.schema.catalogue import Catalogue
 from scanners.size.evidence import Origin, Size
+from scanners.size.extents import Extents
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import Evidence
 from scanners.usage.reading import reads_of
@@ -18,6 +20,8 @@ _MOST_READS = 12
 def explain_size(evidence: Evidence, names: Sequence[str]) -> Conclusion | None:
     """`names` are those in the question, of which one may be a variable of the subject."""
     sizes, symbol = evidence.code.project.sizes, evidence.symbol
+    if table := _of_table(evidence):
+        return table
     label, values = _asked(evidence, names)
     sized = sorted(
         ((each, sizes.of(each)) for each in values[:_MOST_READS]), key=lambda each: each[1].rank, reverse=True
@@ -41,15 +45,33 @@ def explain_size(evidence: Evidence, names: Sequence[str]) -> Conclusion | None:
             held
         )
         return Conclusion("no-conclusion", Claim(text, (symbol.cite,)), others)
-    steps = dict.fromkeys(map(cite, (*filter(None, [size.place]), *size.trail, *size.via, node)))
+    steps = dict.fromkeys(
+        map(cite, (*filter(None, [size.place, size.extent and size.extent.place]), *size.trail, *size.via, node))
+    )
     trail = part("What decides it", [Claim(evidence.quote(each), (each,)) for each in steps], leads=True)
     text = f"{label[0].upper()}{label[1:]} {extent(size)}."
     return Conclusion("answered", Claim(text, (cite(size.place or node),)), trail)
 
 
+def _of_table(evidence: Evidence) -> Conclusion | None:
+    project, symbol, model = evidence.code.project, evidence.symbol, evidence.code.node(evidence.symbol)
+    table = project.shared(Catalogue).of_class(model) if isinstance(model, Class) else None
+    if table is None:
+        return None
+    known = project.shared(Extents).of(table)
+    cites = (*map(cite, filter(None, [known.place])), symbol.cite)
+    if not known.words:
+        text = f"Nothing in the code shows how many `{symbol}` rows there are. `complexity-bot sizes` measures that."
+        return Conclusion("no-conclusion", Claim(text, cites))
+    return Conclusion("answered", Claim(f"What is known of the size of `{symbol}`: {known.words}.", cites))
+
+
 def extent(size: Size) -> str:
     """Such as "holds at most 50"."""
-    why = f" ({size.why})" * bool(size.why)
+    known = "; ".join(filter(None, (size.why, size.extent.words if size.extent else "")))
+    why = f" ({known})" * bool(known)
+    if size.is_open and size.stays_few:
+        return f"has no cap, but stays small{why}"
     if size.origin is Origin.CAPPED:
         limit = (
             f"at {number(size.bound)}" if size.bound is not None else "by a limit whose value the code does not show"

@@ -1,7 +1,16 @@
 """Each kind of question, put to one small shop."""
 
+from datetime import date
+
 import pytest
 
+from scanners.engine.code import Code
+from scanners.measurements import MeasuredTable, Measurements
+from scanners.options import Options
+from scanners.settings import Rubric
+from scanners.snapshot import MemorySnapshot
+from scanners.triage.investigation import investigate
+from scanners.triage.reading import read
 from tests.scanners.triage.asks import answered, cited
 
 SHOP = {
@@ -183,3 +192,10 @@ def test_a_call_of_a_setter_is_a_write():
 
 def test_the_exits_of_leads_answer_a_why_that_names_nothing():
     assert "shop/billing.py:15" in cited(conclusion("Why are gift orders skipped?").parts, "Their exits")
+
+
+@pytest.mark.parametrize("subject", ["`Order`", "`unpaid` in `nudge_late_payers`"])
+def test_a_measured_size_is_given(subject):
+    sizes = Measurements(date(2026, 3, 2), "postgresql", {"shop_order": MeasuredTable(48_000)}, {})
+    asked = read(f"How large can {subject} get?", Code(MemorySnapshot(SHOP), Options(sizes=sizes)))
+    assert "48,000" in investigate(asked, Rubric(), None).conclusions[0].claim.text
