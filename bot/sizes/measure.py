@@ -143,7 +143,9 @@ class _Reader:
 def _column(table: Listed, name: str | None, is_whole: bool) -> sa.Subquery:
     """One column, or none, of all the table's rows or of its first ones."""
     source = sa.table(sa.quoted_name(table.name, True), schema=table.schema and sa.quoted_name(table.schema, True))
-    selected = sa.column(sa.quoted_name(name, True)) if name else sa.literal_column("1").label("one")
+    selected: sa.ColumnElement[object] = (
+        sa.column(sa.quoted_name(name, True)) if name else sa.literal_column("1").label("one")
+    )
     return sa.select(selected).select_from(source).limit(None if is_whole else SMALL_TABLE + 1).subquery()
 
 

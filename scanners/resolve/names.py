@@ -331,7 +331,7 @@ def holder_of(node: Node) -> Class | Collection | None:
     return None
 
 
-def declared_in(node: Function | Member | Parameter) -> Class | None:
+def declared_in(node: Node) -> Class | None:
     return next((each for each in node.ancestors() if isinstance(each, Class)), None)
 
 

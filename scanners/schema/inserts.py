@@ -12,10 +12,10 @@ from scanners.index.scope import is_migration, is_test
 from scanners.lanes import SQL, lane_name
 from scanners.lanes.module import Module, word_offsets
 from scanners.lanes.tree import Call, Class, Collection, Constant, Field, Function, Member, Name, Node
-from scanners.resolve.facts import CodeFacts
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.tables import Table
+from scanners.usage.facts import UsageFacts
 
 _MOST_FILES = 40  # A table that is named in more is not read in full, so nothing is concluded from what is missing.
 _SEEDS = r"(?i)(^|/)(seeds?|seeders)(/|\.\w+$)"
@@ -30,7 +30,7 @@ class Insert:
 class Inserts:
     """Of one table. Each answer is worked out when it is first needed, since the later ones read more files."""
 
-    def __init__(self, table: Table, project: CodeFacts) -> None:
+    def __init__(self, table: Table, project: UsageFacts) -> None:
         self._table = table
         self._project = project
         self._lane = table.reader.lane

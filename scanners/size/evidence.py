@@ -121,7 +121,7 @@ class Size:
     @property
     def most(self) -> float | None:
         """The number to calculate with: its cap, or what was measured with headroom."""
-        known = [each for each in (self.bound, self.extent and self.extent.most) if each is not None]
+        known = [each for each in (self.bound, self.extent.most if self.extent else None) if each is not None]
         return min(known, default=None)
 
     @property

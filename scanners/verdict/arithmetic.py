@@ -36,4 +36,4 @@ def closed_by_arithmetic(judgement: Judgement, sides: Sides, options: Options) -
 
 
 def _today(size: Size) -> float:
-    return min(each for each in (size.most, size.extent and size.extent.rows) if each is not None)
+    return min(each for each in (size.most, size.extent.rows if size.extent else None) if each is not None)

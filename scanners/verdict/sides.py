@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Field, Function, Loop, Name, Node
+from scanners.lanes.tree import Call, Field, Function, Loop, Name, Node
 from scanners.resolve.flow import runner
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Frame
@@ -63,13 +63,14 @@ def _sides(repeat: Repeat, project: Project, frame: Frame | None) -> Sides:
 def worst_sides(repeat: Repeat, project: Project) -> Sides:
     """A large left from one caller and a large right from another never meet, so such callers are taken one by one."""
     sides = _sides(repeat, project, None)
-    function, shared = runner(repeat.site), []
+    function = runner(repeat.site)
+    shared: list[tuple[Call, Function]] = []
     for one, other in zip(sides.outer.via, sides.inner.via, strict=False):
         callers = project.calls.callers(function)
         if one is not other:
             by_caller = (_sides(repeat, project, _frame([*shared, (call, function)])) for call in callers)
             return max(by_caller, key=lambda each: sorted((each.outer.rank, each.inner.rank)), default=sides)
-        if one not in callers:
+        if not isinstance(one, Call) or one not in callers:
             break
         shared.append((one, function))
         function = runner(one)

@@ -65,7 +65,10 @@ def _advice(load: Statement) -> str:
         owners = [*(each.owner for each in query.path), query.table]
         many = [*(each.is_many for each in query.path), None]
         return advice.spell(
-            [(owner.name if owner else "", *rest) for owner, *rest in zip(owners, _path(load), many, strict=False)]
+            [
+                (owner.name if owner else "", name, is_many)
+                for owner, name, is_many in zip(owners, _path(load), many, strict=False)
+            ]
         )
     template = {"load-one": advice.load_one, "load-many": advice.load_many, "load-column": advice.load_column}[shape]
     path = query.orm.separator.join(_path(load))

@@ -110,8 +110,8 @@ class RestFramework(Reading):
         else:
             rows = self._page_of(view, rows) or rows
         serializers = self._serializers(self.value_of(view, "get_serializer_class", cls)) if has_rows(rows) else []
-        place = self.member(cls, "serializer_class")
-        place = place if place and place.parent is cls else cls
+        named = self.member(cls, "serializer_class")
+        place = named if named and named.parent is cls else cls
         doubt = "that this is the serializer which the view picks" if len(serializers) > 1 else ""
         for serializer in serializers:
             for each in self._present(

@@ -27,8 +27,10 @@ class Declared:
 
     def of(self, node: Function | Parameter | Member | Assign | Cast) -> Values:
         if node not in self._known:
-            injected = (each.injected(node) for each in self._catalogue.readers(node.module.lane))
-            table = next(filter(None, injected), None) if isinstance(node, Parameter | Member) else None
+            table = None
+            if isinstance(node, Parameter | Member):
+                injected = [each.injected(node) for each in self._catalogue.readers(node.module.lane)]
+                table = next(filter(None, injected), None)
             declared = node.returns if isinstance(node, Function) else node.type
             self._known[node] = (
                 (stored_at(node, table.orm, Form.MODEL, table),) if table else self.typed(declared, node)

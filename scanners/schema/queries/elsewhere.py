@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from scanners.lanes.orm import Form, Method, Orm, Role
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Assign, Call, Constant, Field, Node, Pair
+from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Node, Pair
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Repetition, Statement
@@ -63,7 +63,8 @@ class Elsewhere:
         for module in filter(
             None, (index.module(path) for path in paths if name.encode() in (index.source(path) or b""))
         ):
-            for region in (*module.units, *module.classes, module.main):
+            regions: list[Function | Class] = [*module.units, *module.classes, module.main]
+            for region in regions:
                 nodes = module.nodes_of(region) if name.encode() in module.source[region.start : region.end] else ()
                 for load in (each for each in nodes if isinstance(each, Call | Pair) and each.name in words):
                     given = load.args if isinstance(load, Call) else [load.value]

@@ -250,7 +250,7 @@ class Evaluation:
         if isinstance(symbol, Variable):
             frame = self.root(symbol.function)
             made = (value for each in symbol.definitions for value in self._of_definition(each, node, frame))
-            values = self._memo.get(symbol, lambda: join(made), ())
+            values: Values = self._memo.get(symbol, lambda: join(made), ())
             # A model is the same wherever it is defined, but each query on it starts where it is named.
             return tuple(
                 replace(each, origin=node, last=node)

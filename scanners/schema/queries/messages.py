@@ -193,9 +193,9 @@ class Messages:
             return Effect(values)
         if not isinstance(node, Call) and (name in table.columns or name in table.declared):
             return Effect((Attribute(table, name),))
-        effect = self.objects.member(model, table.model, name, node, frame) if table.model else None
-        is_other = effect is None and not isinstance(node, Call) and not meanings(model.orm, name, node)
-        return Effect((Attribute(table, name),)) if is_other and not model.orm.bare_calls else effect
+        own = self.objects.member(model, table.model, name, node, frame) if table.model else None
+        is_other = own is None and not isinstance(node, Call) and not meanings(model.orm, name, node)
+        return Effect((Attribute(table, name),)) if is_other and not model.orm.bare_calls else own
 
     def _of_row(self, row: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         table = row.table

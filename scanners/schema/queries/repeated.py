@@ -44,7 +44,7 @@ class Repeated:
         for node in own_nodes(function):
             handed = [given for each in presenters for given in each.inputs(node)] if type(node) is Call else []
             lists += [node.source] if type(node) is Loop and node.source else handed
-            if handed or next(loops_around(node), None):
+            if handed or any(loops_around(node)):
                 nodes.append(node)
         return nodes, lists
 

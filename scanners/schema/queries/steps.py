@@ -229,8 +229,17 @@ class Steps:
             return rows.running(query, node, None)
         if method.cached and query.relation and query.relation.loading is Loading.ON_REQUEST:
             return () if query.is_loaded else (rows.loading(query, node, query.made),)
-        kind = "write" if query.writes or method.runs == "write" else "read"
-        return (Statement(node, kind, query, hooks=method.hooks, keys=query.key_list, shares_tick=method.shares_tick),)
+        writes = query.writes or method.runs == "write"
+        return (
+            Statement(
+                node,
+                "write" if writes else "read",
+                query,
+                hooks=method.hooks,
+                keys=query.key_list,
+                shares_tick=method.shares_tick,
+            ),
+        )
 
     def _result(self, method: Method, query: Stored, node: Node) -> Values:
         if method.gives is None:

@@ -36,7 +36,8 @@ class Load(NamedTuple):
     of: str = ""
 
 
-class Limit(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Limit:
     count: Node | float | None  # None if the code does not show it.
     place: Node
     is_page: bool = False
@@ -231,8 +232,9 @@ def remade(values: Values, node: Node, inside: Node | None = None) -> Values:
             return replace(value, entries=tuple(entries))
         if isinstance(value, Stored) and inside and value.form is Form.QUERY and inside.holds(value.last):
             value = replace(value, last=node)  # The helper has other callers, which need not load the same.
-        is_object = isinstance(value, Stored | Instance) and not value.is_class
-        return replace(value, made=node) if is_object and (inside is None or inside.holds(value.made)) else value
+        if isinstance(value, Stored | Instance) and not value.is_class and (inside is None or inside.holds(value.made)):
+            return replace(value, made=node)
+        return value
 
     return tuple(map(fresh, values))
 

@@ -44,7 +44,7 @@ class DefinedReader(Reader):
             call = next(
                 (each for each in calls if each.args and text_of(each.args[0]) == name and self.defines(each)), None
             )
-            self._defined[name] = call and (Table(self, name, None, call.module.path, call.line), call)
+            self._defined[name] = (Table(self, name, None, call.module.path, call.line), call) if call else None
         return self._defined[name]
 
     def definition(self, table: Table) -> Call | None:

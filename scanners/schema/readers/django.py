@@ -146,7 +146,7 @@ class DjangoReader(Reader):
             node = made.value
         if label := text_of(node):
             return self._labelled(label, table.path)
-        return node and (self.made_by(node) or self.named(chain(node).rpartition(".")[2]))
+        return (self.made_by(node) or self.named(chain(node).rpartition(".")[2])) if node else None
 
     def _labelled(self, label: str, near: str = "") -> Table:
         app, _, name = label.rpartition(".")

@@ -122,7 +122,9 @@ class PrismaReader(Reader):
     def accessor(self, table: Table, name: str) -> tuple[Relation, Method] | None:
         """A fluent relation joins the statement that it follows: `findUnique(...).trips()`."""
         relation = table.declared.get(name)
-        return relation and (relation, Method(Form.ROWS if relation.is_many else Form.ROW, args=(Role.OPTIONS,)))
+        if relation is None:
+            return None
+        return relation, Method(Form.ROWS if relation.is_many else Form.ROW, args=(Role.OPTIONS,))
 
 
 def _on_client(model: str) -> str:

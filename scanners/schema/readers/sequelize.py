@@ -130,9 +130,11 @@ class SequelizeReader(DefinedReader):
         if match is None or (table.model and isinstance(self.project.names.member(table.model, name), Function)):
             return None
         relation = next((each for each in table.declared.values() if _stem(each.name) == _stem(match[2])), None)
+        if relation is None:
+            return None
         method = ACCESSORS[match[1]]
-        is_one = relation is not None and method.gives is Form.ROWS and not relation.is_many
-        return relation and (relation, replace(method, gives=Form.ROW) if is_one else method)
+        is_one = method.gives is Form.ROWS and not relation.is_many
+        return relation, replace(method, gives=Form.ROW) if is_one else method
 
     def hooks(self, table: Table) -> Node | None:
         owners = self.project.names.lineage(table.model) if table.model else ()

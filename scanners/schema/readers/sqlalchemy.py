@@ -14,7 +14,7 @@ from scanners.schema.tables import Column, Loading, Reader, Relation, Table
 
 _RELATIONS = ("relationship", "Relationship", "relation", "dynamic_loader")
 _COLUMNS = ("Column", "mapped_column", "deferred", "column_property")
-_LOADING = {
+_LOADING: dict[object, Loading] = {
     **dict.fromkeys(("joined", "selectin", "subquery", "immediate", False), Loading.EAGER),
     **dict.fromkeys(("raise", "raise_on_sql", "noload", None), Loading.NEVER),
     **dict.fromkeys(("dynamic", "write_only"), Loading.QUERY),

@@ -46,7 +46,10 @@ def explain_size(evidence: Evidence, names: Sequence[str]) -> Conclusion | None:
         )
         return Conclusion("no-conclusion", Claim(text, (symbol.cite,)), others)
     steps = dict.fromkeys(
-        map(cite, (*filter(None, [size.place, size.extent and size.extent.place]), *size.trail, *size.via, node))
+        map(
+            cite,
+            (*filter(None, [size.place, size.extent.place if size.extent else None]), *size.trail, *size.via, node),
+        )
     )
     trail = part("What decides it", [Claim(evidence.quote(each), (each,)) for each in steps], leads=True)
     text = f"{label[0].upper()}{label[1:]} {extent(size)}."
