@@ -201,7 +201,7 @@ class Linker:
             if node.name and node.form != "extension" and not isinstance(node.parent, Class):
                 names.declare(node.name).definitions.append(Definition("declaration", node))
             if names.function is self._main:
-                return (*node.decorators, *node.definitions), names
+                return (*node.decorators, *node.base_calls, *node.definitions), names
             node.lowered = node.lower() if node.lower else ()
         elif isinstance(node, Import) and node.local != "*":
             holder = names if self._scoping == "block" else names.of_function()

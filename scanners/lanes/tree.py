@@ -510,5 +510,10 @@ class Class(Node):
     def members(self) -> Sequence[Member]:
         return self.home.load_members(self) if self.lowered is None else self.lowered
 
+    @property
+    def base_calls(self) -> Sequence[Node]:
+        """The calls that make its bases: `Manager.from_queryset(Books)`."""
+        return [note for base in self.bases for note in base.notes]
+
     def children(self) -> Sequence[Node | None]:
-        return (*self.decorators, *self.members, *self.definitions)
+        return (*self.decorators, *self.base_calls, *self.members, *self.definitions)

@@ -220,7 +220,7 @@ class DjangoReader(Reader):
     def _querysets(self, cls: Class) -> Iterator[Class]:
         """The class if it is a queryset; for a manager, the querysets that it is made from or builds."""
         names = self.project.names
-        made = [note for each in names.lineage(cls) for base in each.bases for note in base.notes]
+        made = [call for each in names.lineage(cls) for call in each.base_calls]
         builder = names.member(cls, "get_queryset")
         named = [cls, *(found for each in (*made, *filter(None, [builder])) for found in self._classes_in(each))]
         return (each for each in named if any(name.endswith("QuerySet") for name in names.ancestor_names(each)))

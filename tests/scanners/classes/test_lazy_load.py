@@ -117,3 +117,15 @@ def test_sqlalchemy_loader_options():
             return shops, [order.shop.name for order in db.query(Order).join(Shop)]
     """)
     assert "selectinload(Shop.orders).selectinload(Order.lines)" in report.shown[0].fix.text
+
+
+def test_a_manager_whose_base_is_made_by_a_call():
+    models = DJANGO_MODELS.replace(
+        "class Order(", "class Orders(models.Manager.from_queryset(OrderQuerySet)):\n    pass\n\nclass Order("
+    ).replace("OrderQuerySet.as_manager()", "Orders()")
+    views = """
+        def names(request):
+            print([order.shop.name for order in Order.objects.with_shops()])
+            print([order.shop.name for order in Order.objects.unpaid()])  # want DB-2
+    """
+    assert_django(views, {"shop/models.py": models})
