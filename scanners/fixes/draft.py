@@ -9,6 +9,7 @@ from scanners.fixes.site import Site
 from scanners.fixes.style import Style
 from scanners.fixes.values import missing_part
 from scanners.lanes.tree import Node
+from scanners.resolve.aliases import TooMuchCode
 
 
 class Draft:
@@ -22,7 +23,12 @@ class Draft:
 
     def keep(self, reads: Iterable[Read], nodes: Iterable[Node]) -> None:
         """What is read must stay as it is while the nodes run. Raises `NoFix` if one is seen to change it."""
-        if threat := worst_threat(self.project, reads, nodes):
+        try:
+            threat = worst_threat(self.project, reads, nodes)
+        except TooMuchCode:
+            self.assume("nothing that the loop calls changes what the patch reads: it leads to too much code to follow")
+            return
+        if threat:
             need(not threat.is_seen, threat.text)
             self.assume(threat.text)
 

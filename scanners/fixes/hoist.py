@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Edit
 from scanners.fixes.guards import GUARDED, check_guards
-from scanners.fixes.interference import Read, reads_of
+from scanners.fixes.interference import Read, reads_of, worst_threat
 from scanners.fixes.safety import is_path, is_plain, is_test, mentions, need, quoted
 from scanners.fixes.site import statement_of
 from scanners.fixes.style import NoFix
@@ -18,6 +18,7 @@ from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Assign,
     Binary,
+    Call,
     Constant,
     Field,
     Function,
@@ -82,8 +83,22 @@ class Hoist:
             need(not _may_be_nothing(made), MISSING.format(quoted(name)))
 
     def keep(self, reads: Iterable[Read], apart_from: Sequence[Node] = ()) -> None:
-        skipped = set(apart_from)
-        self._draft.keep(reads, (each for each in self._running() if each not in skipped))
+        project, skipped, reads = self._draft.project, set(apart_from), list(reads)
+        running = [each for each in self._running() if each not in skipped]
+        self._draft.keep(reads, running)
+        calls = (each for each in running if isinstance(each, Call) and not project.library.use(each))
+        if unresolved := next((each for each in calls if project.calls.callee(each) is None), None):
+            threat = worst_threat(project, reads, (node for each in self._handed_on() for node in each.body.walk()))
+            if threat and threat.is_seen:
+                self._draft.assume(f"{quoted(unresolved.callee)} does not lead to {quoted(threat.site)}")
+
+    def _handed_on(self) -> Iterator[Function]:
+        """The closures that other code holds, and that a call which cannot be resolved might therefore run."""
+        unit = self.region.scope.unit
+        for each in unit.body.find(Function) if unit is not unit.home.main else ():
+            if each.loop is None and not each.holds(self.region):
+                references = self._draft.project.calls.references(each)
+                yield from [each] * (not references or not all(one.call for one in references))
 
     def _running(self) -> Iterator[Node]:
         """What runs between the new code and the last use of it."""

@@ -10,8 +10,8 @@ from scanners.fixes.syntax import syntax_at
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import ELEMENT, Call, Emit, Field, Index, Loop, Name, Node, Slice, Spread
-from scanners.resolve.aliases import Alias, Aliases, Guess, same_step
-from scanners.resolve.effects import ANYTHING, ANYWHERE, BINDING, Change, Effects
+from scanners.resolve.aliases import ANYTHING, Alias, Aliases, Guess, TooMuchCode, same_step
+from scanners.resolve.effects import ANYWHERE, BINDING, Change, Effects
 from scanners.resolve.variables import OWN, step_of
 
 
@@ -82,21 +82,35 @@ def _may_be_computed(project: Project, field: Field) -> bool:
 
 
 def worst_threat(project: Project, reads: Iterable[Read], nodes: Iterable[Node]) -> Threat | None:
-    return max(threats(project, reads, nodes), key=lambda each: each.is_seen, default=None)
+    """Raises `TooMuchCode` if none was found before the search had to stop."""
+    project.shared(Aliases).allow_more()
+    worst = None
+    try:
+        for threat in _threats(project, reads, nodes):
+            if threat.is_seen:
+                return threat
+            worst = worst or threat
+    except TooMuchCode:
+        if worst is None:
+            raise
+    return worst
 
 
-def threats(project: Project, reads: Iterable[Read], nodes: Iterable[Node]) -> Iterator[Threat]:
+def _threats(project: Project, reads: Iterable[Read], nodes: Iterable[Node]) -> Iterator[Threat]:
     effects = project.shared(Effects)
-    effects.allow_more()
     wide = [(each, effects.aliases.with_callers(each.owners)) for each in reads]
+    given: dict[Alias, list[Alias]] = {}
     for node in nodes:
         changes = list(effects.at(node))
         if isinstance(node, Emit) and node.is_yield:  # Whoever takes it runs before the next round.
             changes += [Change(each, ANYTHING, node) for each in effects.aliases.of(node.value)]
         if _suspends(node):
             changes.append(Change(Alias(ANYWHERE), ANYTHING, node))
-        for change in changes:
-            targets = effects.aliases.with_callers([change.target])
+        for change in dict.fromkeys(changes):
+            if change.target not in given:
+                given[change.target] = effects.aliases.with_callers([change.target])
+            targets = given[change.target]
+            effects.aliases.spend(1 + len(targets) * sum(len(owners) for _, owners in wide) // 20)
             for read, owners in wide:
                 if any(_reaches(change, change.target, read, each) for each in read.owners):
                     is_exact = any(

@@ -12,6 +12,7 @@ from scanners.fixes.style import NoFix
 from scanners.fixes.syntax import descendants, indent_at, line_start, statement_range, syntax_at, text_of
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Name
+from scanners.resolve.aliases import TooMuchCode
 from scanners.text import utf8
 
 Writer = Callable[[Site], Patch]
@@ -32,6 +33,8 @@ def propose(site: Site, writers: Iterable[Writer]) -> Patch:
         except NoFix as refusal:
             reason = reason or str(refusal)
             continue
+        except TooMuchCode:
+            raise NoFix("it calls too much other code to follow") from None
         module = site.project.index.module(patch.path)
         if module is None or not patch.path.isprintable():
             raise NoFix("a patch's header cannot name the file")

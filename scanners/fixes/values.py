@@ -38,7 +38,7 @@ from scanners.resolve.provenance import Value
 from scanners.resolve.types import Type
 
 _LONGEST_TRAIL = 200
-_IDENTIFIER = re.compile(r"id|pk|uuid|\w+_id|\w+Id")
+_IDENTIFIER = re.compile(r"id|pk|uuid|\w+_id")
 _TEXT_FIELDS = ("GET", "POST", "args", "form", "values", "query_params")  # Python's frameworks fill these with text.
 
 
@@ -124,9 +124,9 @@ def is_key(project: Project, node: Node, *steps: Step) -> bool:
             )
             if declared and all(is_scalar(project, each) for each in declared):
                 return True
-            if _IDENTIFIER.fullmatch(name) and not (
-                is_attribute and any(project.types.stated(each) for each in declared)
-            ):
+            is_container = is_attribute and any(project.types.stated(each) for each in declared)
+            # In JavaScript an id may be an object that is equal to no other.
+            if source.module.lane.name == "python" and _IDENTIFIER.fullmatch(name) and not is_container:
                 return True
         elif value.steps == (ELEMENT,) and isinstance(source, Call) and project.library.stored(source):
             columns = _columns(project, source)

@@ -6,6 +6,7 @@ from scanners.fixes.interference import worst_threat
 from scanners.fixes.safety import quoted
 from scanners.lanes.tree import Call
 from scanners.proof.bench import Demonstration
+from scanners.resolve.aliases import TooMuchCode
 from scanners.resolve.flow import runner
 
 
@@ -51,6 +52,10 @@ def _stubbed_calls(shown: Demonstration) -> list[Call]:
 def _stubbed_changes(shown: Demonstration) -> Iterator[str]:
     """A stub changes nothing, but the code that it stands for may change what the defect depends on."""
     project = shown.oracle.site.project
-    threat = worst_threat(project, shown.oracle.steady(), _stubbed_calls(shown))
+    try:
+        threat = worst_threat(project, shown.oracle.steady(), _stubbed_calls(shown))
+    except TooMuchCode:
+        yield "the code behind the stubs leaves the data as it is"
+        return
     if threat and isinstance(threat.site, Call):
         yield f"{quoted(threat.site.callee)} leaves {quoted(threat.read)} as it is"

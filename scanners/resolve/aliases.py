@@ -39,11 +39,20 @@ from scanners.resolve.library import Use
 from scanners.resolve.provenance import emitted, yields_of
 from scanners.resolve.variables import OWN, step_of
 
+ANYTHING = "[**]"
+"""In place of a step or a field: any part of the object, however deep."""
+
+_MOST_ALIASES = 24  # More are widened, to one for each root.
+_ALLOWANCE = 150_000  # Steps for one question: about a second.
 _LONGEST_PATH = 4  # A longer one is widened: the path stands for all that lies below it.
 _SCALARS = (Kind.STRING, Kind.NUMBER, Kind.BYTES)
 _NO_OBJECT = (Op.CONTAINS, Op.LENGTH, Op.IS_EMPTY, Op.NUMBER, Op.TEXT, Op.EQUALS, Op.LESS, Op.PURE)
 _ONE_ELEMENT = (Op.FIRST, Op.TAKE, Op.TAKE_FRONT, Op.MIN, Op.MAX, Op.RANDOM, Op.POSITION, Op.REMOVE)
 _ADDS = (Op.ADD, Op.ADD_FRONT, Op.INSERT_AT, Op.PUT, Op.GET_OR_PUT)
+
+
+class TooMuchCode(Exception):
+    """A question has used up its allowance, and has no answer."""
 
 
 class Guess(IntEnum):
@@ -64,25 +73,39 @@ class Alias:
     guess: Guess = Guess.NONE
     is_new: bool = False  # The root is an object that nothing held before.
 
+    @property
+    def is_wide(self) -> bool:
+        return self.steps == (ANYTHING,)
+
+    def widened(self) -> Alias:
+        """Stands for the root, all its parts, and all that holds them."""
+        return Alias(self.root, (ANYTHING,), (), self.guess or Guess.RECEIVER, self.is_new)
+
     def part(self, step: Step) -> Iterator[Alias]:
-        if not self.wraps:
+        if self.is_wide:
+            yield self
+        elif not self.wraps:
             yield replace(self, steps=(*self.steps, step if isinstance(step, str) else ELEMENT)[:_LONGEST_PATH])
         elif same_step(self.wraps[0], str(step)):
             yield replace(self, wraps=self.wraps[1:])
             yield from [self] * (len(self.wraps) == _LONGEST_PATH)
 
     def held(self, step: Step = ELEMENT) -> Alias:
+        if self.is_wide:
+            return self
         wraps = (step if isinstance(step, str) else ELEMENT, *self.wraps)
         return replace(self, wraps=wraps if len(wraps) < _LONGEST_PATH else (ELEMENT,) * _LONGEST_PATH)
 
     def leads_to(self, other: Alias) -> bool:
         """Whether the other is this object or lies inside it."""
-        if self.root != other.root or len(self.steps) > len(other.steps) or self.guess is other.guess is Guess.ARGUMENT:
+        if self.root != other.root or self.guess is other.guess is Guess.ARGUMENT:
             return False
-        return all(map(same_step, self.steps, other.steps))
+        is_above = len(self.steps) <= len(other.steps) and all(map(same_step, self.steps, other.steps))
+        return is_above or self.is_wide or other.is_wide
 
     def is_same(self, other: Alias) -> bool:
-        return not (self.wraps or other.wraps) and len(self.steps) == len(other.steps) and self.leads_to(other)
+        is_as_deep = len(self.steps) == len(other.steps) or self.is_wide or other.is_wide
+        return not (self.wraps or other.wraps) and is_as_deep and self.leads_to(other)
 
 
 def same_step(one: str, other: str) -> bool:
@@ -99,12 +122,45 @@ def parts(aliases: Iterable[Alias], *steps: Step) -> list[Alias]:
 class Aliases:
     def __init__(self, project: CodeFacts) -> None:
         self._project = project
-        self._known: Fixpoint[Variable | Function, dict[Alias, None]] = Fixpoint(
-            lambda key: dict.fromkeys(self._solved(key)), {}
-        )
+        self._known: Fixpoint[Variable | Function, dict[Alias, None]] = Fixpoint(self._grown, {})
+        self._so_far: dict[Variable | Function, dict[Alias, None]] = {}
+        self._wide: set[Variable | Function] = set()
+        self._settled: dict[Node, list[Alias]] = {}
+        self._solving = 0
+        self.allow_more()
+
+    def allow_more(self) -> None:
+        """Starts a question."""
+        self._allowance = _ALLOWANCE
+
+    def spend(self, steps: int) -> None:
+        self._allowance -= steps
+        if self._allowance < 0:
+            self.allow_more()
+            raise TooMuchCode
 
     def of(self, node: Node | None) -> list[Alias]:
-        return list(dict.fromkeys(self._of(node))) if node else []
+        """Raises `TooMuchCode`."""
+        if node is None or node in self._settled:
+            return self._settled[node] if node else []
+        found = list(dict.fromkeys(self._of(node)))
+        self.spend(1 + len(found))
+        found = list(dict.fromkeys(each.widened() for each in found)) if len(found) > _MOST_ALIASES else found
+        if not self._solving:
+            self._settled[node] = found
+        return found
+
+    def _grown(self, key: Variable | Function) -> dict[Alias, None]:
+        self._solving += 1
+        try:
+            found = self._so_far.get(key, {}) | dict.fromkeys(self._solved(key))
+        finally:
+            self._solving -= 1
+        if key in self._wide or len(found) > _MOST_ALIASES:
+            self._wide.add(key)
+            found = dict.fromkeys(each.widened() for each in found)
+        self._so_far[key] = found
+        return found
 
     def in_caller(self, alias: Alias, call: Node, callee: Function) -> Iterator[Alias]:
         """What an alias in the callee stands for at one call, or at one read of a getter."""
@@ -120,7 +176,8 @@ class Aliases:
         else:
             yield alias
             return
-        for each in parts(given, *alias.steps):
+        self.spend(len(given))
+        for each in (one.widened() for one in given) if alias.is_wide else parts(given, *alias.steps):
             for step in reversed(alias.wraps):
                 each = each.held(step)
             yield replace(each, guess=max(each.guess, alias.guess))
@@ -138,7 +195,8 @@ class Aliases:
                         replace(each, guess=each.guess or Guess.RECEIVER)
                         for each in self.in_caller(alias, call, function)
                     )
-                    new = [each for each in given if each not in found]
+                    is_many = len(found) > 4 * _MOST_ALIASES
+                    new = [each for one in given if (each := one.widened() if is_many else one) not in found]
                     found.update(dict.fromkeys(new))
                     pending += new
         return list(found)

@@ -30,20 +30,20 @@ from scanners.lanes.tree import (
     Slice,
     Unary,
 )
-from scanners.resolve.aliases import Alias, Aliases
+from scanners.resolve.aliases import ANYTHING, Alias, Aliases
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.library import Use
 from scanners.resolve.variables import step_of
 
-ANYTHING = "[**]"
-"""In place of a field: any part of the object, however deep."""
 BINDING = "[=]"
 """In place of a field: the variable is given another value."""
 ANYWHERE = "anywhere"
 """In place of a root: any object that outlives the call."""
+ELSEWHERE = "elsewhere"
+"""In place of a root: an object that a callee fetched for itself."""
 
-_MOST_SUMMARIES = 300
+_MOST_CHANGES = 40  # More are widened, to one for each root and field.
 _MOST_NAMESAKES = 4
 _REORDERS = ("sort", "reverse", "fill")
 # The standard libraries' functions that are not in the lanes' tables, and change nothing that they are given.
@@ -65,20 +65,22 @@ class Effects:
     def __init__(self, project: CodeFacts) -> None:
         self._project = project
         self.aliases = project.shared(Aliases)
-        self._summaries: Fixpoint[Function, dict[Change, None]] = Fixpoint(
-            lambda each: dict.fromkeys(self._summarised(each)), {}
-        )
-        self._summarised_so_far: set[Function] = set()
-        self.allow_more()
-
-    def allow_more(self) -> None:
-        """Starts a question. A function past its allowance counts as one that may change anything."""
-        self._limit = len(self._summarised_so_far) + _MOST_SUMMARIES
+        self._summaries: Fixpoint[Function, dict[Change, None]] = Fixpoint(self._grown, {})
+        self._so_far: dict[Function, dict[Change, None]] = {}
+        self._wide: set[Function] = set()
 
     def of(self, function: Function) -> Sequence[Change]:
-        """The changes that outlast a call, in the function's own terms."""
-        self._summarised_so_far.add(function)
+        """The changes that outlast a call, in the function's own terms. Raises `TooMuchCode`."""
         return list(self._summaries.of(function))
+
+    def _grown(self, function: Function) -> dict[Change, None]:
+        self.aliases.spend((function.end - function.start) // 8)
+        found = self._so_far.get(function, {}) | dict.fromkeys(self._summarised(function))
+        if function in self._wide or len(found) > _MOST_CHANGES:
+            self._wide.add(function)
+            found = dict.fromkeys(replace(each, target=each.target.widened()) for each in found)
+        self._so_far[function] = found
+        return found
 
     def at(self, node: Node) -> Iterator[Change]:
         """What one node changes, apart from the nodes inside it."""
@@ -105,7 +107,7 @@ class Effects:
                 # An object that it only fetched may be one that others hold, which matters if they read that field.
                 if change.target.is_new or change.field in (ELEMENT, ANYTHING, BINDING):
                     continue
-                change = replace(change, target=Alias(change.place))
+                change = replace(change, target=Alias(ELSEWHERE))
             yield change
 
     def _changed(self, owner: Node | None, field: str, place: Node) -> Iterator[Change]:
@@ -182,17 +184,16 @@ class Effects:
                 yield from self._through(each, function)
 
     def _through(self, call: Node, function: Function) -> Iterator[Change]:
-        if function not in self._summarised_so_far and len(self._summarised_so_far) >= self._limit:
-            yield Change(Alias(ANYWHERE), ANYTHING, call)
-            yield from self._unresolved(call) if isinstance(call, Call) else ()
-            return
         for change in self.of(function):
-            if change.target.root is change.place:
+            self.aliases.spend(1)
+            if change.target.root == ELSEWHERE:
                 yield change
             else:
                 targets = self.aliases.in_caller(change.target, call, function)
                 yield from (
-                    replace(change, target=each) for each in targets if change.field == ANYTHING or not each.wraps
+                    replace(change, target=replace(each, wraps=()))
+                    for each in targets
+                    if change.field == ANYTHING or not each.wraps
                 )
 
     def _unresolved(self, call: Call) -> Iterator[Change]:

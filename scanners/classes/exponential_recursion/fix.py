@@ -25,9 +25,9 @@ from scanners.lanes.tree import (
     Slice,
     This,
 )
-from scanners.resolve.aliases import Aliases
+from scanners.resolve.aliases import ANYTHING, Aliases
 from scanners.resolve.calls import results_of
-from scanners.resolve.effects import ANYTHING, Effects
+from scanners.resolve.effects import Effects
 from scanners.resolve.library import number_in
 
 _SCALAR_TYPES = ("int", "float", "str", "bool", "number", "string", "boolean")

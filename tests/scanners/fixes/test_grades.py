@@ -163,6 +163,14 @@ UNSAFE = {
         def merge(desks: list, ids: list[int]):
             copy_new(desks, ids, ids)
     """}, "`out.append(desk.id)` does not change `known`"),
+    "a listener may change the list": ({"app.ts": """
+        export function announce(desks: Desk[], ids: number[], bus: Bus) {
+          bus.on('taken', (id: number) => ids.push(id));
+          for (const desk of desks) {
+            if (!ids.includes(desk.id)) bus.emit('taken', 1);
+          }
+        }
+    """}, "`bus.emit` does not lead to `ids.push(id)`"),
     "any text as an object's key": ({"app.js": """
         export function byCode(desks) {
           let found = {};

@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 
 from scanners.cost.facts import Project
-from scanners.resolve.effects import Effects
+from scanners.resolve.effects import ELSEWHERE, Effects
 from scanners.snapshot import MemorySnapshot
 
 SOURCE = dedent("""
@@ -62,7 +62,7 @@ SOURCE = dedent("""
 def changes(name):
     project = Project.of(MemorySnapshot({"app.py": SOURCE}))
     function = next(each for each in project.index.module("app.py").units if each.name == name)
-    found = (each for each in project.shared(Effects).of(function) if each.target.root is not each.place)
+    found = (each for each in project.shared(Effects).of(function) if each.target.root != ELSEWHERE)
     return {".".join([getattr(each.target.root, "name", "this"), *each.target.steps, each.field]) for each in found}
 
 
@@ -89,3 +89,10 @@ def test_outer_variables_are_changed_or_rebound():
 
 def test_a_recursive_path_is_widened():
     assert "node.parent.parent.parent.parent.seen" in changes("climbs")
+
+
+def test_many_paths_through_a_recursion_are_widened_to_their_root():
+    calls = "".join(f"    visit(node.link{number})\n" for number in range(30))
+    project = Project.of(MemorySnapshot({"app.py": f"def visit(node):\n    node.seen = True\n{calls}"}))
+    [change] = project.shared(Effects).of(project.index.module("app.py").units[0])
+    assert (change.target.root.name, change.target.is_wide, change.field) == ("node", True, "seen")
