@@ -70,7 +70,8 @@ function changes() {
   for (const value of Object.values(world.made)) {
     const { key, index, fields = {} } = tags.get(value);
     if (shapeOf(key).kind !== 'record') continue;
-    for (const name of Object.getOwnPropertyNames(value)) if (!(name in fields) || fields[name] !== value[name]) changed.push([index, name, value[name]]);
+    const names = Object.getOwnPropertyNames(value).filter((name) => name !== NUMBER); // Being made is no change.
+    for (const name of names) if (!(name in fields) || fields[name] !== value[name]) changed.push([index, name, value[name]]);
   }
   return changed.map((each) => describe(each)).sort();
 }
