@@ -21,7 +21,7 @@ from scanners.usage.reach import Reach
 from scanners.verdict.candidate import Candidate, Work
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.outline import Outline
-from scanners.verdict.reasons import Cause
+from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.rows import Assessed, Lines, assessed, fingerprint, lines_of
 from scanners.verdict.status import reach_of
 
@@ -58,7 +58,17 @@ class QueryRule(Generic[Work]):
                 judgement.close(Cause.UNREADABLE, "the function has a syntax error")
             is_known = outline.entry is not None and not judgement.closed
             reach = Reach(outline.entry) if outline.entry and is_known else reach_of(function, judgement, project)
+            _count_size_and_reach_once(judgement)
             yield id(candidate.work), _written(candidate, outline, judgement, reach, unit, project)
+
+
+def _count_size_and_reach_once(judgement: Judgement) -> None:
+    """The statement repeats either way, and whoever finds the caller also sees how long its list is."""
+    size = next((each for each in judgement.doubts if each.link is Link.SIZE), None)
+    if size is not None:
+        judgement.doubts = [
+            replace(size, text=each.text) if each.link is Link.REACH else each for each in judgement.doubts
+        ]
 
 
 def _written(

@@ -44,7 +44,7 @@ def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool
         judgement.close(Cause.GUARDED, f"relations are loaded for whole lists at once ({batching[0]}:{batching[1]})")
     elif held := elsewhere.holding_parents(part.statement, part.repetition):
         judgement.close(Cause.GUARDED, "the related rows are already in the session", held)
-    elif not query.is_traced and query.path and (loading := elsewhere.loading(query.path[-1], part.statement.node)):
+    elif not query.is_traced and query.path and (loading := elsewhere.loading(query.path, part.statement.node)):
         judgement.close(
             Cause.UNTRACED, f"the rows were not traced to their query, and {where(loading)} loads the relation"
         )

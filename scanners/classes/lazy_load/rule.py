@@ -3,13 +3,15 @@
 Shapes: load-one (a join can load it), load-many, load-column.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQueries, RepeatedQuery
-from scanners.lanes.tree import Function
+from scanners.lanes.tree import Field, Function, This
 from scanners.schema.queries.effects import Statement
+from scanners.schema.readers.declarations import snake_case
 from scanners.verdict.candidate import Candidate
 from scanners.verdict.judgement import where
 from scanners.verdict.query_rule import QueryOutline, QueryRule, outline_of_repeated
@@ -54,8 +56,13 @@ def _shape(load: Statement) -> str:
 
 
 def _spelled(load: Statement) -> str:
-    root = load.query.root
-    return ".".join([root.name if root else "", *_path(load)]).lstrip(".")
+    """As the code reads it; where a declaration or the row's own method does, from the list's element on."""
+    path, root = _path(load), load.query.root
+    reads = (each for each in load.node.find(Field) if (each.name,) == path[-1:])
+    read = next(reads, None)
+    if read is not None and re.fullmatch(r"[\w$.?>-]+", read.text) and not any(read.find(This)):
+        return read.text
+    return ".".join([snake_case(root.name) if root else "", *path]).lstrip(".")
 
 
 def _advice(load: Statement) -> str:

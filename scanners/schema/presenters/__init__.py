@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Call, Class, Function, Node
+from scanners.lanes.tree import Call, Class, Constant, Function, Node
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.values import Frame, Instance, Values
@@ -39,6 +39,10 @@ class Presenter:
 
     def filling(self, path: str, lane: Lane) -> Iterable[Node | str]:
         """What names the template directly: places in code, and the paths of other templates."""
+        return ()
+
+    def named_by(self, text: Constant) -> Sequence[Function]:
+        """The code that a string stands for: a template's parts, or a tag's function."""
         return ()
 
     def preset(self, method: Function) -> tuple[tuple[str, Values], ...]:

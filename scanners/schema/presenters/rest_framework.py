@@ -219,7 +219,9 @@ class RestFramework(Reading):
     ) -> Iterator[Statement]:
         own, member = self.project.names.symbol(field.callee), repetition.loop
         if isinstance(own, Class) and self.descends(own, _SERIALIZER):
-            return unsure(self._present(own, value, is_many, repetition, around), _picks_fields(field))
+            if _picks_fields(field):  # Going on through all its fields, and theirs, would visit the whole schema.
+                return self.statements.going_through(value, member)
+            return self._present(own, value, is_many, repetition, around)
         method = self.project.names.member(own, "to_representation") if isinstance(own, Class) else None
 
         def body(one: Values) -> Iterable[Statement]:

@@ -13,7 +13,7 @@ from scanners.lanes.module import Module
 from scanners.lanes.python.templates import SUFFIXES, lower
 from scanners.lanes.tables import Lane
 from scanners.lanes.template import BLOCK, EXTENDS, FILTER, INCLUDE, MACRO, PAGE, TAG, TemplateModule
-from scanners.lanes.tree import Call, Function, Name, Node, Spread
+from scanners.lanes.tree import Call, Constant, Field, Function, Name, Node, Spread, This
 from scanners.schema.presenters.reading import Reading, has_rows, merged
 from scanners.schema.queries.effects import Entered, Statement
 from scanners.schema.queries.values import OPAQUE, Closure, Frame, Holder, Values, only, record, texts
@@ -29,6 +29,7 @@ class Templates(Reading):
     def __init__(self, project: UsageFacts) -> None:
         super().__init__(project)
         self._modules: dict[str, TemplateModule | None] = {}
+        self._read: dict[TemplateModule, frozenset[str] | None] = {}
         self._registered: dict[str, Function | None] = {}
 
     def named(self, name: str, near: Node) -> TemplateModule | None:
@@ -86,10 +87,36 @@ class Templates(Reading):
             named = (each for each in views if default[1].encode() in (index.source(each) or b"").lower())
             yield from (module.main for module in map(index.module, named) if module)
 
-    def render(self, names: Values, context: Values, node: Node) -> Iterator[Statement]:
+    def render(self, names: Values, context: Values, node: Node, is_parent: bool = False) -> Iterator[Statement]:
+        """Only a parent needs more than it names itself: its children's blocks, and all that they read."""
         listed = (value for holder in only(Holder, names) if not holder.is_map for value in holder.at("[*]"))
         for template in filter(None, (self.named(each, node) for each in texts((*names, *listed)))):
-            yield from self._run(template.function(PAGE), context, node)
+            needed = context if is_parent else _narrowed(context, self._names_in(template))
+            yield from self._run(template.function(PAGE), needed, node)
+
+    def named_by(self, text: Constant) -> Sequence[Function]:
+        call, name = text.parent, text_of(text)
+        if isinstance(call, Call) and call.name in (TAG, FILTER) and call.args[0] is text:
+            return list(filter(None, [self._function_named(name, call)]))
+        template = self.named(name, text) if name.endswith(SUFFIXES) else None
+        return template.units if template else ()
+
+    def _names_in(self, template: TemplateModule) -> frozenset[str] | None:
+        """What it may read of its context, with the templates that it names. None if it picks one as it runs."""
+        if template not in self._read:
+            names: set[str] = set()
+            functions, is_open = list(template.units), False
+            for function in functions:
+                for node in function.walk():
+                    if isinstance(node, Field) and isinstance(node.owner, This):
+                        names.add(node.name)
+                    elif isinstance(node, Constant) and text_of(node):
+                        names.update([] if node.module.is_template else [text_of(node)])  # A tag's key.
+                        functions += [each for each in self.named_by(node) if each not in functions]
+                    elif isinstance(node, Call) and node.name in (INCLUDE, EXTENDS):
+                        is_open = is_open or not text_of(node.args[0])
+            self._read[template] = None if is_open else frozenset(names)
+        return self._read[template]
 
     def _run(
         self, function: Function | None, context: Values, node: Node, args: Sequence[Values] = ()
@@ -144,7 +171,7 @@ class Templates(Reading):
         )
         context = merged(blocks, context, node=own.main)  # A child's blocks are in the context already, and win.
         if call.name == EXTENDS and any(self.named(each, call) for each in texts(given[0])):
-            return self.render(given[0], context, call)
+            return self.render(given[0], context, call, is_parent=True)
         wanted = (each for each in only(Holder, context)[0].entries if str(each.step).startswith(BLOCK))
         chosen = (each.values for each in wanted if call.name == EXTENDS or each.step == f"{BLOCK}{name}")
         return [
@@ -172,7 +199,8 @@ class Templates(Reading):
             return
         marks = [each for each in function.decorators if isinstance(each, Call)]
         takes_context = any(is_true(each.keyword("takes_context")) for each in marks)
-        args = self._arguments(function, call, 1, frame, frame.this if takes_context else None)
+        keys = frozenset(map(text_of, function.body.find(Constant)))
+        args = self._arguments(function, call, 1, frame, _narrowed(frame.this, keys) if takes_context else None)
         result, issued = self.run(function, OPAQUE, args, call)
         yield from issued
         for mark in (each for each in marks if each.name == "inclusion_tag" and each.args):
@@ -186,6 +214,14 @@ class Templates(Reading):
                 (unit for each in modules for unit in each.units if _registered_as(unit) == name), None
             )
         return self._registered[name]
+
+
+def _narrowed(context: Values, names: frozenset[str] | None) -> Values:
+    """Without the other names, so that the pages which share a template also share its summary."""
+    if names is None:
+        return context
+    kept = (each for holder in only(Holder, context) for each in holder.entries if each.step in names)
+    return (Holder(tuple(kept), is_map=True),)
 
 
 def _bare(name: str) -> str:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scanners.lanes.orm import Form, Method, Orm, Role
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Node, Pair
+from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Field, Function, Node, Pair
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.loads import table_at
 from scanners.schema.queries.values import Stored, within
 from scanners.schema.tables import Relation
 from scanners.usage.facts import UsageFacts
@@ -22,7 +23,7 @@ _LOADS = (Role.LOAD, Role.LOAD_DEEPER)
 class Elsewhere:
     def __init__(self, project: UsageFacts) -> None:
         self._project = project
-        self._loading: dict[tuple[Orm, str], Node | None] = {}
+        self._loading: dict[tuple[Orm, str], list[Node]] = {}
 
     def holding_parents(self, load: Statement, repetition: Repetition) -> Node | None:
         """The variable that holds all the rows which a to-one relation leads to, so that the session finds them."""
@@ -42,12 +43,25 @@ class Elsewhere:
                     return assign
         return None
 
-    def loading(self, relation: Relation, near: Node) -> Node | None:
-        """Any eager load in the project that names the relation."""
+    def loading(self, path: Sequence[Relation], near: Node) -> Node | None:
+        """Any eager load in the project that could be the one for rows which were not traced to their query."""
+        relation = path[-1]
         key = (relation.owner.orm, relation.name)
         if key not in self._loading:
-            self._loading[key] = next(self._loads_naming(*key, near.module.lane), None)
-        return self._loading[key]
+            self._loading[key] = list(self._loads_naming(*key, near.module.lane))
+        return next((each for each in self._loading[key] if self._may_cover(each, path)), None)
+
+    def _may_cover(self, load: Node, path: Sequence[Relation]) -> bool:
+        """A to-many relation's rows bring more only if that relation is named too; others, if they are its table's."""
+        relation, orm = path[-1], path[-1].owner.orm
+        if len(path) > 1 and path[-2].is_many:
+            statement = next((each for each in load.ancestors() if isinstance(each.parent, Block | Class)), load)
+            return any(_names(each, path[-2].name, orm) for each in statement.walk())
+        query = self._project.shared(Evaluation).stored(load)
+        if query is None or query.table is None:
+            return True
+        owners = (table_at(query.table, each.path[:-1]) for each in query.loads if each.path[-1:] == (relation.name,))
+        return any(each is None or relation.owner in each.reader.lineage(each) for each in owners)
 
     def _loads_naming(self, orm: Orm, name: str, lane: Lane) -> Iterator[Node]:
         index = self._project.index

@@ -10,16 +10,20 @@ from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import atoms, conditions, enclosing_conditions
 from scanners.resolve.variables import OWN, Access, Write
 from scanners.schema.queries.effects import Statement
-from scanners.schema.queries.values import Frame, Instance, Stored
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.values import Frame, Given, Instance, Stored, only
+from scanners.schema.readers.declarations import text_of
 
 
-def guarded(statement: Statement, node: Node, frame: Frame, project: CodeFacts) -> Statement | None:
+def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluation) -> Statement | None:
     """None if it runs only on a failure, or once for a whole batch."""
+    project = evaluation.project
     if _handles_failure(node) or _is_batched(statement, node, project):
         return None
     tests = [each for test, _ in conditions(node) if frame.function.holds(test) for each in atoms(test)]
     probes = statement.query.orm.probes
-    if probes and any(each.name in probes for test in tests for each in _meant(test, project).find(Call)):
+    calls = (each for test in tests if probes for each in _meant(test, project).find(Call) if each.name in probes)
+    if any(_asks_what_is_loaded(each, frame, evaluation) for each in calls):
         statement = replace(statement, is_unsure=True)
     for test in tests if statement.kind != "write" else ():
         if memo := _memo(test, node, project):
@@ -28,6 +32,17 @@ def guarded(statement: Statement, node: Node, frame: Frame, project: CodeFacts) 
                 return replace(statement, memo=write.node)
             statement = replace(statement, once_for=_owner(access, frame))
     return statement
+
+
+def _asks_what_is_loaded(probe: Call, frame: Frame, evaluation: Evaluation) -> bool:
+    """Asking a row for a field that its model has tells nothing of what the query added to it."""
+    if probe.receiver or len(probe.args) < 2:
+        return True
+    subjects, name = evaluation.value(probe.args[0], frame), text_of(probe.args[1])
+    if not only(Stored, subjects):
+        return bool(only(Given, subjects))
+    tables = (each.table for each in only(Stored, subjects))
+    return not any(each and (name in each.columns or each.relation(name)) for each in tables)
 
 
 def _handles_failure(node: Node) -> bool:

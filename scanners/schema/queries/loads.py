@@ -104,7 +104,7 @@ def _held(holder: Holder, orm: Orm, table: Table | None) -> Iterator[Load]:
             nested = tuple(each for each in values if isinstance(each, Holder | Literal))
             for path in _paths(Literal(step), orm, table) or ():
                 yield from _along(path)
-                yield from placed(asked(Role.LOAD, nested, orm, _table_at(table, path)), path)
+                yield from placed(asked(Role.LOAD, nested, orm, table_at(table, path)), path)
 
 
 def described(name: Values, options: Holder, orm: Orm, table: Table | None) -> Loader:
@@ -116,7 +116,7 @@ def described(name: Values, options: Holder, orm: Orm, table: Table | None) -> L
         if path[-1] == "*":
             loads.update([*_along(path[:-1]), Load(path[:-1], How.UNSURE)])
             continue
-        target = _table_at(table, path)
+        target = table_at(table, path)
         for alias in texts(options.at(orm.load_alias))[:1] if orm.load_alias else ():
             loads.add(Load((*path[:-1], alias), How.ALIAS, path[-1]))
             path = (*path[:-1], alias)
@@ -143,13 +143,13 @@ def joined(values: Values, query: Stored) -> frozenset[Load]:
     names = [each.rpartition(".")[2] for each in texts(values)]
     if len(names) < len(values):
         return frozenset([Load((), How.UNSURE)])
-    tables = {path: _table_at(query.table, path) for path in ((), *(each.path for each in query.loads))}
+    tables = {path: table_at(query.table, path) for path in ((), *(each.path for each in query.loads))}
     return frozenset(
         Load((*path, name)) for path, table in tables.items() for name in names if table and name in table.declared
     )
 
 
-def _table_at(table: Table | None, path: Path) -> Table | None:
+def table_at(table: Table | None, path: Path) -> Table | None:
     for name in path:
         relation = table.relation(name) if table else None
         table = relation.target if relation else None

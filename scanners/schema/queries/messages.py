@@ -31,6 +31,7 @@ from scanners.schema.queries.values import (
     Values,
     only,
     stored_at,
+    texts,
 )
 
 if TYPE_CHECKING:
@@ -62,6 +63,8 @@ class Messages:
         named = node.callee if isinstance(node, Call) else node
         if isinstance(node, Call) and (effect := self._of_function(node, frame)):
             return effect
+        if isinstance(node, Call) and (effect := self._read_by_name(node, frame)):
+            return effect
         if isinstance(named, Field):
             owners = self._evaluation.value(named.owner, frame)
             return self.send(owners, named.name, node, frame) if owners else Effect()
@@ -70,6 +73,15 @@ class Messages:
         if isinstance(symbol, Function) and symbol.owner and node.module.lane.implicit_this:
             return self.send(frame.this, node.name, node, frame)
         return self.invoke(self._evaluation.value(named, frame), node, frame) or self._unknown(OPAQUE, node, frame)
+
+    def _read_by_name(self, call: Call, frame: Frame) -> Effect | None:
+        """`getattr(loan, "member", None)`."""
+        if call.receiver or len(call.args) < 2 or call.name not in call.module.lane.frameworks.getters_by_name:
+            return None
+        owners, names = (self._evaluation.value(each, frame) for each in call.args[:2])
+        known = tuple(each for each in owners if isinstance(each, Stored | Instance))
+        reads = [self.send(known, each, call.args[1], frame) for each in texts(names)] if known else []
+        return combined(reads) if reads else None
 
     def send(self, owners: Values, name: str, node: Node, frame: Frame) -> Effect:
         effects = [effect for each in owners if (effect := self._sent_to(each, name, node, frame))]

@@ -64,7 +64,7 @@ class Statements:
                 Repetition(each, self._evaluation.value(each.source, frame) if each.source else (), frame.function)
                 for each in loops
             ]
-            for statement in filter(None, (guarded(each, node, frame, self._project) for each in issued)):
+            for statement in filter(None, (guarded(each, node, frame, self._evaluation) for each in issued)):
                 for repetition in repetitions:
                     statement = statement.repeated(repetition)
                 yield statement

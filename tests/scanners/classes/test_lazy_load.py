@@ -14,7 +14,7 @@ def test_relations_that_the_query_did_not_load():
             return [(order.shop.town.name, order.shop_id, list(order.tags.all())) for order in orders]
     """)
     first, _, many = report.shown
-    assert first.message.endswith("runs 2 queries for each order: `Order.shop.town` is not loaded.")
+    assert first.message.endswith("runs 2 queries for each order: `order.shop.town` is not loaded.")
     assert first.fix.text == 'Add `.select_related("shop__town")` at shop/views.py:3.'
     assert many.target.loads == ("load-many:line_set",)
 

@@ -37,7 +37,7 @@ def test_each_kind_of_field_in_a_list_view():
             pagination_class = Pages
     """
     report = assert_api(serializers, views)
-    assert report.shown[0].message.endswith("runs 1 query for each order, 50 a page: `Order.shop.town` is not loaded.")
+    assert report.shown[0].message.endswith("runs 1 query for each order, 50 a page: `order.shop.town` is not loaded.")
     assert report.shown[0].fix.text == 'Add `.select_related("shop__town")` at shop/views.py:8.'
 
 
