@@ -46,6 +46,7 @@ class DataUsers:
         pending: list[Subject] = [
             *filter(describes_data, touched.ranges),
             *filter(self._may_matter, edited),
+            *(served for unit in edited for served in self._served_by(unit)),
             *(each for cls in classes for each in self._changed_in(cls)),
         ]
         seen = set(pending)
@@ -59,6 +60,9 @@ class DataUsers:
     def _presenters(self, lane: Lane | None = None) -> list[tuple[Presenter, Lane]]:
         lanes = [lane] if lane else self._project.index.lanes
         return [(presenter, each) for each in lanes for presenter in presenters_for(self._project, each)]
+
+    def _served_by(self, unit: Function) -> list[Function]:
+        return [self._admit(each) for one, _ in self._presenters(unit.home.lane) for each in one.served_by(unit)]
 
     def _may_matter(self, unit: Function) -> bool:
         """Whether its changed lines issue a statement or read a relation, or it gives a query."""
@@ -101,6 +105,7 @@ class DataUsers:
             yield from self._heirs(subject)
         elif subject.name:
             yield from self._by_name(subject)
+            yield from self._served_by(subject) if isinstance(subject, Function) else ()
         owner = subject.parent if isinstance(subject.parent, Class) else None
         if owner and self._describes_rows(owner):
             yield owner

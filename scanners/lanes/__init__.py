@@ -24,7 +24,18 @@ EXTENSIONS = {
     SQL: ("sql",),
 }
 _LANE_BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions}
-_TEMPLATES_AND_SCHEMAS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".erb", ".blade.php", ".prisma")
+_TEMPLATES_AND_SCHEMAS = (
+    ".html",
+    ".htm",
+    ".jinja",
+    ".jinja2",
+    ".j2",
+    ".erb",
+    ".jbuilder",
+    ".builder",
+    ".blade.php",
+    ".prisma",
+)
 
 
 def describes_data(path: str) -> bool:

@@ -44,6 +44,7 @@ FindRepetitions = Callable[[Sequence[Node]], Iterable[Repetition]]
 
 class Module:
     is_template = False
+    calls_by_name = False  # Naming a method calls it.
 
     def __init__(self, path: str, source: bytes, lane: Lane, find_repetitions: FindRepetitions | None = None) -> None:
         self.path = path

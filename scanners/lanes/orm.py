@@ -37,6 +37,7 @@ class Role(Enum):
     LOAD = auto()  # Relations to load: names, paths, lists, records, attributes or lambdas.
     LOAD_DEEPER = auto()  # The same, below the relation that was named last: `ThenInclude`.
     LOAD_JOINED = auto()  # A relation, after the alias of the rows that have it: "trip.driver".
+    MERGED = auto()  # Another query, whose conditions and loads it takes over.
     ONLY = auto()  # The columns to fetch. Others are loaded on first use.
     DEFER = auto()
     UNDEFER = auto()
@@ -54,6 +55,10 @@ class Method:
     on: tuple[Form, ...] = (Form.MODEL, Form.QUERY)
     # Also on a receiver of unknown type. A TABLE, SUBJECT or SQL argument must then be recognised as one.
     anywhere: bool = False
+    arity: int | None = None  # It has this meaning only with so many arguments.
+    narrows: bool = False  # It adds a condition, whatever it is given.
+    loads: tuple[str, ...] = ()  # The relations that it loads by itself; "*" may be any.
+    counts: bool = False  # A relation's counter column answers it.
     cached: bool = False  # On a relation that is loaded, it stays with the loaded rows and runs nothing.
     writes: bool = False  # It builds a statement that writes, for a later call to run.
     plain: bool = False  # The rows become bare values, which load nothing.
@@ -115,6 +120,7 @@ class Orm:
     relations_are_queries: bool = False  # Reading a to-many relation gives a query, and runs nothing yet.
     knows_parent: bool = False  # Rows reached through a to-many relation already hold their parent.
     has_identity_map: bool = False  # A to-one relation is free while its row is held elsewhere.
+    caches_queries: bool = False  # Within a request or a job, the very same statement is sent only once.
     defers_columns: bool = False  # A column that a query left out is loaded on first use.
     bare_calls: bool = False  # A method may be called with no parentheses.
     scopes_take_query: bool = False  # A model's own step is given the query as its first argument.
@@ -124,6 +130,7 @@ class Orm:
     builds_in_place: bool = False  # A query's steps change it.
     text_method: str = ""  # The model's method that runs when a row is printed.
     probes: frozenset[str] = frozenset()  # Calls by which code asks whether something is loaded already.
+    late_loads: frozenset[str] = frozenset()  # Calls that load relations into rows which are already fetched.
     batches_loads: str = ""  # Source text that turns on a loader of whole lists, so that nothing loads per row.
     in_process: str = ""  # Source text that picks SQLite.
     over_network: str = ""  # Source or manifest text that picks another database.

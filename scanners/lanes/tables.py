@@ -183,6 +183,7 @@ class Lane:
     sharing: Literal["none", "folder", "project"] = "none"  # Top-level names seen without an import.
     declarations: str = ""  # Source text that declares a shared name, in group 1; it spares reading its users.
     implicit_this: bool = False  # A bare name may be a member of the own class.
+    yields_to_blocks: bool = False  # A block after a call is no argument: the method reaches it as `yield`.
     far_parts: str = ""  # Source text, before a type's name, that adds methods to it from any file.
     overloads: bool = False  # Methods may also share a name with variables and fields.
     extension_methods: str = ""  # Source text that declares a method on any type, far from that type.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,13 +17,19 @@ INCLUDE, EXTENDS, BLOCK, MACRO, TAG, FILTER = "<include>", "<extends>", "<block>
 
 
 class TemplateModule(Module):
-    """It belongs to the lane of the code that renders it. Naming a method in it calls that method."""
+    """It belongs to the lane of the code that renders it."""
 
     is_template = True
 
     def __init__(self, path: str, source: bytes, lane: Lane, lower: Callable[[Module], None]) -> None:
         super().__init__(path, source, replace(lane, lower=lower))
         self.lane = lane
+        self.calls_by_name = not path.endswith(".php")
 
     def function(self, name: str) -> Function | None:
         return next((each for each in self.units if each.name == name), None)
+
+
+def blanked(source: bytes) -> bytearray:
+    """Spaces in place of all but the line breaks, for a template's code to be put back at its own offsets."""
+    return bytearray(re.sub(rb"[^\n]", b" ", source))

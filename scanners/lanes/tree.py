@@ -117,6 +117,7 @@ class This(Node):
     """The method's own object, however the language spells it."""
 
     inherited: bool = False  # `super`
+    of_class: bool = False  # The object's class: `self.class`.
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -427,6 +428,7 @@ class Function(Node):
     role: Literal["plain", "constructor", "getter", "setter", "static"] = "plain"
     declares: bool = False  # Binds its name in the scope around it.
     is_public: bool = True
+    on_class: bool = False  # Its `This` is the class, whatever its role.
     is_lambda: bool = False  # `This` inside belongs to the function around it.
     is_tail_recursive: bool = False  # Its calls to itself use no stack.
     damaged: bool = False  # Holds a syntax error, or is nested too deeply to read.

@@ -12,6 +12,9 @@ from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Call, Class, Function, Member, Node, Parameter
 from scanners.resolve.facts import CodeFacts
 
+Path = tuple[str, ...]
+"""The names of relations, each of the rows that the one before leads to."""
+
 
 class Loading(Enum):
     """What reading a relation does if the query did not ask for it."""
@@ -44,6 +47,8 @@ class Relation:
     is_optional: bool = False  # Its key may be null.
     is_joinable: bool = True  # For a to-one relation: a join can load it.
     through: str = ""  # The SQL name of a many-to-many relation's own table.
+    loads: tuple[Path, ...] = ()  # What its declaration loads along with its rows.
+    is_counted: bool = False  # A column of the owner keeps the number of its rows.
 
 
 @dataclass(eq=False)
@@ -156,6 +161,26 @@ class Reader:
 
     def accessor(self, table: Table, name: str) -> tuple[Relation, Method] | None:
         """A generated method of a row that queries a relation: `getTrips`."""
+        return None
+
+    def generated(self, table: Table, name: str) -> Method | None:
+        """A step of a query that a declaration brings: an enum's scope."""
+        return None
+
+    def forwarded(self, table: Table, name: str) -> Path:
+        """The attributes that a row reads in turn to give this one: `delegate :name, to: :shop`."""
+        return ()
+
+    def getter(self, table: Table, name: str) -> Function | None:
+        """The method that works out a row's attribute, where it has another name."""
+        return None
+
+    def implied(self, table: Table, loaded: Iterable[str]) -> Iterable[Path]:
+        """What comes with a row unasked, given the relations that were asked for."""
+        return ()
+
+    def row_from(self, node: Node) -> Table | None:
+        """The table of a row that the framework fetches with no eager load, such as the signed-in user."""
         return None
 
     def hooks(self, table: Table) -> Node | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
+from scanners.index.patterns import matches
 from scanners.schema.queries.elsewhere import Elsewhere
 from scanners.schema.readers.declarations import snake_case
 from scanners.size.evidence import Origin
@@ -42,8 +43,12 @@ def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool
     query, elsewhere = part.statement.query, project.shared(Elsewhere)
     if batching := project.index.first_match(query.orm.batches_loads, part.statement.node.module.lane):
         judgement.close(Cause.GUARDED, f"relations are loaded for whole lists at once ({batching[0]}:{batching[1]})")
+    elif matches(query.orm.batches_loads, project.index.manifests):
+        judgement.close(Cause.GUARDED, "a dependency loads relations for whole lists at once")
     elif held := elsewhere.holding_parents(part.statement, part.repetition):
         judgement.close(Cause.GUARDED, "the related rows are already in the session", held)
+    elif late := elsewhere.loading_late(part.statement):
+        judgement.close(Cause.GUARDED, "the relation is loaded after the query has run", late)
     elif not query.is_traced and query.path and (loading := elsewhere.loading(query.path, part.statement.node)):
         judgement.close(
             Cause.UNTRACED, f"the rows were not traced to their query, and {where(loading)} loads the relation"

@@ -78,11 +78,17 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
         if rows.writes or (rows.form is Form.QUERY and (rows.orm.runs_when_awaited or rows.orm.builds_in_place)):
             continue
         # A further step on a query makes a query of its own, and does not use these rows.
-        using = [each for each in readers if not (rows.form is Form.QUERY and isinstance(each.parent, Field))]
+        using = [each for each in readers if rows.form is not Form.QUERY or not _is_stepped(each, rows)]
         uses = [use for each in using if (use := use_of(each, rows, project))]
         if uses and len(uses) == len(using) and not _is_kept(call, project):
             return Waste(rows, call, uses)
     return None
+
+
+def _is_stepped(query: Node, rows: Stored) -> bool:
+    """Whether the database does what comes next, which it does not for Active Record's `length`."""
+    step = query.parent
+    return isinstance(step, Field) and not any(each.fetches_all for each in meanings(rows.orm, step.name, step))
 
 
 def _is_kept(call: Call, project: Project) -> bool:

@@ -71,7 +71,7 @@ def use_of(node: Node, rows: Stored, project: Project) -> Use | None:
         if isinstance(above, Field) and isinstance(above.parent, Call) and above.parent.callee is above
         else above
     )
-    if call is None or (rows.form is Form.QUERY and isinstance(above, Field | Slice | Index)):
+    if call is None or (rows.form is Form.QUERY and isinstance(above, Slice | Index)):
         return None
     if library.measured(call) is node:
         sides = library.comparison(call.parent) if call.parent else None

@@ -24,6 +24,7 @@ LANE = Lane(
     scoping="closure",
     sharing="project",
     implicit_this=True,
+    yields_to_blocks=True,
     slices_copy=False,
     copied_by_append=(Kind.LIST, Kind.STRING, Kind.SET),
     in_place=words("select! filter! reject! delete_if keep_if"),

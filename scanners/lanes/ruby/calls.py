@@ -157,7 +157,7 @@ class Calls(Control):
             return Binary(start, end, "in" if name == "in?" else "is-a", receiver, args[0])
         if name == "class" and isinstance(receiver, This):
             is_namesake = self.source.startswith(f".{self.method_name}".encode(), end)  # That is another method.
-            return This(start, end, inherited=is_namesake)
+            return This(start, end, inherited=is_namesake, of_class=True)
         if name in ("min", "max") and isinstance(receiver, Collection) and len(receiver.items) > 1 and not args:
             return Call(start, end, Name(start, start, name), receiver.items)
         if name == "clamp" and args:

@@ -29,7 +29,7 @@ from scanners.lanes.tree import (
     TypeRef,
 )
 
-_LANGUAGE = Language(tree_sitter_ruby.language())
+LANGUAGE = Language(tree_sitter_ruby.language())
 _METHODS = ("method", "singleton_method")
 _ASSOCIATION = re.compile(f"{active_record.FRAMEWORK.to_many}|{active_record.FRAMEWORK.to_one}")
 _HOOK = re.compile(r"validate|(before|after|around)_\w+|memoize|memo_wise")
@@ -37,7 +37,7 @@ _TREES = ("acts_as_tree", "has_ancestry", "has_closure_tree", "acts_as_nested_se
 
 
 def lower(module: Module) -> None:
-    Definitions(module).lower_file(parse(_LANGUAGE, module.source))
+    Definitions(module).lower_file(parse(LANGUAGE, module.source))
 
 
 @dataclass
@@ -83,6 +83,7 @@ class Definitions(Calls):
                 self.locals, self.method_name, self.class_name, self.in_callback = outer
 
         function = self.function(syntax, name, details, declares=not class_name)
+        function.on_class = syntax.type == "singleton_method"
         if name == "initialize":
             function.role, function.is_public = "constructor", False
         elif re.fullmatch(r"\w+=", name):
@@ -125,12 +126,18 @@ class Definitions(Calls):
         for macro in macros:  # They may name methods that are defined further down.
             self._mark_methods(macro, body)
 
+    def _declare_on_class(self, holder: Syntax, body: _Body) -> None:
+        known = len(body.definitions)
+        self._declare_all(holder, body)
+        for method in (each for each in body.definitions[known:] if isinstance(each, Function)):
+            method.on_class = True
+
     def _declare(self, statement: Syntax, body: _Body) -> None:
         if statement.type == "identifier" and self.text(statement) in ("public", "private", "protected"):
             body.is_public = self.text(statement) == "public"
         elif statement.type == "singleton_class":
             was_public, body.is_public = body.is_public, True
-            self._declare_all(statement, body)
+            self._declare_on_class(statement, body)
             body.is_public = was_public
         elif statement.type in ("call", "identifier") and statement.child_by_field_name("receiver") is None:
             self._declare_macro(statement, body)
@@ -156,15 +163,18 @@ class Definitions(Calls):
             body.definitions.append(method)
         elif name in ("include", "prepend", "extend"):
             body.bases.extend(_type(self.text(each)) for each in given)
-        elif name in ("included", "class_methods", "helpers") and block:
+        elif name == "class_methods" and block:
+            self._declare_on_class(block, body)
+        elif name in ("included", "helpers") and block:
             self._declare_all(block, body)
         elif name in ("scope", "define_method") and symbols and isinstance(call := self.lower(statement), Call):
             for function in (each for each in call.args if isinstance(each, Function)):
-                function.name, function.is_lambda = symbols[0], False
+                function.name, function.is_lambda, function.on_class = symbols[0], False, name == "scope"
                 function.role = "static" if given[-1].child_by_field_name("parameters") or block else "getter"
                 body.definitions.append(function)
         elif _ASSOCIATION.match(name) and symbols:
-            body.members.append(Member(start, end, symbols[0], self._associated(statement, name, symbols[0])))
+            held = self._associated(statement, name, symbols[0])
+            body.members.append(Member(start, end, symbols[0], held, decorators=[self.lower(statement)]))
         elif name.startswith("validates"):
             body.members.extend(Member(start, end, each, decorators=[self.lower(statement)]) for each in symbols)
         else:

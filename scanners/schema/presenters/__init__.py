@@ -8,7 +8,7 @@ from importlib import import_module
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Call, Class, Constant, Function, Node
 from scanners.schema.catalogue import Catalogue
-from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.effects import Effect, Statement
 from scanners.schema.queries.values import Frame, Instance, Values
 from scanners.usage.facts import UsageFacts
 
@@ -44,6 +44,18 @@ class Presenter:
     def named_by(self, text: Constant) -> Sequence[Function]:
         """The code that a string stands for: a template's parts, or a tag's function."""
         return ()
+
+    def has_own_object(self, unit: Function) -> bool:
+        """Whether the framework makes a new object to run the method, so that no other such method runs on it."""
+        return False
+
+    def served_by(self, unit: Function) -> Iterable[Function]:
+        """The handlers before which the framework runs the function."""
+        return ()
+
+    def mixed_in(self, name: str, node: Node, frame: Frame) -> Effect | None:
+        """What a call or an attribute does if the framework lends the method: a view's helper."""
+        return None
 
     def preset(self, method: Function) -> tuple[tuple[str, Values], ...]:
         """The fields that the framework sets on an object before it runs this method of it."""

@@ -33,9 +33,16 @@ class Declared:
                 table = next(filter(None, injected), None)
             declared = node.returns if isinstance(node, Function) else node.type
             self._known[node] = (
-                (stored_at(node, table.orm, Form.MODEL, table),) if table else self.typed(declared, node)
+                (stored_at(node, table.orm, Form.MODEL, table),)
+                if table
+                else self.fetched_for(node) or self.typed(declared, node)
             )
         return self._known[node]
+
+    def fetched_for(self, node: Node) -> Values:
+        """A row that the framework fetches, with nothing loaded. It is the same one throughout a request."""
+        tables = filter(None, (each.row_from(node) for each in self._catalogue.readers(node.module.lane)))
+        return tuple(replace(stored_at(node, each.orm, Form.ROW, each), made=node.module.main) for each in tables)
 
     def typed(self, ref: TypeRef | None, node: Node, module: Module | None = None, depth: int = 0) -> Values:
         if ref is None or depth > _DEEPEST_TYPE:
@@ -106,9 +113,8 @@ class Declared:
     def this(self, method: Function) -> Values:
         if method.owner is None:
             return ()
-        return (
-            self.class_value(method.owner, method) if method.role == "static" else self.object_of(method.owner, method)
-        )
+        is_static = method.role == "static" or method.on_class
+        return self.class_value(method.owner, method) if is_static else self.object_of(method.owner, method)
 
     def inherited(self, cls: Class, node: Node) -> list[Stored]:
         """What an object is to an ORM, if its class extends one of the ORM's: a repository, a manager, a context."""

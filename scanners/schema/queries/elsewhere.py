@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from scanners.lanes.orm import Form, Method, Orm, Role
 from scanners.lanes.tables import Lane
@@ -41,6 +42,22 @@ class Elsewhere:
                     and held.origin is not query.origin
                 ):
                     return assign
+        return None
+
+    def loading_late(self, load: Statement) -> Node | None:
+        """A call that loads the relation into fetched rows, in a function on the way or in one that it calls."""
+        query = load.query
+        if not (query.orm.late_loads and query.path):
+            return None
+        on_the_way = dict.fromkeys(each.scope.unit for each in (query.origin, query.last, *load.trail, load.node))
+        for unit in on_the_way:
+            named = unit.home.named_in(unit)
+            for near in (unit, *(each for each in unit.home.units if each.name in named)):
+                mentions = (each for word in query.orm.late_loads for each in near.home.named_in(near).get(word, ()))
+                for call in (each for mention in mentions for each in _chain_from(mention)):
+                    given = (part for each in (*call.args, *call.named) for part in each.walk())
+                    if any(_names(each, query.path[-1].name, query.orm) for each in given):
+                        return call
         return None
 
     def loading(self, path: Sequence[Relation], near: Node) -> Node | None:
@@ -81,9 +98,14 @@ class Elsewhere:
             for region in regions:
                 nodes = module.nodes_of(region) if name.encode() in module.source[region.start : region.end] else ()
                 for load in (each for each in nodes if isinstance(each, Call | Pair) and each.name in words):
-                    given = load.args if isinstance(load, Call) else [load.value]
+                    given = [*load.args, *load.named] if isinstance(load, Call) else [load.value]
                     if any(_names(part, name, orm) for each in given for part in each.walk()):
                         yield load
+
+
+def _chain_from(node: Node) -> Iterator[Call]:
+    chained = takewhile(lambda each: isinstance(each, Call | Field), node.ancestors())
+    return (each for each in chained if isinstance(each, Call))
 
 
 def _names(node: Node, name: str, orm: Orm) -> bool:

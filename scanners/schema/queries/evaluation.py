@@ -27,6 +27,7 @@ from scanners.lanes.tree import (
     Member,
     Name,
     Node,
+    Pair,
     Parameter,
     Slice,
     Spread,
@@ -53,6 +54,7 @@ from scanners.schema.queries.messages import Messages
 from scanners.schema.queries.values import (
     OPAQUE,
     Closure,
+    Entry,
     Frame,
     Given,
     Holder,
@@ -66,6 +68,7 @@ from scanners.schema.queries.values import (
     listing,
     only,
     remade,
+    stored_at,
 )
 from scanners.schema.tables import Reader, Table
 from scanners.usage.facts import UsageFacts
@@ -167,6 +170,10 @@ class Evaluation:
                 return self._of_name(node, frame)
             case Call() | Field():
                 return self.given_by(self.effect(node, frame), node)
+            case This(of_class=True) if models := [each.table for each in only(Stored, frame.this) if each.table]:
+                return tuple(replace(stored_at(node, each.orm, Form.MODEL, each), is_class=True) for each in models)
+            case Pair():
+                return (Holder((Entry(node.name or ELEMENT, self.value(node.value, frame), node.value),), True),)
             case This():
                 return frame.this or OPAQUE
             case Index():
@@ -230,7 +237,12 @@ class Evaluation:
     def _of_name(self, name: Name, frame: Frame) -> Values:
         variable = name.variable
         if variable is None or variable.is_top_level:
+            if name.id == "yield" and name.module.lane.yields_to_blocks:
+                home = self._frame_of(name.scope.unit, frame)
+                return next(iter(home.args[len(home.function.parameters) :]), OPAQUE)
             symbol = self.project.names.symbol(name)
+            if isinstance(symbol, Member) and symbol.value and name.id.isupper():
+                return self.of_symbol(symbol, name)
             if is_field(symbol):
                 return self.given_by(self.messages.own_field(name, frame), name)
             return self.of_symbol(symbol, name)

@@ -108,5 +108,5 @@ def _outlives(access: Access, node: Node) -> bool:
 def _owner(access: Access, frame: Frame) -> Node:
     if isinstance(access.root, Variable) and access.root.definitions:
         return access.root.definitions[0].node
-    owners = (each.made for each in frame.this if isinstance(each, Stored | Instance))
+    owners = (each.made for each in frame.this if isinstance(each, Stored | Instance) and not each.is_class)
     return next(owners, frame.function.home.main)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scanners.lanes.orm import Orm, Role
+from scanners.lanes.orm import Method, Orm, Role
 from scanners.lanes.tree import Call, Field, Function, Loop, Node
 from scanners.resolve.calls import results_of
 from scanners.schema.queries.values import (
@@ -21,9 +21,8 @@ from scanners.schema.queries.values import (
     only,
     texts,
 )
-from scanners.schema.tables import Table
+from scanners.schema.tables import Path, Table
 
-Path = tuple[str, ...]
 _MARKS = {Role.ONLY: How.ONLY, Role.DEFER: How.DEFERRED}
 
 
@@ -38,7 +37,7 @@ def placed(loads: Iterable[Load], path: Path) -> Iterator[Load]:
     return (each._replace(path=(*path, *each.path)) for each in loads)
 
 
-def _along(path: Path) -> Iterator[Load]:
+def along(path: Path) -> Iterator[Load]:
     return (Load(path[:length]) for length in range(1, len(path) + 1))
 
 
@@ -64,7 +63,7 @@ def _relations(value: Value, orm: Orm, table: Table | None) -> Iterator[Load]:
         yield Load((), How.UNSURE)
     else:
         for path in paths:
-            yield from [*_along(path[:-1]), Load(path[:-1], How.UNSURE)] if path[-1] == "*" else _along(path)
+            yield from [*along(path[:-1]), Load(path[:-1], How.UNSURE)] if path[-1] == "*" else along(path)
 
 
 def _paths(value: Value, orm: Orm, table: Table | None) -> Sequence[Path] | None:
@@ -103,8 +102,18 @@ def _held(holder: Holder, orm: Orm, table: Table | None) -> Iterator[Load]:
         elif values != (Literal(False),):
             nested = tuple(each for each in values if isinstance(each, Holder | Literal))
             for path in _paths(Literal(step), orm, table) or ():
-                yield from _along(path)
+                yield from along(path)
                 yield from placed(asked(Role.LOAD, nested, orm, table_at(table, path)), path)
+                if any(_may_load_more(each, orm) for each in values):
+                    yield Load(path, How.UNSURE)
+
+
+def _may_load_more(given: Value, orm: Orm) -> bool:
+    """For what stands after a relation's name: a callback with an eager load, or names that could not be read."""
+    if isinstance(given, Closure):
+        steps = (orm.methods.get(each.name) for each in given.function.find(Call))
+        return any(isinstance(each, Method) and Role.LOAD in each.args for each in steps)
+    return orm.bare_calls and not isinstance(given, Holder | Literal)
 
 
 def described(name: Values, options: Holder, orm: Orm, table: Table | None) -> Loader:
@@ -114,13 +123,13 @@ def described(name: Values, options: Holder, orm: Orm, table: Table | None) -> L
     path: Path = ()
     for path in paths:
         if path[-1] == "*":
-            loads.update([*_along(path[:-1]), Load(path[:-1], How.UNSURE)])
+            loads.update([*along(path[:-1]), Load(path[:-1], How.UNSURE)])
             continue
         target = table_at(table, path)
         for alias in texts(options.at(orm.load_alias))[:1] if orm.load_alias else ():
             loads.add(Load((*path[:-1], alias), How.ALIAS, path[-1]))
             path = (*path[:-1], alias)
-        loads.update(_along(path))
+        loads.update(along(path))
         for nested in (each.values for each in options.entries if each.step in orm.load_nests):
             queries = [each for each in only(Stored, nested) if not each.is_class]
             inner = (

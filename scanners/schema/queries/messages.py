@@ -18,6 +18,7 @@ from scanners.schema.queries.steps import Steps
 from scanners.schema.queries.values import (
     OPAQUE,
     Attribute,
+    Closure,
     Entry,
     Frame,
     Given,
@@ -33,6 +34,7 @@ from scanners.schema.queries.values import (
     stored_at,
     texts,
 )
+from scanners.schema.tables import Path
 
 if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
@@ -85,7 +87,10 @@ class Messages:
 
     def send(self, owners: Values, name: str, node: Node, frame: Frame) -> Effect:
         effects = [effect for each in owners if (effect := self._sent_to(each, name, node, frame))]
-        return combined(effects) if effects else self._unknown(owners, node, frame)
+        if effects:
+            return combined(effects)
+        lent = (each.mixed_in(name, node, frame) for each in presenters_for(self._project, node.module.lane))
+        return next(filter(None, lent), None) or self._unknown(owners, node, frame)
 
     def own_field(self, name: Name, frame: Frame) -> Effect:
         """A bare name, where that can be a field of the own object."""
@@ -180,9 +185,12 @@ class Messages:
             )
             if isinstance(own, Function) and (isinstance(node, Call) or self.objects.runs_unasked(own, node)):
                 return self._scoped(own, owner, node, frame)
+            if step := table.reader.generated(table, name):
+                return self._steps.apply(step, owner, node, frame)
         if effect := self._of_orm(owner, name, node, frame):
             return effect
-        if owner.form is Form.QUERY and isinstance(node, Call) and self._project.library.use(node) is None:
+        is_called = isinstance(node, Call) or (owner.orm.bare_calls and isinstance(node, Field))
+        if owner.form is Form.QUERY and is_called and self._project.library.use(node) is None:
             return Effect((replace(owner, loads=owner.loads | {Load((), How.UNSURE)}, is_filtered=True),))
         return None
 
@@ -193,6 +201,8 @@ class Messages:
     def _of_model(self, model: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         table = model.table
         assert table is not None
+        if model.orm.bare_calls and not name[:1].isupper():  # Its other members are those of its rows.
+            return None
         if not isinstance(node, Call) and (defaults := table.reader.manager(table, name)) is not None:
             values: Values = (stored_at(node, model.orm, Form.MODEL, table),)
             for default in defaults:
@@ -212,6 +222,8 @@ class Messages:
     def _of_row(self, row: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         table = row.table
         is_read = not isinstance(node, Call) or (row.orm.bare_calls and not node.args)
+        if table and is_read and (getter := table.reader.getter(table, name)) and getter is not frame.function:
+            return self.objects.enter(getter, (row,), node, frame)
         if table and is_read and (name in table.columns or name in table.declared):
             return rows.read(row, name, node)
         if table and isinstance(node, Call) and (accessor := table.reader.accessor(table, name)):
@@ -220,10 +232,20 @@ class Messages:
             return self._steps.apply(accessor[1], query, node, frame)
         if table and table.model and (effect := self.objects.member(row, table.model, name, node, frame)):
             return effect
+        if table and (way := table.reader.forwarded(table, name)):
+            return self._forwarded(row, way, node, frame)
         if effect := self._of_orm(row, name, node, frame):
             return effect
         field = name if is_read else self._project.calls.field_read(node)
         return rows.read(row, field, node) if field else None
+
+    def _forwarded(self, row: Stored, way: Path, node: Node, frame: Frame) -> Effect:
+        relation = row.table.declared.get(way[0]) if row.table else None
+        first = rows.follow(row, relation, node) if relation else Effect(OPAQUE)
+        if len(way) == 1 or relation is None or row.path.count(relation) > 1:
+            return first
+        onward = (self._sent_to(each, way[1], node, frame) for each in first.values)
+        return combined([Effect(statements=first.statements), *(each or Effect(OPAQUE) for each in onward)])
 
     def _of_orm(self, owner: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         fitting = (each for each in meanings(owner.orm, name, node) if owner.form in each.on)
@@ -234,6 +256,13 @@ class Messages:
         evaluation, project = self._evaluation, self._project
         named = node.callee if isinstance(node, Call) else node
         given = tuple(only(Given, owners)) or OPAQUE
+        if fetched := evaluation.declared.fetched_for(node):
+            return Effect(fetched)
+        if isinstance(node, Call) and node.args and matches(node.module.lane.frameworks.memoisers, chain(named)):
+            fillers = only(Closure, evaluation.value(node.args[-1], frame))  # A cache gives what its callback does.
+            calls = (self.objects.call(each, node, frame) for each in fillers)
+            if kept := [value for each in calls if each for value in evaluation.given_by(each, node)]:
+                return Effect(tuple(kept))
         if isinstance(named, Field) and not isinstance(named.owner, This) and (symbol := project.names.symbol(named)):
             values = evaluation.of_symbol(symbol, named)
             return (self.invoke(values, node, frame) or Effect(OPAQUE)) if isinstance(node, Call) else Effect(values)

@@ -5,9 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scanners.lanes.tree import ELEMENT, Call, Class, Field, Function, Member, Name, Node, Parameter, Spread, This
+from scanners.lanes.tree import (
+    ELEMENT,
+    Block,
+    Call,
+    Class,
+    Field,
+    Function,
+    Member,
+    Name,
+    Node,
+    Parameter,
+    Spread,
+    This,
+)
 from scanners.resolve.flow import runner
 from scanners.resolve.names import holder_of
+from scanners.resolve.variables import Write
+from scanners.schema.presenters import presenters_for
 from scanners.schema.queries.containers import elements
 from scanners.schema.queries.effects import Effect, Entered, combined
 from scanners.schema.queries.values import (
@@ -41,7 +56,7 @@ def is_sent_to_parent(node: Node) -> bool:
 
 def is_called_by_name(node: Node) -> bool:
     """A template, or a framework that is given a name in a declaration, calls the methods that it meets."""
-    return node.module.is_template or not isinstance(node, Call | Field | Name)
+    return node.module.calls_by_name or not isinstance(node, Call | Field | Name)
 
 
 class Objects:
@@ -72,6 +87,9 @@ class Objects:
     def arguments(self, function: Function, node: Node, frame: Frame, first: Values | None = None) -> list[Values]:
         value = self._evaluation.value
         args, named = (node.args, node.named) if isinstance(node, Call) else ((), ())
+        block: list[Values] = []  # It comes after the parameters, where `yield` finds it.
+        if args and node.module.lane.yields_to_blocks and isinstance(args[-1], Function) and args[-1].end == node.end:
+            args, block = args[:-1], [value(args[-1], frame)]
         spread = next((at for at, each in enumerate(args) if isinstance(each, Spread)), len(args))
         placed = [*filter(None, [first]), *(value(each, frame) for each in args[:spread])]
         rest = join(v for each in args[spread:] for v in elements(value(getattr(each, "value", each), frame), node))
@@ -90,9 +108,11 @@ class Objects:
                 bound.append(value(keywords.pop(parameter.name), frame))
             elif position < len(placed):
                 bound.append(placed[position])
+            elif block and parameter is function.parameters[-1] and parameter.text.startswith("&"):
+                bound.append(block[0])
             else:
                 bound.append(OPAQUE if rest or keywords else self._default(parameter))
-        return bound
+        return [*bound, *block]
 
     def _default(self, parameter: Parameter) -> Values:
         if parameter.default is None:
@@ -151,6 +171,8 @@ class Objects:
             found = self.of_parent(name, node, cls)
         else:
             found = names.member(cls, name) if is_called else names.field(cls, name)
+        if isinstance(found, Function) and found.on_class and isinstance(owner, Stored) and not owner.is_class:
+            found = next((each for each in names.methods(cls, name) if not each.on_class), None)
         if isinstance(found, Function):
             if not (is_called or self.runs_unasked(found, node)):
                 return Effect((Closure(found, None),))
@@ -164,7 +186,7 @@ class Objects:
                 return combined(
                     self.enter(method, (each,), node, frame) for method, each in methods[:_MOST_IMPLEMENTATIONS]
                 )
-        values = self.field(owner, cls, name, found, frame)
+        values = self.field(owner, cls, name, found, frame, node)
         if not values:
             return None
         return self._evaluation.messages.invoke(values, node, frame) if isinstance(node, Call) else Effect(values)
@@ -195,7 +217,15 @@ class Objects:
                 )
             yield from self.enter(method, this, node, frame).entered
 
-    def field(self, owner: Instance | Stored, cls: Class, name: str, declared: Node | None, frame: Frame) -> Values:
+    def field(
+        self,
+        owner: Instance | Stored,
+        cls: Class,
+        name: str,
+        declared: Node | None,
+        frame: Frame,
+        read: Node | None = None,
+    ) -> Values:
         """What the class, its constructor and its methods put in a field; empty if nothing does."""
         evaluation = self._evaluation
         if isinstance(owner, Instance) and (preset := dict(owner.preset).get(name)):
@@ -212,8 +242,10 @@ class Objects:
             (access.steps[1:], write, self._frame_for(runner(write.node), owner, frame))
             for access, write in (() if owner.is_class else self._project.variables.writes_to_field(cls, name))
         ]
+        settings = [write for steps, write, _ in writes if not steps and write.effect == "set"]
+        seen = self._seen_by(read, settings)
         for steps, write, home in writes:
-            if not steps and write.effect == "set" and write.value:
+            if not steps and write in seen and write.value:
                 values += remade(
                     evaluation.value(write.value, home),
                     owner.made,
@@ -228,3 +260,19 @@ class Objects:
             owner.args if isinstance(owner, Instance) and self._project.names.constructor(owner.cls) is method else None
         )
         return self._evaluation.frame(method, (owner,), args or [(Given(method),)] * len(method.parameters))
+
+    def _seen_by(self, read: Node | None, settings: list[Write]) -> list[Write]:
+        """A method that sets its own field before it reads it sees that, and not what other methods put there."""
+        if not (isinstance(read, Field) and isinstance(read.owner, This)):
+            return settings
+        own = [each for each in settings if each.node.end <= read.start and each.node.scope.unit is read.scope.unit]
+        own = sorted((each for each in own if not getattr(each.node, "op", "")), key=lambda each: each.node.end)
+        sure = (
+            at for at, each in enumerate(own) if isinstance(each.node.parent, Block) and each.node.parent.holds(read)
+        )
+        if (first := max(sure, default=None)) is not None:
+            return own[first:]
+        apart = [each.has_own_object for each in presenters_for(self._project, read.module.lane)]
+        if not any(each(read.scope.unit) for each in apart):
+            return own or settings
+        return [*(each for each in settings if not any(test(each.node.scope.unit) for test in apart)), *own]

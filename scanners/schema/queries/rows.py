@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import Node
 from scanners.schema.queries.effects import Effect, Statement
-from scanners.schema.queries.loads import below
+from scanners.schema.queries.loads import along, below
 from scanners.schema.queries.values import OPAQUE, How, Load, Stored
-from scanners.schema.tables import Column, Loading, Relation
+from scanners.schema.tables import Column, Loading, Path, Relation
 
 
 def read(row: Stored, name: str, node: Node) -> Effect | None:
@@ -37,6 +38,9 @@ def _is_left_out(column: Column, row: Stored) -> bool:
 def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effect:
     """`name` is the attribute that is read, if a load put the rows under one of its own."""
     name, orm = name or relation.name, row.orm
+    asked = (each.path[0] for each in row.loads if len(each.path) == 1 and each.how is How.LOADED)
+    if unasked := _all_along(relation.owner.reader.implied(relation.owner, asked)):
+        row = replace(row, loads=row.loads | unasked)
     is_loaded = _is_loaded(row, relation, name)
     is_query = relation.is_many and name == relation.name and orm.relations_are_queries
     form = Form.QUERY if is_query or relation.loading is Loading.QUERY else Form.ROWS if relation.is_many else Form.ROW
@@ -51,7 +55,7 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
         row.steps,
         # A relation that is met again is not added again, which keeps the paths of a recursion finite.
         row.path if row.path.count(relation) > 1 else (*row.path, relation),
-        below(row.loads, name) | frozenset(parent) | _state(row, name),
+        below(row.loads, name) | frozenset(parent) | _all_along(relation.loads) | _state(row, name),
         relation=relation,
         keys=frozenset(filter(None, [relation.reverse])) if relation.is_many else frozenset(),
         is_loaded=is_loaded,
@@ -62,6 +66,10 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
         return Effect((detached(related, node),))
     is_free = is_loaded or is_query or relation.loading is Loading.ON_REQUEST
     return Effect((related,), () if is_free else (loading(related, node, row.made),))
+
+
+def _all_along(paths: Iterable[Path]) -> frozenset[Load]:
+    return frozenset(each for path in paths for each in along(path))
 
 
 def _state(row: Stored, name: str) -> frozenset[Load]:
@@ -81,7 +89,7 @@ def _is_loaded(row: Stored, relation: Relation, name: str) -> bool:
         return False
     has_one_parent = not row.keys.isdisjoint((name, relation.key.name))
     is_joined = Load((), How.ALL_TO_ONE) in row.loads and not relation.is_optional
-    return is_joined or (row.orm.has_identity_map and has_one_parent)
+    return is_joined or ((row.orm.has_identity_map or row.orm.caches_queries) and has_one_parent)
 
 
 def loading(related: Stored, node: Node, once_for: Node | None) -> Statement:
@@ -100,7 +108,7 @@ def detached(query: Stored, node: Node) -> Stored:
         last=node,
         steps=frozenset(),
         path=(),
-        loads=query.loads & {parent},
+        loads=query.loads & {parent} | _all_along(query.path[-1].loads),
         is_loaded=False,
         is_listed=False,
         is_traced=True,

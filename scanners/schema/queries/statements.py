@@ -160,6 +160,8 @@ def _is_gone_through(node: Node) -> bool:
     above = node.parent
     if isinstance(above, Loop):
         return above.source is node
+    if not node.module.lane.truthy_containers and not isinstance(above, Spread | Index):
+        return isinstance(above, Binary) and above.op in ("in", "not in") and above.right is node
     if isinstance(above, Binary):
         return above.right is node if above.op in ("in", "not in") else above.op in ("and", "or") and above.left is node
     is_tested = (isinstance(above, If) and above.test is node) or (isinstance(above, Unary) and above.op == "not")

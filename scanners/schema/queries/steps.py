@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scanners.lanes.orm import Form, Method, Role
-from scanners.lanes.tree import ELEMENT, Binary, Call, Collection, Field, Node, Pair, Spread
+from scanners.lanes.tree import ELEMENT, Binary, Call, Collection, Constant, Field, Node, Pair, Spread, Template, This
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, Statement, combined
 from scanners.schema.queries.records import Records, aggregates
@@ -52,6 +52,8 @@ class Steps:
 
     def apply(self, method: Method, start: Stored, node: Node, frame: Frame, is_known: bool = True) -> Effect | None:
         """None if the receiver is not known, and the arguments do not show that this is the ORM's call."""
+        if method.arity is not None and method.arity != len(getattr(node, "args", ())):
+            return None
         arguments = list(self._arguments(method, start, node))
         subjects = [start]
         for role, given in (each for each in arguments if each[0] in _NAMING):
@@ -74,7 +76,7 @@ class Steps:
                 yield (
                     (start.orm.options.get(pair.name or "", Role.IGNORED), pair.value)
                     if is_option
-                    else (method.named, pair)
+                    else (method.named, pair.value if method.named is Role.KEYS else pair)
                 )
 
     def _named(self, role: Role, values: Values, start: Stored, node: Node) -> list[Stored]:
@@ -130,13 +132,35 @@ class Steps:
             query = replace(query, limit=query.limit or Limit(count, node, is_page))
         if method.loads_all and not arguments:
             query = replace(query, loads=query.loads | {Load((), How.ALL_TO_ONE)})
+        if method.loads:
+            query = self._loading(Role.LOAD, tuple(map(Literal, method.loads)), query)
+        if method.narrows:
+            query = replace(query, is_filtered=True)
         for role, given in arguments:
             query = self._given(role, given, query, node, frame, method)
-        if query.orm.matches_bare_lists and method.gives is Form.ROWS and not query.keys.isdisjoint(("id", "_id")):
+        if query.orm.caches_queries and method.runs != "write" and subject.form is not Form.ROW:
+            query = replace(query, made=self._varying_with(subject, node, frame))
+        is_list = method.gives is Form.ROWS or (method.gives is Form.QUERY and query.orm.relations_are_queries)
+        if query.orm.matches_bare_lists and is_list and not query.keys.isdisjoint(("id", "_id")):
             query = replace(query, keys=query.keys - {"id", "_id"}, key_list=node)  # Nobody lists the rows of one id.
         query = replace(query, is_plain=query.is_plain or method.plain, writes=query.writes or method.writes)
         statements = self._issued(method, query, arguments, node) if method.runs else ()
         return Effect(self._result(method, query, node), statements)
+
+    def _varying_with(self, subject: Stored, node: Node, frame: Frame) -> Node:
+        """What must run again for the step to give another statement: the step itself, unless all that it is given
+        is fixed or belongs to rows from one place."""
+        makers = [] if subject.form is Form.MODEL else [subject.made]
+        given = (*node.args, *node.named) if isinstance(node, Call) else ()
+        for leaf in (each for argument in given for each in _leaves(argument)):
+            values = self._evaluation.value(leaf, frame)
+            if not values or not all(isinstance(each, Stored | Literal) for each in values):
+                return node
+            if only(Literal, values) and not isinstance(leaf, Constant):
+                return node
+            makers += [each.made for each in only(Stored, values) if not each.is_class]
+        varying = [each for each in dict.fromkeys(makers) if each is not each.module.main]
+        return node if len(varying) > 1 else next(iter(varying), node.module.main)
 
     def _started(self, method: Method, subject: Stored, node: Node) -> Stored:
         if subject.form is Form.MODEL:
@@ -158,6 +182,9 @@ class Steps:
         value = self._evaluation.value
         if role is Role.GROUP or (role is Role.COLUMNS and aggregates(given)):
             return replace(query, limit=query.limit or Limit(None, node))
+        if role is Role.MERGED:
+            others = [each for each in only(Stored, value(given, frame)) if each.table is query.table]
+            return replace(query, loads=query.loads.union(*(each.loads for each in others)), is_filtered=True)
         if role is Role.NARROW:
             return replace(query, is_filtered=True)
         if role is Role.DATA and (method.is_bulk or self._records.is_list(given, value(given, frame))):
@@ -173,7 +200,7 @@ class Steps:
         if role is Role.KEYS:
             return replace(query, key_list=given, is_filtered=True)
         if role is Role.FILTER:
-            return self._filtered(query, given)
+            return self._filtered(query, given, frame)
         if role is Role.OPTIONS:
             return self._optioned(query, value(given, frame), node, frame, method)
         if role in _LOADING or role is Role.LOAD_DEEPER:
@@ -205,12 +232,15 @@ class Steps:
             query, loads=query.loads | asked, named_last=max(sorted(each.path for each in asked), key=len, default=())
         )
 
-    def _filtered(self, query: Stored, given: Node) -> Stored:
+    def _filtered(self, query: Stored, given: Node, frame: Frame) -> Stored:
         orm, keys, key_list = query.orm, set(query.keys), query.key_list
         for part in given.walk():
             if isinstance(part, Pair) and part.name:
                 name, _, operator = part.name.rpartition(orm.separator)
-                if operator in orm.key_lists:
+                is_list = orm.matches_bare_lists and self._records.is_list(
+                    part.value, self._evaluation.value(part.value, frame)
+                )
+                if is_list or operator in orm.key_lists:
                     key_list = part.value
                 elif not isinstance(part.value, Collection):
                     keys.add(name if operator in ("id", "pk", "exact") and name else part.name)
@@ -225,8 +255,11 @@ class Steps:
     def _issued(
         self, method: Method, query: Stored, arguments: Sequence[Argument], node: Node
     ) -> tuple[Statement, ...]:
+        once_for = query.made if query.orm.caches_queries and method.runs == "read" else None
+        if method.counts and query.path and query.path[-1].is_counted:
+            return ()
         if method.cached and query.form is Form.QUERY and (query.path or query.is_loaded):
-            return rows.running(query, node, None)
+            return rows.running(query, node, once_for)
         if method.cached and query.relation and query.relation.loading is Loading.ON_REQUEST:
             return () if query.is_loaded else (rows.loading(query, node, query.made),)
         writes = query.writes or method.runs == "write"
@@ -235,6 +268,7 @@ class Steps:
                 node,
                 "write" if writes else "read",
                 query,
+                once_for=once_for,
                 hooks=method.hooks,
                 keys=query.key_list,
                 shares_tick=method.shares_tick,
@@ -252,14 +286,25 @@ class Steps:
             result = query if query.form is Form.ROWS else replace(query, form=Form.QUERY)
         else:
             ran = rows.fetched(query, node)
+            is_new = method.runs and not (query.orm.caches_queries and method.runs == "read")
             result = replace(
-                ran, form=method.gives, made=node if method.runs else ran.made, is_first_of_all=method.fetches_all
+                ran, form=method.gives, made=node if is_new else ran.made, is_first_of_all=method.fetches_all
             )
         if result.form is Form.ROW and result.is_plain:
             return OPAQUE
         if method.inside is None:
             return (result,)
         return (Holder((Entry(method.inside, (result,), node),), isinstance(method.inside, str)),)
+
+
+def _leaves(node: Node) -> Iterator[Node]:
+    """What an argument is made from; an attribute is as fixed as its owner."""
+    if isinstance(node, Pair | Collection | Template):
+        yield from (leaf for each in node.children() if each for leaf in _leaves(each))
+    elif isinstance(node, Field) and not isinstance(node.owner, This):
+        yield from _leaves(node.owner)
+    else:
+        yield node
 
 
 def _has(query: Stored, name: str) -> bool:

@@ -50,5 +50,5 @@ FRAMEWORK = Framework(
     code_sized=r"^(ENV|ARGV|I18n|Settings?|Rails\.(application|configuration))\b|\.(column_names|columns|attribute_names"
     r"|attributes|reflect_on_all_associations|reflections|instance_methods|instance_variables|constants|subclasses)\b",
     cap_keywords=words("maximum less_than less_than_or_equal_to max_size? max"),
-    memoisers=r"(?i)memoi[sz]e|memo_wise|\bcache\.fetch",
+    memoisers=r"(?i)memoi[sz]e|memo_wise|\bcache\.fetch|^this\.cache(_if|_unless)?$",
 )

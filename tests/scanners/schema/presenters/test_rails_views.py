@@ -1,0 +1,84 @@
+from tests.scanners.schema.readers.rails_app import assert_rails
+
+VIEWS = "app/views/orders"
+
+
+def test_a_view_gets_the_variables_of_its_own_action_and_filters():
+    view = "<% @orders.each do |order| %><%# a note %>\n<%= order.shop.name %><% # {} %>\n<% end %>"
+    report = assert_rails(
+        """
+        before_action :find_orders, only: [:index, :loaded]
+        def index
+        end
+        def loaded
+          @orders = @orders.includes(:shop)
+        end
+        def other
+          @orders = Order.with_shops
+          render :loaded
+        end
+        private
+        def find_orders
+          @orders = Order.above(2).page(params[:page])
+        end
+        """,
+        **{f"{VIEWS}/index.html.erb": view.format("want DB-2 medium"), f"{VIEWS}/loaded.html.erb": view.format("")},
+    )
+    assert report.shown[0].message.startswith("`GET /orders` runs 1 query for each order")
+
+
+def test_partials_collections_and_helpers():
+    assert_rails(
+        """
+        def index
+          @orders = Order.with_shops
+          @lines = Line.all
+          @shops = Shop.all
+        end
+        """,
+        **{
+            f"{VIEWS}/index.html.erb": """
+                <%= render @orders %>
+                <%= render partial: "row", collection: @lines, as: :line %>
+                <%= render partial: "kept", collection: @lines, as: :line, cached: true %>
+                <% for shop in @shops %><%= render "shared/badge", seller: shop %><% end %>
+            """,
+            f"{VIEWS}/_order.html.erb": "<%= order.shop.name %>\n<%= order.note %><% # want DB-2 %>",
+            f"{VIEWS}/_row.html.erb": "<%= line.tag.name %><% # want DB-2 %>",
+            f"{VIEWS}/_kept.html.erb": "<%= line.order.total %>",
+            "app/views/shared/_badge.html.erb": "<%= seller.orders.size %> <%= place_of(seller) %>",
+            "app/helpers/shops_helper.rb": """
+                module ShopsHelper
+                  def place_of(shop)
+                    shop.town.name  # want DB-2
+                  end
+                end
+            """,
+        },
+    )
+
+
+def test_each_format_has_its_own_view():
+    assert_rails(
+        """
+        def index
+          respond_to do |format|
+            format.html { @orders = Order.all }
+            format.json { @orders, @more = remembered { [Order.with_shops, true] } }
+          end
+        end
+        private
+        def remembered
+          yield
+        end
+        """,
+        **{
+            f"{VIEWS}/index.html.erb": "<% @orders.each do |order| %><%= order.total %><% end %>",
+            f"{VIEWS}/index.json.jbuilder": """
+                json.orders @orders do |order|
+                  json.shop order.shop.name
+                  json.extract! order, :total, :note  # want DB-2
+                end
+            """,
+        },
+    )
