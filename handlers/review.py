@@ -65,7 +65,7 @@ def _apart(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
 
 async def _offer(repository: Repository, pull: Pull, comments: list[Json]) -> None:
     """One comment that GitHub will not take fails the whole review, and is not named. So the halves are tried."""
-    body = "These fixes were verified by running them. Each suggestion can be committed by itself."
+    body = "These fixes are verified, and each says how. Each suggestion can be committed by itself."
     data = {"commit_id": pull.head_sha, "event": "COMMENT", "body": body, "comments": comments}
     try:
         await repository.github.post(_REVIEWS, {"number": pull.number}, data=data)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from handlers.pulls import ChangedFile
 from scanners.model import Report
 from scanners.report.escape import fenced
-from scanners.report.patch import apply, replacements, split_lines
+from scanners.report.patch import apply, patched_path, replacements, split_lines
 from scanners.snapshot import Snapshot
 from scanners.text import utf8
 
@@ -29,15 +29,18 @@ def suggestions_for(report: Report, head: Snapshot, files: Sequence[ChangedFile]
     diffs = {file.path: file.patch for file in files}
     found = []
     for row in report.shown:
-        if row.status != "finding" or not row.fix.verified or not row.fix.patch or not (diff := diffs.get(row.path)):
+        if row.status != "finding" or not row.fix.verified or not row.fix.patch:
             continue
-        content = head.read(row.path)
+        path = patched_path(row.fix.patch)  # An eager load goes on the query, which may be in another file.
+        if not (diff := diffs.get(path)):
+            continue
+        content = head.read(path)
         if utf8(content) != content:  # GitHub would write the lines back in UTF-8.
             continue
         if replaced := as_one_range(content, row.fix.patch):
             first, last, text = replaced
             if last - first < _MOST_LINES and within_one_hunk(diff, first, last) and f"\n{text}" in fenced(text):
-                found.append(Suggestion(row.fingerprint, row.path, first, last, text))
+                found.append(Suggestion(row.fingerprint, path, first, last, text))
     return tuple(found)
 
 

@@ -70,6 +70,7 @@ class Target:
     subject_kind: str | None = None  # A `Kind` value; None if the code does not show it.
     helpers: tuple[Span, ...] = ()  # The functions on the way from the loop to the operation, or round the cycle.
     cap: int | None = None  # The largest cited cap; for CX-6, the one applied after generation.
+    unit: Span | None = None  # For a database row, what was analysed to find it; empty for a file's top level.
     loads: tuple[str, ...] = ()  # What the query at `subject` should load, each as "shape:dotted.path".
 
 

@@ -31,12 +31,19 @@ def locate(project: Project, target: Target) -> Site | None:
         module = project.index.module(span.path) if span else None
         return node_at(module, span.start, span.end, kind) if span and module else None
 
-    if (operation := find(target.operation, Node)) is None:
+    # A template is no module of the index. There, the unit that fills it stands in.
+    operation = find(target.operation, Node) or (target.unit and unit_at(project, target.unit))
+    if operation is None:
         return None
     loop, function = find(target.loop, Loop), find(target.function, Function)
     if target.shape == "nested-loops" and loop:  # The product is all the loops together.
         loop = [loop, *(each for each in loop.ancestors() if isinstance(each, Loop))][-1]
     return Site(project, target, operation, loop, find(target.subject, Node), function)
+
+
+def unit_at(project: Project, span: Span) -> Function | None:
+    module = project.index.module(span.path)
+    return module and (module.unit_at(span.start) if span.end else module.main)
 
 
 def nodes_around(module: Module, start: int, end: int) -> Iterator[Node]:

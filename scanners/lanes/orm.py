@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
 
+from scanners.lanes.query_forms import QueryForms
+
 
 class Form(Enum):
     """What an expression holds."""
@@ -135,3 +137,4 @@ class Orm:
     in_process: str = ""  # Source text that picks SQLite.
     over_network: str = ""  # Source or manifest text that picks another database.
     advice: Advice = Advice()
+    forms: QueryForms = field(default_factory=QueryForms)

@@ -76,6 +76,8 @@ class Prover:
         return replace(row, proof=remedy.in_sql(target, self._project))
 
     def _prove(self, row: Row, site: Site | None, patch: Patch | None, remedy: Remedy) -> Row:
+        if remedy.oracle is None:
+            return self._by_model(row, site, patch, remedy)
         if self._home is None:
             raise NotApplicable("the proof engines are not built")
         if site is None:
@@ -89,6 +91,18 @@ class Prover:
                     again, _ = self._reported(row, next(found), patch)
                     return again if again.proof.fixed_runs else proved
             return proved
+
+    def _by_model(self, row: Row, site: Site | None, patch: Patch | None, remedy: Remedy) -> Row:
+        """Nothing is run. The patch is in a form that tests prove on the real library, and the model must agree."""
+        module = self._project.index.module(patch.path) if patch else None
+        if not (site and patch and module and remedy.is_cured):
+            return row
+        self._fuel -= _ROW_FEE
+        if parsed_as(module, patch.apply()).has_error and not parsed(module).has_error:
+            return _unpatched(row, "the usual one does not parse")
+        if not remedy.is_cured(site, patch):
+            return _unpatched(row, "the scan still reports the code with the usual one")
+        return self._offered(row, patch)
 
     @contextmanager
     def _allowance(self) -> Iterator[Budget]:

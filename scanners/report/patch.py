@@ -8,6 +8,7 @@ from itertools import groupby
 
 from scanners.text import encoding_of
 
+_HEADER = re.compile(r"^\+\+\+ b/([^\t\n]+)[^\n]*\n", re.MULTILINE)
 _BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
 
 
@@ -23,12 +24,17 @@ class Replacement:
         return self.path == other.path and overlap
 
 
+def patched_path(patch: str) -> str:
+    """Empty for a malformed patch."""
+    return header[1] if (header := _HEADER.search(patch)) else ""
+
+
 def replacements(patch: str) -> list[Replacement]:
     """Raises `ValueError` on a malformed patch."""
     from unidiff.errors import UnidiffParseError
     from unidiff.patch import PatchSet
 
-    header = re.search(r"^\+\+\+ b/([^\t\n]+)[^\n]*\n", patch, re.MULTILINE)
+    header = _HEADER.search(patch)
     if not header:
         raise ValueError("the patch names no file")
     try:

@@ -12,7 +12,7 @@ from scanners.index.patterns import matches
 from scanners.lanes.orm import Orm
 from scanners.lanes.serving import Access
 from scanners.lanes.tree import Class, Function, Loop, Member, Node
-from scanners.model import SEVERITIES, Severity
+from scanners.model import SEVERITIES, Severity, Span
 from scanners.resolve.flow import runner
 from scanners.schema.queries.values import Stored
 from scanners.size.statement_rounds import listed_by
@@ -26,6 +26,7 @@ from scanners.verdict.rows import Assessed, Lines, assessed, fingerprint, lines_
 from scanners.verdict.status import reach_of
 
 _MOST_OPERATIONS = 3
+_READ = "read from the model of the data, not run"
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ def _written(
         severity=_grade(reach, judgement, outline.queries[0].orm, candidate.site, project),
         fingerprint=fingerprint(candidate.defect, *names, *outline.identity),
         function=_name_of(candidate.site),
-        target=result.row.target and replace(result.row.target, loads=outline.loads),
+        proof=replace(result.row.proof, text=_READ) if result.row.proof.text else result.row.proof,
+        target=result.row.target and replace(result.row.target, unit=_span_of(unit), loads=outline.loads),
     )
     steps = [node for each in outline.queries for node in (*sorted(each.steps, key=lambda step: step.end), each.origin)]
     anchors = [each for each in outline.way[:1] if unit.holds(each)]
@@ -121,6 +123,10 @@ def _written(
         likenesses=(fingerprint("DB", *names, outline.identity[0]), fingerprint("DB", *outline.identity)),
         accesses=tuple(dict.fromkeys(map(lines_of, outline.accesses))),
     )
+
+
+def _span_of(unit: Function) -> Span:
+    return Span(unit.home.path, *((0, 0) if unit is unit.home.main else (unit.start, unit.end)))
 
 
 def _holder(node: Node) -> Node:

@@ -24,7 +24,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
     for defect in project.shared(RepeatedQueries).in_unit(unit):
         first = defect.first
         if first.is_load:
-            missing, query = _missing(defect), first.statement.query
+            missing, query = missing_loads(defect), first.statement.query
             count = len({(each.statement.query.path, each.statement.column) for each in defect.parts})
             names = [f"`{_spelled(each)}`" for each in missing]
             listed = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (
@@ -39,13 +39,13 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
             yield Candidate("DB-2", _shape(missing[0]), defect.site, defect, message, fix, settling_test(first))
 
 
-def _path(load: Statement) -> tuple[str, ...]:
+def path_of(load: Statement) -> tuple[str, ...]:
     return (*(each.name for each in load.query.path), *filter(None, [load.column]))
 
 
-def _missing(defect: RepeatedQuery) -> list[Statement]:
+def missing_loads(defect: RepeatedQuery) -> list[Statement]:
     """One load for each path, but none that loading a longer path would cure."""
-    loads = {_path(each.statement): each.statement for each in defect.parts if each.is_load}
+    loads = {path_of(each.statement): each.statement for each in defect.parts if each.is_load}
     relations = [path for path, each in loads.items() if not each.column]
     return [each for path, each in loads.items() if not any(other[: len(path)] == path != other for other in relations)]
 
@@ -57,7 +57,7 @@ def _shape(load: Statement) -> str:
 
 def _spelled(load: Statement) -> str:
     """As the code reads it; where a declaration or the row's own method does, from the list's element on."""
-    path, root = _path(load), load.query.root
+    path, root = path_of(load), load.query.root
     reads = (each for each in load.node.find(Field) if (each.name,) == path[-1:])
     read = next(reads, None)
     if read is not None and re.fullmatch(r"[\w$.?>-]+", read.text) and not any(read.find(This)):
@@ -74,16 +74,16 @@ def _advice(load: Statement) -> str:
         return advice.spell(
             [
                 (owner.name if owner else "", name, is_many)
-                for owner, name, is_many in zip(owners, _path(load), many, strict=False)
+                for owner, name, is_many in zip(owners, path_of(load), many, strict=False)
             ]
         )
     template = {"load-one": advice.load_one, "load-many": advice.load_many, "load-column": advice.load_column}[shape]
-    path = query.orm.separator.join(_path(load))
+    path = query.orm.separator.join(path_of(load))
     return template.format(path=path, model=query.root.name if query.root else "") or f"an eager load of `{path}`"
 
 
 def outline(defect: RepeatedQuery, project: Project) -> QueryOutline:
-    loads = tuple(f"{_shape(each)}:{'.'.join(_path(each))}" for each in _missing(defect))
+    loads = tuple(f"{_shape(each)}:{'.'.join(path_of(each))}" for each in missing_loads(defect))
     return replace(outline_of_repeated(defect, project), loads=loads)
 
 

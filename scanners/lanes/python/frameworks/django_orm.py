@@ -1,8 +1,12 @@
 """Django's ORM."""
 
+from collections.abc import Sequence
+
 from scanners.lanes.framework import Framework
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.query_forms import Fetch, Hop, QueryForms, Step, Writing
 from scanners.lanes.tables import spelled, words
+from scanners.lanes.tree import Call, Name
 
 _MANAGER = (
     r"(\.objects|\._default_manager|\._base_manager|"
@@ -19,6 +23,30 @@ _STEP = Method(named=Role.IGNORED)
 
 def _with_async(table: dict[str, Method | tuple[Method, ...]]) -> dict[str, Method | tuple[Method, ...]]:
     return spelled({" ".join(f"{name} a{name}" for name in names.split()): each for names, each in table.items()})
+
+
+def _load(paths: Sequence[Sequence[Hop]], writing: Writing) -> list[Step]:
+    names: dict[str, list[str]] = {}
+    for path in paths:
+        is_joined = all(each.how == "join" for each in path)
+        method = "only" if path[-1].how == "column" else "select_related" if is_joined else "prefetch_related"
+        names.setdefault(method, []).append(writing.quoted("__".join(each.name for each in path)))
+    return [Step(method, tuple(each), gathers=True, only_gathers=method == "only") for method, each in names.items()]
+
+
+def _ending(fetch: Fetch, ending: str, writing: Writing) -> str | None:
+    """For a queryset, or for a plain copy of one."""
+    node, query = fetch.node, fetch.query
+    is_copy = isinstance(node, Call) and isinstance(node.callee, Name) and node.name in ("list", "tuple")
+    is_iterated = isinstance(node, Call) and node.name == "iterator"
+    is_known = query is not None and (is_copy or (query.start == node.start and not is_iterated))
+    return f"{writing.source(query)}{ending}" if query and is_known and not node.is_awaited else None
+
+
+def _limit(fetch: Fetch, amount: str, writing: Writing) -> str | None:
+    sliced = _ending(fetch, f"[:{amount}]", writing)
+    is_copy = isinstance(fetch.node, Call) and isinstance(fetch.node.callee, Name)
+    return f"{fetch.node.text.partition('(')[0]}({sliced})" if sliced and is_copy else None
 
 
 ORM = Orm(
@@ -117,6 +145,17 @@ ORM = Orm(
         limit="a slice of the queryset itself",
         filter="`.filter(...)`",
         test="assert the same count under `django_assert_num_queries`",
+    ),
+    forms=QueryForms(
+        load=_load,
+        count=lambda fetch, writing: _ending(fetch, ".count()", writing),
+        exists=lambda fetch, writing: _ending(fetch, ".exists()", writing),
+        first=lambda fetch, writing: _ending(fetch, "[0]", writing),
+        limit=_limit,
+        idle_step="all",
+        no_join=words("only defer select_for_update"),
+        no_load=words("union intersection difference iterator aiterator raw extra"),
+        no_reduction=words("raw extra select_for_update distinct"),
     ),
 )
 

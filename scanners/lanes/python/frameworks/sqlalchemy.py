@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 from scanners.lanes.framework import Framework
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.query_forms import Fetch, Hop, QueryForms, Step, Writing
 from scanners.lanes.tables import spelled, words
+from scanners.lanes.tree import Call, Name, Node
 
 _HANDLE = (Form.HANDLE,)
 _RESULT = (Form.QUERY, Form.MODEL, Form.ROWS)
 _FILTER = Method(args=(Role.FILTER,), named=Role.FILTER)
 _STATEMENT = (Role.SUBJECT, Role.IGNORED)
+_CORE = "sqlalchemy sqlmodel sqlalchemy.sql sqlalchemy.sql.expression"
+_LOADERS = {"join": "joinedload", "query": "selectinload", "column": "undefer"}
 _MODULES = (
     "sqlalchemy sqlalchemy.sql sqlalchemy.future sqlalchemy.sql.expression sqlmodel sqlalchemy.dialects.postgresql"
 )
@@ -27,6 +31,79 @@ def _on_session(gives: Form | None, *args: Role) -> tuple[Method, ...]:
 def _loader_option(path: Sequence[tuple[str, str, bool | None]]) -> str:
     loaders = {False: "joinedload", True: "selectinload", None: "undefer"}
     return f"`.options({'.'.join(f'{loaders[is_many]}({model}.{name})' for model, name, is_many in path)})`"
+
+
+def _load(paths: Sequence[Sequence[Hop]], writing: Writing) -> list[Step]:
+    options = []
+    for path in paths:
+        # Two options that load one relation in different ways conflict.
+        loaders = ["defaultload" if each.is_loaded else _LOADERS[each.how] for each in path]
+        loaders[0] = writing.imported("sqlalchemy.orm", loaders[0])
+        options.append(".".join(f"{name}({_attribute(hop, writing)})" for name, hop in zip(loaders, path, strict=True)))
+    return [Step("options", tuple(options), gathers=True)]
+
+
+def _attribute(hop: Hop, writing: Writing) -> str:
+    name = f"{writing.model(hop.model)}.{hop.name}"
+    if not hop.is_declared:
+        writing.assume(f"the mappers are configured by then, since only that makes the backref `{name}`")
+    return name
+
+
+def _is_listed(fetch: Fetch) -> bool:
+    """A query or a result that is not made a list is always true, and has no length."""
+    return isinstance(fetch.node, Call) and fetch.node.name in ("all", "fetchall", "list", "tuple")
+
+
+def _execution(fetch: Fetch) -> tuple[Call, Node] | None:
+    """The call that hands a statement to a session, and that session. None for a `Query`, which has its own."""
+    call = fetch.query.parent if fetch.query else None
+    return (call, call.receiver) if isinstance(call, Call) and call.receiver else None
+
+
+def _is_simple(fetch: Fetch) -> bool:
+    """Whether nothing but the statement is given to the session."""
+    execution = _execution(fetch)
+    return execution is None or len(execution[0].children()) == 2
+
+
+def _count(fetch: Fetch, writing: Writing) -> str | None:
+    if not (fetch.query and _is_listed(fetch) and _is_simple(fetch)):
+        return None
+    query, execution = writing.source(fetch.query), _execution(fetch)
+    if execution is None:
+        return f"{query}.count()"
+    call, session = execution
+    start: Node = fetch.query
+    while isinstance(start, Call) and start.receiver and start.name in ("where", "filter", "filter_by"):
+        start = start.receiver
+    is_plain = isinstance(start, Call) and start.name == "select" and [type(each) for each in start.args] == [Name]
+    rows = f"({query}.subquery())"
+    if is_plain and isinstance(start, Call):
+        rows = f"({start.args[0].text}){query[len(start.text) :]}"
+    counting = f"{writing.imported(_CORE, 'select')}({writing.imported(_CORE, 'func')}.count()).select_from{rows}"
+    run, one = ("exec", "one") if call.name == "exec" else ("execute", "scalar_one")
+    result = f"{writing.source(session)}.{run}({counting})"
+    return f"(await {result}).{one}()" if call.is_awaited else f"{result}.{one}()"
+
+
+def _exists(fetch: Fetch, writing: Writing) -> str | None:
+    if not (fetch.query and _is_listed(fetch) and _is_simple(fetch)):
+        return None
+    query, execution = writing.source(fetch.query), _execution(fetch)
+    if execution is None:
+        return f"{query}.first() is not None"
+    call, session = execution
+    asking = f"{writing.imported(_CORE, 'select')}({query}.exists())"
+    return f"{'await ' * call.is_awaited}{writing.source(session)}.scalar({asking})"
+
+
+def _limit(fetch: Fetch, amount: str, writing: Writing) -> str | None:
+    node, query = fetch.node, fetch.query
+    if query is None or query is node:
+        return None
+    source = node.module.source
+    return f"{source[node.start : query.end].decode()}.limit({amount}){source[query.end : node.end].decode()}"
 
 
 ORM = Orm(
@@ -131,6 +208,17 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="`.where(...)`",
         test="count the engine's `before_cursor_execute` events",
+    ),
+    forms=QueryForms(
+        load=_load,
+        count=_count,
+        exists=_exists,
+        limit=_limit,
+        no_join=words("group_by distinct with_for_update"),
+        no_load=words(
+            "union union_all with_entities with_only_columns add_columns from_statement lazyload raiseload noload"
+        ),
+        no_reduction=words("join outerjoin join_from unique with_for_update union_all"),
     ),
 )
 

@@ -1,0 +1,151 @@
+"""Adds the eager load to the query that made the list."""
+
+from collections.abc import Iterator, Sequence
+
+from scanners.classes.lazy_load.rule import RULE, missing_loads, path_of
+from scanners.cost.facts import Project
+from scanners.cost.repeated_queries import RepeatedQuery
+from scanners.fixes.edits import Edit, Patch
+from scanners.fixes.queries import places
+from scanners.fixes.queries.additions import spelled, with_options, with_steps
+from scanners.fixes.queries.draft import QueryDraft
+from scanners.fixes.queries.rows import patched_unit, unit_of, work_of
+from scanners.fixes.safety import need, quoted
+from scanners.fixes.site import Site
+from scanners.fixes.style import NoFix
+from scanners.lanes.query_forms import Hop, Option, Step
+from scanners.lanes.tree import Call, Field, Function, Node, Slice
+from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.messages import meanings
+from scanners.schema.queries.repeated import Repeated
+from scanners.schema.queries.values import How, Load, Stored
+from scanners.schema.tables import Loading
+from scanners.verdict.judgement import where
+
+
+def fix_load(site: Site) -> Patch:
+    defect = work_of(site, RULE)
+    first, project = defect.first.statement, site.project
+    need(first.query.orm.forms.load, f"none is written for {first.query.orm.name}")
+    need(first.query.is_traced, "the rows were not traced to their query")
+    need(not first.is_partly_loaded, "the query loads it on some paths already, perhaps on purpose")
+    missing = missing_loads(defect)
+    queries = _queries(defect, site)
+    draft = QueryDraft(site, _place(queries[0], project))
+    edits: dict[Edit, None] = {}
+    summary = ""
+    for query in queries:
+        place = _place(query, project)
+        if place.module is draft.style.module:
+            additions = _additions(missing, query, place, draft)
+            edits |= dict.fromkeys(_edits(additions, query, place, project))
+            summary = summary or f"Add {' and '.join(f'`{spelled(each)}`' for each in additions)} at {where(place)}."
+    _check_the_reads(defect, draft)
+    return draft.finish(list(edits), summary)
+
+
+def _queries(defect: RepeatedQuery, site: Site) -> list[Stored]:
+    """Each query whose rows reach the access, since a list may be made in one of several ways."""
+    first = defect.first
+    alike = (
+        each.query
+        for each in site.project.shared(Repeated).in_unit(unit_of(site))
+        if (each.node, each.query.path, each.column)
+        == (first.statement.node, first.statement.query.path, first.statement.column)
+        and each.kind == "load"
+        and each.query.is_traced
+        and not (each.is_unsure or each.is_partly_loaded)
+        and each.caller is first.statement.caller
+        and any((one.loop, one.runner) == (first.repetition.loop, first.repetition.runner) for one in each.repetitions)
+    )
+    by_origin: dict[Node, Stored] = {}
+    for each in (first.statement.query, *alike):
+        by_origin.setdefault(each.origin, each)
+    return list(by_origin.values())
+
+
+def _place(query: Stored, project: Project) -> Node:
+    """Where the query is not yet run; failing that, the one call that both builds and runs it."""
+    place = places.place_of(query, project)
+    if place is None and not (isinstance(query.last, Call) and query.orm.filters_are_records):
+        raise NoFix(f"the query at {where(query.origin)} is not written out in a form that a load can be added to")
+    return place or query.last
+
+
+def _additions(missing: Sequence[Statement], query: Stored, place: Node, draft: QueryDraft) -> Sequence[Step | Option]:
+    forms, project = query.orm.forms, draft.project
+    users = list(dict.fromkeys([*places.sharing(place, project), *_readers(draft.site, missing)]))
+    calls = [*places.calls_in(query), *places.further_steps(query, forms.no_join | forms.no_load, users, project)]
+    for call in (each for each in calls if each.name in forms.no_load):
+        draft.assume(f"the eager load goes with `{call.name}` at {where(call)}")
+    loads = {load for each in (place, *query.steps) for held in places.held_by(each, project) for load in held.loads}
+    may_join = not any(each.name in forms.no_join for each in calls)
+    _check_the_writes(missing, users, draft)
+    assert forms.load
+    return forms.load([list(_hops(each, loads, may_join)) for each in missing], draft)
+
+
+def _readers(site: Site, missing: Sequence[Statement]) -> Iterator[Function]:
+    unit = unit_of(site)
+    if unit is not unit.home.main:
+        yield unit
+    yield from (each.caller.scope.unit for each in missing if each.caller)
+
+
+def _hops(load: Statement, loads: set[Load], may_join: bool) -> Iterator[Hop]:
+    names = path_of(load)
+    for depth, relation in enumerate(load.query.path, 1):
+        is_loaded = relation.loading is Loading.EAGER or Load(names[:depth]) in loads
+        is_joined = may_join and relation.is_joinable and not relation.is_many
+        is_declared = relation.name in relation.owner.declared
+        yield Hop(relation.owner.model, relation.name, "join" if is_joined else "query", is_loaded, is_declared)
+    if load.column:
+        need(
+            Load(names, How.DEFERRED) not in loads, f"the query leaves `{load.column}` out by name, perhaps on purpose"
+        )
+        yield Hop(load.query.table.model if load.query.table else None, load.column, "column")
+
+
+def _edits(additions: Sequence[Step | Option], query: Stored, place: Node, project: Project) -> Iterator[Edit]:
+    if steps := [each for each in additions if isinstance(each, Step)]:
+        need(places.unrun_part(place, project) is place, f"{quoted(place)} runs the query at once")
+        yield from with_steps(place, steps, query.orm, project)
+    if options := [each for each in additions if isinstance(each, Option)]:
+        if not isinstance(place, Call):
+            raise NoFix(f"{quoted(place)} takes no options")
+        yield with_options(place, options, query.orm)
+
+
+def _check_the_writes(missing: Sequence[Statement], users: Sequence[Function], draft: QueryDraft) -> None:
+    """Rows that are loaded ahead do not see a later write, which a lazy load would."""
+    relations = [relation for each in missing for relation in each.query.path]
+    tables = {None, *(each.target for each in relations), *(each.query.table for each in missing if each.column)}
+    through = {each.through for each in relations}
+    for write in places.writes_of(users, draft.project):
+        table, relation = write.query.table, write.query.relation
+        if table in tables or (table and table.sql_name in through) or (relation and relation in relations):
+            draft.assume(f"no row is loaded before the write at {where(write.node)} and read after it")
+
+
+def _check_the_reads(defect: RepeatedQuery, draft: QueryDraft) -> None:
+    """A lazy relation may be counted or cut in the database, while an eager load fetches it whole."""
+    for load in (each.statement for each in defect.parts if each.is_load and each.statement.query.is_many):
+        node, relation = load.node, load.query.relation
+        asked = meanings(load.query.orm, node.name, node) if isinstance(node, Call | Field) else ()
+        is_part = load.query.limit or isinstance(node.parent, Slice) or any(each.gives is None for each in asked)
+        if relation and is_part:
+            draft.assume(f"each row has few enough `{relation.name}` to load them all for {quoted(node)}")
+
+
+def is_cured(site: Site, patch: Patch) -> bool:
+    """Whether the loop, read again, makes none of these loads for the rows of that query."""
+    defect = work_of(site, RULE)
+    origin, wanted = defect.first.statement.query.origin, {path_of(each.statement) for each in defect.parts}
+    start = patch.moved(origin.start, origin.end)[0] if origin.module.path == patch.path else origin.start
+    project, unit = patched_unit(site, patch)
+    return not any(
+        each.kind == "load"
+        and path_of(each) in wanted
+        and (each.query.origin.module.path, each.query.origin.start) == (origin.module.path, start)
+        for each in project.shared(Repeated).in_unit(unit)
+    )

@@ -1,0 +1,98 @@
+"""Finds where in the code a query can be changed, and what else a change there would reach."""
+
+from collections.abc import Iterable, Iterator
+
+from scanners.cost.facts import Project
+from scanners.lanes.orm import Form
+from scanners.lanes.tree import Call, Class, Field, Function, If, Loop, Name, Node, Slice, Switch, Try
+from scanners.resolve.calls import own_nodes
+from scanners.resolve.flow import runner
+from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.statements import Statements
+from scanners.schema.queries.values import Stored, only
+
+
+def held_by(node: Node, project: Project) -> list[Stored]:
+    """What the expression holds, whoever calls its function."""
+    evaluation = project.shared(Evaluation)
+    return only(Stored, evaluation.value(node, evaluation.root(runner(node))))
+
+
+def unrun_part(node: Node | None, project: Project) -> Node | None:
+    """The expression itself, or the one inside it that holds the query before it runs: `qs` in `list(qs)`."""
+    if node is None or node.module.is_template:
+        return None
+    if isinstance(node, Name | Field | Call | Slice):
+        held = [each for each in held_by(node, project) if each.form is not Form.HANDLE]
+        if held and all(each.form in (Form.QUERY, Form.MODEL) and not each.is_class for each in held):
+            return node
+    evaluation = project.shared(Evaluation)
+    if isinstance(node, Call) and not evaluation.effect(node, evaluation.root(runner(node))).entered:
+        return unrun_part(next(iter(node.args), None), project) or unrun_part(node.receiver, project)
+    return unrun_part(node.source, project) if isinstance(node, Loop) else None
+
+
+def place_of(query: Stored, project: Project) -> Node | None:
+    """The latest expression that always holds this query, and never one on another table."""
+    steps = sorted(query.steps, key=lambda each: (each.scope is not query.last.scope, each.module.path, -each.end))
+    unit, owner = query.last.scope.unit, owner_of(query.last)
+    # A step inside a helper or a manager serves other callers too.
+    near = (each for each in (*steps, query.origin) if each.scope.unit is unit or (owner and owner_of(each) is owner))
+    found = (unrun_part(each, project) for each in (query.last, *near))
+    places = [each for each in dict.fromkeys(found) if each and _holds_only(each, query, project)]
+    return min(places, key=lambda each: _is_conditional(each, query.origin), default=None)
+
+
+def _holds_only(place: Node, query: Stored, project: Project) -> bool:
+    held = held_by(place, project)
+    is_inline = place.holds(query.origin) or query.origin.holds(place)
+    if not (is_inline or any(each.origin is query.origin for each in held)):
+        return False
+    owner = owner_of(place)
+    may_be_replaced = owner is not None and not place.scope.unit.holds(query.origin) and _has_heirs(owner, project)
+    return not may_be_replaced and all(each.table is query.root and not each.is_plain for each in held)
+
+
+def _has_heirs(cls: Class, project: Project) -> bool:
+    others = (each for module in project.index.modules_with(cls.name, cls.home.lane) for each in module.classes)
+    return any(cls in project.names.lineage(each)[1:] for each in others)
+
+
+def _is_conditional(place: Node, origin: Node) -> bool:
+    return any(isinstance(each, If | Switch | Try) and not each.holds(origin) for each in place.ancestors())
+
+
+def owner_of(node: Node) -> Class | None:
+    return next((each for each in node.ancestors() if isinstance(each, Class)), None)
+
+
+def calls_in(query: Stored) -> list[Call]:
+    """Those that make the query, with those in their arguments."""
+    steps = sorted(filter(None, {*query.steps, query.ran}), key=lambda each: (each.module.path, each.end))
+    return list(dict.fromkeys(call for each in steps if isinstance(each, Call) for call in each.find(Call)))
+
+
+def sharing(place: Node, project: Project) -> list[Function]:
+    """The functions that may get the query from that place: its own, those of its class, and their callers."""
+    unit, owner = place.scope.unit, owner_of(place)
+    is_kept = unit is unit.home.main
+    callers = [] if is_kept else [each.scope.unit for each in project.calls.callers(unit)]
+    is_returned = any(result.holds(place) or isinstance(result, Name | Call) for result in unit.results or ())
+    lineage = project.names.lineage(owner) if owner and (is_kept or is_returned) else ()
+    methods = (each for cls in lineage for each in cls.definitions if isinstance(each, Function))
+    return list(dict.fromkeys([*(unit.home.units if is_kept and not owner else ()), unit, *methods, *callers]))
+
+
+def further_steps(query: Stored, names: frozenset[str], units: Iterable[Function], project: Project) -> Iterator[Call]:
+    """The calls of those names by which the functions make another query of this one."""
+    for call in (each for unit in units for each in unit.home.nodes_of(unit) if isinstance(each, Call)):
+        parts = filter(None, (call.receiver, *call.args)) if call.name in names else ()
+        if any(each.origin is query.origin and not each.path for part in parts for each in held_by(part, project)):
+            yield call
+
+
+def writes_of(units: Iterable[Function], project: Project) -> Iterator[Statement]:
+    root, statements = project.shared(Evaluation).root, project.shared(Statements)
+    for unit in units:
+        yield from (each for each in statements.among(own_nodes(unit), root(unit)) if each.kind == "write")
