@@ -32,7 +32,7 @@ def locate(project: Project, target: Target) -> Site | None:
         return node_at(module, span.start, span.end, kind) if span and module else None
 
     # A template is no module of the index. There, the unit that fills it stands in.
-    operation = find(target.operation, Node) or (target.unit and unit_at(project, target.unit))
+    operation = find(target.operation, Node) or unit_at(project, target.unit)
     if operation is None:
         return None
     loop, function = find(target.loop, Loop), find(target.function, Function)
@@ -41,9 +41,10 @@ def locate(project: Project, target: Target) -> Site | None:
     return Site(project, target, operation, loop, find(target.subject, Node), function)
 
 
-def unit_at(project: Project, span: Span) -> Function | None:
-    module = project.index.module(span.path)
-    return module and (module.unit_at(span.start) if span.end else module.main)
+def unit_at(project: Project, span: Span | None) -> Function | None:
+    if span is None or (module := project.index.module(span.path)) is None:
+        return None
+    return module.unit_at(span.start) if span.end else module.main
 
 
 def nodes_around(module: Module, start: int, end: int) -> Iterator[Node]:

@@ -78,11 +78,8 @@ class QueryDraft(Draft):
 
     def _edits(self, source: str, members: set[str]) -> Iterator[Edit]:
         sibling = next((each for each in self._imports if each.source == source and each.member), None)
-        if sibling is None or sibling.local == "*":
-            yield self._new_line(source, sorted(members, key=_as_sorted))
-            return
-        listed = self._listed(sibling)
-        if not listed:
+        listed = self._listed(sibling) if sibling else []
+        if sibling is None or not listed:
             yield self._new_line(source, sorted(members, key=_as_sorted))
             return
         text = self._module.source
@@ -90,7 +87,8 @@ class QueryDraft(Draft):
         gap = f",\n{indent_at(text, listed[0][0])}" if is_stacked else ", "
         for member in sorted(members, key=_as_sorted):
             after = next((start for start, _, name in listed if _as_sorted(name) > _as_sorted(member)), None)
-            yield Edit(after, after, member + gap, True) if after else Edit(*[listed[-1][1]] * 2, gap + member, True)
+            at, written = (after, member + gap) if after else (listed[-1][1], gap + member)
+            yield Edit(at, at, written, True)
 
     def _listed(self, one: Import) -> list[tuple[int, int, str]]:
         """The range and text of each name that the import's statement lists."""

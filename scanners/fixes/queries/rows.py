@@ -14,7 +14,7 @@ _LOST = "the flagged code could not be found again"
 
 
 def unit_of(site: Site) -> Function:
-    if unit := site.target.unit and unit_at(site.project, site.target.unit):
+    if unit := unit_at(site.project, site.target.unit):
         return unit
     raise NoFix(_LOST)
 
