@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from scanners import suppression
@@ -12,6 +13,7 @@ from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
 from scanners.engine.coverage import left_out, untriggered
 from scanners.engine.data_users import MOST_USERS, DataUsers, is_near_data
+from scanners.engine.dropped_loads import DroppedLoads
 from scanners.engine.focus import MOST_DEPENDANTS, Focus
 from scanners.engine.gaps import unread_in_change, without_guesses
 from scanners.engine.reporting import report_of
@@ -51,7 +53,11 @@ def check_change(
         in_base = _in_base(outcome.results, sides, project, former)
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
         placed = (_placed(each, ({}, {}) if _place(each) in copies else earlier, sides) for each in outcome.results)
-        rows, no_base = without_guesses(list(filter(None, placed)), sides, former.index)
+        rows = list(filter(None, placed))
+        if "DB-2" in options.classes:
+            with suppress(RecursionError):  # The analysis of the changed function met it too, and reported it.
+                rows += DroppedLoads(sides, project, former).rows(rows)
+        rows, no_base = without_guesses(rows, sides, former.index)
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
             notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
@@ -133,7 +139,7 @@ def _placed(result: Assessed, earlier: Earlier, sides: Sides) -> Row | None:
         return replace(row, new=is_edited, edited=is_edited) if is_near else None
     before = _counterpart(result, earlier, is_near)
     added = [each for each in result.accesses if touched.first_in(each)]
-    has_grown = bool(added) and before is not None and len(result.accesses) > len(before.accesses)
+    has_grown = before is not None and result.statements > before.statements and (is_near or bool(added))
     if before is not None and STRENGTH[before.row.status] >= STRENGTH[row.status] and not has_grown:
         return replace(row, new=False, edited=is_edited) if is_near else None
     row = replace(row, new=True, edited=is_edited)

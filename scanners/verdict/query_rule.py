@@ -37,6 +37,7 @@ class QueryOutline:
     identity: tuple[str, ...]  # What tells it from the other defects of its function.
     loop: Node | None = None
     accesses: Sequence[Node] = ()  # Each line that a change can add to make it worse.
+    statements: int = 0
     way: Sequence[Node] = ()  # The calls from the loop, or from the view, down to the statement.
     entry: Entry | None = None
     subject: Node | None = None  # The expression that a patch changes.
@@ -52,15 +53,17 @@ class QueryRule(Generic[Work]):
     outline: Callable[[Work, Project], QueryOutline]
 
     def run(self, unit: Function, project: Project) -> Iterator[tuple[object, Assessed]]:
-        for candidate in self.find(unit, project):
-            judgement, outline = self.judge(candidate.work, project), self.outline(candidate.work, project)
-            function = runner(outline.runner, inside=True)
-            if function.damaged and not judgement.closed:
-                judgement.close(Cause.UNREADABLE, "the function has a syntax error")
-            is_known = outline.entry is not None and not judgement.closed
-            reach = Reach(outline.entry) if outline.entry and is_known else reach_of(function, judgement, project)
-            _count_size_and_reach_once(judgement)
-            yield id(candidate.work), _written(candidate, outline, judgement, reach, unit, project)
+        return ((id(each.work), self.assess(each, unit, project)) for each in self.find(unit, project))
+
+    def assess(self, candidate: Candidate[Work], unit: Function, project: Project) -> Assessed:
+        judgement, outline = self.judge(candidate.work, project), self.outline(candidate.work, project)
+        function = runner(outline.runner, inside=True)
+        if function.damaged and not judgement.closed:
+            judgement.close(Cause.UNREADABLE, "the function has a syntax error")
+        is_known = outline.entry is not None and not judgement.closed
+        reach = Reach(outline.entry) if outline.entry and is_known else reach_of(function, judgement, project)
+        _count_size_and_reach_once(judgement)
+        return _written(candidate, outline, judgement, reach, unit, project)
 
 
 def _count_size_and_reach_once(judgement: Judgement) -> None:
@@ -122,6 +125,7 @@ def _written(
         ),
         likenesses=(fingerprint("DB", *names, outline.identity[0]), fingerprint("DB", *outline.identity)),
         accesses=tuple(dict.fromkeys(map(lines_of, outline.accesses))),
+        statements=outline.statements,
     )
 
 
@@ -180,6 +184,7 @@ def outline_of_repeated(defect: RepeatedQuery, project: Project) -> QueryOutline
         identity=(query.table.name if query.table else "", head.text.partition("\n")[0]),
         loop=repetition.loop,
         accesses=[node for each in defect.parts for node in (each.statement.node, each.call)],
+        statements=len({each.statement.missing if each.is_load else each.statement.node for each in defect.parts}),
         way=[*statement.trail, *filter(None, [statement.caller])],
         entry=repetition.entry,
         subject=query.last if first.is_load and query.is_traced else None,

@@ -7,6 +7,7 @@ from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.index.patterns import matches
 from scanners.schema.queries.elsewhere import Elsewhere
 from scanners.schema.readers.declarations import snake_case
+from scanners.schema.tables import Table
 from scanners.size.evidence import Origin
 from scanners.size.statement_rounds import listed_by
 from scanners.verdict.candidate import quote
@@ -70,11 +71,15 @@ def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
         judgement.doubt(Link.CONTROL, f"that a bulk statement will do: it would skip the hook at {where(hook)}")
 
 
+def element_of(table: Table) -> str:
+    return snake_case(table.name).replace("_", " ")
+
+
 def how_often(part: PerElement) -> str:
     """Such as "for each loan, 50 a page"."""
     rows, rounds, source = listed_by(part.repetition), part.rounds, part.repetition.source
     if rows and rows.table:
-        each = f"for each {snake_case(rows.table.name).replace('_', ' ')}"
+        each = f"for each {element_of(rows.table)}"
     elif part.repetition.element:
         each = f"for each `{part.repetition.element}` in a list"
     else:

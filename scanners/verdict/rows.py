@@ -33,7 +33,8 @@ class Assessed:
     functions: tuple[Lines, ...]  # The functions around those.
     trail: tuple[Lines, ...]  # The other places that decide it, nearest to the cause first.
     likenesses: tuple[str, ...]  # Looser identities than the fingerprint, for an edited or renamed function.
-    accesses: tuple[Lines, ...] = ()  # Where one row stands for several statements, each of them. One more is new.
+    accesses: tuple[Lines, ...] = ()  # Where one row stands for several statements, each of them.
+    statements: int = 0  # How many it repeats. One more is new.
 
 
 def fingerprint(*parts: str) -> str:

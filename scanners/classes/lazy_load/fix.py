@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scanners.classes.lazy_load.rule import RULE, missing_loads, path_of
+from scanners.classes.lazy_load.rule import RULE, missing_loads
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQuery
 from scanners.fixes.edits import Edit, Patch
@@ -93,7 +93,7 @@ def _readers(site: Site, missing: Sequence[Statement]) -> Iterator[Function]:
 
 
 def _hops(load: Statement, loads: set[Load], may_join: bool) -> Iterator[Hop]:
-    names = path_of(load)
+    names = load.missing
     for depth, relation in enumerate(load.query.path, 1):
         is_loaded = relation.loading is Loading.EAGER or Load(names[:depth]) in loads
         is_joined = may_join and relation.is_joinable and not relation.is_many
@@ -140,12 +140,12 @@ def _check_the_reads(defect: RepeatedQuery, draft: QueryDraft) -> None:
 def is_cured(site: Site, patch: Patch) -> bool:
     """Whether the loop, read again, makes none of these loads for the rows of that query."""
     defect = work_of(site, RULE)
-    origin, wanted = defect.first.statement.query.origin, {path_of(each.statement) for each in defect.parts}
+    origin, wanted = defect.first.statement.query.origin, {each.statement.missing for each in defect.parts}
     start = patch.moved(origin.start, origin.end)[0] if origin.module.path == patch.path else origin.start
     project, unit = patched_unit(site, patch)
     return not any(
         each.kind == "load"
-        and path_of(each) in wanted
+        and each.missing in wanted
         and (each.query.origin.module.path, each.query.origin.start) == (origin.module.path, start)
         for each in project.shared(Repeated).in_unit(unit)
     )

@@ -39,13 +39,9 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
             yield Candidate("DB-2", _shape(missing[0]), defect.site, defect, message, fix, settling_test(first))
 
 
-def path_of(load: Statement) -> tuple[str, ...]:
-    return (*(each.name for each in load.query.path), *filter(None, [load.column]))
-
-
 def missing_loads(defect: RepeatedQuery) -> list[Statement]:
     """One load for each path, but none that loading a longer path would cure."""
-    loads = {path_of(each.statement): each.statement for each in defect.parts if each.is_load}
+    loads = {each.statement.missing: each.statement for each in defect.parts if each.is_load}
     relations = [path for path, each in loads.items() if not each.column]
     return [each for path, each in loads.items() if not any(other[: len(path)] == path != other for other in relations)]
 
@@ -57,7 +53,7 @@ def _shape(load: Statement) -> str:
 
 def _spelled(load: Statement) -> str:
     """As the code reads it; where a declaration or the row's own method does, from the list's element on."""
-    path, root = path_of(load), load.query.root
+    path, root = load.missing, load.query.root
     reads = (each for each in load.node.find(Field) if (each.name,) == path[-1:])
     read = next(reads, None)
     if read is not None and re.fullmatch(r"[\w$.?>-]+", read.text) and not any(read.find(This)):
@@ -74,16 +70,16 @@ def _advice(load: Statement) -> str:
         return advice.spell(
             [
                 (owner.name if owner else "", name, is_many)
-                for owner, name, is_many in zip(owners, path_of(load), many, strict=False)
+                for owner, name, is_many in zip(owners, load.missing, many, strict=False)
             ]
         )
     template = {"load-one": advice.load_one, "load-many": advice.load_many, "load-column": advice.load_column}[shape]
-    path = query.orm.separator.join(path_of(load))
+    path = query.orm.separator.join(load.missing)
     return template.format(path=path, model=query.root.name if query.root else "") or f"an eager load of `{path}`"
 
 
 def outline(defect: RepeatedQuery, project: Project) -> QueryOutline:
-    loads = tuple(f"{_shape(each)}:{'.'.join(path_of(each))}" for each in missing_loads(defect))
+    loads = tuple(f"{_shape(each)}:{'.'.join(each.missing)}" for each in missing_loads(defect))
     return replace(outline_of_repeated(defect, project), loads=loads)
 
 

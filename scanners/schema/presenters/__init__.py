@@ -33,6 +33,10 @@ class Presenter:
         """Whether the class says what to read of each row, so that a change to it concerns all that use it."""
         return False
 
+    def shows_one_row(self, view: Class) -> bool:
+        """Whether the view picks a single row of its query."""
+        return False
+
     def templates_with(self, word: str) -> Iterable[str]:
         """The paths of its templates that hold the word."""
         return ()

@@ -55,6 +55,9 @@ def one_of(rows: Values) -> Values:
 
 
 class DjangoViews(Reading):
+    def shows_one_row(self, view: Class) -> bool:
+        return self.descends(view, rf"{_DETAIL}|^rest_framework\.generics\.(Retrieve|Update|Destroy)\w*View$")
+
     def inherited(self, owner: Instance, name: str, node: Node, frame: Frame) -> Values | None:
         cls = owner.cls
         if name == "get_queryset" and self.descends(cls, _ADMIN):

@@ -16,11 +16,13 @@ from scanners.resolve.variables import step_of
 from scanners.schema.queries import rows
 from scanners.schema.queries.values import (
     OPAQUE,
+    SQL,
     Entry,
     Frame,
     Given,
     Holder,
     Limit,
+    Literal,
     Opaque,
     Stored,
     Value,
@@ -148,6 +150,9 @@ class Containers:
             )
         if use.subject is None:
             return (Holder((), use.api.returns is Kind.MAP),) if op is Op.COPY else OPAQUE
+        if op is Op.TEXT and use.subject is call.receiver:  # `"SELECT {} FROM books".format(columns)`
+            written = (each.value for each in only(Literal, self._value(use.subject, frame)))
+            return tuple(Literal(each, False) for each in written if SQL.match(str(each))) or OPAQUE
         if op in (Op.CONCAT, Op.CHAIN, Op.GATHER, Op.ZIP):
             return self._of_several(use, frame)
         if op is Op.THEN:

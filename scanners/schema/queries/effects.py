@@ -58,6 +58,11 @@ class Statement:
     repetitions: tuple[Repetition, ...] = ()  # Innermost first.
     caller: Node | None = None  # The call that brings the rows, if they come from outside the loop's function.
 
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """For a load, the path from the query's own rows to the relation or column."""
+        return (*(each.name for each in self.query.path), *filter(None, [self.column]))
+
     def through(self, *nodes: Node) -> Statement:
         return replace(self, trail=(*nodes, *self.trail))
 

@@ -139,6 +139,8 @@ class Objects:
     def by_name(self, call: Call, frame: Frame) -> Effect | None:
         """A method that the receiver's declared type shows, or the only one with its name."""
         calls = self._project.calls
+        if is_sent_to_parent(call):  # A library's, since the project's own ancestors were searched.
+            return None
         sure = calls.callee(call) if call.receiver else None
         function = sure or calls.guess(call)
         if function is None:

@@ -141,7 +141,7 @@ class Statements:
     def _of_callbacks(self, call: Call, frame: Frame) -> Iterator[Statement]:
         """A callback is taken to run once, as those of a transaction or a promise do."""
         evaluation = self._evaluation
-        given = (each for each in call.args if isinstance(each, Function) or _is_parameter(each))
+        given = (each for each in call.args if isinstance(each, Function) or _is_local(each))
         for callback in (value for each in given for value in only(Closure, evaluation.value(each, frame))):
             handles = only(Stored, evaluation.value(call.receiver, frame)) if call.receiver else []
             args = filter(None, [tuple(each for each in handles if each.form is Form.HANDLE)])
@@ -151,9 +151,11 @@ class Statements:
                 yield replace(statement, memo=call) if is_cache else statement
 
 
-def _is_parameter(node: Node) -> bool:
-    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
-    return any(each.source == "parameter" for each in definitions)
+def _is_local(node: Node) -> bool:
+    """A parameter, or a function that is declared inside another."""
+    variable = node.variable if isinstance(node, Name) else None
+    definitions = variable.definitions if variable and not variable.is_top_level else ()
+    return any(each.source in ("parameter", "declaration") for each in definitions)
 
 
 def _is_gone_through(node: Node) -> bool:

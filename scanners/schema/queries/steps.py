@@ -38,6 +38,7 @@ _NAMING = (Role.TABLE, Role.SUBJECT, Role.SQL, Role.RELATION)
 _LOADING = (Role.LOAD, Role.ONLY, Role.DEFER, Role.UNDEFER)
 _SQL_AGGREGATE = re.compile(r"(?i)\b(?:count|sum|max|min|avg|exists)\s*\(|\bgroup\s+by\b")
 _SQL_TABLE = re.compile(r"""(?i)\b(?:from|into|update)\s+(?:["`\[]?\w+["`\]]?\.)?["`\[]?(\w+)""")
+_SQL_GAP = re.compile(r"""(?i)\b(?:from|into|update)\s+["`]?[?%{]""")  # A table that is filled in.
 _SQL_LIMIT = re.compile(r"(?i)\b(?:limit|top|fetch\s+(?:first|next))\s+(\d*)")
 _SQL_CONDITION = re.compile(r"(?i)\b(where|group\s+by|count|sum|max|min)\b")
 _SQL_KEY = re.compile(r"""(\w+)["`]?\s*=\s*[?$:%@]""")
@@ -92,7 +93,8 @@ class Steps:
             held = (value for holder in only(Holder, values) if holder.is_map for value in holder.at(ELEMENT))
             literals = only(Literal, (*values, *held))
             written = (self._of_sql(each.value, start, node) for each in literals if isinstance(each.value, str))
-            return [*filter(None, written), *(each for each in stored if each.form is Form.QUERY)]
+            built = (each for each in stored if each.form is Form.QUERY and each.orm is start.orm)
+            return [*filter(None, written), *built]
         reader = self._evaluation.reader(start.orm, node)
         # A name alone shows a table only on a receiver that is surely the ORM's.
         by_name = [reader.named(each.split()[0]) for each in texts(values) if each.strip() and start.is_traced]
@@ -107,7 +109,7 @@ class Steps:
 
     def _of_sql(self, text: str, start: Stored, node: Node) -> Stored | None:
         verb, named, limit = SQL.match(text), _SQL_TABLE.search(text), _SQL_LIMIT.search(text)
-        if verb is None or (named is None and not start.is_traced):
+        if verb is None or not (named or start.is_traced or _SQL_GAP.search(text)):
             return None
         is_summary = _SQL_AGGREGATE.search(text) is not None
         return replace(

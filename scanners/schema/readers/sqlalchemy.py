@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scanners.index.patterns import in_bytes
+from scanners.index.patterns import chain, in_bytes
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Call, Class, Collection, Constant, Function, Node, TypeRef
 from scanners.resolve.calls import results_of
@@ -48,6 +48,11 @@ class SqlAlchemyReader(Reader):
             return True
         members = (each for owner in self.project.names.lineage(cls) for each in owner.members) if cls.bases else ()
         return any(each.name in ("__tablename__", "__table__") or _is_mapped(each.value) for each in members)
+
+    def made_by(self, node: Node) -> Table | None:
+        is_core = isinstance(node, Call) and node.name == "Table" and chain(node).startswith("sqlalchemy.")
+        name = text_of(argument(node, 0, "name")) if isinstance(node, Call) and is_core else ""
+        return self.named(name) if name else None
 
     def sql_name(self, table: Table) -> str:
         return text_of(setting(table.model, "__tablename__", self.project)) or snake_case(table.name)

@@ -129,3 +129,24 @@ def test_a_manager_whose_base_is_made_by_a_call():
             print([order.shop.name for order in Order.objects.unpaid()])  # want DB-2
     """
     assert_django(views, {"shop/models.py": models})
+
+
+def test_a_field_that_is_read_by_name_or_probed():
+    assert_django("""
+        def work(request):
+            print([getattr(order, "shop", None) for order in Order.objects.all()])  # want DB-2
+            print([line.tag.name for line in Line.objects.all() if hasattr(line, "tag")])  # want DB-2
+            for shop in Shop.objects.all():
+                print(shop.known if hasattr(shop, "known") else shop.town.name)  # want DB-2 unreviewed
+    """)
+
+
+def test_rows_that_were_not_traced_are_excused_only_by_a_load_that_fits_them():
+    views = """
+        def work(request):
+            return [line.tag.name for line in request.basket.line_set.all()]  # want DB-2 {}
+        def other(request):
+            return {}
+    """
+    assert_django(views.format("finding", 'Line.objects.select_related("tag")'))
+    assert_django(views.format("unreviewed", 'Order.objects.prefetch_related("line_set__tag")'))

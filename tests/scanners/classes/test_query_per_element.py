@@ -122,3 +122,24 @@ def test_sqlite_lowers_the_severity():
                 order.save()  # want DB-1 medium
     """
     assert_django(views, settings)
+
+
+def test_a_loop_whose_caller_and_list_are_both_unknown():
+    assert_django("""
+        class Sheet:
+            def totals(self, keys):
+                return [Order.objects.filter(shop_id=key).count() for key in keys]  # want DB-1 unconfirmed
+    """)
+
+
+def test_the_tables_of_sqlalchemy_core():
+    assert_sqlalchemy("""
+        from sqlalchemy import Table
+        notes = Table("notes", None)
+        @app.post("/notes")
+        def work(keys: list[int], db):
+            for key in keys:
+                db.execute(notes.update().where(notes.c.id == key).values(text=""))  # want DB-1
+            for key in keys:
+                print(notes.select().where(notes.c.id == key))
+    """)

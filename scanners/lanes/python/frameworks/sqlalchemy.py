@@ -11,6 +11,8 @@ from scanners.lanes.tree import Call, Name, Node
 _HANDLE = (Form.HANDLE,)
 _RESULT = (Form.QUERY, Form.MODEL, Form.ROWS)
 _FILTER = Method(args=(Role.FILTER,), named=Role.FILTER)
+_FROM = Method(args=(Role.TABLE,), on=_HANDLE, anywhere=True)
+_ON_TABLE = Method(named=Role.IGNORED, on=(Form.MODEL,), writes=True, plain=True)  # Core's `books.insert()`.
 _STATEMENT = (Role.SUBJECT, Role.IGNORED)
 _CORE = "sqlalchemy sqlmodel sqlalchemy.sql sqlalchemy.sql.expression"
 _LOADERS = {"join": "joinedload", "query": "selectinload", "column": "undefer"}
@@ -113,7 +115,9 @@ ORM = Orm(
     presenters=("templates", "schemas", "graphql"),
     methods=spelled(
         {
-            "query select": Method(args=(Role.TABLE,), on=_HANDLE, anywhere=True),
+            "query": _FROM,
+            "select": (_FROM, Method(plain=True, on=(Form.MODEL,))),
+            "insert": _ON_TABLE,
             "filter filter_by where": _FILTER,
             "join outerjoin join_from select_from order_by group_by having offset distinct with_for_update union "
             "union_all params execution_options populate_existing yield_per values returning on_conflict_do_nothing "
@@ -147,8 +151,7 @@ ORM = Orm(
                 Method(Form.ROW, "read", (Role.TABLE, Role.KEY), on=_HANDLE, anywhere=True),
             ),
             "count": Method(None, "read"),
-            "update": Method(None, "write", named=Role.IGNORED, on=(Form.QUERY,)),
-            "delete": Method(None, "write", named=Role.IGNORED, on=(Form.QUERY,)),
+            "update delete": (Method(None, "write", named=Role.IGNORED, on=(Form.QUERY,)), _ON_TABLE),
             "paginate": (
                 Method(Form.ROWS, "read", limit="page"),
                 Method(Form.ROWS, "read", _STATEMENT, limit="page", on=_HANDLE, anywhere=True),
@@ -160,6 +163,7 @@ ORM = Orm(
     ),
     attributes={
         "query": Method(on=(Form.MODEL,)),
+        "__table__": Method(Form.MODEL, on=(Form.MODEL,)),
         "session": Method(Form.HANDLE, on=_HANDLE),
         "items": Method(Form.ROWS, on=(Form.ROWS,)),
     },
@@ -175,7 +179,7 @@ ORM = Orm(
         }
     ),
     types={
-        **spelled({"Session AsyncSession SQLAlchemy scoped_session": Form.HANDLE}),
+        **spelled({"Session AsyncSession SQLAlchemy scoped_session Connection AsyncConnection": Form.HANDLE}),
         "Query": Form.QUERY,
         "Select": Form.QUERY,
     },

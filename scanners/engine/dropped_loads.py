@@ -1,0 +1,115 @@
+"""Finds the eager loads that a change takes away while the code that needed them stays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from scanners.classes.lazy_load.dropped import RULE, Dropped, candidate_for
+from scanners.cost.facts import Project
+from scanners.engine.touch import Sides, Touched
+from scanners.lanes.tree import Class, Function, Node
+from scanners.model import SHOWN, Row
+from scanners.schema.presenters import presenters_for
+from scanners.schema.queries.asked import Ask, Asked
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.loads import table_at
+from scanners.schema.queries.possible_reads import PossibleReads
+from scanners.schema.queries.values import How, Stored
+from scanners.verdict.rows import lines_of
+
+Holder = Function | Class
+
+
+class DroppedLoads:
+    def __init__(self, sides: Sides, project: Project, former: Project) -> None:
+        self._sides = sides
+        self._project = project
+        self._former = former
+
+    def rows(self, known: Sequence[Row]) -> Iterator[Row]:
+        """One for each query, unless a new row that rests on the traced rows stands in its function already."""
+        new = [each for each in known if each.new and each.status in SHOWN and each.defect.startswith("DB")]
+        places = {(place.path, place.line) for each in new for place in (each, *each.related)}
+        for old in _holders(self._sides.base, self._former):
+            now = self._counterpart(old)
+            if now is None or any(path == now.home.path and now.line <= at <= now.end_line for path, at in places):
+                continue
+            if found := self._dropped(old, now):
+                dropped, ask = found
+                row = RULE.assess(candidate_for(dropped), dropped.site.scope.unit, self._project).row
+                at = self._sides.in_head(lines_of(ask.call)) or lines_of(dropped.site)
+                yield replace(row, line=at.first, end_line=at.first, new=True, edited=True, target=None)
+
+    def _counterpart(self, old: Holder) -> Holder | None:
+        """Its namesake in the head; for a method that only refined an inherited one and is gone, its class."""
+        path = self._sides.removals.get(old.home.path, ("",))[0]
+        module = self._project.index.module(path) if path else None
+        if module is None:
+            return None
+        if isinstance(old, Function):
+            same = next((each for each in module.units if each.qualified_name == old.qualified_name), None)
+            if same or not (old.owner and any(getattr(each, "inherited", False) for each in old.body.walk())):
+                return same
+        name = old.name if isinstance(old, Class) else old.owner and old.owner.name
+        return next((each for each in module.classes if each.name == name), None)
+
+    def _dropped(self, old: Holder, now: Holder) -> tuple[Dropped, Ask] | None:
+        before = Asked(old, self._former.shared(Evaluation))
+        asks = [each for each in before.loads.values() if self._sides.base.hits(each.call) and each.spares_statements]
+        if not asks or self._shows_one_row(now):
+            return None
+        after = Asked(now, self._project.shared(Evaluation))
+        lost: list[tuple[Ask, Stored, Node]] = []
+        for ask in (each for each in asks if each.path not in after.loads and before.lists(each.query.table)):
+            query = self._now(ask, after, is_inherited=type(now) is not type(old))
+            if query and not self._is_moved(ask) and (read := self._still_read(ask, query, old, now)):
+                lost.append((ask, query, read))
+        if not lost:
+            return None
+        ask, query, read = lost[0]
+        paths = [each.path for each, _, _ in lost]
+        longest = [one for one in paths if not any(each[: len(one)] == one != each for each in paths)]
+        site = query.last if now.holds(query.last) else now
+        return Dropped(query, site, [query.orm.separator.join(each) for each in longest], read), ask
+
+    def _now(self, ask: Ask, after: Asked, is_inherited: bool) -> Stored | None:
+        """The query in the head, if it is still there and surely lacks the load."""
+        query = next(iter(after.lists(ask.query.table)), None)
+        if query is None:  # With no step left that shows it to be a query, one of an unknown table is not seen.
+            is_unseen = ask.query.table is None or is_inherited
+            return replace(ask.query, table=None) if is_unseen and not ask.is_column else None
+        hows = {each.how for each in query.loads}
+        gained = hows & {How.UNSURE, How.ALL_TO_ONE} - {each.how for each in ask.query.loads}
+        return None if gained or (ask.is_column and How.ONLY not in hows) else query
+
+    def _shows_one_row(self, holder: Holder) -> bool:
+        owner = holder if isinstance(holder, Class) else holder.owner
+        presenters = presenters_for(self._project, holder.home.lane)
+        return owner is not None and any(each.shows_one_row(owner) for each in presenters)
+
+    def _is_moved(self, ask: Ask) -> bool:
+        """Whether the change asks for the same somewhere else, and more often than it did."""
+        head, base = (
+            sum(
+                path[-1] == ask.path[-1] and touched.hits(each.call)
+                for holder in _holders(touched, project)
+                for path, each in Asked(holder, project.shared(Evaluation)).loads.items()
+            )
+            for touched, project in ((self._sides.head, self._project), (self._sides.base, self._former))
+        )
+        return head >= base
+
+    def _still_read(self, ask: Ask, query: Stored, old: Holder, now: Holder) -> Node | None:
+        """None also if the change takes a read away with the load, since that is likely the one which needed it."""
+        name = ask.path[-1]
+        reads = PossibleReads(name, table_at(query.table, ask.path[:-1]), self._project).near(now)
+        is_kept = bool(reads) and len(reads) >= len(PossibleReads(name, ask.owner, self._former).near(old))
+        return reads[0] if is_kept else None
+
+
+def _holders(touched: Touched, project: Project) -> Iterator[Holder]:
+    for module in touched.modules(project):
+        if project.shared(Evaluation).catalogue.readers(module.lane):
+            yield from filter(touched.hits, module.units)
+            yield from (each for each in module.classes if touched.hits(each) and any(map(touched.hits, each.members)))

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.scanners.classes.database_apps import django_files
+from tests.scanners.engine.test_check import checked, places
+
+VIEWS = """
+from grids import Column, Grid
+class Orders(Grid):
+    columns = [Column("cents"), Column("shop.name")]
+    rows = Order.objects.filter(paid=True).select_related("shop")
+class Lines(Grid):
+    columns = [Column("tag")]
+    def query(self):
+        return super().query().prefetch_related("tag")
+class Shops(Grid):
+    columns = [Column("name")]
+    rows = Shop.objects.all().select_related("town")
+def one(request, key):
+    return describe(Order.objects.filter(pk=key).prefetch_related("tags").first())
+def describe(order):
+    return order.tags.all()
+"""
+LOAD = '.select_related("shop")'
+
+
+def after(*edits):
+    views = VIEWS
+    for old, new in edits:
+        assert old in views
+        views = views.replace(old, new)
+    return checked(django_files(VIEWS), django_files(views))
+
+
+def test_a_load_is_dropped_and_its_reader_stays():
+    report = after((LOAD, ""))
+    assert places(report) == [("shop/views.py", 5, "DB-2", "unconfirmed")]
+    assert report.shown[0].message.endswith(
+        'may now run a query for each order: this change stops loading `shop`, and `"shop.name"` is still read at '
+        "shop/views.py:4."
+    )
+
+
+def test_the_method_that_added_the_load_is_deleted():
+    method = '    def query(self):\n        return super().query().prefetch_related("tag")\n'
+    assert places(after((method, ""))) == [("shop/views.py", 8, "DB-2", "unconfirmed")]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        pytest.param([('.select_related("town")', "")], id="nothing reads it"),
+        pytest.param([(LOAD, ""), (', Column("shop.name")', "")], id="its reader goes too"),
+        pytest.param([(LOAD, ".with_shops()")], id="a scope loads it"),
+        pytest.param([(LOAD, '.prefetch_related("shop__town")')], id="another load covers it"),
+        pytest.param([(LOAD, ".select_related(*JOINS)")], id="the loads are computed"),
+        pytest.param([(LOAD, '.values("shop__name")')], id="the rows become values"),
+        pytest.param([('.prefetch_related("tags")', "")], id="one row"),
+    ],
+)
+def test_a_load_that_is_not_missed(edits):
+    assert not after(*edits).shown
