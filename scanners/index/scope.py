@@ -33,7 +33,7 @@ _SHALLOW_SIDE_FOLDERS = r"scripts?|examples?|samples?|docs?|build|target|coverag
 _SIDE_FILES = (
     r"[^/]*\.(pb|pb\.gw|gen)\.go|zz_generated[^/]*\.go|[^/]*\.(Designer|g|g\.i|generated)\.cs",
     r"(buildSrc|obj/(Debug|Release)|[^/]*\.Benchmarks?)/.*",
-    r"db/.*\.rb|[^/]*_pb\.rb|(bin|lib/(tasks|generators))/.*\.rb|build\.rs|(xtask|fuzz)/.*\.rs|[^/]*\.blade\.php",
+    r"db/.*\.rb|[^/]*_pb\.rb|(bin|lib/(tasks|generators))/.*\.rb|build\.rs|(xtask|fuzz)/.*\.rs",
     r"(database/factories|DataFixtures|Migrations|Console/Commands|(var|bootstrap)/cache)/.*\.php",
     r"[^/]*[.-](min|bundle)\.js|[^/]*\.(d|generated|gen)\.[cm]?ts|[^/]*\.config\.[cm]?[jt]s|(seeds?|populate)\.\w+|gulpfile\.js",
     r"(public|static|wwwroot)/([^/]+/)*libs?/.*\.js",

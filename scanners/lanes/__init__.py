@@ -49,7 +49,7 @@ def can_matter(path: str) -> bool:
 
 def lane_name(path: str) -> str | None:
     _, dot, extension = path.rpartition(".")
-    return _LANE_BY_EXTENSION.get(extension.lower()) if dot else None
+    return _LANE_BY_EXTENSION.get(extension.lower()) if dot and not describes_data(path) else None
 
 
 @cache

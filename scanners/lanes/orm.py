@@ -39,6 +39,7 @@ class Role(Enum):
     LOAD = auto()  # Relations to load: names, paths, lists, records, attributes or lambdas.
     LOAD_DEEPER = auto()  # The same, below the relation that was named last: `ThenInclude`.
     LOAD_JOINED = auto()  # A relation, after the alias of the rows that have it: "trip.driver".
+    BUILDER = auto()  # A callback that may add steps to the query.
     MERGED = auto()  # Another query, whose conditions and loads it takes over.
     ONLY = auto()  # The columns to fetch. Others are loaded on first use.
     DEFER = auto()
@@ -60,6 +61,7 @@ class Method:
     arity: int | None = None  # It has this meaning only with so many arguments.
     narrows: bool = False  # It adds a condition, whatever it is given.
     loads: tuple[str, ...] = ()  # The relations that it loads by itself; "*" may be any.
+    hands_on: bool = False  # It gives its result to its callback.
     counts: bool = False  # A relation's counter column answers it.
     cached: bool = False  # On a relation that is loaded, it stays with the loaded rows and runs nothing.
     writes: bool = False  # It builds a statement that writes, for a later call to run.

@@ -8,6 +8,7 @@ from functools import reduce
 from tree_sitter import Node as Syntax
 
 from scanners.lanes.php.expressions import Expressions
+from scanners.lanes.tables import Kind
 from scanners.lanes.tree import (
     Binary,
     Call,
@@ -95,6 +96,9 @@ class Calls(Expressions):
             return reduce(lambda left, right: Binary(start, end, "and", left, right), tests)
         if name in ("array_key_exists", "key_exists") and len(args) == 2:
             return Binary(start, end, "in", first, args[1])
+        if name == "compact" and all(isinstance(_value(each), str) for each in args):
+            pairs = [Pair(each.start, each.end, each, Name(each.start, each.end, f"${_value(each)}")) for each in args]
+            return Collection(start, end, Kind.MAP, pairs)
         if name == "empty":
             return Unary(start, end, "not", first)
         if name == "is_null":

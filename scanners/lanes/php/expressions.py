@@ -52,7 +52,9 @@ class Expressions(Lowering):
 
     def on_name(self, syntax: Syntax) -> Node:
         name = self.name(syntax)
-        return This(name.start, name.end, name.id == "parent") if name.id in ("self", "static", "parent") else name
+        if name.id not in ("self", "static", "parent"):
+            return name
+        return This(name.start, name.end, inherited=name.id == "parent", of_class=name.id != "parent")
 
     on_relative_scope = on_name
 

@@ -114,7 +114,7 @@ ITERATIONS = spelled(
         "array_any array_all array_find_key": Iteration(Walk.TEST, None, 0, 1),
         "usort uasort": Iteration(Walk.ORDER, Kind.LIST, 0, 1),
         ".each .eachById": Iteration(Walk.EACH),
-        ".map .transform": Iteration(Walk.MAP, Kind.LIST),
+        ".map .transform .through": Iteration(Walk.MAP, Kind.LIST),
         ".mapWithKeys": Iteration(Walk.MAP, Kind.MAP),
         ".flatMap": Iteration(Walk.FLAT_MAP, Kind.LIST),
         ".filter .reject .takeWhile .skipWhile": Iteration(Walk.FILTER, Kind.LIST),

@@ -215,4 +215,5 @@ class Definitions(Idioms):
         if relation is None or row is None:
             return []
         type_ = TypeRef("Collection", (row,)) if relation[1].endswith(b"Many") else row
-        return [Member(method.start_byte, relation.end(), self.field_text(method, "name"), type_)]
+        declaration = [self.inner(each) for each in self.named(body)[:1]] if body else []
+        return [Member(method.start_byte, relation.end(), self.field_text(method, "name"), type_, None, declaration)]

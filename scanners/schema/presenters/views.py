@@ -11,6 +11,7 @@ from scanners.lanes.module import Module
 from scanners.lanes.template import PAGE, TemplateModule
 from scanners.lanes.tree import Call, Node
 from scanners.schema.presenters.reading import Reading, merged
+from scanners.schema.queries.containers import part
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.values import Frame, Values, record
 from scanners.usage.facts import UsageFacts
@@ -58,7 +59,8 @@ class Views(Reading):
     def render(self, paths: Iterable[str], context: Values, node: Node) -> Iterator[Statement]:
         for template in filter(None, (self._module(each, node) for each in paths)):
             if page := template.function(PAGE):
-                yield from self.run(page, context, (), node)[1]
+                args = [part(context, each.name.lstrip("$"), node) for each in page.parameters]
+                yield from self.run(page, context, args, node)[1]
 
     def render_each(
         self, paths: Iterable[str], context: Values, name: str, given: Node, call: Call, frame: Frame

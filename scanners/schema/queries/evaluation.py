@@ -50,7 +50,7 @@ from scanners.schema.queries.containers import Containers, elements, part
 from scanners.schema.queries.declared import Declared
 from scanners.schema.queries.effects import Effect, Entered
 from scanners.schema.queries.memo import Memo
-from scanners.schema.queries.messages import Messages
+from scanners.schema.queries.messages import Messages, meanings
 from scanners.schema.queries.values import (
     OPAQUE,
     Closure,
@@ -324,7 +324,12 @@ class Evaluation:
         return self.or_declared(frame.args[position] if is_given else OPAQUE, parameter)
 
     def _handed_by(self, call: Call, frame: Frame) -> Values:
-        """The handle that a transaction gives to its callback."""
+        """The handle that a transaction gives to its callback, or the rows of a batch."""
+        known = (
+            each for one in self.catalogue.readers(call.module.lane) for each in meanings(one.orm, call.name, call)
+        )
+        if any(each.hands_on for each in known):
+            return tuple(only(Stored, self.value(call, self._frame_of(runner(call), frame))))
         orms = [each.orm for each in self.catalogue.readers(call.module.lane) if call.name in each.orm.transactions]
         owners = self.value(call.receiver, self._frame_of(runner(call), frame)) if orms and call.receiver else ()
         inherited = (each for owner in only(Instance, owners) for each in self.declared.inherited(owner.cls, call))

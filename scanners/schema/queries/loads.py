@@ -104,11 +104,11 @@ def _held(holder: Holder, orm: Orm, table: Table | None) -> Iterator[Load]:
             for path in _paths(Literal(step), orm, table) or ():
                 yield from along(path)
                 yield from placed(asked(Role.LOAD, nested, orm, table_at(table, path)), path)
-                if any(_may_load_more(each, orm) for each in values):
+                if any(may_load_more(each, orm) for each in values):
                     yield Load(path, How.UNSURE)
 
 
-def _may_load_more(given: Value, orm: Orm) -> bool:
+def may_load_more(given: Value, orm: Orm) -> bool:
     """For what stands after a relation's name: a callback with an eager load, or names that could not be read."""
     if isinstance(given, Closure):
         steps = (orm.methods.get(each.name) for each in given.function.find(Call))

@@ -31,6 +31,7 @@ from scanners.schema.queries.values import (
     Value,
     Values,
     only,
+    remade,
     stored_at,
     texts,
 )
@@ -86,11 +87,15 @@ class Messages:
         return combined(reads) if reads else None
 
     def send(self, owners: Values, name: str, node: Node, frame: Frame) -> Effect:
-        effects = [effect for each in owners if (effect := self._sent_to(each, name, node, frame))]
-        if effects:
-            return combined(effects)
+        if effect := self.sent(owners, name, node, frame):
+            return effect
         lent = (each.mixed_in(name, node, frame) for each in presenters_for(self._project, node.module.lane))
         return next(filter(None, lent), None) or self._unknown(owners, node, frame)
+
+    def sent(self, owners: Values, name: str, node: Node, frame: Frame) -> Effect | None:
+        """None if none of the owners knows the name."""
+        effects = [effect for each in owners if (effect := self._sent_to(each, name, node, frame))]
+        return combined(effects) if effects else None
 
     def own_field(self, name: Name, frame: Frame) -> Effect:
         """A bare name, where that can be a field of the own object."""
@@ -196,7 +201,15 @@ class Messages:
 
     def _scoped(self, scope: Function, query: Stored, node: Node, frame: Frame) -> Effect:
         start = replace(query, is_class=False) if query.form is Form.QUERY else query
-        return self.objects.enter(scope, (start,), node, frame, first=(start,) if query.orm.scopes_take_query else None)
+        if not query.orm.scopes_take_query:
+            return self.objects.enter(scope, (start,), node, frame)
+        begun = (self._steps.apply(Method(narrows=True), start, node, frame) or Effect()).values
+        entered = self.objects.enter(scope, begun, node, frame, first=begun).entered[0]
+        # Such a scope need not give the query back: it may only change it.
+        given = only(Stored, self._evaluation.result(entered, node))
+        for statement in () if given else getattr(scope.body, "statements", ())[::-1]:
+            given = given or only(Stored, self._evaluation.value(statement, entered.frame))
+        return Effect(entered=(entered._replace(result=remade(tuple(given), node, scope) or begun),))
 
     def _of_model(self, model: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         table = model.table
@@ -223,7 +236,8 @@ class Messages:
         table = row.table
         is_read = not isinstance(node, Call) or (row.orm.bare_calls and not node.args)
         if table and is_read and (getter := table.reader.getter(table, name)) and getter is not frame.function:
-            return self.objects.enter(getter, (row,), node, frame)
+            outer = None if getter.is_unit else self._evaluation.frame(getter.scope, (row,))
+            return self.objects.enter(getter, (row,), node, frame, outer=outer)
         if table and is_read and (name in table.columns or name in table.declared):
             return rows.read(row, name, node)
         if table and isinstance(node, Call) and (accessor := table.reader.accessor(table, name)):

@@ -184,6 +184,9 @@ class Steps:
         value = self._evaluation.value
         if role is Role.GROUP or (role is Role.COLUMNS and aggregates(given)):
             return replace(query, limit=query.limit or Limit(None, node))
+        if role is Role.BUILDER:
+            may_load = any(loads.may_load_more(each, query.orm) for each in value(given, frame))
+            return replace(query, loads=query.loads | ({Load((), How.UNSURE)} if may_load else set()), is_filtered=True)
         if role is Role.MERGED:
             others = [each for each in only(Stored, value(given, frame)) if each.table is query.table]
             return replace(query, loads=query.loads.union(*(each.loads for each in others)), is_filtered=True)

@@ -1,4 +1,4 @@
-"""Eloquent, with Doctrine, PDO and mysqli."""
+"""How Eloquent, Doctrine, PDO and mysqli spell a query, for code whose models were not traced."""
 
 from scanners.lanes.framework import Framework
 from scanners.lanes.tables import words
