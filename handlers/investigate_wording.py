@@ -42,8 +42,8 @@ class Writer:
     def commit(self) -> str:
         return code(self.links.rpartition("/")[2][:8])
 
-    def announcement(self, line: str) -> str:
-        return f"> {prose(line)}"
+    def announcement(self, *lines: str) -> str:
+        return f"> <sub>{'<br>'.join(map(prose, lines))}</sub>"
 
     def claim(self, claim: Claim, after: Cite | None = None) -> str:
         return prose(claim.text) + f" ({self.places(claim.cites, after)})" * bool(claim.cites)
@@ -70,10 +70,9 @@ class Writer:
             )
             blocks.append(evidence if is_all_there_is else folded("Evidence", evidence))
         blocks += map(prose, answer.caveats)
-        announcements = (announce(answer.first), announce(answer.second, answer.first))
-        blocks.append("\n>\n".join(f"> <sub>{prose(each)}</sub>" for each in announcements))
-        blocks.append(f"<sub>Read at {self.commit()}. {answer.timing}</sub>")
-        blocks.append(f"**Not searched:** {prose('; '.join(answer.not_searched))}.")
+        blocks.append(self.announcement(announce(answer.first), announce(answer.second, answer.first)))
+        gaps = prose("; ".join(answer.not_searched))
+        blocks.append(f"<sub>Read at {self.commit()}. {answer.timing} **Not searched:** {gaps}.</sub>")
         return "\n\n".join(blocks)
 
     def _part(self, part: Part, most: int, unfolded: int) -> str:

@@ -301,6 +301,7 @@ class If(Node):
     test: Node
     then: Node
     otherwise: Node | None = None
+    is_unless: bool = False  # The test's text says the opposite of its value, as after `unless` or `assert`.
 
     def children(self) -> Sequence[Node | None]:
         return (self.test, self.then, self.otherwise)

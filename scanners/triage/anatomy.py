@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from posixpath import basename
 
 from scanners.engine.code import Code
 from scanners.index.symbols import Cite, Symbol, cite
 from scanners.lanes import lane_name
-from scanners.lanes.normal import OPPOSITE
-from scanners.lanes.tree import Binary, Call, Exit, Function, If, Node, Switch, Try, Unary
+from scanners.lanes.tree import Call, Exit, Function, If, Node, Switch, Try
 from scanners.model import Row
 from scanners.resolve.calls import own_nodes
 from scanners.triage.answer import Claim, quoted
@@ -17,6 +17,19 @@ _COMMENT_LINE = re.compile(r"#|//|/?\*|\"\"\"|'''")
 _COMMENT_LINES = 4
 _MOST_CONDITIONS = 3
 _IN_VIEW = 4  # Lines.
+
+
+def title(code: Code, symbol: Symbol) -> str:
+    """Its name between backticks. A handler with no name goes by its route, and a file by its last part."""
+    node = code.node(symbol)
+    entry = code.project.entries.of(node) if isinstance(node, Function) and not node.name else None
+    return entry.label if entry and entry.route.path else f"`{basename(symbol.path) if symbol.is_path else symbol}`"
+
+
+def located(code: Code, place: Cite, text: str) -> str:
+    """The text, after the definition around the place."""
+    within = code.symbol_at(place.path, place.line)
+    return f"in {title(code, within)}: {text}" if within and within.kind != "variable" else text
 
 
 def exits(code: Code, symbol: Symbol) -> Iterator[Claim]:
@@ -48,23 +61,13 @@ def guards(node: Node) -> list[tuple[Node, str]]:
         if isinstance(outer, Function) and outer.loop is None:
             break
         if isinstance(outer, If) and node is not outer.test and outer.test.text.strip():
-            holds = (outer.then is node) != _says_the_opposite(outer.test)
+            holds = (outer.then is node) != outer.is_unless
             found.append((outer.test, f"{'when' if holds else 'unless'} {quoted(outer.test.text)}"))
         elif (isinstance(outer, Try) and node in outer.handlers) or (isinstance(outer, Switch) and node in outer.arms):
             head = node.module.source[node.module.offset_of(node.line) : node.end].partition(b"\n")[0]
             found.append((node, f"in {quoted(head.decode(errors='replace').strip(' {}:'))}"))
         node = outer
     return found[::-1]
-
-
-def _says_the_opposite(test: Node) -> bool:
-    """A lane may make up a negation, as for `unless` or an assertion. Then the test's text denies its value."""
-    if re.match(r"\(*(?:not\b|!)", test.text):
-        return False
-    if isinstance(test, Binary) and test.op in OPPOSITE and test.written:
-        is_written_strict = test.written in ("<", ">") or bool(re.search(r"!|not|<>", test.written))
-        return is_written_strict != (test.op in ("<", ">", "!=", "not in"))
-    return isinstance(test, Unary) and test.op == "not"
 
 
 def scan_rows(code: Code, symbols: list[Symbol]) -> list[Row]:

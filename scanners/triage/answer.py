@@ -1,5 +1,6 @@
 """An investigation's result, as plain values. Texts have code between backticks, and hold a stranger's words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -23,7 +24,7 @@ Verdict = Literal[
 ]
 
 _MOST_CLAIMS = 25
-_QUOTED_CHARACTERS = 110
+_QUOTED_CHARACTERS = 130
 
 
 @dataclass(frozen=True)
@@ -79,4 +80,5 @@ def part(title: str, claims: Sequence[Claim], *, leads: bool = False) -> tuple[P
 
 
 def quoted(source: str) -> str:
-    return f"`{shortened(source, _QUOTED_CHARACTERS)}`"
+    chained = re.sub(r"\s*\n\s*(?=[&?]?\.\w)", "", source)
+    return f"`{shortened(chained, _QUOTED_CHARACTERS)}`"

@@ -15,7 +15,7 @@ from scanners.triage.reading import Reading
 
 
 def conclude(evidence: Evidence, reading: Reading) -> Conclusion:
-    text = f"No conclusion was drawn, since this question needs a reader. Here is the evidence on `{evidence.symbol}`."
+    text = f"No conclusion was drawn, since this question needs a reader. Here is the evidence on {evidence.title}."
     return _settled(evidence, reading) or Conclusion("no-conclusion", Claim(text, (evidence.symbol.cite,)))
 
 
@@ -84,11 +84,9 @@ def _access(reading: Reading) -> Conclusion | None:
 
 def ask_which(artifact: Artifact) -> Conclusion:
     referents = (artifact.symbol, *artifact.rivals)
-    example = referents[0].cite if referents[0].is_path else f"{referents[0].path}:{referents[0]}"
-    text = (
-        f"`{artifact.written}` could mean {len(referents)} things. Which one? Ask again with its path, as "
-        f"in `{example}`."
-    )
+    first, has_own_name = referents[0], [*map(str, referents)].count(str(referents[0])) == 1
+    example = first if first.is_path or (first.owner and has_own_name) else f"{first.path}:{first}"
+    text = f"`{artifact.written}` could mean {len(referents)} things. Which one? Ask again in full, as in `{example}`."
     claims = [Claim(f"the {each.kind} `{each}`", (each.cite,)) for each in referents]
     return Conclusion("ambiguous", Claim(text), part("Referents", claims, leads=True))
 

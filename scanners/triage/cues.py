@@ -42,6 +42,7 @@ _QUESTION = re.compile(
 )
 _LOOKUP = re.compile(r"^(?:who|what|where|which|why|how|explain|list|show me|find)\b")
 _WHY_OR_HOW = re.compile(r"\bwhy\b|\bhow (?:does|is|did|are|come)\b|\b(?:explain|know|understand) how\b|^explain\b")
+_WHY_OR_WHEN = re.compile(r"^(?:why|when) (?:does|do|did|would|will|am)\b")
 
 _ABSENCE = re.compile(
     r"\b(?:nothing|nobody|no one|no other \w+|no code)(?: else)?(?: \S+){0,3}? "
@@ -101,7 +102,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "reach": re.compile(
         rf"\b(?:which|what|any|from) (?:\w+ ){{0,3}}{_ENTRIES}\b.*\b(?:reach|call|use|hit|trigger|run|lead|end)"
         r"|\breach(?:ed|able)\b|\b(?:how|when) (?:is|does) it (?:get )?(?:triggered|invoked)"
-        r"|\bwho can (?:call|reach|trigger)|\bwhat (?:reaches|triggers)\b"
+        r"|\bwho can (?:call|reach|trigger)|\bwhat (?:reaches|triggers|leads to|ends up)\b"
         r"|\b(?:without|needs?|requires?) (?:a |being )?(?:log|auth|sign)"
     ),
     "cost": re.compile(
@@ -119,7 +120,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     ),
     "exits": re.compile(
         r"^(?:why|when|under (?:what|which)|in (?:what|which)|what (?:makes|causes))\b.*(?:n't\b|\b(?:skip|refus|reject"
-        r"|return|rais|throw|fail|ignor|drop|den[yi]|omit|exclud|abort|block|forbid|bail|error|not\b|nothing|[45]\d\d\b))"
+        r"|return|rais|throw|fail|ignor|drop|den[yi]|omit|exclud|abort|block|forbid|bail|error|invalid|not\b|nothing|[45]\d\d\b))"
         r"|^where\b.*\b[45]\d\d\b"
     ),
     "writers": re.compile(
@@ -251,4 +252,5 @@ def _topic(title: list[str], said: list[str], action: str, claims_absence: bool)
         re.sub(r'`[^`]*`|"[^"]*"|(?:\b(?:get|post|put|patch|delete) )?(?<!\w)/\S*[^\s?]|\w+_\w+', "it", sentence)
         for sentence in title
     ]
-    return next((topic for topic, pattern in _TOPICS.items() if _first(pattern, words)), "other")
+    rest: Topic = "exits" if _first(_WHY_OR_WHEN, words) else "other"
+    return next((topic for topic, pattern in _TOPICS.items() if _first(pattern, words)), rest)

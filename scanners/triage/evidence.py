@@ -34,6 +34,10 @@ class Evidence:
         self._definition, self._censuses = code.definition(symbol), Censuses(code, PARSE_BYTES)
         self._known = [symbol for each in known for symbol in (each.symbol, *each.rivals)]
 
+    @cached_property
+    def title(self) -> str:
+        return anatomy.title(self.code, self.symbol)
+
     def is_known(self, use: Use) -> bool:
         return any(each.spans(use.path, use.line) for each in self._known)
 
@@ -161,8 +165,11 @@ class Evidence:
         return quoted(self.code.files.line(cite.path, cite.line))
 
     def listed(self, uses: Iterable[Use]) -> list[Claim]:
-        found = ((use, self.within(use)) for use in uses)
-        return [Claim(f"in `{within}`: " * bool(within) + self.quote(use.cite), (use.cite,)) for use, within in found]
+        quotes = ((use, self.quote(use.cite)) for use in uses)
+        return [
+            Claim(anatomy.located(self.code, use.cite, text) if self.within(use) else text, (use.cite,))
+            for use, text in quotes
+        ]
 
 
 def places(uses: list[Use], noun: str = "place") -> str:

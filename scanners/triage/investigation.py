@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from scanners.engine.analysis import tuned_runtime
-from scanners.lanes.tree import Name
+from scanners.lanes.tree import Assign, Field, Name
 from scanners.report.wording import count
 from scanners.settings import Rubric
 from scanners.snapshot import History
@@ -79,9 +79,11 @@ def _split_subjects(reading: Reading) -> tuple[tuple[Artifact, ...], tuple[Artif
 
 def _without_locals(reading: Reading) -> tuple[Artifact, ...]:
     """In "how large can `rows` get in `export`?", `rows` is no definition elsewhere."""
-    functions = filter(None, (reading.code.node(each) for each in reading.settled if each.kind == "function"))
+    functions = [node for each in reading.settled if each.kind == "function" and (node := reading.code.node(each))]
     names = (each for function in functions for each in function.find(Name))
     local = {each.id for each in names if each.variable and not each.variable.is_top_level}
+    targets = (each.target for function in functions for each in function.find(Assign))
+    local |= {each.name for each in targets if isinstance(each, Field) and reading.cues.topic == "size"}
     return tuple(each for each in reading.named.subjects if each.written not in local) or reading.named.subjects
 
 

@@ -2,13 +2,13 @@
 
 import re
 from itertools import pairwise
-from posixpath import basename
 
 from scanners.engine.code import Code
 from scanners.index.symbols import Cite
 from scanners.index.texts import LIVE, Role, Texts, role_of
 from scanners.lanes.tree import Function
 from scanners.report.wording import count
+from scanners.triage.anatomy import title
 from scanners.triage.answer import Claim, Conclusion, Verdict, part, quoted
 from scanners.triage.artifacts import Artifact
 from scanners.triage.passes import spellings
@@ -64,7 +64,7 @@ def ranked_leads(reading: Reading) -> Conclusion:
         text = "No conclusion was drawn: nothing in the code fits these words. Put a name between backticks."
         return Conclusion("no-conclusion", Claim(text))
     best = leads[0].symbol
-    text = f"Start at `{best}`. It fits the words of the question best, which makes it a lead and no proof."
+    text = f"Start at {title(code, best)}. It is only a lead: the best match for the question's words."
     nodes = (code.node(each.symbol) for each in leads if reading.cues.topic == "exits")
     exits = exits_among(code, [each for each in nodes if isinstance(each, Function)], reading.ask.title)
     parts = (*part("Leads", [_lead(code, each) for each in leads], leads=True), *part("Their exits", exits, leads=True))
@@ -79,7 +79,7 @@ def _lead(code: Code, lead: Lead) -> Claim:
     lines = [code.files.line(symbol.path, each) for each in numbers]
     scores = closeness(" ".join(lead.words), lines)
     telling = f": {quoted(lines[scores.index(max(scores))])}" if any(scores) else ""
-    return Claim(f"`{basename(symbol.name) if symbol.is_path else symbol}`{telling}", (symbol.cite,))
+    return Claim(title(code, symbol) + telling, (symbol.cite,))
 
 
 def _hits(files: Texts, text: str, *roles: Role) -> list[Claim]:

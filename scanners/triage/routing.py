@@ -10,6 +10,7 @@ from scanners.lanes.tree import Class, Function
 from scanners.usage.entries import Entry
 
 _PARAMETER = re.compile(r"[:<{\[*(]")
+_OPTIONAL = re.compile(r"\(([/.:][^()]*)\)\??|(/:\w+)\?")  # `(/page/:page)`, `(.json)?`, `/:title?`
 _Fit = tuple[bool, int, bool, bool]  # Is the whole path; literal steps; is no mere hook of a view; states the verb.
 
 
@@ -23,8 +24,9 @@ def handlers_of(code: Code, request: str) -> list[Symbol]:
     fits: dict[Function | Class, _Fit] = {}
     for paths in ([each for each in everywhere if each in holders or word in each], everywhere):
         for holder, entry in _entries(code, filter(None, map(index.module, paths))):
-            if (fit := _fit(entry, verb, steps)) and fit > fits.get(holder, ()):
-                fits[holder] = fit
+            for route in _spellings(entry, verb):
+                if (fit := _fit(entry, verb, _steps(route), steps)) and fit > fits.get(holder, ()):
+                    fits[holder] = fit
         if fits:
             break
     best = [each for each, fit in fits.items() if fit == max(fits.values())]
@@ -43,11 +45,19 @@ def _entries(code: Code, modules: Iterable[Module]) -> Iterator[tuple[Function |
         )
 
 
-def _fit(entry: Entry, verb: str, asked: list[str]) -> _Fit | None:
+def _spellings(entry: Entry, verb: str) -> set[str]:
+    """Each of its paths that takes the verb, with and without the optional parts."""
+    if entry.side != "request" or entry.route.path is None:
+        return set()
+    route = entry.route
+    ways = [(route.verbs, route.path), *((each.verbs or route.verbs, each.path) for each in route.ways)]
+    paths = (path for verbs, path in ways if path and (not verb or verb in (verbs or [verb])))
+    return {_OPTIONAL.sub(each, path) for path in paths for each in ("", r"\1\2")}
+
+
+def _fit(entry: Entry, verb: str, own: list[str], asked: list[str]) -> _Fit | None:
     """The route may lack a prefix that was not found, and the request one that was not written."""
-    if entry.side != "request" or entry.route.path is None or (verb and verb not in (entry.route.verbs or [verb])):
-        return None
-    own, is_view = _steps(entry.route.path), entry.function is entry.function.home.main
+    is_view = entry.function is entry.function.home.main
     if is_view and asked and (asked[-1].isdigit() or _PARAMETER.search(asked[-1])) and own[-1:] == asked[-2:-1]:
         asked = asked[:-1]
     pairs = list(zip(reversed(own), reversed(asked), strict=False))

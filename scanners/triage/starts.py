@@ -1,14 +1,13 @@
 """Where to start on an issue: a few places, each with the routes that reach it and what the scan finds there."""
 
 from dataclasses import dataclass
-from posixpath import basename
 
 from scanners.engine.analysis import tuned_runtime
 from scanners.index.symbols import Cite, Symbol
 from scanners.lanes.tree import Function
 from scanners.model import SHOWN
 from scanners.report.phrases import listed
-from scanners.triage.anatomy import scan_rows
+from scanners.triage.anatomy import scan_rows, title
 from scanners.triage.answer import Claim
 from scanners.triage.questions.routes import reaches
 from scanners.triage.reading import Reading
@@ -34,7 +33,8 @@ def _start(reading: Reading, symbol: Symbol) -> Start:
     found = reaches(code, [node]) if isinstance(node, Function) else []
     entries = [each.entry for each in found if not each.guessed and each.entry.side in ("request", "job")]
     verb = "which serves" if entries and entries[0].function is node else "reached from"
+    entries = [each for each in entries if each.label != title(code, symbol)]
     routes = f"{verb} {listed((each.label for each in entries), _NAMED_ROUTES)}" * bool(entries)
     rows = [row for row in scan_rows(code, [symbol]) if row.status in SHOWN] if node else []
     findings = tuple(Claim(row.message, (Cite(row.path, row.line),)) for row in rows[:_MOST_FINDINGS])
-    return Start(Claim(f"`{basename(symbol.path) if symbol.is_path else symbol}`", (symbol.cite,)), routes, findings)
+    return Start(Claim(title(code, symbol), (symbol.cite,)), routes, findings)

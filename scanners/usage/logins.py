@@ -51,6 +51,10 @@ class Logins:
         is_seen_whole = way.is_whole and way.path is not None
         return Access.OPEN if is_seen_whole and not _knows_its_caller(function) else Access.UNKNOWN
 
+    def guards(self, handler: Handler, way: Way) -> tuple[Node, ...]:
+        """Those of this route, without the ones that stand before every route."""
+        return tuple(each for level in self._levels(handler, way) for each in level or ())
+
     def _levels(self, handler: Handler, way: Way) -> Iterator[Sequence[Node] | None]:
         """A level that waives a login ends the search. None stands for a table's word that the route is public."""
         function, rule = handler.function, handler.rule

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.serving import Access
-from scanners.lanes.tree import Call, Class, Function
+from scanners.lanes.tree import Call, Class, Function, Node
 from scanners.resolve.facts import CodeFacts
 from scanners.usage.logins import Handler, Logins
 from scanners.usage.paths import VERBS, Paths, joined
@@ -22,6 +22,8 @@ class Route:
     verbs: tuple[str, ...] = ()
     path: str | None = None
     access: Access = Access.UNKNOWN
+    guards: tuple[Node, ...] = field(default=(), compare=False)  # What stands before the handler, nearest first.
+    ways: tuple[Way, ...] = field(default=(), compare=False)  # A handler may have several paths.
 
 
 class Routes:
@@ -40,7 +42,7 @@ class Routes:
         is_bare = way.path == "" and not way.is_whole and function.name  # It lacks a prefix that was not found.
         own_verb = (function.name.upper(),) if function.name.upper() in VERBS else ()
         path = None if way.path is None or is_bare or is_generic else _filled(way.path, function) or "/"
-        return Route(way.verbs or own_verb, path, access)
+        return Route(way.verbs or own_verb, path, access, logins.guards(handler, way), tuple(ways))
 
     def _ways(self, handler: Handler) -> Sequence[Way]:
         function, rule, view = handler.function, handler.rule, handler.view

@@ -23,7 +23,7 @@ async def test_a_question_is_announced_and_then_answered_in_one_comment(repo, bo
     assert body.index("Not safe to delete") < body.index("normal band —") < body.index("held after pass 1")
     assert f"/blob/{repo.branches['main']}/shop/cart.py#L5" in body
     assert "Recent commits" in body
-    assert body.splitlines()[-1].startswith("**Not searched:**")
+    assert "**Not searched:**" in body.splitlines()[-1]
 
     await bot.deliver(comment.event())
     assert len(issue.comments) == 2

@@ -82,9 +82,9 @@ async def test_a_broken_configuration_is_named_and_the_defaults_are_used(repo, b
 async def test_the_places_and_their_routes_stand_above_the_announcement(repo, bot):
     found, lost = repo.open_issue("The total of the cart is too high"), repo.open_issue("Dark theme flickers")
     await bot.deliver(repo.open_pull(CHANGE, linked=[found, lost]).event("opened"))
-    above = found.comments[0].body.partition("> investigate-codebase")[0]
+    above = found.comments[0].body.partition("> <sub>investigate-cod")[0]
     assert "1. `cart_total` ([`shop/cart.py:4`]" in above
     assert ", reached from `" in above
     assert [line[:22] for line in lost.comments[0].body.splitlines() if line and "<!--" not in line] == [
-        "> investigate-codebase"
+        "> <sub>investigate-cod"
     ]

@@ -145,7 +145,8 @@ class Calls(Expressions):
             items = [_entry(each) for each in args] if kind is Kind.MAP else args
             return Collection(start, end, kind, items, TypeRef(library.TYPE_NAMES[kind], site.types))
         if name in ("require", "check") and args:
-            return If(start, end, Unary(args[0].start, args[0].end, "not", args[0]), Exit(end, end, "throw"))
+            fails = Unary(args[0].start, args[0].end, "not", args[0])
+            return If(start, end, fails, Exit(end, end, "throw"), is_unless=True)
         if name in ("error", "TODO", "exitProcess"):
             return Exit(start, end, "throw", Unknown(start, end, args))
         if name in ("yield", "yieldAll", "emit") and len(args) == 1:

@@ -90,7 +90,8 @@ class Calls(Expressions):
         first = args[0]
         if name in _GUARDS:
             test = first if _GUARDS[name] else Unary(first.start, first.end, "not", first)
-            return If(start, end, test, Exit(first.end, end, "throw", Unknown(first.end, end, args[1:])))
+            failure = Exit(first.end, end, "throw", Unknown(first.end, end, args[1:]))
+            return If(start, end, test, failure, is_unless=not _GUARDS[name])
         if name == "isset":
             tests = [_is_set(start, end, each) for each in args]
             return reduce(lambda left, right: Binary(start, end, "and", left, right), tests)

@@ -135,7 +135,7 @@ class Statements(Expressions):
         start, end = syntax.start_byte, syntax.end_byte
         test, *message = self.each(syntax.named_children) or [Unknown(start, end)]
         failure = Exit(end, end, "throw", message[0] if message else None)
-        return If(start, end, Unary(test.start, test.end, "not", test), failure)
+        return If(start, end, Unary(test.start, test.end, "not", test), failure, is_unless=True)
 
     def on_delete_statement(self, syntax: Syntax) -> Node:
         return Unary(syntax.start_byte, syntax.end_byte, "delete", self.inner(syntax))

@@ -70,13 +70,14 @@ class Control(Expressions):
 
     def on_if(self, syntax: Syntax) -> Node:
         test, then = self._condition(syntax), self.body(syntax.child_by_field_name("consequence"), syntax)
-        return If(syntax.start_byte, syntax.end_byte, test, then, self.optional(syntax, "alternative"))
+        otherwise = self.optional(syntax, "alternative")
+        return If(syntax.start_byte, syntax.end_byte, test, then, otherwise, is_unless=syntax.type == "unless")
 
     on_elsif = on_unless = on_conditional = on_if
 
     def on_if_modifier(self, syntax: Syntax) -> Node:
-        then = self.field(syntax, "body")
-        return If(syntax.start_byte, syntax.end_byte, self._condition(syntax), then)
+        then, is_unless = self.field(syntax, "body"), syntax.type == "unless_modifier"
+        return If(syntax.start_byte, syntax.end_byte, self._condition(syntax), then, is_unless=is_unless)
 
     on_unless_modifier = on_if_modifier
 

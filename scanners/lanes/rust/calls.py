@@ -147,7 +147,7 @@ class Calls(Control):
             return Exit(start, end, "throw", Unknown(start, end, args))
         if name in _ASSERTIONS and args:
             failure = Exit(args[0].end, end, "throw", Unknown(args[0].end, end, args[1:]))
-            return If(start, end, Unary(args[0].start, args[0].end, "not", args[0]), failure)
+            return If(start, end, Unary(args[0].start, args[0].end, "not", args[0]), failure, is_unless=True)
         if name == "format" and args:
             captures = _CAPTURE.finditer(self.source, args[0].start, args[0].end)
             return Template(start, end, [*args, *(Name(*each.span(1), each[1].decode()) for each in captures)])

@@ -31,7 +31,7 @@ class Control(Expressions):
         binding = Assign(start, end, self._bound(syntax), self.optional(syntax, "value"), declares=True, type=type_)
         if otherwise := self.optional(syntax, "alternative"):
             binding.end = otherwise.start
-            return If(start, end, Unary(start, binding.end, "not", binding), otherwise)
+            return If(start, end, Unary(start, binding.end, "not", binding), otherwise, is_unless=True)
         return binding
 
     on_let_condition = on_let_declaration

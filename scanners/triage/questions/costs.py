@@ -3,27 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from scanners.engine.code import Code
 from scanners.index.symbols import Cite, cite
-from scanners.lanes.tree import Loop
+from scanners.lanes.tree import Call, Loop
 from scanners.model import SHOWN, Row
 from scanners.report.phrases import listed
 from scanners.resolve.calls import own_nodes
 from scanners.triage.anatomy import scan_rows
 from scanners.triage.answer import Claim, Conclusion, Part, part, quoted
 from scanners.triage.evidence import Evidence
-from scanners.triage.questions.calls import steps_from
-from scanners.triage.questions.queries import Query, Round, queries_of
+from scanners.triage.questions.calls import Step, queued_by, steps_from
+from scanners.triage.questions.queries import Query, Round, claims_of, queries_of
 from scanners.triage.questions.sizes import extent
 
 _DEPTH = 4
 _SCANNED_FUNCTIONS = 25
+_SHOWN_ROWS = 3
 
 
 class Costs:
     def __init__(self, evidence: Evidence) -> None:
         code, functions = evidence.code, evidence.functions
-        self._project, self._symbol = code.project, evidence.symbol
-        steps = list(steps_from(code, functions, _DEPTH))
+        self._project, self._symbol, self._title = code.project, evidence.symbol, evidence.title
+        steps = [each for each in steps_from(code, functions, _DEPTH) if not _is_elsewhere(code, each)]
         queries = queries_of(code, functions, steps)
         self._repeated = sorted((each for each in queries if each.rounds), key=self._weight, reverse=True)
         self._single = [each for each in queries if not each.rounds]
@@ -40,21 +42,21 @@ class Costs:
         per_batch = " or once per batch" * any(each.is_batched for each in self._single)
         clauses = [f"{_queries(once)} outside loops{per_batch}"] * bool(once)
         clauses += [f"{_queries(number)} {loop}" for loop, number in per_loop.items()]
-        text = f"In `{self._symbol}` and what it calls, the search found {listed(clauses, 3) or 'no query'}."
+        text = f"In {self._title} and what it calls, the search found {listed(clauses, 3) or 'no query'}."
         if len(per_loop) == 1 and not per_batch and all(len(each.rounds) == 1 for each in repeated):
             text += f" For n rounds that is {f'{once} + ' * bool(once)}{len(repeated)} × n, if every branch runs."
         if any(each.is_by_chain for each in (*repeated, *self._single)):
-            text += " Only the calls that fetch were counted, and no writes."
+            text += " Its ORM is known only by the names of its calls, so the count is rough."
         if repeated:
             text += f" The {'first ' * (len(per_loop) > 1)}collection {extent(repeated[0].rounds[0].size)}."
         return Conclusion("answered" if clauses else "no-conclusion", Claim(text, (self._symbol.cite,)), self._parts())
 
     def dearest(self) -> Conclusion:
         if cause := next(self._causes(), None):
-            return Conclusion("answered", cause, self._parts())
+            return Conclusion("answered", cause, self._parts(cause))
         is_scanned = self._project.index.scope.is_production(self._symbol.path)
         why = "no costly loop or query was found, and nothing was timed" if is_scanned else "it is not production code"
-        claim = Claim(f"No conclusion was drawn on `{self._symbol}`: {why}.", (self._symbol.cite,))
+        claim = Claim(f"No conclusion was drawn on {self._title}: {why}.", (self._symbol.cite,))
         return Conclusion("no-conclusion", claim, self._parts())
 
     def _causes(self) -> Iterator[Claim]:
@@ -65,7 +67,7 @@ class Costs:
             text = (
                 f"A possible cause: {quoted(query.site.text)} runs a query {repeated}, which {extent(repeated.size)}."
             )
-            yield Claim(text, query.claim.cites)
+            yield Claim(text, claims_of([query])[0].cites)
         for row in self._open:
             yield Claim(
                 f"A possible cause, if the input is large or cyclic: {row.message}", (Cite(row.path, row.line),)
@@ -79,20 +81,30 @@ class Costs:
 
     def _is_own(self, row: Row) -> bool:
         """A row in a helper may be sized by another of its callers."""
-        loops = (each for each in row.related if each.role == "loop")
-        return self._symbol.spans(row.path, row.line) or any(self._symbol.spans(each.path, each.line) for each in loops)
+        places = [each for each in row.related if each.role in ("loop", "entry")]
+        return any(self._symbol.spans(each.path, each.line) for each in (Cite(row.path, row.line), *places))
 
-    def _parts(self) -> tuple[Part, ...]:
+    def _parts(self, cause: Claim | None = None) -> tuple[Part, ...]:
+        """Beside a cause, only the other possible causes stay in view."""
         rounds = (Round(each, self._project.sizes.rounds(each)) for each in self._loops)
         loops = [Claim(f"{each}, which {extent(each.size)}", (cite(each.loop),)) for each in rounds]
-        by_site = {each.site: each.claim for each in self._repeated}
+        repeated = [each for each in claims_of(self._repeated) if not (cause and each.cites == cause.cites)]
+        shown = {place for each in filter(None, (cause, *repeated)) for place in each.cites}
+        new = [row for row in self._open if Cite(row.path, row.line) not in shown and row.status in SHOWN]
+        found = [Claim(row.message, (Cite(row.path, row.line),)) for row in new[:_SHOWN_ROWS]]
         return (
-            *part("Queries in loops", list(by_site.values()), leads=True),
-            *part("What the scan found", [row_claim(row) for row in self._open], leads=True),
-            *part("Other queries", [each.claim for each in self._single], leads=True),
+            *part("Queries in loops", repeated, leads=True),
+            *part("What the scan found", found, leads=True),
+            *part("Queries outside loops", claims_of(self._single), leads=not (cause and self._repeated)),
             *part("Its loops", loops, leads=not self._repeated),
-            *part("The scan's other rows", [row_claim(row) for row in self._rows if row not in self._open]),
+            *part("All that the scan says here", list(map(row_claim, self._rows))),
         )
+
+
+def _is_elsewhere(code: Code, step: Step) -> bool:
+    """What a queued job costs is not its caller's cost."""
+    is_queued = isinstance(step.site, Call) and queued_by(code, step.site) is step.function
+    return is_queued or (step.above is not None and _is_elsewhere(code, step.above))
 
 
 def row_claim(row: Row) -> Claim:

@@ -8,9 +8,10 @@ from typing import Literal
 
 from scanners.engine.code import Code
 from scanners.lanes.tables import Walk
-from scanners.lanes.tree import Block, Call, Class, Constant, Emit, Exit, Function, If, Loop, Node
+from scanners.lanes.tree import Block, Call, Class, Constant, Emit, Exit, Function, If, Loop, Node, Pair, Switch, This
 from scanners.report.wording import count
 from scanners.resolve.calls import own_nodes
+from scanners.resolve.flow import is_tested
 from scanners.triage.anatomy import cites_of, guarded, guards
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import Evidence
@@ -20,7 +21,9 @@ from scanners.triage.search import closeness
 Outcome = Literal["skip", "refuse", "return"]
 
 _ASKED: dict[Outcome, re.Pattern[str]] = {
-    "refuse": re.compile(r"\b(?:refus|reject|rais|throw|fail|den[yi]|error|exception|abort|forbid|block|[45]\d\d\b)"),
+    "refuse": re.compile(
+        r"\b(?:refus|reject|rais|throw|fail|den[yi]|error|exception|abort|forbid|block|invalid|[45]\d\d\b)"
+    ),
     "return": re.compile(r"\b(?:returns?|gives?|yields?|come back)\b"),
     "skip": re.compile(r"\b(?:skip|ignor|drop|omit|miss|exclud|filter|leaves? out|nothing|never|not\b|bail)|n't\b"),
 }
@@ -60,7 +63,8 @@ class _Way:
 
 def explain_exits(evidence: Evidence, question: str) -> Conclusion | None:
     symbol, asked = evidence.symbol, re.sub(rf"\S*/\S*|[\w.]*\b{re.escape(evidence.symbol.name)}\b", "", question)
-    outcome = _outcome_in(asked)
+    if not (outcome := _outcome_in(asked)):
+        return _explain_deed(evidence, asked)
     ways = list({each.node: each for each in _all_ways(evidence, outcome)}.values())
     fitting = [each for each in ways if outcome in each.outcomes]
     if outcome == "refuse" and all(each.step for each in fitting):  # It may refuse by returning early.
@@ -69,7 +73,9 @@ def explain_exits(evidence: Evidence, question: str) -> Conclusion | None:
     chosen = exact or fitting
     others = part("Its other exits", [each.claim for each in ways if each not in chosen and each.step is None])
     if what and not exact:
-        text = f"No line of `{symbol}` was found that gives {what}; it may come from a library or from middleware."
+        text = (
+            f"No line of {evidence.title} was found that gives {what}; it may come from a library or from middleware."
+        )
         parts = part("Where it refuses", [each.claim for each in fitting], leads=True)
         return Conclusion("no-conclusion", Claim(text, (symbol.cite,)), (*parts, *others))
     if not chosen:
@@ -78,13 +84,25 @@ def explain_exits(evidence: Evidence, question: str) -> Conclusion | None:
     scores = closeness(details.replace(what.strip("`").lower(), ""), [each.claim.text for each in chosen])
     ranks = {each: score / (1 + each.depth) for each, score in zip(chosen, scores, strict=True)}
     chosen.sort(key=lambda each: (-ranks[each], each.depth))
-    best, does = chosen[0].claim, f"`{symbol}` {f'gives {what}' if what else _VERBS[outcome]}"
+    best, does = chosen[0].claim, f"{evidence.title} {f'gives {what}' if what else _VERBS[outcome]}"
     if len(chosen) == 1:
         return Conclusion("answered", Claim(f"{does} in one place that was found: {best.text}.", best.cites), others)
     places = count(len(chosen), "place") + ", counting its helpers" * any(each.step for each in chosen)
     text = f"{does} in {places}; {'the closest to the question' if ranks[chosen[0]] else 'the first'} is {best.text}."
     rest = part("The others", [each.claim for each in chosen[1:]], leads=True)
     return Conclusion("answered", Claim(text, best.cites), (*rest, *others))
+
+
+def _explain_deed(evidence: Evidence, asked: str) -> Conclusion | None:
+    """For "why does it redirect?": the calls that bear the question's verb, and that a condition leads to."""
+    nodes = (node for each in evidence.functions for node in own_nodes(each))
+    calls = [each for each in nodes if isinstance(each, Call) and guards(each) and not is_tested(each)]
+    scores = closeness(asked, [each.name for each in calls])
+    claims = [Claim(guarded(each), cites_of(each)) for each, score in zip(calls, scores, strict=True) if score]
+    if not claims:
+        return None
+    text = f"In {evidence.title}, {count(len(claims), 'call')} may do that; the first is {claims[0].text}."
+    return Conclusion("leads", Claim(text, claims[0].cites), part("The others", claims[1:], leads=True))
 
 
 def exits_among(code: Code, functions: Sequence[Function], question: str) -> list[Claim]:
@@ -94,11 +112,11 @@ def exits_among(code: Code, functions: Sequence[Function], question: str) -> lis
     return [Claim(f"in `{way.node.scope.unit.name}`: {way.claim.text}", way.claim.cites) for way in ways]
 
 
-def _outcome_in(asked: str) -> Outcome:
+def _outcome_in(asked: str) -> Outcome | None:
     if re.search(r"\b(?:[45]\d\d|error|raise|throw)\b", asked):
         return "refuse"
     said = {each: found.start() for each, pattern in _ASKED.items() if (found := pattern.search(asked.lower()))}
-    return min(said, key=said.__getitem__) if said else "return"
+    return min(said, key=said.__getitem__) if said else None
 
 
 def _all_ways(evidence: Evidence, outcome: Outcome) -> Iterator[_Way]:
@@ -147,6 +165,10 @@ def _ends_the_request(call: Call) -> int | None:
 def _outcomes(node: Exit, function: Function) -> set[Outcome]:
     if node.kind == "throw":
         return {"refuse"}
+    around = (each for each in node.ancestors() if isinstance(each, Loop | Switch))
+    left = next((each for each in around if isinstance(each, Loop) or each.breakable), None)
+    if node.kind == "break" and isinstance(left, Switch):
+        return set()
     is_early, gives_little = bool(guards(node)), _gives_little(node)
     if node.kind != "return" or node.scope is not function:
         return {"skip"} if is_early and gives_little else set()
@@ -161,10 +183,16 @@ def _gives_little(node: Node) -> bool:
 
 def _status_of(code: Code, node: Exit) -> int | None:
     """The failing HTTP status that its value states, or that the project's error which it throws does."""
-    values = list(code.project.flow.values(node.value)) if node.value and not isinstance(node.value, Function) else []
+    values = [each for each in code.project.flow.values(node.value) if type(each) is not Function] if node.value else []
     made = (code.project.calls.target(each) for each in values if isinstance(each, Call) and node.kind == "throw")
     errors = (each for each in made if isinstance(each, Function | Class))
     return next(filter(None, map(_status_in, (*values, *errors))), None)
+
+
+def _is_sole_argument(node: Node, call: Node) -> bool:
+    """As in `head :forbidden`."""
+    is_bare = isinstance(call, Call) and isinstance(call.receiver, This | None) and list(call.args) == [node]
+    return is_bare and isinstance(node, Constant)
 
 
 def _status_in(value: Node) -> int | None:
@@ -176,7 +204,8 @@ def _status_in(value: Node) -> int | None:
         number = _STATUS_NUMBER.fullmatch(name)
         if number and int(number[1]) in _STATUS_NAMES.values():
             return int(number[1])
-        is_named = name != name.lower() or isinstance(node, Call)
+        is_status = isinstance(node.parent, Pair) and node.parent.name == "status" and node.parent.value is node
+        is_named = name != name.lower() or isinstance(node, Call) or is_status or _is_sole_argument(node, value)
         if is_named and (status := _STATUS_NAMES.get(_STATUS_AFFIX.sub("", name.upper()))):
             return status
     return None

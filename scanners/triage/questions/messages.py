@@ -9,7 +9,7 @@ from scanners.index.texts import role_of
 from scanners.index.written import innermost, is_comment, nodes_at
 from scanners.lanes.tree import Block, Exit, Node
 from scanners.report.wording import count
-from scanners.triage.anatomy import cites_of, guarded, guards
+from scanners.triage.anatomy import cites_of, guarded, guards, located
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.prose import Ask
 from scanners.usage.symbol_uses import find_uses
@@ -94,7 +94,7 @@ def _claims(code: Code, path: str, offset: int) -> Iterator[Claim]:
         here = cite(each)
         text = guarded(each) if each.scope is not each.module.main else quoted(code.files.line(path, place.line))
         cites = [*cites_of(each), *[place] * (each is exits[0])] if exits else [place, *cites_of(each)[1:]]
-        yield Claim(f"in `{code.symbol_at(here.path, here.line) or symbol}`: {text}", tuple(dict.fromkeys(cites)))
+        yield Claim(located(code, here, text), tuple(dict.fromkeys(cites)))
 
 
 def _statement(node: Node) -> Node:

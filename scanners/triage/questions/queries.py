@@ -8,6 +8,7 @@ from scanners.engine.code import Code
 from scanners.index.patterns import steps_of
 from scanners.index.symbols import cite
 from scanners.lanes.tree import Call, Function, Loop, Node
+from scanners.report.phrases import listed
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import loops_around
 from scanners.schema.queries.evaluation import Evaluation
@@ -16,6 +17,8 @@ from scanners.size.evidence import Size
 from scanners.size.statement_rounds import rounds_of, takes_batches
 from scanners.triage.answer import Claim, quoted
 from scanners.triage.questions.calls import Step
+
+_NAMED = 2
 
 
 class Round(NamedTuple):
@@ -38,16 +41,26 @@ class Query:
     is_batched: bool = False  # A loop over chunks or pages repeats it, which is not among its rounds.
     is_by_chain: bool = False
 
-    @property
-    def claim(self) -> Claim:
-        what = quoted(self.node.text) + ", a lazy load" * self.is_load + ", once per batch" * self.is_batched
-        through = f"{quoted(self.site.text)} runs " * (self.site is not self.node)
-        cites = tuple(dict.fromkeys(map(cite, (self.site, self.node))))
-        return Claim(through + what + "".join(f", {each}" for each in self.rounds[:2]), cites)
+    def __str__(self) -> str:
+        return quoted(self.node.text) + " (a lazy load)" * self.is_load + " once per batch" * self.is_batched
 
     @property
     def weight(self) -> tuple[int, tuple[float, bool, float]]:
         return sum(not each.size.is_small for each in self.rounds), self.rounds[0].size.rank
+
+
+def claims_of(queries: Sequence[Query]) -> list[Claim]:
+    """One for all that the same call sets off."""
+    by_site: dict[Node, list[Query]] = {}
+    for each in queries:
+        by_site.setdefault(each.site, []).append(each)
+    claims = []
+    for site, group in by_site.items():
+        first = group[0]
+        through = f"{quoted(site.text)} runs " * (site is not first.node)
+        text = through + listed(map(str, group), _NAMED) + "".join(f", {each}" for each in first.rounds[:2])
+        claims.append(Claim(text, tuple(dict.fromkeys(map(cite, (site, *(each.node for each in group[:_NAMED])))))))
+    return claims
 
 
 def queries_of(code: Code, functions: Sequence[Function], steps: Sequence[Step]) -> list[Query]:

@@ -8,6 +8,7 @@ from scanners.lanes.tree import Call, Function, Node
 from scanners.report.phrases import listed
 from scanners.report.wording import count
 from scanners.resolve.flow import runner
+from scanners.triage.anatomy import title
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import Evidence, places
 from scanners.usage.reading import Reading, Way, reading_of
@@ -80,7 +81,9 @@ def _callers(evidence: Evidence, uses: list[Use], function: Function) -> Iterato
         node = use.node.parent if use.node and use.kind == "call" else use.node if function.role == "getter" else None
         if node:
             within = evidence.within(use)
-            yield _Caller(f"`{within}`" if within else "the file", node, reading_of(evidence.code.project, node))
+            yield _Caller(
+                title(evidence.code, within) if within else "the file", node, reading_of(evidence.code.project, node)
+            )
 
 
 def _further(evidence: Evidence, readers: list[_Caller]) -> Iterator[Claim]:

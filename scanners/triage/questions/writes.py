@@ -16,11 +16,14 @@ from scanners.index.written import innermost, is_prose_in, name_offset, nodes_at
 from scanners.lanes import lane_name
 from scanners.lanes.binding import Variable
 from scanners.lanes.module import Module
+from scanners.lanes.normal import root_of
 from scanners.lanes.tables import words
 from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Index, Member, Name, Node, Pair, This
 from scanners.report.wording import count
 from scanners.resolve.names import holder_of
 from scanners.schema.catalogue import Catalogue
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.triage.anatomy import located
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import PARSE_BYTES
 from scanners.triage.search import split_names
@@ -28,9 +31,10 @@ from scanners.usage.census import Censuses
 
 Deed = Literal["written", "read", "accepted", "configured"]
 
-_WRITING = words("create update insert upsert set setattr values save build assign put patch increment")
+_WRITING = words("create update insert upsert set setattr values save build assign put patch")
+_STEPPING = words("increment decrement toggle touch")  # They write the column that they are given, with no value.
 _SELECTING = frozenset({"where", "select", "include", "order", "orderBy", "columns", "attributes", "with", "filter"})
-_DECLARING = frozenset({"object", "extend"})  # The calls that make a schema from a record.
+_DECLARING = frozenset({"object", "extend", "permit"})  # The calls that make a schema from the names in them.
 
 
 @dataclass(frozen=True)
@@ -47,13 +51,12 @@ def explain_access(code: Code, owner: str, name: str, symbol: Symbol | None, wan
     calls = (replace(each, deed=wanted) for each in by_accessor if each.deed == "read")
     accesses = list(dict.fromkeys([*finder.accesses(), *calls]))
 
-    def claims(deed: Deed, is_sure: bool | None = None, role: str = "code") -> list[Claim]:
+    def claims(deed: Deed, is_sure: bool | None = None, *, is_live: bool = True) -> list[Claim]:
         found = (each.cite for each in accesses if each.deed == deed and is_sure in (None, each.is_sure))
-        cites = (each for each in found if role in ("", role_of(each.path)) or role_of(each.path) == "template")
-        return [_quote(code, each) for each in cites]
+        return [_quote(code, each) for each in found if deed == "configured" or _is_live(code, each.path) == is_live]
 
     sure, possible, accepted = claims(wanted, True), claims(wanted, False), claims("accepted") * (wanted == "written")
-    configured = claims("configured", role="") * (wanted == "written" and (name.isupper() or not sure))
+    configured = claims("configured") * (wanted == "written" and (name.isupper() or not sure))
     if not (sure or possible or accepted or configured):
         return None
     other: Deed = "read" if wanted == "written" else "written"
@@ -70,15 +73,18 @@ def explain_access(code: Code, owner: str, name: str, symbol: Symbol | None, wan
         *part(f"Possibly {wanted}: the same name, on a value of unknown type", possible, leads=True),
         *part("Schemas and forms that list it", accepted, leads=True),
         *part("Configuration", configured, leads=True),
-        *part("In migrations", claims(wanted, role="migration")),
+        *part("In migrations and scripts", claims(wanted, is_live=False)),
         *part(other.capitalize(), claims(other, True)),
     )
     return Conclusion("answered", Claim(f"{label} {'; it '.join(clauses)}.", (symbol.cite,) if symbol else ()), parts)
 
 
+def _is_live(code: Code, path: str) -> bool:
+    return role_of(path) == "template" or code.project.index.scope.is_production(path)
+
+
 def _quote(code: Code, place: Cite) -> Claim:
-    within = code.symbol_at(place.path, place.line)
-    return Claim(f"in `{within}`: " * bool(within) + quoted(code.files.line(place.path, place.line)), (place,))
+    return Claim(located(code, place, quoted(code.files.line(place.path, place.line))), (place,))
 
 
 class _Finder:
@@ -108,8 +114,9 @@ class _Finder:
 
         def rank(access: _Access) -> tuple[bool, bool]:
             place = access.cite
-            is_aside = is_frontend(place.path) or not self.project.index.scope.is_production(place.path)
-            return is_aside, self.owner not in files.line(place.path, place.line).lower().replace("_", "")
+            return is_frontend(place.path), self.owner not in files.line(place.path, place.line).lower().replace(
+                "_", ""
+            )
 
         return iter(sorted(found, key=rank))
 
@@ -170,8 +177,9 @@ class _Finder:
         if isinstance(made, Class):
             return "written" if is_key else None, self._is_its_class(made)
         # A string names what is written only before the value, as in `set("limit", 5)`.
-        verbs = _WRITING.intersection(re.findall("[a-z]+", split_names(call.name).lower()))
-        is_written = verbs and not is_selecting and (is_key or key in call.args[:-1][:2])
+        said = set(re.findall("[a-z]+", split_names(call.name).lower()))
+        is_given_a_value = is_key or key in call.args[:-1][:2]
+        is_written = not is_selecting and (said & _STEPPING or (said & _WRITING and is_given_a_value))
         whose = self._is_its_holder(call.receiver) if call.receiver else None if self.owner else True
         return "written" if is_written else "read", whose
 
@@ -182,17 +190,19 @@ class _Finder:
         if isinstance(value, This) and isinstance(holder := holder_of(value), Class) and holder.form == "class":
             is_its = self._is_its_class(holder)
             return None if is_its is False and self._is_inherited(holder) else is_its
+        stored = self.project.shared(Evaluation).stored(value)
+        if stored and (table := stored.table) and (table.model or _noun(table.name) == self.owner):
+            return self._is_its_class(table.model) if table.model else True
         if (cls := self.project.types.declared(value).cls) and self.code.declared_in(
             [*self.project.names.lineage(cls)], self.name
         ):
             return self._is_its_class(cls)
         tables = [each.args[0] for each in value.find(Call) if each.args and isinstance(each.args[0], Name | Field)]
         for node in (value, *tables):
-            if self.owner in map(
-                _noun, re.findall(r"\w+", chain(node))[isinstance(_root(node), Name) and _is_local(node) :]
-            ):
+            steps = re.findall(r"\w+", chain(node))
+            if self.owner in map(_noun, steps[1:] if _is_local(node) else steps):
                 return True
-        root = self.project.names.symbol(_root(value))
+        root = self.project.names.symbol(root_of(value))
         if isinstance(root, Class) and self.code.declared_in([*self.project.names.lineage(root)], self.name):
             return self._is_its_class(root)
         return None
@@ -228,14 +238,8 @@ def _is_target(node: Node) -> bool:
     return isinstance(node.parent, Assign) and node.parent.target is node
 
 
-def _root(node: Node) -> Node:
-    while isinstance(node, Call | Field):
-        node = node.callee if isinstance(node, Call) else node.owner
-    return node
-
-
 def _is_local(node: Node) -> bool:
-    root = _root(node)
+    root = root_of(node)
     return isinstance(root, Name) and root.variable is not None and not root.variable.is_top_level
 
 

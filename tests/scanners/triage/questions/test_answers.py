@@ -92,11 +92,11 @@ def conclusion(text, files=SHOP):
         ('Why do I see "The till at Soho is closed until Monday"?', "billing.py:6", "when `day.is_holiday`"),
         ("How large can the result of `latest_orders` get?", "billing.py:25", "capped at 20"),
         ("How large can `unpaid` get in `nudge_late_payers`?", "billing.py:29", "no cap was found"),
-        ("Why is `close_till` slow?", "billing.py:18", "runs a query for each of"),
+        ("Why is `close_till` slow?", "billing.py:18", "query for each"),
         ("How many queries does `settle_all` run?", "billing.py:12", "for each of `Order.objects.filter"),
         ("What would break if `settle` returned less?", "billing.py:4", "1 call, where the code reads `fee`"),
         ("Which routes reach `settle`?", "billing.py:4", "`POST /tills/<int:till>/close`"),
-        ("Where do we send reminders?", "billing.py:27", "a lead and no proof"),
+        ("Where do we send reminders?", "billing.py:27", "only a lead"),
     ],
 )
 def test_the_first_sentence_concludes_and_cites_the_deciding_line(question, line, words):
@@ -127,12 +127,16 @@ def test_a_translated_message_is_found_by_its_key():
     assert str(conclusion('Where does "The till is closed" come from?', files).claim.cites[0]) == "a.js:2"
 
 
-@pytest.mark.parametrize(("test", "clause"), [("unless n > 1", "unless `n > 1`"), ("if 1 >= n", "when `1 >= n`")])
-def test_a_condition_is_quoted_in_the_sense_in_which_it_holds(test, clause):
-    assert (
-        clause
-        in conclusion("Why does `pay_out` raise?", {"a.rb": f"def pay_out(n)\n  raise Odd {test}\nend"}).claim.text
-    )
+@pytest.mark.parametrize("test", ["n > 1", "1 >= n", "n.present?", "!n"])
+@pytest.mark.parametrize(("word", "said"), [("if", "when"), ("unless", "unless")])
+def test_a_condition_is_quoted_in_the_sense_in_which_it_holds(test, word, said):
+    files = {"a.rb": f"def pay_out(n)\n  raise Odd {word} {test}\nend"}
+    assert f"{said} `{test}`" in conclusion("Why does `pay_out` raise?", files).claim.text
+
+
+def test_leaving_a_switch_skips_nothing():
+    source = "function pick(a) {\nswitch (a) { case 1: go(); break; }\nif (!a) return;\n}"
+    assert "in one place" in conclusion("Why does `pick` skip it?", {"a.js": source}).claim.text
 
 
 def test_words_that_fit_nothing_give_no_lead():
@@ -196,6 +200,65 @@ def test_the_exits_of_leads_answer_a_why_that_names_nothing():
 
 @pytest.mark.parametrize("subject", ["`Order`", "`unpaid` in `nudge_late_payers`"])
 def test_a_measured_size_is_given(subject):
-    sizes = Measurements(date(2026, 3, 2), "postgresql", {"shop_order": MeasuredTable(48_000)}, {})
+    sizes = Measurements(date(2026, 3, 2), "postgresql", (MeasuredTable("shop_order", 48_000),))
     asked = read(f"How large can {subject} get?", Code(MemorySnapshot(SHOP), Options(sizes=sizes)))
     assert "48,000" in investigate(asked, Rubric(), None).conclusions[0].claim.text
+
+
+CLUB = {
+    "Gemfile": 'gem "rails"\n',
+    "config/routes.rb": """\
+Rails.application.routes.draw do
+  resources :talks, only: [:show]
+  get "/t/:id(/:title)", to: "talks#show"
+end
+""",
+    "app/controllers/talks_controller.rb": """\
+class TalksController < ApplicationController
+  before_action :ensure_open, only: :show
+
+  def show
+    redirect_to root_path if params[:old]
+    CountViewJob.perform_later(params[:id])
+  end
+
+  private
+    def ensure_open
+      head :forbidden unless Club.open?
+    end
+end
+""",
+    "app/jobs/count_view_job.rb": "class CountViewJob\n  def perform(id)\n    add_view(id)\n  end\nend\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("Why does `GET /talks/3` answer 403?", "`head :forbidden` unless `Club.open?`"),
+        ("Why does `GET /talks/3` redirect?", "`redirect_to root_path` when `params[:old]`"),
+        ("What does `GET /t/3` run?", "`CountViewJob.perform`"),
+        ("What does `GET /t/3/hello` run?", "`TalksController.show`"),
+        ("Which routes reach `CountViewJob#perform`?", "`GET /t/:id(/:title)`"),
+    ],
+)
+def test_filters_second_paths_and_queues_are_followed(question, words):
+    assert words in conclusion(question, CLUB).claim.text
+
+
+def test_a_handler_with_no_name_goes_by_its_route_and_a_row_by_its_table():
+    files = {
+        "package.json": '{"dependencies": {"express": "4", "@prisma/client": "5"}}',
+        "prisma/schema.prisma": "model Loan {\n  id Int @id\n  due Int\n}\n",
+        "app.js": """\
+const { PrismaClient } = require("@prisma/client");
+const prisma = new PrismaClient();
+const app = require("express")();
+app.post("/renew", async (req, res) => {
+  const found = await prisma.loan.findFirst();
+  found.due = 3;
+});
+""",
+    }
+    written, *_ = conclusion("Where is `Loan.due` written?", files).parts
+    assert (written.title, written.claims[0].text) == ("Written", "in `POST /renew`: `found.due = 3;`")
