@@ -129,6 +129,7 @@ class Orm:
     bare_calls: bool = False  # A method may be called with no parentheses.
     scopes_take_query: bool = False  # A model's own step is given the query as its first argument.
     runs_when_awaited: bool = False  # A query needs no closing call.
+    has_wrappers: bool = False  # A driver: other libraries, and the project, pass SQL on to it.
     filters_are_records: bool = False  # `{id: {in: ids}}`, or `where("id", id)`, in place of keywords and comparisons.
     matches_bare_lists: bool = False  # In such a record, `{id: ids}` matches any of the list.
     builds_in_place: bool = False  # A query's steps change it.

@@ -88,7 +88,15 @@ class Expressions(Lowering):
 
     def on_member_expression(self, syntax: Syntax) -> Node:
         name = self.field_text(syntax, "property").lstrip("#")
-        return Field(syntax.start_byte, syntax.end_byte, self.field(syntax, "object"), name)
+        owner = self.field(syntax, "object")
+        return self._taking_await(Field(syntax.start_byte, syntax.end_byte, owner, name), owner)
+
+    def _taking_await(self, node: Node, head: Node) -> Node:
+        """The grammar reads `await f<T>(x).g()` as if only `f` were awaited."""
+        if head in self.module.awaited and self.source.startswith(b"await", node.start):
+            self.module.awaited.remove(head)
+            self.module.awaited.add(node)
+        return node
 
     def on_subscript_expression(self, syntax: Syntax) -> Node:
         return Index(syntax.start_byte, syntax.end_byte, self.field(syntax, "object"), self.field(syntax, "index"))
@@ -99,8 +107,11 @@ class Expressions(Lowering):
     def on_call_expression(self, syntax: Syntax) -> Node:
         callee, given = self.field(syntax, "function"), syntax.child_by_field_name("arguments")
         args = self.each(given.named_children if given.type == "arguments" else [given]) if given else []
-        if isinstance(callee, Field) and callee.name == "call" and args and isinstance(args[0], This):
-            callee, args = callee.owner, args[1:]
+        if isinstance(callee, Field) and args and isinstance(args[0], This):
+            if callee.name == "call":
+                callee, args = callee.owner, args[1:]
+            elif callee.name == "apply" and isinstance(callee.owner, Name) and len(args) == 2:
+                callee, args = callee.owner, [Spread(args[1].start, args[1].end, args[1])]
         if args and isinstance(args[0], Collection) and self.field_text(syntax, "function") == "Object.assign":
             copied = [
                 item
@@ -108,7 +119,8 @@ class Expressions(Lowering):
                 for item in (each.items if isinstance(each, Collection) else [Spread(each.start, each.end, each)])
             ]
             return Collection(syntax.start_byte, syntax.end_byte, Kind.MAP, copied)
-        return self.call(syntax, callee, args, type_args=arguments(self, syntax.child_by_field_name("type_arguments")))
+        types = arguments(self, syntax.child_by_field_name("type_arguments"))
+        return self._taking_await(self.call(syntax, callee, args, type_args=types), callee)
 
     def on_new_expression(self, syntax: Syntax) -> Node:
         given = syntax.child_by_field_name("arguments")

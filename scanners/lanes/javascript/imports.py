@@ -15,6 +15,7 @@ _COMPILED = re.compile(r"\.[cm]?jsx?$")
 _COMMENTS_AND_TRAILING_COMMAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.S)
 _FRAMEWORK_ALIAS = re.compile(r"(?:[@~]|~~)/(.*)|\$(lib/.*)")
 _LODASH = re.compile(r"^(?:lodash(?:-es)?|underscore|es-toolkit(?:/compat)?|_)(?:[./]|$)")
+_BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib)/")
 _MOST_EXTENDS = 5
 
 
@@ -59,6 +60,19 @@ def _bases(layout: Layout, importer: str, source: str) -> Iterator[str]:
     folder = layout.remember("workspaces", lambda: _workspaces(layout)).get("/".join(parts[:depth]))
     if folder is not None:
         yield from (posixpath.join(folder, inner, *parts[depth:]) for inner in ("src", "", "lib"))
+        yield from (
+            posixpath.join(folder, each) for each in _entry_files(layout, folder, "/".join([".", *parts[depth:]]))
+        )
+
+
+def _entry_files(layout: Layout, folder: str, subpath: str) -> Iterator[str]:
+    """What a package's manifest offers under the subpath. A built file stands for its source."""
+    manifest = _object(layout.text(posixpath.join(folder, "package.json")))
+    exported = _part(manifest, "exports").get(subpath)
+    given = list(exported.values()) if isinstance(exported, dict) else [exported]
+    given += [manifest.get(key) for key in ("exports", "main", "types")] if subpath == "." else []
+    for path in (each for each in given if isinstance(each, str)):
+        yield from (path, _BUILT.sub("src/", path))
 
 
 def _aliases(layout: Layout, config: str | None) -> list[tuple[str, bool, str]]:

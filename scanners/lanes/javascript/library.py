@@ -142,7 +142,22 @@ def _as_function(method: Iteration) -> Iteration:
     return replace(method, source=0, callback=1, seed=None if method.seed is None else 2)
 
 
+def _of_promises(callback: int) -> Iteration:
+    return replace(_as_function(_CALLBACKS["map"]), callback=callback)
+
+
+_ASYNC = ("each", "forEach", "eachOf", "forEachOf", "map")
+_PROMISE_HELPERS = {
+    **{
+        f"{owner}.{name}": _of_promises(1) for owner in ("bluebird", "Promise") for name in ("map", "mapSeries", "each")
+    },
+    **{f"async.{name}{way}": _of_promises(1) for name in _ASYNC for way in ("", "Series")},
+    **{f"async.{name}Limit": _of_promises(2) for name in _ASYNC},
+    **spelled({"p-map p-map-series p-each-series Array.fromAsync": _of_promises(1)}),
+}
+
 ITERATIONS = {
+    **_PROMISE_HELPERS,
     ".on": Iteration(Walk.EACH, callback=1, events=("data", "line")),
     **{f".{name}": replace(each, whole=each.element + 2) for name, each in _CALLBACKS.items()},
     **{f"lodash.{name}": _as_function(each) for name, each in _CALLBACKS.items()},

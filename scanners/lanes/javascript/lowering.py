@@ -84,7 +84,11 @@ class Statements(Expressions):
 
     def _required(self, syntax: Syntax, target: Node, value: Node | None) -> list[Node]:
         call, member = (value.owner, value.name) if isinstance(value, Field) else (value, None)
-        if not (isinstance(call, Call) and call.name == "require" and call.args and isinstance(call.args[0], Constant)):
+        if not (isinstance(call, Call) and call.args and isinstance(call.args[0], Constant)):
+            return []
+        if not (
+            call.name == "require" or (call.name == "import" and call in self.module.awaited and not call.receiver)
+        ):
             return []
         source = str(call.args[0].value)
         if isinstance(target, Name):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Op
@@ -11,11 +10,9 @@ from scanners.lanes.tree import Call, Collection, Exit, Field, Node
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.evaluator import Evaluator
 from scanners.schema.queries.rows import fetched
 from scanners.schema.queries.values import Frame, Stored, Value, Values, only
-
-if TYPE_CHECKING:
-    from scanners.schema.queries.evaluation import Evaluation
 
 
 def _is_promise(value: Value) -> bool:
@@ -29,9 +26,9 @@ def awaited(values: Values, node: Node) -> Values:
     return tuple(fetched(each, node) if isinstance(each, Stored) and _is_promise(each) else each for each in values)
 
 
-def run_at(node: Node, frame: Frame, evaluation: Evaluation) -> Iterator[Statement]:
+def run_at(node: Node, frame: Frame, evaluation: Evaluator) -> Iterator[Statement]:
     """The statements that run because the node is awaited, or is handed to something that awaits it."""
-    if not (node.is_awaited or _is_handed_over(node)):
+    if not is_promised(node):
         return
     for query in only(Stored, evaluation.unawaited(node, frame)):
         is_whole = node.is_awaited or query.table is not None or query.writes
@@ -43,8 +40,11 @@ def run_at(node: Node, frame: Frame, evaluation: Evaluation) -> Iterator[Stateme
             yield statement if is_here else statement.through(node)
 
 
-def _is_handed_over(node: Node) -> bool:
+def is_promised(node: Node) -> bool:
+    """Whether it is awaited, or handed to something that may await it."""
     above = node.parent
+    if node.is_awaited:
+        return True
     if isinstance(above, Field):
         return above.name in ("then", "catch")
     return isinstance(above, Exit | Collection) or (
@@ -52,7 +52,7 @@ def _is_handed_over(node: Node) -> bool:
     )
 
 
-def _is_settled(node: Node, query: Stored, evaluation: Evaluation) -> bool:
+def _is_settled(node: Node, query: Stored, evaluation: Evaluator) -> bool:
     """A query that is collected or given back may instead become a part of another."""
     above, scope = node.parent, node.scope
     if isinstance(above, Field):

@@ -11,11 +11,12 @@ from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Cast, Class, Function, Member, Node, Parameter, TypeRef
 from scanners.resolve.facts import CodeFacts
 from scanners.schema.catalogue import Catalogue
-from scanners.schema.queries.values import OPAQUE, Instance, Stored, Values, listing, only, stored_at
+from scanners.schema.queries.values import OPAQUE, Instance, Shape, Stored, Values, listing, only, stored_at
 from scanners.schema.tables import Table
 
 _CLASS_TYPES = ("type", "Type", "Class")
-_DEEPEST_TYPE = 4
+_OF_VALUES = ("typeof", "ReturnType")
+_DEEPEST_TYPE = 5
 
 
 class Declared:
@@ -52,13 +53,18 @@ class Declared:
         if short in _CLASS_TYPES and ref.args:
             named = self._project.names.global_name(module, ref.args[0].name)
             return self.class_value(named, node) if isinstance(named, Class) else ()
+        if ref.fields or (ref.name in _OF_VALUES and ref.args):
+            return (Shape(ref, module),)
         if ref.name == "|" or (short in module.lane.wrappers and ref.args):
-            return next(filter(None, (self.typed(each, node, module, depth + 1) for each in ref.args)), ())
+            options = [self.typed(each, node, module, depth + 1) for each in ref.args]
+            shapes = [shape for each in options for shape in only(Shape, each)]
+            return tuple(dict.fromkeys([*next(filter(None, options), ()), *shapes]))
         alias = self._project.names.global_name(module, ref.name)
         if isinstance(alias, Class) and alias.form == "alias":
             meant = (self.typed(each, node, alias.home, depth + 1) for each in alias.bases)
-            if stored := only(Stored, next(meant, ())):
-                return tuple(stored)
+            known = next(meant, ())
+            if any(isinstance(each, Stored | Shape) for each in known):
+                return known
         found = self._project.types.resolve(ref, module, node)
         if found.cls is not None:
             return self.object_of(found.cls, node)

@@ -51,6 +51,7 @@ from scanners.schema.queries.declared import Declared
 from scanners.schema.queries.effects import Effect, Entered
 from scanners.schema.queries.memo import Memo
 from scanners.schema.queries.messages import Messages, meanings
+from scanners.schema.queries.shapes import Shapes
 from scanners.schema.queries.values import (
     OPAQUE,
     Closure,
@@ -61,6 +62,7 @@ from scanners.schema.queries.values import (
     Instance,
     Literal,
     Opaque,
+    Shape,
     Stored,
     Value,
     Values,
@@ -81,6 +83,7 @@ class Evaluation:
         self.declared = project.shared(Declared)
         self.containers = Containers(self)
         self.branches = Branches(self)
+        self.shapes = Shapes(self)
         self.changes = Changes(self)
         self.messages = Messages(self)
         self._memo = Memo()
@@ -161,7 +164,7 @@ class Evaluation:
     def or_declared(self, values: Values, node: Function | Parameter | Member | Assign | Cast) -> Values:
         """Adds what the node's type says, where the values say nothing."""
         if values and all(isinstance(each, Opaque | Given | Literal) for each in values):
-            return (*self.declared.of(node), *values)
+            return (*self.shapes.opened(self.declared.of(node), node), *values)
         return values
 
     def _value(self, node: Node, frame: Frame) -> Values:
@@ -229,7 +232,8 @@ class Evaluation:
 
     def _text(self, parts: Sequence[Node], frame: Frame) -> Values:
         known = (
-            self.value(each, frame) if isinstance(each, Constant | Template | Binary | Name) else () for each in parts
+            self.value(each, frame) if isinstance(each, Constant | Template | Binary | Name | Field) else ()
+            for each in parts
         )
         pieces = [each[0] if len(each) == 1 and isinstance(each[0], Literal) else Literal("?", False) for each in known]
         return (Literal("".join(str(each.value) for each in pieces)[:2000], all(each.is_whole for each in pieces)),)
@@ -294,7 +298,7 @@ class Evaluation:
 
     def _destructured(self, values: Values, step: str | int, name: Node, node: Node, frame: Frame) -> Iterator[Value]:
         for value in values:
-            if isinstance(step, str) and step != ELEMENT and isinstance(value, Stored | Instance):
+            if isinstance(step, str) and step != ELEMENT and isinstance(value, Stored | Instance | Shape):
                 yield from self.given_by(self.messages.send((value,), step, name, frame), name)
             else:
                 yield from part((value,), step, node)

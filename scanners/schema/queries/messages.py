@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -12,7 +13,9 @@ from scanners.lanes.tree import Call, Field, Function, Name, Node, Template, Thi
 from scanners.resolve.names import is_field
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries import loads, rows
+from scanners.schema.queries.awaiting import is_promised
 from scanners.schema.queries.effects import Effect, combined
+from scanners.schema.queries.namesakes import Namesakes
 from scanners.schema.queries.objects import Objects, is_called_by_name, is_sent_to_parent
 from scanners.schema.queries.steps import Steps
 from scanners.schema.queries.values import (
@@ -25,8 +28,10 @@ from scanners.schema.queries.values import (
     Holder,
     How,
     Instance,
+    Literal,
     Load,
     Loader,
+    Shape,
     Stored,
     Value,
     Values,
@@ -39,6 +44,9 @@ from scanners.schema.tables import Path
 
 if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
+
+_RUNS_SQL = Method(None, "read", (Role.SQL, Role.IGNORED))
+_BOUND = re.compile(r"(?is)\b(where|values)\b.*[?$:=]")
 
 
 def _listed(meanings: Method | tuple[Method, ...] | None) -> tuple[Method, ...]:
@@ -60,6 +68,7 @@ class Messages:
         self._evaluation = evaluation
         self._project = evaluation.project
         self._steps = Steps(evaluation)
+        self._namesakes = Namesakes(evaluation)
         self.objects = Objects(evaluation)
 
     def effect(self, node: Call | Field, frame: Frame) -> Effect:
@@ -152,6 +161,8 @@ class Messages:
             return self._of_instance(owner, name, node, frame)
         if isinstance(owner, Holder) and owner.is_map and any(each.step == name for each in owner.entries):
             held = tuple(value for each in owner.entries if each.step == name for value in each.values)
+            return self.invoke(held, node, frame) if isinstance(node, Call) else Effect(held)
+        if isinstance(owner, Shape) and (held := self._evaluation.shapes.field(owner, name, node)):
             return self.invoke(held, node, frame) if isinstance(node, Call) else Effect(held)
         if isinstance(owner, Loader) and isinstance(node, Call):
             orms = (
@@ -279,16 +290,38 @@ class Messages:
                 return Effect(tuple(kept))
         if isinstance(named, Field) and not isinstance(named.owner, This) and (symbol := project.names.symbol(named)):
             values = evaluation.of_symbol(symbol, named)
-            return (self.invoke(values, node, frame) or Effect(OPAQUE)) if isinstance(node, Call) else Effect(values)
+            if not isinstance(node, Call):
+                return Effect(values)
+            return self.invoke(values, node, frame) or self._given_sql(node, frame) or Effect(OPAQUE)
         if not isinstance(node, Call):
             return next(self._recognised(node, frame), None) or self._guessed_relation(node) or Effect(given)
         if made := evaluation.declared.made_with(chain(named), node) if node.name[:1].isupper() else ():
             return Effect(made)
         if len(only(Holder, owners)) < len(owners) and (effect := next(self._recognised(node, frame), None)):
             return effect
+        if effect := self.invoke(self._namesakes.called_by(node), node, frame):
+            return self._namesakes.supplied(effect, node)
         if use := project.library.use(node):
             return Effect(evaluation.containers.of_library(use, frame))
-        return self.objects.by_name(node, frame) or Effect(given)
+        effect = self.objects.by_name(node, frame) or self._given_sql(node, frame)
+        return effect or Effect((*self._wrapped(node, frame), *given))
+
+    def _given_sql(self, call: Call, frame: Frame) -> Effect | None:
+        """A promise that an unknown function makes of a statement with a condition or values is that of its result."""
+        readers = self._evaluation.catalogue.readers(call.module.lane)
+        orm = next((each.orm for each in readers if each.orm.has_wrappers), None)
+        if orm is None or not (call.args and is_promised(call)):
+            return None
+        given = self._evaluation.value(call.args[0], frame)
+        if not any(_BOUND.search(str(each.value)) for each in only(Literal, given)) and not only(Stored, given):
+            return None
+        start = replace(stored_at(call, orm, Form.MODEL), is_traced=False)
+        return self._steps.apply(_RUNS_SQL, start, call, frame, is_known=False)
+
+    def _wrapped(self, call: Call, frame: Frame) -> Values:
+        """What a library makes of one function, such as a traced or promisified one, runs that function."""
+        is_kept = call.module.lane.offers and len(call.args) == 1 and not call.is_awaited
+        return tuple(only(Closure, self._evaluation.value(call.args[0], frame))) if is_kept else ()
 
     def _recognised(self, node: Node, frame: Frame) -> Iterator[Effect]:
         readers, name = self._evaluation.catalogue.readers(node.module.lane), getattr(node, "name", "")

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
+from scanners.lanes.module import Module
 from scanners.lanes.orm import Form, Orm
-from scanners.lanes.tree import ELEMENT, Class, Function, Node, Step
+from scanners.lanes.tree import ELEMENT, Class, Function, Node, Step, TypeRef
 from scanners.schema.tables import Relation, Table
 
 V = TypeVar("V")
@@ -114,6 +115,14 @@ class Instance:
 
 
 @dataclass(frozen=True, slots=True)
+class Shape:
+    """An object of which only a structural type is known: a record's, or `ReturnType<typeof make>`."""
+
+    ref: TypeRef
+    module: Module
+
+
+@dataclass(frozen=True, slots=True)
 class Closure:
     function: Function
     outer: Frame | None
@@ -153,7 +162,7 @@ class Opaque:
     """Anything else."""
 
 
-Value = Stored | Holder | Instance | Closure | Literal | Attribute | Loader | Given | Opaque
+Value = Stored | Holder | Instance | Shape | Closure | Literal | Attribute | Loader | Given | Opaque
 Values = tuple[Value, ...]
 """The alternatives."""
 
@@ -257,7 +266,7 @@ def essential(values: Values, depth: int = 0) -> Values:
         else:
             is_switch = isinstance(value, Literal) and (value.value is None or isinstance(value.value, bool))
             is_sql = isinstance(value, Literal) and isinstance(value.value, str) and SQL.match(value.value)
-            kept += [value] if is_switch or is_sql or isinstance(value, Stored | Instance) else OPAQUE
+            kept += [value] if is_switch or is_sql or isinstance(value, Stored | Instance | Shape) else OPAQUE
     return tuple(dict.fromkeys(kept))
 
 

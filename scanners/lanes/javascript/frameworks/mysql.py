@@ -23,6 +23,7 @@ ORM = Orm(
         for name in ("createPool", "createConnection")
     },
     types=spelled({"Pool PoolConnection Connection": Form.HANDLE}),
+    has_wrappers=True,
     advice=Advice(
         batch_read="a join, or one query with `IN (?)`",
         batch_write="one `INSERT ... VALUES ?` of all the rows, or `IN (?)`",

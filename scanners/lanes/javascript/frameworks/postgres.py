@@ -16,13 +16,22 @@ ORM = Orm(
         {
             "query": Method(Form.ROWS, "read", _SQL, on=_CLIENT, anywhere=True, inside="rows"),
             "any many manyOrNone unsafe": Method(Form.ROWS, "read", _SQL, on=_CLIENT, anywhere=True),
-            "one oneOrNone maybeOne oneFirst none result": Method(None, "read", _SQL, on=_CLIENT, anywhere=True),
+            "one oneOrNone maybeOne oneFirst maybeOneFirst anyFirst manyFirst exists none result": Method(
+                None, "read", _SQL, on=_CLIENT, anywhere=True
+            ),
             "connect": Method(Form.HANDLE, on=_CLIENT),
             "() sql": Method(args=_SQL, on=(), anywhere=True),
         }
     ),
-    types=spelled({"Pool PoolClient Client ClientBase": Form.HANDLE}),
+    types=spelled(
+        {
+            "Pool PoolClient Client ClientBase IDatabase ITask": Form.HANDLE,
+            "CommonQueryMethods DatabasePool DatabasePoolConnection DatabaseTransactionConnection": Form.HANDLE,
+        }
+    ),
+    transactions=words("transaction tx task"),
     runs_when_awaited=True,
+    has_wrappers=True,
     advice=Advice(
         batch_read="a join, or one query with `= ANY($1)`",
         batch_write="one statement over `unnest($1)`, or with `= ANY($1)`",

@@ -23,6 +23,7 @@ ORM = Orm(
     ),
     types=spelled({"Database DatabaseSync": Form.HANDLE}),
     in_process=r"sqlite",
+    has_wrappers=True,
     advice=Advice(
         batch_read="a join, or one query with `IN`",
         batch_write="one statement for all the rows, or at least one transaction around the loop",

@@ -1,0 +1,184 @@
+"""The ways in which a JavaScript application hands its database around, and runs a callback for each element."""
+
+from tests.scanners.schema.readers.script_apps import assert_app
+
+
+def test_an_await_covers_a_chain_with_type_arguments():
+    assert_app(
+        "knex",
+        {},
+        """
+        import type { Knex } from "knex";
+        class Store {
+          constructor(private db: Knex) {}
+          async rank(id: number) { await this.db<Row>("orders").where({ id }).update({ rank: 1 }); }
+          ranking(id: number) { this.db<Row>("orders").where({ id }).update({ rank: 1 }); }
+        }
+        const store = new Store(connect());
+        app.post("/ranks", async (req, res) => {
+          for (const id of req.body.ids) await store.rank(id); // want DB-1
+          for (const id of req.body.ids) store.ranking(id);
+        });
+    """,
+    )
+
+
+def test_helpers_that_run_a_callback_for_each_element():
+    assert_app(
+        "pg",
+        {"each.ts": "export async function inTurn(items, visit) { for (const item of items) await visit(item); }"},
+        """
+        import async from "async";
+        import Bluebird from "bluebird";
+        import pLimit from "p-limit";
+        import pMap from "p-map";
+        import { inTurn } from "./each";
+        const pay = (id) => pool.query("UPDATE orders SET paid = true WHERE id = $1", [id]);
+        app.post("/pay", async (req, res) => {
+          const limit = pLimit(4);
+          await pMap(req.body.ids, pay, { concurrency: 4 }); // want DB-1
+          await Bluebird.mapSeries(req.body.ids, (id) => pay(id)); // want DB-1
+          await async.eachLimit(req.body.ids, 4, async (id) => { await pay(id); }); // want DB-1
+          await Promise.all(req.body.ids.map((id) => limit(() => pay(id)))); // want DB-1
+          await inTurn(req.body.ids, (id) => pay(id)); // want DB-1
+          await pMap([1, 2], pay);
+        });
+    """,
+    )
+
+
+def test_objects_that_factories_make_are_known_by_their_types():
+    files = {
+        "orders.ts": """
+            import type { Knex } from "knex";
+            const basics = (db: Knex, table: string) => ({ get: (id: number) => db(table).where({ id }).first() });
+            export const makeStore = (db: Knex) => ({ ...basics(db, "orders"), label: async (id: number) => `#${id}` });
+            export type Store = ReturnType<typeof makeStore>;
+        """
+    }
+    assert_app(
+        "knex",
+        files,
+        """
+        import type { Store } from "./orders";
+        type Needs = { store: Pick<Store, "get" | "label"> } & { clock: Clock };
+        export const mount = ({ store }: Needs) => {
+          app.post("/orders", async (req, res) => {
+            for (const id of req.body.ids) await store.get(id); // want DB-1
+            for (const id of req.body.ids) await store.label(id);
+          });
+        };
+    """,
+    )
+
+
+def test_a_container_hands_out_a_file_under_its_name():
+    files = {
+        "queries/orders.js": """
+            const { sql } = require("slonik");
+            const get = (id) => ({ one }) => one(sql`select * from ${table} where ${fields.id}=${id}`);
+            module.exports = { get };
+        """,
+        "repositories/shop.js": """
+            module.exports = class { load(id) { return this.pool.query("SELECT * FROM shops WHERE id = $1", [id]); } };
+        """,
+        "labels.js": "module.exports = { get: async (id) => `#${id}`, load: async () => 1 };",
+    }
+    assert_app(
+        "slonik",
+        files,
+        """
+        app.post("/orders", async (req, res) => {
+          const { Orders, Labels, Weather, shopRepository } = req.container;
+          await Promise.all(req.body.ids.map((id) => Orders.get(id))); // want DB-1
+          for (const id of req.body.ids) await shopRepository.load(id); // want DB-1
+          for (const id of req.body.ids) await Labels.get(id);
+          for (const id of req.body.ids) await Weather.load(id);
+        });
+    """,
+    )
+
+
+def test_a_rare_name_leads_to_each_backend_that_defines_it():
+    files = {
+        "store/index.js": "module.exports = require(`./${process.env.STORE}`);",
+        "store/postgres.js": """
+            module.exports = function (store) {
+              store.deleteObject = (key) => store.pool.query("DELETE FROM objects WHERE key = $1", [key]);
+            };
+        """,
+        "store/memory.js": "module.exports = (store) => { store.deleteObject = async (key) => held.delete(key); };",
+    }
+    assert_app(
+        "pg",
+        files,
+        """
+        import { S3 } from "aws-sdk";
+        import store from "./store";
+        const bucket = new S3();
+        app.delete("/objects", async (req, res) => {
+          await Promise.all(req.body.keys.map((key) => store.deleteObject(key))); // want DB-1
+          await Promise.all(req.body.keys.map((key) => bucket.deleteObject(key)));
+        });
+    """,
+    )
+
+
+def test_a_promise_made_of_a_statement_runs_it():
+    assert_app(
+        "mysql2",
+        {},
+        """
+        import { R } from "redbean-node";
+        app.post("/orders", async (req, res) => {
+          for (const id of req.body.ids) await R.getRow("SELECT * FROM orders WHERE id = ?", [id]); // want DB-1
+          for (const id of req.body.ids) console.log(R.format("SELECT * FROM orders WHERE id = ?", [id]));
+          for (const id of req.body.ids) await notify("Select a shop from the list", id);
+        });
+    """,
+    )
+
+
+def test_wrapped_and_lazily_imported_functions():
+    files = {
+        "orders.ts": """
+            import { traced } from "tracer";
+            function logged(work) { return async function (...args) { return await work.apply(this, args); }; }
+            export async function pay(id) { await pool.query("UPDATE orders SET paid = true WHERE id = $1", [id]); }
+            export const tracedPay = traced({ span: "orders" })(pay);
+            export const loggedPay = logged(pay);
+        """
+    }
+    assert_app(
+        "pg",
+        files,
+        """
+        import { loggedPay, tracedPay } from "./orders";
+        app.post("/pay", async (req, res) => {
+          const { pay } = await import("./orders");
+          for (const id of req.body.ids) await pay(id); // want DB-1
+          for (const id of req.body.ids) await tracedPay(id); // want DB-1
+          for (const id of req.body.ids) await loggedPay(id); // want DB-1
+        });
+    """,
+    )
+
+
+def test_a_client_from_a_workspace_package():
+    files = {
+        "packages/db/package.json": '{"name": "@shop/db", "main": "./client.ts"}',
+        "packages/db/client.ts": """
+            import { Pool } from "pg";
+            export const pool = (globalThis.pool ??= new Pool());
+        """,
+    }
+    assert_app(
+        "pg",
+        files,
+        """
+        import { pool } from "@shop/db";
+        app.post("/pay", async (req, res) => {
+          for (const id of req.body.ids) await pool.query(statementFor(id)); // want DB-1
+        });
+    """,
+    )
