@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
@@ -15,7 +15,7 @@ from scanners.schema.tables import Relation, Table
 
 V = TypeVar("V")
 SQL = re.compile(
-    r"(?is)[\s(]*(?:--[^\n]*\s*)*(select\b|with\b.*\bselect\b|insert\s+(?:\w+\s+){0,2}into\b|update\b|delete\s+from\b)"
+    r"(?is)[\s(]*+(?:--[^\n]*+\s*+)*+(select\b|with\b.*\bselect\b|insert\s+(?:\w+\s+){0,2}into\b|update\b|delete\s+from\b)"
 )
 _MOST_ALTERNATIVES = 16
 _DEEPEST_HOLDER = 6
@@ -72,6 +72,9 @@ class Stored:
     is_first_of_all: bool = False  # One row, for which every match was fetched.
     writes: bool = False
 
+    def __hash__(self) -> int:
+        return hash((self.origin, self.last, self.made, self.path, self.loads))  # Enough to tell most apart.
+
     @property
     def is_many(self) -> bool:
         return self.form in (Form.QUERY, Form.ROWS)
@@ -97,6 +100,13 @@ class Holder:
 
     entries: tuple[Entry, ...]
     is_map: bool = False
+    digest: int = field(init=False, compare=False, repr=False)  # Containers nest, and are keys of many lookups.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "digest", hash(self.entries))
+
+    def __hash__(self) -> int:
+        return self.digest
 
     def at(self, step: Step) -> Values:
         fits = (each for each in self.entries if ELEMENT in (step, each.step) or step == each.step)
@@ -254,11 +264,14 @@ def essential(values: Values, depth: int = 0) -> Values:
     for value in values:
         if isinstance(value, Holder) and depth < _DEEPEST_HOLDER:
             entries = (each._replace(values=essential(each.values, depth + 1)) for each in value.entries)
-            held = tuple(each for each in entries if any(not isinstance(v, Opaque | Literal) for v in each.values))
+            held = _one_per_step(each for each in entries if any(type(v) not in (Opaque, Literal) for v in each.values))
             kept += [Holder(held, value.is_map), *OPAQUE] if held else OPAQUE
+        elif isinstance(value, Instance) and depth >= _DEEPEST_HOLDER:
+            kept.append(replace(value, args=None, preset=()))
         elif isinstance(value, Instance) and value.args:
-            args = tuple(essential(each, depth + 2) for each in value.args) if depth < _DEEPEST_HOLDER else None
-            kept.append(replace(value, args=args))
+            kept.append(replace(value, args=tuple(essential(each, depth + 2) for each in value.args)))
+        elif isinstance(value, Instance) and value.preset and depth:
+            kept.append(replace(value, preset=tuple((name, essential(each, depth + 2)) for name, each in value.preset)))
         elif isinstance(value, Closure):
             kept.append(
                 value if value.outer is None or not _has_closure(value.outer) else Closure(value.function, None)
@@ -268,6 +281,15 @@ def essential(values: Values, depth: int = 0) -> Values:
             is_sql = isinstance(value, Literal) and isinstance(value.value, str) and SQL.match(value.value)
             kept += [value] if is_switch or is_sql or isinstance(value, Stored | Instance | Shape) else OPAQUE
     return tuple(dict.fromkeys(kept))
+
+
+def _one_per_step(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """A container that a recursion fills would otherwise be another one on each round."""
+    found: dict[Step, Entry] = {}
+    for each in entries:
+        earlier = found.get(each.step)
+        found[each.step] = earlier._replace(values=join((*earlier.values, *each.values))) if earlier else each
+    return tuple(found.values())
 
 
 def _has_closure(frame: Frame) -> bool:

@@ -47,3 +47,11 @@ def test_calls_that_only_look_like_statements():
             for start in range(0, len(keys), 100):
                 db.executemany("DELETE FROM tags WHERE id = %s", keys[start : start + 100])
     """)
+
+
+def test_a_line_of_dashes_is_soon_seen_to_be_no_statement():
+    assert_driver(f"""
+        @app.post("/orders")
+        def work(keys: list[int], db):
+            print([db.execute("{"-" * 200}") for key in keys])
+    """)
