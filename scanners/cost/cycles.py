@@ -1,21 +1,21 @@
-"""Finds recursion: direct, through other functions, and through callbacks and closures."""
+"""Finds recursion of any length: direct, through other functions, and through callbacks and closures."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from scanners.cost.recursive_names import RecursiveNames, calls_a_local_function, circle_through
 from scanners.cost.summaries import Hop
-from scanners.index.patterns import in_bytes, matches, words_in
-from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Call, Field, Function, Name, Node, This
-from scanners.resolve.calls import own_nodes
-from scanners.resolve.names import submodule
+from scanners.index.patterns import matches
+from scanners.lanes.tree import Block, Call, Exit, Field, Function, Name, Node, Parameter, This
+from scanners.resolve.calls import argument_for, own_nodes
 from scanners.size.facts import SizeFacts
 
-_LONGEST_CYCLE = 4
-_MOST_ROUTES = 8
+_CONTINUATIONS = ("then", "catch")
+_MOST_CITED_ROUTES = 8
 
 Route = tuple[Hop, ...]
 """The calls that lead from a function back to itself."""
@@ -24,117 +24,144 @@ Route = tuple[Hop, ...]
 @dataclass(frozen=True)
 class Cycle:
     function: Function
-    routes: tuple[Route, ...]
+    routes: tuple[Route, ...]  # For each call on the cycle, the shortest way round that makes it.
+    leader: Function  # The first of all the functions that it is mutually recursive with.
+
+    @cached_property
+    def hops(self) -> list[Hop]:
+        return list(dict.fromkeys(hop for route in self.routes for hop in route))
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        return list(dict.fromkeys([self.function, *(hop.function for hop in self.hops)]))
 
     @property
-    def functions(self) -> list[Function]:
-        return list(dict.fromkeys([self.function, *(hop.function for route in self.routes for hop in route)]))
+    def cited_calls(self) -> list[Node]:
+        return [hop.call for route in sorted(self.routes, key=len)[:_MOST_CITED_ROUTES] for hop in route]
+
+
+def passed(route: Route, parameter: Parameter) -> Node | None:
+    """What the route gives for a parameter of its function, looking through the functions that only hand it on."""
+    for at, hop in reversed(list(enumerate(route))):
+        given = argument_for(hop.call, parameter) if isinstance(hop.call, Call) else None
+        handed = parameter_named(given)
+        if handed is None or at == 0 or handed.scope is not route[at - 1].function:
+            break
+        parameter = handed
+    return given
+
+
+def parameter_named(node: Node | None) -> Parameter | None:
+    """The parameter that a name stands for, if nothing else is ever assigned to it."""
+    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+    only = definitions[0].node if len(definitions) == 1 and not definitions[0].steps else None
+    return only if isinstance(only, Parameter) else None
+
+
+def forwarded_call(function: Function) -> Call | None:
+    """The call that is all of a function, if it hands on exactly what the function was given."""
+    body = function.body
+    only = body.statements[0] if isinstance(body, Block) and len(body.statements) == 1 else body
+    call = only.value if isinstance(only, Exit) and only.kind == "return" else only
+    if not isinstance(call, Call) or call.named or function.decorators or function.role == "getter":
+        return None
+    is_same_object = call.receiver is None or (isinstance(call.receiver, This) and not call.receiver.inherited)
+    return call if is_same_object and list(map(parameter_named, call.args)) == list(function.parameters) else None
+
+
+def is_deferred(call: Node) -> bool:
+    """Whether the call is made once a promise has settled, and so on an empty stack."""
+    around = (each.parent for each in call.ancestors() if isinstance(each, Function))
+    return any(isinstance(each, Call) and each.name in _CONTINUATIONS and _defers(each) for each in around)
 
 
 class Cycles:
     def __init__(self, project: SizeFacts) -> None:
         self._project = project
-        self._suspects: dict[Module, set[Function]] = {}
-        self._imported_back: dict[Module, list[str]] = {}
-        self._near: dict[Function, set[str]] = {}
-        self._calls: dict[Function, list[Node]] = {}
+        self._names = RecursiveNames(project.index)
+        self._hops: dict[Function, Sequence[Hop]] = {}
+        self._groups: dict[Function, Sequence[Function]] = {}
 
     def may_recurse(self, unit: Function) -> bool:
-        """A test on the text alone, so that most functions need no lowering."""
-        home = unit.home
-        if home not in self._suspects:
-            self._suspects[home] = _on_name_cycles(home)
-        if unit in self._suspects[home] or self._partners(unit):
-            return True
-        for local in in_bytes(home.lane.local_functions).finditer(home.source, unit.start + 1, unit.end):
-            name = local[local.lastindex or 0]
-            for at in word_offsets(home.source, name, local.end(), unit.end):
-                if home.source.startswith((b"(", b")", b",", b".call", b".("), at + len(name)):
-                    return True
-        return False
+        return bool(self._names.around(unit)) or calls_a_local_function(unit)
 
     def in_unit(self, unit: Function) -> Iterator[Cycle]:
         """Each cycle once, under the function on it that comes first in the file."""
+        for function in self._functions_in(unit):
+            group = self._group(function)
+            if group and (routes := self._routes(function, set(group[group.index(function) :]))):
+                yield Cycle(function, routes, group[0])
+
+    def recursing_with(self, unit: Function) -> list[Function]:
+        """The units under which the cycles through this one are listed."""
+        return [each.unit for function in self._functions_in(unit) for each in self._group(function)]
+
+    def entering(self, cycle: Cycle, function: Function) -> list[Call]:
+        """The calls from outside to one of its functions, or to one that only forwards to it."""
+        names, calls = [function], []
+        for name in names:
+            for call in self._project.calls.callers(name):
+                if forwarded_call(call.scope) is call and self._project.calls.callers(call.scope):
+                    names += [call.scope] * (call.scope not in names)
+                elif not any(each.holds(call) for each in cycle.functions):
+                    calls.append(call)
+        return calls
+
+    def _functions_in(self, unit: Function) -> list[Function]:
         if unit is unit.home.main or not self.may_recurse(unit):
-            return
-        inner = (each for each in unit.home.nodes_of(unit) if isinstance(each, Function))
-        for function in (each for each in (unit, *inner) if each.name and each.role != "constructor"):
-            if routes := tuple(self._routes(function, function, ()))[:_MOST_ROUTES]:
-                yield Cycle(function, routes)
-
-    def _routes(self, start: Function, current: Function, hops: Route) -> Iterator[Route]:
-        for hop in self._hops(current, start):
-            callee = hop.function
-            comes_later = (callee.home.path, callee.start) > (start.home.path, start.start)
-            is_new = callee not in (each.function for each in hops)
-            if callee is start:
-                yield (*hops, hop)
-            elif comes_later and is_new and len(hops) + 1 < _LONGEST_CYCLE and self._may_lead_back(callee, start):
-                yield from self._routes(start, callee, (*hops, hop))
-
-    def _may_lead_back(self, callee: Function, start: Function) -> bool:
-        if callee.home is start.home:
-            return callee.unit is start.unit or callee.unit in self._suspects[start.home]
-        return start.name in callee.text
-
-    def _hops(self, function: Function, start: Function) -> Iterator[Hop]:
-        """The function's calls, one per callee but for calls to itself."""
-        seen: set[Function] = set()
-        names = self._names_near(start)
-        for call in self._calls_in(function):
-            hop = self._hop(call, function) if getattr(call, "name", "") in names else None
-            if hop and (hop.function is function or hop.function not in seen):
-                seen.add(hop.function)
-                yield hop
-
-    def _names_near(self, start: Function) -> set[str]:
-        """The names of the functions that a cycle through `start` could pass, so that no other call is resolved."""
-        unit = start.unit
-        if unit not in self._near:
-            inner = (each for each in unit.home.nodes_of(unit) if isinstance(each, Function))
-            self._near[unit] = {each.name for each in (*self._suspects[unit.home], *inner, *self._partners(unit), unit)}
-        return self._near[unit]
-
-    def _partners(self, unit: Function) -> list[Function]:
-        """The functions of imported files that this one names, and that name it."""
-        home, project = unit.home, self._project
-        if unit.owner is not None or not unit.name:
             return []
-        if home not in self._imported_back:
-            stem = home.path.rpartition("/")[2].partition(".")[0].encode(errors="surrogateescape")
-            sources = {each.source for each in home.imports}
-            sources |= {
-                submodule(each.source, each.member)
-                for each in home.imports
-                if each.member and home.lane.scoping == "function"
-            }
-            paths = {path for source in sources for path in home.lane.locate(project.index.layout, home.path, source)}
-            self._imported_back[home] = [
-                path for path in sorted(paths - {home.path}) if stem in (project.index.source(path) or b"")
-            ]
-        holders = (
-            path
-            for path in self._imported_back[home]
-            if f"{unit.name}(".encode() in (project.index.source(path) or b"")
-        )
-        others = (each for path in holders if (module := project.index.module(path)) for each in module.units)
-        return [each for each in others if each.name and f"{each.name}(" in unit.text and f"{unit.name}(" in each.text]
+        inner = (each for each in unit.home.nodes_of(unit) if isinstance(each, Function))
+        return [each for each in dict.fromkeys((unit, *inner)) if each.name and each.role != "constructor"]
 
-    def _calls_in(self, function: Function) -> Sequence[Node]:
-        if function not in self._calls:
-            nodes = list(own_nodes(function))
-            # A callback given to an unknown function runs during the call, for all we know; a stored one does not.
-            callbacks = (
-                each for each in nodes if isinstance(each, Function) and each.loop is None and _runs_at_once(each)
-            )
-            nodes += [node for each in callbacks for node in own_nodes(each)]
-            is_getter = function.role == "getter"
-            self._calls[function] = [
-                each
-                for each in nodes
-                if type(each) is Call or (is_getter and type(each) is Field and each.name == function.name)
-            ]
-        return self._calls[function]
+    def _group(self, function: Function) -> Sequence[Function]:
+        """The functions that are mutually recursive with it, in the order of the source."""
+        if function not in self._groups:
+            members = circle_through(function, lambda each: (hop.function for hop in self._hops_of(each)))
+            members.sort(key=lambda each: (each.home.path, each.start))
+            self._groups.update(dict.fromkeys([function, *members], members))
+        return self._groups[function]
+
+    def _routes(self, start: Function, members: set[Function]) -> tuple[Route, ...]:
+        outward: dict[Function, Route] = {start: ()}
+        arriving: dict[Function, list[tuple[Function, Hop]]] = defaultdict(list)
+        reached = [start]
+        for caller in reached:
+            for hop in (each for each in self._hops_of(caller) if each.function in members):
+                arriving[hop.function].append((caller, hop))
+                if hop.function not in outward:
+                    outward[hop.function] = (*outward[caller], hop)
+                    reached.append(hop.function)
+        back: dict[Function, Route] = {start: ()}
+        routes: dict[Route, None] = {}
+        returning = [start]
+        for callee in returning:
+            for caller, hop in arriving[callee]:
+                routes[*outward[caller], hop, *back[callee]] = None
+                if caller not in back:
+                    back[caller] = (hop, *back[callee])
+                    returning.append(caller)
+        simple = (each for each in routes if len({hop.function for hop in each}) == len(each))
+        return tuple(sorted(simple, key=lambda route: [hop.call.start for hop in route]))
+
+    def _hops_of(self, function: Function) -> Sequence[Hop]:
+        """Only calls whose names may lie on a circle are resolved."""
+        if function not in self._hops:
+            unit = function.unit
+            inner = (each.name for each in unit.home.nodes_of(unit) if isinstance(each, Function))
+            names = self._names.around(unit).union(inner, [unit.name])
+            hops = (self._hop(each, function) for each in _calls_in(function) if each.name in names)
+            self._hops[function] = [self._past_forwarders(each, function) for each in hops if each]
+        return self._hops[function]
+
+    def _past_forwarders(self, hop: Hop, caller: Function) -> Hop:
+        met = {caller}
+        while hop.function not in met and isinstance(hop.call, Call) and not hop.call.named:
+            met.add(hop.function)
+            call = forwarded_call(hop.function)
+            if call is None or (callee := self._project.calls.callee(call)) is None:
+                break
+            hop = replace(hop, function=callee)
+        return hop
 
     def _hop(self, call: Node, caller: Function) -> Hop | None:
         calls = self._project.calls
@@ -171,26 +198,16 @@ class Cycles:
         return key is not None and any(each.home.path == key.path for each in family)
 
 
-def _runs_at_once(callback: Function) -> bool:
-    call = callback.parent
-    return isinstance(call, Call) and not matches(call.module.lane.frameworks.deferring, call.name)
+def _calls_in(function: Function) -> list[Call | Field]:
+    nodes = list(own_nodes(function))
+    for each in nodes:
+        # A callback given to an unknown function runs during the call, for all we know; a stored one does not.
+        call = each.parent if type(each) is Function and each.loop is None else None
+        if isinstance(each, Function) and isinstance(call, Call) and (call.name in _CONTINUATIONS or not _defers(call)):
+            nodes += own_nodes(each)
+    getter = function.name if function.role == "getter" else None
+    return [each for each in nodes if isinstance(each, Call) or (isinstance(each, Field) and each.name == getter)]
 
 
-def _on_name_cycles(module: Module) -> set[Function]:
-    """The units that name themselves, or name a unit that leads back to them."""
-    names = {unit.name.encode() for unit in module.units if unit.name}
-    named: dict[bytes, set[bytes]] = {}
-    for unit in (unit for unit in module.units if unit.name):
-        own, text = unit.name.encode(), module.source[unit.start : unit.end]
-        counts = Counter(filter(names.__contains__, words_in(text)))
-        counts[own] -= own in text.partition(b"(")[0]  # Its own declaration is no call.
-        named.setdefault(own, set()).update(name for name, count in counts.items() if count > 0)
-    on_cycles = set()
-    for name, first in named.items():
-        reached, frontier = set(first), first
-        for _ in range(_LONGEST_CYCLE - 1):
-            frontier = {further for each in frontier for further in named[each]} - reached
-            reached |= frontier
-        if name in reached:
-            on_cycles.add(name)
-    return {unit for unit in module.units if unit.name.encode() in on_cycles}
+def _defers(call: Call) -> bool:
+    return matches(call.module.lane.frameworks.deferring, call.name)

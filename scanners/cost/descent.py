@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import count
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from scanners.index.patterns import matches, steps_of
+from scanners.cost.cycles import forwarded_call
+from scanners.index.patterns import chain, matches, steps_of
+from scanners.lanes.normal import root_of
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -37,21 +39,22 @@ from scanners.resolve.variables import OWN
 from scanners.schema.facts import SchemaFacts
 
 _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
-_DEEPEST_HELPER = 2
 _BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
 _OWN_KEYS = ("id", "pk", "_id")
-_MIDDLE = r"(?i)/|>>|mid|half|pivot"
+_HALVING = ("/", "//", ">>", ">>>")
 _SUBSTRING = r"(?i)substr"
 _REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
-_MOST_TRAILS = 12
-_MOST_MOVES = 16
-_MOST_STEPS = 2000
+_MOST_ALIKE = 3
+_MOST_STEPS = 3000  # Within helpers, for one question.
 
 
 class Move(NamedTuple):
-    """ "query" and "lookup" find a node by its key; "ask" hands it to a method of some other, unknown object."""
+    """A "query" or a "lookup" finds a node by its key, and a "fetch" asks the world outside about it.
 
-    kind: Literal["field", "element", "lookup", "query", "ask", "call", "step", "halve", "shorten"]
+    An "ask" hands it to a method of some other, unknown object.
+    """
+
+    kind: Literal["field", "element", "lookup", "query", "fetch", "ask", "call", "step", "halve", "shorten"]
     node: Node
     name: str = ""
     is_accessor: bool = False  # A call that only gives the field.
@@ -67,25 +70,48 @@ def moved(trails: Iterable[Trail], *moves: Move) -> list[Trail]:
     return [each._replace(moves=(*each.moves, *moves)) for each in trails]
 
 
+def distinct(trails: Iterable[Trail]) -> list[Trail]:
+    """Of the trails from one start by the same kinds of move, the first few stand for the rest."""
+    groups: dict[object, list[Trail]] = {}
+    for each in dict.fromkeys(trails):
+        moves = tuple(dict.fromkeys(each.moves))
+        groups.setdefault((each.root, each.part, frozenset(move.kind for move in moves)), []).append(
+            each._replace(moves=moves)
+        )
+    return [each for group in groups.values() for each in group[:_MOST_ALIKE]]
+
+
+@dataclass
+class _Helpers:
+    """What the helpers on the way return, in terms of their parameters."""
+
+    results: dict[Function, list[Trail]] = field(default_factory=dict)
+    steps: int = 0
+    unread: Node | None = None  # A call that was not looked into, for lack of steps.
+
+
 class Descent:
     """Follows expressions back to a function's parameters, or to the variable that a loop walks."""
 
-    def __init__(self, project: SchemaFacts, walked: Node | None = None, outer: Descent | None = None) -> None:
+    def __init__(self, project: SchemaFacts, walked: Node | None = None, helpers: _Helpers | None = None) -> None:
         self._project = project
         self._walked = walked
-        self._depth: int = outer._depth + 1 if outer else 0
-        self._steps: Iterator[int] = outer._steps if outer else count()  # Shared with the searches in helpers.
+        self._is_in_helper = helpers is not None
+        self._helpers = helpers or _Helpers()
         self._trails: dict[Node, list[Trail]] = {}
 
+    @property
+    def unread(self) -> Node | None:
+        return self._helpers.unread
+
     def trails(self, node: Node | None) -> list[Trail]:
-        if node is None or next(self._steps) > _MOST_STEPS:
+        if node is None:
             return []
         if node not in self._trails:
             self._trails[node] = []
+            self._helpers.steps += 1
             is_root = self._walked is not None and self._project.variables.same(node, self._walked)
-            found = [Trail(self._walked)] if is_root else self._follow(node)
-            short = (each for each in found if len(each.moves) <= _MOST_MOVES)
-            self._trails[node] = list(dict.fromkeys(short))[:_MOST_TRAILS]
+            self._trails[node] = distinct([Trail(self._walked)] if is_root else self._follow(node))
         return self._trails[node]
 
     def _each(self, nodes: Iterable[Node | None]) -> list[Trail]:
@@ -134,8 +160,7 @@ class Descent:
         access = self._project.variables.access(name)
         if access and access.root == OWN:
             getter = self._project.names.symbol(name)
-            is_computed = isinstance(getter, Function) and self._depth < _DEEPEST_HELPER
-            found = self._through(name, getter) if isinstance(getter, Function) and is_computed else []
+            found = self._through(name, getter) if isinstance(getter, Function) else []
             yield from found or [Trail(OWN, (Move("field", name, name.id),))]
         if name.variable is None or name.variable.is_top_level:
             return
@@ -144,7 +169,7 @@ class Descent:
             parts = [Move("field", name, step) for step in definition.steps if isinstance(step, str)]
             if isinstance(node, Parameter):
                 yield Trail(node, (), definition.steps)
-                yield from self._matched_in(node.scope)
+                yield from self._given_to(node.scope, parts)
             elif isinstance(node, Loop) and definition.source != "accumulator":
                 yield from moved(self.trails(node.source), Move("element", node), *parts)
                 matched = [key for test in gates(node) for key in self._compared(test)]
@@ -165,13 +190,15 @@ class Descent:
                 each.value for each in self._project.variables.writes_to(name) if each.effect in ("add", "extend")
             )
 
-    def _matched_in(self, callback: Function) -> list[Trail]:
-        """A replacer's callback is given the parts of the text that match."""
+    def _given_to(self, callback: Function, parts: list[Move]) -> list[Trail]:
+        """A replacer is given the parts of the text that match, and any other callback the call's outcome."""
         call = callback.parent
-        if not (isinstance(call, Call) and matches(_REPLACER, call.name)):
+        if not isinstance(call, Call) or callback.name:
             return []
-        texts = (each for each in (call.receiver, *call.args) if each is not callback)
-        return moved(self._each(texts), Move("element", call))
+        if matches(_REPLACER, call.name):
+            texts = (each for each in (call.receiver, *call.args) if each is not callback)
+            return moved(self._each(texts), Move("element", call))
+        return moved(self.trails(call.receiver if call.name == "then" else call), *parts)
 
     def _keyed(self, node: Node, container: Node | None, key: Node | None) -> list[Trail]:
         inside = self.trails(container)
@@ -202,7 +229,7 @@ class Descent:
     def _cut(self, node: Node, lower: Node | None, upper: Node | None) -> Move:
         is_by_one = all(each is None or number_in(each) is not None for each in (lower, upper))
         bounds = (each for bound in (lower, upper) if bound for each in self._project.flow.values(bound))
-        is_remainder = upper is None and not any(matches(_MIDDLE, each.text) for each in (node, *bounds))
+        is_remainder = upper is None and not any(part.op in _HALVING for each in bounds for part in each.find(Binary))
         return Move("shorten" if is_by_one or is_remainder else "halve", node)
 
     def _of_operator(self, node: Binary) -> list[Trail]:
@@ -221,18 +248,16 @@ class Descent:
             return [*keys, *self.trails(call.receiver)]
         if use := self._project.library.use(call):
             return self._of_library(use)
-        if field := self._project.calls.field_read(call):
-            return moved(self.trails(call.receiver), Move("field", call, field, is_accessor=True))
+        if name := self._project.calls.field_read(call):
+            return moved(self.trails(call.receiver), Move("field", call, name, is_accessor=True))
         callee = self._project.calls.callee(call)
-        if (
-            callee
-            and callee.role != "constructor"
-            and self._depth < _DEEPEST_HELPER
-            and (trails := self._through(call, callee))
-        ):
+        is_on_the_way = call.receiver is None or self._each((call.receiver, *given))
+        if callee and callee.role != "constructor" and is_on_the_way and (trails := self._through(call, callee)):
             return trails
         if given and matches(_BY_ID, call.name):
             return moved(self._each(given), Move("lookup", call))
+        if keys := self._keys_fetched(call, given):
+            return moved(keys, Move("fetch", call, call.name))
         own = self.trails(call.receiver)
         if own and not isinstance(call.receiver, This):
             asked = self._found_by(call, own, self._each(given), "ask")
@@ -253,6 +278,16 @@ class Descent:
                 Move("ask" if is_object or matches(_FINDER_NAME, call.name) else "call", call, call.name),
             ),
         ]
+
+    def _keys_fetched(self, call: Call, given: list[Node]) -> list[Trail]:
+        """What a call that waits for its answer is asked about. A folder's listing gives that folder's own parts."""
+        tables = call.module.lane.frameworks
+        waits = call.is_awaited or any(isinstance(each, Function) for each in given) or _is_promise(call)
+        is_read = matches(tables.file_reads, chain(call)) or matches(tables.records, chain(call))
+        is_own = self.trails(call.receiver) and not isinstance(root_of(call), This)
+        if is_own or matches(tables.listings, chain(call)) or not (waits or is_read):
+            return []
+        return self._each(given)
 
     def _conditions(self, node: Node, column: str, query: Call) -> Iterator[Trail]:
         """The trails of the values that a query selects by, each move named for its column."""
@@ -291,11 +326,22 @@ class Descent:
         return self._each(use.inputs if use.op in (Op.CONCAT, Op.CHAIN, Op.ZIP, Op.MIN, Op.MAX) else [use.subject])
 
     def _through(self, call: Call | Name, callee: Function) -> list[Trail]:
-        inner = Descent(self._project, outer=self)
-        results = [*results_of(callee), *(each.value for each in yields_of(callee))]
-        trails = [trail for each in results for trail in inner.trails(each)]
-        name = Move("field", call, callee.name)
-        return [each for trail in trails for each in moved(self.given(call, trail), name, *trail.moves) if trail.moves]
+        helpers = self._helpers
+        if callee not in helpers.results:
+            if not self._is_in_helper:
+                helpers.steps = 0
+            elif helpers.steps > _MOST_STEPS:
+                helpers.unread = call
+                return []
+            helpers.results[callee] = []
+            inner = Descent(self._project, helpers=helpers)
+            results = [*results_of(callee), *(each.value for each in yields_of(callee))]
+            helpers.results[callee] = distinct(trail for each in results for trail in inner.trails(each) if trail.moves)
+        name = [] if forwarded_call(callee) else [Move("field", call, callee.name)]
+        trails = (
+            each for each in helpers.results[callee] if each.root == OWN or getattr(each.root, "scope", None) is callee
+        )
+        return [each for trail in trails for each in moved(self.given(call, trail), *name, *trail.moves)]
 
     def given(self, call: Node, start: Trail) -> list[Trail]:
         """The trails of what a call supplies where a trail in its callee starts."""
@@ -306,6 +352,10 @@ class Descent:
         if start.part and isinstance(argument, Collection):
             return self.trails(argument.entry(str(start.part[0])))
         return moved(self.trails(argument), *(Move("field", call, str(step)) for step in start.part))
+
+
+def _is_promise(call: Call) -> bool:
+    return isinstance(call.parent, Field) and call.parent.name == "then"
 
 
 def _own_item(value: Node | None, steps: tuple[Step, ...]) -> Node | None:

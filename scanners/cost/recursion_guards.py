@@ -1,163 +1,213 @@
-"""Judges a recursion's guards: each must be shared by all its calls, and be marked before it descends."""
+"""Judges a recursion's guards: each must be shared by all its calls, and be passed before it descends."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 
-from scanners.cost.cycles import Cycle
-from scanners.cost.guards import GUARD_NAME, Guard, WalkBody
+from scanners.cost.cycles import Cycle, Route, passed
+from scanners.cost.guards import Guard, PlainGuards, wrong_key
+from scanners.cost.walk_body import Ask, WalkBody
 from scanners.index.patterns import chain, matches
-from scanners.lanes.binding import Variable
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Constant, Field, Function, If, Index, Name, Node, Parameter, Unary
+from scanners.lanes.tree import Assign, Call, Field, Function, If, Index, Loop, Name, Node, Pair, Parameter, Unary
 from scanners.resolve.calls import argument_for, own_nodes, results_of
 from scanners.resolve.flow import is_tested, loops_around, runner
+from scanners.resolve.library import number_in
 from scanners.resolve.variables import Write
 from scanners.size.facts import SizeFacts
 
 _GUARDING_DECORATOR = r"(?i)recurs|cycl|visit|guard|path"
-_DEPTH_NAME = r"(?i)depth|level"
 
 
 class RecursionGuards:
-    def __init__(self, cycle: Cycle, project: SizeFacts) -> None:
+    def __init__(self, cycle: Cycle, counters: Mapping[Parameter, bool], project: SizeFacts) -> None:
+        """`counters` are the parameters that move by a step on the way round, each with whether it goes up."""
         self._cycle = cycle
+        self._counters = counters
         self._project = project
-        self._hops = [hop for route in cycle.routes for hop in route]
-        self._calls = [hop.call for hop in self._hops if isinstance(hop.call, Call)]
-        nodes = [node for function in cycle.functions for node in own_nodes(function)]
-        self._body = WalkBody(project, nodes, [hop.call for hop in self._hops])
+        self._calls = [hop.call for hop in cycle.hops if isinstance(hop.call, Call)]
+        nodes = list(dict.fromkeys(node for function in cycle.functions for node in _nodes_run_by(function, cycle)))
+        hops = [(hop.call, hop.function) for hop in cycle.hops if isinstance(hop.call, Call)]
+        self._body = WalkBody(project, nodes, [hop.call for hop in cycle.hops], hops)
+        self._plain = PlainGuards(self._body, project, self._is_shared)
 
-    def all(self, counters: Sequence[Parameter]) -> list[Guard]:
-        """`counters` are the parameters that go up or down by a step on the way round."""
-        collections = (self._of_collection(*each) for each in self._body.marked_and_consulted())
-        maybe = (*self._wrappers(), *collections, *self._handed_paths(counters), *map(self._of_counter, counters))
-        found = list(filter(None, maybe))
+    def on(self, route: Route, links: Collection[str]) -> list[Guard]:
+        """The guards that one way round passes. `links` are the fields that it follows."""
+        descents = [hop.call for hop in route]
+        collections = (self._of_collection(*each, descents, links) for each in self._body.marked_and_consulted())
+        tests = (each for each in self._tests if each.kind == "broken" or self._body.precedes(each.place, descents))
+        found = [*self._wrappers, *filter(None, collections), *tests, *self._orders(route)]
         if any(each.kind in ("path", "depth") for each in found):
             # With cycles stopped by another guard, a late mark is the set of finished nodes.
             found = [Guard("memo", each.place) if each.is_late else each for each in found]
-        return [*found, *self._body.plain_guards(), *self._orders()]
+        return found
 
-    def _orders(self) -> Iterator[Guard]:
-        """A test that each call's argument is strictly before, or after, the parameter that it becomes."""
+    @cached_property
+    def _tests(self) -> list[Guard]:
+        counted = (guard for each in self._counters for guard in self._of_counter(each))
+        return [*self._handed_paths(), *counted, *self._plain.all()]
+
+    def _orders(self, route: Route) -> Iterator[Guard]:
+        """A test that the argument is strictly before, or after, the parameter that it becomes."""
+        for parameter in self._cycle.function.parameters if self._strict_tests else ():
+            sides = frozenset((form_of(parameter.target), form_of(passed(route, parameter))))
+            if test := self._strict_tests.get(sides):
+                yield Guard("order", test)
+
+    @cached_property
+    def _strict_tests(self) -> dict[frozenset[object], Node]:
         compared = ((node, self._project.library.comparison(node)) for node in self._body.nodes)
-        strict = {
-            frozenset((s[0].text, s[2].text)): node
-            for node, s in compared
-            if s and s[1] in "<>" and is_tested(node) and self._body.may_stop(node)
+        return {
+            frozenset((form_of(sides[0]), form_of(sides[2]))): node
+            for node, sides in compared
+            if sides and sides[1] in "<>" and is_tested(node) and self._body.may_stop(node)
         }
-        for parameter in self._cycle.function.parameters if strict and len(self._cycle.functions) == 1 else ():
-            given = (argument_for(call, parameter) for call in self._calls)
-            tests = [strict.get(frozenset((parameter.name, each.text))) if each else None for each in given]
-            if tests and tests[0] and all(tests):
-                yield Guard("order", tests[0])
 
-    def _wrappers(self) -> Iterator[Guard]:
+    @cached_property
+    def _wrappers(self) -> list[Guard]:
         """Decorators, memoising wrappers, and `getOrPut` around the recursive call."""
-        functions = self._cycle.functions
+        functions, found = self._cycle.functions, []
         wrappers = [each.parent for each in functions if isinstance(each.parent, Call)]
         for wrapper in (*wrappers, *(decorator for each in functions for decorator in each.decorators)):
             if matches(wrapper.module.lane.frameworks.memoisers, chain(wrapper)):
-                yield Guard("memo", wrapper)
+                found.append(Guard("memo", wrapper))
             elif matches(_GUARDING_DECORATOR, chain(wrapper)):
-                yield Guard("visited", wrapper)
+                found.append(Guard("visited", wrapper))
         for filling in (each for each in self._body.nodes if self._project.library.does(each, Op.GET_OR_PUT, Op.GET)):
             if any(callback.holds(call) for callback in filling.find(Function) for call in self._calls):
-                yield Guard("memo", filling)
+                found.append(Guard("memo", filling))
+        return found
 
-    def _of_collection(self, collection: Node, marks: Sequence[Write]) -> Guard | None:
+    def _of_collection(
+        self, asks: Sequence[Ask], marks: Sequence[Write], descents: Sequence[Node], links: Collection[str]
+    ) -> Guard | None:
+        collection, precedes = asks[0].collection, self._body.precedes
         name = collection.text
-        is_named = matches(GUARD_NAME, name)
-        holders = (each.variable for each in (collection, *(mark.target for mark in marks)) if isinstance(each, Name))
-        if not all(map(self._is_shared, filter(None, holders))):
-            is_meant = is_named and any(self._precedes_descent(each.node) for each in marks)
-            return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_meant else None
         if self._is_walked(collection):
             return None
         adds = [each for each in marks if each.effect != "shrink"] or list(marks)
-        if any(self._precedes_descent(each.node) for each in adds):
-            return self._bypassed(collection) or Guard("path" if len(adds) < len(marks) else "visited", collection)
-        results = [result.text for function in self._cycle.functions for result in results_of(function)]
-        stored = {each.value.text for each in adds if each.value and each.key is not each.value}
-        if (
-            stored
-            and not is_named
-            and any((name in result and name != result) or result in stored for result in results)
-        ):
+        is_marked_first = any(precedes(each.node, descents) for each in adds)
+        is_asked_first = any(precedes(each.node, descents) for each in asks)
+        if not all(map(self._is_shared, (collection, *(each.target for each in marks)))):
+            is_meant = is_marked_first and is_asked_first and not self._tells_siblings_apart(asks[0])
+            return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_meant else None
+        if is_marked_first and is_asked_first:
+            flaw = wrong_key(asks, marks, links, self._project)
+            return flaw or Guard("path" if len(adds) < len(marks) else "visited", collection)
+        if is_marked_first:
+            return Guard("broken", descents[0], f"one call comes before `{name}` is consulted", True, is_sure=False)
+        if not is_asked_first:
+            return None
+        stored = [each.value for each in adds if each.value and each.key is not each.value]
+        if self._gives_back(asks, stored):
             return Guard("memo", collection)
-        calls = [hop.call for hop in self._hops if runner(hop.call) is runner(adds[0].node)]
-        if calls and not any(self._project.flow.can_follow(call, adds[0].node) for call in calls):
+        calls = [each for each in descents if runner(each) is runner(adds[0].node)]
+        is_after = (
+            each.node.holds(call) or self._project.flow.can_follow(call, each.node) for call in calls for each in adds
+        )
+        if calls and not any(is_after):
             return None  # Only the leaves are marked.
-        is_sure = is_named or not (stored or adds[0].effect == "shrink")
+        is_sure = all(each.effect != "shrink" and (each.key is each.value or _is_true(each.value)) for each in adds)
         flaw = f"`{name}` is marked only after descending"
         return Guard("broken", adds[0].node, flaw, True, is_sure, is_late=adds[0].effect != "shrink")
 
-    def _bypassed(self, collection: Node) -> Guard | None:
-        """Of several calls to itself over the same links, one may come before any look at the guard."""
-        first_look = min((each.start for each in self._body.asks_of(collection)), default=0)
-        sources = {call: loop.source.text for call in self._calls for loop in loops_around(call) if loop.source}
-        guarded = {source for call, source in sources.items() if call.end > first_look}
-        early = [call for call, source in sources.items() if call.end <= first_look and source in guarded]
-        is_plain = len(self._cycle.functions) == 1 and runner(collection) is self._cycle.function
-        if not is_plain or not early:
-            return None
-        return Guard("broken", early[0], f"one call comes before `{collection.text}` is consulted", True, is_sure=False)
+    def _gives_back(self, asks: Sequence[Ask], stored: Sequence[Node]) -> bool:
+        """Whether the collection holds results: what is stored in it, or read from it, is returned."""
+        results = [result for function in self._cycle.functions for result in results_of(function)]
+        values = (value for each in results for value in self._project.flow.values(each))
+        read = {self._body.identity(part) for each in values for part in each.walk() if part is not each}
+        is_returned = not {form_of(each) for each in stored if not _is_true(each)}.isdisjoint(map(form_of, results))
+        return bool(stored) and (is_returned or self._body.identity(asks[0].collection) in read)
 
-    def _is_shared(self, variable: Variable) -> bool:
-        """Whether every call on the cycle sees the same collection."""
-        function = runner(variable.holder, inside=True)
-        if function not in self._cycle.functions:
+    def _tells_siblings_apart(self, ask: Ask) -> bool:
+        """Whether a call's own collection is asked in a loop that it outlasts, which is of use without being shared."""
+        variable = ask.collection.variable if isinstance(ask.collection, Name) else None
+        is_own = variable is not None and not any(each.source == "parameter" for each in variable.definitions)
+        return is_own and (isinstance(ask.node, Loop) or next(loops_around(ask.node), None) is not None)
+
+    def _is_shared(self, node: Node) -> bool:
+        """Whether every call on the cycle sees the same value there."""
+        variable = node.variable if isinstance(node, Name) else None
+        function = runner(variable.holder, inside=True) if variable else None
+        if variable is None or function not in self._cycle.functions:
             return True
         sources = [each.node for each in variable.definitions]
-        if isinstance(sources[0], Parameter):
-            entering = (hop.call for hop in self._hops if hop.function is function)
+        if sources and isinstance(sources[0], Parameter):
+            entering = (hop.call for hop in self._cycle.hops if hop.function is function)
             return all(isinstance(call, Call) and argument_for(call, sources[0]) for call in entering)
-        values = (each.value for each in sources if isinstance(each, Assign) and each.value)
+        values = [each.value for each in sources if isinstance(each, Assign) and each.value and not each.op]
+        copied = (part for each in values for part in self._project.variables.copied(each))
         aliased = (each for each in values if self._project.types.stated(each).kind is None)
-        return any(next(self._project.variance.inputs(each), None) for each in aliased)
+        return any(next(self._project.variance.inputs(each), None) for each in (*aliased, *copied))
 
     def _is_walked(self, collection: Node) -> bool:
         """Whether the collection is the node at hand, which differs from call to call."""
         parameters = [each for each in self._project.variance.inputs(collection) if isinstance(each, Parameter)]
-        entering = [(hop.call, each) for hop in self._hops for each in parameters if hop.function is each.scope]
+        entering = [(hop.call, each) for hop in self._cycle.hops for each in parameters if hop.function is each.scope]
         given = [argument_for(call, each) for call, each in entering if isinstance(call, Call)]
         definitions = (each for name in given if isinstance(name, Name) for each in self._project.flow.reaching(name))
-        is_part = any(isinstance(each, Index | Field | Call) for each in given)
+        parts = (each for each in given if isinstance(each, Index | Field | Call))
+        is_part = any(not self._is_handed_on(each) for each in parts)
         return is_part or any(each.source == "element" for each in definitions)
 
-    def _precedes_descent(self, mark: Node) -> bool:
-        function = runner(mark)
-        if function in self._cycle.functions:
-            return any(mark.end < hop.call.end for hop in self._hops if function.holds(hop.call))
-        calls = (each for owner in self._cycle.functions for each in own_nodes(owner) if isinstance(each, Call))
-        return any(self._precedes_descent(each) for each in calls if self._project.calls.callee(each) is function)
+    def _is_handed_on(self, argument: Node) -> bool:
+        """`new Set(seen)` and `seen.add(id)` are still the collection, and no part of it."""
+        library = self._project.library
+        return bool(library.does(argument, Op.ADD) or next(self._project.variables.copied(argument), None))
 
-    def _handed_paths(self, counters: Sequence[Parameter]) -> Iterator[Guard]:
+    def _handed_paths(self) -> Iterator[Guard]:
         """A collection that is consulted or measured, and handed down as a longer copy: `seen | {node}`."""
         given = [each for call in self._calls for each in (*call.args, *(pair.value for pair in call.named))]
+        given += [pair.value for each in given for pair in each.children() if isinstance(pair, Pair)]
         values = [value for each in given for value in self._project.flow.values(each)]
-        copied = {part.text for value in values for part in self._project.variables.copied(value)}
-        paths = (each for each in self._body.consulted.values() if each.text in copied)
-        yield from (self._bypassed(each) or Guard("path", each) for each in paths)
-        yield from self._body.counts(copied - {each.name for each in counters})
+        copied = {self._body.identity(part) for value in values for part in self._project.variables.copied(value)}
+        for identity, asks in self._body.consulted.items():
+            yield from (Guard("path", each.node) for each in asks if identity in copied)
+        yield from self._plain.counts(copied - {self._body.identity(each.target) for each in self._counters})
 
-    def _of_counter(self, counter: Parameter) -> Guard | None:
-        name = counter.name
-        test = next((each for each in self._body.nodes if self._limits(each, name) and self._body.may_stop(each)), None)
-        if test is None:
-            flaw = f"`{name}` is passed down but never tested"
-            return Guard("broken", counter, flaw) if matches(_DEPTH_NAME, name) else None
-        for call in (route[-1].call for route in self._cycle.routes):
-            if isinstance(call, Call) and (call.form == "reference" or argument_for(call, counter) is None):
-                return Guard("broken", call, f"one call does not pass `{name}` on, which resets it", resets_cap=True)
-        return Guard("depth", test)
+    def _of_counter(self, counter: Parameter) -> Iterator[Guard]:
+        tests = [each for each in self._body.nodes if self._limits(each, counter) and self._body.may_stop(each)]
+        for route in self._cycle.routes if tests else ():
+            call = route[-1].call
+            if getattr(call, "form", "") == "reference" or passed(route, counter) is None:
+                flaw = f"one call does not pass `{counter.name}` on, which resets it"
+                yield Guard("broken", call, flaw, resets_cap=True)
+                return
+        yield from (Guard("depth", each) for each in tests)
 
-    def _limits(self, test: Node, counter: str) -> bool:
+    def _limits(self, test: Node, counter: Parameter) -> bool:
+        """A counter that goes up is compared with zero only to know the top level."""
+        identity, goes_up = self._body.identity, self._counters[counter]
+        wanted = identity(counter.target)
         if isinstance(test, Name):
-            return test.id == counter and isinstance(test.parent, If | Unary) and is_tested(test)
+            return not goes_up and isinstance(test.parent, If | Unary) and identity(test) == wanted and is_tested(test)
         sides = self._project.library.comparison(test)
-        if sides is None or counter not in (sides[0].text, sides[2].text):
+        if sides is None:
             return False
-        other = sides[2] if sides[0].text == counter else sides[0]
-        asks_for_top_level = isinstance(other, Constant) and other.value == 0 and sides[1] in (">", "!=", "==")
-        return not (asks_for_top_level and counter.lower() in ("depth", "level", "indent"))
+        left, right = (getattr(each, "target", None) or _counted(each) for each in (sides[0], sides[2]))
+        other = right if identity(left) == wanted else left if identity(right) == wanted else None
+        return other is not None and not (goes_up and number_in(other) == 0 and _starts_at_zero(counter))
+
+
+def _counted(side: Node) -> Node:
+    """`depth` in `depth + 1`."""
+    return getattr(side, "left", side) if number_in(getattr(side, "right", None)) is not None else side
+
+
+def _starts_at_zero(counter: Parameter) -> bool:
+    return counter.default is None or number_in(counter.default) == 0
+
+
+def _is_true(value: Node | None) -> bool:
+    """Whether a stored value only says that its key is there: `true`, `1`, or Go's empty struct."""
+    return getattr(value, "value", None) == 1 or getattr(value, "items", None) in ([], ())
+
+
+def _nodes_run_by(function: Function, cycle: Cycle) -> Iterator[Node]:
+    """Its own nodes, and those of the callbacks in which it descends."""
+    calls = (hop.call for hop in cycle.hops if hop.call.module is function.home and function.holds(hop.call))
+    around = (each for call in calls for each in call.ancestors() if isinstance(each, Function))
+    for each in dict.fromkeys([function, *(each for each in around if function.holds(each))]):
+        yield from own_nodes(each)

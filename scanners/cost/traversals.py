@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from scanners.cost.cycles import Cycle, Route
-from scanners.cost.descent import Descent, Move, Trail, key_name, moved
+from scanners.cost.cycles import Cycle, Route, is_deferred
+from scanners.cost.descent import Descent, Move, Trail, distinct, key_name, moved
 from scanners.cost.guards import Guard, loop_guards
 from scanners.cost.recursion_guards import RecursionGuards
 from scanners.index.patterns import matches
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Member, Name, Node, Parameter
+from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import is_endless, loops_around, runner
 from scanners.resolve.variables import OWN, Write
 
@@ -47,7 +48,9 @@ class Traversal:
     guards: tuple[Guard, ...]
     branches: bool  # One node can lead to several.
     cycle: Cycle | None = None
+    route: Route = ()  # The way round the cycle that is described.
     counters: tuple[Parameter, ...] = ()
+    unread: Node | None = None  # A call on the way that was not looked into.
 
     @property
     def key(self) -> str:
@@ -56,7 +59,7 @@ class Traversal:
     @property
     def step(self) -> Node:
         """The expression that shows best what is followed."""
-        found = (each.node for each in self.moves if each.kind in ("lookup", "query", "ask"))
+        found = (each.node for each in self.moves if each.kind in ("lookup", "query", "fetch", "ask"))
         fields = (each.node for each in self.moves if each.kind == "field" and each.name == self.key)
         return next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
 
@@ -80,7 +83,10 @@ class Traversal:
     @property
     def is_awaited(self) -> bool:
         """Whether the recursion waits on the way, after which the next call starts on an empty stack."""
-        return self.function.home.lane.await_frees_stack and "await " in self.function.text
+        calls = [hop.call for hop in self.route]
+        nodes = (each for hop in self.route for each in own_nodes(hop.function))
+        waits = any(map(is_deferred, calls)) or any(each.is_awaited for each in nodes)
+        return self.function.home.lane.await_frees_stack and waits
 
     @property
     def is_generic(self) -> bool:
@@ -104,26 +110,35 @@ class Traversals:
         return self._known[unit]
 
     def _recursion(self, cycle: Cycle) -> Traversal:
-        function = cycle.function
-        found = [(route, trail) for route in cycle.routes for trail in self._round_trips(function, route)]
-        steps = (trail.root for _, trail in found if self._edge(trail.moves) == "count")
-        counters = tuple(dict.fromkeys(each for each in steps if isinstance(each, Parameter)))
+        function, descent = cycle.function, Descent(self._project)
+        found = [(route, trail) for route in cycle.routes for trail in self._round_trips(function, route, descent)]
+        counted = [(route, trail) for route, trail in found if self._edge(trail.moves) == "count"]
+        counters = {trail.root: _goes_up(trail) for _, trail in counted if isinstance(trail.root, Parameter)}
+        positions = [(route, trail) for route, trail in counted if self._is_position(trail.root)]
+        if {route for route, _ in positions} == set(cycle.routes):
+            found = counted  # It ends with the sequence, whatever else it builds or looks up on the way.
         ranked = sorted(found, key=lambda each: (_BY_GRAVITY.index(self._edge(each[1].moves)), each[1].root != OWN))
-        route, trail = ranked[0] if ranked else (cycle.routes[0], Trail(None))
-        calls, repeats = [hop.call for each in cycle.routes for hop in each], self._project.flow.repeats
+        ranked = ranked or [(route, Trail(None)) for route in cycle.routes]
+        edge = self._edge(ranked[0][1].moves)
+        gravest = (each for each in ranked if self._edge(each[1].moves) == edge)
+        route, trail, guards = _least_guarded(gravest, RecursionGuards(cycle, counters, self._project))
+        calls, repeats = [hop.call for hop in cycle.hops], self._project.flow.repeats
         branches = len(cycle.routes) > 1 or any(repeats(call, loop) for call in calls for loop in loops_around(call))
         subject = trail.root if isinstance(trail.root, Parameter) else None
-        guards = tuple(RecursionGuards(cycle, self._project).all(counters))
-        edge = self._edge(trail.moves)
-        if edge in ("owned", "none") and any(each.expects_cycles for each in guards):
+        if edge in ("owned", "none") and any(each.expects_cycles and each.is_sure for each in guards):
             edge = "link"
-        return Traversal(
-            "recursion", route[0].call, function, edge, trail.moves, subject, guards, branches, cycle, counters
-        )
+        walk = Traversal("recursion", route[0].call, function, edge, trail.moves, subject, guards, branches)
+        return replace(walk, cycle=cycle, route=route, counters=tuple(counters), unread=descent.unread)
 
-    def _round_trips(self, function: Function, route: Route) -> list[Trail]:
+    def _is_position(self, counter: object) -> bool:
+        """Whether a counter is compared with the length of something."""
+        library = self._project.library
+        variable = getattr(getattr(counter, "target", None), "variable", None)
+        compared = filter(None, (library.comparison(use.parent) for use in (variable.uses if variable else ())))
+        return any(library.measured(left) or library.measured(right) for left, _, right in compared)
+
+    def _round_trips(self, function: Function, route: Route, descent: Descent) -> list[Trail]:
         """How each parameter, and the own object, is made from its own earlier value on the way round."""
-        descent = Descent(self._project)
         starts = [Trail(each, (), steps) for each in function.parameters for _, steps in bound_names(each.target)]
         found = []
         for start in (*starts, Trail(OWN)):
@@ -132,7 +147,7 @@ class Traversals:
                 passed = (
                     each for each in trails if each.root == OWN or getattr(each.root, "scope", None) is hop.function
                 )
-                trails = [each for trail in passed for each in moved(descent.given(hop.call, trail), *trail.moves)][:24]
+                trails = distinct(each for one in passed for each in moved(descent.given(hop.call, one), *one.moves))
             found += [each for each in trails if (each.root, each.part) == (start.root, start.part) and each.moves]
         # Whatever else is looked up on the way, a walk that also steps into the children of a tree ends with that tree.
         following = {each.root for each in found if self._edge(each.moves) in ("reference", "link")}
@@ -148,12 +163,17 @@ class Traversals:
     def _edge(self, moves: Sequence[Move]) -> Edge:
         kinds = {each.kind for each in moves}
         fields = [each for each in moves if each.kind == "field"]
+        if _turns_a_page(moves) and not kinds & {"lookup", "query", "element"}:
+            return "owned"
         if kinds & {"lookup", "query"}:
             return "reference"
         if any(map(self._is_relation, fields)):
             return "reference"
         named = (each.name for each in moves if each.kind in ("field", "call"))
-        if "ask" in kinds or any(matches(_LINK_NAME, name) for name in named):
+        asked = (each.node.name for each in moves if each.kind in ("ask", "fetch") and isinstance(each.node, Call))
+        if any(matches(_LINK_NAME, name) for name in asked):
+            return "reference"
+        if kinds & {"ask", "fetch"} or any(matches(_LINK_NAME, name) for name in named):
             return "link"
         if "halve" in kinds:
             return "halving"
@@ -195,8 +215,7 @@ class Traversals:
             is_paging = any(
                 move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
             )
-            asks = (move for each in trails for move in each.moves if move.kind == "ask")
-            is_paging |= matches(_PAGE_TOKEN, assign.text) and next(asks, None) is not None
+            is_paging |= any(_turns_a_page(each.moves) for each in trails)
             is_counted = not is_endless(loop) and loop.step is not None and not loop.step.holds(assign)
             if not is_paging and not is_counted and (walk := self._described("chain", loop, target, trails)):
                 return walk
@@ -246,5 +265,34 @@ class Traversals:
         edge = self._edge(trail.moves) if trail else "none"
         if trail is None or edge not in ("reference", "link"):
             return None
-        guards = tuple(loop_guards(loop, subject, self._project))
+        guards = tuple(loop_guards(loop, subject, _links(trail), self._project))
         return Traversal(form, loop, runner(loop), edge, trail.moves, subject, guards, form == "worklist")
+
+
+def _least_guarded(
+    ways: Iterable[tuple[Route, Trail]], guards: RecursionGuards
+) -> tuple[Route, Trail, tuple[Guard, ...]]:
+    """The first way round that nothing stops; or the first of all."""
+    guarded = []
+    for route, trail in ways:
+        found = route, trail, tuple(guards.on(route, _links(trail)))
+        if all(each.kind in ("memo", "broken") for each in found[2]):
+            return found
+        guarded.append(found)
+    return guarded[0]
+
+
+def _links(trail: Trail) -> set[str]:
+    """The fields that hold the next node. One that a node is looked up by holds only its key."""
+    keyed = max((at for at, each in enumerate(trail.moves) if each.kind in ("lookup", "query")), default=0)
+    return {each.name for each in trail.moves[keyed:] if each.kind == "field"}
+
+
+def _goes_up(counter: Trail) -> bool:
+    return all(getattr(each.node, "op", "") == "+" for each in counter.moves)
+
+
+def _turns_a_page(moves: Sequence[Move]) -> bool:
+    """Whether a service's answer names its own next page."""
+    is_asked = any(each.kind in ("ask", "fetch") for each in moves)
+    return is_asked and any(matches(_PAGE_TOKEN, each.name) for each in moves)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.index.patterns import matches, steps_of
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     ELEMENT,
@@ -30,7 +31,7 @@ from scanners.size.tracing import GLANCE
 
 _MOST_FIELDS = 6
 _MOST_STEPS = 20
-_SHAPE_TEST = r"(?i)\b(is|has)_?\w*(tree|forest|acyclic|dag|cycle)\w*\("
+_SHAPE_TEST = r"(?i)^_?(is|has)_?\w*(tree|forest|acyclic|dag|cycle)"
 
 
 def source_of(walk: Traversal, project: Project) -> Size:
@@ -68,7 +69,9 @@ def copies_links(walk: Traversal, project: Project) -> bool:
 def _is_plain_copy(write: Write) -> bool:
     loops = list(loops_around(write.node))
     is_untested = bool(loops) and all(each.source for each in loops) and not next(loops[-1].find(If), None)
-    is_link = isinstance(write.value, Name | Field) and write.key is not None and write.key.text != write.value.text
+    is_link = (
+        isinstance(write.value, Name | Field) and write.key is not None and form_of(write.key) != form_of(write.value)
+    )
     return is_untested and is_link
 
 
@@ -84,11 +87,13 @@ def shape_check(walk: Traversal) -> Node | None:
     holders = (each for each in (walk.function, *walk.function.ancestors()) if isinstance(each, Function))
     nodes = (node for each in holders if walk.function.unit.holds(each) for node in own_nodes(each))
     tests = (each for each in nodes if isinstance(each, If) and always_exits(each.then))
-    return next((each.test for each in tests if matches(_SHAPE_TEST, each.test.text)), None)
+    return next(
+        (each.test for each in tests if any(matches(_SHAPE_TEST, one.name) for one in each.test.find(Call))), None
+    )
 
 
 def is_parser(walk: Traversal, project: Project) -> bool:
-    is_guessed = walk.cycle is None or any(hop.guessed for hop in walk.cycle.routes[0])
+    is_guessed = walk.cycle is None or any(hop.guessed for hop in walk.route)
     return not is_guessed and next(_read_by(walk, project), None) is not None
 
 
@@ -173,5 +178,5 @@ def steps_taken(walk: Traversal, project: Project) -> tuple[Node, Size]:
 def is_supplied(walk: Traversal, source: Size) -> bool:
     """Whether the structure is data, or a caller hands it straight to the walking function."""
     is_handed = isinstance(source.place, Parameter) and source.place.scope is walk.function.unit and not source.built
-    is_guess = walk.cycle is not None and any(hop.guessed for hop in walk.cycle.routes[0])
+    is_guess = any(hop.guessed for hop in walk.route)
     return source.is_open and not source.indirect and (source.origin is Origin.DATA or is_handed) and not is_guess

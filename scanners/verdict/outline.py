@@ -30,5 +30,5 @@ def outline_of_repeat(candidate: Candidate[Repeat], project: Project) -> Outline
 
 def outline_of_walk(candidate: Candidate[Traversal], project: Project) -> Outline:
     site, walk = candidate.site, candidate.work
-    calls = [hop.call for route in walk.cycle.routes for hop in route] if walk.cycle else []
+    calls = [*walk.cycle.cited_calls, *(hop.call for hop in walk.route)] if walk.cycle else []
     return Outline([site] if isinstance(site, Loop) and not walk.cycle else [], calls, walk.subject, walk=walk)
