@@ -206,7 +206,8 @@ def _calls_in(function: Function) -> list[Call | Field]:
         if isinstance(each, Function) and isinstance(call, Call) and (call.name in _CONTINUATIONS or not _defers(call)):
             nodes += own_nodes(each)
     getter = function.name if function.role == "getter" else None
-    return [each for each in nodes if isinstance(each, Call) or (isinstance(each, Field) and each.name == getter)]
+    reads = (each for each in nodes if isinstance(each, Field) and each.name == getter)
+    return [*(each for each in nodes if isinstance(each, Call)), *(each for each in reads if getattr(each.parent, "callee", None) is not each)]
 
 
 def _defers(call: Call) -> bool:

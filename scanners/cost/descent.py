@@ -45,6 +45,7 @@ _HALVING = ("/", "//", ">>", ">>>")
 _SUBSTRING = r"(?i)substr"
 _REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
 _MOST_ALIKE = 3
+_DEEPEST = 200  # Values made from one another. It keeps the search within the stack.
 _MOST_STEPS = 3000  # Within helpers, for one question.
 
 
@@ -87,7 +88,8 @@ class _Helpers:
 
     results: dict[Function, list[Trail]] = field(default_factory=dict)
     steps: int = 0
-    unread: Node | None = None  # A call that was not looked into, for lack of steps.
+    nesting: int = 0
+    unread: Node | None = None  # Where the search gave up.
 
 
 class Descent:
@@ -109,9 +111,14 @@ class Descent:
             return []
         if node not in self._trails:
             self._trails[node] = []
+            if self._helpers.nesting > _DEEPEST:
+                self._helpers.unread = node
+                return []
             self._helpers.steps += 1
+            self._helpers.nesting += 1
             is_root = self._walked is not None and self._project.variables.same(node, self._walked)
             self._trails[node] = distinct([Trail(self._walked)] if is_root else self._follow(node))
+            self._helpers.nesting -= 1
         return self._trails[node]
 
     def _each(self, nodes: Iterable[Node | None]) -> list[Trail]:

@@ -102,9 +102,9 @@ def wrong_key(asks: Sequence[Ask], marks: Sequence[Write], links: Collection[str
     """A flaw by which what is asked for can never be what was marked. `links` are the fields that the walk follows."""
     first = asks[0]
     asks_for_position = first.node.module.lane.in_tests_keys and all(isinstance(each.node, Binary) for each in asks)
-    if asks_for_position and all(project.library.does(each.node, Op.ADD, Op.ADD_FRONT) for each in marks):
-        if project.types.declared(first.collection).kind is Kind.LIST:
-            return Guard("broken", first.node, f"`{first.node.text}` asks about positions, not elements", True)
+    is_appended = all(project.library.does(each.node, Op.ADD, Op.ADD_FRONT) for each in marks)
+    if asks_for_position and is_appended and project.types.declared(first.collection).kind is Kind.LIST:
+        return Guard("broken", first.node, f"`{first.node.text}` asks about positions, not elements", True)
     keys = [each.key if each.effect == "add" else None for each in marks if each.effect != "shrink"]
     if keys and all(_are_unlike(ask.key, key, links) for ask in asks for key in keys):
         assert first.key and keys[0]

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from scanners import suppression
 from scanners.change import FileChange
+from scanners.classes.cycle_walk.walkers import walkers_of_writes
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
 from scanners.engine.coverage import left_out, untriggered
@@ -48,7 +49,9 @@ def check_change(
             return replace(report, left_out=aside)
         focus = Focus(project, sides.head)
         users = DataUsers(project, sides.head, focus.edited)
-        outcome = _analysed(sides.head, focus.units | users.units, project, progress)
+        outcome = _analysed(
+            sides.head, focus.units | users.units | _walkers(focus, sides.head, project), project, progress
+        )
         kept = {each.row.fingerprint for each in outcome.results}
         in_base = _in_base(outcome.results, sides, project, former)
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
@@ -69,6 +72,14 @@ def check_change(
         for side in (former, project):
             side.index.survey.save()
         return replace(report, triggered=any(each.state != "n/a" for each in report.coverage), left_out=aside)
+
+
+def _walkers(focus: Focus, touched: Touched, project: Project) -> dict[Function, None]:
+    """The units that recurse with a changed one, and those that walk along a key which the change writes."""
+    regions = (*focus.edited, *(each for module in touched.modules(project) for each in (module.main, *module.classes)))
+    written = (node for region in regions for node in region.home.nodes_of(region) if touched.hits(node))
+    partners = (each for unit in focus.edited for each in project.cycles.recursing_with(unit))
+    return dict.fromkeys([*partners, *walkers_of_writes(written, project)])
 
 
 def _analysed(touched: Touched, units: Iterable[Function], project: Project, progress: Progress | None) -> Outcome:
@@ -177,7 +188,7 @@ def _on_touched_code(outcome: Outcome, touched: Touched) -> Outcome:
 def _untriggered_classes(edited: Sequence[Function], is_near_data: bool, project: Project) -> dict[str, str]:
     is_touched = {
         "loop": any(map(has_loop, edited)),
-        "recursion": any(next(project.cycles.in_unit(unit), None) for unit in edited),
+        "recursion": any(map(project.cycles.recursing_with, edited)),
         "query": is_near_data,
     }
     idle = (each for each in CLASSES.values() if not any(is_touched[trigger] for trigger in each.triggers))

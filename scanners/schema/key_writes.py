@@ -1,4 +1,4 @@
-"""Finds who can write a key that links rows, and whether anything refuses a cycle when they do."""
+"""Finds who can write a key that links rows."""
 
 import re
 from collections.abc import Iterator
@@ -10,9 +10,7 @@ from scanners.lanes.tree import (
     Call,
     Class,
     Constant,
-    Exit,
     Field,
-    Function,
     If,
     Index,
     Member,
@@ -25,12 +23,6 @@ from scanners.resolve.library import number_in
 from scanners.schema.facts import SchemaFacts
 from scanners.schema.relations import stem
 
-_CYCLE_WORDS = r"(?i)cycl|circular|ancest|descend|recursi|own (parent|child)|sub.?tree|infinite loop"
-_CHECKER_NAME = r"(?i)(check|valid|assert|ensure|prevent).*(cycl|circular)"
-_KINSHIP = r"_?[iI]s_?(?i:parent|ancestor|descendant|child|sub(folder|tree)|under|inside|within)\w*\??\("
-_ASKS_FOR_CYCLE = r"(?:Cycl|Circular|_cycl|_circular)\w*\??\("
-_MOVER_NAME = r"(?i)(^|_)move|re_?parent|(set|update|change)_?parent"
-_VALIDATOR_NAME = r"(?i)check|valid|assert|ensure|prevent|clean|save|move|set|update|cycl|circular"
 _UPDATE_FORM = (
     r"(Update|Patch|Edit|Move)\w*(Dto|DTO|Request|Input|In|Schema|Form|Body|Payload|Command)\b|[a-z](Update|Patch)\b"
 )
@@ -40,12 +32,31 @@ _CHECKS_INPUT = r"(?i)^(input|body|(safe)?parse\w*|\w*validat\w*)$"
 _EVERY_FIELD = "__all__"
 
 
-def unchecked_write(key: str, lane: Lane, project: SchemaFacts, walk: Node | None = None) -> Node | None:
-    """A place where a request sets the key of an existing row, of the model that is walked."""
-    return next((each for each in _writes(key, lane, project) if _may_share_model(each, walk, key, project)), None)
+def request_writes(key: str, lane: Lane, project: SchemaFacts, walk: Node | None = None) -> Iterator[Node]:
+    """The places where a request sets the key of an existing row, of the model that is walked."""
+    return (each for each in _writes(key, lane, project) if may_share_model(each, walk, key, project))
 
 
-def _may_share_model(code: Node, walk: Node | None, key: str, project: SchemaFacts) -> bool:
+def sets_key(node: Node, key: str) -> bool:
+    return any(_sets(node, name) for name in spellings(key))
+
+
+def keys_set_by(node: Node, project: SchemaFacts) -> Iterator[str]:
+    """The key that the node sets, if it is one that links the rows of one table."""
+    named = node.target if isinstance(node, Assign) else node
+    name = str(named.value) if isinstance(named, Constant) else getattr(named, "name", None)
+    if not isinstance(node, Assign | Pair | Call | Constant | Member) or not (name and name.isidentifier()):
+        return
+    is_listed = isinstance(node, Member) or any(isinstance(each, Member) for each in node.ancestors())
+    if isinstance(node, Call):
+        name = f"{name[3:4].lower()}{name[4:]}" if _sets(node, name) else ""
+    elif not (is_listed or _sets(node, name)):
+        return
+    if name and (project.relations.self_key(name, node.module.lane) or (stem(name) != name and not is_listed)):
+        yield name
+
+
+def may_share_model(code: Node, walk: Node | None, key: str, project: SchemaFacts) -> bool:
     """False if the two name different models, as a comment's `parent` is not a folder's."""
     walked = project.relations.meant_by(walk, key) if walk else set()
     named = project.relations.meant_by(code, key) if walked else set()
@@ -53,14 +64,14 @@ def _may_share_model(code: Node, walk: Node | None, key: str, project: SchemaFac
 
 
 def _writes(key: str, lane: Lane, project: SchemaFacts) -> Iterator[Node]:
-    for name in _spellings(key):
+    for name in spellings(key):
         yield from _forms_with(name, lane, project)
         for module in project.index.modules_with(name, lane):
             for unit in (each for each in module.units if name in each.text):
                 write = next((node for node in module.nodes_of(unit) if _sets(node, name)), None)
                 if write and (reach := project.reach.of(runner(write))) and reach.entry.side == "request":
                     yield write
-    yield from (field for name in _spellings(key) for field in _request_fields(name, lane, project))
+    yield from (field for name in spellings(key) for field in _request_fields(name, lane, project))
 
 
 def _request_fields(name: str, lane: Lane, project: SchemaFacts) -> Iterator[Node]:
@@ -85,45 +96,7 @@ def _takes_updates(schema: Node, project: SchemaFacts) -> bool:
     return matches(_UPDATE_NAME, schema.text) or any(matches(_CHECKS_INPUT, each) for each in around)
 
 
-def cycle_check(key: str, lane: Lane, project: SchemaFacts, walk: Node | None = None) -> Function | None:
-    """A function that refuses a cycle in the model that is walked."""
-    checks = _checks(key, lane, project, walk.scope.unit if walk else None)
-    return next((each for each in checks if _may_share_model(each, walk, key, project)), None)
-
-
-def _checks(key: str, lane: Lane, project: SchemaFacts, walker: Function | None) -> Iterator[Function]:
-    """Those that mention the key and refuse with words about cycles. The walker counts if it guards a write."""
-    for name in _spellings(key):
-        for module in project.index.modules_with(name, lane, _CYCLE_WORDS):
-            for unit in (each for each in module.units if name in each.text and matches(_CYCLE_WORDS, each.text)):
-                guards = ([each, *each.ancestors()][:3][-1] for each in filter(_refuses, module.nodes_of(unit)))
-                refuses = any(matches(_CYCLE_WORDS, each.text) or matches(_CHECKER_NAME, unit.name) for each in guards)
-                if refuses and (unit is not walker or _guards_a_write(unit, key, project)):
-                    yield unit
-    yield from (each for name in _spellings(key) for each in _movers_that_ask(name, lane, project))
-
-
-def _movers_that_ask(name: str, lane: Lane, project: SchemaFacts) -> Iterator[Function]:
-    """The functions that move a row, after asking how it is related to the place that it goes to."""
-    for module in project.index.modules_with(name, lane, f"{_KINSHIP}|{_ASKS_FOR_CYCLE}"):
-        for unit in (each for each in module.units if name in each.text):
-            nodes = module.nodes_of(unit)
-            asked = [f"{each.name}(" for each in nodes if isinstance(each, Call) and len(each.args) > 1]
-            is_kin_asked = matches(_MOVER_NAME, unit.name) and any(matches(f"^{_KINSHIP}", each) for each in asked)
-            is_cycle_asked = any(matches(_ASKS_FOR_CYCLE, each) for each in asked)
-            if is_kin_asked or (is_cycle_asked and any(_sets(each, name) for each in nodes)):
-                yield unit
-
-
-def _guards_a_write(check: Function, key: str, project: SchemaFacts) -> bool:
-    if matches(_VALIDATOR_NAME, check.name) or check.decorators:
-        return True
-    units = (check, *(call.scope.unit for call in project.calls.callers(check)))
-    nodes = (node for unit in units for node in unit.home.nodes_of(unit))
-    return any(_sets(node, name) for node in nodes for name in _spellings(key))
-
-
-def _spellings(key: str) -> list[str]:
+def spellings(key: str) -> list[str]:
     base = stem(key)
     snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", base).lower()
     camel = re.sub(r"_([a-z])", lambda match: match[1].upper(), base)
@@ -195,9 +168,3 @@ def _is_given_to_update(node: Node) -> bool:
         each for each in near if isinstance(each, Call) and "create" not in each.name and not each.callee.holds(node)
     )
     return not is_filter and any(matches(node.module.lane.frameworks.writes, chain(each)) for each in calls)
-
-
-def _refuses(node: Node) -> bool:
-    if isinstance(node, Call):
-        return matches(node.module.lane.frameworks.refusals, chain(node))
-    return isinstance(node, Exit) and node.kind == "throw"

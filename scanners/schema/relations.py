@@ -128,6 +128,17 @@ class Relations:
             self._self_keys[key] = next(self._find_self_keys(field, lane), None)
         return self._self_keys[key]
 
+    def reverses_of(self, field: str, lane: Lane) -> list[str]:
+        """The names by which a self key is followed the other way: `children` for `parent`."""
+        key = self.self_key(field, lane)
+        module = self._project.index.module(key.path) if key and key.model and key.is_lazy else None
+        owners = (each for each in (module.classes if module else ()) if key and each.name == key.model)
+        members = [each for owner in owners for each in owner.members if self._refers_to(each, owner)]
+        given = (str(each.value) for member in members for each in member.find(Constant))
+        names = dict.fromkeys([*(each.name for each in members), *filter(str.isidentifier, given)])
+        found = ((name, self.self_key(name, lane)) for name in names)
+        return [name for name, other in found if key and other and other.field == key.field != name != "self"]
+
     def meant_by(self, code: Node, field: str) -> set[str]:
         """Of several models that have this key, those that the code names, or else its class or file."""
         key = (code.module.lane.name, field)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from scanners.classes.cycle_walk.roots import starts_at_root
+from scanners.classes.cycle_walk.write_checks import WriteChecks
 from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.cost.walk_sources import (
@@ -17,7 +18,7 @@ from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Node
 from scanners.model import Place
 from scanners.precedent import Precedent
-from scanners.schema.key_writes import cycle_check, unchecked_write
+from scanners.schema.key_writes import request_writes
 from scanners.size.evidence import Origin
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, where
@@ -41,8 +42,8 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     is_broken = broken is not None and broken.expects_cycles and broken.is_sure
     is_stored = source.stored or walk.is_queried or bool(walk.key and project.relations.self_key(walk.key, lane))
     is_data = is_stored or source.origin is Origin.DATA
-    key = walk.key or (column_of(source) or filing_key(walk, project) if is_data else "")
-    if walk.branches and is_data and (root := starts_at_root(walk, key, project)):
+    key = walk.key or (is_data and column_of(source)) or filing_key(walk, project)
+    if walk.branches and (root := starts_at_root(walk, key, project)):
         return judgement.close(
             Cause.GUARDED, "it walks down from the rows with no parent", root, precedent=Precedent.FROM_THE_ROOTS
         )
@@ -53,13 +54,15 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if check := shape_check(walk):
         return judgement.close(Cause.GUARDED_ELSEWHERE, "the function refuses a structure with cycles", check)
     is_chain = source.built and not walk.key and not walk.branches and not copies_links(walk, project)
-    is_own = follows_own_table(walk) and not project.options.assume_reachable
+    is_own = follows_own_table(walk) and not key and not project.options.assume_reachable
     if (is_chain or is_own) and source.origin is not Origin.DATA:
         return judgement.close(Cause.NOT_SUPPLIED, "the code sets these links itself", source.place)
     if source.is_sent and walk.edge == "reference":
         judgement.summary = f"the sender supplies the links ({where(source.place or walk.site)})"
         return judgement.cite("source", source.place, source.why)
-    judgement.doubt(Link.CONTROL, f"that {quote(walk.step)} can form a cycle")
+    # Where nodes name each other by key, whoever supplies them can close a cycle: one fact settles both doubts.
+    by_key = walk.edge == "reference" and bool(key or walk.lists_its_links or not walk.is_generic)
+    judgement.doubt(Link.SIZE if by_key else Link.CONTROL, f"that {quote(walk.step)} can form a cycle", walk)
     return judge_supply(judgement, walk, source, project)
 
 
@@ -79,11 +82,14 @@ def judge_stored_key(
             judgement.places.append(Place("cap", key.path, key.line))
             return judgement.close(Cause.GUARDED, "a tree library keeps these rows free of cycles")
         field = key.field if key else field
-        if check := cycle_check(field, lane, project, walk):
-            return judgement.close(
-                Cause.GUARDED_ELSEWHERE, f"`{check.qualified_name}` refuses a cycle at write time", check
-            )
-        write = write or unchecked_write(field, lane, project, walk)
+        writes, checking = request_writes(field, lane, project, walk), project.shared(WriteChecks)
+        if checks := checking.of(field, lane, walk):
+            name = f"`{checks[0].qualified_name}`"
+            if (write := next((each for each in writes if checking.goes_round(each, checks)), None)) is None:
+                return judgement.close(Cause.GUARDED_ELSEWHERE, f"{name} refuses a cycle at write time", checks[0])
+            judgement.doubt(Link.CONTROL, f"that nothing like {name} checks this write")
+            break
+        write = write or next(writes, None)
     if write is not None:
         judgement.summary = f"`{field}` is written with no cycle check ({where(write)})"
         return judgement.cite("source", write, f"writes `{field}` with no cycle check")

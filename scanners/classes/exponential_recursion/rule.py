@@ -9,9 +9,10 @@ from scanners.classes.exponential_recursion.judge import judge
 from scanners.cost.facts import Project
 from scanners.cost.products import gathers
 from scanners.cost.traversals import Traversal
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Walk
 from scanners.lanes.tree import Function, Name, Node
-from scanners.resolve.flow import loops_around
+from scanners.resolve.flow import loops_around, runner
 from scanners.verdict.candidate import Candidate, quote
 from scanners.verdict.outline import outline_of_walk
 from scanners.verdict.rule import Rule
@@ -51,14 +52,18 @@ def _walks_descendants(call: Node) -> bool:
 
 
 def _overlaps(walk: Traversal, project: Project) -> bool:
-    calls = [route[0].call for route in walk.cycle.routes] if walk.cycle else []
-    pairs = [(first, second) for first in calls for second in calls if first.start < second.start]
+    calls = [hop.call for hop in walk.cycle.hops] if walk.cycle else []
+    pairs = [(first, second) for first in calls for second in calls if _comes_before(first, second)]
     together = [(first, second) for first, second in pairs if project.flow.can_follow(first, second)]
     if walk.edge != "count":
         return walk.edge != "none" and any(
-            first.text == second.text and not _rebound(first, second, project) for first, second in together
+            form_of(first) == form_of(second) and not _rebound(first, second, project) for first, second in together
         )
     return bool(together) or any(project.flow.repeats(call, loop) for call in calls for loop in loops_around(call))
+
+
+def _comes_before(first: Node, second: Node) -> bool:
+    return first.start < second.start and runner(first) is runner(second)
 
 
 def _rebound(first: Node, second: Node, project: Project) -> bool:

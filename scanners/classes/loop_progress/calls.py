@@ -202,6 +202,8 @@ class CallingRound(Round):
 
     def _of_statement(self, call: Call) -> Term:
         """A query gives the same rows until what it is given, or the store, has changed."""
+        for taking in (each for each in call.find(Call) if self.project.library.does(each, Op.TAKE, Op.TAKE_FRONT)):
+            self.value(taking)
         named = (each for each in call.walk() if isinstance(each, Name | Field) and self._is_given(each, call))
         values = ((self.value(each), each.start == call.start) for each in named)
         given = tuple(value if is_handle else self.memory.inside(value) for value, is_handle in values)

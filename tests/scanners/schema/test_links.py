@@ -93,7 +93,7 @@ def test_guards_that_are_never_filled_or_asked_too_late():
     source = """
         export function unfilled(file, seen) {
           if (seen.has(file)) return;
-          file.importers.forEach((each) => unfilled(each, seen)); // want RC-2
+          file.importers.forEach((each) => unfilled(each, seen)); // want RC-2 unconfirmed
         }
         export function filled(file, seen) {
           if (seen.has(file)) return;
