@@ -207,7 +207,10 @@ def _calls_in(function: Function) -> list[Call | Field]:
             nodes += own_nodes(each)
     getter = function.name if function.role == "getter" else None
     reads = (each for each in nodes if isinstance(each, Field) and each.name == getter)
-    return [*(each for each in nodes if isinstance(each, Call)), *(each for each in reads if getattr(each.parent, "callee", None) is not each)]
+    return [
+        *(each for each in nodes if isinstance(each, Call)),
+        *(each for each in reads if getattr(each.parent, "callee", None) is not each),
+    ]
 
 
 def _defers(call: Call) -> bool:
