@@ -62,6 +62,7 @@ class Method:
     narrows: bool = False  # It adds a condition, whatever it is given.
     loads: tuple[str, ...] = ()  # The relations that it loads by itself; "*" may be any.
     hands_on: bool = False  # It gives its result to its callback.
+    awaits_flush: bool = False  # Inside a unit of work it sends nothing itself.
     counts: bool = False  # A relation's counter column answers it.
     cached: bool = False  # On a relation that is loaded, it stays with the loaded rows and runs nothing.
     writes: bool = False  # It builds a statement that writes, for a later call to run.
@@ -125,6 +126,8 @@ class Orm:
     knows_parent: bool = False  # Rows reached through a to-many relation already hold their parent.
     has_identity_map: bool = False  # A to-one relation is free while its row is held elsewhere.
     caches_queries: bool = False  # Within a request or a job, the very same statement is sent only once.
+    has_proxies: bool = False  # A to-one relation is loaded only when more than its id is read.
+    unit_of_work: str = ""  # Decorators under which changes are flushed together.
     defers_columns: bool = False  # A column that a query left out is loaded on first use.
     bare_calls: bool = False  # A method may be called with no parentheses.
     scopes_take_query: bool = False  # A model's own step is given the query as its first argument.

@@ -21,6 +21,7 @@ class Loading(Enum):
 
     LAZY = auto()  # Loads it, once.
     EAGER = auto()  # Nothing: it comes with every row.
+    FANS_OUT = auto()  # It comes with every row; but for the rows of a list's query, by a statement each.
     NEVER = auto()  # Nothing: it stays empty, or raises.
     ON_REQUEST = auto()  # Nothing, until a method of the relation is called to load it.
     QUERY = auto()  # Gives a query, which no eager load can answer.
@@ -149,6 +150,14 @@ class Reader:
 
     def receiver_of(self, call: Call) -> Table | None:
         """For a call on something that could not be traced, the table that the call's own spelling shows."""
+        return None
+
+    def shown_by(self, call: Call) -> Table | None:
+        """For a step of a query that has no table yet, the one that its types show: `Set<Trip>()`, `Find(&trips)`."""
+        return None
+
+    def fetched_by(self, text: str) -> Sequence[Path] | None:
+        """The relations that a statement's text loads into its rows; None if those are bare values."""
         return None
 
     def scope(self, table: Table, name: str, on_query: bool) -> Function | None:

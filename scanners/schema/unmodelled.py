@@ -25,9 +25,9 @@ _UNMODELLED = {
     },
     "ruby": {"Sequel": "sequel", "Mongoid": "mongoid", "ROM": "rom-sql"},
     "php": {"Propel": "propel", "CakePHP's ORM": "cakephp", "Yii's ActiveRecord": "yii2"},
-    "java": {"MyBatis": "mybatis", "jOOQ": "jooq", "Jdbi": "jdbi3?", "DataNucleus": "datanucleus"},
-    "kotlin": {"Exposed": "exposed", "jOOQ": "jooq", "Ktorm": "ktorm"},
-    "csharp": {"Dapper": "Dapper", "NHibernate": "NHibernate", "LINQ to DB": "linq2db"},
+    "java": {"MyBatis's XML mappers": "mybatis", "jOOQ": "jooq", "DataNucleus": "datanucleus"},
+    "kotlin": {"Exposed": "exposed", "jOOQ": "jooq", "Ktorm": "ktorm", "MyBatis's XML mappers": "mybatis"},
+    "csharp": {"NHibernate": "NHibernate", "LINQ to DB": "linq2db"},
     "go": {"ent": r"entgo\.io", "Bun": "uptrace/bun", "XORM": "xorm", "SQLBoiler": "sqlboiler", "Beego's ORM": "beego"},
     "rust": {"SeaORM": "sea-orm"},
 }

@@ -57,6 +57,10 @@ class Presenter:
         """The handlers before which the framework runs the function."""
         return ()
 
+    def in_place_of(self, method: Function, node: Node) -> Effect | None:
+        """What a call does if the framework implements the method from its declaration."""
+        return None
+
     def mixed_in(self, name: str, node: Node, frame: Frame) -> Effect | None:
         """What a call or an attribute does if the framework lends the method: a view's helper."""
         return None

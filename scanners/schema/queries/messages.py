@@ -67,7 +67,7 @@ class Messages:
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
         self._project = evaluation.project
-        self._steps = Steps(evaluation)
+        self.steps = Steps(evaluation)
         self._namesakes = Namesakes(evaluation)
         self.objects = Objects(evaluation)
 
@@ -138,7 +138,7 @@ class Messages:
         for reader in self._evaluation.catalogue.readers(call.module.lane):
             orm = reader.orm
             if method := orm.functions.get(name):
-                return self._steps.apply(method, stored_at(call, orm, Form.MODEL), call, frame)
+                return self.steps.apply(method, stored_at(call, orm, Form.MODEL), call, frame)
             if call.name in orm.loaders and "()" not in name and self._project.names.symbol(call.callee) is None:
                 return Effect((self._loader(Loader(frozenset()), orm, call, frame),))
             if table := reader.made_by(call):
@@ -202,7 +202,7 @@ class Messages:
             if isinstance(own, Function) and (isinstance(node, Call) or self.objects.runs_unasked(own, node)):
                 return self._scoped(own, owner, node, frame)
             if step := table.reader.generated(table, name):
-                return self._steps.apply(step, owner, node, frame)
+                return self.steps.apply(step, owner, node, frame)
         if effect := self._of_orm(owner, name, node, frame):
             return effect
         is_called = isinstance(node, Call) or (owner.orm.bare_calls and isinstance(node, Field))
@@ -214,7 +214,7 @@ class Messages:
         start = replace(query, is_class=False) if query.form is Form.QUERY else query
         if not query.orm.scopes_take_query:
             return self.objects.enter(scope, (start,), node, frame)
-        begun = (self._steps.apply(Method(narrows=True), start, node, frame) or Effect()).values
+        begun = (self.steps.apply(Method(narrows=True), start, node, frame) or Effect()).values
         entered = self.objects.enter(scope, begun, node, frame, first=begun).entered[0]
         # Such a scope need not give the query back: it may only change it.
         given = only(Stored, self._evaluation.result(entered, node))
@@ -254,11 +254,11 @@ class Messages:
         if table and isinstance(node, Call) and (accessor := table.reader.accessor(table, name)):
             related = only(Stored, rows.follow(row, accessor[0], node).values)[0]
             query = replace(rows.detached(related, node), form=Form.QUERY)
-            return self._steps.apply(accessor[1], query, node, frame)
-        if table and table.model and (effect := self.objects.member(row, table.model, name, node, frame)):
-            return effect
+            return self.steps.apply(accessor[1], query, node, frame)
         if table and (way := table.reader.forwarded(table, name)):
             return self._forwarded(row, way, node, frame)
+        if table and table.model and (effect := self.objects.member(row, table.model, name, node, frame)):
+            return effect
         if effect := self._of_orm(row, name, node, frame):
             return effect
         field = name if is_read else self._project.calls.field_read(node)
@@ -274,7 +274,7 @@ class Messages:
 
     def _of_orm(self, owner: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         fitting = (each for each in meanings(owner.orm, name, node) if owner.form in each.on)
-        return next(filter(None, (self._steps.apply(each, owner, node, frame) for each in fitting)), None)
+        return next(filter(None, (self.steps.apply(each, owner, node, frame) for each in fitting)), None)
 
     def _unknown(self, owners: Values, node: Node, frame: Frame) -> Effect:
         """The receiver's value tells nothing, so the names and the arguments must."""
@@ -316,7 +316,7 @@ class Messages:
         if not any(_BOUND.search(str(each.value)) for each in only(Literal, given)) and not only(Stored, given):
             return None
         start = replace(stored_at(call, orm, Form.MODEL), is_traced=False)
-        return self._steps.apply(_RUNS_SQL, start, call, frame, is_known=False)
+        return self.steps.apply(_RUNS_SQL, start, call, frame, is_known=False)
 
     def _wrapped(self, call: Call, frame: Frame) -> Values:
         """What a library makes of one function, such as a traced or promisified one, runs that function."""
@@ -336,7 +336,7 @@ class Messages:
         for reader in readers if name else ():
             for method in (each for each in meanings(reader.orm, name, node) if each.anywhere):
                 start = replace(stored_at(node, reader.orm, Form.MODEL), is_traced=False)
-                if effect := self._steps.apply(method, start, node, frame, is_known=False):
+                if effect := self.steps.apply(method, start, node, frame, is_known=False):
                     yield effect
 
     def _guessed_relation(self, field: Node) -> Effect | None:

@@ -145,9 +145,15 @@ class Objects:
         function = sure or calls.guess(call)
         if function is None:
             return None
+        if sure and (implemented := self._implemented(sure, call)):
+            return implemented
         this = self._evaluation.declared.this(function)
         given = remade(this, self._maker(call)) if only(Stored, this) else this
         return Effect(entered=(self.enter(function, given, call, frame).entered[0]._replace(is_guessed=sure is None),))
+
+    def _implemented(self, method: Function, node: Node) -> Effect | None:
+        presenters = presenters_for(self._project, node.module.lane)
+        return next(filter(None, (each.in_place_of(method, node) for each in presenters)), None)
 
     def _maker(self, call: Call) -> Node:
         """What defines the variable that the call's chain starts from."""
@@ -176,6 +182,8 @@ class Objects:
         if isinstance(found, Function) and found.on_class and isinstance(owner, Stored) and not owner.is_class:
             found = next((each for each in names.methods(cls, name) if not each.on_class), None)
         if isinstance(found, Function):
+            if implemented := self._implemented(found, node):
+                return implemented
             if not (is_called or self.runs_unasked(found, node)):
                 return Effect((Closure(found, None),))
             return Effect(entered=tuple(self._methods(found, owner, node, frame)))

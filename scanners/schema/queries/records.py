@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
 
 _EQUALITY = re.compile(r"""(\w+)["`]?\s*=\s*[?$:]""")
-_MEMBERSHIP = re.compile(r"(?i)\bin\s*\(\s*[?$:]|\bany\s*\(")
+_MEMBERSHIP = re.compile(r"(?i)\bin\s*\(?\s*[?$:]|\bany\s*\(")
 _CONJUNCTIONS = ("AND", "and", "$and")
 _AGGREGATE = re.compile(r"(?i)^(count|sum|avg|min|max)(All|Distinct)?$|\b(count|sum|avg|min|max)\s*\(")
 Match = tuple[str, Node | None]

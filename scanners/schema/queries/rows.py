@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from scanners.lanes.orm import Form
-from scanners.lanes.tree import Node
+from scanners.lanes.tree import Binary, Field, Node
 from scanners.schema.queries.effects import Effect, Statement
 from scanners.schema.queries.loads import along, below
 from scanners.schema.queries.values import OPAQUE, How, Load, Stored
@@ -64,8 +64,15 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
     )
     if relation.loading is Loading.QUERY:
         return Effect((detached(related, node),))
-    is_free = is_loaded or is_query or relation.loading is Loading.ON_REQUEST
+    is_proxy = orm.has_proxies and relation.loading is Loading.LAZY and relation.key and _needs_only_id(node)
+    is_free = is_loaded or is_proxy or is_query or relation.loading is Loading.ON_REQUEST
     return Effect((related,), () if is_free else (loading(related, node, row.made),))
+
+
+def _needs_only_id(read: Node) -> bool:
+    above = read.parent
+    is_compared = isinstance(above, Binary) and above.op in ("==", "!=")
+    return is_compared or (isinstance(above, Field) and above.name in ("id", "getId"))
 
 
 def _all_along(paths: Iterable[Path]) -> frozenset[Load]:
@@ -84,6 +91,8 @@ def _leads_back(relation: Relation) -> bool:
 
 def _is_loaded(row: Stored, relation: Relation, name: str) -> bool:
     if relation.loading in (Loading.EAGER, Loading.NEVER) or Load((name,)) in row.loads:
+        return True
+    if relation.loading is Loading.FANS_OUT and (row.path or not (row.is_listed and row.is_traced)):
         return True
     if relation.key is None:
         return False

@@ -7,8 +7,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scanners.lanes.orm import Form, Method, Role
-from scanners.lanes.tree import ELEMENT, Binary, Call, Collection, Constant, Field, Node, Pair, Spread, Template, This
+from scanners.index.patterns import chain, matches
+from scanners.lanes.orm import Form, Method, Orm, Role
+from scanners.lanes.tree import (
+    ELEMENT,
+    Binary,
+    Call,
+    Class,
+    Collection,
+    Constant,
+    Field,
+    Function,
+    Node,
+    Pair,
+    Spread,
+    Template,
+    This,
+)
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, Statement, combined
 from scanners.schema.queries.records import Records, aggregates
@@ -92,7 +107,7 @@ class Steps:
         if role is Role.SQL:
             held = (value for holder in only(Holder, values) if holder.is_map for value in holder.at(ELEMENT))
             literals = only(Literal, (*values, *held))
-            written = (self._of_sql(each.value, start, node) for each in literals if isinstance(each.value, str))
+            written = (self.of_sql(each.value, start, node) for each in literals if isinstance(each.value, str))
             built = (each for each in stored if each.form is Form.QUERY and each.orm is start.orm)
             return [*filter(None, written), *built]
         reader = self._evaluation.reader(start.orm, node)
@@ -107,7 +122,9 @@ class Steps:
             if table
         ]
 
-    def _of_sql(self, text: str, start: Stored, node: Node) -> Stored | None:
+    def of_sql(self, text: str, start: Stored, node: Node) -> Stored | None:
+        fetched = self._evaluation.reader(start.orm, node).fetched_by(text)
+        text = text if fetched is None or SQL.match(text) else f"select * {text}"  # JPQL may leave that out.
         verb, named, limit = SQL.match(text), _SQL_TABLE.search(text), _SQL_LIMIT.search(text)
         if verb is None or not (named or start.is_traced or _SQL_GAP.search(text)):
             return None
@@ -121,13 +138,16 @@ class Steps:
             keys=frozenset(_SQL_KEY.findall(text)),
             key_list=node if _SQL_LIST.search(text) else None,
             is_filtered=_SQL_CONDITION.search(text) is not None,
-            is_plain=True,
+            loads=frozenset(each for path in fetched or () for each in loads.along(path)),
+            is_plain=fetched is None,
             is_traced=True,
             writes=verb[1][:4].lower() not in ("sele", "with"),
         )
 
     def _step(self, method: Method, subject: Stored, arguments: Sequence[Argument], node: Node, frame: Frame) -> Effect:
         query = self._started(method, subject, node)
+        if query.table is None and isinstance(node, Call):
+            query = replace(query, table=self._evaluation.reader(query.orm, node).shown_by(node))
         if method.limit is not None:
             is_page = method.limit == "page"
             count = method.limit if isinstance(method.limit, int) else None
@@ -254,13 +274,15 @@ class Steps:
                     each.name for each in (part.left, part.right) if isinstance(each, Field) and _has(query, each.name)
                 )
             elif isinstance(part, Call) and part.name in orm.key_lists and part.args:
-                key_list = part.args[-1]
+                key_list = part.receiver if part.name == "Contains" else part.args[-1]
         return replace(query, keys=frozenset(keys), key_list=key_list, is_filtered=True)
 
     def _issued(
         self, method: Method, query: Stored, arguments: Sequence[Argument], node: Node
     ) -> tuple[Statement, ...]:
         once_for = query.made if query.orm.caches_queries and method.runs == "read" else None
+        if method.awaits_flush and _is_in_unit_of_work(node, query.orm):
+            return ()
         if method.counts and query.path and query.path[-1].is_counted:
             return ()
         if method.cached and query.form is Form.QUERY and (query.path or query.is_loaded):
@@ -300,6 +322,11 @@ class Steps:
         if method.inside is None:
             return (result,)
         return (Holder((Entry(method.inside, (result,), node),), isinstance(method.inside, str)),)
+
+
+def _is_in_unit_of_work(node: Node, orm: Orm) -> bool:
+    holders = (each for each in node.ancestors() if isinstance(each, Function | Class))
+    return any(matches(orm.unit_of_work, chain(mark)) for each in holders for mark in each.decorators)
 
 
 def _leaves(node: Node) -> Iterator[Node]:
