@@ -19,6 +19,7 @@ from scanners.engine.focus import MOST_DEPENDANTS, Focus
 from scanners.engine.gaps import unread_in_change, without_guesses
 from scanners.engine.reporting import report_of
 from scanners.engine.touch import Sides, Touched, sides_of
+from scanners.engine.workers import map_shared
 from scanners.index.files import Index
 from scanners.index.scope import Scope
 from scanners.lanes.tree import Function
@@ -29,6 +30,7 @@ from scanners.snapshot import Snapshot
 from scanners.verdict.rows import Assessed, Lines
 from scanners.verdict.status import STRENGTH
 
+_LEAST_FILES_PER_PROCESS = 40
 Site = tuple[str, str, int]  # A fingerprint, a path and a line.
 Earlier = tuple[dict[str, Assessed], dict[str, Assessed]]
 
@@ -48,10 +50,9 @@ def check_change(
             report = untriggered([path for path in paths if index.scope.is_production(path)], notes)
             return replace(report, left_out=aside)
         focus = Focus(project, sides.head)
-        users = DataUsers(project, sides.head, focus.edited)
-        outcome = _analysed(
-            sides.head, focus.units | users.units | _walkers(focus, sides.head, project), project, progress
-        )
+        users = DataUsers(project, former, sides, focus.edited)
+        units = focus.units | users.units | _walkers(focus, sides.head, project)
+        outcome = _analysed(sides.head, units, project, progress)
         kept = {each.row.fingerprint for each in outcome.results}
         in_base = _in_base(outcome.results, sides, project, former)
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
@@ -86,13 +87,21 @@ def _analysed(touched: Touched, units: Iterable[Function], project: Project, pro
     by_path: dict[str, list[Function]] = defaultdict(list, {path: [] for path in touched.ranges})
     for unit in units:
         by_path[unit.home.path].append(unit)
-    outcome = Outcome()
-    for done, (path, listed) in enumerate(by_path.items(), start=1):
-        outcome.add(
-            analyse_file(path, project, listed) if path in touched.ranges else analyse_dependants(listed, project)
-        )
+
+    def analyse(path: str) -> tuple[Outcome, dict[str, Exception]]:
+        listed = by_path[path]
+        found = analyse_file(path, project, listed) if path in touched.ranges else analyse_dependants(listed, project)
+        return found, project.index.errors
+
+    def tell(done: int) -> None:
         if progress:
             progress("Checking", done, len(by_path))
+
+    processes = min(project.options.jobs, len(by_path) // _LEAST_FILES_PER_PROCESS)
+    outcome = Outcome()
+    for each, errors in map_shared(analyse, list(by_path), processes, tell):
+        outcome.add(each)
+        project.index.errors.update(errors)  # What a worker could not read is missing from the report too.
     return outcome
 
 

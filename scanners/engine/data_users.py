@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 
 from scanners.cost.facts import Project
-from scanners.engine.touch import Touched
+from scanners.engine.touch import Sides, Touched
 from scanners.lanes import describes_data
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Class, Constant, Field, Function, Member, Node
+from scanners.lanes.tree import Call, Class, Constant, Field, Function, Member, Node
 from scanners.model import CLASSES
 from scanners.resolve.flow import loops_around
 from scanners.resolve.names import declared_in
@@ -20,6 +21,7 @@ from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, within
 
 MOST_USERS = 200
+_READS = (Call, Field)
 Subject = Function | Class | Member | str  # A string is a template's path.
 
 
@@ -30,9 +32,11 @@ def is_near_data(touched: Touched, edited: Sequence[Function], project: Project)
 
 
 class DataUsers:
-    def __init__(self, project: Project, touched: Touched, edited: Sequence[Function]) -> None:
+    def __init__(self, project: Project, former: Project, sides: Sides, edited: Sequence[Function]) -> None:
         self._project = project
-        self._touched = touched
+        self._former = former
+        self._sides = sides
+        self._touched = sides.head
         self._evaluation = project.shared(Evaluation)
         self.units: dict[Function, None] = {}
         self.is_cut_short = False
@@ -65,21 +69,21 @@ class DataUsers:
         return [self._admit(each) for one, _ in self._presenters(unit.home.lane) for each in one.served_by(unit)]
 
     def _may_matter(self, unit: Function) -> bool:
-        """Whether its changed lines issue a statement or read a relation, or it gives a query."""
+        """Whether it newly issues a statement or reads a relation, or gives other rows than in the base."""
         readers = self._evaluation.catalogue.readers(unit.home.lane)
         changed = [each for each in unit.home.nodes_of(unit) if self._touched.hits(each)] if readers else []
         if not changed:
             return False
-        root = self._evaluation.root(unit)
+        before = self._sides.in_base(unit, self._former)
+        changed = _without_moved(changed, unit, before) if before else changed
         own = (each for each in changed if each.scope is unit or each.scope.loop)
-        if any(self._project.shared(Statements).among(own, root)) or self._gives_rows(unit):
+        if any(self._project.shared(Statements).among(own, self._evaluation.root(unit))):
+            return True
+        rows = _rows_given(unit, self._evaluation)
+        if rows and (before is None or rows != _rows_given(before, self._former.shared(Evaluation))):
             return True
         names = {each.name for each in changed if isinstance(each, Field)}
         return any(reader.relations_named(name) for reader in readers for name in sorted(names))
-
-    def _gives_rows(self, unit: Function) -> bool:
-        result = self._evaluation.result(Entered(self._evaluation.root(unit)), unit)
-        return any(isinstance(each, Stored) and each.is_many for each in within(result))
 
     def _changed_in(self, cls: Class) -> Iterator[Subject]:
         if self._describes_rows(cls) or self._describes_rows(declared_in(cls)):
@@ -156,6 +160,29 @@ class DataUsers:
                 if any(_names(each, subject.name) for member in cls.members for each in member.walk()):
                     self.units[module.main] = None
                     yield from filter(None, (each for each in (cls, declared_in(cls)) if self._describes_rows(each)))
+
+
+def _without_moved(changed: Sequence[Node], unit: Function, before: Function) -> list[Node]:
+    """Leaves out what was only indented or moved. A loop that is new around it is judged in the function itself."""
+    now, then = (
+        Counter(each.text for each in one.home.nodes_of(one) if type(each) in _READS) for one in (unit, before)
+    )
+    return [each for each in changed if type(each) not in _READS or now[each.text] > then[each.text]]
+
+
+def _rows_given(unit: Function, evaluation: Evaluation) -> set[Hashable]:
+    """What a caller's loop can tell about the rows that the function gives."""
+    result = evaluation.result(Entered(evaluation.root(unit)), unit)
+    lists = (each for each in within(result) if isinstance(each, Stored) and each.is_many)
+    return {
+        (each.table and each.table.name, each.form, each.loads, each.keys, each.is_plain, _limit(each))
+        for each in lists
+    }
+
+
+def _limit(rows: Stored) -> Hashable:
+    count = (rows.limit.count or "unknown") if rows.limit else None
+    return count.text if isinstance(count, Node) else count
 
 
 def _names(node: Node, name: str) -> bool:

@@ -11,7 +11,7 @@ from scanners.cost.facts import Project
 from scanners.index.patterns import words_in
 from scanners.lanes import can_matter
 from scanners.lanes.module import Module
-from scanners.lanes.tree import Node
+from scanners.lanes.tree import Function, Node
 from scanners.verdict.rows import Lines
 
 
@@ -44,6 +44,12 @@ class Sides:
     base: Touched
     old_paths: dict[str, str]  # By new path.
     removals: dict[str, tuple[str, Sequence[Edit]]]  # By old path, with the new one.
+
+    def in_base(self, unit: Function, base: Project) -> Function | None:
+        """Its one namesake in the base."""
+        module = base.index.module(self.old_paths[unit.home.path]) if unit.home.path in self.old_paths else None
+        found = [each for each in module.units if each.qualified_name == unit.qualified_name] if module else []
+        return found[0] if len(found) == 1 else None
 
     def in_head(self, lines: Lines) -> Lines | None:
         """Where the head shows the change that replaced or removed these lines of the base."""

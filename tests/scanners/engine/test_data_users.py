@@ -1,7 +1,12 @@
 import pytest
 
+from scanners.change import FileChange
+from scanners.cost.facts import Project
+from scanners.engine.data_users import DataUsers
+from scanners.engine.touch import sides_of
 from tests.scanners.classes.database_apps import DJANGO_MODELS, django_files
 from tests.scanners.engine.test_check import checked, places
+from tests.snippets import snapshot_of
 
 VIEWS = """
 from rest_framework import viewsets
@@ -68,3 +73,27 @@ def test_an_old_row_is_not_new_when_its_loop_or_template_is_edited():
     assert not checked(BASE, edited("shop/views.py", "Shop.objects.all()", "Shop.objects.order_by('name')")).shown
     slow = edited("templates/row.html", "shop.name", "shop.town")
     assert not checked(slow, {**slow, "templates/row.html": "<p>\n" + slow["templates/row.html"]}).shown
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_followed"),
+    [
+        ("    Tag.objects.count()\n", "    with lock:\n        Tag.objects.count()\n", False),
+        ("    Tag.objects.count()\n", "    Tag.objects.count()\n    Tag.objects.count()\n", True),
+        ("order_by('id')", "order_by('name')", False),
+        ("    return", "    print(1)\n    return", False),
+        ("[:50]", "", True),
+    ],
+)
+def test_users_are_followed_only_if_they_can_tell_the_difference(old, new, is_followed):
+    helper = "from shop.models import *\ndef orders():\n    Tag.objects.count()\n"
+    helper += "    return Order.objects.order_by('id')[:50]\n"
+    base = django_files(
+        "\nfrom shop.lists import orders\ndef page(request):\n    orders()\n", {"shop/lists.py": helper}
+    )
+    former, project = (
+        Project.of(snapshot_of({**base, "shop/lists.py": each})) for each in (helper, helper.replace(old, new))
+    )
+    sides = sides_of([FileChange("shop/lists.py", "shop/lists.py", None)], project, former)
+    users = DataUsers(project, former, sides, project.index.module("shop/lists.py").units)
+    assert [each.name for each in users.units] == ["page"] * is_followed

@@ -10,9 +10,12 @@ import time
 import pytest
 
 from benchmarks.speed import generated
+from scanners.change import FileChange
+from scanners.engine import check
 from scanners.engine.workers import map_shared
+from scanners.options import Options
 from tests.repos import write
-from tests.snippets import report_of
+from tests.snippets import report_of, snapshot_of
 
 TASKS = list(range(40))
 
@@ -70,6 +73,16 @@ def test_the_report_does_not_depend_on_the_number_of_jobs():
     shared = report_of(project(), jobs=3)
     assert shared == alone
     assert [row.target for row in shared.rows] == [row.target for row in alone.rows]
+
+
+def test_a_check_is_shared_among_jobs_too(monkeypatch):
+    head, forks, fork = dict(generated.files(90)), [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
+    changes = [FileChange(path, None, None) for path in head]
+    alone, shared = (check(snapshot_of(head), snapshot_of({}), changes, Options(proof=False, jobs=n)) for n in (1, 2))
+    assert len(forks) == 2
+    assert len(alone.shown) >= 90
+    assert shared == alone
 
 
 def test_the_report_is_the_same_when_trees_are_dropped_to_save_memory(monkeypatch):
