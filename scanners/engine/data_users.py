@@ -65,6 +65,10 @@ class DataUsers:
         lanes = [lane] if lane else self._project.index.lanes
         return [(presenter, each) for each in lanes for presenter in presenters_for(self._project, each)]
 
+    def _is_handler(self, subject: Function | Member) -> bool:
+        presenters = self._presenters(subject.module.lane)
+        return isinstance(subject, Function) and any(each.has_own_object(subject) for each, _ in presenters)
+
     def _served_by(self, unit: Function) -> list[Function]:
         return [self._admit(each) for one, _ in self._presenters(unit.home.lane) for each in one.served_by(unit)]
 
@@ -107,7 +111,7 @@ class DataUsers:
             return
         if isinstance(subject, Class):
             yield from self._heirs(subject)
-        elif subject.name:
+        elif subject.name and not self._is_handler(subject):
             yield from self._by_name(subject)
             yield from self._served_by(subject) if isinstance(subject, Function) else ()
         owner = subject.parent if isinstance(subject.parent, Class) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.index.patterns import matches
+from scanners.resolve.flow import enclosing_conditions
 from scanners.schema.queries.elsewhere import Elsewhere
 from scanners.schema.readers.declarations import snake_case
 from scanners.schema.tables import Table
@@ -48,6 +49,8 @@ def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool
         judgement.close(Cause.GUARDED, "a dependency loads relations for whole lists at once")
     elif held := elsewhere.holding_parents(part.statement, part.repetition):
         judgement.close(Cause.GUARDED, "the related rows are already in the session", held)
+    elif part.statement.is_partly_loaded and any(any(enclosing_conditions(each)) for each in part.repetition.trail):
+        judgement.close(Cause.UNTRACED, "it is loaded on some paths and read on some, which may be the same ones")
     elif late := elsewhere.loading_late(part.statement):
         judgement.close(Cause.GUARDED, "the relation is loaded after the query has run", late)
     elif not query.is_traced and query.path and (loading := elsewhere.loading(query.path, part.statement.node)):

@@ -13,7 +13,7 @@ from scanners.lanes.module import Module
 from scanners.lanes.php import blade
 from scanners.lanes.tables import Lane
 from scanners.lanes.template import INCLUDE
-from scanners.lanes.tree import Call, Field, Node
+from scanners.lanes.tree import Call, Field, Function, Node
 from scanners.schema.presenters.reading import merged
 from scanners.schema.presenters.views import Views, name_of
 from scanners.schema.queries.effects import Statement
@@ -28,6 +28,10 @@ class Blade(Views):
 
     def lower(self, module: Module) -> None:
         blade.lower(module)
+
+    def has_own_object(self, unit: Function) -> bool:
+        is_action = unit.is_public and unit.role == "plain"
+        return is_action and unit.owner is not None and unit.owner.name.endswith("Controller")
 
     def inputs(self, call: Call) -> Sequence[Node]:
         if call.name in (INCLUDE, blade.EACH, blade.COMPONENT):

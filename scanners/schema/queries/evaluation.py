@@ -191,6 +191,9 @@ class Evaluation:
                 return self._text(node.parts, frame)
             case Binary():
                 return self._of_operation(node.op, node.left, node.right, node, frame)
+            case Assign(Field(This()) as target, Node() as right, "or" | "??" as op):  # Its object keeps it.
+                owners = (each.made for each in frame.this if isinstance(each, Stored | Instance) and not each.is_class)
+                return remade(self._of_operation(op, target, right, node, frame), next(owners, node.module.main))
             case Assign(target, Node() as right, op) if op:
                 return self._of_operation(op, target, right, node, frame)
             case Assign() | Cast() | Member():

@@ -143,7 +143,8 @@ class Objects:
             return None
         sure = calls.callee(call) if call.receiver else None
         function = sure or calls.guess(call)
-        if function is None:
+        presenters = presenters_for(self._project, call.module.lane)
+        if function is None or (sure is None and any(each.has_own_object(function) for each in presenters)):
             return None
         if sure and (implemented := self._implemented(sure, call)):
             return implemented

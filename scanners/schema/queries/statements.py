@@ -18,6 +18,7 @@ from scanners.schema.queries.effects import Effect, Entered, Repetition, Stateme
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.guards import guarded
 from scanners.schema.queries.rows import running
+from scanners.schema.queries.sameness import varying_with
 from scanners.schema.queries.values import Closure, Frame, Instance, Stored, Values, essential, only
 from scanners.usage.facts import UsageFacts
 
@@ -65,9 +66,18 @@ class Statements:
                 for each in loops
             ]
             for statement in filter(None, (guarded(each, node, frame, self._evaluation) for each in issued)):
+                statement = self._cached(statement, node, frame)
                 for repetition in repetitions:
                     statement = statement.repeated(repetition)
                 yield statement
+
+    def _cached(self, statement: Statement, call: Node, frame: Frame) -> Statement:
+        """What a call reads is read again only once the call is given something else."""
+        is_cached = statement.query.orm.caches_queries and statement.kind != "write" and statement.trail
+        if not is_cached or (statement.once_for and not call.holds(statement.once_for)):
+            return statement
+        maker = varying_with(call, [call], frame, self._evaluation)
+        return statement if maker is call else replace(statement, once_for=maker)
 
     def of_effect(self, effect: Effect, node: Node) -> Iterator[Statement]:
         yield from effect.statements
@@ -178,7 +188,9 @@ def distinct(statements: Iterable[Statement]) -> tuple[Statement, ...]:
         what = (query.origin, query.path, each.column) if each.kind == "load" else (query.table, each.keys is None)
         loop = each.repetitions[0].loop if each.repetitions else None
         doubts = (each.shares_tick, each.is_unsure, each.is_guessed, each.memo is None)
-        key = (each.kind, what, each.once_for, loop, doubts, each.repetitions[0].trail[0] if loop else None)
+        in_template = [node for node in (*each.trail, each.node) if node.module.is_template and each.kind != "load"]
+        body = (each.repetitions[0].trail[0] if loop else None, *in_template[-1:])
+        key = (each.kind, what, each.once_for, loop, doubts, body)
         if key not in nearest or len(each.trail) < len(nearest[key].trail):
             nearest[key] = each
     return tuple(nearest.values())

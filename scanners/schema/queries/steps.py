@@ -15,18 +15,16 @@ from scanners.lanes.tree import (
     Call,
     Class,
     Collection,
-    Constant,
     Field,
     Function,
     Node,
     Pair,
     Spread,
-    Template,
-    This,
 )
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, Statement, combined
 from scanners.schema.queries.records import Records, aggregates
+from scanners.schema.queries.sameness import varying_with
 from scanners.schema.queries.values import (
     OPAQUE,
     SQL,
@@ -161,28 +159,15 @@ class Steps:
         for role, given in arguments:
             query = self._given(role, given, query, node, frame, method)
         if query.orm.caches_queries and method.runs != "write" and subject.form is not Form.ROW:
-            query = replace(query, made=self._varying_with(subject, node, frame))
+            inputs = (*node.args, *node.named) if isinstance(node, Call) and not method.cached else ()
+            makers = [subject.made] if subject.form is Form.QUERY else []
+            query = replace(query, made=varying_with(node, inputs, frame, self._evaluation, *makers))
         is_list = method.gives is Form.ROWS or (method.gives is Form.QUERY and query.orm.relations_are_queries)
         if query.orm.matches_bare_lists and is_list and not query.keys.isdisjoint(("id", "_id")):
             query = replace(query, keys=query.keys - {"id", "_id"}, key_list=node)  # Nobody lists the rows of one id.
         query = replace(query, is_plain=query.is_plain or method.plain, writes=query.writes or method.writes)
         statements = self._issued(method, query, arguments, node) if method.runs else ()
         return Effect(self._result(method, query, node), statements)
-
-    def _varying_with(self, subject: Stored, node: Node, frame: Frame) -> Node:
-        """What must run again for the step to give another statement: the step itself, unless all that it is given
-        is fixed or belongs to rows from one place."""
-        makers = [] if subject.form is Form.MODEL else [subject.made]
-        given = (*node.args, *node.named) if isinstance(node, Call) else ()
-        for leaf in (each for argument in given for each in _leaves(argument)):
-            values = self._evaluation.value(leaf, frame)
-            if not values or not all(isinstance(each, Stored | Literal) for each in values):
-                return node
-            if only(Literal, values) and not isinstance(leaf, Constant):
-                return node
-            makers += [each.made for each in only(Stored, values) if not each.is_class]
-        varying = [each for each in dict.fromkeys(makers) if each is not each.module.main]
-        return node if len(varying) > 1 else next(iter(varying), node.module.main)
 
     def _started(self, method: Method, subject: Stored, node: Node) -> Stored:
         if subject.form is Form.MODEL:
@@ -327,16 +312,6 @@ class Steps:
 def _is_in_unit_of_work(node: Node, orm: Orm) -> bool:
     holders = (each for each in node.ancestors() if isinstance(each, Function | Class))
     return any(matches(orm.unit_of_work, chain(mark)) for each in holders for mark in each.decorators)
-
-
-def _leaves(node: Node) -> Iterator[Node]:
-    """What an argument is made from; an attribute is as fixed as its owner."""
-    if isinstance(node, Pair | Collection | Template):
-        yield from (leaf for each in node.children() if each for leaf in _leaves(each))
-    elif isinstance(node, Field) and not isinstance(node.owner, This):
-        yield from _leaves(node.owner)
-    else:
-        yield node
 
 
 def _has(query: Stored, name: str) -> bool:

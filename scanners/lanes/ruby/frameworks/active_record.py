@@ -28,7 +28,7 @@ ORM = Orm(
     presenters=("rails_views",),
     methods=spelled(
         {
-            "all": Method(),
+            "all dup clone": Method(),
             "where rewhere": Method(args=_FILTER, named=Role.FILTER),
             "not or and having missing associated excluding without joins from accessible_by ransack": Method(
                 named=_NONE, narrows=True
