@@ -31,6 +31,8 @@ _TEMPLATES_AND_SCHEMAS = (
     ".jinja2",
     ".j2",
     ".erb",
+    ".haml",
+    ".slim",
     ".jbuilder",
     ".builder",
     ".blade.php",

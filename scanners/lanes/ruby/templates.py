@@ -1,8 +1,9 @@
-"""Rails' views as a shared tree: ERB, and the builders that are plain Ruby. They are parsed, never run."""
+"""Rails' views as a shared tree: ERB, Haml, Slim, and the builders that are plain Ruby. They are parsed, never run."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
 import tree_sitter_embedded_template
 from tree_sitter import Language
@@ -10,22 +11,43 @@ from tree_sitter import Node as Syntax
 
 from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
+from scanners.lanes.ruby.indented import Indented
 from scanners.lanes.ruby.lowering import LANGUAGE, Definitions
 from scanners.lanes.template import PAGE, blanked
-from scanners.lanes.tree import Block, Call, Constant, Field, Function, Loop, Node, This
+from scanners.lanes.tree import Block, Call, Class, Constant, Field, Function, Loop, Node, This
 
-SUFFIXES = (".erb", ".jbuilder", ".builder")
+SUFFIXES = (".erb", ".haml", ".slim", ".jbuilder", ".builder")
 _ERB = Language(tree_sitter_embedded_template.language())
 _COMMENT = re.compile(rb"\s*#[^\n]*")
 
 
 def lower(module: Module) -> None:
-    view = _View(module)
-    if module.path.endswith(".erb"):
+    view, path, end = _View(module), module.path, len(module.source)
+    indented = Indented(module.source, path.endswith(".slim")) if path.endswith((".haml", ".slim")) else None
+    if indented:
+        view.source = bytes(indented.ruby)
+    elif path.endswith(".erb"):
         view.source = _ruby_in(module.source)
-    root, end = parse(LANGUAGE, view.source), len(module.source)
-    body = Block(0, end, view.statements(root.named_children))
+    statements = view.statements(parse(LANGUAGE, view.source).named_children)
+    if indented:
+        _move(statements, indented.place_of)
+    body = Block(0, end, statements)
     module.statements = [Function(0, end, PAGE, module, lambda: ((), None, body))]
+
+
+def _move(nodes: Sequence[Node], place_of: Callable[[int], int]) -> None:
+    pending: list[Node | None] = list(nodes)
+    moved: set[Node] = set()
+    while pending:
+        node = pending.pop()
+        if node is not None and node not in moved:
+            moved.add(node)
+            node.start, node.end = place_of(node.start), place_of(node.end)
+            if isinstance(node, Function) and node.lower:  # It is not linked yet, so it cannot give its children.
+                parameters, _, body = node.lower()
+                pending += (*parameters, body)
+            elif not isinstance(node, Class):
+                pending += node.children()
 
 
 def _ruby_in(source: bytes) -> bytes:
@@ -45,6 +67,8 @@ class _View(Definitions):
     class_name = PAGE
 
     def on_instance_variable(self, syntax: Syntax) -> Node:
+        if "/views/" not in f"/{self.module.path}":  # A component's template runs on the component itself.
+            return super().on_instance_variable(syntax)
         start = syntax.start_byte
         return Field(start, syntax.end_byte, This(start, start), self.text(syntax))
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from inflection import pluralize, tableize, underscore
+from inflection import camelize, pluralize, tableize, underscore
 
 from scanners.lanes.module import Module
 from scanners.lanes.orm import Form
@@ -20,7 +20,7 @@ from scanners.schema.presenters.reading import merged
 from scanners.schema.presenters.views import Views, name_of
 from scanners.schema.queries.containers import elements
 from scanners.schema.queries.effects import Effect, Statement
-from scanners.schema.queries.values import Frame, Holder, Stored, Values, only, record, texts
+from scanners.schema.queries.values import Frame, Holder, Instance, Stored, Values, only, record, texts
 from scanners.schema.readers.declarations import is_true, text_of
 from scanners.usage.facts import UsageFacts
 
@@ -69,7 +69,9 @@ class RailsViews(Views):
             rows = call.keyword("collection") or (first if partial else None)
             for name in names:
                 yield from self._partial(name, folder, format_, context, rows, call, frame)
-        elif first:  # Rows name their own partial.
+        elif first:  # Rows name their own partial, and a component has its template beside it.
+            for component in (each for each in only(Instance, value(first, frame)) if not each.is_class):
+                yield from self.render(self._beside(component.cls.home.path), (component,), call)
             stored = only(Stored, (*value(first, frame), *elements(value(first, frame), call)))
             for model in dict.fromkeys(each.table.name for each in stored if each.table):
                 name = f"{tableize(model)}/{underscore(model)}"
@@ -87,6 +89,11 @@ class RailsViews(Views):
             issued = self.render_each(paths, context, local, rows, call, frame)
             return [replace(each, memo=call) for each in issued] if is_true(call.keyword("cached")) else issued
         return self.render(paths, merged(context, record([(local, values)] if values else [], call), node=call), call)
+
+    def _beside(self, path: str) -> list[str]:
+        stem = path.removesuffix(".rb")
+        places = (f"{stem}.", f"{stem}/{posixpath.basename(stem)}.")
+        return [each for each in self.paths.get("", ()) if each.startswith(places)]
 
     def _found(self, name: str, folder: str, format_: str) -> list[str]:
         name = name_of(f"views/{name.lstrip('/')}")
@@ -129,6 +136,10 @@ class RailsViews(Views):
         if not path.endswith(self.suffixes):
             return
         index, (folder, word) = self.project.index, posixpath.split(name_of(path))
+        if not word:
+            component = camelize(posixpath.basename(path).partition(".")[0])
+            yield from (*self.templates_with(component), *index.mentions(component, lane))
+            return
         controllers = (each for each in index.written(lane.name) if controller_name(each) == folder)
         for module in filter(None, map(index.module, controllers)):
             yield from (each for each in module.units if each.name == word)

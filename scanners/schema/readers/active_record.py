@@ -195,14 +195,14 @@ def _words_in(call: Call) -> Iterator[str]:
 
 def _loads_in(scope: Node) -> Iterator[Path]:
     calls = (each for each in scope.find(Call) if each.name in _LOADS)
-    return (path for call in calls for each in (*call.args, *call.named) for path in _paths(each))
+    return (path for call in calls for each in (*call.args, *call.named) for path in paths_in(each))
 
 
-def _paths(node: Node) -> Iterator[Path]:
+def paths_in(node: Node) -> Iterator[Path]:
     if isinstance(node, Collection):
-        yield from (path for each in node.items for path in _paths(each))
+        yield from (path for each in node.items for path in paths_in(each))
     elif isinstance(node, Pair) and node.name:
-        yield from ((node.name, *path) for path in _paths(node.value))
+        yield from ((node.name, *path) for path in [*paths_in(node.value)] or [()])
     elif isinstance(node, Constant):
         yield (str(node.value),)
 

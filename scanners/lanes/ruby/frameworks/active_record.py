@@ -25,7 +25,7 @@ def _spell(steps: Sequence[tuple[str, str, bool | None]]) -> str:
 ORM = Orm(
     name="Active Record",
     reader="active_record",
-    presenters=("rails_views",),
+    presenters=("rails_views", "ruby_serializers"),
     methods=spelled(
         {
             "all dup clone": Method(),
@@ -39,6 +39,8 @@ ORM = Orm(
             ),
             "strict_loading": Method(loads=("*",)),  # Reading what it left out raises.
             "none": Method(None),
+            # Trees: awesome_nested_set, ancestry and closure_tree.
+            "children siblings descendants self_and_descendants subtree leaves": Method(on=_ROW),
             "merge": Method(args=(Role.MERGED,)),
             "select reselect": Method(args=(Role.COLUMNS,), named=_NONE),
             "group": Method(args=(Role.GROUP,)),

@@ -82,3 +82,68 @@ def test_each_format_has_its_own_view():
             """,
         },
     )
+
+
+def test_haml_slim_and_components():
+    assert_rails(
+        """
+        def index
+          @orders = Order.with_shops
+        end
+        """,
+        **{
+            f"{VIEWS}/index.html.haml": """
+                %h1.title{class: "a"} Orders = all
+                - @orders.each do |order|
+                  -# = order.lines.size
+                    = order.lines.size
+                  - if order.total > 0
+                    %td= order.shop.name
+                  - else
+                    %td Sold in #{order.shop.town.name} # want DB-2
+                  = render "row",
+                    order: order
+                = render SummaryComponent.new(orders: @orders)
+            """,
+            f"{VIEWS}/_row.html.slim": "li.row\n  | = order.lines.size\n  a href='#' = order.note # want DB-2",
+            "app/components/summary_component.rb": """
+                class SummaryComponent < ViewComponent::Base
+                  def initialize(orders:)
+                    @orders = orders
+                  end
+                end
+            """,
+            "app/components/summary_component.html.erb": "<%= @orders.map(&:tag_ids) %><% # want DB-2 %>",
+        },
+    )
+
+
+def test_serializers_and_json():
+    assert_rails(
+        """
+        def index
+          render json: Order.with_shops
+        end
+        def loaded
+          render json: Shop.includes(:town), each_serializer: SellerSerializer
+        end
+        def lines
+          render json: Line.all.as_json(include: :tag)  # want DB-2
+        end
+        """,
+        **{
+            "app/serializers/order_serializer.rb": """
+                class OrderSerializer < ActiveModel::Serializer
+                  attributes :total, :size
+                  belongs_to :shop, serializer: SellerSerializer
+                  has_one :note, if: :detailed?
+                  def size
+                    object.lines.size  # want DB-2
+                  end
+                end
+                class SellerSerializer < ActiveModel::Serializer
+                  has_one :town  # want DB-2
+                end
+            """
+        },
+    )
