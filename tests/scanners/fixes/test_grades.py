@@ -56,6 +56,47 @@ def express(ids):
     return {"app.ts": source}
 
 
+def flask(body, head=""):
+    source = f"""
+        from flask import Flask, jsonify, request
+        {head}
+        app = Flask(__name__)
+
+        @app.post("/")
+        def view():
+            sent = request.get_json()
+            {body}
+    """
+    return {"app.py": source}
+
+
+OFFICE = """
+    export class Desk {
+      constructor(public id: number, public state: string, public sitterId: number | null) {}
+      take(): void {
+        this.state = 'taken';
+      }
+    }
+    export const codes: string[] = [];
+    export const register = (code: string) => codes.push(code);
+    export function seat(desk: Desk, person: { id: number }): void {
+      desk.sitterId = person.id;
+    }
+"""
+
+
+def typescript(body):
+    source = f"""
+        import {{ Desk, codes, register, seat }} from './office';
+        export function plan(people: Person[], desks: Desk[]) {{
+          for (const person of people) {{
+            {body}
+          }}
+        }}
+    """
+    return {"app.ts": source, "office.ts": OFFICE}
+
+
 def fix_of(files, defect=""):
     engines.build()
     report = report_of(files, proof=True, assume_reachable=True, classes=SPEC_CLASSES)
@@ -143,6 +184,26 @@ UNSAFE = {
     "an unknown call gets the element": (python("desk.state == floor.code", "notify(desk)"), "`notify(desk)` does not"),
     "a relation that may be null": (python("desk.spare_floor.code == floor.code"), "`desk.spare_floor` is never None"),
     "a query value": (express("req.query.codes"), "comes unchecked from `req.query`"),
+    "a query value with a default": (
+        {"app.js": express("req.query.codes || []")["app.ts"].replace(": string[]", "")},
+        "comes unchecked from `req.query`",
+    ),
+    "an ORM's own array": ({"app.ts": """
+        import { Schema, Types, model } from 'mongoose';
+        const Desks = model('Desk', new Schema({ code: String }));
+        const People = model('Person', new Schema({ favourites: [Schema.Types.ObjectId] }));
+        export async function favoured(name: string) {
+          const favourites: Types.ObjectId[] = (await People.findOne({ name }).orFail()).favourites;
+          return (await Desks.find()).filter((desk) => favourites.includes(desk._id));
+        }
+    """}, "an ORM's own may compare by value"),
+    "parts that may be text": (
+        flask('return jsonify(sum([floor["desks"] for floor in sent["floors"]], []))'), "is always a list"
+    ),
+    "keys from a request's body": (
+        flask('codes = list(sent["codes"])\n            return [d for d in sent["desks"] if d["code"] in codes]'),
+        "is never a list or a dict",
+    ),
     "other code runs while it waits": ({"app.ts": """
         export class Plan {
           codes: string[] = [];
@@ -183,11 +244,38 @@ UNSAFE = {
 WRONG = {
     "a method changes the key": (python("desk.state == floor.code", "desk.take()"), "(office/models.py:13)"),
     "a relation changes its key": (python("desk.floor_id == floor.id", "desk.floor = None"), "changes `desk.floor_id`"),
+    "a class's method changes the key": (
+        typescript("desks.find((desk) => desk.state === person.wish)?.take();"), "(office.ts:5)"
+    ),
+    "a helper changes the key": (
+        typescript("const free = desks.find((desk) => desk.sitterId === person.bossId); if (free) seat(free, person);"),
+        "(office.ts:11)",
+    ),
+    "a helper appends to an imported array": (
+        typescript("if (!codes.includes(person.code)) register(person.code);"), "changes `codes`"
+    ),
+    "a helper appends to an imported list": (
+        flask(
+            'for desk in sent["desks"]:\n                if desk["code"] not in CODES:\n                    register(desk)',
+            "from office import CODES, register",
+        ) | {"office.py": "CODES: list[str] = []\n\ndef register(desk):\n    CODES.append(desk['code'])\n"},
+        "changes `CODES`",
+    ),
+    "a method changes what is totalled": ({"office/plan.py": """
+        from office.models import Desk
+
+        def plan():
+            desks, out = list(Desk.objects.all()), []
+            for desk in desks:
+                out.append(sum(len(each.state) for each in desks))
+                desk.take()
+            return out
+    """, "office/models.py": DESKS, "office/__init__.py": ""}, "(office/models.py:13)"),
     "the file has its own Set": (
         {"app.ts": "import { Set } from './sets';" + dedent(express("req.body.codes")["app.ts"])},
         "the built-in `Set`",
     ),
-}
+}  # fmt: skip
 
 
 @pytest.mark.parametrize("name", SAFE)
