@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scanners.cost.facts import Project
-from scanners.fixes.safety import quoted
+from scanners.fixes.safety import is_fresh, quoted, values_of
 from scanners.fixes.syntax import syntax_at
 from scanners.lanes.binding import Variable
-from scanners.lanes.tables import Op
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import ELEMENT, Call, Emit, Field, Index, Loop, Name, Node, Slice, Spread
 from scanners.resolve.aliases import ANYTHING, Alias, Aliases, Guess, TooMuchCode, same_step
 from scanners.resolve.effects import ANYWHERE, BINDING, Change, Effects
@@ -49,7 +49,7 @@ def reads_of(project: Project, value: Node, with_contents: bool = False) -> Iter
     aliases = project.shared(Aliases)
 
     def read(owner: Node, field: str, node: Node) -> Read:
-        return Read([each for each in aliases.of(owner) if not each.wraps], field, node, owner)
+        return Read(_objects(aliases, owner), field, node, owner)
 
     if with_contents:
         yield read(value, ELEMENT, value)
@@ -73,6 +73,20 @@ def reads_of(project: Project, value: Node, with_contents: bool = False) -> Iter
                     ANYTHING if is_deep else key if isinstance(key, str) else ELEMENT,
                     node if key != ELEMENT else each,
                 )
+
+
+def _objects(aliases: Aliases, node: Node) -> list[Alias]:
+    """Widened aliases no longer tell a container from what it holds, but a variable's own new containers are known."""
+    variable = node.variable if isinstance(node, Name) else None
+    values = values_of(variable) if variable and not variable.is_top_level else []
+    made = [Alias(each, is_new=True) for each in values if each and is_fresh(each)]
+    if made and len(made) == len(values) and all(map(_is_made_by, made, map(aliases.of, values))):
+        return made
+    return [each for each in aliases.of(node) if not each.wraps]
+
+
+def _is_made_by(made: Alias, aliases: Sequence[Alias]) -> bool:
+    return any(each.is_new and each.root is made.root for each in aliases)
 
 
 def _may_be_computed(project: Project, field: Field) -> bool:
@@ -112,21 +126,37 @@ def _threats(project: Project, reads: Iterable[Read], nodes: Iterable[Node]) -> 
             targets = given[change.target]
             effects.aliases.spend(1 + len(targets) * sum(len(owners) for _, owners in wide) // 20)
             for read, owners in wide:
+                if _is_out_of_reach(project, change, read):
+                    continue
                 if any(_reaches(change, change.target, read, each) for each in read.owners):
-                    is_exact = any(
-                        each.guess is Guess.NONE
-                        and not (each.is_new and ELEMENT in each.steps)
-                        and change.target.is_same(each)
-                        for each in read.owners
-                    )
-                    is_seen = (
-                        is_exact and change.target.guess is Guess.NONE and ANYTHING not in (change.field, read.field)
-                    )
-                    yield Threat(node, read.node, change.place, is_seen)
+                    yield Threat(node, read.node, change.place, _is_seen(project, change, read))
                 elif _may_be_the_same(project, change, read) or any(
                     _reaches(change, target, read, each) for target in targets for each in owners
                 ):
                     yield Threat(node, read.node, change.place, False)
+
+
+def _is_out_of_reach(project: Project, change: Change, read: Read) -> bool:
+    """Whether the types alone show that the change leaves a collection's elements as they are."""
+    if read.field != ELEMENT or read.owner is None:
+        return False
+    kind = project.types.declared(read.owner).kind
+    if kind is Kind.TUPLE and read.owner.module.lane.name == "python":
+        return True
+    is_named = change.field not in (ELEMENT, ANYTHING, BINDING)
+    is_other = change.owner is not None and project.types.declared(change.owner).kind in (Kind.MAP, Kind.SET)
+    return kind is Kind.LIST and (is_named or is_other)
+
+
+def _is_seen(project: Project, change: Change, read: Read) -> bool:
+    if ANYTHING in (change.field, read.field):
+        return False
+    if change.owner and read.owner and project.variables.same(change.owner, read.owner):
+        return True
+    return change.target.guess is Guess.NONE and any(
+        each.guess is Guess.NONE and not (each.is_new and ELEMENT in each.steps) and change.target.is_same(each)
+        for each in read.owners
+    )
 
 
 def _reaches(change: Change, target: Alias, read: Read, owner: Alias) -> bool:

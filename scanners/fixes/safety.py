@@ -33,6 +33,7 @@ from scanners.lanes.tree import (
 )
 
 SCALARS = (Kind.STRING, Kind.NUMBER, Kind.BYTES)
+_LONGEST_QUOTE = 60
 _READING_METHODS = words(
     "includes indexOf lastIndexOf has get at slice concat join keys values entries items index count copy toSorted "
     "test match search fullmatch findall sub split issuperset issubset isdisjoint union intersection difference "
@@ -51,7 +52,8 @@ def need(condition: object, reason: str = "") -> None:
 
 
 def quoted(node: Node) -> str:
-    return f"`{' '.join(node.text.split())[:60]}`"
+    text = " ".join(node.text.split())
+    return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[:_LONGEST_QUOTE]}…`"
 
 
 def is_path(node: Node | None) -> bool:

@@ -42,12 +42,17 @@ _IDENTIFIER = re.compile(r"id|pk|uuid|\w+_id")
 _TEXT_FIELDS = ("GET", "POST", "args", "form", "values", "query_params")  # Python's frameworks fill these with text.
 
 
-def trail(project: Project, node: Node, *steps: Step) -> list[Value]:
-    """The value, and all those that it may have come from. A test that it is an array ends the trail."""
+def trail(project: Project, node: Node, *steps: Step, trusts_scalars: bool = False) -> list[Value]:
+    """The value, and all those that it may have come from. A test that it is an array ends the trail.
+
+    With `trusts_scalars`, so does a statement that it is text or a number.
+    """
     found = {Value(node, steps): None}
     pending = list(found)
     while pending and len(found) < _LONGEST_TRAIL:
         value = pending.pop(0)
+        if trusts_scalars and is_scalar_value(project, value):
+            continue
         if value.steps or not _is_shown_an_array(project, value.node):
             new = [each for each in project.provenance.upstream(value) if each not in found]
             found.update(dict.fromkeys(new))
@@ -162,7 +167,7 @@ def _field_name(project: Project, node: Node) -> str:
 
 
 def is_unhashable(project: Project, node: Node, *steps: Step) -> bool:
-    kinds = (stated_type(project, each).kind for each in trail(project, node, *steps))
+    kinds = (stated_type(project, each).kind for each in trail(project, node, *steps, trusts_scalars=True))
     return any(each in (Kind.LIST, Kind.MAP, Kind.SET, Kind.DEQUE) for each in kinds)
 
 

@@ -32,6 +32,7 @@ _USUAL_WIDTHS = {"python": (88, 100, 120), "javascript": (80, 100, 120)}
 _LISTS = ("arguments", "argument_list", "parameters", "formal_parameters", "array", "list", "object", "dictionary")
 _BRACKETED = (
     *_LISTS,
+    "tuple",
     "parenthesized_expression",
     "generator_expression",
     *(f"{each}_comprehension" for each in ("list", "set", "dictionary")),

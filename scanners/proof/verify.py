@@ -182,10 +182,11 @@ def _compare(shown: Demonstration, patched: Runner, trials: Iterable[Trial], is_
         if trial.choices != shown.evidence.trial.choices or trial.seed == 1:
             shown.runner.explore(trial)  # Another path may ask more of its input.
         before = shown.runner.measure(trial, compare=True)
-        if before.ended:
+        is_mistyped = before.error in ("TypeError", "AttributeError")  # Then it matters little how far either got.
+        is_other_kind = any(each.aspect == "kind" for each in trial.choices if each not in shown.evidence.trial.choices)
+        if before.ended and not (is_mistyped and is_other_kind and not before.hits):  # Not input that it can take.
             after = patched.measure(trial, compare=True)
-            # When made-up input is of the wrong type, it does not matter how far either version got.
-            is_same = after.result == before.result or before.error in ("TypeError", "AttributeError")
+            is_same = after.result == before.result or is_mistyped
             if not (after.ended and after.error == before.error and is_same):
                 _log.debug("%s gave %s, and with the patch %s", trial, before, after)
                 raise Differs(is_foreseen=is_unsafe and bool(after.error))  # As the thing to check warns that it may.

@@ -1,20 +1,16 @@
 """Builds a set or a map once, above the loop, in place of a scan per element."""
 
+from scanners.classes.linear_lookup.repeats import without_repeats
 from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Patch, replace
 from scanners.fixes.homes import index_for
-from scanners.fixes.indexing import AboveLoop, Indexing, presence
-from scanners.fixes.safety import (
-    is_plain,
-    need,
-    quoted,
-    result_of,
-)
+from scanners.fixes.indexing import Indexing, presence
+from scanners.fixes.safety import is_plain, need, quoted, result_of
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, noun, singular
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, If, Loop, Name, Node
+from scanners.lanes.tree import Assign, Binary, Call, If, Loop, Name, Node, Try
 
 
 def fix_lookup(site: Site) -> Patch:
@@ -36,6 +32,8 @@ def fix_lookup(site: Site) -> Patch:
 
 def _membership(site: Site, subject: Node, needle: Node, test: Node, prefix: str) -> Patch:
     index = _indexing(site, subject, needle, Kind.DEQUE)
+    if built := without_repeats(index, needle, test, prefix == "!" or getattr(test, "op", "") == "not in"):
+        return built
     style, name = index.style, index.name(singular(noun(subject)), "set")
     items = "" if index.starts_empty else index.items
     if style.is_python:
@@ -100,12 +98,10 @@ def _position(site: Site, subject: Node, needle: Node, call: Call) -> Patch:
         use = f"{name}.get({wanted}) ?? -1"
         use = use if isinstance(call.parent, Assign) else f"({use})"
     fill = [] if index.starts_empty else fill
-    if style.is_python and not _is_found(site, subject, needle):  # A miss must still raise `ValueError`.
-        need(isinstance(index, AboveLoop), "a value that is not there must still raise `ValueError`")
-        finder, message = style.name("position", "of"), style.quoted(f"{{{item}!r}} is not in list")
-        fill += ["", f"def {finder}({item}{style.typed(': object')}){style.typed(' -> int')}:"]
-        fill += [f"\tif {item} not in {name}:", f"\t\traise ValueError(f{message})", f"\treturn {name}[{item}]", ""]
-        use = f"{finder}({wanted})"
+    if style.is_python and not _is_found(site, subject, needle):
+        is_handled = any(isinstance(each, Try) and each.handlers for each in call.ancestors())
+        need(not is_handled, "a handler may expect `ValueError` for a miss, where a dict raises `KeyError`")
+        index.draft.assume(f"{quoted(needle)} is always in {quoted(subject)}: a miss now raises `KeyError`")
     edits = [*index.declare(name, value, "dict[object, int]", fill), replace(call, use)]
     edits += index.follow(lambda added: [note.replace("{0}", added)])
     return index.draft.patch(edits, f"Look the position up in `{name}`, a map built once.")

@@ -30,6 +30,7 @@ FORMS = {
         export function tagsOf(rows) {
           const tags = []
           for (const row of rows) {
+            if (!row.tag) continue
             if (!tags.includes(row.tag)) tags.push(row.tag) // In order.
           }
           return tags
@@ -56,11 +57,27 @@ FORMS = {
         def allowed(users, bans):
             return [user for user in users if all(ban.user_id != user.id for ban in bans)]
         """, "if user.id not in ban_user_ids]", [("!=", "=="), ("all(", "any(")]),
-    "a position that may be missing": Form("app.py", "CX-1 position", "order.index(row.id)", """
-        def ranked(rows, order):
-            return sorted(rows, key=lambda row: order.index(row.id))
-        """, "        return order_positions[item]\n\n    return sorted(rows, key=lambda row: position_of(",
-        [("index(row.id)", "index(row.id, 1)")]),
+    "a position that is there": Form("app.py", "CX-1 position", "order.index(code)", """
+        def ranks(order: list[str]):
+            return [order.index(code) for code in order]
+        """, "[order_positions[code] for code in order]", [("index(code)", "index(code, 1)")]),
+    "a loop that only drops repeats": Form("app.py", "CX-1 membership", "row.id not in ids", """
+        def ids_of(rows):
+            ids = []
+            for row in rows:
+                if row.id not in ids:
+                    ids.append(row.id)
+            return ids
+        """, "    ids = list(dict.fromkeys(row.id for row in rows))\n    return ids\n", [("append(row.id)", "pop()")]),
+    "a forEach that only drops repeats": Form("app.ts", "CX-1 membership", "kept.includes(tag)", """
+        export function distinct(tags: string[]) {
+          const kept: string[] = [];
+          tags.forEach((tag) => {
+            if (!kept.includes(tag)) kept.push(tag);
+          });
+          return kept;
+        }
+        """, "  const kept: string[] = Array.from(new Set(tags));\n  return kept;\n", [("push(tag)", "pop()")]),
     "a continue for other keys": Form("app.py", "CX-5 nested-loop", "for line in", """
         def fill(orders, lines):
             for order in orders:

@@ -204,6 +204,10 @@ UNSAFE = {
         flask('codes = list(sent["codes"])\n            return [d for d in sent["desks"] if d["code"] in codes]'),
         "is never a list or a dict",
     ),
+    "a position that may be missing": ({"app.py": """
+        def ranked(desks: list, order: list[str]):
+            return sorted(desks, key=lambda desk: order.index(desk.code))
+    """}, "a miss now raises `KeyError`"),
     "other code runs while it waits": ({"app.ts": """
         export class Plan {
           codes: string[] = [];
@@ -256,7 +260,7 @@ WRONG = {
     ),
     "a helper appends to an imported list": (
         flask(
-            'for desk in sent["desks"]:\n                if desk["code"] not in CODES:\n                    register(desk)',
+            'return [register(desk) for desk in sent["desks"] if desk["code"] not in CODES]',
             "from office import CODES, register",
         ) | {"office.py": "CODES: list[str] = []\n\ndef register(desk):\n    CODES.append(desk['code'])\n"},
         "changes `CODES`",
