@@ -72,13 +72,15 @@ def tests(asked):
     for folder in asked.folders:
         rows = [row for row in json.loads(scanned(folder, "--format", "json"))["rows"] if row["status"] in SHOWN]
         total["rows"] += len(rows)
-        for row in (each for each in rows if each["proof"]["generated_test"]):
+        for row in (each for each in rows if each["proof"]["test"]):
             outcomes = list(outcomes_of(row, folder, asked))
             is_right = outcomes == ["fails", "passes"][: len(outcomes)]
             total.update(["patched", "right"][: 1 + is_right] if outcomes[1:] else ["alone", "fails"][: 1 + is_right])
             print(f"{folder.name}/{row['path']}:{row['line']} {row['class']}: {', then '.join(outcomes)}", flush=True)
-    print(f"{total['rows']} rows. Tests with a patch that fail and then pass: {share(total['right'], total['patched'])}")
-    print(f"Tests without a patch that fail: {share(total['fails'], total['alone'])}")
+    print(
+        f"{total['rows']} rows. With a patch, tests that fail and then pass: {share(total['right'], total['patched'])}"
+    )
+    print(f"Without one, tests that fail: {share(total['fails'], total['alone'])}")
 
 
 def outcomes_of(row, folder, asked):
@@ -91,7 +93,7 @@ def outcomes_of(row, folder, asked):
         status, output = run(command, folder)
         return "passes" if status == 0 else "fails" if FAILED_ASSERTION.search(output) else f"breaks\n{output[-900:]}"
 
-    (folder / test).write_text(row["proof"]["generated_test"], "utf-8")
+    (folder / test).write_text(row["proof"]["test"], "utf-8")
     try:
         yield outcome()
         if row["fix"]["patch"]:

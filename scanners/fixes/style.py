@@ -52,7 +52,7 @@ class Style:
 
     def element_name(self, collection: Node) -> str:
         """A free name for one of its elements."""
-        options = (singular(noun(collection)), "item", "each")
+        options = ("" if isinstance(collection, Call) else singular(noun(collection)), "item", "each")
         return self.name(next((each for each in options if each and not self.is_taken(each)), "item"))
 
     def is_taken(self, name: str) -> bool:

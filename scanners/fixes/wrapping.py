@@ -93,6 +93,17 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
         return []
     pair = max(fitting, key=lambda each: each.end_byte - each.start_byte)
     opening, *middle, closing = pair.children
+    result = middle[-1].child_by_field_name("body") if middle[-1].type == "arrow_function" else None
+    if result and result.prev_sibling and result.type not in ("statement_block", "parenthesized_expression", "array"):
+        head, rest = (
+            source[start : result.start_byte],
+            deeper.encode()[1:] + source[result.start_byte : result.end_byte],
+        )
+        if max(_length(head), _length(rest) + 1) <= width:  # A callback's head stays on the line of its call.
+            return [
+                Edit(result.prev_sibling.end_byte, result.start_byte, deeper),
+                Edit(result.end_byte, closing.start_byte, f"{',' * _has_trailing_commas(root, source)}\n{indent}"),
+            ]
     edits = [
         Edit(opening.end_byte, middle[0].start_byte, deeper),
         Edit(middle[-1].end_byte, closing.start_byte, f"\n{indent}"),
@@ -102,11 +113,14 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
         for before, after in pairwise(middle):
             if before.type == "," or after.type in ("for_in_clause", "if_clause"):
                 edits.append(Edit(before.end_byte, after.start_byte, deeper))
-        has_trailing_commas = root.type != "program" or re.search(rb",\s*\n\s*\)", source)
         is_last_bare = middle[-1].type != "," and not re.match(rb"\.\.\.|\*", source[middle[-1].start_byte :])
-        if pair.type in _LISTS and has_trailing_commas and is_last_bare:
+        if pair.type in _LISTS and _has_trailing_commas(root, source) and is_last_bare:
             edits[1] = Edit(edits[1].start, edits[1].end, f",{edits[1].text}")
     return edits
+
+
+def _has_trailing_commas(root: Syntax, source: bytes) -> bool:
+    return root.type != "program" or re.search(rb",\s*\n\s*\)", source) is not None
 
 
 def _on_line(root: Syntax, start: int, end: int) -> Iterator[Syntax]:

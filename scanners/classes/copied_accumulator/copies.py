@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from scanners.fixes.safety import need
 from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix
+from scanners.fixes.style import NoFix, Style
+from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, Cast, Collection, If, Node, Spread
+from scanners.lanes.tree import Assign, Binary, Call, Cast, Collection, Constant, Function, If, Node, Pair, Spread
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,13 @@ def class_of(value: Node | None) -> str:
     if isinstance(value, Cast):
         return class_of(value.value)
     return value.name if isinstance(value, Call) and value.form == "new" and value.name in ("Map", "Set") else ""
+
+
+def entry_of(pair: Pair, style: Style) -> str:
+    """What follows a container's name to reach the pair's key: `.name` or `[key]`."""
+    need(not isinstance(pair.value, Function))
+    is_bare = not style.is_python and isinstance(pair.key, Constant) and pair.key.text.isidentifier()
+    return f".{pair.key.text}" if is_bare else f"[{source_of(pair.key, False)}]"
 
 
 def _copy_of_class(call: Call) -> Copy:

@@ -63,8 +63,8 @@ def _annotations(variable: Variable) -> Iterator[Syntax]:
         yield from syntax_at(module, value.start, value.end).named_children[1:]
 
 
-def has_from_entries(project: Project, module: Module) -> bool:
-    """False if the nearest tsconfig.json gives the compiler a library from before `Object.fromEntries`."""
+def has_es2019(project: Project, module: Module) -> bool:
+    """False if the nearest tsconfig.json gives the compiler a library from before `flatMap` and `fromEntries`."""
     folder = module.path
     while folder:
         folder = posixpath.dirname(folder)
@@ -73,5 +73,5 @@ def has_from_entries(project: Project, module: Module) -> bool:
             stated = re.search(r'(?m)^[^/\n]*"lib"\s*:\s*\[([^\]]*)', text) or re.search(
                 r'(?m)^[^/\n]*"target"\s*:\s*("\w+")', text
             )
-            return stated is not None and bool(re.search(r'"es(next|2019|20[2-9]\d)(\.object)?"', stated[1]))
+            return stated is not None and bool(re.search(r'"es(next|2019|20[2-9]\d)"', stated[1]))
     return True

@@ -3,8 +3,8 @@
 import re
 
 from scanners.classes.copied_accumulator.buckets import appended_to_bucket, bucket_lines
-from scanners.classes.copied_accumulator.copies import Copy, class_of, copy_at
-from scanners.classes.copied_accumulator.declared import Declared, has_from_entries
+from scanners.classes.copied_accumulator.copies import Copy, class_of, copy_at, entry_of
+from scanners.classes.copied_accumulator.declared import Declared
 from scanners.fixes.bodies import is_statement, rewritten
 from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Edit, Patch, replace
@@ -20,13 +20,12 @@ from scanners.fixes.safety import (
     need,
     outermost_loop,
     quoted,
-    result_of,
     uses_variable,
     values_of,
 )
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style
-from scanners.fixes.syntax import indent_at, is_async, source_of, syntax_at
+from scanners.fixes.syntax import indent_at, source_of, syntax_at
 from scanners.fixes.values import unchecked_source
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind
@@ -77,8 +76,6 @@ def fix_accumulator(site: Site) -> Patch:
             need(copy.kind is Kind.LIST and [is_many for _, is_many in copy.additions] == [False])
             edits = appended_to_bucket(style, copy.node, copy.old, copy.additions[0][0])
         summary = _IN_PLACE.format(copy.old.text) if isinstance(copy.old, Name) else "Append to the bucket in place."
-        if edits[0].text.startswith("Object.fromEntries("):
-            summary = "Build the object at once, with `Object.fromEntries`."
     return draft.patch(edits, summary)
 
 
@@ -161,7 +158,7 @@ def _addition(draft: Draft, copy: Copy, kind: Kind | None, declared: Declared, a
             draft.assume(f"{quoted(addition.key)} is never `__proto__`, which an assignment does not store")
         if not declared.takes_any_key:
             return f"Object.assign({old}, {{ {addition.text} }});"
-        return f"{old}{_entry(addition, style)} = {source_of(addition.value, False)}{';' * (not style.is_python)}"
+        return f"{old}{entry_of(addition, style)} = {source_of(addition.value, False)}{';' * (not style.is_python)}"
     if style.is_python:
         if is_many and isinstance(copy.node, Binary):
             _vouch_for_parts(draft, addition)
@@ -200,12 +197,6 @@ def _in_bucket(style: Style, copy: Copy) -> list[str]:
         return bucket_lines(style, copy.node, copy.old, pair.key, old.value, bucket.items[1])
     except NoFix:
         return []
-
-
-def _entry(pair: Pair, style: Style) -> str:
-    need(not isinstance(pair.value, Function))
-    is_bare = not style.is_python and isinstance(pair.key, Constant) and pair.key.text.isidentifier()
-    return f".{pair.key.text}" if is_bare else f"[{source_of(pair.key, False)}]"
 
 
 def _check_unshared(variable: Variable, loop: Loop, at: Node) -> None:
@@ -266,8 +257,6 @@ def _fold(draft: Draft, copy: Copy, result: Exit) -> list[Edit]:
             if each.scope is callback and each is not result
         )
     )
-    if built := _from_entries(draft, copy, loop, variable):
-        return [replace(loop, built)]
     added, typing = _additions(draft, copy, copy.kind)
     if choice:  # `test ? [...all, row] : all`
         added = [f"if ({source_of(choice.test, False)}) {{", *(f"\t{line}" for line in added), "}"]
@@ -279,24 +268,3 @@ def _fold(draft: Draft, copy: Copy, result: Exit) -> list[Edit]:
         raise NoFix
     block = style.lines(["{", *(f"\t{line}" for line in lines), "}"], indent_at(style.module.source, body.start_byte))
     return [Edit(body.start_byte, body.end_byte, block), *typing]
-
-
-def _from_entries(draft: Draft, copy: Copy, loop: Loop, variable: Variable) -> str:
-    """The whole fold as one call, if each round does nothing but add one entry to an object that starts empty."""
-    style, callback = draft.style, variable.function
-    entry = copy.additions[0][0] if len(copy.additions) == 1 else None
-    is_alone = result_of(callback) is copy.node and len(variable.uses) <= 2 and len(callback.parameters) > 1
-    if not (isinstance(entry, Pair) and loop.source and is_empty(loop.seed) and is_alone) or is_async(callback):
-        return ""
-    stated = Declared(draft, variable).texts
-    if style.is_typed and not has_from_entries(draft.project, style.module):
-        return ""
-    if stated and not (
-        isinstance(loop.parent, Assign | Exit) and re.fullmatch(r"Record<(string|number),.*", stated[0], re.S)
-    ):
-        return ""  # Any other type would need a cast that the compiler may refuse.
-    parameters = ", ".join(each.text for each in callback.parameters[1:])
-    key = _entry(entry, style)
-    pair = f"[{key[1:-1] if key[0] == '[' else style.quoted(key[1:])}, {source_of(entry.value, False)}]"
-    value_type = f"<{stated[0].partition(',')[2].strip()[:-1]}>" if stated else ""
-    return f"Object.fromEntries{value_type}({source_of(loop.source)}.map(({parameters}) => {pair}))"

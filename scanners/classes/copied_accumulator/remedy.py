@@ -1,6 +1,7 @@
 """Counts the elements copied at N and 4N items, and adds in place."""
 
 from scanners.classes.copied_accumulator.fix import fix_accumulator
+from scanners.classes.copied_accumulator.folds import fix_whole_fold
 from scanners.classes.copied_accumulator.tuples import fix_tuple
 from scanners.fixes.site import Site
 from scanners.proof.growth import Growth
@@ -17,6 +18,6 @@ class Copies(Growth):
 
 REMEDY = Remedy(
     Copies,
-    (fix_tuple, fix_accumulator),
+    (fix_tuple, fix_whole_fold, fix_accumulator),
     "a patch is written only where a local collection is copied with more at its end",
 )

@@ -1,15 +1,16 @@
 """A search for the first position of a key reads a map of first positions, built once."""
 
+from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Edit, Patch, replace, replace_with_comparison
 from scanners.fixes.homes import index_for
-from scanners.fixes.indexing import Indexing, presence
+from scanners.fixes.indexing import AboveLoop, Indexing, presence
 from scanners.fixes.matching import Join, join_at, quantifier
-from scanners.fixes.safety import is_path, need, quoted
-from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix, key_name
-from scanners.fixes.syntax import source_of
+from scanners.fixes.safety import is_path, need, quoted, result_of
+from scanners.fixes.site import Site, statement_of
+from scanners.fixes.style import NoFix, key_name, noun, plural
+from scanners.fixes.syntax import indent_at, source_of, syntax_at
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Call, Function, Name, Node, Slice
+from scanners.lanes.tree import Assign, Binary, Call, Function, Loop, Name, Node, Slice
 
 
 def fix_first_position(site: Site) -> Patch:
@@ -23,8 +24,45 @@ def fix_first_position(site: Site) -> Patch:
     return _first_index(site, join, source)
 
 
+def fix_firsts(site: Site) -> Patch:
+    """`rows.filter((row, at) => rows.findIndex((other) => other.id === row.id) === at)` remembers the keys it met."""
+    loop, search = site.loop, site.operation
+    test, callback = search.parent, search.scope
+    if not (loop and loop.source and loop.method == "filter" and callback.loop is loop and isinstance(test, Binary)):
+        raise NoFix
+    names = [each.name for each in callback.parameters]
+    need(result_of(callback) is test and test.written in ("===", "!==") and names[1:2] == [test.right.text])
+    need(syntax_at(loop.module, callback.start, callback.end).child_by_field_name("return_type") is None)
+    scanned, key, wanted = _own_search(site, names[0])
+    need(key or test.op == "!=")  # Otherwise the set itself is the result.
+    need(is_path(loop.source) and scanned.text in (loop.source.text, *names[2:]) and "=>" in callback.text)
+    need(not any(isinstance(each, Loop) and statement_of(loop).holds(each) for each in loop.ancestors()))
+    index = AboveLoop(Draft(site, loop), loop.source, key)
+    index.vouch(wanted, compares_itself=key is None)
+    style, seen = index.style, index.name("seen", plural(key_name(key)) if key else noun(loop.source))
+    is_first, is_repeat = ("true", "false") if test.op == "==" else ("false", "true")
+    body = [f"if ({seen}.has({wanted.text})) return {is_repeat};", f"{seen}.add({wanted.text});", f"return {is_first};"]
+    lines = [f"({callback.parameters[0].text}) => {{", *(f"\t{line}" for line in body), "}"]
+    edits = index.declare(seen, f"new Set{style.typed('<unknown>')}()", "", [])
+    edits.append(replace(callback, style.lines(lines, indent_at(style.module.source, callback.start))))
+    return index.draft.patch(edits, f"Remember what has come up in `{seen}`.")
+
+
+def _own_search(site: Site, element: str) -> tuple[Node, Node | None, Node]:
+    """The array, the key and the value sought, if the search is for the element itself or for its key."""
+    search = site.operation
+    if isinstance(search, Call) and search.name == "indexOf" and search.receiver:
+        need([each.text for each in search.args] == [element])
+        return search.receiver, None, search.args[0]
+    join = join_at(site)
+    if not (join.loop is search and join.loop.method == "findIndex" and join.loop.source):
+        raise NoFix
+    need(element and join.test is join.equality and join.key_of(element) == join.wanted.text)
+    return join.loop.source, join.key, join.wanted
+
+
 def _first_index(site: Site, join: Join, source: Node) -> Patch:
-    """`rows.findIndex((row) => row.id === id)`, as in a `filter` that keeps the first of each key."""
+    """`rows.findIndex((row) => row.id === id)`"""
     subject, edits = _own_array(site, source)
     index, name = _indexing(site, join, subject)
     style, key, place = index.style, join.key.text, index.style.name("position")

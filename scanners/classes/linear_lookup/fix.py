@@ -83,7 +83,11 @@ def _position(site: Site, subject: Node, needle: Node, call: Call) -> Patch:
         edits = [*index.declare(name, f"{counter}({items})", "", []), replace(call, f"{name}[{wanted}]"), *imports]
         return index.draft.patch(edits, f"Count once, into `{name}`.")
     need(is_plain(needle), f"{quoted(needle)} calls code that may have effects")
-    name, item, place = index.name(singular(noun(subject)), "positions"), style.name("item"), style.name("position")
+    name, item, place = (
+        index.name(singular(noun(subject)), "positions"),
+        style.element_name(subject),
+        style.name("position"),
+    )
     if style.is_python:
         value, fill = "{}", [f"for {place}, {item} in enumerate({items}):", f"\t{name}.setdefault({item}, {place})"]
         use, note = f"{name}[{wanted}]", f"{name}.setdefault({{0}}, len({items}) - 1)"

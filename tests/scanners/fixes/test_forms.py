@@ -46,8 +46,30 @@ FORMS = {
         export function distinct(rows: Row[]) {
           return rows.filter((row, at, all) => all.findIndex((other) => other.sku === row.sku) === at);
         }
-        """, "rows.filter((row, at) => (skuPositions.get(row.sku) ?? -1) === at)",
+        """, "rows.filter((row) => {\n    if (seenSkus.has(row.sku)) return false;\n    seenSkus.add(row.sku);\n",
         [("=== at)", "=== at && all.pop())"), ("other.sku ===", "skuOf(other) ===")]),
+    "the repeats": Form("app.ts", "CX-1 position", "codes.indexOf(code)", """
+        export function repeats(codes: string[]) {
+          return codes.filter((code, at) => codes.indexOf(code) !== at);
+        }
+        """, "if (seenCodes.has(code)) return true;", [("!== at)", "!== at && codes.pop())")]),
+    "a position by key": Form("app.ts", "CX-1 search", "rows.findIndex((other) => other.sku === row.twin)", """
+        export function twins(rows: Row[]) {
+          return rows.map((row) => rows.findIndex((other) => other.sku === row.twin));
+        }
+        """, "(skuPositions.get(row.twin) ?? -1)", []),
+    "a fold that flattens": Form("app.ts", "CX-2 fold", "[...all, ...tagsOf(row)]", """
+        const tagsOf = (row: Row): string[] => row.tags;
+        export function everyTag(rows: Row[]) {
+          const tags = rows.reduce((all: string[], row) => [...all, ...tagsOf(row)], []);
+          return tags;
+        }
+        """, "const tags = rows.flatMap<string>((row) => tagsOf(row));", [(", []);", ", KNOWN);")]),
+    "a fold that maps": Form("app.ts", "CX-2 fold", "all.concat([{ id: row.id }])", """
+        export function refs(rows: Row[]) {
+          return rows.reduce((all, row) => all.concat([{ id: row.id }]), [] as Ref[]);
+        }
+        """, "rows.map<Ref>((row) => ({ id: row.id }));", [("[] as Ref[]", "KNOWN")]),
     "an earlier match": Form("app.py", "CX-1 search", "(o.team_id != row.team_id for o in rows[:at])", """
         def firsts(rows: list):
             return [row for at, row in enumerate(rows) if all(o.team_id != row.team_id for o in rows[:at])]
