@@ -77,7 +77,8 @@ class QueryForms:
     limit: Callable[[Fetch, str, Writing], str | None] | None = None  # Gives the first so many rows, in the same form.
 
     idle_step: str = ""  # It changes nothing, so that a new step can take its place: `all`.
-    # Calls in the making of a query, or in another use of it, with which...
+    reshaping: str = ""  # Text in a model's file by which any of its queries may give other rows than it counts.
+    # Calls and options in the making of a query, or in another use of it, with which...
     no_join: frozenset[str] = frozenset()  # a join would fail or mean more, so that a load takes its own query;
     no_load: frozenset[str] = frozenset()  # an eager load may fail;
     no_reduction: frozenset[str] = frozenset()  # the database would count or cut other rows than the code does.

@@ -7,14 +7,14 @@ from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQuery
 from scanners.fixes.edits import Edit, Patch
 from scanners.fixes.queries import places
-from scanners.fixes.queries.additions import spelled, with_options, with_steps
+from scanners.fixes.queries.additions import option_positions, spelled, with_options, with_steps
 from scanners.fixes.queries.draft import QueryDraft
 from scanners.fixes.queries.rows import patched_unit, unit_of, work_of
 from scanners.fixes.safety import need, quoted
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.lanes.query_forms import Hop, Option, Step
-from scanners.lanes.tree import Call, Field, Function, Node, Slice
+from scanners.lanes.tree import Call, Field, Function, Node, Pair, Slice
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.messages import meanings
 from scanners.schema.queries.repeated import Repeated
@@ -65,18 +65,21 @@ def _queries(defect: RepeatedQuery, site: Site) -> list[Stored]:
 
 
 def _place(query: Stored, project: Project) -> Node:
-    """Where the query is not yet run; failing that, the one call that both builds and runs it."""
+    """The call that is given the query as a record of options; failing that, where the query is not yet run."""
+    last = query.last
+    if isinstance(last, Call) and query.orm.filters_are_records and option_positions(last, query.orm):
+        return last
     place = places.place_of(query, project)
-    if place is None and not (isinstance(query.last, Call) and query.orm.filters_are_records):
+    if place is None:
         raise NoFix(f"the query at {where(query.origin)} is not written out in a form that a load can be added to")
-    return place or query.last
+    return place
 
 
 def _additions(missing: Sequence[Statement], query: Stored, place: Node, draft: QueryDraft) -> Sequence[Step | Option]:
     forms, project = query.orm.forms, draft.project
     users = list(dict.fromkeys([*places.sharing(place, project), *_readers(draft.site, missing)]))
     calls = [*places.calls_in(query), *places.further_steps(query, forms.no_join | forms.no_load, users, project)]
-    for call in (each for each in calls if each.name in forms.no_load):
+    for call in (each for each in (*calls, *place.find(Pair)) if each.name in forms.no_load):
         draft.assume(f"the eager load goes with `{call.name}` at {where(call)}")
     loads = {load for each in (place, *query.steps) for held in places.held_by(each, project) for load in held.loads}
     may_join = not any(each.name in forms.no_join for each in calls)
@@ -113,7 +116,7 @@ def _edits(additions: Sequence[Step | Option], query: Stored, place: Node, proje
     if options := [each for each in additions if isinstance(each, Option)]:
         if not isinstance(place, Call):
             raise NoFix(f"{quoted(place)} takes no options")
-        yield with_options(place, options, query.orm)
+        yield with_options(place, options, query.orm, project)
 
 
 def _check_the_writes(missing: Sequence[Statement], users: Sequence[Function], draft: QueryDraft) -> None:

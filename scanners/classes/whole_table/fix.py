@@ -13,6 +13,7 @@ from scanners.fixes.safety import local_variable, need, quoted
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, plural, singular
 from scanners.fixes.syntax import syntax_at
+from scanners.index.patterns import in_bytes
 from scanners.lanes.orm import Form
 from scanners.lanes.query_forms import Fetch
 from scanners.lanes.tables import Op
@@ -40,6 +41,9 @@ def fix_fetch(site: Site) -> Patch:
     need(not any(_is_sql(given, site) for each in calls for given in each.args), "the query is written in SQL")
     for call in (each for each in calls if each.name in forms.no_reduction):
         draft.assume(f"the database gives the same answer with `{call.name}` at {where(call)}")
+    home = rows.table.path if rows.table and forms.reshaping else ""
+    if home and in_bytes(forms.reshaping).search(site.project.index.source(home) or b""):
+        draft.assume(f"the default scope or hook in {home} does not change which rows there are")
     fetch = Fetch(waste.site, places.unrun_part(waste.site, site.project), rows.table.model if rows.table else None)
     need(
         fetch.query or not _is_from_helper(waste, site),

@@ -10,7 +10,7 @@ from scanners.fixes.style import NoFix
 from scanners.fixes.syntax import indent_at
 from scanners.lanes.orm import Orm, Role
 from scanners.lanes.query_forms import Option, Step
-from scanners.lanes.tree import Call, Collection, Node, Pair
+from scanners.lanes.tree import Call, Class, Collection, Node, Pair
 from scanners.resolve.flow import runner
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.messages import meanings
@@ -82,11 +82,17 @@ def _appended(holder: Node, items: Sequence[Node], texts: Iterable[str]) -> Edit
     return Edit(end, end, "".join(gap + each for each in texts))
 
 
-def with_options(call: Call, options: Sequence[Option], orm: Orm) -> Edit:
+def option_positions(call: Call, orm: Orm) -> set[int]:
+    return {each.args.index(Role.OPTIONS) for each in meanings(orm, call.name, call) if Role.OPTIONS in each.args}
+
+
+def with_options(call: Call, options: Sequence[Option], orm: Orm, project: Project) -> Edit:
     """`call` runs the query. Its record of options must be written out, and lack the keys."""
     texts = list(map(spelled, options))
-    takers = [each.args for each in meanings(orm, call.name, call) if Role.OPTIONS in each.args]
-    positions = sorted({each.index(Role.OPTIONS) for each in takers})
+    positions = option_positions(call, orm)
+    if call.args and isinstance(project.names.symbol(call.args[0]), Class):  # `manager.find(Shop)`
+        positions.discard(0)
+    need(_is_orms_own(call, project), "a helper runs the query, and its other callers need not load the same")
     need(positions and not call.named, f"{quoted(call.callee)} takes no options")
     record = call.args[-1] if len(call.args) - 1 in positions else None
     if isinstance(record, Collection):

@@ -1,7 +1,9 @@
 """Drizzle. Its client has a type for every driver, so a query is known by the table that it names."""
 
 from scanners.lanes.framework import Framework
+from scanners.lanes.javascript.query_forms import limit_step
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.query_forms import QueryForms
 from scanners.lanes.tables import spelled, words
 
 _OPTIONS = (Role.OPTIONS,)
@@ -41,6 +43,7 @@ ORM = Orm(
     builds_in_place=True,
     in_process=r"drizzle-orm/(better-sqlite3|bun-sqlite|expo-sqlite|sql-js)",
     over_network=r"drizzle-orm/(pg-core|mysql-core|d1)",
+    forms=QueryForms(limit=limit_step, no_reduction=words("union unionAll for")),
     advice=Advice(
         batch_read="`with` on the list's query, a join, or one query with `inArray`",
         batch_write="one `.values(array)`, or an `update` or `delete` with `inArray`",

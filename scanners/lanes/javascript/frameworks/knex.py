@@ -1,7 +1,9 @@
 """Knex."""
 
 from scanners.lanes.framework import Framework
+from scanners.lanes.javascript.query_forms import limit_step
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.query_forms import QueryForms
 from scanners.lanes.tables import spelled, words
 
 _ANY = (Form.HANDLE, Form.MODEL, Form.QUERY)
@@ -43,6 +45,7 @@ ORM = Orm(
     builds_in_place=True,
     in_process=r"""client: *['"](better-)?sqlite3?['"]""",
     over_network=r'"(pg|mysql2?|tedious|oracledb)": ',
+    forms=QueryForms(limit=limit_step, no_reduction=words("union unionAll forUpdate")),
     advice=Advice(
         batch_read="a join, or one query with `whereIn`",
         batch_write="one `insert` of an array (with `onConflict().merge()` for changes), or `whereIn`",

@@ -1,7 +1,9 @@
 """Sequelize, with its TypeScript decorators."""
 
 from scanners.lanes.framework import Framework
+from scanners.lanes.javascript.query_forms import called_with, with_option, written_options
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.query_forms import Fetch, QueryForms, Writing
 from scanners.lanes.tables import spelled, words
 
 _ROW = (Form.ROW,)
@@ -18,6 +20,22 @@ ACCESSORS = spelled(
         "create": Method(Form.ROW, "write", on=_ROW, hooks=True),
     }
 )
+
+_NARROWING = words("where transaction paranoid")
+_SHAPING = words("order raw attributes")  # They do not change which rows there are.
+
+
+def _count(fetch: Fetch, writing: Writing) -> str | None:
+    options = written_options(fetch, "findAll", _NARROWING | _SHAPING)
+    if options is None:
+        return None
+    return called_with(fetch, "count", [each.text for each in options if each.name in _NARROWING], writing)
+
+
+def _limit(fetch: Fetch, amount: str, writing: Writing) -> str | None:
+    options = written_options(fetch, "findAll", _NARROWING | _SHAPING)
+    return None if options is None else with_option(fetch, options, f"limit: {amount}")
+
 
 ORM = Orm(
     name="Sequelize",
@@ -67,6 +85,12 @@ ORM = Orm(
         limit="`limit`",
         filter="`where`",
         test="count the calls of Sequelize's `logging` option",
+    ),
+    forms=QueryForms(
+        count=_count,
+        limit=_limit,
+        no_reduction=words("scope withScope fn literal"),
+        reshaping=r"(?i)defaultScope|(before|after)Find",
     ),
 )
 

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scanners.lanes.framework import Framework
+from scanners.lanes.javascript.query_forms import awaiting, called_with, steps_in, with_option, written_options
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
+from scanners.lanes.query_forms import Fetch, Hop, Option, QueryForms, Writing
 from scanners.lanes.tables import spelled, words
+from scanners.lanes.tree import Call
 
 _MANAGER = (Form.HANDLE,)
 _REPOSITORY = (Form.MODEL,)
@@ -30,6 +33,61 @@ def _relations_option(path: Sequence[tuple[str, str, bool | None]]) -> str:
     for _, name, _ in reversed(path):
         nested = f"{{ {name}: {nested} }}"
     return f"`relations: {nested}`"
+
+
+def _relations(paths: Sequence[Sequence[Hop]]) -> str:
+    names = dict.fromkeys(path[0].name for path in paths if path)
+    below = {name: [path[1:] for path in paths if len(path) > 1 and path[0].name == name] for name in names}
+    return f"{{ {', '.join(f'{name}: {_relations(rest)}' for name, rest in below.items())} }}" if names else "true"
+
+
+def _load(paths: Sequence[Sequence[Hop]], writing: Writing) -> list[Option]:
+    many = dict.fromkeys(f"`{hop.name}`" for path in paths for hop in path if hop.how == "query")
+    for name in many:
+        writing.assume(f"the order of {name} does not matter: a join may change it")
+    if len(many) > 1:
+        writing.assume(f"each row has few {' and '.join(many)}, since the join multiplies them")
+    return [Option("relations", _relations(paths))]
+
+
+_NARROWING = words("where withDeleted")
+_SHAPING = words("order select")  # They do not change which rows there are.
+_PLAIN_STEPS = words("where andWhere orWhere orderBy addOrderBy setParameter setParameters withDeleted")
+
+
+def _built(fetch: Fetch, *endings: str) -> Call | None:
+    """The builder that the fetch runs, if it is written out there and only filters and sorts one table."""
+    last, *steps = [*steps_in(fetch.node), None]
+    names = [each.name for each in steps if each]
+    is_plain = "createQueryBuilder" in names and _PLAIN_STEPS.issuperset(names[: names.index("createQueryBuilder")])
+    return steps[0] if last and last.name in endings and is_plain else None
+
+
+def _count(fetch: Fetch, writing: Writing) -> str | None:
+    call = fetch.node
+    if builder := _built(fetch, "getMany"):
+        return awaiting(fetch, _ending(fetch, builder, "getCount()"))
+    if isinstance(call, Call) and call.name == "findBy" and call.receiver and len(call.args) == 1:
+        return awaiting(fetch, f"{writing.source(call.receiver)}.countBy({call.args[0].text})")
+    options = written_options(fetch, "find", _NARROWING | _SHAPING)
+    if options is None:
+        return None
+    return called_with(fetch, "count", [each.text for each in options if each.name in _NARROWING], writing)
+
+
+def _ending(fetch: Fetch, builder: Call, *steps: str) -> str:
+    """The builder with other last steps, each laid out as the one that it has."""
+    assert isinstance(fetch.node, Call)
+    gap = builder.module.source[builder.end : fetch.node.callee.end].decode().removesuffix(fetch.node.name)
+    return builder.text + "".join(gap + each for each in steps)
+
+
+def _limit(fetch: Fetch, amount: str, writing: Writing) -> str | None:
+    if isinstance(fetch.node, Call) and (builder := _built(fetch, "getMany", "getOne", "getOneOrFail")):
+        return awaiting(fetch, _ending(fetch, builder, f"limit({amount})", f"{fetch.node.name}()"))
+    # With eager relations, `take` needs the key among the columns.
+    options = written_options(fetch, "find", _NARROWING | {"order"})
+    return None if options is None else with_option(fetch, options, f"take: {amount}")
 
 
 _FIND, _WHERE = (Role.OPTIONS,), (Role.FILTER, Role.IGNORED)
@@ -117,6 +175,12 @@ ORM = Orm(
     builds_in_place=True,
     in_process=r"""type: *['"](better-)?sql(ite3?|js)['"]""",
     over_network=r'"(pg|mysql2?|mssql|oracledb|mongodb)": ',
+    forms=QueryForms(
+        load=_load,
+        count=_count,  # It also serves for a test, since older versions have no `exists`.
+        limit=_limit,
+        no_load=words("select lock"),
+    ),
     advice=Advice(
         spell=_relations_option,
         batch_read="`relations` on the list's query, or one `find` with `In(ids)`",
