@@ -88,15 +88,15 @@ def evidence(row: Row, places: Places) -> list[Detail]:
 
 def settling_test(row: Row) -> list[Detail]:
     """Its first line is prose, and any others are code."""
-    if is_counted(row) or row.status == "refuted" or not row.settling_test:
+    if (is_counted(row) and row.proof.test) or row.status == "refuted" or not row.settling_test:
         return []
     words, _, code = row.settling_test.partition("\n")
-    return [Detail("To confirm", words, code.strip("\n"))]
+    return [Detail("To test" if is_counted(row) else "To confirm", words, code.strip("\n"))]
 
 
 def details(row: Row, places: Places, with_test: bool = False) -> list[Detail]:
     """What to do, then why. A row that is in doubt always says how to settle it."""
-    is_tested = with_test or row.status != "finding"
+    is_tested = with_test or (row.status != "finding" and not is_counted(row))
     return [*remedy(row), *evidence(row, places), *settling_test(row) * is_tested]
 
 

@@ -67,7 +67,7 @@ class _Page:
         lines = [f"{label}{self.style('bold', site)}{gap}{self.style(row.severity, grade)} · {kind}"]
         lines.append(self.paragraph(row.message, indent, hanging=""))
         places = rows.Places(row)
-        for detail in (*rows.details(row, places, self.tests), *_trail(row, places)):
+        for detail in (*rows.details(row, places, self.tests), *_trail(row, places), *_patch(row)):
             lines.append(self.paragraph(f"{detail.label}: {detail.text}", indent))
             lines += [_code(detail.code, indent)] * bool(detail.code)
         if self.tests and row.proof.test:
@@ -97,6 +97,8 @@ class _Page:
         if fixes := sum(row.fix.verified for row in report.shown):
             verified = "the verified fix" if fixes == 1 else f"the {fixes:,} verified fixes"
             steps.append(f"--fix applies {verified}, and --diff previews that.")
+        if unsafe := sum(bool(row.fix.check) for row in report.shown):
+            steps.append(f"--unsafe-fixes adds {wording.count(unsafe, 'diff')} with something to check.")
         if guessed := wording.unmeasured(report):
             steps.append(
                 f"`complexity-bot sizes --database URL` measures your tables, whose sizes are a guess in "
@@ -135,6 +137,14 @@ class _Page:
 
 def _code(source: str, indent: str) -> str:
     return textwrap.indent(plain_block(source).rstrip("\n"), indent + "    ")
+
+
+def _patch(row: Row) -> Iterator[rows.Detail]:
+    """A safe fix needs no reading, and --diff prints it."""
+    if row.fix.patch and row.fix.check:
+        yield rows.Detail("Unsafe patch", "not applied by --fix alone", row.fix.patch)
+    elif row.fix.reason and not row.fix.patch:
+        yield rows.Detail("No patch", row.fix.reason)
 
 
 def _trail(row: Row, places: rows.Places) -> Iterator[rows.Detail]:

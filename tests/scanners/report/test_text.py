@@ -1,4 +1,6 @@
-from scanners.model import Coverage, Proof, Unread, blocked_report
+from dataclasses import replace
+
+from scanners.model import Coverage, Fix, Proof, Unread, blocked_report
 from scanners.report.text import render
 from tests.reports import proven_row, report, row
 
@@ -58,6 +60,21 @@ def test_a_path_is_given_once_and_a_longer_one_is_left_alone():
 def test_the_code_of_a_settling_test_keeps_its_lines():
     doubted = row(status="unconfirmed", settling_test="count the queries:\nwith counted():\n    get()")
     assert "To confirm: count the queries:\n       with counted():\n           get()" in render(report(doubted))
+
+
+def test_an_unsafe_fix_shows_its_diff_and_a_row_without_a_patch_says_why():
+    unsafe = proven_row(fix=replace(proven_row().fix, verified=False, check="Check that it is a list."))
+    page = render(report(unsafe, row(fix=Fix("Use a set.", reason="the loop changes it"))))
+    assert "+    known = set(known)" in page and "--unsafe-fixes adds 1 diff with" in page
+    assert "No patch: the loop changes it" in page
+    assert "+    known" not in render(report(proven_row()))
+
+
+def test_a_counted_row_without_a_test_file_gives_its_test_in_a_sentence():
+    counted = proven_row(settling_test="Time it at two sizes.")
+    assert "Time it" not in render(report(counted), tests=True)
+    bare = report(replace(counted, proof=replace(counted.proof, test=None)))
+    assert "To test: Time it at two sizes." in render(bare, tests=True) and "Time it" not in render(bare)
 
 
 def test_a_precedent_does_not_look_like_a_class():
