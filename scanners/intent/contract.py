@@ -107,7 +107,8 @@ class Contract:
         triggered = [each for each in self._boundary if self._study.triggers.of(each)]
         if not self._callers:
             if triggered:
-                return f"A framework runs it, as {listed(map(self._role, triggered))}."
+                runs = "runs" if all(map(self._study.project.entries.of, triggered)) else "may run"
+                return f"A framework {runs} it, as {listed(map(self._role, triggered))}."
             return "Only tests use it." if self._sees_all else "Tests use it, and production code may do so unseen."
         callers = [each for each in map(_caller_name, self._callers) if each.strip("`") not in self._banned]
         files = count(len({each.cite.path for each in self._callers}), "file")
@@ -186,7 +187,7 @@ class Contract:
         groups: dict[str, list[Cite]] = {}
         for function in self._boundary[:_MOST_BOUNDARIES]:
             if places := self._study.triggers.of(function):
-                groups.setdefault("Has a framework run it.", []).extend(places)
+                groups.setdefault("Ties it to the framework that runs it.", []).extend(places)
             for site in (each for each in self._study.outside(function) if not each.is_test):
                 groups.setdefault(self._describe(site, function), []).append(site.cite)
         ranked = sorted(groups.items(), key=lambda each: -len(each[1]))

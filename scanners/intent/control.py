@@ -161,7 +161,7 @@ class Control:
                 return unknown(f"{reason} Check what callers pass.", *passing[:1], smell=Smell.EXCLUDED_STATE)
         source = self._declaration(subject)
         if source and not self._study.is_inside(source) and _admits_nothing(source):
-            return essential("Tests a value that is declared as one that may be absent.", cite(source))
+            return essential("Tests a value whose source may give none.", cite(source))
         return None
 
     def _declaration(self, subject: Node) -> Function | Member | None:
@@ -216,9 +216,8 @@ class Control:
         variables, has_own = self._outcome.inputs_of(deciding) if deciding else (set(), False)
         drivers = [each for each in self._inputs.all if each.variable in variables and self._inputs.is_supplied(each)]
         if drivers or has_own:
-            return essential(
-                f"Driven by what callers supply; changes {observer.outcome}.", *observer.cites, by_flow=True
-            )
+            driver = "what callers supply" if drivers else "its own object"
+            return essential(f"Driven by {driver}; changes {observer.outcome}.", *observer.cites, by_flow=True)
         if source := self._set_elsewhere(deciding):
             return essential(f"Driven by state kept elsewhere; changes {observer.outcome}.", source, by_flow=True)
         if isinstance(node, If | Switch):

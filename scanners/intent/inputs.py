@@ -138,6 +138,8 @@ class Inputs:
         siblings = parameter.target.parts if isinstance(parameter.target, Pattern) else ()
         if any(step is None for step, _ in siblings):
             return None  # Naming a key keeps it out of the rest.
+        if self.study.triggers.of(self.function) and not parameter.decorators:
+            return unknown("It is never read, but the framework that runs the function may pass it.")
         if parameter.gathers or parameter.decorators or any(each.how == "hidden" for _, each in self.supplies(wanted)):
             return unknown("It is never read, but a signature may need it. List what calls pass.", smell=Smell.UNREAD)
         if gap := self.study.gap(self.function):

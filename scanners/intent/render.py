@@ -85,9 +85,9 @@ def _cuts(constructs: Sequence[Construct], page: _Page) -> Iterator[str]:
     """What can go, and then what may."""
     proved = [each for each in constructs if each.judgement.tag == "ACCIDENTAL"]
     suspects = [each for each in constructs if each.judgement.tag == "UNKNOWN" and each.judgement.smell]
-    if not proved:
+    if not (proved or suspects):
         yield "Nothing was shown to be removable."
-    for title, group in (("Can go:", proved), ("May go:", suspects)):
+    for title, group in (("Can go:", proved), ("May go, though this was not proved:", suspects)):
         lines = [f"- {label}: {reason}" for label, _, reason in _rows(group, page, names_patterns=False)]
         more = [f"- and {len(lines) - _MOST_NAMES} more"] * (len(lines) > _MOST_NAMES)
         yield from [title, "\n".join([*lines[:_MOST_NAMES], *more])] * bool(lines)

@@ -143,8 +143,10 @@ def _is_cache(study: Study, function: Function, write: Write) -> bool:
 def _is_returned(study: Study, function: Function, store: Node) -> bool:
     """Whether the function both asks the store and answers from it."""
     uses = [each for each in function.body.walk() if each is not store and study.project.variables.same(each, store)]
-    kinds = {getattr(above, "kind", None) for each in uses for above in list(each.ancestors())[:3]}
-    return len(uses) > 1 and "return" in kinds
+    written = {each.target for each in study.project.variables.writes_to(store)}
+    reads = [each for each in uses if each not in written]
+    kinds = {getattr(above, "kind", None) for each in reads for above in list(each.ancestors())[:3]}
+    return len(reads) > 1 and "return" in kinds
 
 
 def _judge_cache(study: Study, function: Function, node: Node) -> Judgement:
@@ -160,5 +162,5 @@ def _judge_cache(study: Study, function: Function, node: Node) -> Judgement:
         if MEASUREMENT.search(files.line(place.path, place.line)):
             return essential("The docs state its cost.", Cite(place.path, place.line))
     return unknown(
-        "No measurement stands behind it. Time the callers without it to decide.", smell=Smell.UNMEASURED_CACHE
+        "No measurement of it was found. Time the callers without it to decide.", smell=Smell.UNMEASURED_CACHE
     )

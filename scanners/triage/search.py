@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import log
 from posixpath import basename, splitext
 
@@ -33,8 +33,10 @@ _MOST_WORDS = 60
 _LONGEST_FILE = 200_000  # Characters that are indexed.
 _PARSED_FILES = 12
 _BODY_WEIGHT = 0.3  # Of a word that is not in the title.
-_PAIR_WEIGHT = 0.6
-_DECLARED_WEIGHT = 0.25  # Of a word in a name that the file declares, beside 1 in its path and 1 in its text.
+_FIELD_WEIGHTS = {"path": 1.75, "declared": 0.8, "text": 1.0}
+_NEAR = 8  # Two words of the title within so many of each other are likely to speak of the same thing.
+_MOST_NEAR = 8
+_LONG_FILE = 60_000
 _LINK_BONUS = 1.1
 _NO_FUNCTION = 0.6  # Imports and declarations repeat the words of what is done elsewhere.
 _LEAST_SHARE = 0.3  # Of the title's words, by their rarity, that a file must hold to be a lead.
@@ -75,6 +77,10 @@ class _Table:
             found |= {number: max(score / rarity, found.get(number, 0)) for number, score in rows}
         return found
 
+    def near(self, one: str, other: str) -> list[int]:
+        rows = self._index.execute("SELECT rowid FROM texts(?)", (f'NEAR("{one}" "{other}", {_NEAR})',))
+        return [number for (number,) in rows]
+
 
 class Search:
     def __init__(self, code: Code) -> None:
@@ -92,7 +98,7 @@ class Search:
     def _tables(self) -> dict[str, _Table]:
         texts = self._texts
         return {
-            "path": _Table(splitext(path)[0] for path in texts),
+            "path": _Table(f"{splitext(path)[0]} {_joined_names(path)}" for path in texts),
             "declared": _Table(" , ".join(map("".join, _DECLARED.findall(text))) for text in texts.values()),
             "text": _Table(f"{path}\n{text}" for path, text in texts.items()),
         }
@@ -123,21 +129,25 @@ class Search:
         for field, table in self._tables.items():
             for phrase, weight in phrases.items():
                 for number, density in table.hits(phrase).items():
-                    scores[paths[number]] += weight * density * (_DECLARED_WEIGHT if field == "declared" else 1)
-        near = sorted(scores, key=lambda path: -scores[path])[: _PARSED_FILES * 5]
-        ranked = {path: scores[path] * self._prior(path) for path in near}
-        best = sorted(ranked, key=lambda path: (-ranked[path], path))[:_PARSED_FILES]
+                    scores[paths[number]] += weight * density * _FIELD_WEIGHTS[field]
         words = [each for each in phrases if " " not in each]
         words = [each for each in words if each in ask.title.lower()] or words
+        for pair in combinations(words[:_MOST_NEAR], 2):
+            numbers = self._tables["text"].near(*pair)
+            for number in numbers:
+                scores[paths[number]] += log(1 + len(paths) / len(numbers)) / len(words)
+        likely = sorted(scores, key=lambda path: -scores[path])[: _PARSED_FILES * 5]
+        ranked = {path: scores[path] * self._prior(path) for path in likely}
+        best = sorted(ranked, key=lambda path: (-ranked[path], path))[:_PARSED_FILES]
         holders = {each: {paths[number] for number in self._tables["text"].hits(each)} for each in words}
         held = (sum(phrases[each] for each in words if path in holders[each]) for path in best)
         is_found = max(held, default=0) > _LEAST_SHARE * sum(phrases[each] for each in words)
         return {path: ranked[path] / ranked[best[0]] for path in best if is_found}
 
     def _prior(self, path: str) -> float:
-        """More goes wrong in a long file with many branches, and less in a script."""
+        """More goes wrong in a long file near the root, and less in a script."""
         text, is_production = self._texts[path], self._code.project.index.scope.is_production(path)
-        return float(len(text) ** 0.05 * (1 + text.count("if ")) ** 0.04 * (1 if is_production else 0.6))
+        return float(min(len(text), _LONG_FILE) ** 0.16 * 0.93 ** path.count("/") * (1 if is_production else 0.75))
 
     def _within(self, files: Mapping[str, float], phrases: Mapping[str, float]) -> list[Lead]:
         regions = {symbol: text for path in files for symbol, text in self._regions(path).items()}
@@ -207,8 +217,13 @@ def _phrases(ask: Ask) -> dict[str, float]:
             phrases.setdefault(word, weight)
         for first, second in pairwise(parts):
             if first in telling and second in telling:
-                phrases.setdefault(f"{first} {second}", weight * _PAIR_WEIGHT)
+                phrases.setdefault(f"{first} {second}", weight)
     return dict(list(phrases.items())[: 2 * _MOST_WORDS])
+
+
+def _joined_names(path: str) -> str:
+    """People write `StatusBadge` as one word too."""
+    return " ".join(each.lower() for each in re.findall(r"\w+", path) if re.search("[a-z][A-Z]", each))
 
 
 def _rarest(held: Iterable[str], phrases: Mapping[str, float]) -> tuple[str, ...]:
