@@ -22,9 +22,9 @@ lint: setup
 test: lint
 	$(BIN)/pytest -q -n 2
 
-# Speed and growth. CLONES="…" adds real repositories, RULES=… Semgrep beside them; see docs/performance.md.
+# Speed and growth. CLONES="…" adds real repositories; see docs/performance.md.
 bench: setup
-	$(BIN)/python -m benchmarks.speed $(CLONES) $(if $(RULES),--rules="$(RULES)") $(FLAGS)
+	$(BIN)/python -m benchmarks.speed $(CLONES) $(FLAGS)
 
 # The real server against a stand-in for GitHub. With REPO=… BASE=… HEAD=…, on any local repository.
 demo: setup

@@ -1,3 +1,3 @@
 """Runs things: the CLI, the server, jobs, the GitHub client and repository sources."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
