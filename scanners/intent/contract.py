@@ -176,8 +176,8 @@ class Contract:
         sites = self._study.outside(function)
         merged = Reading()
         for site in [each for each in sites if not each.is_test] or sites:
-            each = self._study.reading(site, function) if site.call or has_result(function) else Reading()
-            merged = Reading(merged.fields | each.fields, merged.methods | each.methods, merged.ways | each.ways)
+            if site.call or has_result(function):
+                merged |= self._study.reading(site, function)
         return merged
 
     def evidence(self) -> tuple[Evidence, ...]:

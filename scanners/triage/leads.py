@@ -11,10 +11,9 @@ from scanners.report.wording import count
 from scanners.triage.anatomy import title
 from scanners.triage.answer import Claim, Conclusion, Verdict, part, quoted
 from scanners.triage.artifacts import Artifact
-from scanners.triage.passes import spellings
 from scanners.triage.questions.exits import exits_among
 from scanners.triage.reading import Reading
-from scanners.triage.search import Lead, closeness
+from scanners.triage.search import Lead, closeness, spellings
 
 _MOST_PHRASES = 8
 _MOST_LEADS = 6

@@ -1,6 +1,5 @@
 """The passes of an investigation. Each looks at one subject along one axis."""
 
-import re
 from collections.abc import Iterator
 
 from scanners.index.symbols import Cite
@@ -12,6 +11,7 @@ from scanners.triage.conclusions import definition
 from scanners.triage.cues import Cues, denies_use
 from scanners.triage.evidence import SEARCHED, Evidence, first_cites, places
 from scanners.triage.questions.costs import row_claim
+from scanners.triage.search import spellings
 from scanners.usage.symbol_uses import find_uses
 
 _FOLLOWED_CALLERS = 5
@@ -105,14 +105,6 @@ def other_surfaces(evidence: Evidence) -> tuple[Part, ...]:
         (symbol.cite,),
     )
     return part("Other surfaces and spellings", claims or [held])
-
-
-def spellings(name: str) -> list[str]:
-    """A name of several words in the other usual cases."""
-    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z\d]*", name)]
-    pascal = "".join(map(str.capitalize, words))
-    forms = ("_".join(words), "-".join(words), "_".join(words).upper(), pascal, pascal[:1].lower() + pascal[1:])
-    return [form for form in forms if form != name] if len(words) > 1 else []
 
 
 def disagreements(evidence: Evidence, cues: Cues) -> Iterator[Disagreement]:

@@ -40,7 +40,7 @@ class EmptyAsk(ValueError):
 
 
 @dataclass(frozen=True)
-class Reach:
+class Footprint:
     uses: tuple[Use, ...]  # In production code, templates and configuration.
     complete: bool
 
@@ -50,7 +50,7 @@ class Reading:
     ask: Ask
     cues: Cues
     named: Named
-    reach: Reach
+    reach: Footprint
     code: Code
     search: Search
     mentions: tuple[Mention, ...]
@@ -135,7 +135,7 @@ def _template_lines(files: Texts) -> frozenset[str]:
     return frozenset(key for key in keys if key.count(" ") >= 2)
 
 
-def reach_of(subjects: Sequence[Artifact], code: Code, cues: Cues, budget: int) -> Reach:
+def reach_of(subjects: Sequence[Artifact], code: Code, cues: Cues, budget: int) -> Footprint:
     """A file is its own scope, unless the question is who needs it."""
     needs_users = cues.topic in ("deletion", "absence", "callers", "readers")
     uses: list[Use] = []
@@ -145,7 +145,7 @@ def reach_of(subjects: Sequence[Artifact], code: Code, cues: Cues, budget: int) 
         census = find_uses(code, symbol, LIVE, budget // len(subjects))
         complete &= census.has_all_production_code
         uses += likely_uses(code, symbol, census)
-    return Reach(tuple(uses), complete)
+    return Footprint(tuple(uses), complete)
 
 
 def score(reading: Reading, thresholds: Rubric) -> Score:
@@ -195,7 +195,7 @@ def _scope(reading: Reading) -> Signal:
     return Signal(2, "no file or symbol is named, so the count is unknown until searched")
 
 
-def _reach_signal(subjects: Sequence[Artifact], reach: Reach, files: Texts) -> Signal:
+def _reach_signal(subjects: Sequence[Artifact], reach: Footprint, files: Texts) -> Signal:
     symbols = [each.symbol for each in subjects]
     names = ", ".join(f"`{symbol}`" for symbol in symbols[:2]) + f" and {len(symbols) - 2} more" * (len(symbols) > 2)
     cites = (*(symbol.cite for symbol in symbols), *(use.cite for use in reach.uses[:3]))

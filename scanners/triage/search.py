@@ -51,9 +51,21 @@ class Lead:
     words: tuple[str, ...]  # Those of the ask that it holds, the rarest first.
 
 
-def split_names(text: str) -> str:
+def _split_names(text: str) -> str:
     """`sendDueReminder` becomes three words. The tokenizer splits at the rest."""
     return " ".join(_WORD_START.split(text))
+
+
+def words_in(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", _split_names(name).lower())
+
+
+def spellings(name: str) -> list[str]:
+    """A name of several words in the other usual cases."""
+    parts = words_in(name)
+    pascal = "".join(map(str.capitalize, parts))
+    forms = ("_".join(parts), "-".join(parts), "_".join(parts).upper(), pascal, pascal[:1].lower() + pascal[1:])
+    return [form for form in forms if form != name] if len(parts) > 1 else []
 
 
 class _Table:
@@ -62,7 +74,7 @@ class _Table:
     def __init__(self, texts: Iterable[str]) -> None:
         self._index = sqlite3.connect(":memory:")
         self._index.execute("CREATE VIRTUAL TABLE texts USING fts5(words, content='', tokenize='porter unicode61')")
-        rows = ((number, split_names(text).encode(errors="replace")) for number, text in enumerate(texts))
+        rows = ((number, _split_names(text).encode(errors="replace")) for number, text in enumerate(texts))
         self.size = self._index.executemany("INSERT INTO texts(rowid, words) VALUES (?, ?)", rows).rowcount
 
     def __del__(self) -> None:
@@ -210,8 +222,7 @@ def _phrases(ask: Ask) -> dict[str, float]:
     phrases: dict[str, float] = {}
     for sentence in (each for each in ask.sentences if each.section != "aside"):
         weight = 1 if sentence.section == "title" else _BODY_WEIGHT
-        written = re.findall(r"[^\W_]+", sentence.text)
-        parts = [part.lower() for each in written for part in split_names(each).split()]
+        parts = words_in(sentence.text)
         telling = [each for each in parts if each not in _GRAMMAR and len(each) > 1 and not each.isdigit()]
         for word in telling:
             phrases.setdefault(word, weight)

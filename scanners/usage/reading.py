@@ -49,6 +49,9 @@ class Reading:
     def __bool__(self) -> bool:
         return bool(self.fields or self.methods or self.ways)
 
+    def __or__(self, other: Reading) -> Reading:
+        return Reading(self.fields | other.fields, self.methods | other.methods, self.ways | other.ways)
+
     @property
     def escape(self) -> Node | None:
         """A place that may read any field."""

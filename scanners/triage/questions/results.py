@@ -53,8 +53,8 @@ def explain_result(evidence: Evidence) -> Conclusion | None:
         return None
     readers = [each for each in sure if each.reading]
     merged = Reading()
-    for each in (each.reading for each in readers):
-        merged = Reading(merged.fields | each.fields, merged.methods | each.methods, merged.ways | each.ways)
+    for each in readers:
+        merged |= each.reading
     if readers:
         calls = count(len(readers), "call") + f" of {len(sure)}" * (len(readers) < len(sure))
         deeds = "; ".join([*_members(merged), *(_DOES[way] for way in merged.ways)])

@@ -26,7 +26,7 @@ from scanners.schema.queries.evaluation import Evaluation
 from scanners.triage.anatomy import located
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import PARSE_BYTES
-from scanners.triage.search import split_names
+from scanners.triage.search import words_in
 from scanners.usage.census import Censuses
 
 Deed = Literal["written", "read", "accepted", "configured"]
@@ -177,7 +177,7 @@ class _Finder:
         if isinstance(made, Class):
             return "written" if is_key else None, self._is_its_class(made)
         # A string names what is written only before the value, as in `set("limit", 5)`.
-        said = set(re.findall("[a-z]+", split_names(call.name).lower()))
+        said = set(words_in(call.name))
         is_given_a_value = is_key or key in call.args[:-1][:2]
         is_written = not is_selecting and (said & _STEPPING or (said & _WRITING and is_given_a_value))
         whose = self._is_its_holder(call.receiver) if call.receiver else None if self.owner else True
@@ -231,7 +231,7 @@ class _Finder:
 
 def _noun(name: str) -> str:
     """`UserModel`, `users` and `User` are one table."""
-    return re.sub(r"s?(?:model|table|entity)?s?$", "", split_names(name).lower().replace(" ", "").replace("_", ""))
+    return re.sub(r"s?(?:model|table|entity)?s?$", "", "".join(words_in(name)))
 
 
 def _is_target(node: Node) -> bool:
