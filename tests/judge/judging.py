@@ -1,0 +1,104 @@
+"""Compares the scan with the counts, before the patches and after them."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from bot.cli.fixing import fix_all
+from scanners.engine import scan
+from scanners.options import Options
+from scanners.snapshot import MemorySnapshot
+from tests.judge import django_apps, sqlalchemy_apps
+from tests.snippets import DATABASE_CLASSES
+
+APPLICATIONS = {
+    "django": django_apps.application,
+    "sqlalchemy": sqlalchemy_apps.application,
+    "sqlmodel": partial(sqlalchemy_apps.application, is_sqlmodel=True),
+}
+
+
+@dataclass
+class Judgement:
+    faults: list[str] = field(default_factory=list)
+    tally: Counter = field(default_factory=Counter)
+
+
+def judge(orm, seed, endpoints, folder):
+    names = [f"e{number}" for number in range(endpoints)]
+    files = APPLICATIONS[orm](random.Random(f"{orm} {seed}"), names)
+    # With no engines, the sandbox counts nothing: here the ORM does.
+    options = Options(classes=DATABASE_CLASSES, assume_reachable=orm != "django", engine_dir=folder / "none")
+    report = scan(MemorySnapshot(files), options)
+    fixed = fix_all(MemorySnapshot(files), report, lambda new: scan(MemorySnapshot(files | new), options), None, True)
+    patched = files | {path: new.decode() for path, (_, new) in fixed.files.items()}
+    before, after = counts_of(orm, files, names, folder / "before"), counts_of(orm, patched, names, folder / "after")
+    judgement = Judgement([f"{each.path}: {each.reason}" for each in report.unread])
+    for name in names:
+        shown, left, applied = (_rows_of(name, each) for each in (report.shown, fixed.report.shown, fixed.rows))
+        fault = _disagreement(before[name], shown, files[f"shop/{name}.py"])
+        if applied and not fault:
+            fault = _harm(before[name], after[name]) or _disagreement(after[name], left, files[f"shop/{name}.py"])
+        judgement.faults += [_described(f"{orm}, seed {seed}, {name}: {fault}", name, files, patched)] * bool(fault)
+        judgement.tally.update(["endpoints", *{each.defect for each in shown}, *["quiet"] * (not shown)])
+        judgement.tally.update([*["patched"] * bool(applied), *["cured"] * bool(applied and not left)])
+        judgement.tally.update(f"{each.defect} unpatched: {each.fix.reason}" for each in left if each.defect != "DB-1")
+    return judgement
+
+
+def counts_of(orm, files, names, folder):
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    command = [sys.executable, "-m", "tests.judge.running", orm, *names]
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def _is_of(name, path):
+    return re.search(rf"/{name}[_.]", path) is not None
+
+
+def _rows_of(name, rows):
+    return [each for each in rows if _is_of(name, each.target.unit.path)]
+
+
+def _disagreement(runs, rows, source):
+    small, large = runs
+    if large["answer"].startswith("raised"):
+        return large["answer"]
+    repeats = large["statements"] > small["statements"]
+    if repeats != any(each.defect != "DB-3" for each in rows):
+        return f"{small['statements']} statements, then {large['statements']}, but {_listed(rows)}"
+    is_listing = re.search(r"\brow\b|Serializer|\.html", source)  # Its answer needs every row.
+    if (large["rows"] > small["rows"] and not is_listing) != any(each.defect == "DB-3" for each in rows):
+        return f"{small['rows']} rows, then {large['rows']}, but {_listed(rows)}"
+    return ""
+
+
+def _harm(before, after):
+    if [each["answer"] for each in before] != [each["answer"] for each in after]:
+        return f"the patch changed the answer to {after[-1]['answer'][:200]}"
+    is_cheaper = any(after[-1][each] < before[-1][each] for each in ("statements", "rows"))
+    return "" if is_cheaper else "the patch saved nothing"
+
+
+def _listed(rows):
+    return "the scan " + (f"says: {' '.join(each.message for each in rows)}" if rows else "is silent")
+
+
+def _described(title, name, files, patched):
+    parts = [title]
+    for path in (each for each in files if _is_of(name, each)):
+        added = [f"+ {each}" for each in patched[path].splitlines() if each not in files[path].splitlines()]
+        parts += [f"--- {path}", re.sub(r"(?m)^(from .*)?\n", "", files[path]), *added]
+    return "\n".join(parts)

@@ -1,0 +1,119 @@
+"""Runs a generated application's endpoints on the real ORM, in a process of its own, since an ORM's models are global.
+
+It takes the ORM and the endpoints' names as arguments and the application as its working folder, and prints, for each
+endpoint and size: the statements sent, the rows that they gave, and the answer.
+"""
+
+import asyncio
+import inspect
+import json
+import sqlite3
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from tests.judge.shop import seed_rows
+
+REGIONS = (2, 4)
+tally = {"statements": 0, "rows": 0}
+
+
+class Metered(sqlite3.Connection):
+    """Counts at the driver, below anything that an ORM could report of itself."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.set_trace_callback(self._sent)
+        self.row_factory = self._fetched
+
+    @staticmethod
+    def _sent(sql):
+        tally["statements"] += sql.lstrip().upper().startswith(("SELECT", "INSERT", "UPDATE", "DELETE"))
+
+    @staticmethod
+    def _fetched(cursor, row):
+        tally["rows"] += 1
+        return row
+
+
+def on_django(database):
+    import django
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.test import Client
+
+    settings.configure(
+        INSTALLED_APPS=["shop"],
+        ROOT_URLCONF="shop.urls",
+        ALLOWED_HOSTS=["testserver"],
+        DATABASES={
+            "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": database, "OPTIONS": {"factory": Metered}}
+        },
+        TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}],
+        REST_FRAMEWORK={"UNAUTHENTICATED_USER": None, "DEFAULT_AUTHENTICATION_CLASSES": []},
+        LOGGING_CONFIG=None,
+    )
+    django.setup()
+    call_command("migrate", run_syncdb=True, verbosity=0)
+    return lambda name: Client().get(f"/{name}").content.decode()
+
+
+def on_sqlalchemy(database, is_sqlmodel):
+    from sqlalchemy import create_engine
+    from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
+    from sqlalchemy.orm import Session
+
+    if is_sqlmodel:
+        from sqlmodel import Session
+        from sqlmodel.ext.asyncio.session import AsyncSession
+
+    engine = create_engine(f"sqlite:///{database}", connect_args={"factory": Metered})
+    import_module("shop.models").Order.metadata.create_all(engine)
+
+    async def awaited(endpoint):
+        other = create_async_engine(f"sqlite+aiosqlite:///{database}", connect_args={"factory": Metered})
+        try:
+            async with AsyncSession(other) as session:
+                return await endpoint(session)
+        finally:
+            await other.dispose()
+
+    def answer(name):
+        endpoint = getattr(import_module(f"shop.{name}"), f"answer_{name}")
+        if inspect.iscoroutinefunction(endpoint):
+            return repr(asyncio.run(awaited(endpoint)))
+        with Session(engine) as session:
+            return repr(endpoint(session))
+
+    return answer
+
+
+def fill(database, regions):
+    rows, pairs = seed_rows(regions)
+    tables = {f"shop_{model.lower()}": each for model, each in rows.items()}
+    tables["shop_order_coupons"] = [{"order_id": order, "coupon_id": coupon} for order, coupon in pairs]
+    with sqlite3.connect(database) as connection:
+        for table, each in tables.items():
+            connection.execute(f"DELETE FROM {table}")
+            places = ", ".join(f":{column}" for column in each[0])
+            connection.executemany(f"INSERT INTO {table} ({', '.join(each[0])}) VALUES ({places})", each)
+
+
+def main(orm, *names):
+    database = str(Path("shop.db").absolute())
+    answer = on_django(database) if orm == "django" else on_sqlalchemy(database, orm == "sqlmodel")
+    results = {name: [] for name in names}
+    for regions in REGIONS:
+        fill(database, regions)
+        for name in names:
+            tally.update(statements=0, rows=0)
+            try:
+                given = answer(name)
+            except Exception as error:
+                given = f"raised {error!r}"
+            results[name].append({**tally, "answer": given})
+    print(json.dumps(results))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
