@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scanners.model import Row
+from scanners.model import CLASSES, Row
 from scanners.options import Progress
 
 if TYPE_CHECKING:
@@ -33,16 +33,18 @@ def prove(
     ]
     if not any(map(_is_provable, rows)):
         return rows
-    from scanners.proof.prover import Prover
+    from scanners.proof.prover import RUN_FUEL, Prover
 
-    prover = Prover(project, rescan)
+    # A pack's rows may be many, so each of its classes has fuel of its own, and costs no other class a proof.
+    shared = Prover(project, rescan)
+    own = {each.id: Prover(project, rescan, RUN_FUEL // 4) for each in CLASSES.values() if each.pack}
     tell = progress or (lambda *_: None)
     tell("Proving", 0, len(rows))
     proved = []
     for row in rows:
         remedy = remedy_of(row.defect) if _is_provable(row) else None
         proved.append(
-            prover.prove(row, row.target, remedy)
+            own.get(row.defect, shared).prove(row, row.target, remedy)
             if row.target and remedy
             else _without_patch(row, "none is written for this class")
         )

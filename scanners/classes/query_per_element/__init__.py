@@ -11,5 +11,6 @@ CLASS = DefectClass(
     oracle="",
     package=__name__,
     pack="database",
+    has_remedy=True,
     triggers=("loop", "query"),
 )
