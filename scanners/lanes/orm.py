@@ -96,6 +96,9 @@ class Advice:
     limit: str = "`LIMIT`"
     filter: str = "`WHERE`"
     test: str = "count the statements in the database's log"  # Followed by "with 2 and with 8 rows".
+    recording: str = ""  # Code that gathers the statements in `sql`, for its language's frame in statement_tests.py.
+    # Whole tests of the count, in place of that. The first is taken whose pattern is empty or in the manifests.
+    own_tests: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,7 @@ from scanners.verdict.judgement import Judgement
 from scanners.verdict.outline import Outline
 from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.rows import Assessed, Lines, assessed, fingerprint, lines_of
+from scanners.verdict.settling import fetch_test, statements_test
 from scanners.verdict.status import reach_of
 
 _MOST_OPERATIONS = 3
@@ -104,6 +105,7 @@ def _written(
         severity=_grade(reach, judgement, outline.queries[0].orm, candidate.site, project),
         fingerprint=fingerprint(candidate.defect, *names, *outline.identity),
         function=_name_of(candidate.site),
+        settling_test=_settling_test(candidate, outline, who, unit, project),
         proof=replace(result.row.proof, text=_READ) if result.row.proof.text else result.row.proof,
         target=result.row.target and replace(result.row.target, unit=_span_of(unit), loads=outline.loads),
     )
@@ -127,6 +129,17 @@ def _written(
         accesses=tuple(dict.fromkeys(map(lines_of, outline.accesses))),
         statements=outline.statements,
     )
+
+
+def _settling_test(
+    candidate: Candidate[Work], outline: QueryOutline, who: str, unit: Function, project: Project
+) -> str:
+    plain, rows, lane = candidate.settling_test, outline.queries[-1], unit.home.lane
+    who = "this code" if who == "This code" else who
+    if candidate.defect == "DB-3":
+        return fetch_test(plain, rows, who, lane, candidate.shape)
+    listed = rows if len(outline.queries) > 1 or outline.loop is None else replace(rows, table=None)
+    return statements_test(plain, listed, who, lane, project)
 
 
 def _span_of(unit: Function) -> Span:

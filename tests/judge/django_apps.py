@@ -124,9 +124,8 @@ def _prefetches(path, is_careful):
 
 def _source(chance, name, query):
     """The lines that lead up to the rows, the expression that holds them, and any other file that this takes."""
-    helper = {
-        f"shop/{name}_rows.py": f"{_HEAD}\ndef rows_of_{name}():\n    return {chance.choice(('{}', 'list({})')).format(query)}\n"
-    }
+    given = chance.choice((query, f"list({query})"))
+    helper = {f"shop/{name}_rows.py": f"{_HEAD}\ndef rows_of_{name}():\n    return {given}\n"}
     return chance.choice(
         [
             ([], query, {}),

@@ -39,13 +39,17 @@ def judge(orm, seed, endpoints, folder):
     report = scan(MemorySnapshot(files), options)
     fixed = fix_all(MemorySnapshot(files), report, lambda new: scan(MemorySnapshot(files | new), options), None, True)
     patched = files | {path: new.decode() for path, (_, new) in fixed.files.items()}
-    before, after = counts_of(orm, files, names, folder / "before"), counts_of(orm, patched, names, folder / "after")
+    tests = _settling_tests(names, files, report, fixed.report)
+    before, passed_before = counts_of(orm, files, names, tests, folder / "before")
+    after, passed_after = counts_of(orm, patched, names, tests, folder / "after")
     judgement = Judgement([f"{each.path}: {each.reason}" for each in report.unread])
     for name in names:
         shown, left, applied = (_rows_of(name, each) for each in (report.shown, fixed.report.shown, fixed.rows))
         fault = _disagreement(before[name], shown, files[f"shop/{name}.py"])
         if applied and not fault:
             fault = _harm(before[name], after[name]) or _disagreement(after[name], left, files[f"shop/{name}.py"])
+        if name in tests and not fault and (passed_before[name] or not passed_after[name]):
+            fault = f"this settling test does not fail and then pass:\n{tests[name]}"
         judgement.faults += [_described(f"{orm}, seed {seed}, {name}: {fault}", name, files, patched)] * bool(fault)
         judgement.tally.update(["endpoints", *{each.defect for each in shown}, *["quiet"] * (not shown)])
         judgement.tally.update([*["patched"] * bool(applied), *["cured"] * bool(applied and not left)])
@@ -53,15 +57,25 @@ def judge(orm, seed, endpoints, folder):
     return judgement
 
 
-def counts_of(orm, files, names, folder):
+def _settling_tests(names, files, before, after):
+    """For each class, that of a few endpoints which the patches cure."""
+    found = {}
+    for name in names:
+        rows = _rows_of(name, before.shown)
+        if rows and not _rows_of(name, after.shown) and "async def" not in files[f"shop/{name}.py"]:
+            found.setdefault(rows[0].defect, []).append((name, rows[0].settling_test.partition("\n")[2]))
+    return {name: code for each in found.values() for name, code in each[:3]}
+
+
+def counts_of(orm, files, names, tests, folder):
     for path, text in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text)
     command = [sys.executable, "-m", "tests.judge.running", orm, *names]
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=folder, env=environment, input=json.dumps(tests), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    return json.loads(done.stdout).values()
 
 
 def _is_of(name, path):

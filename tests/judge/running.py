@@ -1,14 +1,16 @@
 """Runs a generated application's endpoints on the real ORM, in a process of its own, since an ORM's models are global.
 
-It takes the ORM and the endpoints' names as arguments and the application as its working folder, and prints, for each
-endpoint and size: the statements sent, the rows that they gave, and the answer.
+It takes the ORM and the endpoints' names as arguments, settling tests as its input, and the application as its working
+folder. For each endpoint and size it prints the statements sent, the rows that they gave, and the answer.
 """
 
 import asyncio
 import inspect
 import json
+import re
 import sqlite3
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -40,7 +42,9 @@ def on_django(database):
     import django
     from django.conf import settings
     from django.core.management import call_command
-    from django.test import Client
+    from django.db import connection
+    from django.test import Client, TransactionTestCase
+    from django.test.utils import CaptureQueriesContext
 
     settings.configure(
         INSTALLED_APPS=["shop"],
@@ -55,11 +59,12 @@ def on_django(database):
     )
     django.setup()
     call_command("migrate", run_syncdb=True, verbosity=0)
-    return lambda name: Client().get(f"/{name}").content.decode()
+    names = {"CaptureQueriesContext": CaptureQueriesContext, "connection": connection, "self": TransactionTestCase()}
+    return lambda name: Client().get(f"/{name}").content.decode(), names
 
 
 def on_sqlalchemy(database, is_sqlmodel):
-    from sqlalchemy import create_engine
+    from sqlalchemy import create_engine, event
     from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
     from sqlalchemy.orm import Session
 
@@ -85,7 +90,7 @@ def on_sqlalchemy(database, is_sqlmodel):
         with Session(engine) as session:
             return repr(endpoint(session))
 
-    return answer
+    return answer, {"engine": engine, "event": event}
 
 
 def fill(database, regions):
@@ -99,9 +104,24 @@ def fill(database, regions):
             connection.executemany(f"INSERT INTO {table} ({', '.join(each[0])}) VALUES ({places})", each)
 
 
+def passes(test, database, exercise, names):
+    """Runs a row's settling test, with the two helpers that it asks its reader to write."""
+    added = []
+
+    def add_rows(count):
+        added.append(count)
+        fill(database, sum(added))
+
+    try:
+        exec(test, {**names, "re": re, "add_rows": add_rows, "exercise": exercise})
+    except AssertionError:
+        return False
+    return True
+
+
 def main(orm, *names):
     database = str(Path("shop.db").absolute())
-    answer = on_django(database) if orm == "django" else on_sqlalchemy(database, orm == "sqlmodel")
+    answer, known = on_django(database) if orm == "django" else on_sqlalchemy(database, orm == "sqlmodel")
     results = {name: [] for name in names}
     for regions in REGIONS:
         fill(database, regions)
@@ -112,7 +132,9 @@ def main(orm, *names):
             except Exception as error:
                 given = f"raised {error!r}"
             results[name].append({**tally, "answer": given})
-    print(json.dumps(results))
+    tests = json.load(sys.stdin).items()
+    passed = {name: passes(test, database, partial(answer, name), known) for name, test in tests}
+    print(json.dumps({"runs": results, "passed": passed}))
 
 
 if __name__ == "__main__":

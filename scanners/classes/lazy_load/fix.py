@@ -82,7 +82,8 @@ def _additions(missing: Sequence[Statement], query: Stored, place: Node, draft: 
     for call in (each for each in (*calls, *place.find(Pair)) if each.name in forms.no_load):
         draft.assume(f"the eager load goes with `{call.name}` at {where(call)}")
     loads = {load for each in (place, *query.steps) for held in places.held_by(each, project) for load in held.loads}
-    may_join = not any(each.name in forms.no_join for each in calls)
+    joins_all = any(Load((), How.ALL_TO_ONE) in each.query.loads for each in missing)  # Naming one would undo that.
+    may_join = not (joins_all or any(each.name in forms.no_join for each in calls))
     _check_the_writes(missing, users, draft)
     assert forms.load
     return forms.load([list(_hops(each, loads, may_join)) for each in missing], draft)

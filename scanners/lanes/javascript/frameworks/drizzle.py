@@ -53,6 +53,7 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="`.where(...)`",
         test="count the calls of `logQuery` in Drizzle's `logger`",
+        recording="const db = drizzle(client, { logger: { logQuery: (query) => sql.push(query) } });",
     ),
 )
 

@@ -55,6 +55,7 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="`.where(...)`",
         test='count the events of `knex.on("query", ...)`',
+        recording='knex.on("query", (query) => sql.push(query.sql));',
     ),
 )
 

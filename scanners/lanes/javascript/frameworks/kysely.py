@@ -48,6 +48,7 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="`.where(...)`",
         test="count the calls of Kysely's `log` option",
+        recording="const db = new Kysely({ dialect, log: (event) => void sql.push(event.query.sql) });",
     ),
 )
 

@@ -85,6 +85,7 @@ ORM = Orm(
         limit="`limit`",
         filter="a condition of `find`",
         test='count the calls of the `logger` with `debug: ["query"]`',
+        recording="orm.config.getLogger().logQuery = ({ query }) => sql.push(query);",
     ),
 )
 

@@ -40,6 +40,8 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="a condition of `find`",
         test="count the client's `commandStarted` events",
+        recording="// The client needs monitorCommands: true.\n"
+        'client.on("commandStarted", (event) => sql.push(JSON.stringify(event.command)));',
     ),
 )
 

@@ -65,6 +65,7 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="a condition of `find`",
         test='count the calls of `mongoose.set("debug", ...)`',
+        recording='mongoose.set("debug", (_, method, ...given) => sql.push(method + JSON.stringify(given)));',
     ),
 )
 

@@ -28,6 +28,10 @@ ORM = Orm(
         batch_read="a join, or one query with `IN (?)`",
         batch_write="one `INSERT ... VALUES ?` of all the rows, or `IN (?)`",
         test="count the calls of the pool's `query` and `execute`",
+        recording='for (const name of ["query", "execute"]) {\n'
+        "  const send = pool[name].bind(pool);\n"
+        "  pool[name] = (text, ...rest) => (sql.push(text.sql ?? text), send(text, ...rest));\n"
+        "}",
     ),
 )
 

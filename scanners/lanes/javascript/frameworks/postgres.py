@@ -36,6 +36,8 @@ ORM = Orm(
         batch_read="a join, or one query with `= ANY($1)`",
         batch_write="one statement over `unnest($1)`, or with `= ANY($1)`",
         test="count the calls of the client's `query`",
+        recording="const query = pool.query.bind(pool);\n"
+        "pool.query = (text, ...rest) => (sql.push(text.text ?? text), query(text, ...rest));",
     ),
 )
 

@@ -43,6 +43,8 @@ ORM = Orm(
         limit="`take`",
         filter="`where`",
         test='count the events of `prisma.$on("query", ...)`',
+        recording='// The client needs log: [{ emit: "event", level: "query" }].\n'
+        'prisma.$on("query", (event) => sql.push(event.query));',
     ),
 )
 

@@ -85,6 +85,7 @@ ORM = Orm(
         limit="`limit`",
         filter="`where`",
         test="count the calls of Sequelize's `logging` option",
+        recording="sequelize.options.logging = (query) => sql.push(query);",
     ),
     forms=QueryForms(
         count=_count,

@@ -28,6 +28,8 @@ ORM = Orm(
         batch_read="a join, or one query with `IN`",
         batch_write="one statement for all the rows, or at least one transaction around the loop",
         test="count the statements with the driver's `verbose` or `trace`",
+        recording='// In sqlite3: db.on("trace").\n'
+        "const db = new Database(file, { verbose: (query) => sql.push(query) });",
     ),
 )
 

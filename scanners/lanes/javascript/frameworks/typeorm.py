@@ -191,6 +191,7 @@ ORM = Orm(
         limit="`take`",
         filter="`where`",
         test="count the calls of `logQuery` in the data source's `logger`",
+        recording="dataSource.logger.logQuery = (query) => sql.push(query);",
     ),
 )
 

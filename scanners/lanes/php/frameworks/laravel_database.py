@@ -93,6 +93,10 @@ ORM = Orm(
         limit="`limit()` or `first()` on the query",
         filter="`where()` on the query",
         test="assert the same count under `expectsDatabaseQueryCount`",
+        recording="DB::flushQueryLog();\n"
+        "DB::enableQueryLog();\n"
+        "$this->exercise();\n"
+        "$sql = array_column(DB::getQueryLog(), 'query');",
     ),
 )
 

@@ -49,6 +49,13 @@ def _limit(fetch: Fetch, amount: str, writing: Writing) -> str | None:
     return f"{fetch.node.text.partition('(')[0]}({sliced})" if sliced and is_copy else None
 
 
+def _counting(assertion: str) -> str:
+    return (
+        "add_rows(2)\nwith CaptureQueriesContext(connection) as few:\n    exercise()\nexpected = len(few)\n"
+        f"add_rows(6)\nwith {assertion}(expected):\n    exercise()"
+    )
+
+
 ORM = Orm(
     name="Django",
     packages="django mptt treebeard polymorphic",
@@ -145,6 +152,10 @@ ORM = Orm(
         limit="a slice of the queryset itself",
         filter="`.filter(...)`",
         test="assert the same count under `django_assert_num_queries`",
+        recording="with CaptureQueriesContext(connection) as captured:\n"
+        "    exercise()\n"
+        'sql = [each["sql"] for each in captured]',
+        own_tests=(("pytest.django", _counting("django_assert_num_queries")), ("", _counting("self.assertNumQueries"))),
     ),
     forms=QueryForms(
         load=_load,

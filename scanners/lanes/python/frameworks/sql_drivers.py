@@ -39,6 +39,9 @@ ORM = Orm(
         batch_read="a join, or one query with `IN`",
         batch_write="one statement for all the rows, or `executemany`",
         test="count the calls of the cursor's `execute`",
+        recording="spy = mock.Mock(wraps=connection.cursor())\n"
+        "exercise(cursor=spy)\n"
+        "sql = [call.args[0] for call in spy.execute.call_args_list]",
     ),
 )
 

@@ -212,6 +212,9 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="`.where(...)`",
         test="count the engine's `before_cursor_execute` events",
+        recording="sql = []\n"
+        'event.listen(engine, "before_cursor_execute", lambda *call: sql.append(call[2]))\n'
+        "exercise()",
     ),
     forms=QueryForms(
         load=_load,

@@ -111,6 +111,8 @@ ORM = Orm(
         limit="`limit`",
         filter="`where`",
         test="assert the same count under `assert_queries_count`",
+        recording='record = ->(*, event) { sql << event[:sql] unless event[:name] == "SCHEMA" }\n'
+        'ActiveSupport::Notifications.subscribed(record, "sql.active_record") { exercise }',
     ),
 )
 
