@@ -26,8 +26,8 @@ _VERBS = ("ignore", "size")
 _LENGTH = re.compile(r"(?:len|count)\((.+)\)|(.+)\.(?:length|len|size|count)(?:\(\))?", re.IGNORECASE)
 _OTHER_TOOLS_VERBS = ("disable", "skip", "noqa", "nolint", "suppress", "allow", "off")
 _COMMENT_START = re.compile(r"#|//|/\*|--|^\s*\*")
-_COMMENT_LINE = re.compile(r"\s*(#|//|\{?/\*|\*|--|<!--)")
-_COMMENT_END = re.compile(r"\*/|-->|\?>")
+_COMMENT_LINE = re.compile(r"\s*((?:\{|<%)?#|//|\{?/\*|\*|(?:\{\{)?--|<!--)")
+_COMMENT_END = re.compile(r"\*/|-->|\?>|#\}|-?%>|--\}\}")
 _ONE_LINE_STRING = re.compile(r"""(?<!["'])("[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*')(?!["'])""")
 _LONGEST_LINE = 2000
 

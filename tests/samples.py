@@ -26,3 +26,26 @@ def repeated():
     return [email for email in emails if emails.count(email) > 1]
 """
 }
+LIBRARY = {
+    SETTINGS_PATH: "assume-reachable: true\n",
+    "requirements.txt": "django\n",
+    "library/models.py": """\
+from django.db import models
+
+
+class Member(models.Model):
+    name = models.CharField()
+
+
+class Loan(models.Model):
+    member = models.ForeignKey(Member, models.PROTECT)
+""",
+    "library/views.py": """\
+from library.models import Loan
+
+
+def loans(request):
+    return [loan.pk for loan in Loan.objects.all()]
+""",
+}
+PER_ROW = {"library/views.py": LIBRARY["library/views.py"].replace("loan.pk", "loan.member.name")}

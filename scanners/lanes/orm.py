@@ -132,6 +132,7 @@ class Orm:
     has_proxies: bool = False  # A to-one relation is loaded only when more than its id is read.
     unit_of_work: str = ""  # Decorators under which changes are flushed together.
     defers_columns: bool = False  # A column that a query left out is loaded on first use.
+    loads_need_keys: bool = False  # Even an eager load first fetches, row by row, a foreign key that was left out.
     bare_calls: bool = False  # A method may be called with no parentheses.
     scopes_take_query: bool = False  # A model's own step is given the query as its first argument.
     runs_when_awaited: bool = False  # A query needs no closing call.

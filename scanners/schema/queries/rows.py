@@ -23,13 +23,18 @@ def read(row: Stored, name: str, node: Node) -> Effect | None:
         return Effect(OPAQUE, (missing,) if is_missing else ())
     alias = next((each.of for each in row.loads if each.how is How.ALIAS and each.path == (name,)), "")
     relation = row.table.relation(alias or name)
-    return follow(row, relation, node, name) if relation else None
+    if relation is None:
+        return None
+    effect = follow(row, relation, node, name)
+    key = read(row, relation.key.name, node) if relation.key and row.orm.loads_need_keys else None
+    return replace(effect, statements=(*effect.statements, *key.statements)) if key else effect
 
 
 def _is_left_out(column: Column, row: Stored) -> bool:
-    spellings = [(column.name,)]
-    spellings += [(each.name,) for each in (row.table.declared.values() if row.table else ()) if each.key is column]
-    marks = {each.how for each in row.loads if each.path in spellings}
+    relations = [(each.name,) for each in (row.table.declared.values() if row.table else ()) if each.key is column]
+    # A list of columns may name a key by its relation, but to load the relation does not fetch the key.
+    marks = {each.how for each in row.loads if each.path in relations} & {How.ONLY, How.DEFERRED}
+    marks |= {each.how for each in row.loads if each.path == (column.name,)}
     if column.is_primary or marks - {How.DEFERRED}:
         return False
     return column.is_deferred or bool(marks) or any(each.how is How.ONLY and len(each.path) == 1 for each in row.loads)

@@ -8,7 +8,21 @@ from dataclasses import replace
 from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Binary, Call, Field, Function, If, Index, Loop, Name, Node, Spread, Template, Unary
+from scanners.lanes.tree import (
+    Binary,
+    Call,
+    Field,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Slice,
+    Spread,
+    Template,
+    Unary,
+)
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import loops_around
@@ -123,7 +137,7 @@ class Statements:
             yield from self.of_effect(self._evaluation.messages.own_field(node, frame), node)
         if isinstance(node, Name | Field | Call) and self._has_promises(node):
             yield from run_at(node, frame, self._evaluation)
-        if isinstance(node, Name | Field | Call) and _is_gone_through(node):
+        if isinstance(node, Name | Field | Call | Slice) and _is_gone_through(node):
             yield from self.going_through(value(node, frame), node)
 
     def _has_promises(self, node: Node) -> bool:

@@ -252,8 +252,11 @@ class Steps:
                 )
                 if is_list or operator in orm.key_lists:
                     key_list = part.value
-                elif not isinstance(part.value, Collection):
-                    keys.add(name if operator in ("id", "pk", "exact") and name else part.name)
+                elif operator in ("id", "pk", "exact") and name:
+                    keys.add(name)
+                # A column with a lookup, as in `cents__gt`, is not matched by equality.
+                elif not (isinstance(part.value, Collection) or (query.table and name in query.table.columns)):
+                    keys.add(part.name)
             elif isinstance(part, Binary) and part.op == "==":
                 keys.update(
                     each.name for each in (part.left, part.right) if isinstance(each, Field) and _has(query, each.name)

@@ -150,3 +150,21 @@ def test_rows_that_were_not_traced_are_excused_only_by_a_load_that_fits_them():
     """
     assert_django(views.format("finding", 'Line.objects.select_related("tag")'))
     assert_django(views.format("unreviewed", 'Order.objects.prefetch_related("line_set__tag")'))
+
+
+def test_a_slice_of_a_relation_is_loaded_for_each_row_unless_it_was_prefetched():
+    assert_django("""
+        def cut(request):
+            return [[tag.name for tag in order.tags.all()[:1]] for order in Order.objects.all()]  # want DB-2
+        def prefetched(request):
+            return [[tag.name for tag in order.tags.all()[:1]] for order in Order.objects.prefetch_related("tags")]
+    """)
+
+
+def test_a_prefetch_needs_the_foreign_key():
+    assert_django("""
+        def keyless(request):
+            return [order.shop.name for order in Order.objects.prefetch_related("shop").only("paid")]  # want DB-2
+        def keyed(request):
+            return [order.shop.name for order in Order.objects.prefetch_related("shop").only("paid", "shop")]
+    """)

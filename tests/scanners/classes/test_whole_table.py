@@ -33,3 +33,12 @@ def test_the_first_of_a_result_fetches_them_all():
             print(db.scalars(select(Order).limit(1)).first(), db.query(Order).first())
             print(db.scalars(select(Order).where(Order.id == 1)).first())
     """)
+
+
+def test_a_range_does_not_narrow_the_rows_as_a_key_does():
+    assert_django("""
+        def dear(request):
+            return list(Order.objects.filter(cents__gt=0))[:3]  # want DB-3
+        def of_shop(request):
+            return list(Order.objects.filter(shop_id=request.shop))[:3]
+    """)

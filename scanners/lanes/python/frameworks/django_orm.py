@@ -135,6 +135,7 @@ ORM = Orm(
     relations_are_queries=True,
     knows_parent=True,
     defers_columns=True,
+    loads_need_keys=True,
     text_method="__str__",
     probes=words("hasattr getattr is_cached"),
     batches_loads=r"\bFETCH_PEERS\b|\bimport auto_prefetch\b",
