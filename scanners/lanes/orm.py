@@ -140,6 +140,8 @@ class Orm:
     filters_are_records: bool = False  # `{id: {in: ids}}`, or `where("id", id)`, in place of keywords and comparisons.
     matches_bare_lists: bool = False  # In such a record, `{id: ids}` matches any of the list.
     builds_in_place: bool = False  # A query's steps change it.
+    expiring: frozenset[str] = frozenset()  # Calls on a session, after which each of its rows is fetched again.
+    keeps_rows: str = ""  # Source text that turns that off.
     text_method: str = ""  # The model's method that runs when a row is printed.
     probes: frozenset[str] = frozenset()  # Calls by which code asks whether something is loaded already.
     late_loads: frozenset[str] = frozenset()  # Calls that load relations into rows which are already fetched.

@@ -82,10 +82,9 @@ def _steps(chance, root, paths):
     steps, is_careful = [chance.choice(("", f".where({root}.cents > 0)"))], chance.random() < 0.4
     for whole in paths:
         path, first = whole if is_careful else whole[: chance.randrange(len(whole) + 1)], f"{root}.{whole[0].name}"
-        loaders = [
-            chance.choice(("selectinload", "subqueryload", "selectinload" if each.is_many else "joinedload"))
-            for each in path
-        ]
+        loaders = [chance.choice(("selectinload", "selectinload" if each.is_many else "joinedload")) for each in path]
+        if path and chance.random() < 0.25:  # Only as the first: below a `selectinload`, SQLAlchemy may drop it.
+            loaders[0] = "subqueryload"
         if path and not path[0].is_many and chance.random() < 0.2:
             steps.append(f".outerjoin({first})")
             loaders[0] = "contains_eager"

@@ -28,6 +28,7 @@ def fix_load(site: Site) -> Patch:
     first, project = defect.first.statement, site.project
     need(first.query.orm.forms.load, f"none is written for {first.query.orm.name}")
     need(first.query.is_traced, "the rows were not traced to their query")
+    need(not first.query.expired_by, "a commit expires the rows, and would undo an eager load")
     need(not first.is_partly_loaded, "the query loads it on some paths already, perhaps on purpose")
     missing = missing_loads(defect)
     queries = _queries(defect, site)

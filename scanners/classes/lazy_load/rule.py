@@ -36,6 +36,8 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
             )
             place = f"at {where(query.last)}" if query.is_traced else "to the query that fetches the rows"
             fix = f"Add {' and '.join(dict.fromkeys(map(_advice, missing[:_MOST_NAMED])))} {place}."
+            if commit := next(filter(None, (each.statement.query.expired_by for each in defect.parts)), None):
+                fix = f"The commit at {where(commit)} expires the rows. Read them before it, or fetch them after it."
             yield Candidate("DB-2", _shape(missing[0]), defect.site, defect, message, fix, settling_test(first))
 
 

@@ -16,6 +16,7 @@ from scanners.schema.queries.values import (
     Frame,
     Given,
     Holder,
+    How,
     Load,
     Opaque,
     Stored,
@@ -87,7 +88,19 @@ class Changes:
             if changed := self._changed_by(use, values, frame):
                 values = changed
                 break
+        values = tuple(self._expired(each, defined, name) for each in values)
         return tuple(_with(each, assigned) for each in values) if assigned else values
+
+    def _expired(self, rows: Value, since: int, name: Name) -> Value:
+        """A list of rows as a commit leaves it, if one surely comes between its assignment and this use."""
+        if not (isinstance(rows, Stored) and rows.form is Form.ROWS and rows.orm.expiring and not rows.is_plain):
+            return rows
+        before = (each for block in name.ancestors() if isinstance(block, Block) for each in block.statements)
+        calls = (each for each in before if isinstance(each, Call) and since < each.start and each.end <= name.start)
+        commit = next((each for each in calls if each.name in rows.orm.expiring and each.scope is name.scope), None)
+        if commit is None or self._evaluation.project.index.first_match(rows.orm.keeps_rows, name.module.lane):
+            return rows
+        return replace(rows, expired_by=commit, loads=frozenset(each for each in rows.loads if each.how is How.UNSURE))
 
     def _changed_by(self, use: Name, values: Values, frame: Frame) -> Values:
         call: Node = use

@@ -18,7 +18,7 @@ def read(row: Stored, name: str, node: Node) -> Effect | None:
     if row.table is None:
         return None
     if column := row.table.columns.get(name):
-        is_missing = row.orm.defers_columns and row.is_traced and _is_left_out(column, row)
+        is_missing = row.orm.defers_columns and row.is_traced and (row.expired_by or _is_left_out(column, row))
         missing = Statement(node, "load", row, name, once_for=row.made, is_unsure=Load((), How.UNSURE) in row.loads)
         return Effect(OPAQUE, (missing,) if is_missing else ())
     alias = next((each.of for each in row.loads if each.how is How.ALIAS and each.path == (name,)), "")
@@ -70,8 +70,9 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
     if relation.loading is Loading.QUERY:
         return Effect((detached(related, node),))
     is_proxy = orm.has_proxies and relation.loading is Loading.LAZY and relation.key and _needs_only_id(node)
+    missing = replace(related, expired_by=row.expired_by)
     is_free = is_loaded or is_proxy or is_query or relation.loading is Loading.ON_REQUEST
-    return Effect((related,), () if is_free else (loading(related, node, row.made),))
+    return Effect((related,), () if is_free else (loading(missing, node, row.made),))
 
 
 def _needs_only_id(read: Node) -> bool:

@@ -63,6 +63,7 @@ class Stored:
     keys: frozenset[str] = frozenset()  # The columns and to-one relations that it matches by equality.
     key_list: Node | None = None  # A list that it matches a column against.
     ran: Node | None = None
+    expired_by: Node | None = None  # The commit that came after the rows were fetched.
     is_filtered: bool = False
     is_class: bool = False  # The model itself, not its manager.
     is_plain: bool = False

@@ -168,3 +168,24 @@ def test_a_prefetch_needs_the_foreign_key():
         def keyed(request):
             return [order.shop.name for order in Order.objects.prefetch_related("shop").only("paid", "shop")]
     """)
+
+
+def test_a_commit_expires_the_rows_that_were_fetched_before_it():
+    routes = """
+        @app.get("/a")
+        def after(db):
+            orders = db.query(Order).all()
+            db.commit()
+            return [order.cents for order in orders]  # want DB-2
+        @app.get("/b")
+        def before(db):
+            db.commit()
+            orders = db.query(Order).all()
+            cents = [order.cents for order in orders]
+            db.commit()
+            return cents
+    """
+    (row,) = assert_sqlalchemy(routes).shown
+    assert row.fix.text.startswith("The commit at shop/routes.py:5 expires the rows.")
+    kept = {"shop/db.py": "from sqlalchemy.orm import sessionmaker\nSession = sessionmaker(expire_on_commit=False)\n"}
+    assert_sqlalchemy(routes.replace("# want DB-2", ""), kept)
