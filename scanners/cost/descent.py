@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from scanners.cost.cycles import forwarded_call
 from scanners.index.patterns import chain, matches, steps_of
-from scanners.lanes.normal import root_of
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -19,6 +18,7 @@ from scanners.lanes.tree import (
     Field,
     Function,
     If,
+    Import,
     Index,
     Loop,
     Name,
@@ -40,6 +40,8 @@ from scanners.schema.facts import SchemaFacts
 
 _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
 _BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
+_GETTER_NAME = r"(?i)^_*(get|find|load|fetch|look_?up)"
+_ID_FIELD = r"(_id|[a-z](Id|ID|[A-Z]id))s?$"
 _OWN_KEYS = ("id", "pk", "_id")
 _HALVING = ("/", "//", ">>", ">>>")
 _SUBSTRING = r"(?i)substr"
@@ -253,7 +255,7 @@ class Descent:
             arguments = (each for step in steps for each in (*step.args, *step.named))
             keys = (each for argument in arguments for each in self._conditions(argument, "", call))
             return [*keys, *self.trails(call.receiver)]
-        if use := self._project.library.use(call):
+        if (use := self._project.library.use(call)) and not (use.op is Op.GET and _is_package(call.receiver)):
             return self._of_library(use)
         if name := self._project.calls.field_read(call):
             return moved(self.trails(call.receiver), Move("field", call, name, is_accessor=True))
@@ -263,8 +265,8 @@ class Descent:
             return trails
         if given and matches(_BY_ID, call.name):
             return moved(self._each(given), Move("lookup", call))
-        if keys := self._keys_fetched(call, given):
-            return moved(keys, Move("fetch", call, call.name))
+        if (move := self._finding(call, given)) and (keys := self._foreign(self._each(given), call.receiver)):
+            return moved(keys, move)
         own = self.trails(call.receiver)
         if own and not isinstance(call.receiver, This):
             asked = self._found_by(call, own, self._each(given), "ask")
@@ -286,15 +288,34 @@ class Descent:
             ),
         ]
 
-    def _keys_fetched(self, call: Call, given: list[Node]) -> list[Trail]:
-        """What a call that waits for its answer is asked about. A folder's listing gives that folder's own parts."""
-        tables = call.module.lane.frameworks
+    def _foreign(self, keys: list[Trail], receiver: Node | None) -> list[Trail]:
+        """The keys that do not come from the very object that is asked."""
+        owners = {each.root for each in self.trails(receiver) if each.root != OWN}
+        return [each for each in keys if each.root not in owners]
+
+    def _finding(self, call: Call, given: list[Node]) -> Move | None:
+        """How unknown code finds something by its arguments. A folder's listing gives that folder's own parts."""
+        tables, name = call.module.lane.frameworks, chain(call)
+        if matches(tables.listings, name):
+            return None
+        if call.name == "get" and _is_package(call.receiver):
+            return Move("fetch", call)
+        if matches(tables.file_reads, name) or self._takes_a_key(call):
+            return Move("lookup", call)
         waits = call.is_awaited or any(isinstance(each, Function) for each in given) or _is_promise(call)
-        is_read = matches(tables.file_reads, chain(call)) or matches(tables.records, chain(call))
-        is_own = self.trails(call.receiver) and not isinstance(root_of(call), This)
-        if is_own or matches(tables.listings, chain(call)) or not (waits or is_read):
-            return []
-        return self._each(given)
+        return Move("fetch", call) if waits or matches(tables.records, name) else None
+
+    def _takes_a_key(self, call: Call) -> bool:
+        """Whether a finder is given an id, or a value that is never looked into, as a node would be."""
+        if not matches(_GETTER_NAME, call.name):
+            return False
+        values = (value for each in call.args for value in (each, *self._project.flow.values(each)))
+        if any(isinstance(each, Field) and matches(_ID_FIELD, each.name) for each in values):
+            return True
+        variables = [each.variable for each in call.args[-1:] if isinstance(each, Name) and each.variable]
+        uses = [use for each in variables for use in each.uses]
+        is_opened = any(getattr(use.parent, "owner", None) is use for use in uses)
+        return bool(uses) and not is_opened and isinstance(call.parent, Assign | Field) and call.receiver is not None
 
     def _conditions(self, node: Node, column: str, query: Call) -> Iterator[Trail]:
         """The trails of the values that a query selects by, each move named for its column."""
@@ -359,6 +380,13 @@ class Descent:
         if start.part and isinstance(argument, Collection):
             return self.trails(argument.entry(str(start.part[0])))
         return moved(self.trails(argument), *(Move("field", call, str(step)) for step in start.part))
+
+
+def _is_package(node: Node | None) -> bool:
+    """`requests` in `requests.get(url)`, which is no map."""
+    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+    imports = (each.node for each in definitions if isinstance(each.node, Import))
+    return any(each.member in (None, "default") and not each.source.startswith((".", "@/", "~")) for each in imports)
 
 
 def _is_promise(call: Call) -> bool:

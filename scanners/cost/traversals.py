@@ -61,7 +61,8 @@ class Traversal:
         """The expression that shows best what is followed."""
         found = (each.node for each in self.moves if each.kind in ("lookup", "query", "fetch", "ask"))
         fields = (each.node for each in self.moves if each.kind == "field" and each.name == self.key)
-        return next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
+        step = next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
+        return step.source if isinstance(step, Loop) and step.iteration is None and step.source else step
 
     @property
     def follows_links(self) -> bool:
@@ -295,4 +296,4 @@ def _goes_up(counter: Trail) -> bool:
 def _turns_a_page(moves: Sequence[Move]) -> bool:
     """Whether a service's answer names its own next page."""
     is_asked = any(each.kind in ("ask", "fetch") for each in moves)
-    return is_asked and any(matches(_PAGE_TOKEN, each.name) for each in moves)
+    return is_asked and any(matches(_PAGE_TOKEN, each.name or getattr(each.node, "name", "")) for each in moves)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
-from scanners.index.patterns import matches, steps_of
+from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
@@ -99,18 +99,25 @@ def is_parser(walk: Traversal, project: Project) -> bool:
 
 def _read_by(walk: Traversal, project: Project) -> Iterator[Node]:
     """What a recursion consumes, itself or through its own object's helpers, such as `advance`."""
-    calls = (each for each in own_nodes(walk.function) if isinstance(each, Call) and is_own_call(each))
-    fields = (each for each in own_nodes(walk.function) if isinstance(each, Name) or is_own_call(each))
+    functions = walk.cycle.functions if walk.cycle else [walk.function]
+    nodes = [
+        each for function in functions for each in own_nodes(function) if isinstance(each, Name) or is_own_call(each)
+    ]
+    called = filter(None, (project.calls.callee(each) for each in nodes if isinstance(each, Call)))
     getters = (
-        each for each in map(project.names.symbol, fields) if isinstance(each, Function) and each.role == "getter"
+        each for each in map(project.names.symbol, nodes) if isinstance(each, Function) and each.role == "getter"
     )
-    for function in dict.fromkeys([walk.function, *filter(None, map(project.calls.callee, calls)), *getters]):
-        yield from _consumed(function, project)
+    consumed = (
+        each for function in dict.fromkeys([*functions, *called, *getters]) for each in _consumed(function, project)
+    )
+    yield from {form_of(each): each for each in consumed}.values()
 
 
 def _table(lookup: Node) -> Node | None:
     if isinstance(lookup, Index):
         return lookup.owner
+    if isinstance(lookup, Call) and matches(lookup.module.lane.frameworks.file_reads, chain(lookup)):
+        return lookup
     return lookup.receiver if isinstance(lookup, Call) else lookup.source if isinstance(lookup, Loop) else lookup
 
 

@@ -8,6 +8,7 @@ class Quirk(Enum):
 
     MAY_MISS = auto()  # A search that gives -1, and that can also match where it starts.
     MAY_MATCH_AT_START = auto()  # One that fails in another way.
+    NEXT_MATCH = auto()  # A pattern's search, which goes on from its last match only if the pattern says so.
     ENDS_EMPTY = auto()  # A read that gives an empty value at the end of its input.
     ENDS_NEGATIVE = auto()  # One that gives -1.
     DECODES = auto()  # A number as the input holds it, which may be zero.

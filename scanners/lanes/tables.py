@@ -171,9 +171,11 @@ class Lane:
     primitives: Primitives
     overflow: str  # What the runtime does when the stack runs out: "raises RecursionError".
     overflow_is_fatal: bool = False
+    stack_is_short: bool = False  # It holds about a thousand frames.
     stack_grows: bool = False  # It holds millions of frames.
     parsers_cap_depth: bool = False  # The usual parsers of requests refuse deep nesting.
     await_frees_stack: bool = False
+    returns_errors: bool = False  # A call's last result is its error, or null.
     before_method: str = ""  # A pattern for what precedes a method's name where it is declared; it spares parses.
     getters: str = ""  # A pattern whose group finds at least the names of all getters; empty if text cannot tell.
     attaches: str = ""  # Source text that assigns a function to a field, whose name is the group.

@@ -61,8 +61,9 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         judgement.summary = f"the sender supplies the links ({where(source.place or walk.site)})"
         return judgement.cite("source", source.place, source.why)
     # Where nodes name each other by key, whoever supplies them can close a cycle: one fact settles both doubts.
-    by_key = walk.edge == "reference" and bool(key or walk.lists_its_links or not walk.is_generic)
-    judgement.doubt(Link.SIZE if by_key else Link.CONTROL, f"that {quote(walk.step)} can form a cycle", walk)
+    judgement.doubt(
+        Link.SIZE if walk.edge == "reference" else Link.CONTROL, f"that {quote(walk.step)} can form a cycle", walk
+    )
     return judge_supply(judgement, walk, source, project)
 
 

@@ -24,7 +24,7 @@ from scanners.classes.loop_progress.terms import (
     parts_of,
 )
 from scanners.lanes.binding import bound_names
-from scanners.lanes.normal import form_of
+from scanners.lanes.normal import form_of, root_of
 from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Block, Call, Class, Field, Function, Name, Node, This
@@ -134,7 +134,7 @@ class CallingRound(Round):
 
     def _of_unknown(self, node: Call | Field | Name, inputs: Sequence[Node], values: Sequence[Term]) -> Term:
         held = tuple(self.memory.inside(each) for each in values)
-        if any(map(self._is_supposed, held)) and (EMPTY in held or is_tested(node)):
+        if any(map(self._is_supposed, held)) and (EMPTY in held or _is_the_test(node)):
             raise Moved  # It may be the very call that notices.
         if self.case.trust is Trust.STEADY:
             return Item(node), held, self.memory.read(STORE)
@@ -223,7 +223,8 @@ class CallingRound(Round):
     def _is_given(self, node: Name | Field, call: Call) -> bool:
         if isinstance(node, Name):
             return node.variable is not None and not node.variable.is_top_level and not call.holds(node.variable.holder)
-        return node.name in self._moved_fields
+        row = getattr(root_of(node), "variable", None)  # In a filter's lambda, the field is a column.
+        return node.name in self._moved_fields and not (row and call.holds(row.holder))
 
     def _with_quirk(self, call: Call, quirk: Quirk) -> Term:
         inputs = _inputs(call)
@@ -236,7 +237,9 @@ class CallingRound(Round):
             self.change(inputs[0])
         if quirk is Quirk.SETS_PART and values[1:] != [(Quirk.READS_PART, values[0])]:
             self.change(inputs[0])
-        if quirk in (Quirk.ENDS_EMPTY, Quirk.ENDS_NEGATIVE) or (quirk is Quirk.DECODES and len(values) < 2):
+        if quirk in (Quirk.ENDS_EMPTY, Quirk.ENDS_NEGATIVE, Quirk.NEXT_MATCH) or (
+            quirk is Quirk.DECODES and len(values) < 2
+        ):
             return self._of_unknown(call, inputs[:1], values[:1])
         return (quirk, *values) if quirk is not Quirk.IN_PLACE else self.value(inputs[0])
 
@@ -267,7 +270,7 @@ class CallingRound(Round):
         ):
             self.change(subject)  # A builder's `replace`, not a text's.
         can_raise = op in (Op.NUMBER, Op.PARSE, Op.GET, Op.POSITION)
-        if self._is_supposed(whole) and (can_raise or (whole != EMPTY and is_tested(use.call))):
+        if self._is_supposed(whole) and (can_raise or (whole != EMPTY and _is_the_test(use.call))):
             raise Moved  # It may be the very call that notices.
         if whole == EMPTY and op in (*_KEEPS_ELEMENTS, Op.PURE, Op.FIRST):
             return EMPTY
@@ -306,6 +309,11 @@ def _inputs(node: Node) -> list[Node]:
     if not isinstance(node, Call):
         return [node.owner] if isinstance(node, Field) else []
     return [*filter(None, [node.receiver]), *(pair.value for pair in node.named), *node.args]
+
+
+def _is_the_test(call: Node) -> bool:
+    """Whether its own result is tested, and not only handed to another call: `join` in `exists(join(a, b))`."""
+    return is_tested(call) and call not in getattr(call.parent, "args", ())
 
 
 def _decides(call: Node) -> bool:

@@ -66,6 +66,7 @@ class LibraryCases(Moves):
             stall = Stall("idle-path", search, message, "Start the next search past the match.")
             if is_driving and any(isinstance(each, Constant) for part in search.args for each in part.walk()):
                 yield Case(stall, {form: position}, trust=Trust.STEADY)
+        yield from self._empty_needle(search, text)
         marks = {form_of(each) for each in search.args if isinstance(each, Constant) and isinstance(each.value, str)}
         tests = (
             test for test, _ in (*conditions(search), *split(self._loop.test or search, True)) if not test.holds(search)
@@ -82,6 +83,16 @@ class LibraryCases(Moves):
                 "unfound", search, message, "Leave the loop, or refuse the text, when it is not found.", text=text
             )
             yield Case(stall, {form: -1}, trust=Trust.ASIDE, has_happened=True)
+
+    def _empty_needle(self, search: Call, text: Node | None) -> Iterator[Case]:
+        """A search that goes on from the end of its last match."""
+        position = next((each for each in search.args if each is not text and self._moves(each)), None)
+        sought = {form_of(each) for each in search.args if each is not text and self._is_steady(each)}
+        for length in self._own if position else ():
+            if (needle := self._library.measured(length)) and form_of(needle) in sought:
+                message = f"If {quote(needle)} is empty, {quote(search)} finds it where it starts, for ever."
+                stall = Stall("zero-step", search, message, f"Refuse an empty {quote(needle)}.", input=needle)
+                yield Case(stall, {form_of(search): position, form_of(length): 0}, trust=Trust.STEADY)
 
     def _climb(self, step: Call, value: Term) -> Iterator[Case]:
         """The parent of the root is the root, which differs by platform, and for a relative path."""

@@ -21,7 +21,8 @@ class Moves:
         self._library, self._variables = project.library, project.variables
         self._own = [each for each in loop.walk() if next(loops_around(each), None) is loop]
         exits = (each.test for each in self._own if isinstance(each, If))
-        tested = (part for test in (loop.test, *exits) if test for part in self._sources(test))
+        self._tests = list(filter(None, (loop.test, *exits)))
+        tested = (part for test in self._tests for part in self._sources(test))
         changed = (write for each in tested if isinstance(each, Name | Field) for write in self._moves(each))
         self._writes = list({each.node: each for each in changed}.values())  # Those to what the loop's tests read.
 

@@ -11,6 +11,7 @@ from scanners.classes.loop_progress.judge import judge
 from scanners.classes.loop_progress.library_cases import LibraryCases
 from scanners.classes.loop_progress.memory import HEAP
 from scanners.classes.loop_progress.paths import OutOfSteps, Turn, cells_in
+from scanners.classes.loop_progress.repeat_cases import RepeatCases
 from scanners.classes.loop_progress.search import Search
 from scanners.classes.loop_progress.stall import Case, Stall
 from scanners.classes.loop_progress.step_cases import StepCases
@@ -28,7 +29,13 @@ from scanners.verdict.outline import Outline
 from scanners.verdict.rule import Rule
 
 _TEST = "run it on the input that stalls it, such as tied keys or a zero step: it must end, and read each item once"
-_CASES: Sequence[Callable[[Loop, Project], Iterable[Case]]] = (inclusive_cursors, LibraryCases, StepCases, SupplyCases)
+_CASES: Sequence[Callable[[Loop, Project], Iterable[Case]]] = (
+    inclusive_cursors,
+    LibraryCases,
+    StepCases,
+    SupplyCases,
+    RepeatCases,
+)
 
 
 def find(unit: Function, project: Project) -> Iterator[Candidate[Stall]]:
@@ -74,6 +81,7 @@ def _stalls(loop: Loop, project: Project) -> Iterator[Stall]:
         for case in (each for cases in _CASES for each in cases(loop, project)):
             if case.stall and any(Search(loop, case, project).stalls()):
                 yield case.stall
+        yield from filter(None, [RepeatCases(loop, project).spinning()])
     except OutOfSteps:
         message = "Not every path round this loop was tried."
         yield Stall("idle-path", loop, message, "Check that every path moves it on.", is_cut_short=True)

@@ -13,7 +13,7 @@ from scanners.classes.loop_progress.terms import Item, Start, mentions, parts_of
 from scanners.cost.facts import Project
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.normal import form_of
-from scanners.lanes.tree import Assign, Call, Loop, Name
+from scanners.lanes.tree import Assign, Binary, Call, Loop, Name, Template
 from scanners.resolve.flow import is_endless, loops_around
 from scanners.size.batches import gives_rows
 
@@ -101,11 +101,19 @@ class Search:
         for assign in assigns:
             variable = assign.target.variable if isinstance(assign.target, Name) else None
             is_carried = variable is not None and not all(loop.holds(each.node) for each in variable.definitions)
-            if is_carried and assign.value and any(gives_rows(each, self._project) for each in assign.value.find(Call)):
+            if (
+                is_carried and assign.value and any(gives_rows(each, self._project) for each in assign.value.find(Call))
+            ) or (is_carried and assign.parent is loop.body and not self._case.stall and self._is_settled(assign)):
                 run.value(assign)
         for query in filter(None, map(self._statements.query_behind, loop.find(Call))):
             run.store(query, (Item(query),))
         run.memory.changed.clear()
+
+    def _is_settled(self, assign: Assign) -> bool:
+        """Whether it builds the same text every round, which it has then held since the first."""
+        is_only = len(self._project.variables.writes_in(self._loop, assign.target)) == 1
+        is_built = isinstance(assign.value, Template | Binary) and not any(assign.value.find(Call))
+        return is_only and is_built and not self._project.variance.varies(assign.value or assign, self._loop)
 
     def _is_meant_to_move(self, run: CallingRound) -> bool:
         """False for a loop that waits on another thread or process, or that runs until shutdown."""

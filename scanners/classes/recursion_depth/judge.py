@@ -1,11 +1,11 @@
 """Judges RC-1: what sets a recursion's depth, and whom an overflow would hurt."""
 
+from scanners.classes.recursion_depth.standstill import retry, unconditional_call, used_up
 from scanners.cost.descent import Move
 from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.cost.walk_sources import compresses_path, is_parser, source_of, steps_taken
 from scanners.index.patterns import matches
-from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Binary, Block, Call, Exit, Loop
 from scanners.precedent import Precedent
 from scanners.resolve.calls import is_own_call
@@ -22,6 +22,22 @@ _SAFE_DEPTH = 900  # Within the smallest default stack of any lane.
 
 
 def judge(walk: Traversal, project: Project) -> Judgement:
+    if unconditional_call(walk, project):
+        return Judgement(is_grave=walk.function.home.lane.overflow_is_fatal)
+    if retry(walk, project):
+        return Judgement().doubt(Link.SHAPE, "that what it retries can keep failing")
+    judgement = _judge_depth(walk, project)
+    if walk.unread and judgement.closed in (Cause.MILD, Cause.NOT_SUPPLIED):
+        return judgement.close(Cause.UNTRACED, f"what it descends into was not traced past {where(walk.unread)}")
+    leader = walk.cycle.leader if walk.cycle else walk.function
+    if not judgement.closed and walk.edge == "none" and leader is not walk.function:
+        others = (each for each in project.traversals.of(leader.unit) if each.function is leader)
+        if any(each.edge == "none" and not judge(each, project).closed for each in others):
+            return judgement.close(Cause.SAME_CAUSE, f"it is part of the recursion of `{leader.name}`", leader)
+    return judgement
+
+
+def _judge_depth(walk: Traversal, project: Project) -> Judgement:
     judgement, lane = Judgement(), walk.function.home.lane
     if walk.function.is_tail_recursive:
         return judgement.close(Cause.CHEAP, "the compiler turns these calls into a loop")
@@ -35,6 +51,13 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         return judgement.cite("cap", broken.place, broken.flaw)
     if walk.is_awaited:
         return judgement.close(Cause.MILD, "each call waits, which frees the stack")
+    if (items := used_up(walk, project)) and (size := project.sizes.of(items)).is_large and size.origin is Origin.DATA:
+        judgement.weigh(items, size)
+        return (
+            judgement.doubt(Link.SHAPE, "that no callback between the calls frees the stack")
+            if walk.site.scope is not walk.function
+            else judgement
+        )
     source = source_of(walk, project)
     if lane.overflow_is_fatal and source.origin is Origin.DATA and not source.stored:
         if lane.parsers_cap_depth and walk.edge == "owned" and any(_enters_a_part(each) for each in walk.moves):
@@ -44,7 +67,7 @@ def judge(walk: Traversal, project: Project) -> Judgement:
                 precedent=Precedent.PARSED_INPUT,
             )
         return _set_by(source, walk, Judgement(is_grave=True))
-    if doubt := _per_item(walk, project):
+    if doubt := _per_item(walk):
         judgement.doubt(Link.SHAPE, doubt)
         return judge_supply(judgement, walk, source, project)
     return _judge_links(walk, source, project) if walk.follows_links else _judge_nesting(walk, source, project)
@@ -83,26 +106,20 @@ def _judge_nesting(walk: Traversal, source: Size, project: Project) -> Judgement
         return _set_by(source, walk, judgement)
     if source.is_sent and (limit := project.index.body_limit(lane)):
         return judgement.close(Cause.CAPPED, f"parsed input under {limit}", precedent=Precedent.PARSED_INPUT)
+    if lane.overflow_is_fatal:
+        return judgement.close(
+            Cause.NOT_SUPPLIED, "it descends into its own parts, whose depth no input was seen to set"
+        )
     return judgement.close(Cause.MILD, "it descends into its own parts, and an overflow fails only this call")
 
 
-def _per_item(walk: Traversal, project: Project) -> str:
+def _per_item(walk: Traversal) -> str:
     """What is unproven, if this is no descent into parts but a loop written as recursion."""
-    call = walk.site
     if not walk.branches and {each.kind for each in walk.moves} == {"field"} and matches(_LIST_LINK, walk.key):
         return f"that the chain of {quote(walk.step)} gets thousands long"
     if walk.edge == "none" and _starts_over(walk):
         return "that the input can make it start over thousands of times"
-    if walk.edge != "none" or not isinstance(call, Call) or not isinstance(call.parent, Exit) or not call.args:
-        return ""
-    is_unchanged = [each.text for each in call.args] == [each.name for each in walk.function.parameters]
-    is_plain = all(project.types.declared(each).kind in (Kind.STRING, Kind.NUMBER) for each in call.args)
-    is_retry = is_unchanged and is_plain and walk.function.owner is None and walk.function.is_unit
-    return (
-        "that what it retries can keep failing"
-        if is_retry and not any(map(project.variables.writes_to, call.args))
-        else ""
-    )
+    return ""
 
 
 def _starts_over(walk: Traversal) -> bool:
@@ -125,6 +142,9 @@ def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
     if compresses_path(walk, project):
         return judgement.close(Cause.STAYS_SMALL, "it points each node at the root, which keeps the chains short")
     key = project.relations.self_key(walk.key, lane) if walk.key else None
+    if source.is_sent and walk.branches and walk.guard("visited") and lane.stack_is_short:
+        # A search of a graph goes as deep as its longest path, which one sent list of links can make.
+        return judgement.doubt(Link.SIZE, f"that a chain of {quote(walk.step)} gets a thousand long")
     if key is not None or source.origin is Origin.DATA or walk.is_queried:
         reach = project.reach.of(walk.function)
         if reach is not None and reach.entry.side != "job" and not lane.overflow_is_fatal:

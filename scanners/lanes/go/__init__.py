@@ -22,6 +22,7 @@ LANE = Lane(
     overflow="ends the process with a fatal stack overflow",
     overflow_is_fatal=True,
     stack_grows=True,
+    returns_errors=True,
     parsers_cap_depth=True,  # encoding/json and encoding/xml stop at 10,000 levels, far within the stack.
     sharing="folder",
     getter_field=lambda name: name[3:] if name.startswith("Get") else "",

@@ -6,6 +6,7 @@ from scanners.lanes.tables import spelled
 QUIRKS = spelled(
     {
         ".Index .IndexByte .IndexRune .IndexAny .LastIndex": Quirk.MAY_MISS,
+        ".ReadString .ReadBytes": Quirk.ENDS_EMPTY,
         ".Uint16 .Uint32 .Uint64": Quirk.DECODES,
     }
 )

@@ -6,6 +6,7 @@ from scanners.lanes.tables import spelled
 QUIRKS = spelled(
     {
         ".indexOf .lastIndexOf": Quirk.MAY_MISS,
+        ".exec": Quirk.NEXT_MATCH,
         ".readUInt16BE .readUInt16LE .readUInt32BE .readUInt32LE .readInt32BE .readInt32LE "
         ".getUint16 .getUint32": Quirk.DECODES,
         ".replace .replaceAll": Quirk.REPLACES,

@@ -22,6 +22,7 @@ LANE = Lane(
         lazy="`itertools.islice`",
     ),
     overflow="raises RecursionError",
+    stack_is_short=True,
     local_functions=r" def (\w+)",
     scoping="function",
     map_elements="keys",

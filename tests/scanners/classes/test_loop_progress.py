@@ -678,3 +678,90 @@ def test_a_quotient_that_rounds_down_to_zero():
         while at < len(orders):
             at += safe
     """)
+
+
+def test_a_pattern_that_does_not_move_on():
+    typescript_route("""
+        const text = req.body.text, once = /a+/, each = /a+/g, sought = new RegExp(req.body.query, "g");
+        let match;
+        while ((match = once.exec(text))) keep(match); // want RC-4
+        while ((match = /b/g.exec(text))) keep(match); // want RC-4
+        while ((match = sought.exec(text)) !== null) keep(match); // want RC-4 unconfirmed
+        while ((match = each.exec(text))) keep(match);
+        while ((match = sought.exec(text))) {
+          if (!match[0].length) break;
+        }
+    """)
+
+
+def test_a_search_for_an_empty_text():
+    source = """
+        const text = req.body.text, word = req.body.word;
+        {}
+        for (let at = 0; (at = text.indexOf(word, at)) !== -1; at += word.length) keep(at); // want RC-4 {}
+    """
+    typescript_route(source.format("", "finding"))
+    typescript_route(source.format("if (!word) return;", "refuted"))
+
+
+def test_a_page_that_is_never_turned():
+    typescript_route("""
+        let cursor, page = 1;
+        const all = [];
+        do { // want RC-4 unconfirmed
+          const reply = await service.list({ limit: 50 });
+          cursor = reply.nextCursor;
+        } while (cursor);
+        do {
+          const reply = await service.list({ cursor });
+          cursor = reply.nextCursor;
+        } while (cursor);
+        while (true) { // want RC-4 unconfirmed
+          const found = await service.list({ page });
+          if (!found.length) break;
+          all.push(...found);
+        }
+        while (true) {
+          const found = await service.list({ page });
+          if (!found.length) break;
+          await service.archive(found);
+        }
+    """)
+
+
+def test_a_free_name_that_is_made_only_once():
+    python_job("""
+        number, name, ids = 1, "copy", set(ids)
+        while name in ids:  # want RC-4
+            name = f"copy {number}"
+        while name in ids:
+            name = f"copy {number}"
+            number += 1
+    """)
+
+
+def test_a_failure_that_is_tried_again_at_once():
+    python_job("""
+        while True:  # want RC-4 unconfirmed
+            try:
+                gateway.send(ids)
+                break
+            except OSError:
+                pass
+        while True:
+            try:
+                gateway.send(ids)
+                break
+            except OSError:
+                gateway.sleep(5)
+    """)
+
+
+def test_a_climb_that_looks_for_a_file_on_the_way():
+    body = """
+        let folder = req.body.folder;
+        while (folder !== "/" && !fs.existsSync(path.join(folder, "settings.json"))) { // want RC-4
+          folder = path.dirname(folder);
+        }
+    """
+    typescript_route(body, "import path from 'path';")

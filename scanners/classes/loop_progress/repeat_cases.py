@@ -1,0 +1,153 @@
+"""Supposes that a round gets the same answer as the last: the same page, the same match, or the same error."""
+
+from collections.abc import Iterator
+
+from scanners.classes.loop_progress.moves import Moves
+from scanners.classes.loop_progress.stall import Case, Stall, Trust
+from scanners.classes.loop_progress.terms import EMPTY
+from scanners.cost.failures import error_source, failure_before, waits
+from scanners.index.patterns import matches
+from scanners.lanes.normal import form_of
+from scanners.lanes.quirks import Quirk
+from scanners.lanes.tables import Op
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Collection,
+    Constant,
+    Exit,
+    Field,
+    If,
+    Name,
+    Node,
+    Pair,
+    Try,
+    Unknown,
+)
+from scanners.resolve.calls import is_own_call
+from scanners.resolve.flow import is_endless
+from scanners.verdict.candidate import quote
+
+_PAGE_OPTION = r"(?i)^(page(_?(no|number|token|index))?|offset|skip|cursor|after|start_?at)$"
+_NEXT_PAGE = r"(?i)^(next(_?(page|cursor|token|link|url|offset|marker)\w*)?|(end_?)?cursor|continuation_?token)$"
+
+
+class RepeatCases(Moves):
+    def __iter__(self) -> Iterator[Case]:
+        for assign in (each for each in self._own if isinstance(each, Assign) and each.value):
+            for call in assign.find(Call):
+                if self._library.quirk(call) is Quirk.NEXT_MATCH:
+                    yield from self._same_match(call)
+                elif self._is_unturned_page(call, assign):
+                    message = f"{quote(call)} is asked for the same page every round, so the loop never ends."
+                    stall = Stall(
+                        "idle-path",
+                        call,
+                        message,
+                        "Pass it the next page's number or cursor.",
+                        "that it gives the same again",
+                    )
+                    yield Case(stall, {form_of(call): ("page",)}, trust=Trust.STEADY, has_happened=True)
+
+    def _is_unturned_page(self, fetch: Call, assign: Assign) -> bool:
+        given = [*fetch.args, *fetch.named]
+        is_map_read = self._library.use(fetch) is not None and not fetch.named
+        if not given or is_map_read or is_own_call(fetch) or not all(map(self._is_steady, given)):
+            return False
+        if any(self._is_handed_elsewhere(name, fetch) for each in given for name in each.find(Name)):
+            return False
+        tested = [part for test in self._tests for part in self._sources(test)]
+        if fetch not in tested and not any(assign.parent is each.parent for each in tested if isinstance(each, Assign)):
+            return False
+        names = (each.name if isinstance(each, Field) else getattr(each, "value", "") for each in tested)
+        if any(matches(_NEXT_PAGE, str(each)) for each in names):
+            return not waits(self._own, self._project)
+        # With no cursor in the answer, the loop may be emptying the first page, unless it only gathers.
+        options = (each for one in given for each in one.find(Pair) if isinstance(each.value, Name))
+        others = (each for each in self._loop.find(Call) if not assign.holds(each))
+        return any(matches(_PAGE_OPTION, each.name or "") for each in options) and all(map(self._library.use, others))
+
+    def _is_handed_elsewhere(self, name: Name, fetch: Call) -> bool:
+        """Whether the loop does anything else with an argument, by which it might move it on."""
+        variable = name.variable
+        uses = variable.uses if variable and not variable.is_top_level else ()
+        others = (each.parent for each in uses if self._loop.holds(each) and not fetch.holds(each))
+        return any(isinstance(each, Field | Call) or getattr(each, "owner", None) for each in others)
+
+    def _same_match(self, search: Call) -> Iterator[Case]:
+        """A pattern moves on only if it is global, is kept between rounds, and has matched something."""
+        made = list(self._project.flow.values(search.receiver or search))
+        is_moved = any(each.name == "lastIndex" for each in self._loop.find(Field))
+        if len(made) != 1 or is_moved or not all(map(self._is_steady, search.args)):
+            return
+        pattern, compiled = made[0], self._library.does(made[0], Op.COMPILE)
+        if isinstance(pattern, Unknown) and not pattern.parts:
+            flags = pattern.text.rpartition("/")[2]  # Of a literal, which has no node of its own.
+        elif compiled and all(isinstance(each, Constant) for each in compiled.call.args[1:]):
+            flags = "".join(str(getattr(each, "value", "")) for each in compiled.call.args[1:])
+        else:
+            return
+        said, form = quote(search), form_of(search)
+        if self._loop.holds(pattern) or {"g", "y"}.isdisjoint(flags):
+            message = f"{said} starts from the beginning every round, so it finds the same match for ever."
+            stall = Stall("idle-path", search, message, "Make the pattern once, before the loop, with the `g` flag.")
+            yield Case(stall, {form: (Collection, ("match",))}, trust=Trust.ASIDE)
+        elif compiled and compiled.subject and not self._holds_fixed_text(compiled.subject):
+            message = f"If {quote(compiled.subject)} can match nothing, {said} stays in place and the loop never ends."
+            fix = "Use `matchAll`, or step `lastIndex` past an empty match."
+            stall = Stall("zero-step", search, message, fix, "that the pattern can be empty", text=compiled.subject)
+            yield Case(stall, {form: (Collection, EMPTY)}, trust=Trust.ASIDE)
+
+    def _holds_fixed_text(self, pattern: Node) -> bool:
+        values = (value for each in self._project.flow.values(pattern) for value in (each, *each.children()))
+        is_copied = any(isinstance(each, Field) and each.name == "source" for each in pattern.walk())
+        return is_copied or any(
+            isinstance(each, Constant) and not isinstance(each.parent, Call) and each.value for each in values
+        )
+
+    def spinning(self) -> Stall | None:
+        """A failure after which the loop at once makes the same call again, however often it has failed."""
+        loop = self._loop
+        if not is_endless(loop) or waits(loop.walk(), self._project):
+            return None
+        leaves = [each for each in self._own if isinstance(each, Exit) and each.kind != "continue"]
+        for branch, tried in self._failures():
+            is_dropped = all(each.kind == "continue" for each in branch.find(Exit)) and not any(branch.find(If))
+            writes = (
+                write for each in loop.walk() if each.end <= branch.end for write in self._variables.changes(each)
+            )
+            is_counted = any(not self._is_made_each_round(each.target) for each in writes)
+            is_drawn = any(self._library.does(each, Op.RANDOM) for each in self._own)
+            call = next((each for each in tried.find(Call) if not self._library.does(each, Op.PURE)), None)
+            if call and leaves and is_dropped and not (is_counted or is_drawn) and self._is_tried_first(tried, branch):
+                message = f"When {quote(call)} fails, the loop tries it again at once, with no limit."
+                fix = "Leave the loop on an error that will not clear, or count the tries and wait between them."
+                return Stall("idle-path", call, message, fix, f"that {quote(call)} can keep failing")
+        return None
+
+    def _failures(self) -> Iterator[tuple[Node, Node]]:
+        """Each branch that takes a failure and goes round again, with the statement that failed."""
+        last = self._loop.body.children()[-1:]
+        for node in self._own:
+            if isinstance(node, Try):
+                ends = (each for each in node.handlers if node in last or any(each.find(Exit)))
+                yield from ((each, node.body) for each in ends)
+            elif isinstance(node, If) and isinstance(node.test, Binary) and any(node.then.find(Exit)):
+                made = error_source(node.test.left, self._project)
+                if made and failure_before(node.then, self._project) is node.test:
+                    is_one_of_several = isinstance(made.parent, Block) and made.parent is not self._loop.body
+                    yield node.then, made.parent if made.parent and is_one_of_several else made
+
+    def _is_tried_first(self, tried: Node, branch: Node) -> bool:
+        """Whether the failing call opens the round, and so is not about an item that an earlier call brought."""
+        calls = [each for each in self._own if isinstance(each, Call) and each.start < branch.start]
+        unknown = [each for each in calls if not self._library.use(each) or each.is_awaited or each.name == "get"]
+        takes = any(self._library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.FIRST) for each in calls)
+        return not takes and len({each.start for each in unknown}) == 1 and tried.holds(unknown[0])
+
+    def _is_made_each_round(self, target: Node) -> bool:
+        variable = target.variable if isinstance(target, Name) else None
+        made = [each.node for each in variable.definitions] if variable else []
+        return bool(made) and not any(getattr(each, "op", "") for each in made) and all(map(self._loop.holds, made))

@@ -1,0 +1,119 @@
+"""What counts as following a key, what counts as a guard, and what counts as a check at write time."""
+
+import pytest
+
+from tests.scanners.classes.apps import typescript_route
+from tests.scanners.classes.test_walks import CLIMB, MODELS, MOVE, django_app
+from tests.scanners.engine.test_check import checked, places
+
+WALK = """
+    function walk(graph, node, seen) {{
+      {before}
+      for (const id of node.needs) walk(graph, graph[id], seen); // want RC-2 {status}
+      {after}
+    }}
+"""
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        ("if (seen.has(node.id)) return; seen.add(node.id);", "", "refuted"),
+        ("if (!enter(seen, node.id)) return;", "", "refuted"),
+        ("if (seen.has(node.id)) return; seen.add(node);", "", "finding"),
+        ("if (seen.has(node.id)) return;", "seen.add(node.id);", "finding"),
+        ("if (seen.has(node.id)) return; if (!node.needs) { seen.add(node.id); return; }", "", "finding"),
+        ("const met = new Set(); if (met.has(node.id)) return; met.add(node.id);", "", "finding"),
+        ("if (!distinct(node.tags)) return;", "", "finding"),
+    ],
+)
+def test_a_guard_comes_first_uses_one_key_and_outlives_the_call(before, after, status):
+    helpers = """
+    function enter(met, key) { if (met.has(key)) return false; met.add(key); return true; }
+    function distinct(tags) {
+      const seen = new Set();
+      for (const tag of tags) { if (seen.has(tag)) return false; seen.add(tag); }
+      return true;
+    }
+    """
+    walk = WALK.format(before=before, after=after, status=status)
+    typescript_route("walk(req.body.graph, req.body.first, new Set());", helpers + walk)
+
+
+def test_in_asks_an_array_for_its_positions():
+    typescript_route("""
+        const line = [];
+        for (let id = ids[0]; id; id = req.body.mothers[id]) { // want RC-2
+          if (id in line) break;
+          line.push(id);
+        }
+        const met = {};
+        for (let id = ids[0]; id; id = req.body.mothers[id]) {
+          if (id in met) break;
+          met[id] = true;
+        }
+    """)
+
+
+def test_a_lookup_is_a_reference_however_it_is_wrapped():
+    helpers = """
+        function top(shape, scene) {
+          while (shape.frameId) shape = scene.getShape(shape.frameId); // want RC-2 unconfirmed
+          return shape;
+        }
+        function oldest(id) {
+          return store.getPage(id).then((page) => page.copyOfId && oldest(page.copyOfId)); // want RC-2 unconfirmed
+        }
+        async function pages(cursor) {
+          const reply = await service.list({ cursor });
+          return reply.next ? [reply, ...(await pages(reply.next))] : [reply];
+        }
+    """
+    typescript_route("top(current(), open()); oldest(ids[0]); pages();", helpers)
+
+
+def test_a_tree_built_from_its_roots_meets_no_cycle():
+    helpers = """
+        function below(rows, id) {
+          return rows.filter((row) => row.parentId === id).map((row) => below(rows, row.id)); // want RC-2 refuted
+        }
+    """
+    body = "const tops = users.filter((user) => !user.parentId); tops.map((top) => below(users, top.id));"
+    typescript_route(body, helpers, classes=frozenset({"RC-2"}))
+
+
+@pytest.mark.parametrize(
+    ("check", "status"),
+    [
+        ('if self.parent.is_trashed:\n            raise ValidationError("It is in the recycle bin")', "high"),
+        ('if self.parent == self:\n            raise ValidationError("This would make a cycle")', "high"),
+        ("if self in self.chain():\n            raise ValidationError()", "hardening"),
+    ],
+)
+def test_a_check_is_known_by_what_it_asks_and_not_by_what_it_says(check, status):
+    methods = f"""
+    def clean(self):
+        {check}
+
+    def chain(self):
+        found, folder = [], self.parent
+        while folder and folder not in found:
+            found.append(folder)
+            folder = folder.parent
+        return found
+"""
+    django_app(CLIMB.format(status), models=MODELS + methods)
+
+
+def test_a_new_write_is_reported_for_the_walk_that_it_endangers():
+    views = f"from rest_framework.decorators import api_view\nfrom .models import Folder\n{CLIMB}urlpatterns = []\n"
+    base = {"drive/models.py": MODELS, "drive/views.py": views}
+    report = checked(base, base | {"drive/moves.py": MOVE})
+    assert places(report) == [("drive/moves.py", 8, "RC-2", "finding")]
+    assert "drive/views.py:7" in report.shown[0].message
+
+    check = "    if folder.is_ancestor_of(request.data['parent']):\n        raise ValueError\n    folder.parent_id ="
+    careful = base | {"drive/moves.py": MOVE.replace("    folder.parent_id =", check)}
+    assert not checked(base, careful).shown
+    report = checked(careful, careful | {"drive/bulk.py": MOVE.replace("def move", "def move_fast")})
+    assert places(report) == [("drive/bulk.py", 8, "RC-2", "unconfirmed")]
