@@ -18,7 +18,6 @@ _UNMODELLED = {
         "PyMongo": "pymongo|motor",
     },
     "javascript": {
-        "Objection": "objection",
         "Bookshelf": "bookshelf",
         "Waterline": "waterline|sails",
         "Lucid": "lucid",

@@ -19,7 +19,7 @@ class DefinedReader(Reader):
     @cached_property
     def _homes(self) -> dict[str, str]:
         """The file that defines each name."""
-        found = self.project.index.found(self.definitions, self.lane.name)
+        found = self.project.index.found(self.definitions, self.lane.name) if self.definitions else {}
         return {name: path for path, names in reversed(found.items()) for name in names}
 
     @cached_property

@@ -144,3 +144,28 @@ def test_drivers():
         });
     """,
     )
+
+
+def test_objection_models_wherever_they_are_kept():
+    models = {
+        "order.js": """
+            const { Model } = require("objection");
+            module.exports = class Order extends Model {
+              static get tableName() { return "orders"; }
+              static async pay(id) { await this.query().findById(id).patch({ paid: true }); }
+            };
+        """
+    }
+    assert_app(
+        "objection knex",
+        models,
+        """
+        import Order from "./order";
+        app.post("/pay", async (req, res) => {
+          for (const id of req.body.ids) await req.models.orders.pay(id); // want DB-1
+          for (const order of await Order.query()) console.log(await order.$relatedQuery("lines")); // want DB-1
+          for (const order of await Order.query().withGraphFetched("lines")) console.log(order.lines);
+          await Order.query().findByIds(req.body.ids).patch({ paid: true });
+        });
+    """,
+    )
