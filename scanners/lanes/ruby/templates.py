@@ -81,8 +81,8 @@ class _View(Definitions):
             element = self._element(block, names)
             return Loop(call.start, call.end, self.loop_body(block), call.args[0], element)
         if call.name in ("extract!", "call"):
-            names = (each for each in call.args[1:] if isinstance(each, Constant))
+            fields = (each for each in call.args[1:] if isinstance(each, Constant))
             owner = self.named(syntax.child_by_field_name("arguments") or syntax)[0]
-            reads = [Field(each.start, each.end, self.lower(owner), str(each.value)) for each in names]
+            reads = [Field(each.start, each.end, self.lower(owner), str(each.value)) for each in fields]
             return Block(call.start, call.end, reads)
         return call

@@ -46,7 +46,7 @@ class Blade(Views):
         value, main = self.evaluation.value, call.module.main
         folder = "components/" if call.name == blade.COMPONENT else ""
         names = (folder + each.rpartition("::")[2].replace(".", "/") for each in texts(value(call.args[0], frame)))
-        paths = [path for each in names for path in self.paths.get(each) or self.paths.get(f"{each}/index", ())]
+        paths = [path for each in names for path in self.paths.get(each, self.paths.get(f"{each}/index", []))]
         if call.name == blade.EACH:
             is_whole = len(call.args) > 2
             return self.render_each(paths, (), text_of(call.args[2]), call.args[1], call, frame) if is_whole else ()

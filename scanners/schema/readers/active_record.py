@@ -131,8 +131,7 @@ class ActiveRecordReader(Reader):
         return next((each for each in parents if (each[0] == stated if stated else _key_of(*each) in keys)), None)
 
     def implied(self, table: Table, loaded: Iterable[str]) -> Iterator[Path]:
-        for call in self._macros(table, "default_scope"):
-            yield from _loads_in(call)
+        yield from (path for each in self._macros(table, "default_scope") for path in _loads_in(each))
         for relation in filter(None, map(table.declared.get, loaded)):  # An unscoped `through` loads its way too.
             call = relation.node
             way = table.declared.get(text_of(call.keyword("through"))) if isinstance(call, Call) else None
