@@ -24,9 +24,9 @@ class Baseline(Counter[tuple[str, str, str]]):
 
 def record(report: Report) -> str:
     """A baseline file: one sorted line for each row, with no line number, so that it changes only when they do."""
-    rows = sorted(
-        (row.path, row.function, row.defect, row.status, row.fingerprint) for row in report.rows if row.status in SHOWN
-    )
+    # A row that another stands for comes forward when that one is fixed, and is no newer for that.
+    behind = (replace(row, status="finding") for row in report.rows if row.crowd and row.cause == "same-cause")
+    rows = sorted((row.path, row.function, row.defect, row.status, row.fingerprint) for row in (*report.shown, *behind))
     lines = [
         json.dumps(dict(zip(("path", "function", "class", "status", "fingerprint"), row, strict=True))) for row in rows
     ]

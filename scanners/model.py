@@ -97,6 +97,7 @@ class Row:
     new: bool | None = None  # None in a whole-tree scan.
     edited: bool = False  # The change touched this row's own loop, recursion or CTE.
     target: Target | None = field(default=None, compare=False, repr=False)  # Never serialised.
+    crowd: str = field(default="", compare=False, repr=False)  # Shared by the rows of one list. Never serialised.
     cause: str = ""  # What closed the row, as a word that programs can rely on; see `verdict.reasons.Cause`.
     evidence: str = ""  # What the sizes rest on: "measured", "stated", "growth", "name" or "none". See docs/sizes.md.
     unproven: tuple[str, ...] = ()  # The links that are missing: "reach", "size", "shape" or "control".

@@ -61,6 +61,7 @@ class PerElement:
 class RepeatedQuery:
     parts: Sequence[PerElement]  # The first stands for all.
     site: Node
+    beside: Sequence[Statement] = ()  # All that the loop runs by a call of its own, on any table.
 
     @property
     def first(self) -> PerElement:
@@ -141,12 +142,14 @@ def _defects(parts: Sequence[PerElement]) -> Iterator[RepeatedQuery]:
             groups.append(group := [])
         group.append(each)
         by_mark.update((mark, group) for mark in marks if mark not in by_mark)
+    explicit = [each.statement for each in parts if not (each.is_load or each.statement.memo)]
     for first, *rest in groups:
         alike = _distinct(each for each in rest if each.weakness[:3] == first.weakness[:3])
         is_at_access = first.is_load and len(tables[first.call]) <= _MOST_TABLES_PER_LINE
         yield RepeatedQuery(
             [first, *(each for each in alike if _identity(each) != _identity(first))],
             first.statement.node if is_at_access else first.call,
+            explicit,
         )
 
 

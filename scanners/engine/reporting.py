@@ -11,6 +11,7 @@ from scanners import proof, suppression
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_file
 from scanners.engine.coverage import class_coverage, count, not_scanned
+from scanners.engine.crowds import without_crowds
 from scanners.engine.remedies import remedy_of
 from scanners.lanes import SQL, lane_name, load_lane
 from scanners.model import CLASSES, SEVERITIES, SHOWN, Coverage, Report, Row
@@ -35,6 +36,7 @@ def report_of(
 ) -> Report:
     """`paths` are the files looked at; `absent` gives the reason for each class that had nothing to look at."""
     ordered = sorted(suppression.apply(_distinct(rows), project.index.snapshot), key=_gravest_first)
+    ordered = sorted(without_crowds(ordered), key=_gravest_first)
     if project.options.proof:
         ordered = _proved(ordered, project, progress)
     unread = tuple(dict.fromkeys(outcome.unread))

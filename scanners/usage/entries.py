@@ -52,6 +52,10 @@ class Entry:
         return self.route.access
 
     @property
+    def is_start_up(self) -> bool:
+        return self.title.startswith("start-up ")
+
+    @property
     def label(self) -> str:
         verbs, path = ", ".join(self.route.verbs), self.route.path
         if path is None or self.rule is None:

@@ -21,6 +21,7 @@ from scanners.usage.reach import Reach
 from scanners.verdict.candidate import Candidate, Work
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.outline import Outline
+from scanners.verdict.query_worth import weigh_way_in
 from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.rows import Assessed, Lines, assessed, fingerprint, lines_of
 from scanners.verdict.settling import fetch_test, statements_test
@@ -39,6 +40,8 @@ class QueryOutline:
     loop: Node | None = None
     accesses: Sequence[Node] = ()  # Each line that a change can add to make it worse.
     statements: int = 0
+    crowd: Node | None = None  # What it shares with the rows that one change would likely cure too.
+    is_change: bool = False  # The loop is part of changing data, not of showing it.
     way: Sequence[Node] = ()  # The calls from the loop, or from the view, down to the statement.
     entry: Entry | None = None
     subject: Node | None = None  # The expression that a patch changes.
@@ -64,6 +67,8 @@ class QueryRule(Generic[Work]):
         is_known = outline.entry is not None and not judgement.closed
         reach = Reach(outline.entry) if outline.entry and is_known else reach_of(function, judgement, project)
         _count_size_and_reach_once(judgement)
+        if reach and not judgement.closed:
+            weigh_way_in(reach, function, outline.is_change, judgement)
         return _written(candidate, outline, judgement, reach, unit, project)
 
 
@@ -106,6 +111,7 @@ def _written(
         fingerprint=fingerprint(candidate.defect, *names, *outline.identity),
         function=_name_of(candidate.site),
         settling_test=_settling_test(candidate, outline, who, unit, project),
+        crowd=f"{candidate.defect} {outline.crowd.module.path} {outline.crowd.start}" if outline.crowd else "",
         proof=replace(result.row.proof, text=_READ) if result.row.proof.text else result.row.proof,
         target=result.row.target and replace(result.row.target, unit=_span_of(unit), loads=outline.loads),
     )
@@ -198,6 +204,8 @@ def outline_of_repeated(defect: RepeatedQuery, project: Project) -> QueryOutline
         loop=repetition.loop,
         accesses=[node for each in defect.parts for node in (each.statement.node, each.call)],
         statements=len({each.statement.missing if each.is_load else each.statement.node for each in defect.parts}),
+        crowd=query.origin if first.is_load and query.is_traced else repetition.loop,
+        is_change=any(each.kind == "write" for each in defect.beside),
         way=[*statement.trail, *filter(None, [statement.caller])],
         entry=repetition.entry,
         subject=query.last if first.is_load and query.is_traced else None,

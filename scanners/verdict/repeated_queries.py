@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.index.patterns import matches
@@ -10,9 +12,11 @@ from scanners.schema.queries.elsewhere import Elsewhere
 from scanners.schema.readers.declarations import snake_case
 from scanners.schema.tables import Table
 from scanners.size.evidence import Origin
+from scanners.size.extent import Scale
 from scanners.size.statement_rounds import listed_by
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, number, where
+from scanners.verdict.query_worth import weigh_depth, weigh_writes
 from scanners.verdict.reasons import Cause, Link
 
 
@@ -36,8 +40,11 @@ def judge(defect: RepeatedQuery, project: Project) -> Judgement:
         return judgement
     if rounds.origin in (Origin.UNKNOWN, Origin.PER_ELEMENT) or rounds.indirect:
         judgement.doubt(Link.SIZE, f"that {quote(subject)} holds more than a handful")
-    judgement.is_capped = rounds.origin is Origin.CAPPED
+    is_seldom_long = rounds.extent is not None and (rounds.extent.scale <= Scale.LIKELY_FEW or rounds.is_modest)
+    judgement.is_capped = rounds.origin is Origin.CAPPED or is_seldom_long
     _doubt_the_statement(first, judgement)
+    weigh_depth(defect, judgement)
+    weigh_writes(defect, judgement)
     return judgement
 
 
@@ -61,21 +68,22 @@ def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool
 
 
 def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
-    statement, table = part.statement, part.statement.query.table
+    statement = part.statement
     if part.repetition.doubt:
         judgement.doubt(Link.SIZE, part.repetition.doubt)
     if statement.is_guessed:
         judgement.doubt(
             Link.SHAPE, f"that {quote(part.call)} leads to the statement: one call was matched by name alone"
         )
+    if statement.is_unread:
+        judgement.doubt(Link.SHAPE, "that the statements are alike: their SQL was not found")
     if statement.is_partly_loaded:
         judgement.doubt(Link.CONTROL, "that it is read on the path that does not load it")
-    if hook := table.reader.hooks(table) if table and statement.hooks else None:
-        judgement.doubt(Link.CONTROL, f"that a bulk statement will do: it would skip the hook at {where(hook)}")
 
 
 def element_of(table: Table) -> str:
-    return snake_case(table.name).replace("_", " ")
+    words = snake_case(table.name).replace("_", " ")
+    return f"row of `{table.name}`" if re.search(r"[^sui]s$", words) else words
 
 
 def how_often(part: PerElement) -> str:

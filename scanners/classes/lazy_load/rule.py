@@ -25,8 +25,8 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
         first = defect.first
         if first.is_load:
             missing, query = missing_loads(defect), first.statement.query
-            count = len({(each.statement.query.path, each.statement.column) for each in defect.parts})
-            names = [f"`{_spelled(each)}`" for each in missing]
+            count = len({(each.statement.query.path[-1:], each.statement.column) for each in defect.parts})
+            names = list(dict.fromkeys(f"`{_spelled(each)}`" for each in missing))
             listed = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (
                 len(names) > _MOST_NAMED
             )

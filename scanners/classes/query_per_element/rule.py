@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQueries, RepeatedQuery
-from scanners.lanes.tree import Function
+from scanners.lanes.tree import Function, Name
 from scanners.verdict.candidate import Candidate, quote
 from scanners.verdict.judgement import where
 from scanners.verdict.query_rule import QueryRule, outline_of_repeated
@@ -25,7 +25,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
                 if len(defect.parts) == 1
                 else f"up to {len(defect.parts)} statements"
             )
-            cause = quote(statement.node)
+            cause = quote(statement.query.last if isinstance(statement.node, Name) else statement.node)
             if first.call is not statement.node:
                 cause = f"{quote(first.call)} leads to {cause} at {where(statement.node)}"
             fix = (

@@ -10,7 +10,7 @@ from scanners.classes.whole_table.uses import Use, may_be_reduced, readers_of, u
 from scanners.cost.facts import Project
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import Call, Field, Function, Node
-from scanners.resolve.flow import runner
+from scanners.resolve.flow import loops_around, runner
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.messages import meanings
 from scanners.schema.queries.statements import Statements
@@ -80,6 +80,8 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
         # A further step on a query makes a query of its own, and does not use these rows.
         using = [each for each in readers if rows.form is not Form.QUERY or not _is_stepped(each, rows)]
         uses = [use for each in using if (use := use_of(each, rows, project))]
+        if any(not loop.holds(call) for each in using for loop in loops_around(each)):
+            continue  # They are fetched once for many rounds, which is the cure of a query per element.
         if uses and len(uses) == len(using) and not _is_kept(call, project):
             return Waste(rows, call, uses)
     return None

@@ -21,6 +21,7 @@ _ACTIONS = {
     "list": r"^rest_framework\..*(ListModelMixin|ModelViewSet|List\w*APIView)$",
     "retrieve": r"^rest_framework\..*(RetrieveModelMixin|ModelViewSet|Retrieve\w*APIView)$",
 }
+_REPLACEABLE = ("serializer_class", "queryset")
 _BY_KEY = r"(PrimaryKeyRelatedField|HyperlinkedRelatedField)$"
 _READS_NOTHING = r"(HiddenField|HyperlinkedIdentityField)$"
 _OWN_ARGUMENTS = {
@@ -34,9 +35,12 @@ class RestFramework(Reading):
         return self.descends(cls, rf"{_SERIALIZER}|^rest_framework\S*Field$")
 
     def preset(self, method: Function) -> tuple[tuple[str, Values], ...]:
-        is_action = method.name in _ACTIONS or any(matches(r"\baction\(\)$", chain(each)) for each in method.decorators)
-        is_handler = is_action and method.owner is not None and self.descends(method.owner, _VIEW)
-        return (("action", (Literal(method.name),)),) if is_handler else ()
+        marks = [each for each in method.decorators if isinstance(each, Call) and each.name == "action"]
+        if not ((marks or method.name in _ACTIONS) and method.owner and self.descends(method.owner, _VIEW)):
+            return ()
+        # An action's keywords replace the view's own attributes.
+        own = ((each.name, each.value) for mark in marks for each in mark.named if each.name in _REPLACEABLE)
+        return (("action", (Literal(method.name),)), *((name, self.constant(value)) for name, value in own if name))
 
     def inherited(self, owner: Instance, name: str, node: Node, frame: Frame) -> Values | None:
         if name not in ("filter_queryset", "paginate_queryset", "get_serializer_class", "get_serializer"):
@@ -44,7 +48,8 @@ class RestFramework(Reading):
         if not self.descends(owner.cls, _VIEW):
             return None
         if name == "get_serializer_class":
-            return self.constant(self.member(owner.cls, "serializer_class")) or OPAQUE
+            own = dict(owner.preset).get("serializer_class")
+            return own or self.constant(self.member(owner.cls, "serializer_class")) or OPAQUE
         if name == "get_serializer":
             classes = only(Instance, self.value_of(owner, "get_serializer_class", owner.cls))
             return tuple(Instance(each.cls, each.cls) for each in classes) or OPAQUE

@@ -50,7 +50,9 @@ class Statement:
     is_unsure: bool = False  # The rows may be loaded, in a way that could not be read.
     is_partly_loaded: bool = False
     is_guessed: bool = False  # A call on the way was matched by name alone.
+    is_unread: bool = False  # Its SQL was not found, and may be another each time.
     hooks: bool = False
+    override: Node | None = None  # The model's own method that stands in for the ORM's write.
     shares_tick: bool = False  # All those that start before any is awaited are sent as one.
     keys: Node | None = None  # A list that it takes whole.
     memo: Node | None = None  # What keeps its results by key.

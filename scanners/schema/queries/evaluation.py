@@ -75,6 +75,8 @@ from scanners.schema.queries.values import (
 from scanners.schema.tables import Reader, Table
 from scanners.usage.facts import UsageFacts
 
+_DEEPEST = 250  # Questions that wait for one another, each with a dozen frames of the stack.
+
 
 class Evaluation:
     def __init__(self, project: UsageFacts) -> None:
@@ -131,6 +133,8 @@ class Evaluation:
         return awaited(self.unawaited(node, frame), node)
 
     def unawaited(self, node: Node, frame: Frame) -> Values:
+        if self._memo.depth > _DEEPEST:
+            return OPAQUE
         return self._memo.get((node, frame), lambda: self._value(node, frame), ())
 
     def effect(self, node: Call | Field, frame: Frame) -> Effect:

@@ -16,6 +16,10 @@ class Memo:
         self._provisional: dict[Hashable, tuple[Any, int]] = {}
         self._lowest = _CLOSED  # The outermost open question that the current one has met.
 
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
     def get(self, key: Hashable, compute: Callable[[], T], least: T, circle: Hashable = None) -> T:
         """With a `circle`, any open question that has the same one counts as this question."""
         result: T

@@ -258,7 +258,7 @@ class Messages:
         if table and (way := table.reader.forwarded(table, name)):
             return self._forwarded(row, way, node, frame)
         if table and table.model and (effect := self.objects.member(row, table.model, name, node, frame)):
-            return effect
+            return self._overridden_write(effect, row, name, node, frame) or effect
         if effect := self._of_orm(row, name, node, frame):
             return effect
         field = name if is_read else self._project.calls.field_read(node)
@@ -271,6 +271,14 @@ class Messages:
             return first
         onward = (self._sent_to(each, way[1], node, frame) for each in first.values)
         return combined([Effect(statements=first.statements), *(each or Effect(OPAQUE) for each in onward)])
+
+    def _overridden_write(self, own: Effect, row: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
+        """What a model's own `save` runs besides is part of that write, and cannot be batched apart from it."""
+        usual = self._of_orm(row, name, node, frame) if own.entered and isinstance(node, Call) else None
+        writes = [each for each in (usual.statements if usual else ()) if each.kind == "write"]
+        if usual is None or not writes:
+            return None
+        return replace(usual, statements=tuple(replace(each, override=own.entered[0].function) for each in writes))
 
     def _of_orm(self, owner: Stored, name: str, node: Node, frame: Frame) -> Effect | None:
         fitting = (each for each in meanings(owner.orm, name, node) if owner.form in each.on)

@@ -78,7 +78,10 @@ class Steps:
                 subjects = [replace(each, is_plain=True) for each in subjects]  # Each row is a tuple.
         if subjects == [start] and not is_known and any(role in _NAMING for role in method.args):
             return None
-        return combined(self._step(method, each, arguments, node, frame) for each in subjects)
+        effect = combined(self._step(method, each, arguments, node, frame) for each in subjects)
+        if subjects == [start] and Role.SQL in method.args:
+            return replace(effect, statements=tuple(replace(each, is_unread=True) for each in effect.statements))
+        return effect
 
     def _arguments(self, method: Method, start: Stored, node: Node) -> Iterator[Argument]:
         if isinstance(node, Call):

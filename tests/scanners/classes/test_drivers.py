@@ -34,6 +34,7 @@ def test_statements_behind_the_projects_own_wrappers():
                 print(fetch("SELECT * FROM lines WHERE order_id = %s", order[0]))  # want DB-1
             print([find("shops", key) for key in keys])  # want DB-1
             print([in_transaction(db, key) for key in keys])  # want DB-1
+            print([db.cursor().execute(key) for key in keys])  # want DB-1 unconfirmed
             print([db.query_one("SELECT name FROM tags WHERE id = %s", key) for key in keys])  # want DB-1
     """)
 

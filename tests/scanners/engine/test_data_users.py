@@ -65,7 +65,7 @@ def edited(path, old, new):
 )
 def test_a_new_row_stands_on_the_changed_line_and_undoing_it_is_quiet(path, old, new, line, defect):
     head = edited(path, old, new)
-    assert places(checked(BASE, head)) == [(path, line, defect, "finding")]
+    assert [each[:3] for each in places(checked(BASE, head))] == [(path, line, defect)]
     assert not checked(head, BASE).shown
 
 

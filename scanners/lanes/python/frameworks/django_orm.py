@@ -87,7 +87,7 @@ ORM = Orm(
                 "in_bulk": Method(Form.ROWS, "read", (Role.KEYS,), Role.IGNORED),
                 "get": _LOOKUP,
                 "first last earliest latest": Method(Form.ROW, "read"),
-                "get_or_create": Method(Form.ROW, "read", named=Role.FILTER, inside=0),
+                "get_or_create": Method(Form.ROW, "write", named=Role.FILTER, inside=0),
                 "update_or_create": Method(Form.ROW, "write", named=Role.FILTER, inside=0, hooks=True),
                 "count exists contains": Method(None, "read", cached=True),
                 "aggregate": Method(None, "read", named=Role.IGNORED),

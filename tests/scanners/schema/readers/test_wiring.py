@@ -178,7 +178,7 @@ def test_a_client_from_a_workspace_package():
         """
         import { pool } from "@shop/db";
         app.post("/pay", async (req, res) => {
-          for (const id of req.body.ids) await pool.query(statementFor(id)); // want DB-1
+          for (const id of req.body.ids) await pool.query(statementFor(id)); // want DB-1 unconfirmed
         });
     """,
     )

@@ -1,0 +1,71 @@
+"""Whether a maintainer would batch a statement that really is repeated."""
+
+from __future__ import annotations
+
+from scanners.cost.repeated_queries import PerElement, RepeatedQuery
+from scanners.lanes.serving import Access
+from scanners.lanes.tree import Call, Function, Loop, Node
+from scanners.resolve.flow import runner
+from scanners.schema.queries.effects import Statement
+from scanners.size.extent import Scale
+from scanners.size.statement_rounds import listed_by
+from scanners.usage.reach import Reach
+from scanners.verdict.judgement import Judgement, where
+from scanners.verdict.reasons import Cause, Link
+
+_MANY_TABLES = 3
+_DEEP = 4  # Calls. A service, its repository and that one's own helper make three.
+
+
+def weigh_depth(defect: RepeatedQuery, judgement: Judgement) -> None:
+    first = defect.first
+    calls = [each for each in first.repetition.trail[:-1] if isinstance(each, Call) and not each.module.is_template]
+    if len(calls) >= _DEEP and not first.is_load and isinstance(first.repetition.loop, Loop):
+        judgement.doubt(Link.CONTROL, f"that it can be batched: it lies {len(calls)} calls deep in each element's work")
+
+
+def weigh_way_in(reach: Reach, function: Function, is_change: bool, judgement: Judgement) -> None:
+    if reach.guessed:
+        return
+    if is_change and reach.entry.access is Access.ADMIN:
+        judgement.close(Cause.MILD, "it is a change that only an administrator makes, and waits for")
+    elif reach.entry.is_start_up and function.is_unit and all(map(_is_direct, reach.hops)):
+        judgement.close(Cause.MILD, "it runs once, as the program starts")
+
+
+def _is_direct(hop: Node) -> bool:
+    """What is handed over at the start, or is called from a callback, may run at any later time."""
+    return runner(hop).is_unit and (isinstance(hop, Call) or getattr(hop.parent, "callee", None) is hop)
+
+
+def weigh_writes(defect: RepeatedQuery, judgement: Judgement) -> None:
+    """Reads can nearly always be batched. A loop that writes often needs each element's own steps."""
+    first, writes = defect.first, [each for each in defect.beside if each.kind == "write"]
+    if first.is_load or not writes:
+        return
+    extent = first.rounds.extent
+    tables = {each.query.table for each in defect.beside if each.query.table}
+    steps = {each.node for each in writes if each.query.table}
+    if extent and extent.scale <= Scale.FEW:
+        judgement.close(Cause.STAYS_SMALL, f"it changes a few rows: {extent.words}")
+    elif len(tables) >= _MANY_TABLES and len(steps) > 1 and not listed_by(first.repetition):
+        judgement.close(Cause.MILD, f"each element is stored by steps of its own, in {len(tables)} tables")
+    elif hook := _hook_of(first.statement):
+        judgement.doubt(Link.CONTROL, f"that a bulk statement will do: it would skip the hook at {where(hook)}")
+    elif len(tables) >= _MANY_TABLES or len(steps) > 1:
+        judgement.doubt(Link.CONTROL, "that bulk statements will do: each element takes several steps")
+    elif _is_seldom_long(first):
+        judgement.doubt(Link.SIZE, "that the list gets long enough for a bulk statement to matter")
+
+
+def _hook_of(statement: Statement) -> Node | None:
+    table = statement.query.table
+    return statement.override or (table.reader.hooks(table) if table and statement.hooks else None)
+
+
+def _is_seldom_long(part: PerElement) -> bool:
+    """What a form picks, the parts of one row, or the rows that two parents share."""
+    rows, extent = listed_by(part.repetition), part.rounds.extent
+    links = rows.table.declared.values() if rows and rows.table else ()
+    parents = [each for each in links if rows and each.key and not rows.keys.isdisjoint((each.name, each.key.name))]
+    return part.rounds.is_modest or len(parents) > 1 or (extent is not None and extent.scale <= Scale.LIKELY_FEW)
