@@ -30,11 +30,11 @@ def encoding_of(content: bytes) -> str:
     return found["encoding"]
 
 
-def decode(content: bytes) -> str:
+def decode(content: bytes, encoding: str = "") -> str:
     """The text without its byte order mark. Line ends are kept, so line numbers stay git's."""
-    return content.decode(encoding_of(content), "replace")
+    return content.decode(encoding or encoding_of(content), "replace")
 
 
-def utf8(content: bytes) -> bytes:
-    converted = decode(content).encode()
+def utf8(content: bytes, encoding: str = "") -> bytes:
+    converted = decode(content, encoding).encode()
     return content if converted == content else converted  # One copy is kept in memory, not two.

@@ -22,7 +22,7 @@ from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Field, Name
 from scanners.options import Options
 from scanners.snapshot import Snapshot, Unreadable
-from scanners.text import NotText, utf8
+from scanners.text import NotText, encoding_of, utf8
 
 _MANIFEST = re.compile(
     r"(^|/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|pom\.xml|build\.gradle(\.kts)?"
@@ -108,7 +108,7 @@ class Index:
                     if self._generated[path]:
                         return None
                     raise Unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
-                source = utf8(content)
+                source = utf8(content, self.survey.about(path, "encoding", lambda: encoding_of(content)))
                 self._sources[path] = source if b"\n" in source else source.replace(b"\r", b"\n")
             except (Unreadable, NotText) as error:
                 self.errors[path] = error.with_traceback(None)

@@ -32,6 +32,17 @@ class Survey:
             self._unsaved.add(path)
         return {path: known[key] for path in paths if key in (known := answers[path])}
 
+    def about(self, path: str, key: str, answer: Callable[[], Answer]) -> Answer:
+        """For a file that is being read anyway. The cache is not opened for it alone."""
+        known = self._answers.get(path)
+        if known is None:
+            return answer()
+        if key not in known:
+            known[key] = answer()
+            self._unsaved.add(path)
+        kept: Answer = known[key]
+        return kept
+
     def save(self) -> None:
         fresh = {self._digests[path]: self._answers[path] for path in self._unsaved if path in self._digests}
         if self._cache and fresh:

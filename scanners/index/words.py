@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from scanners.index.survey import Survey
 
-_SEARCHES_WORTH_AN_INDEX = 150
+_SEARCHES_WORTH_AN_INDEX = 40
 _WORDS_ONLY = re.sub(rb"\W", b" ", bytes(range(256)))
 
 

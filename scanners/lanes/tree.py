@@ -435,8 +435,8 @@ class Function(Node):
     damaged: bool = False  # Holds a syntax error, or is nested too deeply to read.
     outer_names: frozenset[str] = frozenset()  # Declared `global` or `nonlocal`.
     details: Details | None = None
-    run_nodes: Sequence[Node] | None = None  # Kept by `facts.calls.own_nodes`.
-    results: Sequence[Node] | None = None  # Kept by `facts.calls.results_of`.
+    run_nodes: Sequence[Node] | None = None  # Kept by `resolve.calls.own_nodes`.
+    results: Sequence[Node] | None = None  # Kept by `resolve.calls.results_of`.
 
     def _loaded(self) -> Details:
         return self.details or self.home.load(self)
