@@ -11,7 +11,7 @@ Invariants:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -267,6 +267,7 @@ class Pattern(Node):
     """A destructuring target. A part with no step takes the rest of the value."""
 
     parts: Sequence[tuple[Step | None, Node]]
+    defaults: Mapping[Step, Node] = field(default_factory=dict)  # They are not linked into the tree.
 
     def children(self) -> Sequence[Node | None]:
         return [target for _, target in self.parts]

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import ELEMENT, Assign, Call, Function, Loop, Name, Node
+from scanners.lanes.tree import ELEMENT, Assign, Call, Function, Index, Loop, Name, Node
 from scanners.resolve.library import number_in
 from scanners.schema.queries.effects import Repetition, Statement
-from scanners.schema.queries.values import Holder, Stored, only
+from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.values import Holder, Instance, Stored, only
 from scanners.size.evidence import Origin, Size, Source, largest, unknown
 from scanners.size.facts import SizeFacts
 
@@ -47,7 +48,18 @@ def rounds_of(repetition: Repetition, project: SizeFacts) -> Size:
     size = project.sizes.rounds(loop) if isinstance(loop, Loop) else unknown(loop)
     if rows and (rows.is_traced or rows.relation) and not (size.is_small or size.origin is Origin.CAPPED):
         return rows_of(rows, project)
+    if size.origin in (Origin.UNKNOWN, Origin.PER_ELEMENT) and _asks_each_plugin(repetition):
+        return Size(Origin.CODE, None, loop, Source.STRUCTURE)
     return largest([size])
+
+
+def _asks_each_plugin(repetition: Repetition) -> bool:
+    """Objects that are called through an interface, each with its own way to the database, are parts of the program."""
+    loop, call = repetition.loop, repetition.trail[0] if repetition.trail else None
+    if not (isinstance(loop, Loop) and isinstance(call, Call) and call.receiver in _uses_of_element(loop)):
+        return False
+    held = (each for holder in only(Holder, repetition.over) for each in only(Instance, holder.at(ELEMENT)))
+    return any(each.cls.form == "interface" for each in held)
 
 
 def takes_batches(repetition: Repetition, statement: Statement, project: SizeFacts) -> bool:
@@ -55,6 +67,8 @@ def takes_batches(repetition: Repetition, statement: Statement, project: SizeFac
     loop = repetition.loop
     if not isinstance(loop, Loop):
         return False
+    if _is_one_of_lists(statement.keys, loop, project):
+        return True
     if loop.source is None:
         return not _takes_one_at_a_time(loop, project)
     made = [each.node for each in project.flow.reaching(loop.source)] if isinstance(loop.source, Name) else []
@@ -74,13 +88,32 @@ def takes_batches(repetition: Repetition, statement: Statement, project: SizeFac
     )
 
 
+def _is_one_of_lists(keys: Node | None, loop: Loop, project: SizeFacts) -> bool:
+    """`batches[at]`, or the list of a map's entry: the round takes a whole group that was made beforehand."""
+    made = project.flow.reaching(keys) if isinstance(keys, Name) else ()
+    if len(made) == 1 and isinstance(made[0].node, Assign) and not made[0].steps:
+        keys = made[0].node.value
+    if isinstance(keys, Index) and loop.holds(keys) and isinstance(keys.owner, Name) and isinstance(keys.key, Name):
+        return not any(loop.holds(each.node) for each in project.flow.reaching(keys.owner))
+    is_value = any(each.node is loop and each.steps == (1,) for each in made)
+    return is_value and project.library.does(loop.source, Op.ENTRIES) is not None
+
+
 def _takes_one_at_a_time(loop: Loop, project: SizeFacts) -> bool:
     """For a loop with no source: it counts up to a length by ones, or takes single items off a list."""
     step = loop.step
     if isinstance(step, Assign) and loop.test is not None:
         return step.value is None or number_in(step.value) == 1
+    if loop.test is not None and _advances_a_cursor(loop, project):
+        return True
     takes = (project.library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT) for each in loop.find(Call))
     return any(use and len(use.call.args) < 2 for use in takes)
+
+
+def _advances_a_cursor(loop: Loop, project: SizeFacts) -> bool:
+    evaluation = project.shared(Evaluation)
+    cursors = (evaluation.stored(each.receiver) for each in loop.find(Call) if each.name == "next" and each.receiver)
+    return any(each is not None and each.is_many for each in cursors)
 
 
 def _uses_of_element(loop: Loop) -> list[Name]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node as Syntax
 
@@ -71,7 +71,15 @@ class Expressions(Lowering):
                 bound = self.target(part, syntax)
                 step = position if kind == "array_pattern" else self.source[bound.start : bound.end].decode()
                 parts.append((None if part.type == "rest_pattern" else step, bound))
-        return Pattern(syntax.start_byte, syntax.end_byte, parts)
+        return Pattern(syntax.start_byte, syntax.end_byte, parts, dict(self._defaults(syntax)))
+
+    def _defaults(self, pattern: Syntax) -> Iterator[tuple[Step, Node]]:
+        for part in pattern.named_children:
+            given = (part.child_by_field_name("value") or part).child_by_field_name("right")
+            if given:
+                is_plain = given.type in ("true", "false", "null", "undefined")
+                name = self.field_text(part, "key") or self.field_text(part, "left")
+                yield name, self.lower(given) if is_plain else Unknown(given.start_byte, given.end_byte)
 
     def on_identifier(self, syntax: Syntax) -> Node:
         return self.name(syntax)

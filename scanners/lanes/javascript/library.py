@@ -158,6 +158,7 @@ _PROMISE_HELPERS = {
 
 ITERATIONS = {
     **_PROMISE_HELPERS,
+    ".eachAsync": Iteration(Walk.EACH, by_reference=True),
     ".on": Iteration(Walk.EACH, callback=1, events=("data", "line")),
     **{f".{name}": replace(each, whole=each.element + 2) for name, each in _CALLBACKS.items()},
     **{f"lodash.{name}": _as_function(each) for name, each in _CALLBACKS.items()},

@@ -9,6 +9,7 @@ from scanners.lanes.binding import Definition
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import ELEMENT, Binary, Collection, Constant, Field, Name, Node, This, Try, Unary
 from scanners.resolve.flow import conditions, enclosing_conditions, loops_around, within
+from scanners.schema.queries.switches import option
 from scanners.schema.queries.values import OPAQUE, Frame, Holder, Instance, Literal, Stored, Values, only
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ class Branches:
         """Only a local, or a field that a framework sets, since nothing else can change those unseen."""
         if isinstance(node, Name) and node.variable and not node.variable.is_top_level:
             return self._evaluation.value(node, frame)
+        if isinstance(node, Field) and isinstance(node.owner, Name) and node.module.lane.offers:
+            return option(self._known(node.owner, frame), node.name) or OPAQUE
         if isinstance(node, Field) and isinstance(node.owner, Field):
             return next((each.at(node.name) for each in only(Holder, self._known(node.owner, frame))), ()) or OPAQUE
         if isinstance(node, Field) and isinstance(node.owner, This):

@@ -52,6 +52,7 @@ from scanners.schema.queries.effects import Effect, Entered
 from scanners.schema.queries.memo import Memo
 from scanners.schema.queries.messages import Messages, meanings
 from scanners.schema.queries.shapes import Shapes
+from scanners.schema.queries.switches import unpacked
 from scanners.schema.queries.values import (
     OPAQUE,
     Closure,
@@ -299,6 +300,8 @@ class Evaluation:
             return self.of_symbol(imported, name)
         else:
             values = self.declared.class_value(node, name) if isinstance(node, Class) else self.value(node, frame)
+        if switch := unpacked(values, steps, node):
+            return switch
         for step in steps:
             values = join(self._destructured(values, step, name, node, frame))
         return values

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Form
@@ -33,6 +34,7 @@ from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.guards import guarded
 from scanners.schema.queries.rows import running
 from scanners.schema.queries.sameness import varying_with
+from scanners.schema.queries.switches import switches
 from scanners.schema.queries.values import Closure, Frame, Instance, Stored, Values, essential, only
 from scanners.usage.facts import UsageFacts
 
@@ -58,7 +60,8 @@ class Statements:
         self._summaries = Fixpoint[Frame, tuple[Statement, ...]](self._summarise, ())
 
     def of(self, frame: Frame) -> tuple[Statement, ...]:
-        args = [essential(each) for each in frame.args]
+        parameters = zip_longest(frame.args, frame.function.parameters[: len(frame.args)])
+        args = [(*essential(each), *(switches(each, named) if named else ())) for each, named in parameters]
         return self._summaries.of(self._evaluation.frame(frame.function, essential(frame.this), args, frame.outer))
 
     def _summarise(self, frame: Frame) -> tuple[Statement, ...]:

@@ -146,6 +146,13 @@ class Literal:
 
 
 @dataclass(frozen=True, slots=True)
+class Switches:
+    """Beside what is kept of a record of options: those that are surely true, false or absent."""
+
+    known: frozenset[tuple[str, str | float | bool | None]]
+
+
+@dataclass(frozen=True, slots=True)
 class Attribute:
     """A column or relation, named through its model: `Book.author`."""
 
@@ -173,7 +180,7 @@ class Opaque:
     """Anything else."""
 
 
-Value = Stored | Holder | Instance | Shape | Closure | Literal | Attribute | Loader | Given | Opaque
+Value = Stored | Holder | Instance | Shape | Closure | Literal | Switches | Attribute | Loader | Given | Opaque
 Values = tuple[Value, ...]
 """The alternatives."""
 

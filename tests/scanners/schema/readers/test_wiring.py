@@ -182,3 +182,61 @@ def test_a_client_from_a_workspace_package():
         });
     """,
     )
+
+
+def test_a_record_of_options_rules_out_branches():
+    assert_app(
+        "pg",
+        {},
+        """
+        const read = (id) => pool.query("SELECT * FROM orders WHERE id = $1", [id]);
+        async function shown(id, options?) { return options?.withOrder ? read(id) : id; }
+        async function cached(id, { fresh = false, full = true } = {}) { return fresh && full ? read(id) : id; }
+        app.post("/orders", async (req, res) => {
+          for (const id of req.body.ids) await shown(id);
+          for (const id of req.body.ids) await shown(id, { locale: req.locale });
+          for (const id of req.body.ids) await shown(id, { withOrder: req.query.withOrder }); // want DB-1
+          for (const id of req.body.ids) await shown(id, { ...req.query }); // want DB-1
+          for (const id of req.body.ids) await cached(id);
+          for (const id of req.body.ids) await cached(id, { fresh: true, full: false });
+          for (const id of req.body.ids) await cached(id, { fresh: true }); // want DB-1
+        });
+    """,
+    )
+
+
+def test_plugins_and_groups_are_not_elements():
+    assert_app(
+        "knex",
+        {},
+        """
+        interface Channel { send(text: string): Promise<void> }
+        class Mail implements Channel { async send(text) { await db("mails").insert({ text }); } }
+        app.post("/orders", async (req, res) => {
+          const channels: Channel[] = req.app.channels;
+          for (const channel of channels) await channel.send("paid");
+          for (const text of req.body.texts) await channels[0].send(text); // want DB-1
+          const byState = grouped(req.body.ids);
+          for (const [state, ids] of Object.entries(byState)) await db("orders").whereIn("id", ids).update({ state });
+          for (const state of Object.keys(byState)) await db("orders").whereIn("id", byState[state]).update({ state });
+          for (const each of req.body.sets) await db("orders").whereIn("id", each.ids).del(); // want DB-1
+        });
+    """,
+    )
+
+
+def test_a_cursor_gives_one_document_a_round():
+    assert_app(
+        "mongodb",
+        {},
+        """
+        app.post("/pay", async (req, res) => {
+          const orders = req.db.collection("orders");
+          const cursor = orders.find({ paid: false });
+          while (await cursor.hasNext()) {
+            const order = await cursor.next();
+            await orders.updateOne({ _id: order._id }, { $set: { paid: true } }); // want DB-1 unconfirmed
+          }
+        });
+    """,
+    )
