@@ -54,6 +54,7 @@ def check_change(
         units = focus.units | users.units | _walkers(focus, sides.head, project)
         outcome = _analysed(sides.head, units, project, progress)
         kept = {each.row.fingerprint for each in outcome.results}
+        outcome.results = [each for each in outcome.results if not _is_bystander(each, sides.head)]
         in_base = _in_base(outcome.results, sides, project, former)
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
         placed = (_placed(each, ({}, {}) if _place(each) in copies else earlier, sides) for each in outcome.results)
@@ -103,6 +104,12 @@ def _analysed(touched: Touched, units: Iterable[Function], project: Project, pro
         outcome.add(each)
         project.index.errors.update(errors)  # What a worker could not read is missing from the report too.
     return outcome
+
+
+def _is_bystander(result: Assessed, touched: Touched) -> bool:
+    """A database row knows every step from its query to its statement, so one with none in a changed file is old."""
+    places = (*result.own, *result.trail, *result.functions)
+    return bool(CLASSES[result.row.defect].pack) and not any(each.path in touched.ranges for each in places)
 
 
 def _in_base(results: Sequence[Assessed], sides: Sides, project: Project, former: Project) -> list[Assessed]:

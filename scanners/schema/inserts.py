@@ -18,6 +18,7 @@ from scanners.schema.tables import Table
 from scanners.usage.facts import UsageFacts
 
 _MOST_FILES = 40  # A table that is named in more is not read in full, so nothing is concluded from what is missing.
+_NEARBY = 120  # Bytes on each side of a name.
 _SEEDS = r"(?i)(^|/)(seeds?|seeders)(/|\.\w+$)"
 
 
@@ -93,13 +94,16 @@ class Inserts:
         return [path for path in paths if self._may_write(index.source(path) or b"")]
 
     def _may_write(self, source: bytes) -> bool:
-        """Whether a name stands just before an insert, or just inside one, or is constructed."""
+        offsets = (at for name in self._names for at in word_offsets(source, name.encode()))
+        return any(self._writing.search(source, max(0, at - _NEARBY), at + _NEARBY) for at in offsets)
+
+    @cached_property
+    def _writing(self) -> re.Pattern[bytes]:
+        """A name stands just before an insert, or just inside one, or is constructed."""
         names, words = ("|".join(map(re.escape, sorted(each))) for each in (self._names, self._words))
         name = re.escape(self._table.name)
         made = rf"(?<!class )\b{name} ?[({{]|\b({words})[(<]\s*(\w+\.)?{name}\b|(?i:repo\w*)[(<\[]{name}\b"
-        return (
-            in_bytes(rf"{made}|\b({names})\b(\W{{1,8}}\w+){{0,2}}\W{{1,20}}({words})(?!\w)").search(source) is not None
-        )
+        return in_bytes(rf"{made}|\b({names})\b(\W{{1,8}}\w+){{0,2}}\W{{1,20}}({words})(?!\w)")
 
     def _in(self, module: Module) -> Iterator[Insert]:
         evaluation, bulk = self._project.shared(Evaluation), self._lane.frameworks.bulk_inserts
