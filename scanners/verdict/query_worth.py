@@ -5,6 +5,7 @@ from __future__ import annotations
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.lanes.serving import Access
 from scanners.lanes.tree import Call, Function, Loop, Node
+from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Statement
 from scanners.size.extent import Scale
@@ -20,8 +21,15 @@ _DEEP = 4  # Calls. A service, its repository and that one's own helper make thr
 def weigh_depth(defect: RepeatedQuery, judgement: Judgement) -> None:
     first = defect.first
     calls = [each for each in first.repetition.trail[:-1] if isinstance(each, Call) and not each.module.is_template]
-    if len(calls) >= _DEEP and not first.is_load and isinstance(first.repetition.loop, Loop):
-        judgement.doubt(Link.CONTROL, f"that it can be batched: it lies {len(calls)} calls deep in each element's work")
+    depth = len(calls[:1]) + sum(not _only_hands_on(each) for each in calls[1:])
+    if depth >= _DEEP and not first.is_load and isinstance(first.repetition.loop, Loop):
+        # Like the list's length, it is a doubt of the row's worth: together they do not hide a statement that repeats.
+        judgement.doubt(Link.SIZE, f"that it can be batched: it lies {depth} calls deep in each element's work")
+
+
+def _only_hands_on(call: Call) -> bool:
+    """Whether its function calls nothing else."""
+    return all(each is call or type(each) is not Call for each in own_nodes(runner(call)))
 
 
 def weigh_way_in(reach: Reach, function: Function, is_change: bool, judgement: Judgement) -> None:

@@ -44,6 +44,8 @@ class Namesakes:
             [each for each in self._named(name, holder, lane) if not each.function.holds(call)] for holder in holders
         )
         found = next(filter(None, named), [])
+        folder = call.module.path.partition("/")[0]  # A server and its pages may each have a file of one name.
+        found = [each for each in found if each.function.home.path.partition("/")[0] == folder] or found
         if not 0 < len(found) <= _MOST_BACKENDS or self._is_from_outside(call.receiver or call.callee):
             return ()
         return tuple(found)

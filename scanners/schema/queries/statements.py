@@ -26,7 +26,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.fixpoint import Fixpoint
-from scanners.resolve.flow import loops_around
+from scanners.resolve.flow import loops_around, runner
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries.awaiting import run_at
 from scanners.schema.queries.effects import Effect, Entered, Repetition, Statement
@@ -172,7 +172,7 @@ class Statements:
         for callback in (value for each in given for value in only(Closure, evaluation.value(each, frame))):
             handles = only(Stored, evaluation.value(call.receiver, frame)) if call.receiver else []
             args = filter(None, [tuple(each for each in handles if each.form is Form.HANDLE)])
-            outer = callback.outer or frame
+            outer = callback.outer or evaluation.root(runner(callback.function))
             is_cache = matches(call.module.lane.frameworks.memoisers, chain(call.callee))
             for statement in self.of(evaluation.frame(callback.function, outer.this, list(args), outer)):
                 yield replace(statement, memo=call) if is_cache else statement

@@ -301,4 +301,5 @@ def _one_per_step(entries: Iterable[Entry]) -> tuple[Entry, ...]:
 
 
 def _has_closure(frame: Frame) -> bool:
-    return any(isinstance(each, Closure) and each.outer for given in frame.args for each in within(given))
+    is_given = any(isinstance(each, Closure) and each.outer for given in frame.args for each in within(given))
+    return is_given or (frame.outer is not None and _has_closure(frame.outer))

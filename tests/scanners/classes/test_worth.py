@@ -60,7 +60,7 @@ def test_what_runs_once_at_the_start_and_what_is_scheduled_there():
 
 def test_a_statement_deep_in_the_work_for_one_element():
     helpers = "".join(
-        f"        def {name}(key):\n            return {call}(key)\n" for name, call in ("ab", "bc", "cd")
+        f"        def {name}(key):\n            return {call}(int(key))\n" for name, call in ("ab", "bc", "cd")
     )
     assert_django(f"""
         def d(key):

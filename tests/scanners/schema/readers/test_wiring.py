@@ -240,3 +240,22 @@ def test_a_cursor_gives_one_document_a_round():
         });
     """,
     )
+
+
+def test_a_promise_that_is_handed_back_to_its_own_callback_ends():
+    report = assert_app(
+        "pg",
+        {},
+        """
+        function settled(work, done) {
+          return new Promise((resolve) => {
+            function finish(result) { resolve(result); }
+            work(done, () => finish(settled(work, () => finish(done))));
+          });
+        }
+        app.post("/pay", async (req, res) => {
+          for (const id of req.body.ids) await settled(req.work, () => id);
+        });
+    """,
+    )
+    assert not report.unread
