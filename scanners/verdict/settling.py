@@ -35,4 +35,4 @@ def _with_code(claim: str, code: str, rows: Stored, who: str) -> str:
     adding = next(each for each in ("add_rows", "addRows", "AddRows") if each in code)
     stored = f"`{rows.table.name}` rows" if rows.table else "items"
     running = "Exercise" if adding == "AddRows" else "exercise"
-    return f"{claim}. Write `{adding}` to add that many {stored}, and `{running}` to run {who}:\n{code}"
+    return f"{claim}. Write `{adding}(n)` to add n {stored}, and `{running}()` to run {who}:\n{code}"

@@ -24,6 +24,7 @@ from tests.standin.state import APP_LOGIN
 _PATIENCE = 900
 _NEXT = "make demo REPO=path/to/your/repository, to check its last commit"
 _NEXT_ON_OWN_CODE = "complexity-bot scan, in that repository, to see all of its code"
+_SIZES = f"`complexity-bot sizes --database URL` measured the tables, and wrote `{SIZES_PATH}` for the base branch."
 
 console = Console(highlight=False)
 
@@ -43,21 +44,20 @@ def main():
             server.stop()
             if not (pull.runs and pull.runs[0].conclusion):
                 sys.exit(f"The check did not complete. The server's log:\n{server.log_file.read_text()}")
-        _show(pull)
+        _show(pull, "" if asked.repo else _SIZES)
     console.print(Text(f"Try next: {_NEXT_ON_OWN_CODE if asked.repo else _NEXT}", style="bold"))
 
 
 def _sample_pull(github):
-    repo = github.repository(sample.BASE | {SIZES_PATH: _measured(github.folder.parent)}, "demo/club")
+    repo = github.repository(sample.BASE | {SIZES_PATH: _measured(github.folder.parent)}, "demo/library")
     return repo.open_pull(sample.CHANGE, title=sample.TITLE, body=f"Fixes #{repo.open_issue(*sample.ISSUE).number}")
 
 
 def _measured(folder):
     """Runs `sizes` on a database like the sample's production."""
-    with closing(sqlite3.connect(folder / "club.db")) as database:
+    with closing(sqlite3.connect(folder / "library.db")) as database:
         database.executescript(sample.DATABASE)
-    console.print("complexity-bot sizes --database sqlite:///club.db", style="dim")
-    console.print(Text(cli.run("sizes", "--database", "sqlite:///club.db", cwd=folder).out))
+    cli.run("sizes", "--database", "sqlite:///library.db", cwd=folder)
     return (folder / SIZES_PATH).read_text()
 
 
@@ -86,14 +86,16 @@ def _deliver(github, server, event, label):
         wait_until(finished, _PATIENCE, pause=0.1)
 
 
-def _show(pull):
+def _show(pull, sizes):
     for run in pull.runs:
-        _section(f"Check run: {run.conclusion}", run.summary)
+        _section(f"Check run on “{pull.title}”: {run.conclusion}", run.summary)
         for note in (each for each in run.annotations if each["path"] != ".github"):
             place = f"{note['path']}:{note['start_line']}"
             console.print(Text(f"  Annotation ({note['annotation_level']}): {place} · {note['title']}\n"))
     for comment in pull.review_comments:
         _section(f"Review comment: {comment.path}:{comment.line}", comment.body)
+    if sizes:
+        _section("Where the size came from", sizes)
     for issue in pull.repo.issues.values():
         for comment in (each for each in issue.comments if each.user == APP_LOGIN):
             _section(f"Comment on {'the pull request' if issue is pull else f'issue #{issue.number}'}", comment.body)

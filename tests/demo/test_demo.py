@@ -12,13 +12,13 @@ def demo(*arguments):
     return subprocess.run(command, cwd=PROJECT, env=os.environ | {"COLUMNS": "200"}, capture_output=True, text=True)
 
 
-def test_the_sample_shows_a_counted_finding_its_suggestion_and_both_comments():
+def test_the_sample_shows_a_query_per_row_its_suggestion_and_both_comments():
     shown = demo().stdout
-    for part in ("Annotation (warning): club/invitations.py:6", "operations at N=", "Review comment: club/invitations"):
+    for part in ("Annotation (warning): library/views.py:8", "1 query for each loan", "Review comment: library/views"):
         assert part in shown
     assert "fix ready ·" in shown
-    assert shown.startswith("Check run:") and shown.splitlines()[-1].startswith("Try next: ")
-    assert "40,000 rows, measured" in " ".join(shown.split())
+    assert shown.startswith("Check run on ") and shown.splitlines()[-1].startswith("Try next: ")
+    assert "9,000 rows, measured" in " ".join(shown.split())
     assert "Comment on issue #1" in shown and "Comment on the pull request" in shown
 
 
