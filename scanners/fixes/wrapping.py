@@ -87,6 +87,8 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
                 Edit(body.prev_sibling.end_byte, body.start_byte, f" {{{deeper}"),
                 Edit(body.end_byte, body.end_byte, f"\n{indent}}}"),
             ]
+    if chained := _break_chain(inside, source[start:end], indent, deeper):
+        return chained
     pairs = [each for each in inside if each.type in _BRACKETED and each.named_child_count]
     fitting = [each for each in pairs if _length(source[start : each.start_byte + 1]) <= width]
     if not fitting:
@@ -121,6 +123,29 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
 
 def _has_trailing_commas(root: Syntax, source: bytes) -> bool:
     return root.type != "program" or re.search(rb",\s*\n\s*\)", source) is not None
+
+
+def _break_chain(inside: list[Syntax], line: bytes, indent: str, deeper: str) -> list[Edit]:
+    """A long chain of Python's method calls gets a line to itself, and then a line for each call."""
+    for chain in (each for each in inside if each.type == "call" and each.parent):
+        dots = list(_dots_after_calls(chain))
+        holder = chain.parent.type if chain.parent else ""
+        if len(dots) > 1 and holder in ("assignment", "return_statement"):
+            return [
+                Edit(chain.start_byte, chain.start_byte, f"({deeper}"),
+                Edit(chain.end_byte, chain.end_byte, f"\n{indent})"),
+            ]
+        if len(dots) > 1 and holder in _BRACKETED and len(line.strip(b" \t\r,")) == chain.end_byte - chain.start_byte:
+            return [Edit(each, each, f"\n{indent}") for each in dots]
+    return []
+
+
+def _dots_after_calls(node: Syntax | None) -> Iterator[int]:
+    while node is not None and node.type in ("call", "attribute"):
+        inner = node.child_by_field_name("function" if node.type == "call" else "object")
+        if node.type == "attribute" and inner and inner.type == "call":
+            yield inner.end_byte
+        node = inner
 
 
 def _on_line(root: Syntax, start: int, end: int) -> Iterator[Syntax]:

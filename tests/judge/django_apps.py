@@ -43,6 +43,13 @@ class Order(Base):
     courier = models.ForeignKey(Courier, models.SET_NULL, null=True)
     coupons = models.ManyToManyField(Coupon)
 
+    @property
+    def seller(self):
+        return self.shop.name
+
+    def __str__(self):
+        return f"{self.name} at {self.seller}"
+
 
 class Invoice(Base):
     order = models.OneToOneField(Order, models.CASCADE)
@@ -57,6 +64,7 @@ class Line(Base):
     product = models.ForeignKey(Product, models.CASCADE)
 """
 _HEAD = f"""\
+from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, prefetch_related_objects
 from django.shortcuts import render
@@ -84,10 +92,13 @@ _OF_MANY = (
 def application(chance, names):
     files = {"requirements.txt": "django\ndjangorestframework\npsycopg\n", "shop/models.py": _MODELS, **SIZES}
     for name in names:
-        build = chance.choice((_in_code, _in_code, _in_template, _in_serializer, _reduced))
+        build = chance.choice(
+            (_in_code, _in_code, _in_template, _in_serializer, _reduced, _reduced, _worked, _in_admin)
+        )
         lines, others = build(chance, name, chance.choice(ROOTS))
         files |= {f"shop/{name}.py": "\n".join([_HEAD, *lines, ""]), **others}
-    views = {name: "view" if "def view(" in files[f"shop/{name}.py"] else "View.as_view()" for name in names}
+    spellings = {"def view(": "view", "class View(": "View.as_view()"}
+    views = {name: view for name in names for mark, view in spellings.items() if mark in files[f"shop/{name}.py"]}
     routes = "".join(f'    path("{name}", {name}.{view}),\n' for name, view in views.items())
     head = f"from django.urls import path\n\nfrom shop import {', '.join(names)}\n"
     return files | {"shop/__init__.py": "", "shop/urls.py": f"{head}\nurlpatterns = [\n{routes}]\n"}
@@ -240,6 +251,53 @@ def _in_serializer(chance, name, root):
         return [*classes, "class View(generics.ListAPIView):", *indented(members)], {}
     before, rows, others = _source(chance, name, query)
     return [*classes, *_answering(name, [*before, f"return {name.title()}Serializer({rows}, many=True).data"])], others
+
+
+def _in_admin(chance, name, root):
+    paths = random_paths(chance, root)
+    columns = chance.choice((["name"], ["__str__"], ["name", *(each[0].name for each in paths if each[0].has_key)]))
+    members, joinable = [], ["__".join(link.name for link in each) for each in paths if all(x.has_key for x in each)]
+    if chance.random() < 0.6:
+        columns.append("value")
+        members += ["", "def value(self, row):", f"    return {_value(chance, paths[0])}"]
+    if chance.random() < 0.4:
+        steps = _query(chance, root, paths).partition(".objects")[2]
+        members += ["", "def get_queryset(self, request):", f"    return super().get_queryset(request){steps}"]
+    elif joinable and chance.random() < 0.5:
+        members.insert(0, f"list_select_related = {joinable[:1]}")
+    head = ["site = admin.AdminSite()", f"@admin.register({root}, site=site)", f"class Admin{name}(admin.ModelAdmin):"]
+    return [*head, *indented([f"list_display = {columns}", "actions = None", *members])], {}
+
+
+def _worked(chance, name, _):
+    """Statements that are written out, beside their batched twins."""
+    each = ["rows = list(Order.objects.all())", "for row in rows:"]
+    body = chance.choice(
+        [
+            [*each, "    row.note = row.name", "    row.save()"],
+            [*each, "    row.note = row.name", 'Order.objects.bulk_update(rows, ["note"])'],
+            [*each, "    Line.objects.filter(order=row).update(note=row.name)"],
+            [*each, "    row.refresh_from_db()"],
+            [*each, "    row.mine = Line.objects.filter(order=row)"],
+            [*each, "    row.mine = list(Line.objects.filter(order=row)[:1])"],
+            [*each, "    if Line.objects.filter(order=row):", "        row.mine = True"],
+            [*each, "    if row.cents > 1:", "        return Shop.objects.get(pk=row.shop_id).name"],
+            [*each, "    row.mine = Shop.objects.get(pk=row.shop_id)"],
+            ["shops = Shop.objects.in_bulk()", *each, "    row.mine = shops[row.shop_id].name"],
+            ["shops = Shop.objects.in_bulk()", *each, "    row.mine = shops[row.shop_id].region.name"],
+            ["shops = Shop.objects.all()", *each, "    row.mine = [shop.name for shop in shops]"],
+            ["shops = Shop.objects.all()", *each, "    row.mine = [shop.name for shop in shops.all()]"],
+            [
+                'rows = Shop.objects.prefetch_related("orders")',
+                "return [str(x) for row in rows for x in row.orders.all()]",
+            ],
+            ["return [row.seller for row in Order.objects.all()]"],
+            ['return [f"{row}" for row in Order.objects.select_related("shop")]'],
+            ["return [str(row) for row in Order.objects.all()]"],
+            ['return [row["shop__name"] for row in Order.objects.values("shop__name")]'],
+        ]
+    )
+    return _answering(name, body), {}
 
 
 def _reduced(chance, name, root):

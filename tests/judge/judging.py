@@ -93,7 +93,7 @@ def _disagreement(runs, rows, source):
     repeats = large["statements"] > small["statements"]
     if repeats != any(each.defect != "DB-3" for each in rows):
         return f"{small['statements']} statements, then {large['statements']}, but {_listed(rows)}"
-    is_listing = re.search(r"\brow\b|Serializer|\.html", source)  # Its answer needs every row.
+    is_listing = re.search(r"\brow\b|Serializer|Admin|\.html", source)  # Its answer needs every row.
     if (large["rows"] > small["rows"] and not is_listing) != any(each.defect == "DB-3" for each in rows):
         return f"{small['rows']} rows, then {large['rows']}, but {_listed(rows)}"
     return ""

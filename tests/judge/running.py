@@ -60,7 +60,20 @@ def on_django(database):
     django.setup()
     call_command("migrate", run_syncdb=True, verbosity=0)
     names = {"CaptureQueriesContext": CaptureQueriesContext, "connection": connection, "self": TransactionTestCase()}
-    return lambda name: Client().get(f"/{name}").content.decode(), names
+    return lambda name: _admin_list(name) or Client().get(f"/{name}").content.decode(), names
+
+
+def _admin_list(name):
+    """The cells of the endpoint's list, if it is an admin class."""
+    from django.contrib.admin.templatetags.admin_list import results
+    from django.test import RequestFactory
+
+    site = getattr(import_module(f"shop.{name}"), "site", None)
+    for admin in site._registry.values() if site else ():
+        listed = admin.get_changelist_instance(RequestFactory().get("/"))
+        listed.formset = None
+        return repr(list(results(listed)))
+    return ""
 
 
 def on_sqlalchemy(database, is_sqlmodel):

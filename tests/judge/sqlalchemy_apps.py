@@ -59,7 +59,7 @@ def application(chance, names, is_sqlmodel=False):
     package = "sqlmodel" if is_sqlmodel else "sqlalchemy"
     files = {"requirements.txt": f"{package}\npsycopg\n", "shop/__init__.py": "", "shop/models.py": f"{models}\n"}
     for name in names:
-        build = chance.choice((_in_code, _in_code, _in_schema, _reduced))
+        build = chance.choice((_in_code, _in_code, _in_schema, _reduced, _reduced, _worked))
         text = "\n".join(build(chance, name, chance.choice(ROOTS), is_sqlmodel))
         files[f"shop/{name}.py"] = f"{_imports(text, package)}\n\n{text}\n"
     return files | SIZES
@@ -160,6 +160,30 @@ def _in_schema(chance, name, root, is_sqlmodel):
     helpers, before, rows = _source(chance, name, root, paths, is_sqlmodel)
     body = [*before, f"return [{name.title()}Out.model_validate(row).model_dump() for row in {rows}]"]
     return [*_schema(name.title(), paths), *helpers, f"def answer_{name}(db):", *indented(body)]
+
+
+def _worked(chance, name, _, is_sqlmodel):
+    """Statements that are written out, beside their batched twins."""
+    run = "db.exec" if is_sqlmodel else "db.scalars"
+    each = [f"rows = {run}(select(Order)).all()", "for row in rows:"]
+    body = chance.choice(
+        [
+            [*each, "    db.get(Shop, row.shop_id)"],
+            [*each, "    db.refresh(row)"],
+            [*each, "    row.note = row.name"],
+            [*each, '    row.note = "paid"', "    db.flush()"],
+            [*each, "    db.merge(Courier(id=row.id, name=row.name, note=row.note, cents=0))"],
+            [*each, "    statement = select(Line).where(Line.order_id == row.id)"],
+            [*each, f"    lines = {run}(select(Line).where(Line.order_id == row.id)).all()"],
+            [
+                f"shops = {{shop.id: shop for shop in {run}(select(Shop))}}",
+                *each,
+                "    row.note = shops[row.shop_id].name",
+            ],
+            [f"shops = {run}(select(Shop)).all()", *each, "    row.note = db.get(Shop, row.shop_id).name"],
+        ]
+    )
+    return [f"def answer_{name}(db):", *indented(body)]
 
 
 def _reduced(chance, name, root, is_sqlmodel):

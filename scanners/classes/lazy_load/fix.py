@@ -19,11 +19,12 @@ from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.messages import meanings
 from scanners.schema.queries.repeated import Repeated
 from scanners.schema.queries.values import How, Load, Stored
-from scanners.schema.tables import Loading
+from scanners.schema.tables import Loading, Path
 from scanners.verdict.judgement import where
 
 
 def fix_load(site: Site) -> Patch:
+    need(site.target.shape != "dropped", "the eager load to put back is in the change's own diff")
     defect = work_of(site, RULE)
     first, project = defect.first.statement, site.project
     need(first.query.orm.forms.load, f"none is written for {first.query.orm.name}")
@@ -143,14 +144,16 @@ def _check_the_reads(defect: RepeatedQuery, draft: QueryDraft) -> None:
 
 
 def is_cured(site: Site, patch: Patch) -> bool:
-    """Whether the loop, read again, makes none of these loads for the rows of that query."""
+    """Whether the code, read again, makes none of these loads for the rows of that query, and no new one."""
     defect = work_of(site, RULE)
-    origin, wanted = defect.first.statement.query.origin, {each.statement.missing for each in defect.parts}
-    start = patch.moved(origin.start, origin.end)[0] if origin.module.path == patch.path else origin.start
-    project, unit = patched_unit(site, patch)
-    return not any(
-        each.kind == "load"
-        and each.missing in wanted
-        and (each.query.origin.module.path, each.query.origin.start) == (origin.module.path, start)
-        for each in project.shared(Repeated).in_unit(unit)
-    )
+    origin = defect.first.statement.query.origin
+    path, start = origin.module.path, origin.start
+    others = _missing(site.project, unit_of(site), path, start) - {each.statement.missing for each in defect.parts}
+    start = patch.moved(start, origin.end)[0] if path == patch.path else start
+    return _missing(*patched_unit(site, patch), path, start) <= others
+
+
+def _missing(project: Project, unit: Function, path: str, start: int) -> set[Path]:
+    """What the unit's loops load for the rows of the query that starts there."""
+    loads = (each for each in project.shared(Repeated).in_unit(unit) if each.kind == "load")
+    return {each.missing for each in loads if (each.query.origin.module.path, each.query.origin.start) == (path, start)}

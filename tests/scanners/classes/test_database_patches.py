@@ -59,6 +59,17 @@ def test_a_chain_keeps_its_layout():
     assert added(fix) == ['.select_related("shop")']
 
 
+def test_a_chain_that_grows_too_long_gets_a_line_for_each_call():
+    query = 'Order.objects.filter(paid=True, cents__gt=1000).order_by("-cents", "id")'
+    assert added(fix_of(DJANGO, f"rows = {query}", "return [o.shop.town for o in rows]")) == [
+        "rows = (",
+        "Order.objects.filter(paid=True, cents__gt=1000)",
+        '.order_by("-cents", "id")',
+        '.select_related("shop__town")',
+        ")",
+    ]
+
+
 def test_the_load_goes_on_every_path():
     branch = ["rows = Order.objects.all()", "if request.GET:", "    rows = rows.filter(paid=True)"]
     assert added(fix_of(DJANGO, *branch, "return [o.shop for o in rows]")) == [
