@@ -204,7 +204,7 @@ def outline_of_repeated(defect: RepeatedQuery, project: Project) -> QueryOutline
         loop=repetition.loop,
         accesses=[node for each in defect.parts for node in (each.statement.node, each.call)],
         statements=len({each.statement.missing if each.is_load else each.statement.node for each in defect.parts}),
-        crowd=query.origin if first.is_load and query.is_traced else repetition.loop,
+        crowd=query.last if first.is_load and query.is_traced else repetition.loop,
         is_change=any(each.kind == "write" for each in defect.beside),
         way=[*statement.trail, *filter(None, [statement.caller])],
         entry=repetition.entry,

@@ -36,6 +36,8 @@ def judge(defect: RepeatedQuery, project: Project) -> Judgement:
         return judgement.close(
             Cause.UNTRACED, f"what the query at {where(statement.query.origin)} loads is decided as it runs"
         )
+    if held := project.shared(Elsewhere).holding_parents(statement, repetition):
+        return judgement.close(Cause.GUARDED, "the related rows are already in the session", held)
     if first.is_load and _is_spared(first, judgement, project):
         return judgement
     if rounds.origin in (Origin.UNKNOWN, Origin.PER_ELEMENT) or rounds.indirect:
@@ -54,8 +56,6 @@ def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool
         judgement.close(Cause.GUARDED, f"relations are loaded for whole lists at once ({batching[0]}:{batching[1]})")
     elif matches(query.orm.batches_loads, project.index.manifests):
         judgement.close(Cause.GUARDED, "a dependency loads relations for whole lists at once")
-    elif held := elsewhere.holding_parents(part.statement, part.repetition):
-        judgement.close(Cause.GUARDED, "the related rows are already in the session", held)
     elif part.statement.is_partly_loaded and any(any(enclosing_conditions(each)) for each in part.repetition.trail):
         judgement.close(Cause.UNTRACED, "it is loaded on some paths and read on some, which may be the same ones")
     elif late := elsewhere.loading_late(part.statement):

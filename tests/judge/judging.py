@@ -44,7 +44,7 @@ def judge(orm, seed, endpoints, folder):
     after, passed_after = counts_of(orm, patched, names, tests, folder / "after")
     judgement = Judgement([f"{each.path}: {each.reason}" for each in report.unread])
     for name in names:
-        shown, left, applied = (_rows_of(name, each) for each in (report.shown, fixed.report.shown, fixed.rows))
+        shown, left, applied = (_rows_of(name, each) for each in (_seen(report), _seen(fixed.report), fixed.rows))
         fault = _disagreement(before[name], shown, files[f"shop/{name}.py"])
         if applied and not fault:
             fault = _harm(before[name], after[name]) or _disagreement(after[name], left, files[f"shop/{name}.py"])
@@ -62,7 +62,7 @@ def _settling_tests(names, files, before, after):
     found = {}
     for name in names:
         rows = _rows_of(name, before.shown)
-        if rows and not _rows_of(name, after.shown) and "async def" not in files[f"shop/{name}.py"]:
+        if rows and not _rows_of(name, _seen(after)) and "async def" not in files[f"shop/{name}.py"]:
             found.setdefault(rows[0].defect, []).append((name, rows[0].settling_test.partition("\n")[2]))
     return {name: code for each in found.values() for name, code in each[:3]}
 
@@ -76,6 +76,11 @@ def counts_of(orm, files, names, tests, folder):
     done = subprocess.run(command, cwd=folder, env=environment, input=json.dumps(tests), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout).values()
+
+
+def _seen(report):
+    """Also the rows that another stands for, as when several endpoints use one method of a model."""
+    return [each for each in report.rows if each in report.shown or each.cause == "same-cause"]
 
 
 def _is_of(name, path):

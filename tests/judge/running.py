@@ -13,6 +13,7 @@ import sys
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 from tests.judge.shop import seed_rows
 
@@ -70,7 +71,9 @@ def _admin_list(name):
 
     site = getattr(import_module(f"shop.{name}"), "site", None)
     for admin in site._registry.values() if site else ():
-        listed = admin.get_changelist_instance(RequestFactory().get("/"))
+        request = RequestFactory().get("/")
+        request.user = SimpleNamespace(has_perm=lambda _: True)
+        listed = admin.get_changelist_instance(request)
         listed.formset = None
         return repr(list(results(listed)))
     return ""

@@ -71,7 +71,15 @@ def _imports(text, package):
         "typing": ["Optional"],
         "pydantic": ["BaseModel"],
         package: ["func", "select"],
-        "sqlalchemy.orm": ["contains_eager", "defer", "joinedload", "load_only", "selectinload", "subqueryload"],
+        "sqlalchemy.orm": [
+            "Session",
+            "contains_eager",
+            "defer",
+            "joinedload",
+            "load_only",
+            "selectinload",
+            "subqueryload",
+        ],
         "shop.models": sorted(MODELS),
     }
     used = {source: [each for each in names if each in text] for source, names in offered.items()}
@@ -183,7 +191,7 @@ def _worked(chance, name, _, is_sqlmodel):
             [f"shops = {run}(select(Shop)).all()", *each, "    row.note = db.get(Shop, row.shop_id).name"],
         ]
     )
-    return [f"def answer_{name}(db):", *indented(body)]
+    return [f"def answer_{name}(db: Session):", *indented(body)]
 
 
 def _reduced(chance, name, root, is_sqlmodel):

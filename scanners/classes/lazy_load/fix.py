@@ -14,7 +14,7 @@ from scanners.fixes.safety import need, quoted
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.lanes.query_forms import Hop, Option, Step
-from scanners.lanes.tree import Call, Field, Function, Node, Pair, Slice
+from scanners.lanes.tree import Call, Class, Field, Function, Node, Pair, Slice
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.messages import meanings
 from scanners.schema.queries.repeated import Repeated
@@ -148,12 +148,19 @@ def is_cured(site: Site, patch: Patch) -> bool:
     defect = work_of(site, RULE)
     origin = defect.first.statement.query.origin
     path, start = origin.module.path, origin.start
-    others = _missing(site.project, unit_of(site), path, start) - {each.statement.missing for each in defect.parts}
+    own = {(_runner(each.statement), each.statement.missing) for each in defect.parts}
+    others = _missing(site.project, unit_of(site), path, start) - own
     start = patch.moved(start, origin.end)[0] if path == patch.path else start
     return _missing(*patched_unit(site, patch), path, start) <= others
 
 
-def _missing(project: Project, unit: Function, path: str, start: int) -> set[Path]:
-    """What the unit's loops load for the rows of the query that starts there."""
+def _missing(project: Project, unit: Function, path: str, start: int) -> set[tuple[str, Path]]:
+    """What the unit's loops load for the rows of the query that starts there, which several views may share."""
     loads = (each for each in project.shared(Repeated).in_unit(unit) if each.kind == "load")
-    return {each.missing for each in loads if (each.query.origin.module.path, each.query.origin.start) == (path, start)}
+    own = (each for each in loads if (each.query.origin.module.path, each.query.origin.start) == (path, start))
+    return {(_runner(each), each.missing) for each in own}
+
+
+def _runner(load: Statement) -> str:
+    outermost = load.repetitions[-1].runner
+    return outermost.name if isinstance(outermost, Function | Class) else ""

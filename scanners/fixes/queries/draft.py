@@ -53,13 +53,17 @@ class QueryDraft(Draft):
         raise NoFix(f"the patch must name `{cls.name}`, and the file imports nothing from {cls.home.path}")
 
     def _names_of(self, cls: Class) -> Iterator[str]:
-        for each in (each for each in self._imports if not self._is_shadowed(each.local)):
-            symbol = self.project.names.imported(each)
-            if symbol is cls:
-                yield cls.name if each.local == "*" else each.local
-            elif isinstance(symbol, Namespace):
-                name = f"{each.local}.{cls.name}"
-                yield from [name] * (self.project.names.global_name(self._module, name) is cls)
+        names = self.project.names
+        visible = [(each, names.imported(each)) for each in self._imports if not self._is_shadowed(each.local)]
+        yield from (each.local for each, symbol in visible if symbol is cls)
+        # A module that merely imports the model too is no way to name it.
+        for each, symbol in visible:
+            homes = names.modules(symbol) if isinstance(symbol, Namespace) else ()
+            is_home = any(
+                home is cls.home or cls.home.path.startswith(home.path.removesuffix("__init__.py")) for home in homes
+            )
+            if is_home and names.global_name(self._module, f"{each.local}.{cls.name}") is cls:
+                yield f"{each.local}.{cls.name}"
 
     def _is_shadowed(self, name: str) -> bool:
         is_inside = self._near.scope is not self._module.main

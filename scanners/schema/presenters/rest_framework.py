@@ -208,6 +208,7 @@ class RestFramework(Reading):
         overridden = self.project.names.member(own, "use_pk_only_optimization") if isinstance(own, Class) else None
         is_by_key = any(matches(_BY_KEY, each) for each in kinds) and not (overridden or call.keyword("lookup_field"))
         if is_by_key and not is_many and _holds_key(owner, last):
+            yield from self.read(owner, [f"{last}_id"], member)[1]  # The key itself may have been left out.
             return
         if isinstance(own, Class) and self.project.names.member(own, "get_attribute"):
             return

@@ -14,6 +14,7 @@ from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.loads import table_at
+from scanners.schema.queries.messages import meanings
 from scanners.schema.queries.values import Stored, within
 from scanners.schema.tables import Relation
 from scanners.usage.facts import UsageFacts
@@ -27,9 +28,15 @@ class Elsewhere:
         self._loading: dict[tuple[Orm, str], list[Node]] = {}
 
     def holding_parents(self, load: Statement, repetition: Repetition) -> Node | None:
-        """The variable that holds all the rows which a to-one relation leads to, so that the session finds them."""
+        """The variable that holds the rows which a to-one relation or a `get` asks the session for."""
         query, loop = load.query, repetition.loop
-        if not (query.orm.has_identity_map and query.relation and query.relation.key):
+        asked = meanings(query.orm, load.node.name, load.node) if isinstance(load.node, Call) else ()
+        is_by_key = (
+            (query.relation and query.relation.key)
+            if load.kind == "load"
+            else any(Role.KEY in each.args for each in asked)
+        )
+        if not (query.orm.has_identity_map and is_by_key):
             return None
         evaluation, function = self._project.shared(Evaluation), runner(loop)
         for assign in (each for each in own_nodes(function) if isinstance(each, Assign) and each.end <= loop.start):

@@ -96,6 +96,13 @@ def test_sqlalchemy_imports_what_its_option_needs():
     ]
 
 
+def test_a_model_is_not_named_through_a_module_that_only_imports_it():
+    head = "from shop import reports\n" + SQLALCHEMY
+    others = {"shop/reports.py": "from shop.models import Line, Order\n"}
+    fix = fix_of(head, "return [list(o.lines) for o in db.query(Order)]", others=others)
+    assert added(fix)[-1].endswith("db.query(Order).options(selectinload(Order.lines))]")
+
+
 @pytest.mark.parametrize(
     ("head", "lines", "patched"),
     [

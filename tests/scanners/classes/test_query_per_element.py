@@ -143,3 +143,15 @@ def test_the_tables_of_sqlalchemy_core():
             for key in keys:
                 print(notes.select().where(notes.c.id == key))
     """)
+
+
+def test_a_get_is_free_while_a_variable_holds_the_rows():
+    assert_sqlalchemy("""
+        @app.get("/a")
+        def held(db):
+            shops = db.query(Shop).all()
+            return [db.get(Shop, order.shop_id) for order in db.query(Order)], shops
+        @app.get("/b")
+        def fetched(db):
+            return [db.get(Shop, order.shop_id) for order in db.query(Order)]  # want DB-1
+    """)
