@@ -78,9 +78,7 @@ def _distinct(rows: Iterable[Row]) -> list[Row]:
     best: dict[tuple[str, int, str], Row] = {}
     for row in sorted(rows, key=_gravest_first):
         is_on_one_line = CLASSES[row.defect].is_one_per_line and row.status in SHOWN
-        # Many routes can lead to one view and one query, and a single change mends them all.
-        remedy = row.defect + row.fix.text if CLASSES[row.defect].pack and row.fix and row.status in SHOWN else ""
-        best.setdefault((row.path, row.line, row.defect if is_on_one_line else remedy or row.fingerprint), row)
+        best.setdefault((row.path, row.line, row.defect if is_on_one_line else row.fingerprint), row)
     seen = Counter[str]()
     distinct = []
     for _, row in sorted(best.items(), key=lambda each: each[0]):

@@ -5,6 +5,14 @@ from collections.abc import Iterable
 
 from scanners.index.files import Index
 
+_ON_THE_JVM = {
+    "MyBatis's XML mappers": "mybatis",
+    "jOOQ": "jooq",
+    "Querydsl": "querydsl",
+    "Panache": r"[\w-]*panache",
+    "DataNucleus's fetch groups": "datanucleus",
+    "Spring Data MongoDB": r"spring[\w-]*-data-mongodb",
+}
 # By lane: each one's name, and how a manifest spells it.
 _UNMODELLED = {
     "python": {
@@ -24,11 +32,17 @@ _UNMODELLED = {
     },
     "ruby": {"Sequel": "sequel", "Mongoid": "mongoid", "ROM": "rom-sql"},
     "php": {"Propel": "propel", "CakePHP's ORM": "cakephp", "Yii's ActiveRecord": "yii2"},
-    "java": {"MyBatis's XML mappers": "mybatis", "jOOQ": "jooq", "DataNucleus": "datanucleus"},
-    "kotlin": {"Exposed": "exposed", "jOOQ": "jooq", "Ktorm": "ktorm", "MyBatis's XML mappers": "mybatis"},
-    "csharp": {"NHibernate": "NHibernate", "LINQ to DB": "linq2db"},
-    "go": {"ent": r"entgo\.io", "Bun": "uptrace/bun", "XORM": "xorm", "SQLBoiler": "sqlboiler", "Beego's ORM": "beego"},
-    "rust": {"SeaORM": "sea-orm"},
+    "java": _ON_THE_JVM,
+    "kotlin": {"Exposed": "exposed", "Ktorm": "ktorm", **_ON_THE_JVM},
+    "csharp": {"NHibernate": "NHibernate", "LINQ to DB": "linq2db", "MongoDB": r"MongoDB\.Driver"},
+    "go": {
+        "ent": r"entgo\.io",
+        "Bun": "uptrace/bun",
+        "XORM": "xorm",
+        "SQLBoiler": "sqlboiler",
+        "MongoDB": "mongo-driver",
+    },
+    "rust": {"SeaORM": "sea-orm", "tokio-postgres": "tokio-postgres", "rusqlite": "rusqlite", "MongoDB": "mongodb"},
 }
 
 

@@ -7,7 +7,8 @@ import re
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.index.patterns import matches
-from scanners.resolve.flow import enclosing_conditions
+from scanners.lanes.tree import Field, Node
+from scanners.resolve.flow import enclosing_conditions, is_tested
 from scanners.schema.queries.elsewhere import Elsewhere
 from scanners.schema.readers.declarations import snake_case
 from scanners.schema.tables import Table
@@ -77,8 +78,15 @@ def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
         )
     if statement.is_unread:
         judgement.doubt(Link.SHAPE, "that the statements are alike: their SQL was not found")
+    relation = statement.query.relation
+    if part.is_load and relation and relation.key and relation.is_optional and _is_only_tested(statement.node):
+        judgement.doubt(Link.SIZE, f"that many of the rows have a `{relation.name}`: the others take no query")
     if statement.is_partly_loaded:
         judgement.doubt(Link.CONTROL, "that it is read on the path that does not load it")
+
+
+def _is_only_tested(read: Node) -> bool:
+    return is_tested(read) and (not isinstance(read.parent, Field) or read.parent.name in read.module.lane.methods)
 
 
 def element_of(table: Table) -> str:

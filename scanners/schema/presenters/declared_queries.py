@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from scanners.lanes.orm import Form, Orm
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Call, Constant, Function, Node
+from scanners.lanes.tree import Call, Class, Constant, Field, Function, Node
 from scanners.schema.presenters.reading import Reading
 from scanners.schema.queries.effects import Effect, Statement
 from scanners.schema.queries.loads import along
-from scanners.schema.queries.values import OPAQUE, How, Limit, Load, Stored, Values, only, stored_at
+from scanners.schema.queries.values import OPAQUE, Frame, How, Instance, Limit, Load, Stored, Values, only, stored_at
 from scanners.schema.readers.declarations import text_of, texts_of
 from scanners.schema.readers.jpa import annotation
 
@@ -47,6 +47,12 @@ class DeclaredQueries(Reading):
         if annotation(method, "Cacheable"):
             statement = replace(statement, memo=method)
         return Effect(self._result(method, query, node), (statement,))
+
+    def mixed_in(self, name: str, node: Node, frame: Frame) -> Effect | None:
+        """`handle.attach(Trips.class)` and its like give an implementation of the interface."""
+        given = node.args[0] if isinstance(node, Call) and len(node.args) == 1 else None
+        named = self.project.names.symbol(given.owner) if isinstance(given, Field) and given.name == "class" else None
+        return Effect((Instance(named, named),)) if isinstance(named, Class) and named.form == "interface" else None
 
     def _query(self, method: Function, repository: Stored | None, call: Call) -> Stored:
         orm = repository.orm if repository else self._orm(call)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from scanners.lanes.binding import Variable
-from scanners.lanes.tree import Assign, Binary, Block, Call, Exit, Function, Name, Node, Try
+from scanners.lanes.tree import Assign, Binary, Block, Call, Exit, Field, Function, Name, Node, Try
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import atoms, conditions, enclosing_conditions
 from scanners.resolve.variables import OWN, Access, Write
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.values import Frame, Given, Instance, Stored, only
-from scanners.schema.readers.declarations import text_of
+from scanners.schema.readers.declarations import snake_case, text_of
 
 
 def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluation) -> Statement | None:
@@ -23,14 +23,15 @@ def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluati
     tests = [each for test, _ in conditions(node) if frame.function.holds(test) for each in atoms(test)]
     probes = statement.query.orm.probes
     calls = (each for test in tests if probes for each in _meant(test, project).find(Call) if each.name in probes)
-    if any(_asks_what_is_loaded(each, frame, evaluation) for each in calls):
+    if any(_asks_what_is_loaded(each, frame, evaluation) for each in calls) or _is_fallback(statement, tests):
         statement = replace(statement, is_unsure=True)
     for test in tests if statement.kind != "write" else ():
         if memo := _memo(test, node, project):
             access, write = memo
             if write.effect != "set" or write.key or "[*]" in access.steps:
                 return replace(statement, memo=write.node)
-            statement = replace(statement, once_for=_owner(access, frame))
+            if statement.once_for is None or frame.function.holds(statement.once_for):
+                statement = replace(statement, once_for=_owner(access, frame))
     return statement
 
 
@@ -43,6 +44,13 @@ def _asks_what_is_loaded(probe: Call, frame: Frame, evaluation: Evaluation) -> b
         return bool(only(Given, subjects))
     tables = (each.table for each in only(Stored, subjects))
     return not any(each and (name in each.columns or each.relation(name)) for each in tables)
+
+
+def _is_fallback(statement: Statement, tests: list[Node]) -> bool:
+    """`lines_count ?? lines().count()`: it runs only if the list's query did not work that number out."""
+    relation = statement.query.relation
+    names = (each.name for each in tests if isinstance(each, Field) and getattr(each.parent, "op", "") in ("??", "or"))
+    return relation is not None and any(each.startswith(f"{snake_case(relation.name)}_") for each in names)
 
 
 def _handles_failure(node: Node) -> bool:

@@ -52,7 +52,7 @@ class JpaReader(Reader):
         for member in members_of(table.model, self.project):
             if declaration := annotation(member, *_TO_MANY, *_TO_ONE):
                 is_many, back = annotation(member, *_TO_MANY) is not None, self.option(member, declaration, "mappedBy")
-                target = self._target(member, declaration)
+                target = self.target(member, declaration)
                 yield Relation(
                     member.name,
                     table,
@@ -64,7 +64,7 @@ class JpaReader(Reader):
                     node=member,
                 )
 
-    def _target(self, member: Member, declaration: Node) -> Table | None:
+    def target(self, member: Member, declaration: Node) -> Table | None:
         held = member.type.args[-1] if member.type and member.type.args else member.type
         name = self.option(member, declaration, "targetEntity") or (held.name if held else "")
         found = self.project.names.global_name(member.module, name) if name else None

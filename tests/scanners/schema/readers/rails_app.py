@@ -47,6 +47,7 @@ MODELS = """
       has_many :lines
       has_many :tags, through: :lines
       has_one :note
+      belongs_to :courier, class_name: "Shop", optional: true
       enum state: {open: 0, paid: 1}
       delegate :name, to: :shop, prefix: true
       scope :with_shops, -> { includes(:shop) }

@@ -118,3 +118,28 @@ def test_whole_tables():
           @few = Order.limit(20).to_a.size
         end
     """)
+
+
+def test_what_few_rows_may_take():
+    assert_rails("""
+        def index
+          Order.all.map { |order| order.courier ? 1 : 0 }  # want DB-2 unconfirmed
+          Order.all.map { |order| order.courier.name }  # want DB-2
+          orders = params[:full] ? Order.above(1).with_shops : Order.above(1)
+          orders.map { |order| order.shop.name if params[:full] }
+        end
+    """)
+
+
+def test_the_query_cache_answers_a_call_that_is_given_the_same_things():
+    assert_rails("""
+        def index
+          own = Shop.first
+          Order.all.map { |order| sales_of(own) + order.total }
+          Shop.all.map { |shop| sales_of(shop) }  # want DB-1
+        end
+        private
+        def sales_of(shop)
+          Order.where("shop_id = ?", shop.id.to_s).count
+        end
+    """)

@@ -94,3 +94,20 @@ def test_sqlx_and_diesel():
         }
     """
     assert_marks({"src/main.rs": source}, classes=DATABASE_CLASSES)
+
+
+def test_beego():
+    source = """
+        package shop
+        import ("net/http"; "github.com/beego/beego/v2/client/orm")
+        type Sale struct { ID int64 }
+        func sales(o orm.Ormer) (orm.QuerySeter, error) { return o.QueryTable(&Sale{}), nil }
+        func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+            var all []*Sale
+            query, _ := sales(orm.NewOrm())
+            query.All(&all)
+            for _, sale := range all { query.Filter("parent", sale.ID).Count() } // want DB-1
+            for _, sale := range all { query = query.Exclude("id", sale.ID) }
+        }
+    """
+    assert_marks({"shop/server.go": source}, classes=DATABASE_CLASSES)

@@ -137,3 +137,27 @@ def test_blade_views_includes_and_components():
             f"{VIEWS}/components/shop-card.blade.php": "{{ $theShop->town->name }} {{-- // want DB-2 --}}",
         },
     )
+
+
+def test_fallbacks_and_remembered_rows():
+    models = f"""{MODELS}
+        class Setting extends Model {{
+            public static function current() {{
+                if (!self::$kept) {{ self::$kept = self::first(); }}
+                return self::$kept;
+            }}
+        }}"""
+    body = """
+        foreach (Order::withCount('lines')->get() as $a) { echo $a->lines_count ?? $a->lines()->count(); }
+        foreach (Order::all() as $b) { $day = $b->day; if ($day) { $day = Setting::current()->format($day); } }
+        foreach (Order::all() as $c) { echo $c->total ?? $c->lines()->count(); } // want DB-1
+    """
+    assert_laravel(body, models)
+
+
+def test_pdo():
+    assert_laravel("""
+        $find = $pdo->prepare('select * from lines where order_id = ?');
+        foreach ($pdo->query('select id from orders')->fetchAll() as $a) { $find->execute([$a['id']]); } // want DB-1
+        foreach (Order::all() as $b) { $page->query('//a'); }
+    """)

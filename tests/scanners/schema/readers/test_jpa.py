@@ -120,3 +120,23 @@ def test_doctrine():
         }
     """
     assert_marks({"src/Sales.php": source}, classes=DATABASE_CLASSES)
+
+
+def test_jdo_and_an_attached_interface():
+    source = """
+        import javax.jdo.*;
+        import org.jdbi.v3.core.*;
+        @PersistenceCapable class Sale { @Persistent long total; }
+        interface Notes { @SqlQuery("select id from notes where sale_id = :id") List<Long> of(long id); }
+        @RestController class Api {
+            PersistenceManager pm;
+            @GetMapping("/a") void read(Object handle) {
+                var notes = handle.attach(Notes.class);
+                var sales = pm.newQuery(Sale.class).executeList();
+                for (Sale a : sales) pm.newQuery(Sale.class, "total == :t").execute(a.getTotal()); // want DB-1
+                for (Sale b : sales) print(pm.newQuery(Sale.class));
+                for (Sale c : sales) print(notes.of(c.getId())); // want DB-1
+            }
+        }
+    """
+    assert_marks({"src/main/java/Api.java": source}, classes=DATABASE_CLASSES)
