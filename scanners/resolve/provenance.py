@@ -234,7 +234,8 @@ class Provenance:
         while isinstance(read.parent, Field | Index) and read.parent.owner is read:
             read = read.parent
         access, user = self._project.variables.access(read), read.parent
-        is_used_up = getattr(user, "callee", None) is read or (isinstance(user, Loop) and user.source is read)
+        is_walked = isinstance(user, Spread) or (isinstance(user, Loop) and user.source is read)
+        is_used_up = is_walked or getattr(user, "callee", None) is read
         if access is None or len(access.steps) < len(target.steps) or not (write.effect == "set" or is_used_up):
             return False
         is_local = isinstance(target.root, Variable) and runner(target.root.holder, inside=True) is runner(read)

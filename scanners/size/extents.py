@@ -132,8 +132,9 @@ class Extents:
         if parts := self._as_parts(table, parent, own):
             return parts
         is_person, is_linked = is_among("people", parent.name), own is not None and bool(own.through)
-        if is_person and (is_linked or pace <= Pace.SEVERAL):
-            return extent(Scale.UNKNOWN, f"{one} adds or picks them by hand", is_modest=True)
+        if is_person and (is_linked or pace < Pace.IN_BULK):
+            by_hand = extent(Scale.UNKNOWN, f"{one} adds or picks them by hand", is_modest=True)
+            return _of_one(parent.name) if pace is Pace.UNSEEN and not is_linked else by_hand
         if is_person or self._is_tenant(parent):
             return replace(self._of_whole(table), parent=parent.name)
         if is_linked:
@@ -191,13 +192,26 @@ class Extents:
         owners = [
             each.target for each in table.declared.values() if each.key and each.target and each.target is not table
         ]
-        is_top = all(is_among("people", each.name) for each in owners) and len(held) > 1
+        is_top = all(is_among("people", each.name) for each in owners) and len(held) > 1 and _has_people(table)
         is_hub = len(held) >= max(_FEWEST_FOR_A_HUB, _HUB_SHARE * len(table.reader.tables))
         return is_hub or (is_top and self._growth(table).pace is not Pace.IN_BULK)  # No one imports tenants.
 
 
 def _held_by(table: Table) -> set[Table | None]:
     return {each.target for each in table.relations if each.is_many and not each.through and each.target is not table}
+
+
+def _has_people(table: Table) -> bool:
+    """Whether people own its rows or are their members. Rows that are no one's are a catalogue's."""
+    near = {each.target for each in table.relations if each.target}
+    links = (each for each in near if _is_membership(each))
+    return any(is_among("people", each.name) for each in near) or any(links)
+
+
+def _is_membership(table: Table) -> bool:
+    """Whether it does no more than tie a person to one other row."""
+    tied = [each.target.name for each in table.declared.values() if each.key and each.target]
+    return len(tied) == 2 and not _held_by(table) and any(is_among("people", each) for each in tied)
 
 
 def _of_one(parent: str) -> Extent:

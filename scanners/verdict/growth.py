@@ -7,9 +7,9 @@ from scanners.cost.facts import Project
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Loop, Name, Unknown
-from scanners.resolve.flow import runner
+from scanners.resolve.flow import conditions, enclosing_conditions, loops_around, runner
 from scanners.size.evidence import Origin, Size, Source
-from scanners.size.extent import Scale
+from scanners.size.extent import Evidence, Scale
 from scanners.size.tracing import GLANCE
 from scanners.verdict.arithmetic import closed_by_arithmetic
 from scanners.verdict.candidate import quote
@@ -44,15 +44,17 @@ def judge(repeat: Repeat, project: Project) -> Judgement:
         )
     if closed_by_arithmetic(judgement, sides, project.options):
         return judgement
-    judgement.load = _load(sides, repeat)
+    judgement.load = _load(sides, repeat, project)
     return _doubted(judgement, sides, repeat, project)
 
 
-def _load(sides: Sides, repeat: Repeat) -> Load:
+def _load(sides: Sides, repeat: Repeat, project: Project) -> Load:
     both, loop = (sides.outer, sides.inner), next(iter(repeat.loops), None)
     # One copy for each page costs less than fetching the page.
     is_per_page = sides.outer.source is Source.PAGES and loop is not None and loop.source is None
     if is_per_page or any(each.is_modest for each in both):
+        return Load.MODEST
+    if loop and sides.inner.evidence is not Evidence.MEASURED and _waits_each_round(repeat, loop, project):
         return Load.MODEST
     if all(each.source is Source.SENT or (each.indirect and each.stored) for each in both) and any(
         each.is_sent for each in both
@@ -60,6 +62,17 @@ def _load(sides: Sides, repeat: Repeat) -> Load:
         return Load.SENT
     is_unsure = any(each.indirect or each.is_reply or each.source is Source.KEYS for each in both)
     return Load.UNPROVEN if is_unsure else Load.LARGE
+
+
+def _waits_each_round(repeat: Repeat, loop: Loop, project: Project) -> bool:
+    """A query or a request takes as long as going over tens of thousands of items."""
+    calls = (each for each in loop.body.find(Call) if next(loops_around(each), None) is loop)
+    for call in (each for each in calls if each.is_awaited or project.library.stored(each)):
+        # A guard lets every new item of a growing list through, but may hold back nearly all others.
+        tests = enclosing_conditions(call) if repeat.relation == "grown" else conditions(call)
+        if not call.holds(repeat.site) and not any(loop.body.holds(test) for test, _ in tests):
+            return True
+    return False
 
 
 def _judge_constant_cost(repeat: Repeat, project: Project) -> Judgement:

@@ -57,7 +57,18 @@ def _sides(repeat: Repeat, project: Project, frame: Frame | None) -> Sides:
         inner = outer if suffices and not inner.is_open else largest((inner, outer))
     is_popped = any(project.library.does(each.node, Op.TAKE) for each in project.variables.writes_to(subject))
     # A list that is also popped holds the current path or the open items, not all that were seen.
-    return Sides(looped, outer, inner.loosely() if is_popped and repeat.operation.cost == "scan" else inner)
+    is_less = (is_popped and repeat.operation.cost == "scan") or _keeps_distinct_parts(repeat, project, frame)
+    return Sides(looped, outer, inner.loosely() if is_less else inner)
+
+
+def _keeps_distinct_parts(repeat: Repeat, project: Project, frame: Frame | None) -> bool:
+    """Whether a list takes in the parts of each element once. Parts that recur, as columns do, are often few."""
+    if repeat.relation != "grown" or repeat.operation.cost not in ("scan", "join") or len(repeat.loops) < 2:
+        return False
+    inner, outer = repeat.loops[0], repeat.loops[-1]
+    if inner.source is None or outer.source is None or not project.variance.varies(inner.source, outer):
+        return False
+    return project.sizes.rounds(inner, frame).origin in (Origin.PER_ELEMENT, Origin.UNKNOWN)
 
 
 def worst_sides(repeat: Repeat, project: Project) -> Sides:

@@ -215,7 +215,8 @@ class Expressions(Lowering):
 
     def callable(self, syntax: Syntax, decorators: Sequence[Node] = ()) -> Function:
         def details() -> Details:
-            body = self.field(syntax, "body")
+            is_declared = kind.endswith("_signature")
+            body = Block(syntax.end_byte, syntax.end_byte, []) if is_declared else self.field(syntax, "body")
             if not isinstance(body, Block):
                 body = Exit(body.start, body.end, "return", body)
             single = syntax.child_by_field_name("parameter")
@@ -225,7 +226,7 @@ class Expressions(Lowering):
             return parameters, annotation(self, syntax.child_by_field_name("return_type")), body
 
         name, kind = self.field_text(syntax, "name").lstrip("#"), syntax.type
-        declares = bool(name) and kind != "method_definition"
+        declares = bool(name) and "method" not in kind
         is_lambda = kind == "arrow_function"
         return self.function(
             syntax, name, details, decorators=decorators, declares=declares, is_lambda=is_lambda, is_public=False

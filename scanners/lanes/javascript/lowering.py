@@ -150,6 +150,10 @@ class Statements(Expressions):
         return Exit(syntax.start_byte, syntax.end_byte, "continue", label=self.field_text(syntax, "label"))
 
     def on_import_statement(self, syntax: Syntax) -> Node:
+        if required := next((each for each in syntax.named_children if each.type == "import_require_clause"), None):
+            return self.imported(
+                syntax, self.text(required.named_children[0]), self.field_text(required, "source")[1:-1]
+            )
         source = self.field_text(syntax, "source")[1:-1]
         imports: list[Node] = []
         for part in (
@@ -208,6 +212,7 @@ class Statements(Expressions):
     def on_class_declaration(self, syntax: Syntax) -> Node:
         body = syntax.child_by_field_name("body")
         parts = self.named(body) if body else []
+        is_interface = syntax.type == "interface_declaration"
         methods: list[Function] = []
         fields: list[Syntax] = []
         decorators: list[Syntax] = []
@@ -216,7 +221,8 @@ class Statements(Expressions):
             if part.type == "decorator":
                 decorators.append(part)
                 continue
-            if part.type == "method_definition" or (value and value.type in _FUNCTIONS):
+            is_declared = part.type == "abstract_method_signature" or (is_interface and part.type == "method_signature")
+            if is_declared or part.type == "method_definition" or (value and value.type in _FUNCTIONS):
                 own = [*decorators, *part.children_by_field_name("decorator")]
                 methods.append(self._method(part, value or part, self.each(own)))
             elif part.type in _FIELDS:
@@ -231,7 +237,7 @@ class Statements(Expressions):
             methods,
             lambda: [self._member(each) for each in fields],
             self.each(syntax.children_by_field_name("decorator")),
-            "interface" if syntax.type == "interface_declaration" else "class",
+            "interface" if is_interface else "class",
             is_public=False,
         )
 

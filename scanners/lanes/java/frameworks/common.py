@@ -59,7 +59,7 @@ FRAMEWORK = Framework(
         ),
         EntryRule("job", "scheduled job", registrar=r"\.(scheduleAtFixedRate|scheduleWithFixedDelay)$"),
     ),
-    application=r"\n *@(Scheduled|\w+Listener\(|GrpcService|WebServlet)|Javalin\.create\(",
+    application=r"\n[ \t]*@(Scheduled|\w+Listener\(|GrpcService|WebServlet)|Javalin\.create\(",
     guard_methods=words("doFilter"),
     global_guards=words("WebFilter"),
     authenticated=r"^(RolesAllowed|Authenticated|Auth|Requires(Permissions|Roles|Authentication))\(\)",

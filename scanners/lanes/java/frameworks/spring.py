@@ -54,7 +54,7 @@ FRAMEWORK = Framework(
         ),
         EntryRule("job", "start-up task", base=r"\b(CommandLine|Application)Runner$", name=r"^run$"),
     ),
-    application=r"\n *@(RestController|Controller|SpringBootApplication)\b",
+    application=r"\n[ \t]*@(RestController|Controller|SpringBootApplication)\b",
     class_paths=r"\bRequestMapping\(\)$",
     guard_methods=words("preHandle doFilterInternal"),
     global_guards=words("HandlerInterceptor OncePerRequestFilter"),

@@ -58,7 +58,7 @@ FRAMEWORK = Framework(
         EntryRule("browser", "component", name=r"^(render|[A-Z]\w*)?$", path=r"\.(jsx|tsx|js)$", test=_renders),
         EntryRule("browser", "component", registrar=r"\b(defineComponent|defineStore|addEventListener)$"),
     ),
-    application=rf"\n *(app|router|server|fastify)\.({_VERBS})\(\s*['\"`]|new (Worker|ApolloServer)\(",
+    application=rf"\n[ \t]*(app|router|server|fastify)\.({_VERBS})\(\s*['\"`]|new (Worker|ApolloServer)\(",
     loaders=words("require import glob"),
     passes=words("routes router default bind"),
     groups=words("route"),

@@ -32,7 +32,7 @@ FRAMEWORK = Framework(
         ),
         EntryRule("job", "start-up task", name=r"^on(ModuleInit|ApplicationBootstrap)$"),
     ),
-    application=r"\n *@(Controller|Cron|Resolver|Processor)\(",
+    application=r"\n[ \t]*@(Controller|Cron|Resolver|Processor)\(",
     class_paths=r"\b(\w*Controller|Route)\(\)$",
     global_prefixes=words("setGlobalPrefix"),
     carriers=words("UseGuards applyDecorators UseMiddleware UseBefore"),

@@ -88,7 +88,7 @@ FRAMEWORK = Framework(
             test=_is_never_named,
         ),
     ),
-    application=rf"\n *@\w+\.({_VERBS}|route|task)\(",
+    application=rf"\n[ \t]*@\w+\.({_VERBS}|route|task)\(",
     commands=r"\.command\(\)$",
     feeds=r"^sys\.stdin(\.buffer)?$|\.(listen|consume|get_message|receive\w*|recv_\w+|xread\w*|select)\(\)$|(?i:queue)\w*\.get\(\)$",
     loaders=words("import_module __import__ import_string import_attribute"),

@@ -20,7 +20,7 @@ FRAMEWORK = Framework(
         *_LOADERS,
     ),
     batch_loaders=_LOADERS,
-    application=r"\n *@strawberry\.(field|mutation)|\bgraphene\.Schema\(",
+    application=r"\n[ \t]*@strawberry\.(field|mutation)|\bgraphene\.Schema\(",
     guard_fields=words("permission_classes permissions"),
     guard_methods=words("has_permission"),
 )

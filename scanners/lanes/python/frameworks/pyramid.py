@@ -29,7 +29,7 @@ FRAMEWORK = Framework(
         EntryRule("request", "view", registrar=r"\.add_view$"),
         EntryRule("request", "event subscriber", has_route=False, decorator=r"^pyramid\.events\.subscriber\(\)$"),
     ),
-    application=r"\n *@view_config\(",
+    application=r"\n[ \t]*@view_config\(",
     route_tables=(Table(_routes, _route_names, words=("add_route",)),),
     guard_fields=words("permission"),
     authenticated=r"^permission=(?!None)",

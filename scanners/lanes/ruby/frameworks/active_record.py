@@ -7,7 +7,10 @@ from scanners.lanes.orm import Advice, Form, Method, Orm, Role
 from scanners.lanes.tables import spelled, words
 
 _MODEL = r"^(?!(File|Dir|ENV|Rails|Time|Date|JSON|YAML|CSV|I18n|[A-Z_]+)\b)([A-Z]\w*\.)*[A-Z]\w*"
-_RELATION = "where|order|reorder|joins|left_joins|includes|preload|eager_load|unscoped|find_each|find_by_sql|exclude"
+_RELATION = (
+    "where|order|reorder|joins|left_joins|includes|preload|eager_load|unscoped|find_each|find_in_batches|find_by_sql"
+    "|exclude"
+)
 
 _ROW = (Form.ROW,)
 _FILTER = (Role.FILTER, Role.IGNORED)
@@ -124,7 +127,7 @@ FRAMEWORK = Framework(
     r"|\.(maximum|minimum|average|exists\?|pick|update_all|delete_all)\(\)$",
     query_steps=words(
         f"{_RELATION.replace('|', ' ')} all not or select distinct group having offset pluck ids load reload readonly "
-        "references lock with_deleted in_batches find_in_batches"
+        "references lock with_deleted in_batches"
     ),
     limits=words("limit per per_page page paginate"),
     cursor_inclusive=r"^[<>]=$|^[gl]teq$",

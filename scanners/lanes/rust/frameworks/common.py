@@ -45,7 +45,7 @@ FRAMEWORK = Framework(
         EntryRule("job", "job", base=r"(Worker|Job|Runnable|Task)$", name=r"^(perform|run|execute|handle)$"),
         EntryRule("job", "background task", registrar=r"^(tokio|actix_\w+|async_std)\S*\.spawn$"),
     ),
-    application=rf"\n *#\[(\w+::)?({_VERBS})\(\"|warp::serve\(|\.add_service\(",
+    application=rf"\n[ \t]*#\[(\w+::)?({_VERBS})\(\"|warp::serve\(|\.add_service\(",
     extractors=r"\bFromRequest(Parts)?$",
     guard_methods=words("from_request from_request_parts call"),
     body_limit=r"(?:DefaultBodyLimit::max|RequestBodyLimitLayer::new|Config::default\(\)\s*\.limit)\((\d[\d *_]*)",
