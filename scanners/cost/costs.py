@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from scanners.cost.operation import Operation
 from scanners.cost.summaries import Hop, Nested, Summaries, is_local, parameter_named
+from scanners.cost.view_loops import view_loops
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
@@ -42,11 +44,17 @@ class Repeat:
     hops: tuple[Hop, ...] = ()
     over: Node | None = None  # With no loop of its own: the collection whose every element repeats it.
     given: Node | None = None  # What the loop hands to the helpers, where that is the subject itself.
+    view_call: Call | None = None  # The call in a view's loop that repeats it. Then `over` lies in the action.
 
     @property
     def site(self) -> Node:
         """The operation, or the call in the loop that leads to it."""
         return self.hops[0].call if self.hops else self.operation.node
+
+    @property
+    def function(self) -> Function:
+        """The one whose single run does all the work."""
+        return runner(self.over if self.view_call and self.over else self.site)
 
     def frame(self, outer: Frame | None = None) -> Frame | None:
         for hop in self.hops:
@@ -66,10 +74,21 @@ class Costs:
             outermost = (each for each in loops if next(loops_around(each), None) is None)
             inside = dict.fromkeys(node for loop in outermost for node in loop.walk() if next(loops_around(node), None))
             nested = (each for node in inside for each in self._summaries.at(node))
-            self._repeats[unit] = list(
-                filter(None, (self._total_so_far(each) or self._repeated(each) for each in nested))
-            )
+            own = filter(None, (self._total_so_far(each) or self._repeated(each) for each in nested))
+            self._repeats[unit] = [*own, *self.by_views(unit)]
         return self._repeats[unit]
+
+    def by_views(self, method: Function) -> Iterator[Repeat]:
+        """The searches in an object's own collections that a view's loop repeats through the method."""
+
+        def is_given(nodes: Iterable[Node]) -> bool:
+            return any(isinstance(each, Parameter) for node in nodes for each in self._project.variance.inputs(node))
+
+        for call, rows in islice(view_loops(method, self._project), 1):
+            for each in self._summaries.of(method):
+                is_search = each.operation.cost in ("scan", "join") and is_given(each.key_inputs)
+                if is_search and not is_given(each.subject_inputs):
+                    yield Repeat(each.operation, (), "fixed", True, each.hops, over=rows, view_call=call)
 
     def is_costly(self, function: Function) -> bool:
         """Whether a loop that calls the function would repeat a costly operation."""

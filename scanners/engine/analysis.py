@@ -81,7 +81,7 @@ def has_loop(unit: Function) -> bool:
 
 
 def is_worth_analysing(unit: Function, project: Project) -> bool:
-    return has_loop(unit) or project.cycles.may_recurse(unit)
+    return has_loop(unit) or project.cycles.may_recurse(unit) or any(project.costs.by_views(unit))
 
 
 def analyse_units(units: Iterable[Function], project: Project) -> Outcome:

@@ -68,6 +68,7 @@ class Source(Enum):
     TRAIL_ENDS = "the trail ends"
     UNKNOWN_CALL = "nothing is known of what `{}` returns"
     NO_CALLER = "no call was found that gives `{}`"
+    UNTYPED_STORE = "no type says what the page's store holds there"
     NOT_FILLED = "nothing was seen to fill it"
     UNCOUNTED = "nothing shows how often this runs"
     TOO_DEEP = "it lies too deep inside another value"
@@ -158,6 +159,8 @@ class Size:
                 return Origin.PER_ELEMENT + 0.25, True, most or 0
             weight = most or (0.5 if scale is Scale.DOUBTFUL else 0 if self.is_modest or self.indirect else math.inf)
             return self.origin, not self.indirect, weight
+        if self.source is Source.UNTYPED_STORE:  # A type further down may yet tell.
+            return self.origin, True, 1
         is_large_cap = self.origin is Origin.CAPPED and not self.is_small
         weight = (0 if self.is_modest else math.inf) if self.is_open else self.bound or 0
         return Origin.PER_ELEMENT + 0.5 if is_large_cap else self.origin, not self.indirect, weight

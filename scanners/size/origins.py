@@ -31,7 +31,7 @@ from scanners.resolve.calls import results_of
 from scanners.resolve.library import number_in
 from scanners.resolve.names import holder_of
 from scanners.resolve.provenance import Value
-from scanners.size.evidence import Origin, Size, Source
+from scanners.size.evidence import Origin, Size, Source, unknown
 from scanners.size.files import on_disk
 
 if TYPE_CHECKING:
@@ -105,12 +105,13 @@ class Origins:
             return Size(Origin.PER_ELEMENT, None, place, Source.FIELD, "record")
         return Size(Origin.DATA, None, place, Source.REPLY, str(inner), indirect=len(inner) > 1)
 
-    def held_by_page(self, value: Value) -> Size | None:
+    def held_by_page(self, value: Value, untraced: Size) -> Size:
         """Templates and stores pass values out of sight. What is declared there as a list of records is likely data."""
         node, types = value.node, self._project.types
-        source = self._hidden_holder(node) if len(value.steps) <= 2 else None
+        is_from_store = untraced.source is Source.UNTYPED_STORE
+        source = Source.STORE if is_from_store else self._hidden_holder(node) if len(value.steps) <= 2 else None
         if source is None:
-            return None
+            return untraced
         typed = node.parent if isinstance(node.parent, Assign) and node.parent.type else node
         selector = next((each for each in getattr(node, "args", ()) if isinstance(each, Function)), None)
         # `const List: FC<Props> = (props) => ...`
@@ -122,8 +123,9 @@ class Origins:
             *map(types.declared, results_of(selector) if selector else ()),
         ]
         elements = (reduce(types.part, (*value.steps, ELEMENT), each) for each in declared)
-        is_records = any(map(self._project.relations.is_record, elements))
-        return Size(Origin.DATA, None, node, source, str(value.steps), indirect=True) if is_records else None
+        if any(map(self._project.relations.is_record, elements)):
+            return Size(Origin.DATA, None, node, source, str(value.steps), indirect=True)
+        return unknown(node, Source.UNTYPED_STORE) if source is Source.STORE and not is_from_store else untraced
 
     def _hidden_holder(self, node: Node) -> Source | None:
         tables = node.module.lane.frameworks

@@ -13,7 +13,7 @@ from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.values import Stored
 from scanners.size.evidence import Origin, Size, Source
-from scanners.size.extent import Scale
+from scanners.size.extent import Extent, Scale
 from scanners.size.extents import Extents
 from scanners.size.limits import Limits
 from scanners.size.narrowing import key_list, parent_keys
@@ -98,6 +98,8 @@ class StoredRows:
             return rows
         # The rows for some keys are only as surely many as the keys are.
         keys = self._trace.of(listed, value.frame)
+        if keys.origin is Origin.UNKNOWN:
+            return rows.within(Extent(Scale.DOUBTFUL, words="they are picked by a list of keys that was not traced"))
         return replace(keys, stored=True) if keys.is_sent or (keys.is_large and keys.rank < rows.rank) else rows
 
     def _by_spelling(self, rows: Size, query: Node, extents: Extents) -> Size:

@@ -194,7 +194,7 @@ class Trace:
         else:
             size = (isinstance(node, Field) and self._of_field(value, node)) or self._of_plain(value)
         size = self._stored.by_schema(value, size)
-        return size if size.origin is not Origin.UNKNOWN else origins.held_by_page(value) or size
+        return size if size.origin is not Origin.UNKNOWN else origins.held_by_page(value, size)
 
     def _of_plain(self, value: Value) -> Size:
         node, size = value.node, self._traced(value)

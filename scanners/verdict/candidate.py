@@ -51,6 +51,8 @@ def each_round(repeat: Repeat) -> str:
     rounds = "on every round of the loop"
     if source:
         rounds = f"for each {_element_name(loop) if loop else 'item'} of {quote(source)}"
+    if call := repeat.view_call:
+        return f"{rounds} in {call.module.path}:{call.line}, which gets here through {quote(call)}"
     if not repeat.hops:
         return rounds
     caller = runner(repeat.site)

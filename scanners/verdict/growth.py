@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
+from scanners.cost.summaries import parameter_named
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Loop, Name, Unknown
@@ -90,6 +91,8 @@ def _closed_by_subject(repeat: Repeat, project: Project) -> Judgement | None:
     """A subject that is small or untraced settles the row, and saves tracing the loops in full."""
     judgement, subject = Judgement(), repeat.operation.subject
     inner = project.sizes.of(subject, repeat.frame()) if repeat.relation == "fixed" else None
+    if inner is not None and inner.source is Source.UNTYPED_STORE:
+        return None
     if inner is None or not (inner.origin <= Origin.PER_ELEMENT or inner.stays_few or inner.origin is Origin.UNKNOWN):
         return None
     if inner.origin is not Origin.UNKNOWN:
@@ -115,7 +118,10 @@ def _doubted(judgement: Judgement, sides: Sides, repeat: Repeat, project: Projec
     subject, lane = quote(repeat.operation.subject), repeat.site.module.lane
     is_callers, is_assumed = sides.either_is(Origin.CALLER), project.options.assume_reachable
     loose = [quote(name) for name, size in judgement.sizes if size.indirect]
-    if loose and is_callers and not is_assumed:
+    # Moving work out of a loop is right however often that runs, so only its subject has to be the caller's own.
+    is_given = parameter_named(repeat.operation.subject) is sides.inner.place
+    is_redone = repeat.operation.cost == "rebuild" and repeat.relation == "fixed" and is_given
+    if loose and is_callers and not (is_assumed or is_redone):
         return judgement.close(Cause.UNTRACED, f"{loose[0]} is only a part of what a caller gives")
     if loose and all(_is_likely_few(size) for _, size in judgement.sizes) and not is_assumed:
         return judgement.close(
@@ -126,7 +132,8 @@ def _doubted(judgement: Judgement, sides: Sides, repeat: Repeat, project: Projec
             return judgement.close(Cause.UNTRACED, f"{subject} may be any container")
         judgement.doubt(Link.SHAPE, f"that {subject} is a list", repeat.operation.subject)
     for name, size in judgement.sizes:
-        about = repeat.relation == "grown" or size.source_key  # A list that the loop grows is as long as the loop.
+        # A list that the loop grows is as long as the loop.
+        about = Origin.CALLER if size.origin is Origin.CALLER else repeat.relation == "grown" or size.source_key
         if size.is_reply:  # The server's limit is not in this code.
             judgement.doubt(Link.SIZE, f"that the server sends enough for {quote(name)} to get large", about)
         if size.indirect:
@@ -150,7 +157,7 @@ def _doubts_of_shape(sides: Sides, repeat: Repeat, project: Project) -> Iterator
         if not has_few_entries(operation.subject, project):
             yield Doubt(Link.SIZE, f"that many items share one entry of {quote(operation.subject)}")
     elif is_callers and not is_self_fed:
-        yield Doubt(Link.SIZE, "that a caller makes both collections large at once")
+        yield Doubt(Link.SIZE, "that a caller makes both collections large at once", Origin.CALLER)
     if operation.shape == "take-each":
         yield Doubt(Link.SIZE, "that many items are taken out", operation.node)
     is_written_out = isinstance(operation.node, Loop) and operation.node.iteration is None

@@ -27,7 +27,7 @@ class Rule(Generic[Work]):
         """Each candidate's result, after the key that all the candidates of one defect share."""
         for candidate in self.find(unit, project):
             judgement, outline = self.judge(candidate.work, project), self.outline(candidate, project)
-            function = runner(outline.repeat.site if outline.repeat else candidate.site)
+            function = outline.repeat.function if outline.repeat else runner(candidate.site)
             if function.damaged and not judgement.closed:
                 judgement.close(Cause.UNREADABLE, "the function has a syntax error")
             reach = reach_of(function, judgement, project)

@@ -11,7 +11,7 @@ from scanners.lanes.tree import Call, Field, Function, Loop, Name, Node
 from scanners.resolve.flow import runner
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Frame
-from scanners.size.evidence import Origin, Size, largest
+from scanners.size.evidence import Origin, Size, Source, largest
 
 
 class Sides(NamedTuple):
@@ -55,6 +55,8 @@ def _sides(repeat: Repeat, project: Project, frame: Frame | None) -> Sides:
     if repeat.relation == "grown" and inner.origin is not Origin.CAPPED:
         suffices = outer.is_open or (outer.bound or 0) ** 2 > project.options.budget
         inner = outer if suffices and not inner.is_open else largest((inner, outer))
+    if {outer.source, inner.source} == {Source.STORE, Source.UNTYPED_STORE} and repeat.operation.is_keyed:
+        outer = inner = largest((outer, inner))  # A store's list of keys to its own records is a selection of them.
     is_popped = any(project.library.does(each.node, Op.TAKE) for each in project.variables.writes_to(subject))
     # A list that is also popped holds the current path or the open items, not all that were seen.
     is_less = (is_popped and repeat.operation.cost == "scan") or _keeps_distinct_parts(repeat, project, frame)

@@ -256,7 +256,7 @@ class Statements(Expressions):
         return [base for base in bases if base]
 
     def _member_name(self, syntax: Syntax) -> str:
-        return self.field_text(syntax, "name") or self.field_text(syntax, "property")
+        return (self.field_text(syntax, "name") or self.field_text(syntax, "property")).strip("'\"")
 
     def _method(self, declaration: Syntax, syntax: Syntax, decorators: Sequence[Node]) -> Function:
         method, name = self.callable(syntax, decorators), self._member_name(declaration)

@@ -45,7 +45,7 @@ class Views(Reading):
     def templates_with(self, word: str) -> Iterable[str]:
         return self._words.holding(word.rstrip("?!"))
 
-    def _module(self, path: str, near: Node) -> TemplateModule | None:
+    def module(self, path: str, near: Node) -> TemplateModule | None:
         if path not in self._modules:
             self._modules[path] = None
             index = self.project.index
@@ -57,7 +57,7 @@ class Views(Reading):
         return self._modules[path]
 
     def render(self, paths: Iterable[str], context: Values, node: Node) -> Iterator[Statement]:
-        for template in filter(None, (self._module(each, node) for each in paths)):
+        for template in filter(None, (self.module(each, node) for each in paths)):
             if page := template.function(PAGE):
                 args = [part(context, each.name.lstrip("$"), node) for each in page.parameters]
                 yield from self.run(page, context, args, node)[1]

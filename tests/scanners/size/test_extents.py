@@ -100,6 +100,7 @@ def test_a_whole_table_by_who_adds_to_it(more, files, wanted):
         ("Project.objects.get(pk=pk).tasks.all()", "", ("finding", "high")),
         ("Note.objects.filter(task_id=pk)", BY_USERS, ("hardening", "")),
         ("Task.objects.get(pk=pk).notes.order_by('id')", BY_USERS, ("hardening", "")),
+        ("Task.objects.filter(code__in=crm.codes())", "", ("unconfirmed", "medium")),
         ("Note.objects.filter(task_id=pk)", IMPORT, ("finding", "high")),
         ("Note.objects.filter(user=request.user)", BY_USERS, ("finding", "low")),
         ("Note.objects.filter(user=request.user)", IMPORT, ("finding", "high")),
@@ -172,3 +173,17 @@ def test_a_measurement_outranks_the_schema():
 @pytest.mark.parametrize("other", ["Task.objects.all()", "directory.everyone()"])
 def test_a_small_source_does_not_hide_another(other):
     assert row_of(f"Note.objects.all() if pk else {other}", BY_STAFF).status in ("finding", "unreviewed")
+
+
+@pytest.mark.parametrize(("link", "wanted"), [("", "unconfirmed"), ("owner = models.ForeignKey(User)", "finding")])
+def test_a_top_table_is_a_tenant_only_if_it_is_someones(link, wanted):
+    models = MODELS + dedent(f"""
+        class Film(models.Model):
+            {link or "pass"}
+        class Cut(models.Model):
+            film = models.ForeignKey(Film, related_name="cuts")
+        class Poster(models.Model):
+            film = models.ForeignKey(Film, related_name="posters")
+    """)
+    more = "from .models import Cut\n" + BY_USERS.replace("Note", "Cut")
+    assert verdict("Cut.objects.filter(film_id=pk)", more, models=models)[0] == wanted

@@ -195,3 +195,12 @@ def test_a_method_that_only_a_template_names():
 def test_an_example_in_a_docstring_makes_no_application():
     source = 'def tidy():\n    """Use it so:\n\n    @app.get("/")\n    def index(): tidy()\n    """\n'
     assert way_in({"lib/sweep.py": source}, "tidy") == "public `tidy`"
+
+
+@pytest.mark.parametrize(
+    "declared", ["interface Shelf { tidy(): void }", "abstract class Shelf { abstract tidy(): void }"]
+)
+def test_a_call_through_a_declared_method(declared):
+    heirs = "".join(f"class {name} implements Shelf {{ tidy() {{}} }}\n" for name in ("Oak", "Pine"))
+    source = f"{heirs}{declared}\nfunction serve(shelf: Shelf) {{\n\tapp.post('/run', () => shelf.tidy());\n}}"
+    assert way_in({"app.ts": source}, "tidy") == RUN
