@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Call, Name, Parameter, Step
+from scanners.lanes.tree import Call, Function, Name, Parameter, Step
 from scanners.resolve.flow import runner
 from scanners.resolve.provenance import Value, frame_of
 from scanners.size.evidence import Origin, Size, Source, largest, unknown
@@ -38,7 +38,7 @@ class Parameters:
         if is_public and (is_assumed or value.steps or parameter.gathers):
             return public if is_assumed else public.loosely()
         size = self._given(value, parameter, is_bound=False)
-        is_called = any(runner(call) is not function for call in self._project.calls.callers(function))
+        is_called = (is_public or is_assumed) and self._is_called_from_outside(function)
         if is_public:
             # What the library's own callers pass shows what the function is for.
             is_passed_data = size.origin is Origin.UNKNOWN or (size.is_open and not size.indirect)
@@ -50,6 +50,16 @@ class Parameters:
             if size.origin is Origin.UNKNOWN or (is_assumed and not is_called)
             else size
         )
+
+    def _is_called_from_outside(self, function: Function) -> bool:
+        """Whether it has callers besides its own recursion, however many helpers that passes through."""
+        calls, pending = self._project.calls, [function]
+        for each in pending:
+            callers = dict.fromkeys(map(runner, calls.callers(each)))
+            if each is not function and (not callers or self._project.entries.is_public_api(each)):
+                return True
+            pending += (caller for caller in callers if caller not in pending)
+        return False
 
     def validated_on_entry(self, size: Size, value: Value, steps: Sequence[Step]) -> Size:
         """Applies the form that holds an input, and the schemas that its route is registered with."""
