@@ -20,9 +20,12 @@ def parent_keys(query: Node) -> set[str]:
 
 
 def key_list(query: Call) -> Node | None:
-    """A list that this step matches a column against: `In(ids)`, `whereIn("id", ids)`, `findAllById(ids)`."""
-    calls = (query, *(each for given in (*query.args, *query.named) for each in given.find(Call)))
-    return next((each.args[-1] for each in calls if each.args and _KEY_LIST.fullmatch(each.name)), None)
+    """A list that this step matches a column against: `In(ids)`, `whereIn("id", ids)`, `OR: ids.map(...)`."""
+    parts = [each for given in (*query.args, *query.named) for each in given.walk()]
+    calls = (each for each in (query, *parts) if isinstance(each, Call) and each.args)
+    listed = [each.args[-1] for each in calls if _KEY_LIST.fullmatch(each.name)]
+    choices = (each.value for each in parts if isinstance(each, Pair) and each.name in ("OR", "$or"))
+    return next(iter([*listed, *(each for each in choices if not isinstance(each, Collection))]), None)
 
 
 def _compared(step: Call) -> Iterator[str]:

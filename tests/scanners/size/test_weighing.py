@@ -31,6 +31,17 @@ def test_the_distinct_parts_of_each_row(parts, status):
     """)
 
 
+def test_waits_that_overlap_hide_nothing():
+    typescript_route("await Promise.all(orders.map(async (o) => ids.includes(o.by) + await f(o))); // want CX-1 high")
+
+
+def test_rows_that_a_filter_lists_one_by_one_are_as_many_as_the_list():
+    typescript_route("""
+        const carts = await prisma.cart.findMany({ where: { OR: req.body.codes.map((code) => ({ code })) } });
+        carts.map((cart) => carts.find((each) => each.id === cart.twin)); // want CX-1 low
+    """)
+
+
 def test_a_spread_does_not_hold_what_is_added_later():
     typescript_route("""
         let names = ['a', 'b'];
@@ -79,7 +90,7 @@ def test_a_library_redoes_work_on_what_its_caller_gives(wanted, status):
     ],
 )
 def test_a_search_that_a_view_repeats(view, mark):
-    action = "class BoatsController < ApplicationController\n  def index\n    @boats = Boat.all\n    @log = Log.new\n  end\nend"
+    action = "class BoatsController < ApplicationController\ndef index\n@boats = Boat.all\n@log = Log.new\nend\nend"
     log = (
         f"class Log\n  def dry?(boat)\n    @dry ||= Haul.pluck(:boat_id)\n    @dry.include?(boat.id) {mark}\n  end\nend"
     )
