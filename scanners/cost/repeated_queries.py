@@ -87,7 +87,9 @@ class RepeatedQueries:
         """The innermost loop that surely runs often; failing that, one that may."""
         found = []
         for each in statement.repetitions:
-            is_batched = takes_batches(each, statement, self._project)
+            # Chunks of a few, gone through one element at a time, only limit how many statements run at once.
+            is_split = bool(found) and found[-1].rounds.origin is Origin.CAPPED and not found[-1].is_batched
+            is_batched = not is_split and takes_batches(each, statement, self._project)
             found.append(PerElement(statement, each, rounds_of(each, self._project), is_batched))
             if found[-1].is_repeated_often and found[-1].rounds.origin not in (Origin.UNKNOWN, Origin.PER_ELEMENT):
                 return found[-1]

@@ -115,6 +115,11 @@ class Orm:
     types: Mapping[str, Form] = field(default_factory=dict)  # By a name's last part; a type argument is the model.
     options: Mapping[str, Role] = field(default_factory=dict)
 
+    # What shows a call to be the ORM's when nothing is known of its receiver:
+    own_names: Mapping[str, Form] = field(default_factory=dict)  # a method that others lack, with what has it;
+    own_keys: frozenset[str] = frozenset()  # a key in the record that a model's method is given;
+    row_names: frozenset[str] = frozenset()  # a row's method, awaited for each element of a list.
+
     separator: str = "."  # Between the relations of a path.
     key_lists: frozenset[str] = frozenset()  # Operators that match a column against a list: `in`, `$in`, `In`.
     equalities: frozenset[str] = frozenset()  # Operators that match it against one value: `eq`, `equals`.

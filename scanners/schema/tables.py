@@ -152,6 +152,10 @@ class Reader:
         """For a call on something that could not be traced, the table that the call's own spelling shows."""
         return None
 
+    def row_of(self, call: Call) -> Table | None:
+        """For a call on something that could not be traced, the table whose rows are given such a method."""
+        return None
+
     def shown_by(self, call: Call) -> Table | None:
         """For a step of a query that has no table yet, the one that its types show: `Set<Trip>()`, `Find(&trips)`."""
         return None

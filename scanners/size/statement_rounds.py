@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import ELEMENT, Assign, Call, Function, Index, Loop, Name, Node
+from scanners.lanes.tree import ELEMENT, Assign, Call, Collection, Function, Index, Loop, Name, Node
 from scanners.resolve.library import number_in
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation
@@ -80,7 +81,7 @@ def takes_batches(repetition: Repetition, statement: Statement, project: SizeFac
         return True
     if ranged and statement.query.is_many and statement.query.limit:
         return True
-    return any(_is_used_as_list(each, statement, project) for each in _uses_of_element(loop)) or any(
+    return any(_is_used_as_list(each, statement, repetition.trail, project) for each in _uses_of_element(loop)) or any(
         isinstance(each, Stored) and each.is_many
         for holder in only(Holder, repetition.over)
         if not holder.is_map
@@ -127,14 +128,19 @@ def _uses_of_element(loop: Loop) -> list[Name]:
     )
 
 
-def _is_used_as_list(use: Name, statement: Statement, project: SizeFacts) -> bool:
+def _is_used_as_list(use: Name, statement: Statement, trail: Sequence[Node], project: SizeFacts) -> bool:
     above = use.parent
     if statement.keys is use and not statement.query.relation:
         return True
     if isinstance(above, Loop) and above.source is use:
         return statement.keys is not None or statement.query.table is None
     is_handed_on = statement.keys is not None and isinstance(above, Call) and use in above.args
-    return is_handed_on and (project.types.kind(use) is Kind.LIST or _is_parameter(statement.keys))
+    if not is_handed_on or project.types.kind(use) is Kind.LIST:
+        return is_handed_on
+    # A helper for one element often calls the one for many, with a list of one.
+    given = (each for call in trail[:-1] if isinstance(call, Call) for each in call.args)
+    is_wrapped = any(isinstance(each, Collection) and each.kind is Kind.LIST and len(each.items) == 1 for each in given)
+    return above in trail and _is_parameter(statement.keys) and not is_wrapped
 
 
 def _is_parameter(node: Node | None) -> bool:

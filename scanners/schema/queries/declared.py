@@ -78,7 +78,8 @@ class Declared:
 
     def _of_orm(self, ref: TypeRef, module: Module, node: Node) -> Iterator[Stored]:
         """The first ORM that has such a type, and preferably the one whose model the type names."""
-        short, table = ref.name.rpartition(".")[2], self._table_in(ref, module)
+        renamed = (each.member for each in module.imports if each.local == ref.name and each.member != "default")
+        short, table = next(renamed, None) or ref.name.rpartition(".")[2], self._table_in(ref, module)
         readers = [each for each in self._catalogue.readers(module.lane) if short in each.orm.types]
         readers = [each for each in readers if self._is_the_orms(ref, module, each.orm.packages)]
         for reader in [each for each in readers if table is None or table.reader is each][:1]:

@@ -17,6 +17,7 @@ from scanners.schema.queries.awaiting import is_promised
 from scanners.schema.queries.effects import Effect, combined
 from scanners.schema.queries.namesakes import Namesakes
 from scanners.schema.queries.objects import Objects, is_called_by_name, is_sent_to_parent
+from scanners.schema.queries.spelling import receivers_of
 from scanners.schema.queries.steps import Steps
 from scanners.schema.queries.values import (
     OPAQUE,
@@ -31,6 +32,7 @@ from scanners.schema.queries.values import (
     Literal,
     Load,
     Loader,
+    Opaque,
     Shape,
     Stored,
     Value,
@@ -309,10 +311,18 @@ class Messages:
             return effect
         if effect := self.invoke(self._namesakes.called_by(node), node, frame):
             return self._namesakes.supplied(effect, node)
+        if all(isinstance(each, Opaque | Given) for each in owners) and (effect := self._by_spelling(node, frame)):
+            return effect
         if use := project.library.use(node):
             return Effect(evaluation.containers.of_library(use, frame))
         effect = self.objects.by_name(node, frame) or self._given_sql(node, frame)
         return effect or Effect((*self._wrapped(node, frame), *given))
+
+    def _by_spelling(self, call: Call, frame: Frame) -> Effect | None:
+        for receiver in receivers_of(call, self._evaluation.catalogue.readers(call.module.lane)):
+            if not (self._project.calls.callee(call) or self._namesakes.is_from_outside(call.receiver or call)):
+                return self._of_stored(receiver, call.name, call, frame)
+        return None
 
     def _given_sql(self, call: Call, frame: Frame) -> Effect | None:
         """A promise that an unknown function makes of a statement with a condition or values is that of its result."""

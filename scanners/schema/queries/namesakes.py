@@ -46,9 +46,11 @@ class Namesakes:
         found = next(filter(None, named), [])
         folder = call.module.path.partition("/")[0]  # A server and its pages may each have a file of one name.
         found = [each for each in found if each.function.home.path.partition("/")[0] == folder] or found
-        if not 0 < len(found) <= _MOST_BACKENDS or self._is_from_outside(call.receiver or call.callee):
+        if not 0 < len(found) <= _MOST_BACKENDS or self.is_from_outside(call.receiver or call.callee):
             return ()
-        return tuple(found)
+        declared = self._project.types.declared(call.receiver) if call.receiver and name in lane.methods else None
+        is_container = declared is not None and declared.kind and not isinstance(declared.place, Collection)
+        return () if is_container else tuple(found)
 
     def supplied(self, effect: Effect, call: Call) -> Effect:
         """`(id) => (db) => ...` is awaited after one call, so it is the container that makes the second."""
@@ -57,11 +59,9 @@ class Namesakes:
         entered = (Entered(evaluation.frame(each.function, (), (), each.outer)) for each in inner)
         return replace(effect, entered=(*effect.entered, *entered))
 
-    def _is_from_outside(self, node: Node) -> bool:
-        """Whether it is a global, a container, a package's export, or an object of a package's class."""
+    def is_from_outside(self, node: Node) -> bool:
+        """Whether it is a global, a package's export, or an object of a package's class."""
         declared = self._project.types.declared(node)
-        if declared.kind and not isinstance(declared.place, Collection):
-            return True
         if declared.ref and declared.module and not declared:
             imports = (each for each in declared.module.imports if each.local == declared.ref.name.partition(".")[0])
             if any(map(self._is_package, imports)):

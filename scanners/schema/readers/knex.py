@@ -12,6 +12,7 @@ from scanners.schema.tables import Table
 
 _CONSTRAINTS = ("primary", "unique", "foreign", "index")
 _OWN_STEPS = ("where", "whereIn", "insert", "into")  # With any other, only a table that is declared is believed.
+_ENDINGS = ("first", "del", "update")
 
 
 class KnexReader(MigrationReader):
@@ -49,8 +50,11 @@ class KnexReader(MigrationReader):
         naming = [opening] if isinstance(opening, Call) and is_opening else []
         naming += [each for each in steps if each.name in ("from", "into", "table") and each.args and len(steps) > 1]
         name = next(filter(None, (name_in(each.args[0], self.project) for each in naming)), "")
-        is_knexs = name and (any(each.name in _OWN_STEPS for each in steps) or name in self._homes)
-        return self.named(name) if is_knexs else None
+        names = {each.name for each in steps}
+        if name:
+            return self.named(name) if name in self._homes or not names.isdisjoint(_OWN_STEPS) else None
+        is_whole = naming and "where" in names and not names.isdisjoint(_ENDINGS) and names <= self.orm.methods.keys()
+        return self.named("") if is_whole else None  # The code works out the table.
 
 
 READER = KnexReader

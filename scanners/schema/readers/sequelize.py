@@ -111,10 +111,18 @@ class SequelizeReader(DefinedReader):
     def receiver_of(self, call: Call) -> Table | None:
         """Models are often handed around in a registry that is filled as the program starts: `db.Trip`."""
         name = exported_name(call.receiver)
+        if name.endswith("Model") and (table := self.declared(name.removesuffix("Model"))):
+            return table
         is_own = call.name in _OWN_METHODS
         if not (is_own or name[:1].isupper() or (call.name in self.orm.methods and option(call, "where"))):
             return None
         return self.declared(name) or (self.named(name) if is_own and name[:1].isupper() else None)
+
+    def row_of(self, call: Call) -> Table | None:
+        is_getter = call.name.startswith(("get", "count")) and _ACCESSOR.fullmatch(call.name)
+        if not is_getter or self.project.calls.methods_named(call.name, call.module):
+            return None
+        return next((each for each in self.tables if self.accessor(each, call.name)), None)
 
     def injected(self, declaration: Member | Parameter) -> Table | None:
         call = decorator(declaration, "InjectModel")

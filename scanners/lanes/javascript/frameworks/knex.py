@@ -40,6 +40,7 @@ ORM = Orm(
     types={"Knex": Form.HANDLE, "Transaction": Form.HANDLE, "QueryBuilder": Form.QUERY},
     key_lists=words("in"),
     transactions=words("transaction"),
+    own_names=spelled({"whereIn whereNotIn whereNull whereNotNull whereRaw onConflict into": Form.QUERY}),
     filters_are_records=True,
     runs_when_awaited=True,
     builds_in_place=True,

@@ -36,6 +36,12 @@ ORM = Orm(
     types=spelled({"Kysely Transaction": Form.HANDLE}),
     key_lists=words("in"),
     transactions=words("execute"),
+    own_names=spelled(
+        {
+            "selectFrom insertInto updateTable deleteFrom": Form.HANDLE,
+            "executeTakeFirst executeTakeFirstOrThrow": Form.QUERY,
+        }
+    ),
     filters_are_records=True,
     in_process=r"new SqliteDialect",
     over_network=r'"(pg|postgres|mysql2|tedious)": ',

@@ -1,6 +1,7 @@
 """Mongoose."""
 
 from scanners.lanes.framework import Framework
+from scanners.lanes.javascript.frameworks import mongodb
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
 from scanners.lanes.tables import spelled, words
 
@@ -54,6 +55,9 @@ ORM = Orm(
     options={"limit": Role.LIMIT},
     key_lists=words("$in"),
     equalities=words("$eq"),
+    own_names=spelled({"findOneAndUpdate findByIdAndUpdate findByIdAndDelete countDocuments updateOne": Form.MODEL}),
+    own_keys=mongodb.ORM.own_keys,
+    row_names=words("save deleteOne"),
     filters_are_records=True,
     matches_bare_lists=True,
     advice=Advice(

@@ -43,6 +43,7 @@ ORM = replace(
     ),
     functions={},
     types={},
+    own_names={},
     transactions=frozenset(),
     forms=QueryForms(),
     advice=replace(knex.ORM.advice, batch_read="`withGraphFetched` on the list's query, or one `findByIds`"),

@@ -31,6 +31,12 @@ ORM = Orm(
     key_lists=words("in hasSome"),
     equalities=words("equals"),
     transactions=words("$transaction"),
+    own_names=spelled(
+        {
+            "findMany findUnique findUniqueOrThrow findFirstOrThrow createManyAndReturn": Form.MODEL,
+            "$queryRaw $queryRawUnsafe $executeRaw $executeRawUnsafe": Form.HANDLE,
+        }
+    ),
     filters_are_records=True,
     in_process=r"(?i)adapter-(better-sqlite3|libsql)",
     over_network=r"adapter-(pg|neon|mariadb|mssql|planetscale)",

@@ -67,11 +67,17 @@ ORM = Orm(
             "query": Method(None, "read", (Role.SQL, Role.IGNORED), on=(Form.HANDLE,), anywhere=True),
         }
     ),
-    attributes={"sequelize": Method(Form.HANDLE, on=(Form.MODEL, Form.ROW))},
+    attributes={
+        "sequelize": Method(Form.HANDLE, on=(Form.MODEL, Form.ROW)),
+        "constructor": Method(Form.MODEL, on=_ROW),
+    },
     types={"Sequelize": Form.HANDLE, "ModelStatic": Form.MODEL, "ModelCtor": Form.MODEL, "Repository": Form.MODEL},
     options={"where": Role.FILTER, "limit": Role.LIMIT, "group": Role.GROUP, "attributes": Role.COLUMNS},
     key_lists=words("in any $in"),
     equalities=words("eq $eq"),
+    own_names=spelled({"findByPk findAndCountAll findOrCreate bulkCreate": Form.MODEL}),
+    own_keys=words("where"),
+    row_names=words("save destroy update reload increment decrement"),
     filters_are_records=True,
     matches_bare_lists=True,
     in_process=r"""dialect: *['"]sqlite['"]|['"]sqlite:""",

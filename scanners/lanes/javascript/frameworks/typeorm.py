@@ -171,6 +171,14 @@ ORM = Orm(
     key_lists=words("In Any"),
     equalities=words("Equal"),
     transactions=words("transaction"),
+    own_names=spelled(
+        {
+            "findOneBy findOneByOrFail findOneOrFail findAndCount findAndCountBy existsBy": Form.MODEL,
+            "getRepository": Form.HANDLE,
+            "getRawMany getRawOne getManyAndCount": Form.QUERY,
+        }
+    ),
+    own_keys=words("where"),
     filters_are_records=True,
     builds_in_place=True,
     in_process=r"""type: *['"](better-)?sql(ite3?|js)['"]""",
