@@ -7,7 +7,7 @@ from scanners.lanes.serving import Access
 from scanners.lanes.tree import Call, Function, Loop, Node
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
-from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.effects import Repetition, Statement
 from scanners.size.extent import Scale
 from scanners.size.statement_rounds import listed_by
 from scanners.usage.reach import Reach
@@ -56,14 +56,21 @@ def weigh_writes(defect: RepeatedQuery, judgement: Judgement) -> None:
     steps = {each.node for each in writes if each.query.table}
     if extent and extent.scale <= Scale.FEW:
         judgement.close(Cause.STAYS_SMALL, f"it changes a few rows: {extent.words}")
-    elif len(tables) >= _MANY_TABLES and len(steps) > 1 and not listed_by(first.repetition):
+    elif len(tables) >= _MANY_TABLES and len(steps) > 1 and _is_an_import(first.repetition):
         judgement.close(Cause.MILD, f"each element is stored by steps of its own, in {len(tables)} tables")
     elif hook := _hook_of(first.statement):
         judgement.doubt(Link.CONTROL, f"that a bulk statement will do: it would skip the hook at {where(hook)}")
     elif len(tables) >= _MANY_TABLES or len(steps) > 1:
-        judgement.doubt(Link.CONTROL, "that bulk statements will do: each element takes several steps")
+        judgement.doubt(Link.SIZE, "that bulk statements will do: each element takes several steps")
     elif _is_seldom_long(first):
         judgement.doubt(Link.SIZE, "that the list gets long enough for a bulk statement to matter")
+
+
+def _is_an_import(repetition: Repetition) -> bool:
+    """Elements that are all started at once do not depend on one another, and each takes a connection."""
+    loop = repetition.loop
+    is_gathered = isinstance(loop, Loop) and loop.iteration and loop.parent and loop.parent.is_awaited
+    return not (listed_by(repetition) or is_gathered)
 
 
 def _hook_of(statement: Statement) -> Node | None:

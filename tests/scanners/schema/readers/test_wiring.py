@@ -259,3 +259,21 @@ def test_a_promise_that_is_handed_back_to_its_own_callback_ends():
     """,
     )
     assert not report.unread
+
+
+def test_steps_that_are_started_for_all_elements_at_once_are_no_import():
+    assert_app(
+        "knex",
+        {},
+        """
+        async function drop(id) {
+          await db("lines").where({ order: id }).del();
+          await db("notes").where({ order: id }).del();
+          await db("orders").where({ id }).del();
+        }
+        app.delete("/orders", async (req, res) => {
+          await Promise.all(req.body.ids.map((id) => drop(id))); // want DB-1 unconfirmed
+          for (const id of req.body.ids) await drop(id); // want DB-1 hardening
+        });
+    """,
+    )
