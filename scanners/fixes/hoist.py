@@ -47,20 +47,25 @@ class Hoist:
         need(not any(is_conditional(repeated, each) for each in around), GUARDED)
         self._hidden = _hidden_names(self.region)
 
-    def check(self, value: Node, allowed: Sequence[Node] = (), is_indexed: bool = False) -> None:
-        """The value must be the same all through the loop, but for what the `allowed` calls do. Raises `NoFix`."""
+    def check(
+        self, value: Node, allowed: Sequence[Node] = (), is_indexed: bool = False, may_be_missing: bool = False
+    ) -> None:
+        """The value must be the same all through the loop, but for what the `allowed` calls do. Raises `NoFix`.
+
+        With `may_be_missing` the new code copes with no value, though not with no owner to read it from.
+        """
         text = quoted(value)
         need(is_plain(value), f"{text} calls code that may have effects, or give another result each time")
         is_asserted = not self._style.is_python and re.match(
             rb"\s*(\?\.|!)", value.module.source[value.end : value.end + 80]
         )
-        need("?." not in value.text and not is_asserted, MISSING.format(text))
+        need("?." not in value.text and (may_be_missing or not is_asserted), MISSING.format(text))
         names = {each.id for each in value.find(Name)}
         is_hidden = any(name in names or value.start <= start < value.end for start, name in self._hidden)
         need(not is_hidden, f"{text} is given to a library's call whose use of it is not known")
         for name in value.find(Name):
             if name.variable and not value.holds(name.variable.holder):
-                self._check_variable(name, name.variable)
+                self._check_variable(name, name.variable, may_be_missing and name is value)
         for path in (each for each in value.walk() if isinstance(each, Name | Field) and is_path(each)):
             need(not any(is_test(each) and not value.holds(each) for each in mentions(path, self.region)), GUARDED)
         self.keep(reads_of(self._draft.project, value, is_indexed), [*allowed, *value.walk()])
@@ -69,10 +74,11 @@ class Hoist:
             is_outer = read.owner and not any(
                 each.variable and value.holds(each.variable.holder) for each in read.owner.find(Name)
             )
-            if read.owner and is_outer and is_path(read.owner) and may_be_left_out(self._draft.project, read.owner):
+            is_needed = is_outer and is_path(read.owner) and not (may_be_missing and read.owner is value)
+            if read.owner and is_needed and may_be_left_out(self._draft.project, read.owner):
                 self._draft.assume(f"{quoted(read.owner)} is never missing")
 
-    def _check_variable(self, name: Name, variable: Variable) -> None:
+    def _check_variable(self, name: Name, variable: Variable, may_be_missing: bool) -> None:
         for made in (each.node for each in variable.definitions):
             need(not self.region.holds(made), f"the loop gives {quoted(name)} another value")
             is_later = isinstance(made, Assign) and made.scope is self.region.scope and made.start > self.region.start
@@ -80,7 +86,7 @@ class Hoist:
                 not (is_later and made is variable.definitions[0].node),
                 f"{quoted(name)} has no value yet above the loop",
             )
-            need(not _may_be_nothing(made), MISSING.format(quoted(name)))
+            need(may_be_missing or not _may_be_nothing(made), MISSING.format(quoted(name)))
 
     def keep(self, reads: Iterable[Read], apart_from: Sequence[Node] = ()) -> None:
         project, skipped, reads = self._draft.project, set(apart_from), list(reads)

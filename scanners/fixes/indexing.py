@@ -8,7 +8,19 @@ from scanners.fixes.draft import Draft
 from scanners.fixes.edits import Edit
 from scanners.fixes.hoist import Hoist
 from scanners.fixes.interference import Read, reads_of
-from scanners.fixes.safety import called, is_empty, is_list, is_path, mentions, need, quoted, values_of
+from scanners.fixes.safety import (
+    called,
+    is_empty,
+    is_list,
+    is_path,
+    is_test,
+    local_variable,
+    mentions,
+    need,
+    quoted,
+    result_of,
+    values_of,
+)
 from scanners.fixes.style import NoFix
 from scanners.fixes.syntax import source_of
 from scanners.fixes.values import (
@@ -33,6 +45,7 @@ class Indexing:
     """An index that is built somewhere before the scan. `key` is what it reads from each element."""
 
     starts_empty = False
+    may_be_missing = False  # No collection and an empty one give the same answers.
     additions: Sequence[Call] = ()  # The loop's own appends to the collection, which the index must follow.
 
     def __init__(self, draft: Draft, subject: Node, key: Node | None) -> None:
@@ -79,7 +92,8 @@ class Indexing:
         elif draft.site.target.subject_kind is None and not is_list(draft.site, subject):
             draft.assume(f"{quoted(subject)} is {a_list}")
         elif (
-            is_declared_optional(project, subject)
+            not self.may_be_missing
+            and is_declared_optional(project, subject)
             and isinstance(subject, Field)
             and not is_tested(project, subject, None)
         ):
@@ -123,7 +137,8 @@ class AboveLoop(Indexing):
         for call in self.additions:
             is_simple = is_statement(call) and len(call.args) == 1 and not isinstance(call.args[0], Spread)
             need(is_simple, f"{quoted(call)} adds to the list in a way that an index could not follow")
-        hoist.check(subject, self.additions, is_indexed=True)
+        self.may_be_missing = key is None and not self.additions and _is_optional_test(subject)
+        hoist.check(subject, self.additions, is_indexed=True, may_be_missing=self.may_be_missing)
         is_field = isinstance(key, Field) and isinstance(key.owner, Name)
         hoist.check_guards(
             subject, [subject], may_raise=not (is_path(subject) and (is_field or isinstance(key, Name | None)))
@@ -144,10 +159,22 @@ class AboveLoop(Indexing):
         return is_empty(values[0]) and is_untouched and first.parent is region.parent
 
     def declare(self, name: str, value: str, annotation: str, fill: Sequence[str]) -> list[Edit]:
+        lines = [self.style.constant(name, value, annotation), *fill]
+        if self.starts_empty:  # Beside the list that it follows.
+            return [self.style.after(local_variable(self.subject).definitions[0].node, lines)]
         # A missing key would raise before the loop's source has had its effects.
-        may_raise = self.style.is_python and not self.starts_empty and self.key and any(self.key.find(Index))
+        may_raise = self.style.is_python and self.key and any(self.key.find(Index))
         naming, renamed = self.hoist.source_first() if may_raise else ([], [])
-        return [*self.hoist.declare([*naming, self.style.constant(name, value, annotation), *fill]), *renamed]
+        return [*self.hoist.declare([*naming, *lines]), *renamed]
+
+
+def _is_optional_test(subject: Node) -> bool:
+    """`subject?.includes(x)`, where only its truth counts. `new Set(undefined)` is empty."""
+    call = called(subject, "includes")
+    if call is None or not call.text.removeprefix(subject.text).lstrip().startswith("?."):
+        return False
+    loop = call.scope.loop
+    return is_test(call) or (loop is not None and loop.method == "filter" and result_of(call.scope) is call)
 
 
 def presence(position: Node) -> str | None:

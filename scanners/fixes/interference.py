@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from scanners.cost.facts import Project
 from scanners.fixes.safety import is_fresh, quoted, values_of
 from scanners.fixes.syntax import syntax_at
+from scanners.fixes.values import certain_kind
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import ELEMENT, Call, Emit, Field, Index, Loop, Name, Node, Slice, Spread
@@ -126,26 +127,27 @@ def _threats(project: Project, reads: Iterable[Read], nodes: Iterable[Node]) -> 
             targets = given[change.target]
             effects.aliases.spend(1 + len(targets) * sum(len(owners) for _, owners in wide) // 20)
             for read, owners in wide:
-                if _is_out_of_reach(project, change, read):
-                    continue
-                if any(_reaches(change, change.target, read, each) for each in read.owners):
-                    yield Threat(node, read.node, change.place, _is_seen(project, change, read))
-                elif _may_be_the_same(project, change, read) or any(
-                    _reaches(change, target, read, each) for target in targets for each in owners
-                ):
-                    yield Threat(node, read.node, change.place, False)
+                is_direct = any(_reaches(change, change.target, read, each) for each in read.owners)
+                is_possible = (
+                    is_direct
+                    or _may_be_the_same(project, change, read)
+                    or any(_reaches(change, target, read, each) for target in targets for each in owners)
+                )
+                if is_possible and not _is_out_of_reach(project, change, read):
+                    yield Threat(node, read.node, change.place, is_direct and _is_seen(project, change, read))
 
 
 def _is_out_of_reach(project: Project, change: Change, read: Read) -> bool:
     """Whether the types alone show that the change leaves a collection's elements as they are."""
     if read.field != ELEMENT or read.owner is None:
         return False
-    kind = project.types.declared(read.owner).kind
+    kind = certain_kind(project, read.owner)
     if kind is Kind.TUPLE and read.owner.module.lane.name == "python":
         return True
+    if kind is not Kind.LIST:
+        return False
     is_named = change.field not in (ELEMENT, ANYTHING, BINDING)
-    is_other = change.owner is not None and project.types.declared(change.owner).kind in (Kind.MAP, Kind.SET)
-    return kind is Kind.LIST and (is_named or is_other)
+    return is_named or (change.owner is not None and certain_kind(project, change.owner) in (Kind.MAP, Kind.SET))
 
 
 def _is_seen(project: Project, change: Change, read: Read) -> bool:

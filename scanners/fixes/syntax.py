@@ -67,6 +67,17 @@ def source_of(node: Node, as_operand: bool = True) -> str:
     return f"({text})" if needs_brackets and as_operand else text
 
 
+def dedented(node: Node) -> str:
+    """Its text, with its later lines as they would be if its first had no indent."""
+    return source_of(node, False).replace(f"\n{indent_at(node.module.source, node.start)}", "\n")
+
+
+def spans_lines_as_text(node: Node) -> bool:
+    """Whether it holds a string that another indent would change."""
+    inside = descendants(syntax_at(node.module, node.start, node.end))
+    return any("string" in each.type and each.start_point[0] != each.end_point[0] for each in inside)
+
+
 def annotation_syntax(declared: Node) -> Syntax | None:
     """The type that a parameter, a field or a variable is declared with, without TypeScript's colon."""
     syntax = syntax_at(declared.module, declared.start, declared.end)

@@ -73,6 +73,19 @@ def stated_type(project: Project, value: Value) -> Type:
     return found
 
 
+def certain_kind(project: Project, node: Node) -> Kind | None:
+    """The kind that every source of the value states. `given or ()` has none, if nothing is known of `given`."""
+    kinds, values = set(), [Value(node)]
+    for value in values:
+        kind = stated_type(project, value).kind
+        sources = [] if kind else project.provenance.upstream(value)
+        if not sources or len(values) > _LONGEST_TRAIL:
+            kinds.add(kind)
+        else:
+            values += (each for each in sources if each not in values)
+    return kinds.pop() if len(kinds) == 1 else None
+
+
 def unchecked_source(project: Project, node: Node, *steps: Step) -> Node | None:
     """The request or parsed text that the value comes from as it was sent, whatever an annotation on the way says."""
     for value in trail(project, node, *steps):
@@ -113,6 +126,8 @@ def is_scalar_value(project: Project, value: Value) -> bool:
 
 def is_key(project: Project, node: Node, *steps: Step) -> bool:
     """Whether the code shows that the value is text, a number or the like, which is equal just when its hash is."""
+    if not steps and project.types.declared(node).kind in SCALARS:
+        return True
     for value in trail(project, node, *steps):
         source = value.node
         if is_scalar_value(project, value):

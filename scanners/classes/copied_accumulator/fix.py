@@ -25,7 +25,7 @@ from scanners.fixes.safety import (
 )
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, Style
-from scanners.fixes.syntax import indent_at, source_of, syntax_at
+from scanners.fixes.syntax import dedented, indent_at, source_of, spans_lines_as_text, syntax_at
 from scanners.fixes.values import unchecked_source
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Kind
@@ -110,7 +110,7 @@ def _chain(draft: Draft, whole: Node, parts: Node, start: Node | None) -> list[E
 
 
 def _class_addition(style: Style, copy: Copy, addition: Node, is_many: bool) -> str:
-    old, text = copy.old.text, source_of(addition, False)
+    old, text = copy.old.text, dedented(addition)
     if is_many and copy.kind is Kind.SET:
         item = style.name("item")
         return f"for (const {item} of {text}) {old}.add({item});"
@@ -139,15 +139,17 @@ def _additions(draft: Draft, copy: Copy, kind: Kind | None) -> tuple[list[str], 
         uses_variable(each, variable) for each, is_many in copy.additions if is_many or len(copy.additions) > 1
     )
     need(not is_read_again, f"what is added is worked out from `{variable.name}` itself")
+    need(not any(spans_lines_as_text(each) for each, _ in copy.additions), "what is added has text of several lines")
     declared = Declared(draft, variable)
     typing = declared.made_writable(is_object=kind is Kind.MAP and not style.is_python and not class_of(copy.node))
     if declared.takes_any_key and (bucket := _in_bucket(style, copy)):
         return bucket, typing
-    return [_addition(draft, copy, kind, declared, *each) for each in copy.additions], typing
+    statements = (_addition(draft, copy, kind, declared, *each) for each in copy.additions)
+    return [line for each in statements for line in each.split("\n")], typing
 
 
 def _addition(draft: Draft, copy: Copy, kind: Kind | None, declared: Declared, addition: Node, is_many: bool) -> str:
-    style, old, text = draft.style, copy.old.text, source_of(addition, False)
+    style, old, text = draft.style, copy.old.text, dedented(addition)
     if isinstance(addition, Spread):
         need(not uses_variable(addition, local_variable(copy.old)))
         is_many = True
@@ -157,8 +159,8 @@ def _addition(draft: Draft, copy: Copy, kind: Kind | None, declared: Declared, a
         if not style.is_python and not _is_never_the_prototype(draft, addition.key):
             draft.assume(f"{quoted(addition.key)} is never `__proto__`, which an assignment does not store")
         if not declared.takes_any_key:
-            return f"Object.assign({old}, {{ {addition.text} }});"
-        return f"{old}{entry_of(addition, style)} = {source_of(addition.value, False)}{';' * (not style.is_python)}"
+            return f"Object.assign({old}, {{ {dedented(addition)} }});"
+        return f"{old}{entry_of(addition, style)} = {dedented(addition.value)}{';' * (not style.is_python)}"
     if style.is_python:
         if is_many and isinstance(copy.node, Binary):
             _vouch_for_parts(draft, addition)
@@ -172,7 +174,12 @@ def _addition(draft: Draft, copy: Copy, kind: Kind | None, declared: Declared, a
     if isinstance(copy.node, Call) and (not is_list(draft.site, addition) or unchecked_source(draft.project, addition)):
         draft.assume(f"{quoted(addition)} is always an array: `concat` also takes a single value")
     item = style.element_name(addition)
-    return f"for (const {item} of {text}) {old}.push({item});"  # Spreading into `push` overflows on a long array.
+    naming, items = "", text
+    if "\n" in text:
+        items = style.name("added")
+        naming = f"const {items} = {text};\n"
+    # Spreading into `push` overflows on a long array.
+    return f"{naming}for (const {item} of {items}) {old}.push({item});"
 
 
 def _is_never_the_prototype(draft: Draft, key: Node) -> bool:

@@ -2,15 +2,15 @@
 
 from scanners.classes.linear_lookup.repeats import without_repeats
 from scanners.fixes.draft import Draft
-from scanners.fixes.edits import Patch, replace
+from scanners.fixes.edits import Edit, Patch, replace
 from scanners.fixes.homes import index_for
-from scanners.fixes.indexing import Indexing, presence
-from scanners.fixes.safety import is_plain, need, quoted, result_of
+from scanners.fixes.indexing import AboveLoop, Indexing, presence
+from scanners.fixes.safety import is_empty, is_fresh, is_plain, need, quoted, result_of
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix, noun, singular
 from scanners.fixes.syntax import source_of
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Binary, Call, If, Loop, Name, Node, Try
+from scanners.lanes.tree import Assign, Binary, Call, Collection, If, Loop, Name, Node, Try
 
 
 def fix_lookup(site: Site) -> Patch:
@@ -34,6 +34,9 @@ def _membership(site: Site, subject: Node, needle: Node, test: Node, prefix: str
     index = _indexing(site, subject, needle, Kind.DEQUE)
     if built := without_repeats(index, needle, test, prefix == "!" or getattr(test, "op", "") == "not in"):
         return built
+    if made := _made_a_set(index):
+        use = [] if site.is_python else [replace(test, f"{prefix}{subject.text}.has({source_of(needle, False)})")]
+        return index.draft.patch([*made, *use], f"Make {quoted(subject)} a set: it is only searched.")
     style, name = index.style, index.name(singular(noun(subject)), "set")
     items = "" if index.starts_empty else index.items
     if style.is_python:
@@ -45,6 +48,25 @@ def _membership(site: Site, subject: Node, needle: Node, test: Node, prefix: str
     summary = f"Look the value up in `{name}`, a set {'kept beside the list' if follow else 'built once'}."
     annotation = f"set[{index.element_type or 'object'}]" * index.starts_empty
     return index.draft.patch([*index.declare(name, value, annotation, []), use, *follow], summary)
+
+
+def _made_a_set(index: Indexing) -> list[Edit]:
+    """The edits that make the list a set from the start, if it is made for this one search."""
+    subject = index.subject
+    variable = subject.variable if isinstance(subject, Name) else None
+    if not (isinstance(index, AboveLoop) and variable and len(variable.definitions) == 1) or variable.is_top_level:
+        return []
+    made = variable.definitions[0].node
+    if not (isinstance(made, Assign) and made.type is None and made.parent is index.hoist.region.parent):
+        return []
+    value, is_only_searched = made.value, set(variable.uses) <= {made.target, subject}
+    if not (value and is_only_searched and isinstance(made.target, Name) and is_fresh(value)) or is_empty(value):
+        return []
+    if not index.style.is_python:
+        return [] if "\n" in value.text else [replace(value, f"new Set({source_of(value, False)})")]
+    if value.text.startswith("[") and isinstance(value, Loop | Collection):
+        return [Edit(value.start, value.start + 1, "{"), Edit(value.end - 1, value.end, "}")]
+    return [replace(value.callee, "set")] if isinstance(value, Call) and value.callee.text in ("list", "tuple") else []
 
 
 def _indexing(site: Site, subject: Node, needle: Node, *kinds: Kind) -> Indexing:

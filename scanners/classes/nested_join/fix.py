@@ -84,13 +84,15 @@ def _narrows(join: Join) -> bool:
 
 def _key_set(join: Join, index: Indexing) -> Patch:
     style, item, key, wanted = index.style, join.element.id, join.key.text, source_of(join.wanted)
-    name = index.name(singular(noun(index.subject)), plural(key_name(join.key)))
+    is_own_key = key == item
+    name = index.name(singular(noun(index.subject)), "set" if is_own_key else plural(key_name(join.key)))
     if call := quantifier(join):
-        value = "set()" if index.starts_empty else f"{{{key} for {item} in {index.items}}}"
+        keys = f"set({index.items})" if is_own_key else f"{{{key} for {item} in {index.items}}}"
+        value = "set()" if index.starts_empty else keys
         test = f"{wanted} {'in' if join.equality.op == '==' else 'not in'} {name}"
         use, end = replace_with_comparison(call, test), ""
     else:
-        keys = "" if index.starts_empty else f"{index.items}.map(({item}) => {key})"
+        keys = "" if index.starts_empty else index.items + f".map(({item}) => {key})" * (not is_own_key)
         value = f"new Set{style.typed('<unknown>')}({keys})"
         asked = join.loop.parent if join.loop.method == "findIndex" else None
         prefix = presence(join.loop) if asked else ""

@@ -216,6 +216,7 @@ export function work(rows: Row[], ids: number[], others: Row[]): unknown {{
   let sizes = new Map<number, number>();
   let byId = {{}};
   const alias = {alias} as number[];
+  const maybe = ids.length % 2 ? ids : undefined;
   const grow = (value: number) => ({grown} as unknown[]).push(value);
   for (const row of rows) {{
 {body}
@@ -224,6 +225,13 @@ export function work(rows: Row[], ids: number[], others: Row[]): unknown {{
 }}
 """, 4, [
     ("CX-1", "membership", "ids.includes(row.id)", "ids", "if (ids.includes(row.id)) out.push(row);"),
+    ("CX-1", "membership", "maybe?.includes(row.id)", "maybe", "out.push(!maybe?.includes(row.id));"),
+    ("CX-1", "position", "ids.indexOf(id)", "ids", "out.push(ids.filter((id, at) => ids.indexOf(id) !== at));"),
+    ("CX-1", "search", "others.findIndex((o) => o.KEY === one.KEY)", "others",
+     "const own = others.filter((one, at) => others.findIndex((o) => o.KEY === one.KEY) === at);\nout.push(own);"),
+    ("CX-2", "fold", "[...all, ...largest([o])]", "all",
+     "const big = others.reduce((all: Row[], o) => [...all, ...largest([o])], []);\nout.push(big);"),
+    ("CX-2", "fold", "[...all, o.KEY]", "all", "out.push(others.reduce<unknown[]>((all, o) => [...all, o.KEY], []));"),
     ("CX-1", "membership", "KNOWN.includes(row.id)", "KNOWN", "out.push(KNOWN.includes(row.id));"),
     ("CX-1", "membership", "held.includes(row.id)", "held", "if (!held.includes(row.id)) {\n  held.push(row.id);\n}"),
     ("CX-1", "membership", "held.indexOf(row.id)", "held", "if (held.indexOf(row.id) < 0) held.push(row.id);"),

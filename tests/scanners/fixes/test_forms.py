@@ -37,6 +37,41 @@ FORMS = {
         }
         """, "{\n      tags.push(row.tag)\n      tagSet.add(row.tag)\n    } // In order.\n",
         [("tags.push(row.tag)", "row.rank = tags.push(row.tag)"), ("// In order.", "\n else tags.pop()")]),
+    "a list that may be missing": Form("app.ts", "CX-1 membership", "skipped?.includes(row.id)", """
+        export function kept(rows: Row[], skipped?: number[]) {
+          return rows.filter((row) => !skipped?.includes(row.id));
+        }
+        """, "(row) => !skippedSet.has(row.id)", [("filter((row) => !", "map((row) => ")]),
+    "a list made for the search": Form("app.py", "CX-1 membership", "row.id in banned", """
+        def kept(rows, bans):
+            banned = [ban.user_id for ban in bans]
+            return [row for row in rows if row.id in banned]
+        """, "    banned = {ban.user_id for ban in bans}\n    return [row for row in rows if row.id in banned]", []),
+    "an array made for the search": Form("app.js", "CX-1 membership", "banned.includes(row.id)", """
+        export function kept(rows, bans) {
+          const banned = bans.map((ban) => ban.userId);
+          return rows.filter((row) => banned.includes(row.id));
+        }
+        """, "new Set(bans.map((ban) => ban.userId));\n  return rows.filter((row) => banned.has(row.id));", []),
+    "the element is its own key": Form("app.js", "CX-1 search", "ids.some((id) => id === row.id)", """
+        export function kept(rows, ids) {
+          return rows.filter((row) => ids.some((id) => id === row.id));
+        }
+        """, "const idSet = new Set(ids);", []),
+    "an addition of several lines": Form("app.js", "CX-2 reassign", "out = out.concat(", """
+        export function cells(rows) {
+          let out = [];
+          for (const row of rows) {
+            out = out.concat(
+              row.cells.map((cell) => {
+                return cell.id + 'x';
+              }),
+            );
+          }
+          return out;
+        }
+        """, "    const added = row.cells.map((cell) => {\n      return cell.id + 'x';\n    });\n    for (const item of added)",
+        [("'x'", "`\n        `")]),
     "findIndex as a test": Form("app.js", "CX-1 search", "bans.findIndex((ban) => ban.userId === user.id)", """
         export function allowed(users, bans) {
           return users.filter((user) => bans.findIndex((ban) => ban.userId === user.id) === -1);

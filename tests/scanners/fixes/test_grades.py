@@ -115,6 +115,12 @@ def patched(files, fix, folder):
 SAFE = {
     "a method that only reads": (python("desk.state == floor.code", "out.append(desk.label())"), "defaultdict(list)"),
     "a required relation": (python("desk.floor.code == floor.code"), "[desk.floor.code].append(desk)"),
+    "a tuple that other code is given": ({"app.py": """
+        def announce(desks: list, codes: tuple[str, ...]):
+            for desk in desks:
+                if desk.code in codes:
+                    notify(desk.id, codes)
+    """}, "code_set = set(codes)"),
     "a value made an array": (express("String(req.query.codes).split(',')"), "new Set(wanted)"),
     "a comment in the search": ({"app.ts": """
         export function seated(people: Person[], desks: Desk[]) {
@@ -184,6 +190,13 @@ UNSAFE = {
     "an unknown call gets the element": (python("desk.state == floor.code", "notify(desk)"), "`notify(desk)` does not"),
     "a relation that may be null": (python("desk.spare_floor.code == floor.code"), "`desk.spare_floor` is never None"),
     "a query value": (express("req.query.codes"), "comes unchecked from `req.query`"),
+    "a list or else a tuple": ({"app.py": """
+        def announce(desks: list, given: list[str]):
+            codes = given or ()
+            for desk in desks:
+                if desk.code in codes:
+                    notify(desk.id, codes)
+    """}, "does not change `codes`"),
     "a query value with a default": (
         {"app.js": express("req.query.codes || []")["app.ts"].replace(": string[]", "")},
         "comes unchecked from `req.query`",
