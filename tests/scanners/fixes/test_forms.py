@@ -70,7 +70,7 @@ FORMS = {
           }
           return out;
         }
-        """, "    const added = row.cells.map((cell) => {\n      return cell.id + 'x';\n    });\n    for (const item of added)",
+        """, "added = row.cells.map((cell) => {\n      return cell.id + 'x';\n    });\n    for (const item of",
         [("'x'", "`\n        `")]),
     "findIndex as a test": Form("app.js", "CX-1 search", "bans.findIndex((ban) => ban.userId === user.id)", """
         export function allowed(users, bans) {
