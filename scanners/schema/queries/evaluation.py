@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -67,6 +68,7 @@ from scanners.schema.queries.values import (
     Stored,
     Value,
     Values,
+    coarse,
     join,
     listing,
     only,
@@ -76,6 +78,7 @@ from scanners.schema.queries.values import (
 from scanners.schema.tables import Reader, Table
 from scanners.usage.facts import UsageFacts
 
+_MOST_VARIANTS = 24  # Frames of one function. In further ones, objects that hold no rows are known by class only.
 _DEEPEST = 250  # Questions that wait for one another, each with a dozen frames of the stack.
 
 
@@ -91,6 +94,7 @@ class Evaluation:
         self.messages = Messages(self)
         self._memo = Memo()
         self._frames: dict[object, Frame] = {}
+        self._variants = Counter[Function]()
         self._roots: dict[Function, Frame] = {}
 
     def stored(self, node: Node) -> Stored | None:
@@ -107,7 +111,10 @@ class Evaluation:
 
     def frame(self, function: Function, this: Values, args: Sequence[Values] = (), outer: Frame | None = None) -> Frame:
         key = (function, this, tuple(args), outer)
+        if key not in self._frames and self._variants[function] >= _MOST_VARIANTS:
+            key = (function, coarse(this), tuple(map(coarse, args)), outer)
         if key not in self._frames:
+            self._variants[function] += 1
             self._frames[key] = Frame(*key)
         return self._frames[key]
 

@@ -123,6 +123,13 @@ class Instance:
     args: tuple[Values, ...] | None = None  # Its constructor's, if known.
     preset: tuple[tuple[str, Values], ...] = ()  # Fields that its framework sets.
     is_class: bool = False
+    digest: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "digest", hash((self.cls, self.made, self.args, self.preset)))
+
+    def __hash__(self) -> int:
+        return self.digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -289,6 +296,27 @@ def essential(values: Values, depth: int = 0) -> Values:
             is_sql = isinstance(value, Literal) and isinstance(value.value, str) and SQL.match(value.value)
             kept += [value] if is_switch or is_sql or isinstance(value, Stored | Instance | Shape) else OPAQUE
     return tuple(dict.fromkeys(kept))
+
+
+def coarse(values: Values) -> Values:
+    """Without the details of objects that hold nothing of the database, such as the nodes of an interpreter."""
+
+    def plain(value: Value) -> Value:
+        if isinstance(value, Instance) and not _holds_stored(value):
+            return Instance(value.cls, value.cls, is_class=value.is_class)
+        has_objects = isinstance(value, Holder) and any(isinstance(each, Instance | Given) for each in within((value,)))
+        return Opaque() if isinstance(value, Given) or (has_objects and not _holds_stored(value)) else value
+
+    return tuple(dict.fromkeys(map(plain, values)))
+
+
+def _holds_stored(value: Value) -> bool:
+    if isinstance(value, Instance):
+        parts = (*(value.args or ()), *(each for _, each in value.preset))
+        return any(_holds_stored(each) for part in parts for each in part)
+    if isinstance(value, Holder):
+        return any(_holds_stored(each) for entry in value.entries for each in entry.values)
+    return isinstance(value, Stored)
 
 
 def _one_per_step(entries: Iterable[Entry]) -> tuple[Entry, ...]:
