@@ -123,6 +123,7 @@ class Orm:
     separator: str = "."  # Between the relations of a path.
     key_lists: frozenset[str] = frozenset()  # Operators that match a column against a list: `in`, `$in`, `In`.
     equalities: frozenset[str] = frozenset()  # Operators that match it against one value: `eq`, `equals`.
+    alternatives: frozenset[str] = frozenset()  # Functions that make conditions optional: `or_`.
     transactions: frozenset[str] = frozenset()  # Calls that hand their callback a handle.
     # Functions, and methods of their results, that describe a load: `joinedload`, `Prefetch`.
     loaders: Mapping[str, Role] = field(default_factory=dict)

@@ -140,6 +140,10 @@ class Reader:
         """The table whose repository a container hands to a field: `@InjectModel(Trip)`."""
         return None
 
+    def handed_to(self, parameter: Parameter) -> Table | None:
+        """The table of the row that the ORM passes to a hook."""
+        return None
+
     def managed_by(self, cls: Class) -> Table | None:
         """The table of a manager or repository whose base class does not name it."""
         return None

@@ -76,6 +76,8 @@ def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
         judgement.doubt(
             Link.SHAPE, f"that {quote(part.call)} leads to the statement: one call was matched by name alone"
         )
+    if statement.query.is_guessed:
+        judgement.doubt(Link.SHAPE, f"that {quote(statement.query.origin)} is the relation of that name")
     if statement.is_unread:
         judgement.doubt(Link.SHAPE, "that the statements are alike: their SQL was not found")
     relation = statement.query.relation

@@ -30,7 +30,7 @@ from scanners.schema.readers.declarations import is_true
 from scanners.usage.entries import Entry
 from scanners.usage.routes import Route
 
-_VIEW = r"^(django\.views|django_filters\.views|rest_framework)\b"
+_VIEW = r"^(django\.views|django_filters\.views|django_tables2|rest_framework)\b"
 _LIST = r"^django\.views\..*(ListView|MultipleObject\w+|ArchiveView)$|^django_filters\.views\.FilterView$"
 _DETAIL = r"^django\.views\..*(DetailView|SingleObjectMixin|UpdateView|DeleteView)$"
 _ADMIN = r"\bModelAdmin$|\bUserAdmin$"

@@ -61,5 +61,7 @@ class Asked:
         return [
             each
             for each in latest.values()
-            if each.is_many and not each.is_plain and (each.table and each.table.name) == (table and table.name)
+            if each.is_many
+            and (each.beside or not each.is_plain)
+            and (each.table and each.table.name) == (table and table.name)
         ]

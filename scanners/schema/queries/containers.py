@@ -47,7 +47,9 @@ def elements(values: Values, node: Node) -> Values:
     """What a loop or a pick at the node gets from them."""
     found: list[Value] = []
     for value in values:
-        if isinstance(value, Stored):
+        if isinstance(value, Stored) and value.is_many and value.beside:
+            found.append(Holder((Entry(0, (rows.leading(value, node),), node),)))
+        elif isinstance(value, Stored):
             found += [rows.element(value, node)] if value.is_many and not value.is_plain else OPAQUE
         elif isinstance(value, Holder):
             found += remade(value.at(ELEMENT), node) or OPAQUE

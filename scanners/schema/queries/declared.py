@@ -27,6 +27,10 @@ class Declared:
         self._inherited: dict[Class, list[Stored]] = {}
 
     def of(self, node: Function | Parameter | Member | Assign | Cast) -> Values:
+        if node not in self._known and isinstance(node, Parameter):
+            handed = (each.handed_to(node) for each in self._catalogue.readers(node.module.lane))
+            if table := next(filter(None, handed), None):
+                self._known[node] = (replace(stored_at(node, table.orm, Form.ROW, table), is_traced=False),)
         if node not in self._known:
             table = None
             if isinstance(node, Parameter | Member):

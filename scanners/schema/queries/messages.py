@@ -15,6 +15,7 @@ from scanners.schema.presenters import presenters_for
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.awaiting import is_promised
 from scanners.schema.queries.effects import Effect, combined
+from scanners.schema.queries.guesses import guessed_relation
 from scanners.schema.queries.namesakes import Namesakes
 from scanners.schema.queries.objects import Objects, is_called_by_name, is_sent_to_parent
 from scanners.schema.queries.spelling import receivers_of
@@ -127,7 +128,7 @@ class Messages:
     def _called(self, callee: Stored, call: Call, frame: Frame) -> Effect | None:
         if callee.is_class:  # A new row has nothing to load.
             fresh = stored_at(call, callee.orm, Form.ROW, callee.table)
-            return Effect((replace(fresh, loads=frozenset([Load((), How.UNSURE)])),))
+            return Effect((replace(fresh, loads=frozenset([Load((), How.NEW)]), is_traced=False),))
         return self._of_orm(callee, "()", call, frame)
 
     def works_in_place(self, call: Call, orm: Orm) -> bool:
@@ -304,7 +305,8 @@ class Messages:
                 return Effect(values)
             return self.invoke(values, node, frame) or self._given_sql(node, frame) or Effect(OPAQUE)
         if not isinstance(node, Call):
-            return next(self._recognised(node, frame), None) or self._guessed_relation(node) or Effect(given)
+            effect = next(self._recognised(node, frame), None)
+            return effect or (guessed_relation(node, project) if isinstance(node, Field) else None) or Effect(given)
         if made := evaluation.declared.made_with(chain(named), node) if node.name[:1].isupper() else ():
             return Effect(made)
         if len(only(Holder, owners)) < len(owners) and (effect := next(self._recognised(node, frame), None)):
@@ -356,24 +358,3 @@ class Messages:
                 start = replace(stored_at(node, reader.orm, Form.MODEL), is_traced=False)
                 if effect := self.steps.apply(method, start, node, frame, is_known=False):
                     yield effect
-
-    def _guessed_relation(self, field: Node) -> Effect | None:
-        """`something.books.filter(...)`, where some table has a to-many relation of that name."""
-        step = field.parent
-        if not (isinstance(field, Field) and isinstance(step, Field) and isinstance(call := step.parent, Call)):
-            return None
-        if step.name in field.module.lane.methods and (call.args or step.name != "count"):
-            return None
-        for reader in self._evaluation.catalogue.readers(field.module.lane):
-            if reader.orm.relations_are_queries and step.name in reader.orm.methods:
-                found = [each for each in reader.relations_named(field.name) if each.is_many]
-                if found:
-                    row = replace(stored_at(field, reader.orm, Form.ROW, found[0].owner), is_traced=False)
-                    effect = rows.follow(row, found[0], field)
-                    is_sure = len({each.target for each in found}) == 1
-                    return (
-                        effect
-                        if is_sure
-                        else Effect(tuple(replace(each, table=None) for each in only(Stored, effect.values)))
-                    )
-        return None

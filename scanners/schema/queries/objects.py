@@ -142,7 +142,10 @@ class Objects:
         if is_sent_to_parent(call):  # A library's, since the project's own ancestors were searched.
             return None
         sure = calls.callee(call) if call.receiver else None
-        function = sure or calls.guess(call)
+        is_the_orms = any(
+            call.name in each.orm.methods for each in self._evaluation.catalogue.readers(call.module.lane)
+        )
+        function = sure or (None if is_the_orms else calls.guess(call))
         presenters = presenters_for(self._project, call.module.lane)
         if function is None or (sure is None and any(each.has_own_object(function) for each in presenters)):
             return None

@@ -66,6 +66,7 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
         is_loaded=is_loaded,
         is_listed=row.is_listed,
         is_traced=row.is_traced,
+        is_guessed=row.is_guessed,
     )
     if relation.loading is Loading.QUERY:
         return Effect((detached(related, node),))
@@ -96,7 +97,9 @@ def _leads_back(relation: Relation) -> bool:
 
 
 def _is_loaded(row: Stored, relation: Relation, name: str) -> bool:
-    if relation.loading in (Loading.EAGER, Loading.NEVER) or Load((name,)) in row.loads:
+    if relation.loading in (Loading.EAGER, Loading.NEVER) or not row.loads.isdisjoint(
+        (Load((name,)), Load((), How.NEW))
+    ):
         return True
     if relation.loading is Loading.FANS_OUT and (row.path or not (row.is_listed and row.is_traced)):
         return True
@@ -155,3 +158,10 @@ def _may_be_loaded(query: Stored) -> bool:
 
 def element(rows: Stored, node: Node) -> Stored:
     return replace(fetched(rows, node), form=Form.ROW, made=node, is_listed=True, is_loaded=False)
+
+
+def leading(rows: Stored, node: Node) -> Stored:
+    """The first of each tuple. The session already holds the rows beside it."""
+    links = rows.table.declared.values() if rows.table else ()
+    held = {Load((each.name,)) for each in links if each.key and each.target in rows.beside}
+    return element(replace(rows, is_plain=False, beside=(), loads=rows.loads | held), node)

@@ -20,6 +20,7 @@ from scanners.lanes.tree import (
     Node,
     Pair,
     Spread,
+    Unary,
 )
 from scanners.schema.queries import loads, rows
 from scanners.schema.queries.effects import Effect, Statement, combined
@@ -42,7 +43,7 @@ from scanners.schema.queries.values import (
     stored_at,
     texts,
 )
-from scanners.schema.tables import Loading
+from scanners.schema.tables import Loading, Table
 
 if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
@@ -75,7 +76,8 @@ class Steps:
             if named and subjects == [start]:
                 subjects = named
             elif role is Role.TABLE and subjects != [start]:
-                subjects = [replace(each, is_plain=True) for each in subjects]  # Each row is a tuple.
+                table = next((each.table for each in named if not each.is_plain), None)
+                subjects = [_in_tuples(each, table) for each in subjects]
         if subjects == [start] and not is_known and any(role in _NAMING for role in method.args):
             return None
         effect = combined(self._step(method, each, arguments, node, frame) for each in subjects)
@@ -168,6 +170,7 @@ class Steps:
         is_list = method.gives is Form.ROWS or (method.gives is Form.QUERY and query.orm.relations_are_queries)
         if query.orm.matches_bare_lists and is_list and not query.keys.isdisjoint(("id", "_id")):
             query = replace(query, keys=query.keys - {"id", "_id"}, key_list=node)  # Nobody lists the rows of one id.
+        query = replace(query, beside=()) if method.plain else query
         query = replace(query, is_plain=query.is_plain or method.plain, writes=query.writes or method.writes)
         statements = self._issued(method, query, arguments, node) if method.runs else ()
         return Effect(self._result(method, query, node), statements)
@@ -247,7 +250,7 @@ class Steps:
 
     def _filtered(self, query: Stored, given: Node, frame: Frame) -> Stored:
         orm, keys, key_list = query.orm, set(query.keys), query.key_list
-        for part in given.walk():
+        for part in _required(given, orm):
             if isinstance(part, Pair) and part.name:
                 name, _, operator = part.name.rpartition(orm.separator)
                 is_list = orm.matches_bare_lists and self._records.is_list(
@@ -318,6 +321,20 @@ class Steps:
 def _is_in_unit_of_work(node: Node, orm: Orm) -> bool:
     holders = (each for each in node.ancestors() if isinstance(each, Function | Class))
     return any(matches(orm.unit_of_work, chain(mark)) for each in holders for mark in each.decorators)
+
+
+def _in_tuples(query: Stored, table: Table | None) -> Stored:
+    has_rows = bool(query.beside) or not query.is_plain
+    return replace(query, is_plain=True, beside=(*query.beside, table) if has_rows else ())
+
+
+def _required(condition: Node, orm: Orm) -> Iterator[Node]:
+    """The parts that every row must meet: none below an "or" or a "not", and none of another query."""
+    yield condition
+    is_either = isinstance(condition, Binary) and condition.op in ("or", "|")
+    is_apart = isinstance(condition, Call) and (condition.name in orm.methods or condition.name in orm.alternatives)
+    if not (is_either or is_apart or isinstance(condition, Unary)):
+        yield from (part for each in condition.children() if each for part in _required(each, orm))
 
 
 def _has(query: Stored, name: str) -> bool:

@@ -25,6 +25,7 @@ class How(Enum):
     LOADED = auto()
     PARTLY = auto()  # On some paths through the code.
     UNSURE = auto()  # Anything below the path may be loaded: the code works the names out as it runs.
+    NEW = auto()  # The row was just made, and holds what it was given. What those rows have loaded is not known.
     ALL_TO_ONE = auto()
     ONLY = auto()
     DEFERRED = auto()
@@ -70,6 +71,8 @@ class Stored:
     is_loaded: bool = False  # A query that rows already in memory answer.
     is_listed: bool = False  # It is, or belongs to, one of the query's many rows.
     is_traced: bool = True  # False if only a type or a name shows what it is, so its loads are unknown.
+    is_guessed: bool = False  # Only an attribute's name and its use show that it is of the database at all.
+    beside: tuple[Table | None, ...] = ()  # Each result is a tuple: a row, and then a row or a value for each of these.
     is_first_of_all: bool = False  # One row, for which every match was fetched.
     writes: bool = False
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.binding import Variable
-from scanners.lanes.tree import Assign, Call, Class, Collection, Field, Function, Member, Name, Node
+from scanners.lanes.tree import Assign, Call, Class, Collection, Field, Function, Member, Name, Node, Parameter
 from scanners.schema.readers.declarations import argument, is_true, members_of, meta_setting, setting, text_of, texts_of
 from scanners.schema.tables import Column, Reader, Relation, Table
 
@@ -205,6 +205,13 @@ class DjangoReader(Reader):
             self.project.names.member(each, name) for each in (querysets if on_query else [*classes, *querysets])
         )
         return next((each for each in methods if isinstance(each, Function)), None)
+
+    def handed_to(self, parameter: Parameter) -> Table | None:
+        """A signal passes its arguments by name."""
+        marks = parameter.scope.decorators if parameter.name == "instance" else ()
+        senders = (each.keyword("sender") for each in marks if isinstance(each, Call) and each.name == "receiver")
+        models = map(self.project.names.symbol, filter(None, senders))
+        return next((self.of_class(each) for each in models if isinstance(each, Class)), None)
 
     def managed_by(self, cls: Class) -> Table | None:
         modules = self.project.index.modules_with(cls.name, self.lane, self.model_files)

@@ -189,3 +189,44 @@ def test_a_commit_expires_the_rows_that_were_fetched_before_it():
     assert row.fix.text.startswith("The commit at shop/routes.py:5 expires the rows.")
     kept = {"shop/db.py": "from sqlalchemy.orm import sessionmaker\nSession = sessionmaker(expire_on_commit=False)\n"}
     assert_sqlalchemy(routes.replace("# want DB-2", ""), kept)
+
+
+def test_only_the_conditions_that_every_row_meets_can_make_it_one():
+    assert_django("""
+        from django.db.models import Exists, Q
+        def work(request, key):
+            print([order.shop.name for order in Order.objects.filter(Q(id=key) & Q(paid=True))])
+            print([order.shop.name for order in Order.objects.filter(Q(id=key) | Q(paid=True))])  # want DB-2
+            print([line.tag for line in Line.objects.filter(Exists(Tag.objects.filter(id=key)))])  # want DB-2
+    """)
+
+
+def test_the_row_that_a_signal_brings_and_a_new_row():
+    assert_django("""
+        from django.dispatch import receiver
+        from django.db.models.signals import post_save
+        @receiver(post_save, sender=Line)
+        def changed(instance, **others):
+            print([line.tag.name for line in Line.objects.all() if instance.order.paid])  # want DB-2
+            for order in Order.objects.select_related("shop"):
+                print(Line(order=order).order.cents)
+    """)
+
+
+def test_tuples_of_rows():
+    assert_sqlalchemy("""
+        @app.get("/orders")
+        def orders(db):
+            print([order.shop.name for order, shop in db.query(Order, Shop).join(Shop)])
+            print([order.shop.name for order, number in db.query(Order, Line.id).join(Line)])  # want DB-2
+            print([key.shop for key, line in db.query(Order.id, Line).join(Line)])
+    """)
+
+
+def test_a_relation_that_only_its_name_and_its_use_show():
+    assert_sqlalchemy("""
+        @app.get("/orders")
+        def orders(seller, basket):
+            print([(order.cents, order.lines) for order in seller.orders])  # want DB-2 unconfirmed
+            print([(order.colour, order.lines) for order in basket.orders])
+    """)

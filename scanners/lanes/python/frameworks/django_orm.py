@@ -60,7 +60,7 @@ ORM = Orm(
     name="Django",
     packages="django mptt treebeard polymorphic",
     reader="django",
-    presenters=("django_views", "rest_framework", "templates", "schemas", "graphql"),
+    presenters=("django_views", "django_tables", "rest_framework", "templates", "schemas", "graphql"),
     methods={
         **spelled(
             {

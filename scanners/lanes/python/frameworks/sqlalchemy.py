@@ -184,6 +184,7 @@ ORM = Orm(
         "Select": Form.QUERY,
     },
     options={"options": Role.LOAD, "per_page": Role.LIMIT, "items_per_page": Role.LIMIT},
+    alternatives=words("or_ not_"),
     key_lists=words("in_"),
     loaders=spelled(
         {
