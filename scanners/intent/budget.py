@@ -30,6 +30,7 @@ def budget(study: Study, parts: Sequence[Part]) -> Budget:
         boundary_crossings=crossings,
         passes=sum(not any(loops_around(each.node)) for each in loops),
         measured=Measures(*(max(values) for values in zip(*(vars(each).values() for each in measures), strict=True))),
+        functions=len(study.functions),
     )
 
 

@@ -83,6 +83,7 @@ class Budget:
     decisions: int
     boundary_crossings: int
     passes: int
+    functions: int  # How many were measured.
     measured: Measures  # With several functions, the largest of each.
 
 

@@ -70,7 +70,9 @@ def intent_markdown(intent: Intent, links: str | None = None) -> str:
         f"- bounds: function {BOUNDS.lines} lines, complexity {BOUNDS.complexity}, {BOUNDS.parameters} parameters, "
         f"nesting depth {BOUNDS.nesting}",
         f"- measured: function {measured.lines} lines, complexity {measured.complexity}, {measured.parameters} "
-        f"parameter{'s' * (measured.parameters != 1)}, nesting depth {measured.nesting}",
+        f"parameter{'s' * (measured.parameters != 1)}, nesting depth {measured.nesting}"
+        + f" (each the most among {budget.functions} functions)"
+        * (budget.functions > 1),
         *("", "### Classification"),
         *page.table(("Construct", "Tag", "Evidence or reason"), _rows(intent.constructs, page), _MOST_BYTES // 2),
         *("", "### Verdict", f"**{intent.verdict}**" if links else intent.verdict, "", page.text(intent.expectation)),

@@ -155,7 +155,7 @@ class Study:
 
     def reading(self, site: Site, function: Function) -> Reading:
         """What the site does with the function's result."""
-        node = site.node if function.role == "getter" else site.call
+        node = site.call or (site.node if function.role == "getter" else None)
         if node is None:
             return Reading(ways={"pass on": site.node})
         if node not in self._readings:

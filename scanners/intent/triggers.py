@@ -90,7 +90,13 @@ class Triggers:
         extends = any(
             each.name == function.name and getattr(each.owner, "inherited", False) for each in function.find(Field)
         )
-        if extends or RUNTIME_NAME.fullmatch(function.name) or any(each.name == function.name for each in inherited):
+        is_guard = function.name in function.home.lane.frameworks.guard_methods
+        if (
+            extends
+            or is_guard
+            or RUNTIME_NAME.fullmatch(function.name)
+            or any(each.name == function.name for each in inherited)
+        ):
             return True
         return function.is_public and bool(foreign_base(self._study.code, owner) and project.entries.of(function))
 

@@ -19,6 +19,7 @@ Grade = Literal["low", "medium", "high"]
 
 
 _MOST_LOCATED = 5  # More files that fit show vague words, and no larger task.
+_USERS = 2
 _TEST_BYTES = 500_000  # The tests that may be parsed for one name.
 _MODEL_FILE = re.compile(r"(?i)(?:^|/)(?:models?|entit(?:y|ies))[/.]")
 _SERVICE_FILES = {
@@ -269,7 +270,8 @@ class _Task:
         if self._is_critical():
             return max(len(self.paths), 8 + 2 * len(self.services) + 2 * len(self.risks))
         if self.located and not self.is_trivial:
-            files = len(self.located) + (len(self.services) if self.builds and self.kind == "feature" else 0)
+            beside = {"feature": len(self.services), "refactor": _USERS}  # New files, or those that use the old.
+            files = len(self.located) + beside.get(self.kind, 0)
         elif not self.builds or (self.kind != "feature" and self.paths) or task_words.SMALL_CHANGE.search(self.title):
             files = len(self.paths) or (1 if self.is_prose or task_words.ONE_TYPO.search(self.title) else 2)
         else:

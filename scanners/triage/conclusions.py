@@ -10,7 +10,7 @@ from scanners.triage.questions.messages import explain_message
 from scanners.triage.questions.results import explain_result
 from scanners.triage.questions.routes import explain_reach, explain_run
 from scanners.triage.questions.sizes import explain_size
-from scanners.triage.questions.writes import explain_access
+from scanners.triage.questions.writes import explain_access, table_behind
 from scanners.triage.reading import Reading
 
 
@@ -76,6 +76,8 @@ def _access(reading: Reading) -> Conclusion | None:
             classes = (each.symbol.name for each in artifacts.values() if each.symbol.kind == "class")
             owner = qualifier.rpartition(".")[2] or next(classes, symbol.owner if symbol else "")
             owner *= not (symbol and symbol.kind == "variable")
+            if not qualifier and symbol and owner == symbol.owner and (table := table_behind(reading.code, symbol)):
+                owner, symbol = table.name, None
             return explain_access(
                 reading.code, owner, name, symbol, "read" if reading.cues.topic == "readers" else "written"
             )

@@ -8,8 +8,9 @@ from posixpath import commonprefix
 from scanners.engine.code import Code
 from scanners.index.symbols import Cite, Symbol
 from scanners.index.texts import LIVE, Role, role_of
-from scanners.lanes.tree import Function
+from scanners.lanes.tree import Field, Function
 from scanners.report.wording import count
+from scanners.schema.queries.evaluation import Evaluation
 from scanners.triage import anatomy
 from scanners.triage.answer import Claim, quoted
 from scanners.triage.artifacts import Artifact
@@ -100,13 +101,20 @@ class Evidence:
 
     @cached_property
     def likely(self) -> list[Use]:
-        """The resolved uses, and the calls of a name that nothing else bears or of a method that it overrides."""
+        """The resolved uses; and those on a row of its model, of a name that nothing else bears, or of an override."""
         sites = {each.node for each in self.census.sites if each.match == "likely"}
-        return [*self.resolved, *(use for use in self.unresolved if use.node in sites)]
+        return [*self.resolved, *(use for use in self.unresolved if use.node in sites or self._is_on_its_row(use))]
 
-    @property
+    @cached_property
     def unlikely(self) -> list[Use]:
-        return [use for use in self.unresolved if use not in self.likely]
+        return [use for use in self.unresolved if use not in self.likely and self._is_on_its_row(use) is None]
+
+    def _is_on_its_row(self, use: Use) -> bool | None:
+        """None if the receiver is not known to be any model's."""
+        project, owner = self.code.project, self.code.owner(self.symbol)
+        stored = project.shared(Evaluation).stored(use.node.owner) if isinstance(use.node, Field) else None
+        model = stored.table.model if stored and stored.table else None
+        return owner in project.names.lineage(model) if model else None
 
     @cached_property
     def functions(self) -> list[Function]:

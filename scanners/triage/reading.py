@@ -67,6 +67,8 @@ class Reading:
         quoted = [self.code.symbol_at(each.path, each.line) or file_symbol(each.path) for each in messages]
         leads = sorted(self.search.leads(self.ask), key=lambda each: -each.file_score)
         named = [each for each in self.settled if each.kind != "folder"][: _PLACES - 1]
+        rivals = {one for each in self.named.subjects if each.rivals for one in (each.symbol, *each.rivals)}
+        named += [one for each in leads for one in rivals if one.is_path and one.path == each.symbol.path][:1]
         requests = [each.route for each in self.mentions if " " in each.route][:1]
         quoted += [symbol for each in requests for symbol in handlers_of(self.code, each)[:1]]
         firsts: dict[str, Symbol] = {}

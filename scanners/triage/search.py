@@ -40,6 +40,8 @@ _LONG_FILE = 60_000
 _LINK_BONUS = 1.1
 _NO_FUNCTION = 0.6  # Imports and declarations repeat the words of what is done elsewhere.
 _LEAST_SHARE = 0.3  # Of the title's words, by their rarity, that a file must hold to be a lead.
+_UNKNOWN_WORD = 0.4  # A word that no file holds is more often the author's own than the name of something new.
+_CATALOGUE = re.compile(r"(?:^|/)(?:i18n|l10n|locales?|translations?|langs?)/(?:.*/)?[a-z]{2}(?:[-_]\w{2,4})?[./]")
 _OWN_NOUN_FILES, _OWN_NOUN_SHARE = 4, 0.03
 
 
@@ -153,13 +155,15 @@ class Search:
         best = sorted(ranked, key=lambda path: (-ranked[path], path))[:_PARSED_FILES]
         holders = {each: {paths[number] for number in self._tables["text"].hits(each)} for each in words}
         held = (sum(phrases[each] for each in words if path in holders[each]) for path in best)
-        is_found = max(held, default=0) > _LEAST_SHARE * sum(phrases[each] for each in words)
+        asked = sum(phrases[each] * (1 if holders[each] else _UNKNOWN_WORD) for each in words)
+        is_found = max(held, default=0) > _LEAST_SHARE * asked
         return {path: ranked[path] / ranked[best[0]] for path in best if is_found}
 
     def _prior(self, path: str) -> float:
-        """More goes wrong in a long file near the root, and less in a script."""
+        """More goes wrong in a long file near the root, and less in a script. Translations hold every word."""
         text, is_production = self._texts[path], self._code.project.index.scope.is_production(path)
-        return float(min(len(text), _LONG_FILE) ** 0.16 * 0.93 ** path.count("/") * (1 if is_production else 0.75))
+        kind = 0.4 if _CATALOGUE.search(path) else 1 if is_production else 0.75
+        return float(min(len(text), _LONG_FILE) ** 0.16 * 0.93 ** path.count("/") * kind)
 
     def _within(self, files: Mapping[str, float], phrases: Mapping[str, float]) -> list[Lead]:
         regions = {symbol: text for path in files for symbol, text in self._regions(path).items()}

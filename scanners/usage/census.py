@@ -138,7 +138,7 @@ class _Search:
         declared = self.code.outline(module).declarations(self.name)
         for offset in offsets:
             if any(start <= offset < end for start, end in module.damage):
-                self._note("text", module, offset, "a file that names it has a syntax error")
+                self._note("text", module, offset, "a file that names it could not be parsed in full")
             elif offset in mentions:
                 self._mention(mentions[offset], is_declaration=offset in declared)
             else:

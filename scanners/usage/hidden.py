@@ -163,7 +163,7 @@ def foreign_base(code: Definitions, owner: Class) -> tuple[str, Class] | None:
 def _by_framework(code: Definitions, node: Node) -> Iterator[Gap]:
     if isinstance(node, Function):
         if node.damaged:
-            yield Gap("it has a syntax error", cite(node))
+            yield Gap("it could not be parsed in full", cite(node))
         if entry := code.project.entries.of(node):
             yield Gap(f"a framework may call it, as {entry.label}", cite(entry.registration or node))
         if RUNTIME_NAME.fullmatch(node.name) or node.role == "setter":
@@ -212,7 +212,8 @@ def _through_its_class(censuses: Censuses, owner: Class, method: Function, seen:
         yield from (Gap("its class is passed on as a value", each.cite) for each in handed)
     for heir in (node for node, _ in census.types if isinstance(node, Class) and node not in {owner, *seen}):
         seen.add(heir)
-        yield from _by_class(censuses.code, heir)
+        inherited = _by_class(censuses.code, heir)
+        yield from (Gap(f"`{heir.name}` may inherit it, and there {each.reason}", each.place) for each in inherited)
         yield from _through_its_class(censuses, heir, method, seen)
 
 

@@ -29,7 +29,8 @@ class Costs:
         queries = queries_of(code, functions, steps)
         self._repeated = sorted((each for each in queries if each.rounds), key=self._weight, reverse=True)
         self._single = [each for each in queries if not each.rounds]
-        self._loops = [node for each in functions for node in own_nodes(each) if isinstance(node, Loop)]
+        loops = (node for each in functions for node in own_nodes(each) if isinstance(node, Loop))
+        self._loops = [Round(each, self._project.sizes.rounds(each)) for each in loops]
         below = filter(None, (code.symbol_of(each.function) for each in steps[:_SCANNED_FUNCTIONS]))
         self._rows = sorted(scan_rows(code, [self._symbol, *below]), key=lambda row: not self._is_own(row))
         self._open = [
@@ -74,6 +75,8 @@ class Costs:
             )
         for query in (each for each in self._single if self._project.sizes.of(each.node).is_open):
             yield Claim(f"A possible cause: no limit was found on {quoted(query.node.text)}.", (cite(query.node),))
+        for each in (each for each in self._loops if each.size.is_large):
+            yield Claim(f"A possible cause: it does work {each}, which {extent(each.size)}.", (cite(each.loop),))
 
     def _weight(self, query: Query) -> tuple[bool, bool, object]:
         """Of those that repeat often, the ones that the function's own loops set off come first."""
@@ -86,8 +89,7 @@ class Costs:
 
     def _parts(self, cause: Claim | None = None) -> tuple[Part, ...]:
         """Beside a cause, only the other possible causes stay in view."""
-        rounds = (Round(each, self._project.sizes.rounds(each)) for each in self._loops)
-        loops = [Claim(f"{each}, which {extent(each.size)}", (cite(each.loop),)) for each in rounds]
+        loops = [Claim(f"{each}, which {extent(each.size)}", (cite(each.loop),)) for each in self._loops]
         repeated = [each for each in claims_of(self._repeated) if not (cause and each.cites == cause.cites)]
         shown = {place for each in filter(None, (cause, *repeated)) for place in each.cites}
         new = [row for row in self._open if Cite(row.path, row.line) not in shown and row.status in SHOWN]

@@ -17,6 +17,7 @@ from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import Evidence
 from scanners.triage.questions.calls import Step, steps_from
 from scanners.triage.search import closeness
+from scanners.usage.reading import reading_of
 
 Outcome = Literal["skip", "refuse", "return"]
 
@@ -51,7 +52,7 @@ class _Way:
         """What a helper returns is only a value to its caller, unless it gives up or states a status."""
         is_return = isinstance(self.node, Exit) and self.node.kind == "return"
         gives_up = self.depth == 1 and isinstance(self.node, Exit) and self.node.value is None
-        return not is_return or bool(self.status) or gives_up
+        return bool(self.status) or gives_up or (isinstance(self.node, Exit) and not is_return)
 
     @property
     def claim(self) -> Claim:
@@ -83,7 +84,7 @@ def explain_exits(evidence: Evidence, question: str) -> Conclusion | None:
     details = re.sub("|".join(rf"(?:{each.pattern})\w*" for each in _ASKED.values()), "", asked.lower())
     scores = closeness(details.replace(what.strip("`").lower(), ""), [each.claim.text for each in chosen])
     ranks = {each: score / (1 + each.depth) for each, score in zip(chosen, scores, strict=True)}
-    chosen.sort(key=lambda each: (-ranks[each], each.depth))
+    chosen.sort(key=lambda each: (-ranks[each], each.depth, each.node.module.path != symbol.path))
     best, does = chosen[0].claim, f"{evidence.title} {f'gives {what}' if what else _VERBS[outcome]}"
     if len(chosen) == 1:
         return Conclusion("answered", Claim(f"{does} in one place that was found: {best.text}.", best.cites), others)
@@ -128,7 +129,8 @@ def _all_ways(evidence: Evidence, outcome: Outcome) -> Iterator[_Way]:
         if not any(getattr(each, "kind", "") == "throw" for each in step.site.ancestors()):  # It only makes the error.
             inner = step.function.find(Function) if step.is_wrapper else [step.function]
             ways = (way for each in inner if each.loop is None for way in _ways(code, each, step))
-            yield from (way for way in ways if outcome in way.outcomes and (step.is_wrapper or way.binds_its_caller))
+            is_heeded = step.is_wrapper or "iterate over" in reading_of(code.project, step.site).ways
+            yield from (way for way in ways if outcome in way.outcomes and (is_heeded or way.binds_its_caller))
 
 
 def _naming_the_value(ways: list[_Way], asked: str) -> tuple[list[_Way], str]:

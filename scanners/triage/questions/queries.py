@@ -1,6 +1,6 @@
 """The queries that some functions issue, with what they call, each under the loops that repeat it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from scanners.lanes.tree import Call, Function, Loop, Node
 from scanners.report.phrases import listed
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import loops_around
+from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.statements import Statements
 from scanners.size.evidence import Size
@@ -72,12 +73,21 @@ def _evaluated(code: Code, functions: Sequence[Function]) -> Iterator[Query]:
     project = code.project
     evaluation, statements = project.shared(Evaluation), project.shared(Statements)
     for function in (each for root in functions for each in root.find(Function) if each.loop is None):
-        for statement in statements.among(own_nodes(function), evaluation.root(function)):
+        for statement in _once_each(statements.among(own_nodes(function), evaluation.root(function))):
             repetitions = [each for each in statement.repetitions if not takes_batches(each, statement, project)]
             trail = repetitions[0].trail if repetitions else statement.trail
             rounds = _largest_first([Round(each.loop, rounds_of(each, project)) for each in repetitions])
             is_batched = len(repetitions) < len(statement.repetitions)
             yield Query(statement.node, (*trail, statement.node)[0], rounds, statement.kind == "load", is_batched)
+
+
+def _once_each(statements: Iterable[Statement]) -> Iterable[Statement]:
+    """An object keeps what it has loaded, so only the first read of its relation is a query."""
+    firsts: dict[object, Statement] = {}
+    for each in statements:
+        is_kept = each.kind == "load" and each.once_for is not None
+        firsts.setdefault((each.once_for, each.query.path, each.column) if is_kept else each, each)
+    return firsts.values()
 
 
 def _by_their_chains(code: Code, functions: Sequence[Function], steps: Sequence[Step]) -> Iterator[Query]:

@@ -63,13 +63,15 @@ def explain_result(evidence: Evidence) -> Conclusion | None:
         text = f"No call that was found uses the result of `{symbol}`."
     else:
         text = f"No call is sure to be of `{symbol}`."
-    text += f" {count(len(possible) + len(values), 'other place')} may use it." * bool(possible or values)
+    others = len(possible) + len(values) + len(evidence.textual)
+    text += f" {count(others, 'other place')} may use it." * bool(others)
     text += f" Tests name it in {places(evidence.in_tests)}." * bool(evidence.in_tests)
     most = _CITED_USES if len(sure) <= _FEW_CALLERS else 0
     parts = (
         *part("What each caller does with it", [each.claim(most) for each in readers], leads=True),
         *part("Calls that may be of it", [each.claim(0) for each in possible], leads=True),
         *part("Handed on as a value, to code that calls it", evidence.listed(values), leads=True),
+        *part("Its name in templates, strings and unparsed code", evidence.listed(evidence.textual), leads=True),
         *part("Further up, where a caller returns it", list(_further(evidence, readers)), leads=True),
         *part("Callers that ignore the result", [each.claim(0) for each in sure if not each.reading]),
     )

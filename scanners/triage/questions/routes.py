@@ -46,15 +46,20 @@ def _through_the_queue(code: Code, job: Reach) -> Iterator[Reach]:
 
 def explain_reach(evidence: Evidence) -> Conclusion | None:
     code, symbol = evidence.code, evidence.symbol
-    found = reaches(code, evidence.functions, [use.node for use in evidence.likely if use.node])
+    likely, unlikely = ([use.node for use in each if use.node] for each in (evidence.likely, evidence.unlikely))
+    found = reaches(code, evidence.functions, likely)
+    known = {each.entry.function for each in found}
+    by_name = [replace(each, guessed=True) for each in reaches(code, (), unlikely) if each.entry.function not in known]
     hidden = part("It may also be reached without its name", evidence.unseen())
-    if not found:
-        lost = next(filter(None, map(code.project.reach.lost, evidence.functions)), None)
+    if not (found or by_name):
+        starts = [*map(runner, likely or unlikely)] or evidence.functions
+        lost = next(filter(None, map(code.project.reach.lost, starts)), None)
         text = f"No route or job was traced to `{symbol}`{f': {lost.reason}' if lost else ''}. One may still reach it."
         callers = part("Its callers", evidence.listed([*evidence.likely, *evidence.unlikely]), leads=True)
         return Conclusion("unproven", Claim(text, (symbol.cite,)), (*callers, *hidden))
     sure, guessed = ([each for each in found if each.guessed == wanted] for wanted in (False, True))
-    ways = listed((str(each.entry) for each in sure or guessed), 3)
+    ways = listed((str(each.entry) for each in sure or guessed or by_name), 3)
+    guessed += by_name
     text = f"{evidence.title} {'is' if sure else 'may be'} reached from {ways}."
     text += f" {count(len(guessed), 'more way')} in may lead to it." * bool(sure and guessed)
     parts = (
@@ -139,8 +144,9 @@ def _settings(code: Code, node: Function | Class) -> Iterator[Claim]:
     """The project's classes that a view hands to its framework, such as its serializer."""
     owner = node if isinstance(node, Class) else node.owner
     for member in (each for each in (owner.members if owner else ()) if each.value):
-        named = (code.project.names.symbol(each) for each in member.find(Name))
+        named = (code.project.names.symbol(each) for each in member.walk() if isinstance(each, Name | Field))
         for each in (each for each in named if isinstance(each, Class)):
-            methods = [method for method in each.definitions if isinstance(method, Function)][:_NAMED_METHODS]
-            having = f", with {listed(f'`{method.name}`' for method in methods)}" * bool(methods)
+            inherited = (method for part in code.project.names.lineage(each) for method in part.definitions)
+            methods = [one for one in inherited if isinstance(one, Function) and one.name[:1] != "_"][:_NAMED_METHODS]
+            having = f", with {listed(f'`{method.qualified_name}`' for method in methods)}" * bool(methods)
             yield Claim(f"`{each.name}`, as `{member.name}`{having}", tuple(map(cite, (each, *methods))))

@@ -23,6 +23,7 @@ from scanners.report.wording import count
 from scanners.resolve.names import holder_of
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.tables import Table
 from scanners.triage.anatomy import located
 from scanners.triage.answer import Claim, Conclusion, part, quoted
 from scanners.triage.evidence import PARSE_BYTES
@@ -77,6 +78,16 @@ def explain_access(code: Code, owner: str, name: str, symbol: Symbol | None, wan
         *part(other.capitalize(), claims(other, True)),
     )
     return Conclusion("answered", Claim(f"{label} {'; it '.join(clauses)}.", (symbol.cite,) if symbol else ()), parts)
+
+
+def table_behind(code: Code, field: Symbol) -> Table | None:
+    """For a field of a class that is no model, the one table that has a column of its name."""
+    catalogue, owner = code.project.shared(Catalogue), code.owner(field)
+    if owner is None or catalogue.of_class(owner):
+        return None
+    naming = (table for reader in catalogue.readers(owner.home.lane) for table in reader.tables_naming(field.name))
+    tables = [each for each in naming if field.name in each.columns]
+    return tables[0] if len(tables) == 1 else None
 
 
 def _is_live(code: Code, path: str) -> bool:

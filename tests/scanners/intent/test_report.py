@@ -191,3 +191,14 @@ def test_a_call_that_was_not_traced_is_not_denied():
 def test_a_caller_may_use_the_result_of_a_function_that_only_raises():
     files = {"shop/a.py": "def _load(): raise NotImplementedError\ndef f(): return len(_load())"}
     assert "count the result" in intent_of(files, "_load").goal
+
+
+def test_the_last_call_in_a_ruby_method_is_returned():
+    source = "class Till\n  def close\n    total\n  end\n\n  private\n\n  def total\n    1\n  end\nend\n"
+    assert "They return the result." in intent_of({"shop/till.rb": source}, "shop/till.rb:total").goal
+
+
+def test_what_a_framework_passes_is_not_offered_for_removal():
+    source = 'from flask import Flask\napp = Flask("a")\n@app.get("/shelf/<slug>")\ndef shelf(slug):\n    return "x"\n'
+    files = {"shop/views.py": source, "shop/page.html": '<a href="/shelf/<slug>">', "shop/main.py": "import shop.views"}
+    assert "May go" not in intent_markdown(intent_of(files, "shop/views.py:shelf"))

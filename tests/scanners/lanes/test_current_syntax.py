@@ -2,6 +2,8 @@
 
 import pytest
 
+from scanners.cost.facts import Project
+from scanners.snapshot import MemorySnapshot
 from tests.snippets import assert_marks, report_of
 
 KOTLIN = """\
@@ -80,3 +82,8 @@ def test_a_nul_costs_nothing():
 
 def test_a_megabyte_of_conflict_markers_is_got_through():
     assert not report_of({"a.ts": "<<<<<<< HEAD\n=======\n>>>>>>> other\n" * 26_000}).rows
+
+
+def test_ruby_hands_on_a_block_with_no_name():
+    source = "def wrap(**options, &)\n  form_with **options, id: 1, &\nend\n"
+    assert not Project.of(MemorySnapshot({"wrap.rb": source})).index.module("wrap.rb").damage

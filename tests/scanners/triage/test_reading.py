@@ -171,3 +171,10 @@ def test_a_common_field_name_counts_only_near_its_owner():
 def test_vendored_libraries_are_no_packages():
     files = SHOP | {"requirements.txt": "", "static/select2-4.0.12/package.json": "{}", "docs/requirements.txt": ""}
     assert scored("Fix it", files).signals.size.observable == "1 package, 1 toolchain"
+
+
+def test_translations_do_not_crowd_out_the_code():
+    words = 'export default { "gift.wrap": "Gift wrap", "gift.wrap.hint": "Wrap the gift" };'
+    files = {f"i18n/{each}.ts": words for each in ("en-US", "de-DE", "fr")}
+    files["shop/parcel.ts"] = "export function pack(gift) { return wrap(gift); }"
+    assert reading("Gift wrap is lost", files).places[0].path == "shop/parcel.ts"

@@ -262,3 +262,54 @@ app.post("/renew", async (req, res) => {
     }
     written, *_ = conclusion("Where is `Loan.due` written?", files).parts
     assert (written.title, written.claims[0].text) == ("Written", "in `POST /renew`: `found.due = 3;`")
+
+
+def test_a_column_belongs_to_its_table_and_not_to_a_copy_of_it():
+    files = {
+        "package.json": '{"dependencies": {"@prisma/client": "5"}}',
+        "prisma/schema.prisma": "model Loan {\n  id Int @id\n  dueDay Int\n}\n",
+        "reply.ts": "export class Reply {\n  dueDay: number;\n}",
+        "renew.ts": "export const renew = (prisma) => prisma.loan.updateMany({ data: { dueDay: 3 } });",
+    }
+    assert conclusion("Where is `dueDay` written?", files).claim.text.startswith("`Loan.dueDay` is written in 1 place")
+
+
+LIBRARY = {
+    "requirements.txt": "django\nflask\n",
+    "lib/models.py": """\
+from django.db import models
+
+class Book(models.Model):
+    def renew(self): ...
+
+class Loan(models.Model):
+    book = models.ForeignKey(Book, models.CASCADE)
+
+    def renew(self): ...
+""",
+    "lib/views.py": """\
+from flask import Flask
+from lib.models import Book, Loan
+
+app = Flask(__name__)
+
+@app.post("/loans")
+def renew_loans():
+    for loan in Loan.objects.all():
+        loan.renew()
+        print(loan.book.pk, loan.book.title)
+
+@app.post("/books")
+def renew_book():
+    Book.objects.first().renew()
+""",
+}
+
+
+def test_a_call_on_a_row_reaches_only_its_own_model():
+    assert cited(conclusion("Which routes reach `Loan.renew`?", LIBRARY).parts, "").count("lib/views.py:14") == 0
+    assert "is reached from `POST /loans`" in conclusion("Which routes reach `Loan.renew`?", LIBRARY).claim.text
+
+
+def test_a_relation_that_is_read_twice_is_loaded_once():
+    assert "1 + 1 × n" in conclusion("What does `renew_loans` cost?", LIBRARY).claim.text
