@@ -180,6 +180,7 @@ class Lane:
     before_method: str = ""  # A pattern for what precedes a method's name where it is declared; it spares parses.
     getters: str = ""  # A pattern whose group finds at least the names of all getters; empty if text cannot tell.
     attaches: str = ""  # Source text that assigns a function to a field, whose name is the group.
+    passes_records: bool = False  # Options travel in records, and functions as values that libraries wrap.
     offers: str = ""  # Where objects are put together as the program runs: source text that may give one a `NAME`.
     local_functions: str = ""  # Source text that names a function inside another; the last group is the name.
 

@@ -26,6 +26,7 @@ LANE = Lane(
     r"|(?:const|let|var) (\w+)[^=\n]*= (?:async )?(?:function|\(|<|\w+ =>|useCallback)",
     attaches=r"\.(\w+) = (?:async\b|function\b|\([^()\n]*\) =>)",
     io_gives_promises=True,
+    passes_records=True,
     offers=r"(?:\b(?:function\*?|const|let|var|async|static|public) +NAME\b|\.NAME = |[{,;}\n]\s*NAME *[(<:=])",
     await_frees_stack=True,
     in_tests_keys=True,

@@ -76,7 +76,7 @@ class Branches:
         """Only a local, or a field that a framework sets, since nothing else can change those unseen."""
         if isinstance(node, Name) and node.variable and not node.variable.is_top_level:
             return self._evaluation.value(node, frame)
-        if isinstance(node, Field) and isinstance(node.owner, Name) and node.module.lane.offers:
+        if isinstance(node, Field) and isinstance(node.owner, Name) and node.module.lane.passes_records:
             return option(self._known(node.owner, frame), node.name) or OPAQUE
         if isinstance(node, Field) and isinstance(node.owner, Field):
             return next((each.at(node.name) for each in only(Holder, self._known(node.owner, frame))), ()) or OPAQUE

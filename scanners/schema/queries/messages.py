@@ -340,7 +340,9 @@ class Messages:
 
     def _wrapped(self, call: Call, frame: Frame) -> Values:
         """What a library makes of one function, such as a traced or promisified one, runs that function."""
-        is_kept = call.module.lane.offers and len(call.args) == 1 and call.form == "call" and not call.is_awaited
+        is_kept = (
+            call.module.lane.passes_records and len(call.args) == 1 and call.form == "call" and not call.is_awaited
+        )
         return tuple(only(Closure, self._evaluation.value(call.args[0], frame))) if is_kept else ()
 
     def _recognised(self, node: Node, frame: Frame) -> Iterator[Effect]:

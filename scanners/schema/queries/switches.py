@@ -13,7 +13,7 @@ _ABSENT = Literal(None)
 def switches(given: Values, parameter: Parameter) -> Values:
     """Of the options that the function reads, those which a record that is written out surely sets or lacks."""
     record = given[0] if len(given) == 1 else None
-    if not (isinstance(record, Holder) and record.is_map and parameter.module.lane.offers):
+    if not (isinstance(record, Holder) and record.is_map and parameter.module.lane.passes_records):
         return ()
     if any(each.step == ELEMENT for each in record.entries):
         return ()

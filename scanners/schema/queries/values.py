@@ -286,6 +286,8 @@ def essential(values: Values, depth: int = 0) -> Values:
             kept += [Holder(held, value.is_map), *OPAQUE] if held else OPAQUE
         elif isinstance(value, Instance) and depth >= _DEEPEST_HOLDER:
             kept.append(replace(value, args=None, preset=()))
+        elif isinstance(value, Stored) and depth and _is_bare_data(value):
+            kept += OPAQUE
         elif isinstance(value, Instance) and value.args:
             kept.append(replace(value, args=tuple(essential(each, depth + 2) for each in value.args)))
         elif isinstance(value, Instance) and value.preset and depth:
@@ -329,6 +331,11 @@ def _one_per_step(entries: Iterable[Entry]) -> tuple[Entry, ...]:
         earlier = found.get(each.step)
         found[each.step] = earlier._replace(values=join((*earlier.values, *each.values))) if earlier else each
     return tuple(found.values())
+
+
+def _is_bare_data(rows: Stored) -> bool:
+    """Such rows load nothing, and would make another summary for each record that they are handed on in."""
+    return rows.is_plain and rows.form is Form.ROWS and rows.origin.module.lane.passes_records
 
 
 def _has_closure(frame: Frame) -> bool:
