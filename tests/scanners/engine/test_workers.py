@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -48,7 +49,11 @@ def test_it_goes_on_alone_when_it_may_not_fork(monkeypatch):
     assert told == list(range(1, len(TASKS) + 1))
 
 
-def test_an_interrupt_leaves_no_worker_behind():
+def test_an_interrupt_leaves_no_worker_behind(request):
+    # A shell starts its background jobs with interrupts ignored.
+    request.addfinalizer(
+        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+    )
     parent = os.getpid()
 
     def work(task):
