@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.lanes.serving import Access
 from scanners.lanes.tree import Call, Function, Loop, Node
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Repetition, Statement
+from scanners.schema.queries.waits import Waits
 from scanners.size.extent import Scale
 from scanners.size.statement_rounds import listed_by
 from scanners.usage.reach import Reach
+from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, where
 from scanners.verdict.reasons import Cause, Link
 
@@ -64,6 +67,20 @@ def weigh_writes(defect: RepeatedQuery, judgement: Judgement) -> None:
         judgement.doubt(Link.SIZE, "that bulk statements will do: each element takes several steps")
     elif _is_seldom_long(first):
         judgement.doubt(Link.SIZE, "that the list gets long enough for a bulk statement to matter")
+
+
+def weigh_other_waits(defect: RepeatedQuery, judgement: Judgement, project: Project) -> None:
+    """A write that records how a mail or a request went costs little beside it, and must not wait for the others."""
+    first = defect.first
+    loop, trail, waits = first.repetition.loop, first.repetition.trail, project.shared(Waits)
+    if judgement.closed or not isinstance(loop, Loop):
+        return
+    if pause := waits.pause_in(loop):
+        judgement.close(Cause.INTENDED, "the loop sleeps on every round, so it is slow on purpose", pause)
+    elif first.statement.kind == "write":
+        places = zip(trail, (loop, *map(runner, trail[1:2])), strict=False)
+        if wait := next(filter(None, (waits.before(node, within) for node, within in places)), None):
+            judgement.close(Cause.MILD, f"the write costs little beside the wait for {quote(wait.callee)}", wait)
 
 
 def _is_an_import(repetition: Repetition) -> bool:

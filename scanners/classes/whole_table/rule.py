@@ -116,6 +116,8 @@ def judge(waste: Waste, project: Project) -> Judgement:
         return judgement.close(Cause.STAYS_SMALL, "it fetches the rows of a list that is already in memory")
     if rows.keys and all(each.purpose in ("filter", "limit") for each in waste.uses):
         return judgement.close(Cause.MILD, "the query already narrows the rows by a key")
+    if sum(each.purpose == "filter" for each in waste.uses) > 1:
+        return judgement.close(Cause.MILD, "one query serves several filters, which may need all the rows between them")
     judgement.is_capped = size.is_modest
     if size.evidence is not Evidence.MEASURED and (rows.relation or any(_is_parent(each, rows) for each in rows.keys)):
         judgement.doubt(Link.SIZE, "that one parent has many such rows")

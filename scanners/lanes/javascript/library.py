@@ -110,7 +110,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "RegExp Intl.DateTimeFormat Intl.NumberFormat Intl.Collator": Api(Op.COMPILE, 0),
         "Math.random lodash.random lodash.sample crypto.randomInt": Api(Op.RANDOM, 0),
         "path.dirname": Api(Op.PARENT_PATH, 0, returns=Kind.STRING),
-        "setTimeout timers/promises.setTimeout": Api(Op.WAIT, 0),
+        "setTimeout timers/promises.setTimeout bluebird.delay delay": Api(Op.WAIT, 0),
         "Promise.all Promise.allSettled Promise.resolve Object.freeze ref computed reactive vue.ref vue.shallowRef "
         "vue.computed vue.reactive vue.toRefs vue.unref react.useMemo react.useRef react.useCallback react.memo "
         "react.forwardRef mobx-react.observer mobx-react-lite.observer $state $derived": Api(Op.HOLD, 0),

@@ -71,7 +71,7 @@ class Messages:
         self._evaluation = evaluation
         self._project = evaluation.project
         self.steps = Steps(evaluation)
-        self._namesakes = Namesakes(evaluation)
+        self.namesakes = Namesakes(evaluation)
         self.objects = Objects(evaluation)
 
     def effect(self, node: Call | Field, frame: Frame) -> Effect:
@@ -311,8 +311,8 @@ class Messages:
             return Effect(made)
         if len(only(Holder, owners)) < len(owners) and (effect := next(self._recognised(node, frame), None)):
             return effect
-        if effect := self.invoke(self._namesakes.called_by(node), node, frame):
-            return self._namesakes.supplied(effect, node)
+        if effect := self.invoke(self.namesakes.called_by(node), node, frame):
+            return self.namesakes.supplied(effect, node)
         if all(isinstance(each, Opaque | Given) for each in owners) and (effect := self._by_spelling(node, frame)):
             return effect
         if use := project.library.use(node):
@@ -322,7 +322,7 @@ class Messages:
 
     def _by_spelling(self, call: Call, frame: Frame) -> Effect | None:
         for receiver in receivers_of(call, self._evaluation.catalogue.readers(call.module.lane)):
-            if not (self._project.calls.callee(call) or self._namesakes.is_from_outside(call.receiver or call)):
+            if not (self._project.calls.callee(call) or self.namesakes.is_from_outside(call.receiver or call)):
                 return self._of_stored(receiver, call.name, call, frame)
         return None
 

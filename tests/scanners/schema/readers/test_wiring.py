@@ -277,3 +277,47 @@ def test_steps_that_are_started_for_all_elements_at_once_are_no_import():
         });
     """,
     )
+
+
+def test_a_round_that_waits_for_something_else_is_not_worth_batching():
+    assert_app(
+        "knex",
+        {},
+        """
+        import mailer from "postmark";
+        async function send(to) { await mailer.sendEmail({ to }); }
+        const sleep = (time) => new Promise((resolve) => setTimeout(resolve, time));
+        async function checked(to) { return to.trim(); }
+        app.post("/mail", async (req, res) => {
+          for (const to of req.body.addresses) {
+            await send(to);
+            await db("mails").insert({ to }); // want DB-1 hardening
+          }
+          for (const to of req.body.addresses) {
+            await checked(to);
+            await db("mails").insert({ to }); // want DB-1
+          }
+          for (const to of req.body.addresses) {
+            await db("mails").where({ to }).del(); // want DB-1 hardening
+            await sleep(100);
+          }
+        });
+    """,
+    )
+
+
+def test_rows_that_several_filters_share_are_needed():
+    assert_app(
+        "knex",
+        {},
+        """
+        app.get("/orders", async (req, res) => {
+          const orders = await db.select("*").from("orders").where("cents", ">", 0); // want DB-3 hardening
+          res.json([orders.filter((it) => it.state === "open"), orders.filter((it) => it.state === "paid")]);
+        });
+        app.get("/open", async (req, res) => {
+          const orders = await db.select("*").from("orders").where("cents", ">", 0); // want DB-3
+          res.json(orders.filter((it) => it.state === "open"));
+        });
+    """,
+    )
