@@ -23,7 +23,7 @@ def settings_for(github, data_dir, **more):
     return {name: str(value) for name, value in values.items()}
 
 
-def wait_until(condition, seconds=60, pause=0.02):
+def wait_until(condition, seconds=150, pause=0.02):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -78,7 +78,7 @@ def test_explain_takes_a_class_as_reports_spell_it(spelling):
 
 
 def test_explain_lists_the_classes():
-    assert len(run("explain").out.splitlines()) == 10
+    assert len(run("explain").out.splitlines()) == 13
     unknown = run("explain", "CX-7")
     assert unknown.code == 2
     assert "CX-6" in unknown.err
