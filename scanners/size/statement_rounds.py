@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import ELEMENT, Assign, Call, Collection, Function, Index, Loop, Name, Node
+from scanners.lanes.tree import ELEMENT, Assign, Block, Call, Collection, Function, Index, Loop, Name, Node, Switch
+from scanners.resolve.flow import enclosing_conditions, within
 from scanners.resolve.library import number_in
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.values import Holder, Instance, Stored, only
+from scanners.schema.readers.declarations import text_of
 from scanners.size.evidence import Origin, Size, Source, largest, unknown
 from scanners.size.facts import SizeFacts
 
@@ -44,6 +46,8 @@ def listed_by(repetition: Repetition) -> Stored | None:
 
 def rounds_of(repetition: Repetition, project: SizeFacts) -> Size:
     loop, rows = repetition.loop, listed_by(repetition)
+    if _is_for_one_name(repetition, project):
+        return Size(Origin.CODE, 1, loop, Source.CONSTANT)
     if rows and rows.is_traced and rows.is_many:
         return rows_of(rows, project)
     size = project.sizes.rounds(loop) if isinstance(loop, Loop) else unknown(loop)
@@ -52,6 +56,19 @@ def rounds_of(repetition: Repetition, project: SizeFacts) -> Size:
     if size.origin in (Origin.UNKNOWN, Origin.PER_ELEMENT) and _asks_each_plugin(repetition):
         return Size(Origin.CODE, None, loop, Source.STRUCTURE)
     return largest([size])
+
+
+def _is_for_one_name(repetition: Repetition, project: SizeFacts) -> bool:
+    """A list of names picks among the loop's branches: `case "users":` runs for that one name."""
+    loop = repetition.loop
+    if not (isinstance(loop, Loop) and repetition.trail and loop.holds(repetition.trail[0])):
+        return False
+    uses, child = _uses_of_element(loop), repetition.trail[0]
+    tests = (project.library.comparison(test) for test, truth in enclosing_conditions(child, loop) if truth)
+    if any(each and each[0] in uses and each[1] == "==" and text_of(each[2]) for each in tests):
+        return True
+    arms = (each for each in within(child, loop) if isinstance(each.parent, Switch) and each.parent.subject in uses)
+    return any(isinstance(each, Block) and each.statements and text_of(each.statements[0]) for each in arms)
 
 
 def _asks_each_plugin(repetition: Repetition) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from scanners.index.patterns import matches
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Block, Call, Function, Loop, Node
 from scanners.resolve.calls import own_nodes
@@ -14,6 +15,7 @@ from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Frame, Stored, only
 from scanners.usage.facts import UsageFacts
 
+_SLEEP = r"(?i)sleep|delay|timeout"  # Of a library's waits, those that are not for a lock or a message.
 _CALLS_IN_A_SLEEP = 3  # A promise, its timer and its end.
 
 
@@ -41,7 +43,9 @@ class Waits:
         helper = self._project.calls.callee(call) if call.is_awaited else None
         calls = list((helper or call).find(Call)) if helper or call.form == "new" else [call]
         is_brief = len(calls) <= _CALLS_IN_A_SLEEP and (call.is_awaited or not call.module.lane.passes_records)
-        return is_brief and any(self._project.library.does(each, Op.WAIT) for each in calls)
+        return is_brief and any(
+            self._project.library.does(each, Op.WAIT) and matches(_SLEEP, each.name) for each in calls
+        )
 
     def _waits(self, call: Call, frame: Frame) -> bool:
         effect = self._evaluation.effect(call, frame)

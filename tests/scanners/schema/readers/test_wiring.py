@@ -321,3 +321,24 @@ def test_rows_that_several_filters_share_are_needed():
         });
     """,
     )
+
+
+def test_a_list_of_names_runs_each_branch_once():
+    assert_app(
+        "knex",
+        {},
+        """
+        app.post("/export", async (req, res) => {
+          for (const part of req.body.parts) {
+            if (part === "shops") res.write(await db("shops").where({ open: true }));
+            switch (part) {
+              case "orders": res.write(await db("orders").where({ paid: true })); break;
+              default: res.write(await db("notes").where({ part })); // want DB-1
+            }
+          }
+          for (const part of req.body.parts) {
+            if (part.kind === "shop") res.write(await db("shops").where({ id: part.id })); // want DB-1
+          }
+        });
+    """,
+    )
