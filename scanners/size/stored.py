@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _OF_A_ROW = r"^[^A-Z][^.]*(\.\w+)+(\.\w+\(\))+$"  # A query that starts at a field of some object.
 
+_ALL_OF_A_FIELD = r"^(?!.*\.(objects|query)\.)[a-z_?][\w.]*\.all\(\)$"  # Most often one row's related rows.
+
 
 class StoredRows:
     def __init__(self, project: SizeFacts, trace: Trace, extents: Extents | None) -> None:
@@ -110,6 +112,10 @@ class StoredRows:
         name = model.name if model else _table_word(query)
         if not model and matches(_OF_A_ROW, chain(query)) and self._project.relations.is_relation(name, lane):
             return self._related_rows(query, name, self._project.relations.relation_owner(name, lane))
+        if not model and matches(_ALL_OF_A_FIELD, chain(query)) and not query.args:
+            holder = getattr(getattr(query.receiver, "owner", None), "name", "")
+            if extents.of_unknown_relation(name, holder, is_top=False).scale is Scale.LIKELY_FEW:
+                return rows.within(Extent(Scale.DOUBTFUL, words="nothing shows of which table, or of which row"))
         return rows.within(extents.of_unknown_table(name, parent_keys(query)))
 
     def _of_query(self, value: Value, call: Call) -> Size | None:

@@ -41,7 +41,7 @@ from scanners.usage.conditions import (
     subject_of,
 )
 from scanners.usage.login_words import spaced
-from scanners.usage.refusals import Role, asked_by_gate, asked_by_result, leaves, refusal_in
+from scanners.usage.refusals import Role, arms_by_verb, asked_by_gate, asked_by_result, leaves, refusal_in
 
 
 def strictest(demands: Iterable[Access]) -> Access:
@@ -196,6 +196,9 @@ class Guards:
         """What running these asks for, whichever way they go."""
         asked, most = Access.OPEN, Access.ADMIN
         for at, node in enumerate(statements):
+            arms = arms_by_verb(node, statements[at + 1 :], self._project.flow) if role is Role.HANDLER else ()
+            if each_verb := [self._of_code(each, role) for each in arms]:
+                return max(asked, min(each_verb), min(max(each_verb), Access.UNKNOWN))
             if isinstance(node, If):
                 asked = max(asked, min(most, self._of_branch(node, statements[at + 1 :], role)))
                 most = min(most, self._after_early_pass(node, role))

@@ -37,6 +37,8 @@ NO_LOGIN = re.compile(
 NO_RIGHT = re.compile(r"\b(403|forbid(den)?|(permission|access) denied|deny access|not allowed|authorization error)\b")
 TO_LOGIN = re.compile(r"^(?=.*\bredirect).*\b(log ?in|sign ?in|new (\w+ )?session)\b")
 REPLY = re.compile(r"\b(redirect\w*|abort\w*|render|head|halt|status|not found|error|throw|send|json|write header)\b")
+THE_VERB = re.compile(r"\brequest\b.*\bmethod\b|\bmethod\b.*\brequest\b|^method( [a-z]+)?$")
+NO_VERB = re.compile(r"\b(405|method not allowed)\b")
 WHICH_ROUTE = re.compile(r"^(?!.*\boptions\b).*\b(path|pathname|url|uri|endpoint|safe methods|method)\b")
 
 

@@ -1,9 +1,10 @@
 """Reads a refusal, and what the test that leads to it asks of a caller."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from scanners.lanes.serving import Access
-from scanners.lanes.tree import Binary, Call, Exit, If, Node
+from scanners.lanes.tree import Binary, Call, Exit, If, Node, Switch
 from scanners.resolve.flow import Flow
 from scanners.usage import login_words as words
 from scanners.usage.conditions import name_of, needed, outside_branches, subject_of
@@ -56,6 +57,29 @@ def refusal_in(code: Node, role: Role) -> Access | None:
     is_false = role is Role.PREDICATE and any(getattr(each.value, "value", None) is False for each in exits)
     is_reply = role is not Role.HANDLER and words.REPLY.search(said)
     return Access.OPEN if is_false or is_reply or any(each.kind == "throw" for each in exits) else None
+
+
+def arms_by_verb(fork: Node, rest: Sequence[Node], flow: Flow) -> list[Sequence[Node]]:
+    """What a handler runs for each verb that it serves, if this is where it tells them apart."""
+    test = fork.test if isinstance(fork, If) else fork.subject if isinstance(fork, Switch) else None
+    if test is None or not words.THE_VERB.search(subject_of(test, flow)):
+        return []
+    arms: list[Sequence[Node]]
+    if isinstance(fork, If):
+        if not (fork.otherwise or any(each.parent is fork.then for each in fork.then.find(Exit))):
+            return []
+        arms = [[fork.then], [fork.otherwise] if fork.otherwise else rest]
+    else:
+        arms = [[each] for each in getattr(fork, "arms", ())]
+    if rest and rest not in arms:  # What follows the fork counts for every verb.
+        return []
+    return [arm for arm in arms if arm and not _refuses_the_verb(arm)]
+
+
+def _refuses_the_verb(code: Sequence[Node]) -> bool:
+    nodes = [each for statement in code for each in outside_branches(statement)]
+    said = spaced(name_of(each) for each in nodes if not isinstance(each, Call))
+    return words.NO_VERB.search(said) is not None and not any(isinstance(each, If) for each in nodes)
 
 
 def leaves(code: Node) -> bool:

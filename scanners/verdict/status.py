@@ -8,6 +8,7 @@ from scanners.lanes.tree import Function, Node
 from scanners.model import Status
 from scanners.resolve.flow import runner
 from scanners.size.evidence import Origin
+from scanners.usage.entries import title_of
 from scanners.usage.reach import Reach
 from scanners.usage.unused import is_uncalled
 from scanners.verdict.judgement import Judgement
@@ -34,7 +35,8 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     if judgement.closed or len(judgement.unproven) > 1:
         return None
     vias = [size.via for _, size in judgement.sizes if size.origin is not Origin.CALLER]
-    via = max((_path_down_to(function, each, project) for each in vias), key=len, default=())
+    paths = [_path_down_to(function, each, project) for each in vias]
+    via = max(paths, key=lambda each: (bool(each) and each in vias, len(each)), default=())  # A whole one, if any.
     if not via and project.reach.of(function) is None:
         via = max(vias, key=len, default=())  # The data was handed over ahead of the call, as to a constructor.
     # A job or a component is run by its own machinery, whoever supplies its data.
@@ -50,6 +52,13 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         judgement.close(Cause.NOT_RUN, "it is part of a tool that no route or job runs")
     elif reach is None:
         judgement.doubt(Link.REACH, f"that a route, job or page reaches it ({project.reach.lost(function)})")
+    elif via and outer is None:
+        bringer = runner(via[-1])
+        lost = project.reach.lost(bringer)
+        judgement.doubt(
+            Link.REACH, f"that a route, job or page reaches `{title_of(bringer)}`, which brings the data ({lost})"
+        )
+        return None
     elif reach.guessed:
         judgement.doubt(Link.REACH, f"that {reach.entry.label} reaches it: one call was matched by name alone")
     return reach

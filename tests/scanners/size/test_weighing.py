@@ -102,3 +102,21 @@ def test_a_search_that_a_view_repeats(view, mark):
         "app/views/boats/index.html.erb": view,
     }
     assert_marks(files)
+
+
+@pytest.mark.parametrize(("rows", "status"), [("held.lines.all()", "unconfirmed"), ("Line.objects.all()", "finding")])
+def test_all_of_a_field_may_be_the_parts_of_one_row(rows, status):
+    python_job(f"held = load()\nlost = [each for each in {rows} if each.key in ids]  # want CX-1 {status}")
+
+
+def test_the_way_in_is_that_of_the_caller_which_brings_the_data():
+    helpers = """
+        def twins(rows):
+            return [each for each in rows if each.twin in rows]  # want CX-1 unconfirmed
+
+        class Sweep:
+            def forgotten(self):
+                twins(list(Order.objects.all()))
+    """
+    report = python_job("twins([1, 2])", helpers)
+    assert "`Sweep.forgotten`, which brings the data" in report.shown[0].reason

@@ -1,5 +1,7 @@
 """Whole paths and logins, one small application per framework."""
 
+import pytest
+
 from tests.scanners.usage.projects import routes_of
 
 
@@ -401,3 +403,22 @@ def test_a_handler_that_knows_its_caller_is_not_shown_open():
         def mine(): return g.user.loans
     """
     assert routes_of({"app.py": source}) == ["`GET /mine` (login unknown)"]
+
+
+CHECKED = "const session = await getServerSession(req); if (!session) return res.status(401).end(); return work();"
+
+
+@pytest.mark.parametrize(
+    ("body", "login"),
+    [
+        (f"if (req.method === 'GET') {{ {CHECKED} }} else {{ res.status(405).end(); }}", "authenticated"),
+        (f"if (req.method === 'GET') {{ {CHECKED} }} res.status(405).end();", "authenticated"),
+        (f"switch (req.method) {{ case 'GET': {CHECKED} default: res.status(405).end(); }}", "authenticated"),
+        (f"if (req.method === 'PUT') {{ {CHECKED} }} else {{ return work(); }}", "login unknown"),
+        (f"if (req.method === 'PUT') {{ {CHECKED} }} return work();", "login unknown"),
+    ],
+)
+def test_a_handler_that_tells_verbs_apart(body, login):
+    handler = f"export default async function handle(req: NextApiRequest, res: NextApiResponse) {{ {body} }}"
+    files = {"package.json": '{"dependencies": {"next": "*"}}', "pages/api/kilns.ts": handler}
+    assert routes_of(files) == [f"`/api/kilns` ({login})"]
