@@ -91,7 +91,7 @@ def outcomes_of(row, folder, asked):
 
     def outcome():
         status, output = run(command, folder)
-        return "passes" if status == 0 else "fails" if FAILED_ASSERTION.search(output) else f"breaks\n{output[-900:]}"
+        return "passes" if status == 0 else "fails" if FAILED_ASSERTION.search(output) else f"breaks\n{output[-500:]}"
 
     (folder / test).write_text(row["proof"]["test"], "utf-8")
     try:

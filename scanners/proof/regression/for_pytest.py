@@ -111,7 +111,7 @@ class PytestWriter(Writer):
         homes = dict.fromkeys(
             [self.cut.module, *(each.home for each in self.classes), *(home for home, _ in self.outside_names())]
         )
-        own = [import_line(self.dotted(home), alias_of(home)) for home in homes if f"{alias_of(home)}" in code]
+        own = [self.import_line(home) for home in homes if f"{alias_of(home)}" in code]
         imports = ["\n".join(needed(_IMPORTS, "".join([*helpers, *own, code]))), "\n".join(own)]
         return "\n\n\n".join(["\n\n".join(filter(None, imports)), *helpers, code])
 
@@ -143,7 +143,17 @@ class PytestWriter(Writer):
         call = callee if entry.role == "getter" else f"{callee}({', '.join(arguments)})"
         return setup, _driven(call, entry.text.startswith("async"), bool(re.search(r"\byield\b", entry.text)))
 
-    def dotted(self, module: Module) -> str:
+    def import_line(self, module: Module) -> str:
+        """A package may give a module's name to a function of it, and `import a.b as c` would then find that."""
+        dotted, alias = self._dotted(module), alias_of(module)
+        folder, _, name = module.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")
+        package = self.site.project.index.module(f"{folder}/__init__.py")
+        is_plain = all(part.isidentifier() and not keyword.iskeyword(part) for part in dotted.split("."))
+        if is_plain and not (package and name.encode() in package.source):
+            return f"import {dotted} as {alias}"
+        return f"{alias} = import_module({dotted!r})"
+
+    def _dotted(self, module: Module) -> str:
         parts = module.path.removesuffix(".py").removesuffix("/__init__").split("/")
         roots = (
             depth
@@ -217,11 +227,6 @@ class PytestWriter(Writer):
 
     def parts(self, values: list[str]) -> str:
         return f"({', '.join(values)})"
-
-
-def import_line(dotted: str, alias: str) -> str:
-    is_plain = all(part.isidentifier() and not keyword.iskeyword(part) for part in dotted.split("."))
-    return f"import {dotted} as {alias}" if is_plain else f"{alias} = import_module({dotted!r})"
 
 
 def alias_of(module: Module) -> str:

@@ -15,7 +15,7 @@ from scanners.lanes.binding import Variable
 from scanners.lanes.tree import Call, Class, Function, Member, Parameter, TypeRef
 from scanners.proof.bench import Demonstration
 from scanners.proof.oracle import Expectation
-from scanners.proof.regression.for_pytest import PytestWriter, alias_of, import_line
+from scanners.proof.regression.for_pytest import PytestWriter, alias_of
 from scanners.proof.regression.for_vitest import VitestWriter
 from scanners.proof.regression.writer import Unwritable
 
@@ -102,7 +102,8 @@ class _PythonRoute(PytestWriter):
                 self._modules[module] = None
                 setup.append(f"monkeypatch.setattr({alias_of(module)}, {name!r}, {self.value(name, None)})")
         rows = ["from types import SimpleNamespace as Row"] * any("Row(" in each for each in setup)
-        own = (import_line(self.dotted(each), alias_of(each)) for each in self._modules)
+        own = [self.import_line(each) for each in self._modules]
+        rows += ["from importlib import import_module"] * any("import_module(" in each for each in own)
         return _PYTEST.format(
             imports="\n".join([*rows, "", *imports, *own]), setup="\n    ".join(setup), request=request, name=entry.name
         )

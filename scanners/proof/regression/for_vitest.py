@@ -77,9 +77,9 @@ class VitestWriter(Writer):
             "following": "const following = (i) => linked(i)[0] ?? n;",
         }
         body = textwrap.indent("\n".join([*needed(links, body), body]), "  ")
-        return self._file(
-            f"async function prepared(n) {{\n{body}\n}}\n\ntest({title}, async () => {{\n  {self._assertion()}\n}});\n"
-        )
+        # The time limit also covers importing the project, which vitest's own five seconds may not.
+        test = f"test({title}, async () => {{\n  {self._assertion()}\n}}, 60_000);"
+        return self._file(f"async function prepared(n) {{\n{body}\n}}\n\n{test}\n")
 
     def _file(self, code: str) -> str:
         most_reads = "1e9" if self.expected.costs else "500_000"

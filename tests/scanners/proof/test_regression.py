@@ -1,6 +1,7 @@
 """The tests that a proof hands over are run here, on this suite's own snippets, before and after the patch."""
 
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -37,6 +38,16 @@ def test_the_test_fails_first_and_passes_with_the_patch(name, tmp_path):
     assert not passes(tmp_path)
     patched(case, row, tmp_path)
     assert passes(tmp_path)
+
+
+def test_a_module_whose_package_exports_a_function_of_its_name_is_still_found(tmp_path):
+    case, _ = FIXABLE["py membership"]
+    name = re.search(r"def (\w+)", case.source)[1]
+    case = replace(case, path=f"shop/{name}.py", others={"shop/__init__.py": f"from shop.{name} import {name}\n"})
+    (tmp_path / "shop").mkdir()
+    for path, text in (case.files | {"test_it.py": proved(case).proof.test}).items():
+        (tmp_path / path).write_text(text)
+    assert not passes(tmp_path)
 
 
 @needs_tools
