@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from scanners.cost.cycles import forwarded_call
 from scanners.index.patterns import chain, matches, steps_of
+from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
     Assign,
@@ -42,7 +43,7 @@ _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
 _BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
 _GETTER_NAME = r"(?i)^_*(get|find|load|fetch|look_?up)"
 _ID_FIELD = r"(_id|[a-z](Id|ID|[A-Z]id))s?$"
-_OWN_KEYS = ("id", "pk", "_id")
+OWN_KEYS = ("id", "pk", "_id")
 _HALVING = ("/", "//", ">>", ">>>")
 _SUBSTRING = r"(?i)substr"
 _REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
@@ -257,6 +258,8 @@ class Descent:
             return [*keys, *self.trails(call.receiver)]
         if (use := self._project.library.use(call)) and not (use.op is Op.GET and _is_package(call.receiver)):
             return self._of_library(use)
+        if self._project.library.quirk(call) is Quirk.DECODES:
+            return []
         if name := self._project.calls.field_read(call):
             return moved(self.trails(call.receiver), Move("field", call, name, is_accessor=True))
         callee = self._project.calls.callee(call)
@@ -332,7 +335,7 @@ class Descent:
             yield from self._conditions(node.right, node.left.name, query)
         elif isinstance(node, Call) and (node.named or any(isinstance(each, Binary) for each in node.args)):
             yield from (each for part in node.children() if part for each in self._conditions(part, column, query))
-        elif not (isinstance(node, Field) and node.name == column and column not in _OWN_KEYS):
+        elif not (isinstance(node, Field) and node.name == column and column not in OWN_KEYS):
             # `teamId: this.teamId` keeps the walk within one team, and is not the link that it follows.
             yield from moved(self.trails(node), Move("query", query, column.partition("__")[0]))
 
@@ -409,5 +412,5 @@ def key_name(moves: Iterable[Move]) -> str:
         or (each.kind == "field" and not isinstance(each.node, Call))
     )
     return next(
-        (name for name in names if not name.isdigit() and name.lower() not in ("", *_OWN_KEYS, "where", "data")), ""
+        (name for name in names if not name.isdigit() and name.lower() not in ("", *OWN_KEYS, "where", "data")), ""
     )

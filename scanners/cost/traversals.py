@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from scanners.cost.cycles import Cycle, Route, is_deferred
-from scanners.cost.descent import Descent, Move, Trail, distinct, key_name, moved
+from scanners.cost.descent import OWN_KEYS, Descent, Move, Trail, distinct, key_name, moved
 from scanners.cost.guards import Guard, loop_guards
 from scanners.cost.recursion_guards import RecursionGuards
 from scanners.index.patterns import matches
@@ -73,7 +73,7 @@ class Traversal:
         """Whether a node lists the keys of the next ones, so that several can share one, unlike a tree's children."""
         named = [each for each in self.moves if each.kind in ("field", "element") and not isinstance(each.node, Call)]
         fields = [each.name.lower() for each in named if each.kind == "field"]
-        is_by_own_id = bool(fields) and fields[-1] in ("id", "pk", "_id")
+        is_by_own_id = bool(fields) and fields[-1] in OWN_KEYS
         is_by_key = any(each.kind in ("lookup", "query") for each in self.moves)
         return is_by_key and not is_by_own_id and any(each.kind == "element" for each in named)
 
@@ -164,6 +164,8 @@ class Traversals:
     def _edge(self, moves: Sequence[Move]) -> Edge:
         kinds = {each.kind for each in moves}
         fields = [each for each in moves if each.kind == "field"]
+        if _stays_in_place(moves):
+            return "none"
         if _turns_a_page(moves) and not kinds & {"lookup", "query", "element"}:
             return "owned"
         if kinds & {"lookup", "query"}:
@@ -291,6 +293,12 @@ def _links(trail: Trail) -> set[str]:
 
 def _goes_up(counter: Trail) -> bool:
     return all(getattr(each.node, "op", "") == "+" for each in counter.moves)
+
+
+def _stays_in_place(moves: Sequence[Move]) -> bool:
+    """Whether it asks for one thing by its key, and takes that thing's own key for the next step, as a poll does."""
+    kinds = [each.kind for each in moves]
+    return kinds[:1] == ["fetch"] and "element" not in kinds and len(moves) < 4 and moves[-1].name in OWN_KEYS
 
 
 def _turns_a_page(moves: Sequence[Move]) -> bool:
