@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from scanners.cost.cycles import forwarded_call
-from scanners.index.patterns import chain, matches, steps_of
+from scanners.cost.finders import is_fetch, is_package, keys_given
+from scanners.index.patterns import matches, steps_of
 from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
@@ -19,7 +20,6 @@ from scanners.lanes.tree import (
     Field,
     Function,
     If,
-    Import,
     Index,
     Loop,
     Name,
@@ -40,9 +40,6 @@ from scanners.resolve.variables import OWN
 from scanners.schema.facts import SchemaFacts
 
 _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
-_BY_ID = r"^(?i:get|find|load|fetch)\w*(ById|ByID|_by_id)(Async)?$"
-_GETTER_NAME = r"(?i)^_*(get|find|load|fetch|look_?up)"
-_ID_FIELD = r"(_id|[a-z](Id|ID|[A-Z]id))s?$"
 OWN_KEYS = ("id", "pk", "_id")
 _HALVING = ("/", "//", ">>", ">>>")
 _SUBSTRING = r"(?i)substr"
@@ -256,20 +253,25 @@ class Descent:
             arguments = (each for step in steps for each in (*step.args, *step.named))
             keys = (each for argument in arguments for each in self._conditions(argument, "", call))
             return [*keys, *self.trails(call.receiver)]
-        if (use := self._project.library.use(call)) and not (use.op is Op.GET and _is_package(call.receiver)):
+        if (use := self._project.library.use(call)) and not (use.op is Op.GET and is_package(call.receiver)):
             return self._of_library(use)
-        if self._project.library.quirk(call) is Quirk.DECODES:
-            return []
+        if quirk := self._project.library.quirk(call):
+            texts = given if quirk is Quirk.NEXT_MATCH else [call.receiver]
+            return [] if quirk in (Quirk.DECODES, Quirk.MAY_MISS) else moved(self._each(texts), Move("call", call))
         if name := self._project.calls.field_read(call):
             return moved(self.trails(call.receiver), Move("field", call, name, is_accessor=True))
         callee = self._project.calls.callee(call)
         is_on_the_way = call.receiver is None or self._each((call.receiver, *given))
-        if callee and callee.role != "constructor" and is_on_the_way and (trails := self._through(call, callee)):
-            return trails
-        if given and matches(_BY_ID, call.name):
-            return moved(self._each(given), Move("lookup", call))
-        if (move := self._finding(call, given)) and (keys := self._foreign(self._each(given), call.receiver)):
-            return moved(keys, move)
+        inside = self._through(call, callee) if callee and callee.role != "constructor" and is_on_the_way else []
+        kinds = {move.kind for each in inside for move in each.moves}
+        if inside and (kinds & {"lookup", "query"} or kinds.isdisjoint(("fetch", "ask", "call"))):
+            return inside
+        if keys := self._foreign(self._each(keys_given(call, self._project)), call.receiver):
+            return moved(keys, Move("lookup", call))
+        if inside:
+            return inside
+        if is_fetch(call) and (keys := self._foreign(self._each(given), call.receiver)):
+            return moved(keys, Move("fetch", call))
         own = self.trails(call.receiver)
         if own and not isinstance(call.receiver, This):
             asked = self._found_by(call, own, self._each(given), "ask")
@@ -295,30 +297,6 @@ class Descent:
         """The keys that do not come from the very object that is asked."""
         owners = {each.root for each in self.trails(receiver) if each.root != OWN}
         return [each for each in keys if each.root not in owners]
-
-    def _finding(self, call: Call, given: list[Node]) -> Move | None:
-        """How unknown code finds something by its arguments. A folder's listing gives that folder's own parts."""
-        tables, name = call.module.lane.frameworks, chain(call)
-        if matches(tables.listings, name):
-            return None
-        if call.name == "get" and _is_package(call.receiver):
-            return Move("fetch", call)
-        if matches(tables.file_reads, name) or self._takes_a_key(call):
-            return Move("lookup", call)
-        waits = call.is_awaited or any(isinstance(each, Function) for each in given) or _is_promise(call)
-        return Move("fetch", call) if waits or matches(tables.records, name) else None
-
-    def _takes_a_key(self, call: Call) -> bool:
-        """Whether a finder is given an id, or a value that is never looked into, as a node would be."""
-        if not matches(_GETTER_NAME, call.name):
-            return False
-        values = (value for each in call.args for value in (each, *self._project.flow.values(each)))
-        if any(isinstance(each, Field) and matches(_ID_FIELD, each.name) for each in values):
-            return True
-        variables = [each.variable for each in call.args[-1:] if isinstance(each, Name) and each.variable]
-        uses = [use for each in variables for use in each.uses]
-        is_opened = any(getattr(use.parent, "owner", None) is use for use in uses)
-        return bool(uses) and not is_opened and isinstance(call.parent, Assign | Field) and call.receiver is not None
 
     def _conditions(self, node: Node, column: str, query: Call) -> Iterator[Trail]:
         """The trails of the values that a query selects by, each move named for its column."""
@@ -383,17 +361,6 @@ class Descent:
         if start.part and isinstance(argument, Collection):
             return self.trails(argument.entry(str(start.part[0])))
         return moved(self.trails(argument), *(Move("field", call, str(step)) for step in start.part))
-
-
-def _is_package(node: Node | None) -> bool:
-    """`requests` in `requests.get(url)`, which is no map."""
-    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
-    imports = (each.node for each in definitions if isinstance(each.node, Import))
-    return any(each.member in (None, "default") and not each.source.startswith((".", "@/", "~")) for each in imports)
-
-
-def _is_promise(call: Call) -> bool:
-    return isinstance(call.parent, Field) and call.parent.name == "then"
 
 
 def _own_item(value: Node | None, steps: tuple[Step, ...]) -> Node | None:

@@ -10,13 +10,17 @@ from scanners.cost.walk_body import Ask, WalkBody
 from scanners.index.patterns import chain, matches
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Binary, Call, Constant, Field, Index, Loop, Name, Node
+from scanners.lanes.tree import Assign, Binary, Block, Call, Constant, Field, If, Index, Loop, Name, Node, Switch, This
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import is_tested
 from scanners.resolve.library import number_in
 from scanners.resolve.variables import Write
 
-_DELETING = r"(?i)del|destroy"  # Of the calls that frameworks list as removals.
+_DELETING = (
+    r"(?i)^(force_?)?(delete|destroy)(_?(one|many|all|by_?id))?!?$"  # Of the calls that frameworks list as removals.
+)
+
+Test = Callable[[Node], bool]
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,9 @@ class Guard:
 class PlainGuards:
     """The guards that read the same in a loop as in a recursion."""
 
-    def __init__(self, body: WalkBody, project: CodeFacts, outlives: Callable[[Node], bool]) -> None:
-        """`outlives` tells whether a variable keeps its value from one step to the next."""
-        self._body, self._project = body, project
+    def __init__(self, body: WalkBody, project: CodeFacts, outlives: Test, is_of_node: Test) -> None:
+        """The tests tell whether a value lasts from one step to the next, and whether it depends on the node."""
+        self._body, self._project, self._is_of_node = body, project, is_of_node
         self._lasting = [each for each in body.writes if outlives(each.target)]
 
     def all(self) -> list[Guard]:
@@ -83,19 +87,42 @@ class PlainGuards:
 
     def _flags(self) -> Iterator[Guard]:
         """A field that is tested and set on the node itself, or a count of edges that admits a node once."""
-        fields = (each for each in self._body.nodes if isinstance(each, Field))
-        tested = {each.name for each in fields if is_tested(each) and self._body.may_stop(each)}
+        fields = (each for each in self._body.nodes if isinstance(each, Field) and self._holds_a_flag(each))
+        tested = {each.name for each in fields if _picks_a_branch(each) and self._body.may_stop(each)}
         for assign in (each.node for each in self._body.writes if isinstance(each.node, Assign)):
-            is_flag = isinstance(assign.target, Field) and assign.target.name in tested
+            target = assign.target
+            is_flag = isinstance(target, Field) and target.name in tested and self._holds_a_flag(target)
             if is_flag or (isinstance(assign.target, Index) and assign.op == "-"):
                 yield Guard("visited", assign)
+
+    def _holds_a_flag(self, field: Field) -> bool:
+        """Whether it is the node's, or the walker's own, by which it knows that it is already running."""
+        return self._is_of_node(field.owner) or (isinstance(field.owner, This) and not self._body.is_in_helper(field))
 
     def _deletions(self) -> Iterator[Guard]:
         """A walk that deletes each row before it goes on cannot meet it again."""
         for call in (each for each in self._body.nodes if isinstance(each, Call) and matches(_DELETING, each.name)):
             is_listed = matches(call.module.lane.frameworks.removals, chain(call))
-            if is_listed and not (call.receiver and self._project.types.declared(call.receiver).kind):
+            if (
+                is_listed
+                and self._is_of_node(call)
+                and not (call.receiver and self._project.types.declared(call.receiver).kind)
+            ):
                 yield Guard("visited", call)
+
+
+def _picks_a_branch(read: Node) -> bool:
+    """Unlike `count` in `count or 0`, which only picks a value."""
+    statement = next((each for each in read.ancestors() if isinstance(each, If | Loop | Switch | Assign | Block)), None)
+    return is_tested(read) and not isinstance(statement, Assign)
+
+
+def marks_the_node(marks: Sequence[Write], is_of_node: Test) -> bool:
+    """Whether the collection is keyed by the node, and not by something that the walk only passes."""
+    keys = (each.key or each.value or each.node for each in marks)
+    return any(map(is_of_node, keys)) or any(
+        isinstance(each.target, Index) and is_of_node(each.target.key) for each in marks
+    )
 
 
 def wrong_key(asks: Sequence[Ask], marks: Sequence[Write], links: Collection[str], project: CodeFacts) -> Guard | None:
@@ -113,6 +140,12 @@ def wrong_key(asks: Sequence[Ask], marks: Sequence[Write], links: Collection[str
     return None
 
 
+def is_meant(asks: Sequence[Ask], marks: Sequence[Write]) -> bool:
+    """Whether a collection is used as a record of what was met: asked for the very key that it is given."""
+    keys = {form_of(each.key) for each in marks if each.key}
+    return any(form_of(each.key) in keys for each in asks if each.key and not isinstance(each.key, Constant))
+
+
 def _are_unlike(one: Node | None, other: Node | None, links: Collection[str]) -> bool:
     """Whether one is a node and the other that node's own key."""
     whole, part = (one, other) if isinstance(other, Field) else (other, one)
@@ -127,7 +160,8 @@ def loop_guards(loop: Loop, walked: Node, links: Collection[str], project: CodeF
 
     descents = [each.node for each in project.variables.writes_in(loop, walked)]
     body = WalkBody(project, list(loop.walk()), descents)
-    guards = PlainGuards(body, project, outlives).all()
+    is_of_node = body.made_from([walked])
+    guards = PlainGuards(body, project, outlives, is_of_node).all()
     if loop.source is not None and project.types.declared(walked).kind is Kind.SET:
         guards.append(Guard("visited", walked))  # A set that is looped over as it grows takes no node twice.
     for asks, marks in body.marked_and_consulted():
@@ -139,11 +173,15 @@ def loop_guards(loop: Loop, walked: Node, links: Collection[str], project: CodeF
                 Guard("visited", each.node) for each in asks if is_kept and project.library.membership(each.node)
             ]
             continue
-        if not outlives(collection):
-            guards.append(Guard("broken", collection, f"`{collection.text}` is made anew each round", True))
-        elif all(_marks_the_same(each, loop, project) for each in marks):
+        if all(_marks_the_same(each, loop, project) for each in marks):
             flaw = f"`{collection.text}` is given the same value each round"
             guards.append(Guard("broken", marks[0].node, flaw, True))
+        elif not marks_the_node(marks, is_of_node):
+            continue
+        elif not outlives(collection):
+            guards += [Guard("broken", collection, f"`{collection.text}` is made anew each round", True)] * is_meant(
+                asks, marks
+            )
         else:
             guards.append(wrong_key(asks, marks, links, project) or Guard("visited", collection))
     # Nor can it meet again what it took out of the table that it follows.

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from scanners.cost.cycles import Cycle, Route, passed
-from scanners.cost.guards import Guard, PlainGuards, wrong_key
+from scanners.cost.guards import Guard, PlainGuards, is_meant, marks_the_node, wrong_key
 from scanners.cost.walk_body import Ask, WalkBody
 from scanners.index.patterns import chain, matches
 from scanners.lanes.normal import form_of
@@ -22,8 +22,13 @@ _GUARDING_DECORATOR = r"(?i)recurs|cycl|visit|guard|path"
 
 
 class RecursionGuards:
-    def __init__(self, cycle: Cycle, counters: Mapping[Parameter, bool], project: SizeFacts) -> None:
-        """`counters` are the parameters that move by a step on the way round, each with whether it goes up."""
+    def __init__(
+        self, cycle: Cycle, walked: Iterable[object], counters: Mapping[Parameter, bool], project: SizeFacts
+    ) -> None:
+        """`walked` are the parameters that change on the way round, with OWN if the own object does.
+
+        `counters` are those that move by a step, each with whether it goes up.
+        """
         self._cycle = cycle
         self._counters = counters
         self._project = project
@@ -31,7 +36,11 @@ class RecursionGuards:
         nodes = list(dict.fromkeys(node for function in cycle.functions for node in _nodes_run_by(function, cycle)))
         hops = [(hop.call, hop.function) for hop in cycle.hops if isinstance(hop.call, Call)]
         self._body = WalkBody(project, nodes, [hop.call for hop in cycle.hops], hops)
-        self._plain = PlainGuards(self._body, project, self._is_shared)
+        changing = [each.target if isinstance(each, Parameter) else None for each in walked]
+        self._is_of_node = self._body.made_from(
+            changing or [None, *(each.target for each in cycle.function.parameters)]
+        )
+        self._plain = PlainGuards(self._body, project, self._is_shared, self._is_of_node)
 
     def on(self, route: Route, links: Collection[str]) -> list[Guard]:
         """The guards that one way round passes. `links` are the fields that it follows."""
@@ -85,14 +94,16 @@ class RecursionGuards:
     ) -> Guard | None:
         collection, precedes = asks[0].collection, self._body.precedes
         name = collection.text
-        if self._is_walked(collection):
+        if self._is_walked(collection) or not marks_the_node(marks, self._is_of_node):
             return None
         adds = [each for each in marks if each.effect != "shrink"] or list(marks)
         is_marked_first = any(precedes(each.node, descents) for each in adds)
         is_asked_first = any(precedes(each.node, descents) for each in asks)
         if not all(map(self._is_shared, (collection, *(each.target for each in marks)))):
-            is_meant = is_marked_first and is_asked_first and not self._tells_siblings_apart(asks[0])
-            return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_meant else None
+            is_guard = (
+                is_marked_first and is_asked_first and is_meant(asks, marks) and not self._tells_siblings_apart(asks[0])
+            )
+            return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_guard else None
         if is_marked_first and is_asked_first:
             flaw = wrong_key(asks, marks, links, self._project)
             return flaw or Guard("path" if len(adds) < len(marks) else "visited", collection)
@@ -182,7 +193,8 @@ class RecursionGuards:
         identity, goes_up = self._body.identity, self._counters[counter]
         wanted = identity(counter.target)
         if isinstance(test, Name):
-            return not goes_up and isinstance(test.parent, If | Unary) and identity(test) == wanted and is_tested(test)
+            is_truth = isinstance(test.parent, If | Unary) or getattr(test.parent, "op", "") in ("and", "or")
+            return not goes_up and is_truth and identity(test) == wanted and is_tested(test)
         sides = self._project.library.comparison(test)
         if sides is None:
             return False

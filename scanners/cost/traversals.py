@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from scanners.cost.cycles import Cycle, Route, is_deferred
 from scanners.cost.descent import OWN_KEYS, Descent, Move, Trail, distinct, key_name, moved
+from scanners.cost.finders import ID_FIELD
 from scanners.cost.guards import Guard, loop_guards
 from scanners.cost.recursion_guards import RecursionGuards
 from scanners.index.patterns import matches
@@ -78,6 +79,12 @@ class Traversal:
         return is_by_key and not is_by_own_id and any(each.kind == "element" for each in named)
 
     @property
+    def is_by_key_or_edge(self) -> bool:
+        """Whether nodes name each other, by key or in a list of edges, so that their author can close a cycle."""
+        is_asked = any(each.kind in ("ask", "fetch") for each in self.moves)
+        return self.edge == "reference" or (self.edge == "link" and self.branches and not is_asked)
+
+    @property
     def is_queried(self) -> bool:
         return any(each.kind == "query" for each in self.moves)
 
@@ -121,8 +128,9 @@ class Traversals:
         ranked = sorted(found, key=lambda each: (_BY_GRAVITY.index(self._edge(each[1].moves)), each[1].root != OWN))
         ranked = ranked or [(route, Trail(None)) for route in cycle.routes]
         edge = self._edge(ranked[0][1].moves)
+        walked = {trail.root for _, trail in (*found, *counted)}
         gravest = (each for each in ranked if self._edge(each[1].moves) == edge)
-        route, trail, guards = _least_guarded(gravest, RecursionGuards(cycle, counters, self._project))
+        route, trail, guards = _least_guarded(gravest, RecursionGuards(cycle, walked, counters, self._project))
         calls, repeats = [hop.call for hop in cycle.hops], self._project.flow.repeats
         branches = len(cycle.routes) > 1 or any(repeats(call, loop) for call in calls for loop in loops_around(call))
         subject = trail.root if isinstance(trail.root, Parameter) else None
@@ -174,7 +182,10 @@ class Traversals:
             return "reference"
         named = (each.name for each in moves if each.kind in ("field", "call"))
         asked = (each.node.name for each in moves if each.kind in ("ask", "fetch") and isinstance(each.node, Call))
-        if any(matches(_LINK_NAME, name) for name in asked):
+        is_by_id = "element" in kinds and any(
+            each.name.lower() in OWN_KEYS or matches(ID_FIELD, each.name) for each in fields
+        )
+        if any(is_by_id or matches(_LINK_NAME, name) for name in asked):
             return "reference"
         if kinds & {"ask", "fetch"} or any(matches(_LINK_NAME, name) for name in named):
             return "link"
@@ -207,18 +218,12 @@ class Traversals:
         """`while node.parent: node = node.parent`"""
         own = (each for each in loop.find(Assign) if next(loops_around(each), None) is loop and not each.op)
         searches: dict[Variable, tuple[Name, Descent]] = {}  # One for each variable, however often it is set.
-        for assign in own:
-            target = assign.target
-            if not isinstance(target, Name) or target.variable is None:
-                continue
-            if all(loop.body.holds(each.node) for each in target.variable.definitions):
+        for assign, target in ((each, name) for each in own for name, _ in bound_names(each.target)):
+            if target.variable is None or all(loop.body.holds(each.node) for each in target.variable.definitions):
                 continue
             walked, descent = searches.setdefault(target.variable, (target, Descent(self._project, target)))
             trails = [each for each in descent.trails(assign.value) if each.root is walked]
-            is_paging = any(
-                move.kind == "element" or move.name in ("-1", "0") for each in trails for move in each.moves
-            )
-            is_paging |= any(_turns_a_page(each.moves) for each in trails)
+            is_paging = any(_turns_a_page(each.moves) or _picks_from_a_page(each.moves) for each in trails)
             is_counted = not is_endless(loop) and loop.step is not None and not loop.step.holds(assign)
             if not is_paging and not is_counted and (walk := self._described("chain", loop, target, trails)):
                 return walk
@@ -299,6 +304,13 @@ def _stays_in_place(moves: Sequence[Move]) -> bool:
     """Whether it asks for one thing by its key, and takes that thing's own key for the next step, as a poll does."""
     kinds = [each.kind for each in moves]
     return kinds[:1] == ["fetch"] and "element" not in kinds and len(moves) < 4 and moves[-1].name in OWN_KEYS
+
+
+def _picks_from_a_page(moves: Sequence[Move]) -> bool:
+    """Whether the next value comes from some row of many. The first row's link to another is a lookup's result."""
+    names = [each.name for each in moves]
+    is_one_row = matches(ID_FIELD, key_name(moves)) or matches("(?i)parent", key_name(moves))
+    return any(each.kind == "element" for each in moves) or "-1" in names or ("0" in names and not is_one_row)
 
 
 def _turns_a_page(moves: Sequence[Move]) -> bool:

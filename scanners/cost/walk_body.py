@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -30,12 +30,13 @@ from scanners.lanes.tree import (
     Name,
     Node,
     Pair,
+    This,
     Try,
 )
-from scanners.resolve.calls import argument_for, is_own_call, own_nodes
+from scanners.resolve.calls import argument_for, is_own_call, own_nodes, results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import conditions, is_tested, loops_around, runner
-from scanners.resolve.variables import Write
+from scanners.resolve.variables import OWN, Write
 
 _LEAVES_OUT = r"(?i)diff|^(except|exclude|subtract|without|minus|not)$|not_?in|\$nin"
 _RAISING_CHECK = r"(?i)assert|precondition|check|require|verify|validate"
@@ -148,11 +149,44 @@ class WalkBody:
         else:
             yield from (each for each in self._project.variables.copied(value) if isinstance(each, Name | Field))
 
+    def made_from(self, walked: Iterable[Node | None]) -> Callable[[Node | None], bool]:
+        """A test for whether an expression depends on the node at hand. None among `walked` is the own object."""
+        starts = list(walked)
+        found: set[Hashable] = {self._source(each) if each else This for one in starts for each in _names_in(one)}
+
+        def depends(node: Node | None) -> bool:
+            return node is not None and any(self._source(each) in found for each in node.walk())
+
+        while fresh := {target for target, value in self._flows if target not in found and depends(value)}:
+            found |= fresh
+        return depends
+
+    def _source(self, node: Node) -> Hashable:
+        access = self._project.variables.access(node) if isinstance(node, Name | This) else None
+        return This if access and access.root == OWN else access
+
+    @cached_property
+    def _flows(self) -> list[tuple[Hashable, Node]]:
+        """Each variable, with an expression that gives it a value or an element."""
+        given = ((each, argument_for(call, each)) for call, callee in self._entrances for each in callee.parameters)
+        pairs: list[tuple[Node | None, Node | None]] = [(each.target, value) for each, value in given]
+        pairs += ((each.target, each.value) for each in self.writes if each.effect != "set")
+        for node in self.nodes:
+            if isinstance(node, Assign):
+                pairs.append((node.target, node.value))
+            elif isinstance(node, Loop):
+                pairs += ((each, node.source) for each in (node.target, node.key))
+            elif isinstance(node, Function):
+                supplier = node.loop.source if node.loop else node.parent
+                pairs += ((each.target, supplier) for each in node.parameters)
+        names = ((name, value) for target, value in pairs if target and value for name, _ in bound_names(target))
+        return [(self._source(name), value) for name, value in names if name.variable]
+
     @cached_property
     def consulted(self) -> dict[Hashable, list[Ask]]:
         consulted: dict[Hashable, list[Ask]] = {}
         for ask in filter(None, map(self._asked, self.nodes)):
-            if self.may_stop(ask.node) and not self._is_a_helpers_own(ask.collection):
+            if self.may_stop(ask.node) and not self._is_a_helpers_own(ask.collection) and not self._reads_a_cache(ask):
                 consulted.setdefault(self.identity(ask.collection), []).append(ask)
         return consulted
 
@@ -166,6 +200,22 @@ class WalkBody:
 
     def marked_and_consulted(self) -> list[tuple[list[Ask], list[Write]]]:
         return [(asks, self.marks[name]) for name, asks in self.consulted.items() if name in self.marks]
+
+    def _reads_a_cache(self, ask: Ask) -> bool:
+        """Whether a helper gives back what it finds there, so that the walk goes on either way."""
+        helper, wanted = runner(ask.node), self.identity(ask.collection)
+        results = results_of(helper) if helper in self._runs else ()
+        values = (value for each in results for value in self._project.flow.values(each))
+        reads = (
+            each.owner
+            if isinstance(each, Index)
+            else getattr(self._project.library.does(each, Op.GET), "subject", None)
+            for each in values
+        )
+        return any(each and self.identity(each) == wanted for each in reads)
+
+    def is_in_helper(self, node: Node) -> bool:
+        return runner(node) in self._runs
 
     def _asked(self, node: Node) -> Ask | None:
         library = self._project.library
@@ -252,6 +302,10 @@ class WalkBody:
         if isinstance(shared, Try):
             return shared.body.holds(first)
         return self._project.flow.can_follow(first, second)
+
+
+def _names_in(walked: Node | None) -> list[Node | None]:
+    return [None] if walked is None else [each for each in walked.walk() if isinstance(each, Name | This)]
 
 
 def _decides(read: Node) -> bool:

@@ -77,9 +77,11 @@ def check_change(
 
 
 def _walkers(focus: Focus, touched: Touched, project: Project) -> dict[Function, None]:
-    """The units that recurse with a changed one, and those that walk along a key which the change writes."""
-    regions = (*focus.edited, *(each for module in touched.modules(project) for each in (module.main, *module.classes)))
-    written = (node for region in regions for node in region.home.nodes_of(region) if touched.hits(node))
+    """The units that recurse with a changed one, and those that walk along a key which changed code writes."""
+    regions = (each for module in touched.modules(project) for each in (module.main, *module.classes))
+    declared = (node for region in regions for node in region.home.nodes_of(region) if touched.hits(node))
+    # Any edit of a function that writes a key may be the one that takes its check away.
+    written = [*declared, *(node for unit in focus.edited for node in unit.home.nodes_of(unit))]
     partners = (each for unit in focus.edited for each in project.cycles.recursing_with(unit))
     return dict.fromkeys([*partners, *walkers_of_writes(written, project)])
 

@@ -52,7 +52,7 @@ def keys_set_by(node: Node, project: SchemaFacts) -> Iterator[str]:
         name = f"{name[3:4].lower()}{name[4:]}" if _sets(node, name) else ""
     elif not (is_listed or _sets(node, name)):
         return
-    if name and (project.relations.self_key(name, node.module.lane) or (stem(name) != name and not is_listed)):
+    if name and (matches("(?i)parent", name) or project.relations.self_key(name, node.module.lane)):
         yield name
 
 

@@ -25,6 +25,7 @@ class Judgement:
     places: list[Place] = field(default_factory=list)
     load: Load = Load.LARGE
     is_capped: bool = False  # A cap exists, though above the budget.
+    is_about_input: bool = False  # Its doubt is whether an input does it, which would show that it is run, too.
     is_grave: bool = False  # It can hang or kill a shared process, whatever its class's default.
 
     @property

@@ -51,7 +51,7 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     elif reach is None and project.reach.is_run_by_hand(function):
         judgement.close(Cause.NOT_RUN, "it is part of a tool that no route or job runs")
     elif reach is None:
-        judgement.doubt(Link.REACH, f"that a route, job or page reaches it ({project.reach.lost(function)})")
+        _doubt_reach(judgement, f"that a route, job or page reaches it ({project.reach.lost(function)})", project)
     elif via and outer is None:
         bringer = runner(via[-1])
         lost = project.reach.lost(bringer)
@@ -60,8 +60,16 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         )
         return None
     elif reach.guessed:
-        judgement.doubt(Link.REACH, f"that {reach.entry.label} reaches it: one call was matched by name alone")
+        _doubt_reach(judgement, f"that {reach.entry.label} reaches it: one call was matched by name alone", project)
     return reach
+
+
+def _doubt_reach(judgement: Judgement, text: str, project: Project) -> None:
+    """A hang matters wherever an application runs it, so the one input that would cause it settles both doubts."""
+    if judgement.is_about_input and judgement.doubts and project.entries.is_application:
+        judgement.doubts.append(replace(judgement.doubts[0], text=text))
+    else:
+        judgement.doubt(Link.REACH, text)
 
 
 def _path_down_to(function: Function, via: Sequence[Node], project: Project) -> tuple[Node, ...]:

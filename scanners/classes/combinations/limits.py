@@ -24,9 +24,9 @@ def generation_caps(site: Node, result: Node, project: Project) -> tuple[Node | 
             break
         call = parent.parent if isinstance(parent, Field) and isinstance(parent.parent, Call) else parent
         use = library.use(call)
-        if (use and use.op in (Op.LIMIT, Op.SLICE, Op.SAMPLE, Op.FIRST)) or (
-            isinstance(parent, Slice) and parent.upper
-        ):
+        is_cut = use is not None and use.op is Op.SLICE and len(use.operands) > 1  # `slice(1)` keeps all the rest.
+        is_cut |= isinstance(parent, Slice) and parent.upper is not None
+        if is_cut or (use and use.op in (Op.LIMIT, Op.SAMPLE, Op.FIRST)):
             limit = parent.upper if isinstance(parent, Slice) else use.operands[-1] if use and use.operands else None
             return (call, None) if is_lazy and not (use and use.api.reads_all) else (None, (limit, call))
         if (library.measured(call) is node or library.measured(parent) is node) and (

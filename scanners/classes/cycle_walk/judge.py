@@ -27,7 +27,7 @@ from scanners.verdict.supply import judge_supply
 
 
 def judge(walk: Traversal, project: Project) -> Judgement:
-    judgement, lane = Judgement(is_grave=True), walk.function.home.lane
+    judgement, lane = Judgement(is_grave=True, is_about_input=True), walk.function.home.lane
     if guard := walk.guard("visited", "path", "depth"):
         control = "depth cap" if guard.kind == "depth" else "visited set"
         return judgement.close(Cause.GUARDED, f"it has a {control}", guard.place, precedent=Precedent.GUARDED_WALK)
@@ -60,9 +60,9 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if source.is_sent and walk.edge == "reference":
         judgement.summary = f"the sender supplies the links ({where(source.place or walk.site)})"
         return judgement.cite("source", source.place, source.why)
-    # Where nodes name each other by key, whoever supplies them can close a cycle: one fact settles both doubts.
+    # Where supplying the nodes is enough to close a cycle, one fact settles this doubt and the one of supply.
     judgement.doubt(
-        Link.SIZE if walk.edge == "reference" else Link.CONTROL, f"that {quote(walk.step)} can form a cycle", walk
+        Link.SIZE if walk.is_by_key_or_edge else Link.CONTROL, f"that {quote(walk.step)} can form a cycle", walk
     )
     return judge_supply(judgement, walk, source, project)
 

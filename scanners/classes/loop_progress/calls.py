@@ -165,7 +165,9 @@ class CallingRound(Round):
         self._lend(node, getattr(node, "args", ()) if self.case.trust is Trust.NONE and not is_about_item else ())
         return self.effect(node, held)
 
-    def _may_fail(self, call: Node, given: Term) -> None:
+    def _may_fail(self, call: Node, inputs: Sequence[Term]) -> None:
+        """A call that fails for one item fails for it again, whatever has become of the client that makes it."""
+        given = tuple(each for each in inputs if mentions(each, Item) or not mentions(each, Fresh))
         if (
             self.catching
             and self.case.stall is None

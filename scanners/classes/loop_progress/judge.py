@@ -6,6 +6,7 @@ from scanners.classes.loop_progress.stall import Stall
 from scanners.cost.facts import Project
 from scanners.index.patterns import matches
 from scanners.lanes.normal import form_of
+from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Index, Member, Name, Node, Pair, Parameter
 from scanners.resolve.flow import conditions
@@ -15,7 +16,7 @@ from scanners.size.evidence import Origin
 from scanners.size.validators import Constraint, constraints
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, where
-from scanners.verdict.reasons import Cause, Doubt, Link
+from scanners.verdict.reasons import Cause, Link
 
 _LOWER_BOUND = r"(?i)\b(gt|ge|gte|min|min_value|minimum|range)\b|positive"
 _FROM_ZERO = r"(?i)\b(range\()?(ge|gte|min|min_value|minimum|range)\W{1,3}0\b|PositiveOrZero"
@@ -23,7 +24,9 @@ _MOST_STEPS = 40
 
 
 def judge(stall: Stall, project: Project) -> Judgement:
-    judgement = Judgement(is_grave=True, doubts=[Doubt(Link.SHAPE, stall.doubt)] if stall.doubt else [])
+    judgement = Judgement(is_grave=True, is_about_input=True)
+    if stall.doubt:
+        judgement.doubt(Link.SHAPE, stall.doubt)
     if stall.is_cut_short:
         return judgement.close(Cause.UNTRACED, f"the loop has too many paths to try them all ({where(stall.evidence)})")
     judgement.cite("operation", stall.evidence)
@@ -57,7 +60,17 @@ def judge(stall: Stall, project: Project) -> Judgement:
     if size.origin is Origin.CALLER and project.options.assume_reachable and stall.needs_zero and not size.indirect:
         judgement.doubt(Link.SIZE, f"that a caller can make {quote(stall.input)} zero")
         return judgement
+    if size.origin >= Origin.UNKNOWN and stall.needs_zero and _moves_a_date(stall.evidence, project):
+        # How often something recurs is nearly always a setting, though few settings can be traced.
+        return judgement.doubt(Link.SIZE, f"that {quote(stall.input)} can be set to zero")
     return judgement.close(Cause.NOT_SUPPLIED, f"no user or row was seen to set {quote(stall.input)}")
+
+
+def _moves_a_date(step: Node, project: Project) -> bool:
+    values = (value for part in step.walk() for value in project.flow.values(part))
+    calls = (call for each in values for call in each.find(Call))
+    quirks = (Quirk.SPAN, Quirk.SETS_PART, Quirk.IN_PLACE)
+    return any(project.library.quirk(each) in quirks or project.library.does(each, Op.PLUS, Op.ADD) for each in calls)
 
 
 def _rounded_quotient(step: Node, project: Project) -> Binary | None:

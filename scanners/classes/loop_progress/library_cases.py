@@ -49,7 +49,9 @@ class LibraryCases(Moves):
             yield from self._climb(call, (Collection, _ROOT, EMPTY) if quirk else _ROOT)
         elif self._library.does(call, Op.RANDOM) and self._has_few_outcomes(call):
             message = "The loop draws until it gets a value that is not taken: once all are, it never ends."
-            stall = Stall("redraw", call, message, "Draw from the unused values, and handle there being none.")
+            is_counted = self._loop.test is not None and any(map(self._library.measured, self._loop.test.walk()))
+            doubt = "that more can be wanted than there are" if is_counted else ""
+            stall = Stall("redraw", call, message, "Draw from the unused values, and handle there being none.", doubt)
             yield Case(stall, {form: ("taken",)}, trust=Trust.ASIDE, has_happened=True)
 
     def _of_search(self, search: Call, quirk: Quirk) -> Iterator[Case]:
@@ -138,7 +140,10 @@ class LibraryCases(Moves):
         return any(each in ("root", "anchor") for each in names) or any(map(_is_separator, given))
 
     def _has_few_outcomes(self, draw: Call) -> bool:
-        asks = (part for each in atoms(self._loop.test or self._loop) for part in each.walk())
+        wanted = (part for each in self._sources(self._loop.test or draw) for part in self._project.flow.values(each))
+        if any(self._library.does(each, Op.MIN) for each in wanted) or len(list(atoms(self._loop.test or draw))) > 2:
+            return False
+        asks = (part for each in self._tests for part in each.walk())
         if not any(
             self._library.membership(each)
             or self._library.stored(each)

@@ -20,6 +20,7 @@ from scanners.lanes.tree import (
     Exit,
     Field,
     If,
+    Index,
     Name,
     Node,
     Pair,
@@ -28,6 +29,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import is_endless
+from scanners.resolve.variables import Write
 from scanners.verdict.candidate import quote
 
 _PAGE_OPTION = r"(?i)^(page(_?(no|number|token|index))?|offset|skip|cursor|after|start_?at)$"
@@ -36,6 +38,7 @@ _NEXT_PAGE = r"(?i)^(next(_?(page|cursor|token|link|url|offset|marker)\w*)?|(end
 
 class RepeatCases(Moves):
     def __iter__(self) -> Iterator[Case]:
+        yield from (case for each in self._writes for case in (*self._expansion(each), *self._round_robin(each)))
         for assign in (each for each in self._own if isinstance(each, Assign) and each.value):
             for call in assign.find(Call):
                 if self._library.quirk(call) is Quirk.NEXT_MATCH:
@@ -50,6 +53,36 @@ class RepeatCases(Moves):
                         "that it gives the same again",
                     )
                     yield Case(stall, {form_of(call): ("page",)}, trust=Trust.STEADY, has_happened=True)
+
+    def _expansion(self, write: Write) -> Iterator[Case]:
+        """A text whose placeholders are filled in, from a table, for as long as it has any."""
+        value, test = write.value, self._loop.test
+        if not (isinstance(value, Call) and test and self._library.quirk(value) is Quirk.REPLACES and value.args):
+            return
+        is_searched = any(self._variables.same(each, write.target) for each in test.walk())
+        is_measured = any(map(self._library.measured, test.walk()))
+        parts = [part for each in self._project.flow.values(value.args[-1]) for part in each.walk()]
+        definitions = (one for each in parts if isinstance(each, Name) for one in self._project.flow.reaching(each))
+        is_looked_up = any(each.source == "element" for each in definitions) or any(
+            (isinstance(each, Index) and not isinstance(each.key, Constant)) or self._library.does(each, Op.GET)
+            for each in parts
+        )
+        if is_searched and is_looked_up and not is_measured and len(self._moves(write.target)) == 1:
+            message = f"If a value that {quote(value)} puts in holds its own placeholder, the loop never ends."
+            fix = "Replace all of them in one pass, or count the passes."
+            stall = Stall("idle-path", value, message, fix, "that a value can name itself")
+            yield Case(stall, {form_of(value): write.target, form_of(test): True}, trust=Trust.STEADY)
+
+    def _round_robin(self, write: Write) -> Iterator[Case]:
+        """A position that wraps round, in search of an item that may not be there."""
+        value, same = write.value, self._variables.same
+        if not (isinstance(value, Binary) and value.op == "%" and self._library.measured(value.right)):
+            return
+        sides = filter(None, (self._library.comparison(part) for each in self._tests for part in each.walk()))
+        if not any(same(left, write.target) or same(right, write.target) for left, _, right in sides):
+            message = f"{quote(write.node)} wraps round: if no item ends the search, nothing does."
+            stall = Stall("idle-path", write.node, message, "Stop after one full turn.", "that no item may fit")
+            yield Case(stall, {form_of(value): write.target}, trust=Trust.STEADY)
 
     def _is_unturned_page(self, fetch: Call, assign: Assign) -> bool:
         given = [*fetch.args, *fetch.named]
@@ -97,15 +130,14 @@ class RepeatCases(Moves):
         elif compiled and compiled.subject and not self._holds_fixed_text(compiled.subject):
             message = f"If {quote(compiled.subject)} can match nothing, {said} stays in place and the loop never ends."
             fix = "Use `matchAll`, or step `lastIndex` past an empty match."
-            stall = Stall("zero-step", search, message, fix, "that the pattern can be empty", text=compiled.subject)
+            stall = Stall("zero-step", search, message, fix, "that the pattern can be empty")
             yield Case(stall, {form: (Collection, EMPTY)}, trust=Trust.ASIDE)
 
     def _holds_fixed_text(self, pattern: Node) -> bool:
-        values = (value for each in self._project.flow.values(pattern) for value in (each, *each.children()))
-        is_copied = any(isinstance(each, Field) and each.name == "source" for each in pattern.walk())
-        return is_copied or any(
-            isinstance(each, Constant) and not isinstance(each.parent, Call) and each.value for each in values
-        )
+        """Whether the code writes some of it, other than what it hands to a call that escapes it."""
+        parts = [part for each in self._project.flow.values(pattern) for part in each.walk()]
+        texts = (each for each in parts if isinstance(each, Constant) and not isinstance(each.parent, Call | Index))
+        return any(each.value for each in texts) or any(getattr(each, "name", "") == "source" for each in parts)
 
     def spinning(self) -> Stall | None:
         """A failure after which the loop at once makes the same call again, however often it has failed."""
@@ -143,7 +175,7 @@ class RepeatCases(Moves):
     def _is_tried_first(self, tried: Node, branch: Node) -> bool:
         """Whether the failing call opens the round, and so is not about an item that an earlier call brought."""
         calls = [each for each in self._own if isinstance(each, Call) and each.start < branch.start]
-        unknown = [each for each in calls if not self._library.use(each) or each.is_awaited or each.name == "get"]
+        unknown = [each for each in calls if not self._library.use(each) or self._library.does(each, Op.PARSE, Op.GET)]
         takes = any(self._library.does(each, Op.TAKE, Op.TAKE_FRONT, Op.FIRST) for each in calls)
         return not takes and len({each.start for each in unknown}) == 1 and tried.holds(unknown[0])
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Block, Call, Constant, Field, Name, Node, Pair
+from scanners.lanes.tree import Assign, Block, Call, Constant, Field, Name, Node, Pair
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import is_tested, loops_around
 
 _CHANGING_SQL = r"(?i)^\W*(update|delete|insert|with\b.*\b(update|delete))\b"
 _DELETING = r"(?i)del|destroy|remove"  # Of the calls that frameworks list as removals.
+_FINDING = r"^(?i:find|list|select|search)([A-Z_]|$)"
 _SAVING = r"(?i)^(save|commit|flush|persist|create|insert)"  # These store only what was assigned before.
 
 
@@ -30,7 +31,8 @@ class Statements:
         """Whether it is a query, or asks one that was made earlier."""
         if self._writes(call) or isinstance(call.parent, Block):
             return False
-        return any(map(self._project.library.stored, steps_of(call))) or self.query_behind(call) is not None
+        is_query = any(map(self._project.library.stored, steps_of(call))) or self.query_behind(call) is not None
+        return is_query or is_finder(call, self._project)
 
     def query_behind(self, call: Call) -> Name | None:
         """`due` in `while due.exists()`: a query that was built before the loop, and runs each time it is asked."""
@@ -103,6 +105,14 @@ class Statements:
             each if isinstance(each, Constant) else next(iter(getattr(each, "parts", ())), None) for each in values
         )
         return (each.value for each in firsts if isinstance(each, Constant) and isinstance(each.value, str))
+
+
+def is_finder(call: Call, project: CodeFacts) -> bool:
+    """Whether a store whose code cannot be read is asked for rows, by a name that promises to leave them there."""
+    if not (call.receiver and isinstance(call.parent, Assign) and matches(_FINDING, call.name)):
+        return False
+    callee = project.calls.callee(call)
+    return not project.library.use(call) and (callee is None or not any(callee.body.children()))
 
 
 def _plain(name: str) -> str:

@@ -17,6 +17,7 @@ from scanners.lanes.tree import (
     Index,
     Name,
     Node,
+    Pair,
     Parameter,
     Slice,
 )
@@ -53,7 +54,9 @@ class StepCases(Moves):
         found: Stall | None = None
         cuts = [each for each in value.find(Slice) if not same(each.owner, target)] if isinstance(value, Binary) else []
         if isinstance(value, Call) and self._library.quirk(value) is Quirk.REPLACES and len(value.args) > 1:
-            old, new = value.args[:2]
+            old, new = (
+                [each for each in value.args if not same(each, target)][:2] if len(value.args) > 2 else value.args
+            )
             is_fixed = isinstance(old, Constant) and isinstance(new, Constant)
             is_put_back = (
                 str(old.value) in str(new.value)
@@ -71,7 +74,7 @@ class StepCases(Moves):
         elif (
             isinstance(value, Field)
             and self._is_steady(value)
-            and any(same(each, value.owner) for each in self._starts(target))
+            and any(same(each, value.owner) or same(each, value) for each in self._starts(target))
         ):
             message = f"{quote(write.node)} gives the same value every round, so the loop gets no further than that."
             found = Stall("idle-path", write.node, message, f"Take the next value from {quote(target)} itself.")
@@ -130,7 +133,8 @@ class StepCases(Moves):
             return
         if is_step and quirk is not Quirk.SPAN and self._is_steady(node):
             spans = [each for each in self._project.flow.values(node) if self._library.quirk(each) is Quirk.SPAN]
-            yield from [node] if not spans or number_in(spans[0].children()[-1]) is None else ()
+            amounts = (each.value if isinstance(each, Pair) else each for span in spans for each in span.children()[1:])
+            yield from () if any(map(number_in, amounts)) else [node]
             return
         parts: list[Node | None] = []
         if isinstance(node, Assign):

@@ -25,7 +25,7 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if unconditional_call(walk, project):
         return Judgement(is_grave=walk.function.home.lane.overflow_is_fatal)
     if retry(walk, project):
-        return Judgement().doubt(Link.SHAPE, "that what it retries can keep failing")
+        return Judgement(is_about_input=True).doubt(Link.SHAPE, "that what it retries can keep failing")
     judgement = _judge_depth(walk, project)
     if walk.unread and judgement.closed in (Cause.MILD, Cause.NOT_SUPPLIED):
         return judgement.close(Cause.UNTRACED, f"what it descends into was not traced past {where(walk.unread)}")

@@ -7,6 +7,7 @@ QUIRKS = spelled(
     {
         ".Index .IndexByte .IndexRune .IndexAny .LastIndex": Quirk.MAY_MISS,
         ".ReadString .ReadBytes": Quirk.ENDS_EMPTY,
+        "strings.Replace strings.ReplaceAll .ReplaceAllString .ReplaceAllStringFunc": Quirk.REPLACES,
         ".Uint16 .Uint32 .Uint64": Quirk.DECODES,
     }
 )

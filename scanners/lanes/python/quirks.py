@@ -10,7 +10,7 @@ QUIRKS = spelled(
         ".read .readline .recv os.read": Quirk.ENDS_EMPTY,
         "int.from_bytes": Quirk.DECODES,
         "os.path.split posixpath.split ntpath.split": Quirk.SPLITS_PATH,
-        ".replace": Quirk.REPLACES,
+        ".replace .sub": Quirk.REPLACES,
         "datetime.timedelta timedelta dateutil.relativedelta.relativedelta django.utils.timezone.timedelta": Quirk.SPAN,
         ".issubset .issuperset .isdisjoint": Quirk.SUBSET,
     }

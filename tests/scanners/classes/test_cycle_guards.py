@@ -117,3 +117,33 @@ def test_a_new_write_is_reported_for_the_walk_that_it_endangers():
     assert not checked(base, careful).shown
     report = checked(careful, careful | {"drive/bulk.py": MOVE.replace("def move", "def move_fast")})
     assert places(report) == [("drive/bulk.py", 8, "RC-2", "unconfirmed")]
+
+
+def test_what_a_walk_only_passes_guards_nothing():
+    helpers = """
+        const locales = {}, kept = new Map();
+        function words(locale) {
+          if (locales[locale]) return locales[locale];
+          locales[locale] = load(locale);
+          return locales[locale];
+        }
+        function cached(links, id) {
+          const known = kept.get(id);
+          if (known) return known;
+          kept.set(id, links[id]);
+          return links[id];
+        }
+        function count(folders, id, language) {
+          while (id) { // want RC-2
+            const folder = folders[id];
+            folder.total = (folder.total || 0) + 1;
+            folder.label = words(language).folder;
+            id = folder.parentId;
+          }
+        }
+        function below(links, id) {
+          const next = cached(links, id);
+          if (next.length) next.forEach((each) => below(links, each)); // want RC-2 unconfirmed
+        }
+    """
+    typescript_route("count(req.body.folders, req.body.id, 'en'); below(stored(), ids[0]);", helpers)

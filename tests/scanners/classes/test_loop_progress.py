@@ -765,3 +765,31 @@ def test_a_climb_that_looks_for_a_file_on_the_way():
         }
     """
     typescript_route(body, "import path from 'path';")
+
+
+def test_placeholders_a_turn_and_a_draw_that_may_never_end():
+    typescript_route(
+        """
+        let text = req.body.text, at = 0;
+        const values = req.body.values, drawn = [];
+        while (/{\\w+}/.test(text)) text = text.replace(/{(\\w+)}/, (_, k) => values[k]); // want RC-4 unconfirmed
+        while (/{\\w+}/.test(text)) text = text.replace(/{(\\w+)}/, (all, name) => name);
+        do at = (at + 1) % users.length; while (users[at].away); // want RC-4 unconfirmed
+        do at = (at + 1) % users.length; while (users[at].away && at !== 0);
+        while (drawn.length < 5) { // want RC-4 unconfirmed
+          const user = users[Math.floor(Math.random() * users.length)];
+          if (!drawn.includes(user)) drawn.push(user);
+        }
+    """,
+        classes=frozenset({"RC-4"}),
+    )
+
+
+def test_a_recurrence_whose_interval_is_a_setting():
+    python_job("""
+        from datetime import timedelta
+        rule = schedules.current()
+        at = rule.start
+        while at < rule.end:  # want RC-4 unconfirmed
+            at += timedelta(minutes=rule.every)
+    """)
