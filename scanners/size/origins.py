@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.normal import root_of
@@ -31,11 +30,9 @@ from scanners.resolve.calls import results_of
 from scanners.resolve.library import number_in
 from scanners.resolve.names import holder_of
 from scanners.resolve.provenance import Value
+from scanners.schema.facts import SchemaFacts
 from scanners.size.evidence import Origin, Size, Source, unknown
 from scanners.size.files import on_disk
-
-if TYPE_CHECKING:
-    from scanners.size.facts import SizeFacts
 
 _HTTP_CALL = r"(?i)(^|\.)(axios|api|http|client)\w*\.(get|post|put|patch|delete)\(\)$"
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
@@ -56,7 +53,7 @@ def part_of_input(source: Size, steps: Sequence[Step]) -> Size:
 
 
 class Origins:
-    def __init__(self, project: SizeFacts) -> None:
+    def __init__(self, project: SchemaFacts) -> None:
         self._project = project
 
     def named(self, value: Value) -> tuple[Size, Sequence[Step]] | None:

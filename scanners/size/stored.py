@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, matches
+from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.tree import ELEMENT, Call, Class, Field, Member, Name, Node, Pair, Step
 from scanners.resolve.provenance import Value
 from scanners.schema.catalogue import Catalogue
@@ -22,9 +22,8 @@ if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
     from scanners.size.tracing import Trace
 
+_MANAGERS = ("objects", "query")
 _OF_A_ROW = r"^[^A-Z][^.]*(\.\w+)+(\.\w+\(\))+$"  # A query that starts at a field of some object.
-
-_ALL_OF_A_FIELD = r"^(?!.*\.(objects|query)\.)[a-z_?][\w.]*\.all\(\)$"  # Most often one row's related rows.
 
 
 class StoredRows:
@@ -112,11 +111,20 @@ class StoredRows:
         name = model.name if model else _table_word(query)
         if not model and matches(_OF_A_ROW, chain(query)) and self._project.relations.is_relation(name, lane):
             return self._related_rows(query, name, self._project.relations.relation_owner(name, lane))
-        if not model and matches(_ALL_OF_A_FIELD, chain(query)) and not query.args:
-            holder = getattr(getattr(query.receiver, "owner", None), "name", "")
+        if not model and not parent_keys(query) and (field := self._may_be_relation(query)):
+            holder = field.owner.name if isinstance(field.owner, Field) else ""
             if extents.of_unknown_relation(name, holder, is_top=False).scale is Scale.LIKELY_FEW:
-                return rows.within(Extent(Scale.DOUBTFUL, words="nothing shows of which table, or of which row"))
+                return rows.within(Extent(Scale.DOUBTFUL, words="they may be the related rows of one row"))
         return rows.within(extents.of_unknown_table(name, parent_keys(query)))
+
+    def _may_be_relation(self, query: Call) -> Field | None:
+        """The field of some object at which the query starts, where a relation can be queried so."""
+        first, lane = min(steps_of(query), key=lambda each: each.end), query.module.lane
+        field = first.receiver if first.name in lane.frameworks.query_steps else None
+        if not isinstance(field, Field) or field.name in _MANAGERS or not matches(_OF_A_ROW, chain(query)):
+            return None
+        readers = self._project.shared(Catalogue).readers(lane)
+        return field if any(each.orm.relations_are_queries for each in readers) else None
 
     def _of_query(self, value: Value, call: Call) -> Size | None:
         tables = call.module.lane.frameworks
@@ -191,7 +199,7 @@ class StoredRows:
 def _table_word(query: Node) -> str:
     """The table as a query's own spelling gives it, where no schema does: a class, or a client's attribute."""
     root, *fields = chain(query).split(".")
-    named = [each for each in fields if not each.endswith(("()", "[]")) and each not in ("objects", "query")]
+    named = [each for each in fields if not each.endswith(("()", "[]")) and each not in _MANAGERS]
     return named[-1] if named else root.removesuffix("()") if root[:1].isupper() else ""
 
 

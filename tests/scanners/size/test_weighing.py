@@ -106,7 +106,8 @@ def test_a_search_that_a_view_repeats(view, mark):
 
 @pytest.mark.parametrize(("rows", "status"), [("held.lines.all()", "unconfirmed"), ("Line.objects.all()", "finding")])
 def test_all_of_a_field_may_be_the_parts_of_one_row(rows, status):
-    python_job(f"held = load()\nlost = [each for each in {rows} if each.key in ids]  # want CX-1 {status}")
+    body = f"held = load()\nlost = [each for each in {rows} if each.key in ids]  # want CX-1 {status}"
+    python_job(body, "import django")
 
 
 def test_the_way_in_is_that_of_the_caller_which_brings_the_data():
