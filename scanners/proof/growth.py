@@ -91,7 +91,7 @@ class Growth(Oracle):
         return [next(reads_of(self.site.project, subject, True))] if subject else []
 
     def expectation(self, evidence: Evidence) -> Expectation:
-        return in_proportion(self.costs)
+        return in_proportion(self.costs, self.site.is_python)
 
     def describe(self, runs: tuple[Run, ...]) -> str:
         small, large = runs
@@ -136,6 +136,7 @@ def affordable(small: Reply, large: Reply) -> int:
     return next(fitting, SIZE // 8)
 
 
-def in_proportion(costs: Literal["comparisons", "copies"]) -> Expectation:
-    size = 400 if costs == "copies" else 40  # A short copy is lost among the rest.
+def in_proportion(costs: Literal["comparisons", "copies"], is_python: bool) -> Expectation:
+    """A short copy is lost among the rest, above all in Python, where a test sees it by the memory that it takes."""
+    size = 40 if costs == "comparisons" else 400 if is_python else 100
     return Expectation("scales linearly", (size, 4 * size), costs)

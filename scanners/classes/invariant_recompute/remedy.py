@@ -44,7 +44,7 @@ class Invariant(Oracle):
         return reads_of(self.site.project, self.site.operation)
 
     def expectation(self, evidence: Evidence) -> Expectation:
-        return in_proportion("comparisons")
+        return in_proportion("comparisons", self.site.is_python)
 
     def is_promising(self, trial: Trial, reply: Reply) -> bool:
         # Tied keys or empty collections would make any work look invariant.

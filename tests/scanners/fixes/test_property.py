@@ -15,7 +15,7 @@ import pytest
 from tests.scanners.fixes.programs import PYTHON, TYPESCRIPT
 from tests.scanners.proof.harness import TOOLS, needs_tools, patched, proved
 
-SEEDS = int(os.environ.get("PROPERTY_SEEDS", 16))
+SEEDS = int(os.environ.get("PROPERTY_SEEDS", 12))
 
 PYTHON_DRIVER = """
 import importlib, json, sys

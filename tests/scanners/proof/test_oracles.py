@@ -114,7 +114,7 @@ def test_a_small_cap_is_not_passed_off_as_quadratic():
 
 def test_a_count_on_an_assumed_list_is_conditional_and_its_patch_unsafe():
     case, _ = FIXABLE["py membership"]
-    row = proved(Case(**vars(case) | {"kind": None}))
+    row = proved(Case(**vars(case) | {"kind": None, "source": case.source.replace(": list[str]", "")}))
     assert row.proof.conditional and "(15.9×) if `skus` is a list;" in row.proof.text
     assert (row.fix.verified, row.fix.check) == (False, "Check that `skus` is a list.")
 
