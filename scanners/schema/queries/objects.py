@@ -92,7 +92,11 @@ class Objects:
             args, block = args[:-1], [value(args[-1], frame)]
         spread = next((at for at, each in enumerate(args) if isinstance(each, Spread)), len(args))
         placed = [*filter(None, [first]), *(value(each, frame) for each in args[:spread])]
-        rest = join(v for each in args[spread:] for v in elements(value(getattr(each, "value", each), frame), node))
+        rest = join(
+            v
+            for each in args[spread:]
+            for v in elements(value(each.value if isinstance(each, Spread) else each, frame), node)
+        )
         keywords = {each.name: each.value for each in named if each.name}
         bound: list[Values] = []
         for position, parameter in enumerate(function.parameters):
