@@ -8,7 +8,7 @@ from dataclasses import replace
 from scanners.lanes.orm import Form, Role
 from scanners.lanes.serving import Access
 from scanners.lanes.tree import Call, Class, Function, Node
-from scanners.schema.presenters.reading import Reading, has_rows, listed_names, merged
+from scanners.schema.presenters.reading import Reading, listed_names, merged
 from scanners.schema.presenters.templates import Templates
 from scanners.schema.queries import loads
 from scanners.schema.queries.effects import Repetition, Statement
@@ -105,11 +105,9 @@ class DjangoViews(Reading):
         if not (named or is_generic):
             return
         context = merged(self.value_of(view, "get_context_data", cls), node=cls)
-        if not has_rows(context):
-            return
         names = self.constant(named) or self._default_template(view)
         entry = self.entry_of(cls, "get")
-        for statement in self.project.shared(Templates).render(names, context, cls):
+        for statement in self.project.shared(Templates).page(names, context, cls):
             yield replace(statement, repetitions=tuple(replace(each, entry=entry) for each in statement.repetitions))
 
     def _default_template(self, view: Instance) -> Values:

@@ -13,7 +13,7 @@ from scanners.lanes.module import Module
 from scanners.lanes.python.templates import SUFFIXES, lower
 from scanners.lanes.tables import Lane
 from scanners.lanes.template import BLOCK, EXTENDS, FILTER, INCLUDE, MACRO, PAGE, TAG, TemplateModule
-from scanners.lanes.tree import Call, Constant, Field, Function, Name, Node, Spread, This
+from scanners.lanes.tree import Call, Constant, Field, Function, Loop, Name, Node, Spread, This
 from scanners.schema.presenters.reading import Reading, has_rows, merged
 from scanners.schema.queries.effects import Entered, Statement
 from scanners.schema.queries.values import OPAQUE, Closure, Frame, Holder, Values, only, record, texts
@@ -87,6 +87,13 @@ class Templates(Reading):
             named = (each for each in views if default[1].encode() in (index.source(each) or b"").lower())
             yield from (module.main for module in map(index.module, named) if module)
 
+    def page(self, names: Values, context: Values, node: Node) -> Iterable[Statement]:
+        """A page that is given no rows may still go through a relation of the user, or of another unknown object."""
+        templates = filter(None, (self.named(each, node) for each in texts(names)))
+        loops = (loop for template in templates for unit in template.units for loop in unit.find(Loop))
+        may_query = has_rows(context) or any(isinstance(getattr(each.source, "owner", None), Field) for each in loops)
+        return self.render(names, context, node) if may_query else ()
+
     def render(self, names: Values, context: Values, node: Node, is_parent: bool = False) -> Iterator[Statement]:
         """Only a parent needs more than it names itself: its children's blocks, and all that they read."""
         listed = (value for holder in only(Holder, names) if not holder.is_map for value in holder.at("[*]"))
@@ -142,17 +149,18 @@ class Templates(Reading):
         context = merged(*given, named, node=call)
         loaded = call.receiver.args[:1] if isinstance(call.receiver, Call) else ()  # `get_template(name).render()`
         names = tuple(each for values in (*given, *(value(each, frame) for each in loaded)) for each in values)
-        return self.render(names, context, call) if has_rows(context) else ()
+        return self.page(names, context, call)
 
     def in_unit(self, unit: Function) -> Iterator[Statement]:
         """A decorator that names a template renders it with what the function returns."""
-        for mark in (each for each in unit.decorators if isinstance(each, Call)):
+        shared = unit.owner.decorators if unit.owner and unit.decorators else ()
+        for mark in (each for each in (*unit.decorators, *shared) if isinstance(each, Call)):
             given = (*mark.args, *(each.value for each in mark.named))
             if names := tuple(
                 value for each in given if text_of(each).endswith(SUFFIXES) for value in self.constant(each)
             ):
                 context = merged(self.evaluation.result(Entered(self.evaluation.root(unit)), unit), node=unit)
-                yield from self.render(names, context, unit.body) if has_rows(context) else ()
+                yield from self.page(names, context, unit.body)
 
     def _in_template(self, call: Call, given: Sequence[Values], named: Values, frame: Frame) -> Iterable[Statement]:
         own, name = call.module, text_of(call.args[0])

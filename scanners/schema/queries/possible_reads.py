@@ -15,7 +15,8 @@ from scanners.schema.readers.declarations import text_of
 from scanners.schema.tables import Table
 from scanners.usage.facts import UsageFacts
 
-_MOST_REGIONS = 120
+_MOST_REGIONS = 200
+_ON_EVERY_PAGE = ("request", "user", "view", "form")  # What frameworks put in a template's context.
 _MOST_CALLERS = 10
 
 
@@ -27,10 +28,12 @@ class PossibleReads:
         self._table = table
         self._project = project
         self._evaluation = project.shared(Evaluation)
+        self._holders: set[Class] = set()
 
     def near(self, holder: Function | Class) -> list[Node]:
         """In the code that the holder of the query names, or is named by, and so on. The nearest comes first."""
         regions = list(dict.fromkeys(self._starts(holder)))
+        self._holders = {each for each in regions if isinstance(each, Class)}
         found: dict[Node, None] = {}
         for region in regions:
             for node in region.walk():
@@ -61,7 +64,11 @@ class PossibleReads:
             yield from [method] if isinstance(method, Function) else ()
         if isinstance(node, Name | Field) and not node.module.is_template:
             symbol = self._project.names.symbol(node)
-            if isinstance(symbol, Function) or (isinstance(symbol, Class) and self._describes_rows(symbol)):
+            is_part = node.scope is node.module.main  # A class names its columns and panels in its own body.
+            if isinstance(symbol, Function) or (
+                isinstance(symbol, Class)
+                and (self._describes_rows(symbol) or (is_part and not self._evaluation.catalogue.of_class(symbol)))
+            ):
                 yield symbol
 
     def _describes_rows(self, cls: Class | None) -> bool:
@@ -84,7 +91,7 @@ class PossibleReads:
         member = next((each for each in around if isinstance(each, Member)), None)
         calls = [each for each in around if isinstance(each, Call)]
         owner = declared_in(member) if member else None
-        if not calls or owner is None or self._evaluation.catalogue.of_class(owner):
+        if not calls or not (owner in self._holders or self._describes_rows(owner)):
             return False
         return not any(map(self._evaluation.stored, calls))
 
@@ -102,9 +109,11 @@ class PossibleReads:
 
     def _is_handed_in(self, node: Node) -> bool:
         """Whether it starts from a loop's element or from a helper's argument, and not from the request."""
-        while isinstance(node, Field):
+        while isinstance(node, Field) and not isinstance(node.owner, This):
             node = node.owner
-        if isinstance(node, This) or not (isinstance(node, Name) and node.variable):
+        if node.module.is_template:
+            return not (isinstance(node, This) or (isinstance(node, Field) and node.name in _ON_EVERY_PAGE))
+        if not (isinstance(node, Name) and node.variable):
             return False
         for each in node.variable.definitions:
             entry = self._project.entries.of(each.node.scope) if isinstance(each.node, Parameter) else None

@@ -16,6 +16,8 @@ from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Frame, Given, Stored, Values, essential, within
 from scanners.usage.facts import UsageFacts
 
+_MOST_CALLERS = 16  # With more, its rows count as not traced: each caller would lead to as many others.
+
 
 class Repeated:
     def __init__(self, project: UsageFacts) -> None:
@@ -84,7 +86,8 @@ class Repeated:
             return self._callers[function]
         found: dict[Frame, Call] = {}
         if function.is_unit or function.name:
-            for call in self._project.calls.callers(function) if function is not function.home.main else ():
+            callers = self._project.calls.callers(function) if function is not function.home.main else ()
+            for call in callers if len(callers) <= _MOST_CALLERS else ():
                 caller = runner(call)
                 frames = self._entered(function, call, self._evaluation.root(caller))
                 if caller not in open_ and any(_depends_on_callers(_given_to(each)) for each in frames):

@@ -82,3 +82,12 @@ def test_a_broken_template_costs_only_itself():
             return render(request, "broken.html", {"orders": Order.objects.all()})
     """
     assert not assert_django(views, {"templates/broken.html": broken}).unread
+
+
+def test_a_page_that_is_given_no_rows_goes_through_the_users_own():
+    page = "{% for line in request.user.line_set.all %}\n{{ line.tag.name }} {# want DB-2 #}\n{% endfor %}"
+    views = """
+        def basket(request):
+            return render(request, "basket.html")
+    """
+    assert_django(views, {"templates/basket.html": page})
