@@ -27,6 +27,7 @@ from scanners.model import CLASSES, SHOWN, Report, Row
 from scanners.options import Options, Progress
 from scanners.settings import empty_roots
 from scanners.snapshot import Snapshot
+from scanners.verdict.reasons import Cause
 from scanners.verdict.rows import Assessed, Lines
 from scanners.verdict.status import STRENGTH
 
@@ -169,7 +170,10 @@ def _placed(result: Assessed, earlier: Earlier, sides: Sides) -> Row | None:
     before = _counterpart(result, earlier, is_near)
     added = [each for each in result.accesses if touched.first_in(each)]
     has_grown = before is not None and result.statements > before.statements and (is_near or bool(added))
-    if before is not None and STRENGTH[before.row.status] >= STRENGTH[row.status] and not has_grown:
+    # A statement that was already repeated is no newer because its list is now traced further, or its round is shorter.
+    was_known = before is not None and (before.row.status in SHOWN or before.row.cause == Cause.MILD.value)
+    was_repeated = was_known and bool(result.accesses) and not is_edited
+    if before is not None and (STRENGTH[before.row.status] >= STRENGTH[row.status] or was_repeated) and not has_grown:
         return replace(row, new=False, edited=is_edited) if is_near else None
     row = replace(row, new=True, edited=is_edited)
     if touched.first_in(Lines(row.path, row.line, row.end_line)):

@@ -86,7 +86,7 @@ def weigh_other_waits(defect: RepeatedQuery, judgement: Judgement, project: Proj
 def _is_an_import(repetition: Repetition) -> bool:
     """Elements that are all started at once do not depend on one another, and each takes a connection."""
     loop = repetition.loop
-    is_gathered = isinstance(loop, Loop) and loop.iteration and loop.parent and loop.parent.is_awaited
+    is_gathered = isinstance(loop, Loop) and loop.iteration and loop.module.lane.passes_records and not repetition.waits
     return not (listed_by(repetition) or is_gathered)
 
 

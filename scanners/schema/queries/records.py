@@ -11,16 +11,17 @@ from scanners.lanes.orm import Orm
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import ELEMENT, Call, Constant, Field, Function, Node, Pair
 from scanners.schema.queries.values import Entry, Frame, Holder, Literal, Stored, Values, only, texts
+from scanners.schema.readers.declarations import text_of
 
 if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
 
-_EQUALITY = re.compile(r"""(\w+)["`]?\s*=\s*[?$:]""")
+_EQUALITY = re.compile(r"""((?:\w+\.)?\w+)["`]?\s*=\s*[?$:]""")
 _MEMBERSHIP = re.compile(r"(?i)\bin\s*\(?\s*[?$:]|\bany\s*\(")
 _CONJUNCTIONS = ("AND", "and", "$and")
 _AGGREGATE = re.compile(r"(?i)^(count|sum|avg|min|max)(All|Distinct)?$|\b(count|sum|avg|min|max)\s*\(")
 Match = tuple[str, Node | None]
-"""A column, with the list that it is matched against; with none, it is matched by equality."""
+"""A column, perhaps after its table's name, and the list that it is matched against; with none, by equality."""
 
 
 class Records:
@@ -29,7 +30,9 @@ class Records:
 
     def filtered(self, query: Stored, given: Node, values: Values, frame: Frame) -> Stored:
         found = list(self._matches(given, values, query.orm, frame))
-        keys = {column for column, listed in found if listed is None}
+        joined = set(_joined(query))
+        compared = (column.rpartition(".") for column, listed in found if listed is None)
+        keys = {column for table, _, column in compared if table not in joined}
         key_list = next((listed for _, listed in found if listed), query.key_list)
         return replace(query, keys=query.keys | keys, key_list=key_list, is_filtered=True)
 
@@ -63,7 +66,7 @@ class Records:
             return
         operator = "".join(texts(self._evaluation.value(rest[0], frame))).lower() if len(rest) > 1 else "="
         if rest and (operator == "=" or operator in orm.key_lists):
-            yield text.rpartition(".")[2], None if operator == "=" else rest[-1]
+            yield ".".join(text.split(".")[-2:]), None if operator == "=" else rest[-1]
 
     def _in_entry(self, entry: Entry, orm: Orm) -> Iterator[Match]:
         column, values, node = _name_of(entry), entry.values, entry.node
@@ -88,6 +91,17 @@ class Records:
             yield column, None
 
 
+def _joined(query: Stored) -> Iterator[str]:
+    """The names of the tables that it joins, whose keys say nothing of how many of its own rows match."""
+    joins = (each for each in query.steps if isinstance(each, Call) and "join" in each.name.lower())
+    return filter(None, (_last_word(given) for each in joins for given in each.args[:2]))
+
+
+def _last_word(node: Node) -> str:
+    written = node.name if isinstance(node, Field) else getattr(node, "id", None) or text_of(node)
+    return re.split(r"\W", written)[-1]
+
+
 def _name_of(entry: Entry) -> str:
     """Also for a computed key that is an operator: `[Op.in]`."""
     pair = entry.node.parent
@@ -105,7 +119,7 @@ def _in_calls(condition: Node, orm: Orm) -> Iterator[Match]:
     for call in (each for each in condition.find(Call) if len(each.args) > 1):
         column = call.args[0]
         if isinstance(column, Field) and (call.name in orm.equalities or call.name in orm.key_lists):
-            yield column.name, call.args[1] if call.name in orm.key_lists else None
+            yield f"{_last_word(column.owner)}.{column.name}", call.args[1] if call.name in orm.key_lists else None
 
 
 def aggregates(columns: Node) -> bool:

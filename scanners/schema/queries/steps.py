@@ -55,6 +55,7 @@ _SQL_TABLE = re.compile(r"""(?i)\b(?:from|into|update)\s+(?:["`\[]?\w+["`\]]?\.)
 _SQL_GAP = re.compile(r"""(?i)\b(?:from|into|update)\s+["`]?[?%{]""")  # A table that is filled in.
 _SQL_LIMIT = re.compile(r"(?i)\b(?:limit|top|fetch\s+(?:first|next))\s+(\d*)")
 _SQL_CONDITION = re.compile(r"(?i)\b(where|group\s+by|count|sum|max|min)\b")
+_SQL_JOIN = re.compile(r"(?i)\bjoin\b")  # The key of one table then leaves many rows of another.
 _SQL_KEY = re.compile(r"""(\w+)["`]?\s*=\s*[?$:%@]""")
 _SQL_LIST = re.compile(r"(?i)\bin\s*\(\s*[?$:%@]|\bany\s*\(|\bunnest\b")
 Argument = tuple[Role, Node]
@@ -138,7 +139,7 @@ class Steps:
             table=self._evaluation.table_in_sql(named[1], start.orm, node) if named else None,
             origin=node,
             limit=Limit(int(limit[1]) if limit and limit[1] else None, node) if limit or is_summary else None,
-            keys=frozenset(_SQL_KEY.findall(text)),
+            keys=frozenset(_SQL_KEY.findall(text)) - ({"id"} if _SQL_JOIN.search(text) else set()),
             key_list=node if _SQL_LIST.search(text) else None,
             is_filtered=_SQL_CONDITION.search(text) is not None,
             loads=frozenset(each for path in fetched or () for each in loads.along(path)),

@@ -97,3 +97,17 @@ def test_users_are_followed_only_if_they_can_tell_the_difference(old, new, is_fo
     sides = sides_of([FileChange("shop/lists.py", "shop/lists.py", None)], project, former)
     users = DataUsers(project, former, sides, project.index.module("shop/lists.py").units)
     assert [each.name for each in users.units] == ["page"] * is_followed
+
+
+def test_a_loop_is_not_new_because_its_list_can_now_be_traced():
+    views = """
+from shop.lists import shops
+def report(request):
+    for shop in shops():
+        print(Tag.objects.get(name=shop.name))
+"""
+    lists = "from shop.models import *\nimport search\ndef shops():\n    return %s\n"
+    base, head = (
+        django_files(views, {"shop/lists.py": lists % each}) for each in ("search.all()", "Shop.objects.all()")
+    )
+    assert not checked(base, head).shown

@@ -94,6 +94,23 @@ def test_typeorm_builders_and_transactions():
     assert any("`relations: { shop: { orders: true } }`" in each.fix.text for each in report.shown)
 
 
+def test_the_key_of_a_joined_table_does_not_pick_one_row():
+    assert_app(
+        "typeorm",
+        TYPEORM,
+        """
+        import { Order, source } from "./entities";
+        const orders = source.getRepository(Order);
+        app.post("/pay", async (req, res) => {
+          const ofShop = await orders.createQueryBuilder("o").innerJoin("o.shop", "s").where("s.id = :id").getMany();
+          for (const order of ofShop) await orders.countBy({ id: order.id }); // want DB-1
+          const one = await orders.createQueryBuilder("o").innerJoin("o.shop", "s").where("o.id = :id").getMany();
+          for (const order of one) await orders.countBy({ id: order.id });
+        });
+    """,
+    )
+
+
 def test_mikro_orm_loads_only_when_asked_and_writes_when_flushed():
     assert_app(
         "@mikro-orm/core",
