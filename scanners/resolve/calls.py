@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -263,7 +264,7 @@ class Calls:
         if interface is None or interface.form != "interface":
             return
         if not lane.overloads:
-            namesakes: Iterable[Function] = self.methods_named(declared.name, declared.home)
+            namesakes: Iterable[Function] = self.methods_named(declared.name, declared.home) or self._beside(declared)
         else:
             heirs = rf"(implements|extends|:)[^{{;=]*\b{re.escape(interface.name)}\b[^;=]*\{{"
             paths = set(self._project.index.files_with(declared.name, lane))
@@ -277,6 +278,17 @@ class Calls:
         for each in namesakes:
             if each.owner and each.owner.form != "interface" and _takes(each, len(declared.parameters)):
                 yield each
+
+    def _beside(self, declared: Function) -> list[Function]:
+        """For a common name, the methods of those types in the interface's own package that have all its methods."""
+        index, names, home = self._project.index, self._project.names, declared.home
+        if home.lane.sharing != "folder" or declared.owner is None:
+            return []
+        folder, wanted = posixpath.dirname(home.path), [each.name for each in declared.owner.definitions]
+        paths = (each for each in index.files_with(declared.name, home.lane) if posixpath.dirname(each) == folder)
+        units = (unit for each in filter(None, map(index.module, paths)) for unit in each.units)
+        named = (each for each in units if each.name == declared.name)
+        return [each for each in named if each.owner and all(names.member(each.owner, name) for name in wanted)]
 
     def _overload(self, call: Call, overloads: Sequence[Function]) -> Function | None:
         """None if none takes these arguments: then the call runs one that a library's class declares."""

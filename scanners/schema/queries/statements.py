@@ -35,7 +35,7 @@ from scanners.schema.queries.guards import guarded
 from scanners.schema.queries.rows import running
 from scanners.schema.queries.sameness import varying_with
 from scanners.schema.queries.switches import switches
-from scanners.schema.queries.values import Closure, Frame, Instance, Stored, Values, essential, only
+from scanners.schema.queries.values import Closure, Frame, Instance, Stored, Values, beyond_type, essential, only
 from scanners.usage.facts import UsageFacts
 
 _GOES_THROUGH = (
@@ -51,6 +51,7 @@ _GOES_THROUGH = (
     Op.FIRST,
     Op.VIEW,
 )
+_NEAR = 5  # Calls. Statements further down make one row anyway, so the nearest stands for them.
 
 
 class Statements:
@@ -62,6 +63,9 @@ class Statements:
     def of(self, frame: Frame) -> tuple[Statement, ...]:
         parameters = zip_longest(frame.args, frame.function.parameters[: len(frame.args)])
         args = [(*essential(each), *(switches(each, named) if named else ())) for each, named in parameters]
+        if frame.function.home.lane.overloads:  # What a parameter's type says anyway would only multiply the frames.
+            typed = [each.type is not None for each in frame.function.parameters]
+            args = [beyond_type(each) if is_typed else each for each, is_typed in zip(args, typed, strict=False)]
         return self._summaries.of(self._evaluation.frame(frame.function, essential(frame.this), args, frame.outer))
 
     def _summarise(self, frame: Frame) -> tuple[Statement, ...]:
@@ -207,7 +211,9 @@ def distinct(statements: Iterable[Statement]) -> tuple[Statement, ...]:
         doubts = (each.shares_tick, each.is_unsure, each.is_guessed, each.memo is None)
         in_template = [node for node in (*each.trail, each.node) if node.module.is_template and each.kind != "load"]
         body = (each.repetitions[0].trail[0] if loop else None, *in_template[-1:])
-        key = (each.kind, what, each.once_for, loop, doubts, body)
+        key: object = (each.kind, what, each.once_for, loop, doubts, body)
+        if each.kind != "load" and not in_template and len(each.trail) > _NEAR:
+            key = (each.kind, each.once_for is None, doubts)
         if key not in nearest or len(each.trail) < len(nearest[key].trail):
             nearest[key] = each
     return tuple(nearest.values())

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from scanners.lanes.module import Module
 from scanners.lanes.orm import Form, Orm
 from scanners.lanes.tree import ELEMENT, Class, Function, Node, Step, TypeRef
-from scanners.schema.tables import Relation, Table
+from scanners.schema.tables import Loading, Relation, Table
 
 V = TypeVar("V")
 SQL = re.compile(
@@ -284,6 +284,8 @@ def essential(values: Values, depth: int = 0) -> Values:
             entries = (each._replace(values=essential(each.values, depth + 1)) for each in value.entries)
             held = _one_per_step(each for each in entries if any(type(v) not in (Opaque, Literal) for v in each.values))
             kept += [Holder(held, value.is_map), *OPAQUE] if held else OPAQUE
+        elif isinstance(value, Instance) and value.cls.home.lane.overloads and not _carries_rows(value):
+            kept.append(Instance(value.cls, value.cls, is_class=value.is_class))  # Its fields' types say the rest.
         elif isinstance(value, Instance) and depth >= _DEEPEST_HOLDER:
             kept.append(replace(value, args=None, preset=()))
         elif isinstance(value, Stored) and depth and _is_bare_data(value):
@@ -322,6 +324,26 @@ def _holds_stored(value: Value) -> bool:
     if isinstance(value, Holder):
         return any(_holds_stored(each) for entry in value.entries for each in entry.values)
     return isinstance(value, Stored)
+
+
+def beyond_type(values: Values) -> Values:
+    """The values, without objects that hold no rows and rows that can load nothing."""
+
+    def matters(value: Value) -> bool:
+        if isinstance(value, Instance):
+            return _carries_rows(value)
+        if isinstance(value, Stored) and value.form in (Form.HANDLE, Form.ROW):
+            relations = value.table.declared.values() if value.table else ()
+            return any(each.loading in (Loading.LAZY, Loading.FANS_OUT) for each in relations)
+        return any(map(matters, value.at(ELEMENT))) if isinstance(value, Holder) else not isinstance(value, Opaque)
+
+    kept = [each for each in values if matters(each)]
+    return (*kept, *OPAQUE) if len(kept) < len(values) else values
+
+
+def _carries_rows(value: Instance) -> bool:
+    held = within(tuple(each for given in (*(value.args or ()), *dict(value.preset).values()) for each in given))
+    return any(type(each) in (Stored, Closure) or (type(each) is Instance and _carries_rows(each)) for each in held)
 
 
 def _one_per_step(entries: Iterable[Entry]) -> tuple[Entry, ...]:
