@@ -251,8 +251,8 @@ class Descent:
         if self._project.library.stored(call):
             steps = (call, *steps_of(call.receiver))  # `query(sql).bind(id).one()`
             arguments = (each for step in steps for each in (*step.args, *step.named))
-            keys = (each for argument in arguments for each in self._conditions(argument, "", call))
-            return [*keys, *self.trails(call.receiver)]
+            selecting = (each for argument in arguments for each in self._conditions(argument, "", call))
+            return [*selecting, *self.trails(call.receiver)]
         if (use := self._project.library.use(call)) and not (use.op is Op.GET and is_package(call.receiver)):
             return self._of_library(use)
         if quirk := self._project.library.quirk(call):

@@ -105,8 +105,8 @@ class RecursionGuards:
             )
             return Guard("broken", collection, f"`{name}` is made anew on each call", True) if is_guard else None
         if is_marked_first and is_asked_first:
-            flaw = wrong_key(asks, marks, links, self._project)
-            return flaw or Guard("path" if len(adds) < len(marks) else "visited", collection)
+            broken = wrong_key(asks, marks, links, self._project)
+            return broken or Guard("path" if len(adds) < len(marks) else "visited", collection)
         if is_marked_first:
             return Guard("broken", descents[0], f"one call comes before `{name}` is consulted", True, is_sure=False)
         if not is_asked_first:

@@ -22,7 +22,7 @@ from scanners.engine.touch import Sides, Touched, sides_of
 from scanners.engine.workers import map_shared
 from scanners.index.files import Index
 from scanners.index.scope import Scope
-from scanners.lanes.tree import Function
+from scanners.lanes.tree import Class, Function
 from scanners.model import CLASSES, SHOWN, Report, Row
 from scanners.options import Options, Progress
 from scanners.settings import empty_roots
@@ -79,7 +79,9 @@ def check_change(
 
 def _walkers(focus: Focus, touched: Touched, project: Project) -> dict[Function, None]:
     """The units that recurse with a changed one, and those that walk along a key which changed code writes."""
-    regions = (each for module in touched.modules(project) for each in (module.main, *module.classes))
+    modules = list(touched.modules(project))
+    regions: list[Function | Class] = [each.main for each in modules]
+    regions += (each for module in modules for each in module.classes)
     declared = (node for region in regions for node in region.home.nodes_of(region) if touched.hits(node))
     # Any edit of a function that writes a key may be the one that takes its check away.
     written = [*declared, *(node for unit in focus.edited for node in unit.home.nodes_of(unit))]

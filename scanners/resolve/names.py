@@ -148,7 +148,8 @@ class Names:
         last = definitions[-1]
         if last.source == "declaration":
             return last.node
-        if len(definitions) == 1 and isinstance(last.node, Assign) and last.node.value and not last.steps:
+        given = [each for each in definitions if getattr(each.node, "value", each) is not None]
+        if given == [last] and isinstance(last.node, Assign) and last.node.value and not last.steps:
             return self._definition_in(last.node.value) or variable
         return variable
 
