@@ -141,6 +141,7 @@ class Orm:
     loads_need_keys: bool = False  # Even an eager load first fetches, row by row, a foreign key that was left out.
     bare_calls: bool = False  # A method may be called with no parentheses.
     scopes_take_query: bool = False  # A model's own step is given the query as its first argument.
+    is_synchronous: bool = False  # In a lane whose other statements give promises.
     runs_when_awaited: bool = False  # A query needs no closing call.
     has_wrappers: bool = False  # A driver: other libraries, and the project, pass SQL on to it.
     filters_are_records: bool = False  # `{id: {in: ids}}`, or `where("id", id)`, in place of keywords and comparisons.

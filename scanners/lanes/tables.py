@@ -175,7 +175,7 @@ class Lane:
     stack_grows: bool = False  # It holds millions of frames.
     parsers_cap_depth: bool = False  # The usual parsers of requests refuse deep nesting.
     await_frees_stack: bool = False
-    io_gives_promises: bool = False  # No row loads anything by a plain read or call.
+    io_gives_promises: bool = False  # A statement's result must be waited for.
     returns_errors: bool = False  # A call's last result is its error, or null.
     before_method: str = ""  # A pattern for what precedes a method's name where it is declared; it spares parses.
     getters: str = ""  # A pattern whose group finds at least the names of all getters; empty if text cannot tell.

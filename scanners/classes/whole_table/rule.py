@@ -11,8 +11,10 @@ from scanners.cost.facts import Project
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import Call, Field, Function, Node
 from scanners.resolve.flow import loops_around, runner
+from scanners.schema.queries.awaiting import is_promised
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.messages import meanings
+from scanners.schema.queries.promises import Promises
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, only
 from scanners.size.evidence import LARGE, Origin
@@ -53,6 +55,8 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Waste]]:
 
 
 def _waste_at(call: Call, project: Project) -> Waste | None:
+    if project.shared(Promises).are_needed(call.module.lane) and not is_promised(call):
+        return None
     evaluation = project.shared(Evaluation)
     known = (
         each

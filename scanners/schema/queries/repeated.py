@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Function, Loop, Node
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import loops_around, runner
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
+from scanners.schema.queries.promises import Promises
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Frame, Given, Stored, Values, essential, within
 from scanners.usage.facts import UsageFacts
@@ -53,11 +53,11 @@ class Repeated:
 
     def _in_function(self, function: Function) -> Iterator[Statement]:
         nodes, lists = self._repeating(function)
-        if not nodes:
+        if not nodes or not self._project.shared(Promises).may_query(function, nodes):
             return
         root = self._evaluation.root(function)
         is_asking = any(_depends_on_callers(self._evaluation.value(each, root)) for each in lists)
-        contexts = self._contexts(function, {function}) if is_asking and self._may_use_rows(function, nodes) else []
+        contexts = self._contexts(function, {function}) if is_asking else []
         for frame, call in contexts:
             yield from (replace(each, caller=call) for each in self._statements.among(nodes, frame))
         # What the callers load is known from their own frames.
@@ -65,19 +65,6 @@ class Repeated:
             each
             for each in self._statements.among(nodes, root)
             if each.query.is_traced or each.kind != "load" or not contexts
-        )
-
-    def _may_use_rows(self, function: Function, nodes: Sequence[Node]) -> bool:
-        """Where a row answers only with promises, code that takes none issues nothing, whatever it is given."""
-        if not function.home.lane.io_gives_promises:
-            return True
-        library, orms = self._project.library, self._evaluation.catalogue.readers(function.home.lane)
-        calls = [each for each in nodes if type(each) is Call and not library.use(each)]
-        callees = filter(None, map(self._project.calls.callee, calls))
-        return any(call.name in each.orm.methods for call in calls for each in orms) or any(
-            each.is_awaited or (type(each) is Call and library.does(each, Op.HOLD, Op.GATHER))
-            for one in (function, *callees)
-            for each in own_nodes(one)
         )
 
     def _contexts(self, function: Function, open_: set[Function]) -> Sequence[tuple[Frame, Call]]:

@@ -11,6 +11,7 @@ ORM = Orm(
     name="SQLite's driver",
     packages="sqlite libsql",
     reader="migrations",
+    is_synchronous=True,
     presenters=("resolvers",),
     methods=spelled(
         {
