@@ -62,6 +62,7 @@ class Framework(Serving):
     form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
     writes: str = ""  # Chains that store the fields given to them.
 
+    aggregates: frozenset[str] = frozenset()  # Steps that give one record of totals, each as large as the rows allow.
     listings: str = ""  # Chains that list a folder, which is their first argument or else their receiver.
     deep_listings: str = ""  # Those of the listings that go into every folder below.
     file_reads: str = ""  # Chains that give a file's content; its path is found as a listing's is.

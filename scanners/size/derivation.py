@@ -28,6 +28,7 @@ from scanners.lanes.tree import (
     This,
     Unary,
 )
+from scanners.resolve.calls import results_of
 from scanners.resolve.library import Use, number_in
 from scanners.resolve.provenance import Frame, Value, emitted, yields_of
 from scanners.size.evidence import NOTHING, Origin, Size, Source, largest
@@ -182,6 +183,16 @@ class Derivation:
         if loop.iteration.walk is Walk.FLAT_MAP and not size.is_large:
             return size.times(largest(self.size_of(each, frame) for each in emitted(loop)))
         return size
+
+    def of_wrapper(self, value: Value, call: Call) -> Size | None:
+        """A transaction, a cache or a retry gives the rows of the work that it is handed."""
+        is_transaction = any(call.name in each.orm.transactions for each in call.module.lane.active if each.orm)
+        # Any other callback that takes something more likely runs for each of some items.
+        work = (each for each in call.args if isinstance(each, Function) and (is_transaction or not each.parameters))
+        batch = (each for each in call.args if isinstance(each, Collection) and is_transaction and value.steps)
+        results = [*batch, *(result for each in work for result in results_of(each))]
+        size = largest(self._trace.size(value.at(each)) for each in results)
+        return size if size.stored else None
 
     def of_unknown_call(self, value: Value, call: Call, untraced: Size) -> Size:
         """What a method of a caller's object gives is the caller's too."""

@@ -111,9 +111,9 @@ class Filling:
         """How often a function runs while the collection lives. Only an open size is of use."""
         call = function.parent
         if isinstance(call, Call) and function in call.args and not self._project.library.use(call):
-            # Handed to a listing or a query, it is run for each file or row.
+            # Handed to a listing, a query or a file, it is run for each file, row or record.
             walked = largest(self._trace.of(each, frame) for each in (call, call.receiver))
-            return walked if walked.stored or walked.source is Source.LISTING else NOTHING
+            return walked if walked.stored or walked.source in (Source.LISTING, Source.RECORDS) else NOTHING
         callers = [each for each in self._project.calls.callers(function) if runner(each) is not function]
         runs = largest(self._repeats(each, since, None) for each in callers if self._trace.step())
         kept = (each for each in callers if since is None and not runs.is_open and self._keeps_request_data(each))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SQL_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d+|[$?:@%{])", re.I)
 _UNIQUE_KEY = re.compile(r"(id|pk|uuid|_id|email|slug)(__in)?")
-_NEAREST = 24
+_LONGEST_TRAIL = 400  # As far as the trace goes that found the limit to be the code's own.
 
 
 class Limits:
@@ -64,7 +64,8 @@ class Limits:
         size = self._trace.of(limit, frame)
         if size.origin is Origin.NOTHING or (size.origin is Origin.CODE and size.bound == 0):
             return None
-        given = self._project.provenance.trail(Value(limit, (), frame), _NEAREST) if size.origin is Origin.CODE else ()
+        trail = self._project.provenance.trail(Value(limit, (), frame), _LONGEST_TRAIL)
+        given = trail if size.origin is Origin.CODE else ()
         is_negative = any(isinstance(each.node, Unary | Constant) and (number_in(each.node) or 0) < 0 for each in given)
         return None if is_negative else size
 

@@ -10,6 +10,8 @@ from scanners.schema.relations import stem
 _IN_SQL = re.compile(r"""(\w+)["`]? *= *[?$:@%]""")
 _IN_NAME = re.compile(r"^(?:find|get|list|select|stream|read)\w*?By(\w+)$")
 _KEY_LIST = re.compile(r"[iI]n_?|inArray|(and)?[wW]hereIn(Ids)?|(find|get)\w*(ByIds\w*|AllById|By\w+In)")
+_GROUPINGS = ("group", "group_by", "groupBy", "Group", "distinct")
+_PROJECTIONS, _MERGING = ("values", "values_list"), ("annotate", "distinct")
 _NOT_FILTERS = ("include", "select", "attributes", "orderBy", "order", "data", "relations")
 
 
@@ -46,3 +48,18 @@ def _compared(step: Call) -> Iterator[str]:
         elif isinstance(node, Constant) and isinstance(node.value, str):
             yield from _IN_SQL.findall(node.value)
         pending += filter(None, node.children())
+
+
+def grouping_columns(query: Node) -> list[str]:
+    """The columns for whose distinct values it gives one row each. Empty if it does not group."""
+    steps = sorted(steps_of(query), key=lambda each: each.end)
+    chosen = [each for each in steps if each.name in _GROUPINGS]
+    for at, step in enumerate(steps):
+        if step.name in _PROJECTIONS and any(each.name in _MERGING for each in steps[at + 1 :]):
+            chosen.append(step)
+    given = (
+        each.entry("by") or each if isinstance(each, Collection) else each for step in chosen for each in step.args
+    )
+    parts = (part for each in given for part in each.walk())
+    names = (each.name if isinstance(each, Field) else getattr(each, "value", None) for each in parts)
+    return [each for each in names if isinstance(each, str)]

@@ -34,7 +34,6 @@ from scanners.schema.facts import SchemaFacts
 from scanners.size.evidence import Origin, Size, Source, unknown
 from scanners.size.files import on_disk
 
-_HTTP_CALL = r"(?i)(^|\.)(axios|api|http|client)\w*\.(get|post|put|patch|delete)\(\)$"
 _DEEPEST_INPUT = 3  # What lies deeper in a payload is mostly context that the server put there itself.
 _FARTHEST_FORM = 40
 _PAGE_SIZE = r"(?i:limit|per_?page|page_?size|max_?results)"
@@ -73,7 +72,7 @@ class Origins:
             rest = value.steps[taken:]
             if matches(tables.code_sized, f"?{name[own_name:]}" if own_name else name):
                 return Size(Origin.CODE, place=place, source=Source.STRUCTURE), ()
-            if matches(tables.inputs, name) and not self._is_reply(node):
+            if matches(tables.inputs, f"?{name[own_name:]}" if _is_assigned(root) else name):
                 return _sent(place, name, rest), rest
             if isinstance(node, Call) and not taken and (outside := on_disk(node, self._project) or _key_range(node)):
                 return part_of_input(outside, rest), rest
@@ -147,12 +146,6 @@ class Origins:
                     return records.at_most(Size(Origin.CODE, asked), part)
         return records
 
-    def _is_reply(self, node: Node) -> bool:
-        """`req = await api.get(path)` is named like a request, and holds the answer to one."""
-        return isinstance(node, Name) and any(
-            matches(_HTTP_CALL, chain(each)) for each in self._project.flow.values(node)
-        )
-
     def form_classes(self, form: Value) -> Iterator[Node]:
         """What names a form's class, where a helper is handed the class or the view declares it."""
         for call in (each for each in self._project.flow.values(form.node) if isinstance(each, Call)):
@@ -179,6 +172,13 @@ class Origins:
         assign = definitions[0][-1].node if len(definitions) == 1 and definitions[0] else None
         is_literal = isinstance(assign, Assign) and isinstance(assign.value, Constant | Collection)
         return Value(assign, value.steps[1:]) if assign and is_literal else None
+
+
+def _is_assigned(root: Node) -> bool:
+    """Whether it is a local that holds what the code gave it, and no parameter that a framework fills."""
+    variable = root.variable if isinstance(root, Name) else None
+    made = variable.definitions if variable and not variable.is_top_level else ()
+    return bool(made) and all(each.source in ("value", "element") and not each.steps for each in made)
 
 
 def _sent(place: Node, name: str, steps: Sequence[Step]) -> Size:

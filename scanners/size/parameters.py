@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Call, Function, Name, Parameter, Step
+from scanners.lanes.tree import Assign, Call, Function, Loop, Name, Parameter, Step
+from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
 from scanners.resolve.provenance import Value, frame_of
 from scanners.size.evidence import Origin, Size, Source, largest, unknown
@@ -17,8 +18,6 @@ from scanners.size.origins import part_of_input
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
     from scanners.size.tracing import Trace
-
-_SETTER_NAME = r"^set[A-Z_]"  # What is set on an object mostly describes it, and is not its workload.
 
 
 class Parameters:
@@ -38,27 +37,28 @@ class Parameters:
         if is_public and (is_assumed or value.steps or parameter.gathers):
             return public if is_assumed else public.loosely()
         size = self._given(value, parameter, is_bound=False)
-        is_called = (is_public or is_assumed) and self._is_called_from_outside(function)
         if is_public:
+            is_called = self._is_called_from_outside(function)
             # What the library's own callers pass shows what the function is for.
             is_passed_data = size.origin is Origin.UNKNOWN or (size.is_open and not size.indirect)
             is_for_data = not is_called or (is_passed_data and function.owner is None)
-            is_setting = function.owner is not None and matches(_SETTER_NAME, function.name)
+            is_setting = _only_stores(function)
             return public if is_for_data and not is_setting else public.loosely()
-        return (
-            self._trace.untraced(size, parameter)
-            if size.origin is Origin.UNKNOWN or (is_assumed and not is_called)
-            else size
-        )
+        is_unused = is_assumed and all(runner(call) is function for call in self._project.calls.callers(function))
+        return self._trace.untraced(size, parameter) if size.origin is Origin.UNKNOWN or is_unused else size
 
     def _is_called_from_outside(self, function: Function) -> bool:
         """Whether it has callers besides its own recursion, however many helpers that passes through."""
-        calls, pending = self._project.calls, [function]
-        for each in pending:
-            callers = dict.fromkeys(map(runner, calls.callers(each)))
-            if each is not function and (not callers or self._project.entries.is_public_api(each)):
+        pending, seen = [function], {function}
+        while pending:
+            each = pending.pop()
+            if each is not function and self._project.entries.is_public_api(each):
                 return True
-            pending += (caller for caller in callers if caller not in pending)
+            callers = dict.fromkeys(map(runner, self._project.calls.callers(each)))
+            if each is not function and not callers:
+                return True
+            pending += (caller for caller in callers if caller not in seen)
+            seen.update(callers)
         return False
 
     def validated_on_entry(self, size: Size, value: Value, steps: Sequence[Step]) -> Size:
@@ -106,3 +106,9 @@ class Parameters:
         if is_bound or not isinstance(call, Call) or self._project.library.does(call, Op.THEN):
             return size  # `then` hands a result to its callback, and is no step on the way in.
         return replace(size, via=(call, *size.via))
+
+
+def _only_stores(function: Function) -> bool:
+    """What is set on an object mostly describes it, and is not its workload."""
+    nodes = own_nodes(function) if function.owner and function.role != "constructor" else ()
+    return any(isinstance(each, Assign) for each in nodes) and not any(isinstance(each, Call | Loop) for each in nodes)

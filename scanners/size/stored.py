@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -12,11 +13,12 @@ from scanners.resolve.provenance import Value
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.values import Stored
+from scanners.schema.relations import stem
 from scanners.size.evidence import Origin, Size, Source
 from scanners.size.extent import Extent, Scale
 from scanners.size.extents import Extents
 from scanners.size.limits import Limits
-from scanners.size.narrowing import key_list, parent_keys
+from scanners.size.narrowing import grouping_columns, key_list, parent_keys
 
 if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
@@ -94,6 +96,9 @@ class StoredRows:
         else:
             is_narrowed = query.is_filtered and not (query.keys or query.key_list or query.relation)
             rows = rows.within(self._extents.of(query.table, query.keys, query.relation, is_narrowed))
+        columns = grouping_columns(value.node) if rows.is_large else []
+        if columns and not any(_is_key(each, query) for each in columns):
+            return rows.within(Extent(Scale.DOUBTFUL, words=f"there is one for each value of `{columns[0]}`"))
         listed = (query and query.key_list) or (key_list(value.node) if isinstance(value.node, Call) else None)
         if listed is None or not value.node.holds(listed) or not rows.is_large:
             return rows
@@ -151,6 +156,10 @@ class StoredRows:
         """The size of a query's rows, before any limit, or of a part of them."""
         node, steps = value.node, value.steps
         stored = self._project.library.stored(node)
+        if stored == "row" and isinstance(node, Call) and node.name in node.module.lane.frameworks.aggregates:
+            totalled = self._trace.of(node.receiver, value.frame)
+            if steps and totalled.is_large:
+                return totalled.within(Extent(Scale.DOUBTFUL, words="it is a total over them"))
         if stored == "row":
             return self._part_of_row(node, steps)
         if not stored:
@@ -194,6 +203,13 @@ class StoredRows:
         """The rows, under any limit that their model checks before it adds one."""
         check = self._project.relations.row_limit(model) if model else None
         return rows.at_most(self._trace.of(check[0], None), check[1]) if check else rows
+
+
+def _is_key(column: str, query: Stored | None) -> bool:
+    """Whether the column names a row, so that it has as many values as some table has rows."""
+    name = re.split(r"\.|__", column)[-1]
+    is_relation = query is not None and query.table is not None and query.table.relation(name) is not None
+    return is_relation or name in ("id", "pk") or stem(name) != name
 
 
 def _table_word(query: Node) -> str:

@@ -263,7 +263,9 @@ class Trace:
         if own.is_reply and own.place:  # A function may serve many endpoints, so its call tells them apart.
             own = replace(own.through(own.place), place=call)
         size = self._stored.of_call(value, call, own)
-        return size if size.origin is not Origin.UNKNOWN else self.derivation.of_unknown_call(value, call, size)
+        if size.origin is not Origin.UNKNOWN:
+            return size
+        return self.derivation.of_wrapper(value, call) or self.derivation.of_unknown_call(value, call, size)
 
 
 def _unknown_result(call: Call) -> Size:

@@ -13,7 +13,6 @@ from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.reasons import Cause
 
-_LONGEST_QUERY = 12
 _LIST_GROWERS = ("push", "append", "unshift", "extend")
 
 
@@ -56,7 +55,9 @@ def _is_run_by_database(loop: Node, project: Project) -> bool:
     """Whether a callback is given to a query that has not run, such as what a repository's `GetAll()` gives."""
     pattern = loop.module.lane.frameworks.unrun_queries
     node: Node | None = loop
-    for _ in range(_LONGEST_QUERY if pattern and isinstance(loop, Loop) and loop.iteration else 0):
+    seen: set[Node | None] = set()
+    while pattern and isinstance(loop, Loop) and loop.iteration and node not in seen:
+        seen.add(node)
         if isinstance(node, Loop):
             node = node.source if node.iteration and node.iteration.returns in (Kind.STREAM, None) else None
             continue

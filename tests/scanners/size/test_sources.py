@@ -167,3 +167,45 @@ def test_what_one_request_lists_is_of_low_severity_behind_a_login():
         const lines = req.body.sheet.split('\\n');
         lines.filter((line, at) => lines.indexOf(line) < at); // want CX-1 high
     """)
+
+
+@pytest.mark.parametrize(
+    ("rows", "status"),
+    [
+        ("await prisma.$transaction((tx) => tx.cart.findMany())", "finding"),
+        ("(await prisma.$transaction([prisma.cart.findMany(), prisma.cart.count()]))[0]", "finding"),
+        ("await cache.wrap('carts', () => prisma.cart.findMany())", "finding"),
+        ("await cache.wrap('carts', () => prisma.cart.findMany({ take: 10 }))", "refuted"),
+        ("await pool.spread(crm.shops(), (shop) => prisma.cart.findMany())", "unreviewed"),
+        ("await prisma.cart.groupBy({ by: ['userId'] })", "finding"),
+        ("await prisma.cart.groupBy({ by: ['colour'] })", "unconfirmed"),
+    ],
+)
+def test_wrappers_and_groups(rows, status):
+    body = f"const carts = {rows};\ncarts.filter((each) => ids.includes(each.id)); // want CX-1 {status}"
+    typescript_route(body, "import { PrismaClient } from '@prisma/client';")
+
+
+@pytest.mark.parametrize(
+    ("rows", "status"),
+    [
+        ("Order.objects.values('user_id').annotate(n=Count('id'))", "finding"),
+        ("Order.objects.values_list('colour').distinct()", "unconfirmed"),
+        ("Order.objects.aggregate(all=ArrayAgg('id'))['all']", "unconfirmed"),
+    ],
+)
+def test_aggregates_over_a_table(rows, status):
+    python_job(f"lost = [each for each in {rows} if each not in ids]  # want CX-1 {status}")
+
+
+def test_the_records_of_a_piped_file():
+    typescript_route("""
+        const lines = [];
+        fs.createReadStream(path).pipe(csv()).on('data', (line) => lines.push(line)).on('end', () => {
+          lines.filter((each) => ids.includes(each.id)); // want CX-1
+        });
+    """)
+
+
+def test_a_local_is_no_request_for_being_called_one():
+    typescript_route("const event = crm.next();\nevent.body.filter((x) => ids.includes(x)); // want CX-1 unreviewed")

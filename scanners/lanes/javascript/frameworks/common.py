@@ -68,7 +68,8 @@ FRAMEWORK = Framework(
     inputs=rf"{_REQUEST}(?!(?<=ctx)\.data$)\.(body|query|files?|payload|data|input\.body|input\.query)$"
     rf"|{_REQUEST}\.(json|formData|text|valid)\(\)$|^readBody\(\)$",
     records=_REPLIES
-    + r"|^(csv-parse\S*|csvtojson\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$",
+    + r"|^(csv-parse\S*|csvtojson\S*|papaparse\.parse|csv-parser|readline\.createInterface)\(\)$|\.sheet_to_json\(\)$"
+    + r"|\bcreateReadStream\(\)\.pipe\(\)(\.on\(\))*$",
     replies=_REPLIES,
     props=r"^(vue\.)?defineProps\(\)$|^\$props\(\)$",
     code_sized=r"^process\.(env|argv)|^Reflect\.|\.(rawAttributes|getAttributes\(\))$|^Object\.getOwnProperty",

@@ -57,7 +57,7 @@ ORM = Orm(
 FRAMEWORK = Framework(
     packages=words("prisma @prisma/client"),
     orm=ORM,
-    queries=r"\.(\$queryRaw|\$queryRawUnsafe)\(\)$",
+    queries=r"\.(\$queryRaw|\$queryRawUnsafe)\(\)$|\b(prisma\w*|db|tx)\.\w+\.groupBy\(\)$",
     lookups=r"\.findUnique(Or\w+)?\(\)$",
     cursor_options=words("cursor"),
 )

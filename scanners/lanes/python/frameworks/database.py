@@ -6,6 +6,7 @@ from scanners.lanes.tables import words
 _QUERY = r"\.query(\(\))?(\.\w+\(\))*"
 
 FRAMEWORK = Framework(
+    aggregates=words("aggregate"),
     queries=rf"{_QUERY}$|\.(order_by|fetchall|fetchmany)\(\)$|^(sql\S*\.|sa\.|db\.)?select\(\)$"
     r"|[\w)]\.\w+\.(all|filter)\(\)$|\b(conn|db|pool)\w*\.fetch(_all)?\(\)$"
     r"|\b(db|collection)\b.*\.(find|aggregate)\(\)$|(^|\.)[A-Z]\w*[a-z]\.(all|filter|select|find_all)\(\)$"

@@ -121,8 +121,8 @@ ORM = Orm(
 
 FRAMEWORK = Framework(
     orm=ORM,
-    queries=rf"{_MODEL}\.(all|select|distinct|ids|dataset|select_map)\(\)$|\.({_RELATION}|pluck)\(\)$|\.where\(\)\.not\(\)$"
-    r"|\.(select_all|select_rows|select_values|exec_query)\(\)$|^DB\[\](\.\w+\(\))*$",
+    queries=rf"{_MODEL}\.(all|select|distinct|group|ids|dataset|select_map)\(\)$|\.({_RELATION}|pluck)\(\)$"
+    r"|\.where\(\)\.not\(\)$|\.(select_all|select_rows|select_values|exec_query)\(\)$|^DB\[\](\.\w+\(\))*$",
     lookups=rf"{_MODEL}(\.\w+(\(\))?)*\.(find|create!?)\(\)$|\.(find_by(?!_sql)\w*!?|find_or_\w+!?|find_sole_by|sole)\(\)$"
     r"|\.(maximum|minimum|average|exists\?|pick|update_all|delete_all)\(\)$",
     query_steps=words(
