@@ -46,7 +46,7 @@ from scanners.lanes.tree import (
 
 _LANGUAGE = Language(tree_sitter_go.language())
 _ERROR_NAME = re.compile(r"_|e|err\w*|\w+(Err|err|Error)")
-_NEW_ERROR = re.compile(r"(errors\.|fmt\.Errorf|status\.Error|(\w+\.)?(Err|New\w*Error)|&|err\b|err[A-Z])")
+_NEW_ERROR = re.compile(r"(errors\.|fmt\.Errorf|status\.Error|(\w+\.)?(Err|New\w*Error)|&)")
 _ZERO = re.compile(r'nil|0|""|false|-1|[\w.]+\{\}')
 _CURSOR_STEPS = ("Next", "Scan", "More")
 _RETURN = "return"  # A keyword, so no name can have this meaning.
@@ -56,6 +56,12 @@ Result = tuple[Syntax | None, TypeRef]
 
 def lower(module: Module) -> None:
     Statements(module).lower_file(parse(_LANGUAGE, module.source))
+
+
+def _ends_in_return(code: Syntax | None) -> bool:
+    while code is not None and code.type in ("block", "statement_list"):
+        code = next((each for each in reversed(code.named_children) if each.type != "comment"), None)
+    return code is not None and code.type == "return_statement"
 
 
 class Statements(Expressions):
@@ -131,10 +137,23 @@ class Statements(Expressions):
         if isinstance(value, Index):
             return [bind(last, self._has_key(right[0])), bind(targets[0], value)]
         extra = []
-        if right[0].type != "call_expression" or _ERROR_NAME.fullmatch(self.text(left[-1])):
+        if right[0].type != "call_expression" or self._is_error(left[-1], syntax):
             extra, targets = [bind(last, Unknown(last.start, last.end))], targets[:-1]
         target = targets[0] if len(targets) == 1 else Pattern(left[0].start_byte, last.end, list(enumerate(targets)))
         return [bind(target, value), *extra]
+
+    def _is_error(self, name: Syntax, binding: Syntax) -> bool:
+        """Whether the next step leaves unless it is nil. An error that is not checked at once shows only by name."""
+        is_setup = binding.parent is not None and binding.parent.type == "if_statement"
+        check = binding.parent if is_setup else binding.next_named_sibling
+        while check is not None and check.type == "comment":
+            check = check.next_named_sibling
+        test = check.child_by_field_name("condition") if check and check.type == "if_statement" else None
+        if check and test and self.field_text(test, "operator") == "!=":
+            sides = {self.field_text(test, side) for side in ("left", "right")}
+            if sides == {self.text(name), "nil"} and _ends_in_return(check.child_by_field_name("consequence")):
+                return True
+        return _ERROR_NAME.fullmatch(self.text(name)) is not None
 
     def _has_key(self, index: Syntax) -> Node:
         return Binary(*span(index), "in", self.field(index, "index"), self.field(index, "operand"))
@@ -159,7 +178,7 @@ class Statements(Expressions):
             test = self.field(syntax, "condition")
         branch = If(*span(syntax), test, self.field(syntax, "consequence"), self.optional(syntax, "alternative"))
         # Left in the block around it, so that a guard is a sibling of what it guards.
-        if setup.type != "short_var_declaration" or found or all(_ERROR_NAME.fullmatch(self.text(x)) for x in left):
+        if setup.type != "short_var_declaration" or found or all(self._is_error(x, setup) for x in left):
             return self.several(syntax, [*first, branch])
         return Block(*span(syntax), [*first, branch])
 
@@ -221,11 +240,14 @@ class Statements(Expressions):
         error = values.pop() if has_error and len(given) > len(results) else None
         if error and not isinstance(error, Constant) and all(_ZERO.fullmatch(self.text(x)) for x in given[:-1]):
             return Exit(start, end, "throw", error)
-        if [kind.name for _, kind in results] == ["error"] and given and _NEW_ERROR.match(self.text(given[0])):
+        if [kind.name for _, kind in results] == ["error"] and given and self._is_failure(given[0]):
             return Exit(start, end, "throw", values[0])
         value = Collection(start, end, Kind.TUPLE, values) if len(values) > 1 else next(iter(values), None)
         leave = Exit(start, end, "return", value)
         return leave if error is None or isinstance(error, Name | Constant) else self.several(syntax, [error, leave])
+
+    def _is_failure(self, error: Syntax) -> bool:
+        return error.type == "identifier" or _NEW_ERROR.match(self.text(error)) is not None
 
     def on_function_declaration(self, syntax: Syntax) -> Node:
         return self._function(syntax)
