@@ -85,7 +85,7 @@ class RepeatedQueries:
 
     def _under_best_loop(self, statement: Statement) -> PerElement:
         """The innermost loop that surely runs often; failing that, one that may."""
-        found = []
+        found: list[PerElement] = []
         for each in statement.repetitions:
             # Chunks of a few, gone through one element at a time, only limit how many statements run at once.
             is_split = bool(found) and found[-1].rounds.origin is Origin.CAPPED and not found[-1].is_batched

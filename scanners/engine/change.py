@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from scanners import suppression
@@ -61,8 +60,7 @@ def check_change(
         placed = (_placed(each, ({}, {}) if _place(each) in copies else earlier, sides) for each in outcome.results)
         rows = list(filter(None, placed))
         if "DB-2" in options.classes:
-            with suppress(RecursionError):  # The analysis of the changed function met it too, and reported it.
-                rows += DroppedLoads(sides, project, former).rows(rows)
+            rows += DroppedLoads(sides, project, former).rows(rows, outcome.unread)
         rows, no_base = without_guesses(rows, sides, former.index)
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:

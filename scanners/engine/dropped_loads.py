@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from scanners.classes.lazy_load.dropped import RULE, Dropped, candidate_for
 from scanners.cost.facts import Project
+from scanners.engine.analysis import internal_error
 from scanners.engine.touch import Sides, Touched
 from scanners.lanes.tree import Class, Function, Node
-from scanners.model import SHOWN, Row
+from scanners.model import CLASSES, SHOWN, Row, Unread
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries.asked import Ask, Asked
 from scanners.schema.queries.evaluation import Evaluation
@@ -27,19 +30,27 @@ class DroppedLoads:
         self._project = project
         self._former = former
 
-    def rows(self, known: Sequence[Row]) -> Iterator[Row]:
+    def rows(self, known: Sequence[Row], unread: list[Unread]) -> Iterator[Row]:
         """One for each query, unless a new row that rests on the traced rows stands in its function already."""
-        new = [each for each in known if each.new and each.status in SHOWN and each.defect.startswith("DB")]
-        places = {(place.path, place.line) for each in new for place in (each, *each.related)}
+        new = [each for each in known if each.new and each.status in SHOWN and CLASSES[each.defect].pack]
+        places = {(each.path, each.line) for each in new} | {(at.path, at.line) for each in new for at in each.related}
         for old in _holders(self._sides.base, self._former):
             now = self._counterpart(old)
             if now is None or any(path == now.home.path and now.line <= at <= now.end_line for path, at in places):
                 continue
-            if found := self._dropped(old, now):
-                dropped, ask = found
-                row = RULE.assess(candidate_for(dropped), dropped.site.scope.unit, self._project).row
-                at = self._sides.in_head(lines_of(ask.call)) or lines_of(dropped.site)
-                yield replace(row, line=at.first, end_line=at.first, new=True, edited=True, target=None)
+            try:
+                yield from self._row(old, now)
+            except RecursionError:
+                pass  # The analysis of the changed function met it too, and reported it.
+            except Exception as error:  # One function's fault must not cost the rest of the check.
+                unread.append(internal_error(now if isinstance(now, Function) else now.home.main, error))
+
+    def _row(self, old: Holder, now: Holder) -> Iterator[Row]:
+        if found := self._dropped(old, now):
+            dropped, ask = found
+            row = RULE.assess(candidate_for(dropped), dropped.site.scope.unit, self._project).row
+            at = self._sides.in_head(lines_of(ask.call)) or lines_of(dropped.site)
+            yield replace(row, line=at.first, end_line=at.first, new=True, edited=True, target=None)
 
     def _counterpart(self, old: Holder) -> Holder | None:
         """Its namesake in the head; for a method that only refined an inherited one and is gone, its class."""
@@ -55,15 +66,15 @@ class DroppedLoads:
         return next((each for each in module.classes if each.name == name), None)
 
     def _dropped(self, old: Holder, now: Holder) -> tuple[Dropped, Ask] | None:
-        before = Asked(old, self._former.shared(Evaluation))
-        asks = [each for each in before.loads.values() if self._sides.base.hits(each.call) and each.spares_statements]
+        asks = [each for each in _changed_loads(old, self._sides.base, self._former) if each.spares_statements]
         if not asks or self._shows_one_row(now):
             return None
+        before = Asked(old, self._former.shared(Evaluation))
         after = Asked(now, self._project.shared(Evaluation))
         lost: list[tuple[Ask, Stored, Node]] = []
         for ask in (each for each in asks if each.path not in after.loads and before.lists(each.query.table)):
             query = self._now(ask, after, is_inherited=type(now) is not type(old))
-            if query and not self._is_moved(ask) and (read := self._still_read(ask, query, old, now)):
+            if query and ask.path[-1] in self._fewer and (read := self._still_read(ask, query, old, now)):
                 lost.append((ask, query, read))
         if not lost:
             return None
@@ -88,17 +99,16 @@ class DroppedLoads:
         presenters = presenters_for(self._project, holder.home.lane)
         return owner is not None and any(each.shows_one_row(owner) for each in presenters)
 
-    def _is_moved(self, ask: Ask) -> bool:
-        """Whether the change asks for the same somewhere else, and more often than it did."""
-        head, base = (
-            sum(
-                path[-1] == ask.path[-1] and touched.hits(each.call)
-                for holder in _holders(touched, project)
-                for path, each in Asked(holder, project.shared(Evaluation)).loads.items()
+    @cached_property
+    def _fewer(self) -> Counter[str]:
+        """The names that the change asks for less often than before. Any other was only moved."""
+        base, head = (
+            Counter(
+                ask.path[-1] for each in _holders(touched, project) for ask in _changed_loads(each, touched, project)
             )
-            for touched, project in ((self._sides.head, self._project), (self._sides.base, self._former))
+            for touched, project in ((self._sides.base, self._former), (self._sides.head, self._project))
         )
-        return head >= base
+        return base - head
 
     def _still_read(self, ask: Ask, query: Stored, old: Holder, now: Holder) -> Node | None:
         """None also if the change takes a read away with the load, since that is likely the one which needed it."""
@@ -113,3 +123,7 @@ def _holders(touched: Touched, project: Project) -> Iterator[Holder]:
         if project.shared(Evaluation).catalogue.readers(module.lane):
             yield from filter(touched.hits, module.units)
             yield from (each for each in module.classes if touched.hits(each) and any(map(touched.hits, each.members)))
+
+
+def _changed_loads(holder: Holder, touched: Touched, project: Project) -> Iterable[Ask]:
+    return Asked(holder, project.shared(Evaluation), touched.hits).loads.values()

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import Call, Class, Function, Node
 from scanners.resolve.flow import runner
 from scanners.schema.queries.evaluation import Evaluation
-from scanners.schema.queries.loads import Path, table_at
+from scanners.schema.queries.loads import table_at
 from scanners.schema.queries.values import How, Stored, only
-from scanners.schema.tables import Loading, Table
+from scanners.schema.tables import Loading, Path, Table
 
 
 class Ask(NamedTuple):
@@ -35,9 +35,9 @@ class Ask(NamedTuple):
 
 
 class Asked:
-    def __init__(self, holder: Function | Class, evaluation: Evaluation) -> None:
+    def __init__(self, holder: Function | Class, evaluation: Evaluation, among: Callable[[Node], bool] = bool) -> None:
         nodes = holder.walk() if isinstance(holder, Function) else (n for each in holder.members for n in each.walk())
-        calls = sorted((each for each in nodes if isinstance(each, Call)), key=lambda each: each.end)
+        calls = sorted((each for each in nodes if isinstance(each, Call) and among(each)), key=lambda each: each.end)
         self._given = [
             (call, query)
             for call in calls

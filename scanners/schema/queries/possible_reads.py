@@ -97,7 +97,7 @@ class PossibleReads:
 
     def _may_be_a_row(self, owner: Node) -> bool:
         values = self._evaluation.value(owner, self._evaluation.root(runner(owner)))
-        if only(Attribute, values) or only(Instance, values):
+        if any(isinstance(each, Attribute | Instance) for each in values):
             return False
         if rows := only(Stored, values):
             return any(self._is_of_the_table(each) for each in rows if not each.is_class)

@@ -59,3 +59,9 @@ def test_the_method_that_added_the_load_is_deleted():
 )
 def test_a_load_that_is_not_missed(edits):
     assert not after(*edits).shown
+
+
+def test_a_load_that_moves_to_another_function_or_is_only_reformatted():
+    moved = "class Lines(", f"def refined(rows):\n    return rows{LOAD}\nclass Lines("
+    assert not after((LOAD, ""), moved).shown
+    assert not after((LOAD, ".select_related(\n        'shop',\n    )")).shown
