@@ -34,7 +34,7 @@ class Style:
         self._taken: set[str] = set()
         ended = re.findall(rb"(?m)^\s*(?:const|let|var|import|return) .*?([;\w)\]'\"`])(?: +//.*)?\r?$", source)
         self._semicolon = ";" if 2 * ended.count(b";") >= len(ended) else ""
-        self._quote = "'" if source.count(b"'") > source.count(b'"') else '"'
+        self._quote = "'" if source.count(b"'") > source.replace(b'"""', b"").count(b'"') else '"'
         step = re.search(rb"(?m)^([ \t]*)[^\s*/#].*[:{]\r?\n\1([ \t]+)\S", source)
         self.step = step[2].decode() if step else "    " if self.is_python else "  "
 

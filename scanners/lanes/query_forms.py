@@ -80,5 +80,6 @@ class QueryForms:
     reshaping: str = ""  # Text in a model's file by which any of its queries may give other rows than it counts.
     # Calls and options in the making of a query, or in another use of it, with which...
     no_join: frozenset[str] = frozenset()  # a join would fail or mean more, so that a load takes its own query;
-    no_load: frozenset[str] = frozenset()  # an eager load may fail;
+    no_own_query: frozenset[str] = frozenset()  # a load with its own query may fail;
+    no_load: frozenset[str] = frozenset()  # any eager load may fail;
     no_reduction: frozenset[str] = frozenset()  # the database would count or cut other rows than the code does.

@@ -110,7 +110,7 @@ def seed_rows(regions):
     """Each table's rows, and the pairs of orders and coupons. All grow with the regions."""
     counts = dict(zip(MODELS, (1, 2, 4, 4, 4, 4, 8, 8), strict=True))
     keys = {
-        "Shop": lambda n: {"region_id": (n + 1) // 2},
+        "Shop": lambda n: {"region_id": 1 if n % 2 else n // 2},  # The first region's shops grow too.
         "Order": lambda n: {"shop_id": (n + 1) // 2, "courier_id": n if n % 4 else None},
         "Invoice": lambda n: {"order_id": n},
         "Line": lambda n: {"order_id": (n + 1) // 2, "product_id": n},

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scanners.classes.lazy_load.rule import RULE, missing_loads
+from scanners.classes.lazy_load.rule import RULE, loads_to_add, on_parent
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQuery
 from scanners.fixes.edits import Edit, Patch
@@ -31,7 +31,7 @@ def fix_load(site: Site) -> Patch:
     need(first.query.is_traced, "the rows were not traced to their query")
     need(not first.query.expired_by, "a commit expires the rows, and would undo an eager load")
     need(not first.is_partly_loaded, "the query loads it on some paths already, perhaps on purpose")
-    missing = missing_loads(defect)
+    missing = loads_to_add(defect)
     queries = _queries(defect, site)
     draft = QueryDraft(site, _place(queries[0], project))
     edits: dict[Edit, None] = {}
@@ -43,6 +43,8 @@ def fix_load(site: Site) -> Patch:
             edits |= dict.fromkeys(_edits(additions, query, place, project))
             summary = summary or f"Add {' and '.join(f'`{spelled(each)}`' for each in additions)} at {where(place)}."
     _check_the_reads(defect, draft)
+    if queries[0].origin is not first.query.origin and places.owner_of(queries[0].last):
+        draft.assume("no list is made from the same query, since it would load all that for each of its rows")
     return draft.finish(list(edits), summary)
 
 
@@ -50,7 +52,7 @@ def _queries(defect: RepeatedQuery, site: Site) -> list[Stored]:
     """Each query whose rows reach the access, since a list may be made in one of several ways."""
     first = defect.first
     alike = (
-        each.query
+        on_parent(each).query
         for each in site.project.shared(Repeated).in_unit(unit_of(site))
         if (each.node, each.query.path, each.column)
         == (first.statement.node, first.statement.query.path, first.statement.column)
@@ -61,7 +63,7 @@ def _queries(defect: RepeatedQuery, site: Site) -> list[Stored]:
         and any((one.loop, one.runner) == (first.repetition.loop, first.repetition.runner) for one in each.repetitions)
     )
     by_origin: dict[Node, Stored] = {}
-    for each in (first.statement.query, *alike):
+    for each in (on_parent(first.statement).query, *alike):
         by_origin.setdefault(each.origin, each)
     return list(by_origin.values())
 
@@ -80,15 +82,19 @@ def _place(query: Stored, project: Project) -> Node:
 def _additions(missing: Sequence[Statement], query: Stored, place: Node, draft: QueryDraft) -> Sequence[Step | Option]:
     forms, project = query.orm.forms, draft.project
     users = list(dict.fromkeys([*places.sharing(place, project), *_readers(draft.site, missing)]))
-    calls = [*places.calls_in(query), *places.further_steps(query, forms.no_join | forms.no_load, users, project)]
-    for call in (each for each in (*calls, *place.find(Pair)) if each.name in forms.no_load):
-        draft.assume(f"the eager load goes with `{call.name}` at {where(call)}")
+    clashing = forms.no_join | forms.no_own_query | forms.no_load
+    calls = [*places.calls_in(query), *places.further_steps(query, clashing, users, project)]
     loads = {load for each in (place, *query.steps) for held in places.held_by(each, project) for load in held.loads}
     joins_all = any(Load((), How.ALL_TO_ONE) in each.query.loads for each in missing)  # Naming one would undo that.
     may_join = not (joins_all or any(each.name in forms.no_join for each in calls))
+    paths = [list(_hops(each, loads, may_join)) for each in missing]
+    has_own_query = any(hop.how == "query" for path in paths for hop in path)
+    for call in (*calls, *place.find(Pair)):
+        if call.name in forms.no_load or (has_own_query and call.name in forms.no_own_query):
+            draft.assume(f"the eager load goes with `{call.name}` at {where(call)}")
     _check_the_writes(missing, users, draft)
     assert forms.load
-    return forms.load([list(_hops(each, loads, may_join)) for each in missing], draft)
+    return forms.load(paths, draft)
 
 
 def _readers(site: Site, missing: Sequence[Statement]) -> Iterator[Function]:
@@ -146,9 +152,9 @@ def _check_the_reads(defect: RepeatedQuery, draft: QueryDraft) -> None:
 def is_cured(site: Site, patch: Patch) -> bool:
     """Whether the code, read again, makes none of these loads for the rows of that query, and no new one."""
     defect = work_of(site, RULE)
-    origin = defect.first.statement.query.origin
+    origin = on_parent(defect.first.statement).query.origin
     path, start = origin.module.path, origin.start
-    own = {(_runner(each.statement), each.statement.missing) for each in defect.parts}
+    own = {(_runner(each), each.missing) for each in loads_to_add(defect)}
     others = _missing(site.project, unit_of(site), path, start) - own
     start = patch.moved(start, origin.end)[0] if path == patch.path else start
     return _missing(*patched_unit(site, patch), path, start) <= others
@@ -156,7 +162,7 @@ def is_cured(site: Site, patch: Patch) -> bool:
 
 def _missing(project: Project, unit: Function, path: str, start: int) -> set[tuple[str, Path]]:
     """What the unit's loops load for the rows of the query that starts there, which several views may share."""
-    loads = (each for each in project.shared(Repeated).in_unit(unit) if each.kind == "load")
+    loads = (on_parent(each) for each in project.shared(Repeated).in_unit(unit) if each.kind == "load")
     own = (each for each in loads if (each.query.origin.module.path, each.query.origin.start) == (path, start))
     return {(_runner(each), each.missing) for each in own}
 

@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQueries, RepeatedQuery
-from scanners.lanes.tree import Field, Function, This
+from scanners.lanes.tree import Field, Function, Loop, This
 from scanners.schema.queries.effects import Statement
+from scanners.schema.queries.values import Stored, only
 from scanners.schema.readers.declarations import snake_case
 from scanners.verdict.candidate import Candidate
 from scanners.verdict.judgement import where
@@ -24,7 +25,8 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
     for defect in project.shared(RepeatedQueries).in_unit(unit):
         first = defect.first
         if first.is_load:
-            missing, query = missing_loads(defect), first.statement.query
+            missing, wanted = missing_loads(defect), loads_to_add(defect)
+            query = wanted[0].query
             count = len({(each.statement.query.path[-1:], each.statement.column) for each in defect.parts})
             names = list(dict.fromkeys(f"`{_spelled(each)}`" for each in missing))
             listed = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (
@@ -35,7 +37,7 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[RepeatedQuery]]
                 f"runs {count} {'query' if count == 1 else 'queries'} {how_often(first)}: {listed} {verb} not loaded."
             )
             place = f"at {where(query.last)}" if query.is_traced else "to the query that fetches the rows"
-            fix = f"Add {' and '.join(dict.fromkeys(map(_advice, missing[:_MOST_NAMED])))} {place}."
+            fix = f"Add {' and '.join(dict.fromkeys(map(_advice, wanted[:_MOST_NAMED])))} {place}."
             if commit := next(filter(None, (each.statement.query.expired_by for each in defect.parts)), None):
                 fix = f"The commit at {where(commit)} expires the rows. Read them before it, or fetch them after it."
             yield Candidate("DB-2", _shape(missing[0]), defect.site, defect, message, fix, settling_test(first))
@@ -46,6 +48,31 @@ def missing_loads(defect: RepeatedQuery) -> list[Statement]:
     loads = {each.statement.missing: each.statement for each in defect.parts if each.is_load}
     relations = [path for path, each in loads.items() if not each.column]
     return [each for path, each in loads.items() if not any(other[: len(path)] == path != other for other in relations)]
+
+
+def loads_to_add(defect: RepeatedQuery) -> list[Statement]:
+    """What one query should load: that of the first part. The others' rows may come from elsewhere."""
+    query = defect.first.statement.query
+    alike = [
+        each
+        for each in defect.parts
+        if (each.statement.query.origin, each.statement.query.root) == (query.origin, query.root)
+    ]
+    return list(map(on_parent, missing_loads(replace(defect, parts=alike))))
+
+
+def on_parent(load: Statement) -> Statement:
+    """Where a template or a serializer goes through one row's children, only that row's query can load for them."""
+    query = load.query
+    for each in (each for each in load.repetitions if each.loop is query.origin):
+        is_declared = each.loop.module.is_template or not isinstance(each.loop, Loop)
+        for rows in only(Stored, each.over) if is_declared else ():
+            if rows.path and rows.is_traced and rows.table is query.root:
+                path = (*rows.path, *query.path)
+                return replace(
+                    load, query=replace(query, origin=rows.origin, last=rows.last, steps=rows.steps, path=path)
+                )
+    return load
 
 
 def _shape(load: Statement) -> str:

@@ -37,6 +37,7 @@ def added(fix):
         ("Order.objects.all()", "o.shop.name", 'Order.objects.select_related("shop")'),
         ("Order.objects.unpaid()", "o.shop", 'Order.objects.unpaid().select_related("shop")'),
         ("list(Order.objects.all())", "list(o.tags.all())", 'list(Order.objects.prefetch_related("tags"))'),
+        ("Order.objects.iterator()", "o.shop", 'Order.objects.select_related("shop").iterator()'),
         ("Order.objects.all()[:50]", "o.shop", 'Order.objects.select_related("shop")[:50]'),
         ('Line.objects.select_related("tag")', "o.order", 'Line.objects.select_related("tag", "order")'),
         ('Order.objects.only("paid")', "o.cents", 'Order.objects.only("paid", "cents")'),
@@ -86,6 +87,22 @@ def test_a_template_is_fixed_in_the_view_that_fills_it():
     assert row.path == "shop/templates/list.html" and "+++ b/shop/views.py" in row.fix.patch
     assert (row.fix.verified, row.fix.text) == (True, 'Add `.select_related("shop")` at shop/views.py:7.')
     assert (row.proof.text, spec.tag(row)) == ("read from the model of the data, not run", "[report-flagged]")
+
+
+def test_the_children_that_a_template_lists_are_loaded_with_their_parent():
+    page = {
+        "shop/templates/shop.html": "{% for o in shop.orders.all %}{% for t in o.tags.all %}{% endfor %}{% endfor %}"
+    }
+    fix = fix_of(
+        DJANGO, "shop = Shop.objects.get(pk=1)", 'return render(request, "shop.html", {"shop": shop})', others=page
+    )
+    assert (added(fix), fix.verified) == (['shop = Shop.objects.prefetch_related("orders__tags").get(pk=1)'], True)
+
+
+def test_a_query_is_given_only_the_loads_of_its_own_rows():
+    pairs = ["lines = list(Line.objects.all())", "orders = list(Order.objects.all())"]
+    fix = fix_of(DJANGO, *pairs, "return [(o.shop, line.order.shop) for o, line in zip(orders, lines)]")
+    assert len(added(fix)) == 1 and ("Order.objects" in added(fix)[0]) != ("order__shop" in added(fix)[0])
 
 
 def test_sqlalchemy_imports_what_its_option_needs():
@@ -142,7 +159,7 @@ def test_the_database_is_asked(head, lines, patched):
     ("head", "lines", "check"),
     [
         (DJANGO, ["return [o.tags.count() for o in Order.objects.all()]"], "few enough `tags`"),
-        (DJANGO, ["return [o.shop for o in Order.objects.iterator()]"], "goes with `iterator`"),
+        (DJANGO, ["return [[*o.tags.all()] for o in Order.objects.iterator()]"], "goes with `iterator`"),
         (
             DJANGO,
             ["rows = list(Order.objects.all())", 'Shop.objects.update(name="")', "return [o.shop.name for o in rows]"],

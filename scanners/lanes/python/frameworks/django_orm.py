@@ -166,7 +166,8 @@ ORM = Orm(
         limit=_limit,
         idle_step="all",
         no_join=words("only defer select_for_update"),
-        no_load=words("union intersection difference iterator aiterator raw extra"),
+        no_own_query=words("iterator aiterator"),
+        no_load=words("union intersection difference raw extra"),
         no_reduction=words("raw extra select_for_update distinct"),
     ),
 )
