@@ -68,6 +68,14 @@ Reduction = Callable[[Fetch, Writing], str | None]
 """The text that takes the place of the fetch and of its `await`; None if the fetch is in no form that it knows."""
 
 
+class Hook(NamedTuple):
+    """A method that a class can be given, to change the query that its framework makes for it."""
+
+    base: str  # A pattern for the full name of one of the class's ancestors.
+    name: str
+    lines: tuple[str, ...]  # With a tab for each level of indentation, and `{steps}` where the steps go.
+
+
 @dataclass(frozen=True)
 class QueryForms:
     load: Callable[[Sequence[Sequence[Hop]], Writing], Sequence[Step | Option]] | None = None  # Given all the paths.
@@ -76,6 +84,7 @@ class QueryForms:
     first: Reduction | None = None  # Gives the row at index 0, and fails as that would. Without it, a limit serves.
     limit: Callable[[Fetch, str, Writing], str | None] | None = None  # Gives the first so many rows, in the same form.
 
+    hooks: tuple[Hook, ...] = ()
     idle_step: str = ""  # It changes nothing, so that a new step can take its place: `all`.
     reshaping: str = ""  # Text in a model's file by which any of its queries may give other rows than it counts.
     # Calls and options in the making of a query, or in another use of it, with which...

@@ -37,4 +37,27 @@ FRAMES = {
         "$this->assertSame(count($statements(2)), count($statements(6)));",
         "$this->assertMatchesRegularExpression('/PATTERN/i', implode(' ', $statements(2)));",
     ),
+    "go": Frame(
+        "statements := func(rows int) (sql []string) {\n\taddRows(rows)\n\tRECORDING\n\treturn sql\n}",
+        "require.Equal(t, len(statements(2)), len(statements(6)))",
+        'require.Regexp(t, `(?i)PATTERN`, strings.Join(statements(2), " "))',
+    ),
+    "java": Frame(
+        "IntFunction<List<String>> statements = rows -> {\n    addRows(rows);\n    var sql = new ArrayList<String>();\n"
+        "    RECORDING\n    return sql;\n};",
+        "assertEquals(statements.apply(2).size(), statements.apply(6).size());",
+        'assertTrue(statements.apply(2).toString().matches("(?is).*PATTERN.*"));',
+    ),
+    "csharp": Frame(
+        "async Task<List<string>> Statements(int rows)\n{\n    await AddRows(rows);\n    List<string> sql = [];\n"
+        "    RECORDING\n    return sql;\n}",
+        "Assert.Equal((await Statements(2)).Count, (await Statements(6)).Count);",
+        'Assert.Matches("(?i)PATTERN", string.Join(" ", await Statements(2)));',
+    ),
+    "rust": Frame(
+        "let mut statements = |rows| {\n    add_rows(rows);\n    let sql = Arc::new(Mutex::new(Vec::new()));\n"
+        "    RECORDING\n    let sent = sql.lock().unwrap().clone();\n    sent\n};",
+        "assert_eq!(statements(2).len(), statements(6).len());",
+        'assert!(Regex::new("(?i)PATTERN").unwrap().is_match(&statements(2).join(" ")));',
+    ),
 }

@@ -8,10 +8,10 @@ from scanners.schema.queries.values import Stored
 
 # What the statement shows once the database does the work. A filter has no such word: it may have a WHERE already.
 _ASKING = {
-    "count": r"\bcount",
-    "exists": r"\b(count|exists|limit|top|fetch|findOne)",
-    "aggregate": r"\b(sum|min|max|avg|aggregate)",
-    "limit": r"\b(limit|top|fetch|findOne)",
+    "count": "count([(]|Documents)",
+    "exists": "(count([(]|Documents)|exists|limit|top[ (]|fetch |findOne)",
+    "aggregate": "((sum|min|max|avg)[(]|aggregate)",
+    "limit": "(limit|top[ (]|fetch |findOne)",
 }
 
 

@@ -1,6 +1,6 @@
 """Builds a Django application whose endpoints mix parts that are free with parts that query for each row."""
 
-from tests.judge.shop import MODELS, ROOTS, SIZES, indented, listing, random_paths, reading, reducing
+from tests.judge.shop import LINKS, MODELS, ROOTS, SIZES, indented, listing, random_paths, reading, reducing
 
 _MODELS = """\
 from django.db import models
@@ -91,10 +91,9 @@ _OF_MANY = (
 
 def application(chance, names):
     files = {"requirements.txt": "django\ndjangorestframework\npsycopg\n", "shop/models.py": _MODELS, **SIZES}
+    builders = (*[_in_code, _reduced] * 2, _in_template, _in_serializer, _in_admin, _of_parent, _worked)
     for name in names:
-        build = chance.choice(
-            (_in_code, _in_code, _in_template, _in_serializer, _reduced, _reduced, _worked, _in_admin)
-        )
+        build = chance.choice(builders)
         lines, others = build(chance, name, chance.choice(ROOTS))
         files |= {f"shop/{name}.py": "\n".join([_HEAD, *lines, ""]), **others}
     spellings = {"def view(": "view", "class View(": "View.as_view()"}
@@ -117,6 +116,8 @@ def _query(chance, root, paths):
             steps.append(f'.{chance.choice(("select_related", "select_related", "prefetch_related"))}("{names}")')
         else:
             steps.append(f".prefetch_related({chance.choice(list(_prefetches(path, is_careful)))})")
+    if any('select_related("' in each for each in steps):  # Of that and a bare one, only the later counts.
+        steps = [each for each in steps if each != ".select_related()"]
     if chance.random() < 0.2 and "select_related" not in "".join(steps):
         keys = [f', "{path[0].name}"' for path in paths if path[0].has_key and chance.random() < 0.8]
         steps.append(chance.choice((f'.only("name"{"".join(keys)})', '.defer("note")')))
@@ -197,7 +198,8 @@ def _in_template(chance, name, root):
     files[f"shop/templates/{name}.html"] = f"{{% for row in rows %}}\n{cells}\n{{% endfor %}}\n"
     if chance.random() < 0.4:
         members = [f'template_name = "{name}.html"', 'context_object_name = "rows"']
-        return ["class View(ListView):", *indented([*members, *_rows_of_class(chance, query)])], files
+        members += chance.choice(([f"model = {root}"], _rows_of_class(chance, query), _rows_of_class(chance, query)))
+        return ["class View(ListView):", *indented(members)], files
     before, rows, others = _source(chance, name, query)
     body = [*before, f'return render(request, "{name}.html", {{"rows": {rows}}})']
     return ["def view(request):", *indented(body)], files | others
@@ -253,6 +255,26 @@ def _in_serializer(chance, name, root):
     return [*classes, *_answering(name, [*before, f"return {name.title()}Serializer({rows}, many=True).data"])], others
 
 
+def _of_parent(chance, name, _):
+    """The children of one row, in code, a template or a nested serializer."""
+    paths = random_paths(chance, "Shop")
+    whole = [(LINKS[0], *each) for each in paths if each[0].target != "Region"]
+    query = _query(chance, "Region", whole) if whole else "Region.objects"
+    fetch, where = f"region = {query}.distinct().get(pk=1)", chance.choice(("code", "template", "serializer"))
+    if where == "code":
+        body, helper = listing(chance, "region.shops.all()", [_value(chance, each) for each in paths], f"show_{name}")
+        return [*helper, *_answering(name, [fetch, *body])], {}
+    if where == "template":
+        cells = "\n".join(_markup(chance, "row", each) for each in paths)
+        page = {f"shop/templates/{name}.html": f"{{% for row in region.shops.all %}}\n{cells}\n{{% endfor %}}\n"}
+        return [
+            "def view(request):",
+            *indented([fetch, f'return render(request, "{name}.html", {{"region": region}})']),
+        ], page
+    classes = _serializer(chance, name.title(), "Region", whole[:1])
+    return [*classes, *_answering(name, [fetch, f"return {name.title()}Serializer(region).data"])], {}
+
+
 def _in_admin(chance, name, root):
     paths = random_paths(chance, root)
     columns = chance.choice((["name"], ["__str__"], ["name", *(each[0].name for each in paths if each[0].has_key)]))
@@ -280,8 +302,8 @@ def _worked(chance, name, _):
             [*each, "    row.refresh_from_db()"],
             [*each, "    row.mine = Line.objects.filter(order=row)"],
             [*each, "    row.mine = list(Line.objects.filter(order=row)[:1])"],
-            [*each, "    if Line.objects.filter(order=row):", "        row.mine = True"],
-            [*each, "    if row.cents > 1:", "        return Shop.objects.get(pk=row.shop_id).name"],
+            [*each, "    for line in Line.objects.filter(order=row):", "        row.mine = line"],
+            [*each, '    if row.name.endswith("2"):', "        return Shop.objects.get(pk=row.shop_id).name"],
             [*each, "    row.mine = Shop.objects.get(pk=row.shop_id)"],
             ["shops = Shop.objects.in_bulk()", *each, "    row.mine = shops[row.shop_id].name"],
             ["shops = Shop.objects.in_bulk()", *each, "    row.mine = shops[row.shop_id].region.name"],

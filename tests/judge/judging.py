@@ -43,6 +43,8 @@ def judge(orm, seed, endpoints, folder):
     before, passed_before = counts_of(orm, files, names, tests, folder / "before")
     after, passed_after = counts_of(orm, patched, names, tests, folder / "after")
     judgement = Judgement([f"{each.path}: {each.reason}" for each in report.unread])
+    crashed = (each for each in report.shown if re.search("could not be|failed", each.fix.check + each.fix.reason))
+    judgement.faults += [f"{orm}, seed {seed}, {each.path}: {each.fix.check or each.fix.reason}" for each in crashed]
     for name in names:
         shown, left, applied = (_rows_of(name, each) for each in (_seen(report), _seen(fixed.report), fixed.rows))
         fault = _disagreement(before[name], shown, files[f"shop/{name}.py"])
@@ -53,7 +55,9 @@ def judge(orm, seed, endpoints, folder):
         judgement.faults += [_described(f"{orm}, seed {seed}, {name}: {fault}", name, files, patched)] * bool(fault)
         judgement.tally.update(["endpoints", *{each.defect for each in shown}, *["quiet"] * (not shown)])
         judgement.tally.update([*["patched"] * bool(applied), *["cured"] * bool(applied and not left)])
-        judgement.tally.update(f"{each.defect} unpatched: {each.fix.reason}" for each in left if each.defect != "DB-1")
+        judgement.tally.update(
+            f"{each.defect} unpatched: {each.fix.reason}" for each in left if each.defect != "DB-1" and each.fix.reason
+        )
     return judgement
 
 

@@ -7,18 +7,18 @@ from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import RepeatedQuery
 from scanners.fixes.edits import Edit, Patch
 from scanners.fixes.queries import places
-from scanners.fixes.queries.additions import option_positions, spelled, with_options, with_steps
+from scanners.fixes.queries.additions import option_positions, spelled, with_hook, with_options, with_steps
 from scanners.fixes.queries.draft import QueryDraft
 from scanners.fixes.queries.rows import patched_unit, unit_of, work_of
 from scanners.fixes.safety import need, quoted
 from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix
+from scanners.fixes.style import NoFix, Style
 from scanners.lanes.query_forms import Hop, Option, Step
-from scanners.lanes.tree import Call, Class, Field, Function, Node, Pair, Slice
+from scanners.lanes.tree import Call, Class, Field, Function, Member, Node, Pair, Slice
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.messages import meanings
 from scanners.schema.queries.repeated import Repeated
-from scanners.schema.queries.values import How, Load, Stored
+from scanners.schema.queries.values import How, Load, Stored, only
 from scanners.schema.tables import Loading, Path
 from scanners.verdict.judgement import where
 
@@ -33,19 +33,24 @@ def fix_load(site: Site) -> Patch:
     need(not first.is_partly_loaded, "the query loads it on some paths already, perhaps on purpose")
     missing = loads_to_add(defect)
     queries = _queries(defect, site)
-    draft = QueryDraft(site, _place(queries[0], project))
+    draft = QueryDraft(site, _place(queries[0], first, project))
     edits: dict[Edit, None] = {}
     summary = ""
     for query in queries:
-        place = _place(query, project)
+        place = _place(query, first, project)
         if place.module is draft.style.module:
             additions = _additions(missing, query, place, draft)
             edits |= dict.fromkeys(_edits(additions, query, place, project))
-            summary = summary or f"Add {' and '.join(f'`{spelled(each)}`' for each in additions)} at {where(place)}."
+            summary = summary or _summary(additions, place)
     _check_the_reads(defect, draft)
     if queries[0].origin is not first.query.origin and places.owner_of(queries[0].last):
         draft.assume("no list is made from the same query, since it would load all that for each of its rows")
     return draft.finish(list(edits), summary)
+
+
+def _summary(additions: Sequence[Step | Option], place: Node) -> str:
+    added = " and ".join(f"`{spelled(each)}`" for each in additions)
+    return f"Add {added} {f'to the query of `{place.name}` ' if isinstance(place, Class) else ''}at {where(place)}."
 
 
 def _queries(defect: RepeatedQuery, site: Site) -> list[Stored]:
@@ -68,12 +73,17 @@ def _queries(defect: RepeatedQuery, site: Site) -> list[Stored]:
     return list(by_origin.values())
 
 
-def _place(query: Stored, project: Project) -> Node:
-    """The call that is given the query as a record of options; failing that, where the query is not yet run."""
+def _place(query: Stored, load: Statement, project: Project) -> Node:
+    """The call that is given the query as a record of options; failing that, where the query is not yet run.
+
+    Where a framework makes the query, it is the class that the query is made for.
+    """
     last = query.last
     if isinstance(last, Call) and query.orm.filters_are_records and option_positions(last, query.orm):
         return last
-    place = places.place_of(query, project)
+    views = (*(each.runner for each in reversed(load.repetitions)), places.owner_of(query.origin))
+    hooked = (each for each in views if isinstance(each, Class) and places.hook_of(each, query.orm, project))
+    place = places.place_of(query, project) or next(hooked, None)
     if place is None:
         raise NoFix(f"the query at {where(query.origin)} is not written out in a form that a load can be added to")
     return place
@@ -84,12 +94,16 @@ def _additions(missing: Sequence[Statement], query: Stored, place: Node, draft: 
     users = list(dict.fromkeys([*places.sharing(place, project), *_readers(draft.site, missing)]))
     clashing = forms.no_join | forms.no_own_query | forms.no_load
     calls = [*places.calls_in(query), *places.further_steps(query, clashing, users, project)]
-    loads = {load for each in (place, *query.steps) for held in places.held_by(each, project) for load in held.loads}
-    joins_all = any(Load((), How.ALL_TO_ONE) in each.query.loads for each in missing)  # Naming one would undo that.
-    may_join = not (joins_all or any(each.name in forms.no_join for each in calls))
+    steps = [each for each in (place, *query.steps) if not isinstance(each, Class)]
+    loads = {load for each in steps for held in places.held_by(each, project) for load in held.loads}
+    listed = (rows for each in missing for rows in only(Stored, each.repetitions[-1].over))
+    # To name one join would undo a join of all the foreign keys, which a framework may also ask for.
+    joins_all = any(Load((), How.ALL_TO_ONE) in each for each in (loads, *(rows.loads for rows in listed)))
+    is_set = isinstance(query.last, Member)  # The class lists its joins, which one more step would replace.
+    may_join = not (joins_all or is_set or any(each.name in forms.no_join for each in calls))
     paths = [list(_hops(each, loads, may_join)) for each in missing]
     has_own_query = any(hop.how == "query" for path in paths for hop in path)
-    for call in (*calls, *place.find(Pair)):
+    for call in (*calls, *(() if isinstance(place, Class) else place.find(Pair))):
         if call.name in forms.no_load or (has_own_query and call.name in forms.no_own_query):
             draft.assume(f"the eager load goes with `{call.name}` at {where(call)}")
     _check_the_writes(missing, users, draft)
@@ -119,7 +133,10 @@ def _hops(load: Statement, loads: set[Load], may_join: bool) -> Iterator[Hop]:
 
 
 def _edits(additions: Sequence[Step | Option], query: Stored, place: Node, project: Project) -> Iterator[Edit]:
-    if steps := [each for each in additions if isinstance(each, Step)]:
+    steps = [each for each in additions if isinstance(each, Step)]
+    if isinstance(place, Class) and (hook := places.hook_of(place, query.orm, project)):
+        yield with_hook(place, hook, steps, Style(place))
+    elif steps:
         need(places.unrun_part(place, project) is place, f"{quoted(place)} runs the query at once")
         yield from with_steps(place, steps, query.orm, project)
     if options := [each for each in additions if isinstance(each, Option)]:

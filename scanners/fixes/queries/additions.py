@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from scanners.cost.facts import Project
 from scanners.fixes.edits import Edit
 from scanners.fixes.safety import need, quoted
-from scanners.fixes.style import NoFix
+from scanners.fixes.style import NoFix, Style
 from scanners.fixes.syntax import indent_at
 from scanners.lanes.orm import Orm, Role
-from scanners.lanes.query_forms import Option, Step
+from scanners.lanes.query_forms import Hook, Option, Step
 from scanners.lanes.tree import Call, Class, Collection, Node, Pair
 from scanners.resolve.flow import runner
 from scanners.schema.queries.evaluation import Evaluation
@@ -42,6 +42,15 @@ def with_steps(place: Node, steps: Iterable[Step], orm: Orm, project: Project) -
         yield Edit(place.start + idle.start(), place.end, gap.join(added))
     else:
         yield Edit(place.end, place.end, gap + gap.join(added))
+
+
+def with_hook(cls: Class, hook: Hook, steps: Sequence[Step], style: Style) -> Edit:
+    """Adds the method after the class's last member."""
+    last = max((*cls.members, *cls.definitions), key=lambda each: each.end)
+    need(not any(each.only_gathers for each in steps), "what the query fetches is not listed in this class")
+    lines = [each.replace("{steps}", "".join(map(spelled, steps))) for each in hook.lines]
+    edit = style.after(last, lines)
+    return Edit(edit.start, edit.end, f"\n{edit.text}")
 
 
 def is_idle(node: Node, orm: Orm, project: Project) -> bool:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from scanners.cost.facts import Project
-from scanners.lanes.orm import Form
+from scanners.index.patterns import matches
+from scanners.lanes.orm import Form, Orm
+from scanners.lanes.query_forms import Hook
 from scanners.lanes.tree import Call, Class, Field, Function, If, Loop, Name, Node, Slice, Switch, Try
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner
@@ -50,11 +52,11 @@ def _holds_only(place: Node, query: Stored, project: Project) -> bool:
     if not (is_inline or any(each.origin is query.origin for each in held)):
         return False
     owner = owner_of(place)
-    may_be_replaced = owner is not None and not place.scope.unit.holds(query.origin) and _has_heirs(owner, project)
+    may_be_replaced = owner is not None and not place.scope.unit.holds(query.origin) and has_heirs(owner, project)
     return not may_be_replaced and all(each.table is query.root and not each.is_plain for each in held)
 
 
-def _has_heirs(cls: Class, project: Project) -> bool:
+def has_heirs(cls: Class, project: Project) -> bool:
     others = (each for module in project.index.modules_with(cls.name, cls.home.lane) for each in module.classes)
     return any(cls in project.names.lineage(each)[1:] for each in others)
 
@@ -63,8 +65,16 @@ def _is_conditional(place: Node, origin: Node) -> bool:
     return any(isinstance(each, If | Switch | Try) and not each.holds(origin) for each in place.ancestors())
 
 
+def hook_of(cls: Class, orm: Orm, project: Project) -> Hook | None:
+    """The method by which the class could change its framework's query, if it has none yet and no heir to surprise."""
+    ancestors = project.names.ancestor_names(cls)
+    fitting = (each for each in orm.forms.hooks if any(matches(each.base, name) for name in ancestors))
+    hook = next((each for each in fitting if project.names.member(cls, each.name) is None), None)
+    return hook if hook and not has_heirs(cls, project) else None
+
+
 def owner_of(node: Node) -> Class | None:
-    return next((each for each in node.ancestors() if isinstance(each, Class)), None)
+    return next((each for each in (node, *node.ancestors()) if isinstance(each, Class)), None)
 
 
 def calls_in(query: Stored) -> list[Call]:

@@ -35,7 +35,8 @@ def patched_unit(site: Site, patch: Patch) -> tuple[Project, Function]:
     """The project with the patch applied, and the row's unit in it."""
     before, unit = site.project, unit_of(site)
     project = Project.of(Overlay(before.index.snapshot, {patch.path: patch.apply()}), before.options, like=before)
-    module = project.index.module(unit.home.path)
-    if module is None or len(module.units) != len(unit.home.units):
-        raise NoFix("the usual one does not parse")
-    return project, module.main if unit is unit.home.main else module.units[unit.home.units.index(unit)]
+    is_moved = unit.home.path == patch.path and unit is not unit.home.main
+    span = Span(patch.path, *patch.moved(unit.start, unit.end)) if is_moved else site.target.unit
+    if found := unit_at(project, span):
+        return project, found
+    raise NoFix(_LOST)

@@ -60,7 +60,7 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
         row.steps,
         # A relation that is met again is not added again, which keeps the paths of a recursion finite.
         row.path if row.path.count(relation) > 1 else (*row.path, relation),
-        below(row.loads, name) | frozenset(parent) | _all_along(relation.loads) | _state(row, name),
+        _below(row, relation, name) | frozenset(parent) | _all_along(relation.loads) | _state(row, name),
         relation=relation,
         keys=frozenset(filter(None, [relation.reverse])) if relation.is_many else frozenset(),
         is_loaded=is_loaded,
@@ -84,6 +84,12 @@ def _needs_only_id(read: Node) -> bool:
 
 def _all_along(paths: Iterable[Path]) -> frozenset[Load]:
     return frozenset(each for path in paths for each in along(path))
+
+
+def _below(row: Stored, relation: Relation, name: str) -> frozenset[Load]:
+    """A join of all the foreign keys goes on only through those that it joins."""
+    is_joined = relation.key is not None and not relation.is_optional
+    return below(row.loads if is_joined else row.loads - {Load((), How.ALL_TO_ONE)}, name)
 
 
 def _state(row: Stored, name: str) -> frozenset[Load]:

@@ -105,6 +105,16 @@ def test_a_query_is_given_only_the_loads_of_its_own_rows():
     assert len(added(fix)) == 1 and ("Order.objects" in added(fix)[0]) != ("order__shop" in added(fix)[0])
 
 
+def test_a_class_whose_framework_makes_the_query_is_given_a_method():
+    view = "from django.views.generic import ListView\nclass Orders(ListView):\n    model = Order  # All of them.\n"
+    page = {"shop/templates/shop/order_list.html": "{% for o in object_list %}{{ o.shop.name }}{% endfor %}"}
+    (row,) = rows_of(DJANGO, view, page)
+    assert row.fix.verified and row.fix.patch.endswith(
+        "     model = Order  # All of them.\n+\n+    def get_queryset(self):\n"
+        '+        return super().get_queryset().select_related("shop")\n'
+    )
+
+
 def test_sqlalchemy_imports_what_its_option_needs():
     fix = fix_of(SQLALCHEMY, "rows = db.scalars(select(Order)).all()", "return [list(o.lines) for o in rows]")
     assert fix.verified and added(fix) == [

@@ -18,7 +18,11 @@ ORM = Orm(
         for name, gives in _CALLS.items()
         for ending in ("", "Async")
     },
-    advice=Advice(batch_read="a join, or one query with `IN @ids`", batch_write="one statement with `IN @ids`"),
+    advice=Advice(
+        batch_read="a join, or one query with `IN @ids`",
+        batch_write="one statement with `IN @ids`",
+        test="count the commands of MiniProfiler's `ProfiledDbConnection`",
+    ),
 )
 
 FRAMEWORK = Framework(packages=words("Dapper"), orm=ORM)

@@ -64,6 +64,8 @@ ORM = Orm(
         limit="`Take` before `ToListAsync`",
         filter="`Where` before `ToListAsync`",
         test="count the commands with a `DbCommandInterceptor`",
+        recording="using var db = new AppDb(options.LogTo(sql.Add, [RelationalEventId.CommandExecuted]).Options);\n"
+        "await Exercise(db);",
     ),
 )
 

@@ -44,6 +44,10 @@ ORM = Orm(
         limit="`Limit`",
         filter="`Where`",
         test="count the statements with a GORM callback or logger",
+        recording="var out strings.Builder\n"
+        'record := logger.New(log.New(&out, "\\x00", 0), logger.Config{LogLevel: logger.Info})\n'
+        "exercise(db.Session(&gorm.Session{Logger: record}))\n"
+        'sql = strings.Split(out.String(), "\\x00")',
     ),
 )
 

@@ -31,6 +31,8 @@ ORM = Orm(
         batch_read="a join, or one query with `IN` or `= ANY($1)`",
         batch_write="one statement with many rows, or a batch",
         test="count the statements with a wrapped driver",
+        recording="// `recorded` wraps the DBTX interface that the code takes, and appends each query's text.\n"
+        "exercise(recorded{db, &sql})",
     ),
 )
 

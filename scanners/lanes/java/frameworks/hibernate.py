@@ -59,6 +59,9 @@ ORM = Orm(
         limit="`findTop…` or a `Pageable`",
         filter="a `findBy…` method",
         test="compare Hibernate's `Statistics.getPrepareStatementCount()`",
+        recording="var session = sessionFactory.withOptions()\n"
+        "    .statementInspector(each -> { sql.add(each); return each; });\n"
+        "exercise(session.openSession());",
     ),
 )
 

@@ -34,6 +34,9 @@ ORM = Orm(
         batch_read="a join, or one query with `IN`",
         batch_write="`addBatch` with one `executeBatch`, or `batchUpdate`",
         test="count the statements with a proxy of the `DataSource`",
+        recording="var recorded = ProxyDataSourceBuilder.create(dataSource) // From datasource-proxy.\n"
+        "    .afterQuery((run, queries) -> queries.forEach(each -> sql.add(each.getQuery()))).build();\n"
+        "exercise(recorded);",
     ),
 )
 

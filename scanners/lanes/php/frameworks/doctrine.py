@@ -68,6 +68,10 @@ ORM = Orm(
         limit="`setMaxResults`",
         filter="`findBy` or `andWhere`",
         test="compare the profiler's `getQueryCount()`",
+        recording="$log = static::getContainer()->get('doctrine.debug_data_holder');\n"
+        "$log->reset();\n"
+        "$this->exercise();\n"
+        "$sql = array_column($log->getData()['default'] ?? [], 'sql');",
     ),
 )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from scanners.lanes.framework import Framework
 from scanners.lanes.orm import Advice, Form, Method, Orm, Role
-from scanners.lanes.query_forms import Fetch, Hop, QueryForms, Step, Writing
+from scanners.lanes.query_forms import Fetch, Hook, Hop, QueryForms, Step, Writing
 from scanners.lanes.tables import spelled, words
 from scanners.lanes.tree import Call, Name
 
@@ -32,6 +32,11 @@ def _load(paths: Sequence[Sequence[Hop]], writing: Writing) -> list[Step]:
         method = "only" if path[-1].how == "column" else "select_related" if is_joined else "prefetch_related"
         names.setdefault(method, []).append(writing.quoted("__".join(each.name for each in path)))
     return [Step(method, tuple(each), gathers=True, only_gathers=method == "only") for method, each in names.items()]
+
+
+def _hook(base: str, *given: str) -> Hook:
+    head = f"def get_queryset({', '.join(('self', *given))}):"
+    return Hook(base, "get_queryset", (head, f"\treturn super().get_queryset({', '.join(given)}){{steps}}"))
 
 
 def _ending(fetch: Fetch, ending: str, writing: Writing) -> str | None:
@@ -164,6 +169,7 @@ ORM = Orm(
         exists=lambda fetch, writing: _ending(fetch, ".exists()", writing),
         first=lambda fetch, writing: _ending(fetch, "[0]", writing),
         limit=_limit,
+        hooks=(_hook(r"^django\..*\bModelAdmin$", "request"), _hook(r"^django\.views\..*(List|Detail)View$")),
         idle_step="all",
         no_join=words("only defer select_for_update"),
         no_own_query=words("iterator aiterator"),

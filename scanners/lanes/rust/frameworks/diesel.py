@@ -39,6 +39,13 @@ ORM = Orm(
         limit="`.limit(...)`",
         filter="`.filter(...)`",
         test="count the events of the connection's `Instrumentation`",
+        recording="let log = sql.clone();\n"
+        "conn.set_instrumentation(move |event: InstrumentationEvent<'_>| {\n"
+        "    if let InstrumentationEvent::StartQuery { query, .. } = event {\n"
+        "        log.lock().unwrap().push(query.to_string());\n"
+        "    }\n"
+        "});\n"
+        "exercise(conn);",
     ),
 )
 
