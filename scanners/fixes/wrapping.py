@@ -93,7 +93,11 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
     fitting = [each for each in pairs if _length(source[start : each.start_byte + 1]) <= width]
     if not fitting:
         return []
+    last_links = [each for each in fitting if each.type == "argument_list" and any(_dots_after_calls(each.parent))]
     pair = max(fitting, key=lambda each: each.end_byte - each.start_byte)
+    pair = max(
+        (each for each in last_links if each.start_byte >= pair.end_byte), key=lambda each: each.end_byte, default=pair
+    )
     opening, *middle, closing = pair.children
     result = middle[-1].child_by_field_name("body") if middle[-1].type == "arrow_function" else None
     if result and result.prev_sibling and result.type not in ("statement_block", "parenthesized_expression", "array"):

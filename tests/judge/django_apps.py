@@ -64,6 +64,8 @@ class Line(Base):
     product = models.ForeignKey(Product, models.CASCADE)
 """
 _HEAD = f"""\
+import os
+
 from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, prefetch_related_objects
@@ -136,7 +138,15 @@ def _prefetches(path, is_careful):
 
 def _source(chance, name, query):
     """The lines that lead up to the rows, the expression that holds them, and any other file that this takes."""
-    given = chance.choice((query, f"list({query})"))
+    given = chance.choice(
+        (
+            query,
+            f"list({query})",
+            f"Paginator({query}, 500).get_page(1)",
+            f'[] if os.environ.get("SHOP_IS_SHUT") else {query}',
+        )
+    )
+    narrowing = ['if request.GET.get("dear"):', "    rows = rows.filter(cents__gt=9)"]
     helper = {f"shop/{name}_rows.py": f"{_HEAD}\ndef rows_of_{name}():\n    return {given}\n"}
     return chance.choice(
         [
@@ -144,7 +154,8 @@ def _source(chance, name, query):
             ([f"rows = {query}"], "rows", {}),
             ([f"rows = list({query})"], "rows", {}),
             ([f"rows = {query}[:500]"], "rows", {}),
-            ([f"rows = {query}", 'if request.GET.get("dear"):', "    rows = rows.filter(cents__gt=9)"], "rows", {}),
+            ([f"rows = {query}", *narrowing], "rows", {}),
+            ([f"rows = {query}", *narrowing, "rows = Paginator(rows, 500).get_page(1)"], "rows", {}),
             ([f"rows = Paginator({query}, 500).get_page(1)"], "rows", {}),
             ([f"from shop.{name}_rows import rows_of_{name}"], f"rows_of_{name}()", helper),
         ]

@@ -12,13 +12,17 @@ from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.statements import Statements
-from scanners.schema.queries.values import Stored, only
+from scanners.schema.queries.values import Stored, Values, only
 
 
 def held_by(node: Node, project: Project) -> list[Stored]:
     """What the expression holds, whoever calls its function."""
+    return only(Stored, _values(node, project))
+
+
+def _values(node: Node, project: Project) -> Values:
     evaluation = project.shared(Evaluation)
-    return only(Stored, evaluation.value(node, evaluation.root(runner(node))))
+    return evaluation.value(node, evaluation.root(runner(node)))
 
 
 def unrun_part(node: Node | None, project: Project) -> Node | None:
@@ -43,11 +47,16 @@ def place_of(query: Stored, project: Project) -> Node | None:
     near = (each for each in (*steps, query.origin) if each.scope.unit is unit or (owner and owner_of(each) is owner))
     found = (unrun_part(each, project) for each in (query.last, *near))
     places = [each for each in dict.fromkeys(found) if each and _holds_only(each, query, project)]
+    if not places and not any(each.scope.unit is unit for each in query.steps):  # The helper gives a page, or a list.
+        inside = (unrun_part(each, project) for each in steps if owner_of(each) is None)
+        places = [each for each in inside if each and _holds_only(each, query, project)]
     return min(places, key=lambda each: _is_conditional(each, query.origin), default=None)
 
 
 def _holds_only(place: Node, query: Stored, project: Project) -> bool:
     held = held_by(place, project)
+    if len(held) < len(_values(place, project)) or any(each.limit and each.limit.is_page for each in held):
+        return False  # On some path it is a plain list, or a paginator's page, which takes no step.
     is_inline = place.holds(query.origin) or query.origin.holds(place)
     if not (is_inline or any(each.origin is query.origin for each in held)):
         return False

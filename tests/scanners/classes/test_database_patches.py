@@ -80,6 +80,22 @@ def test_the_load_goes_on_every_path():
     assert len(added(fix_of(DJANGO, *either, "return [o.shop for o in rows]"))) == 2
 
 
+def test_no_step_is_added_to_a_page_or_to_what_may_be_a_list():
+    paging = [
+        "from django.core.paginator import Paginator",
+        "if request.GET:",
+        "    rows = Order.objects.all()",
+        "else:",
+    ]
+    paging += ["    rows = Order.objects.unpaid()", "page = Paginator(rows, 50).get_page(1)"]
+    assert all(each.startswith("rows = ") for each in added(fix_of(DJANGO, *paging, "return [o.shop for o in page]")))
+    search = {
+        "shop/search.py": "from shop.models import Order\ndef search(q):\n    return Order.objects.all() if q else []\n"
+    }
+    fix = fix_of(DJANGO, "from shop.search import search", "return [o.shop for o in search(request.q)]", others=search)
+    assert "+++ b/shop/search.py" in fix.patch and fix.verified
+
+
 def test_a_template_is_fixed_in_the_view_that_fills_it():
     page = {"shop/templates/list.html": "{% for o in orders %}\n{{ o.shop.name }}\n{% endfor %}\n"}
     view = 'def view(request):\n    return render(request, "list.html", {"orders": Order.objects.all()})\n'
