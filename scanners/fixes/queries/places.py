@@ -12,7 +12,7 @@ from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.statements import Statements
-from scanners.schema.queries.values import Stored, Values, only
+from scanners.schema.queries.values import Given, Stored, Values, only
 
 
 def held_by(node: Node, project: Project) -> list[Stored]:
@@ -57,6 +57,9 @@ def _holds_only(place: Node, query: Stored, project: Project) -> bool:
     held = held_by(place, project)
     if len(held) < len(_values(place, project)) or any(each.limit and each.limit.is_page for each in held):
         return False  # On some path it is a plain list, or a paginator's page, which takes no step.
+    own = (each for each in (place, *query.steps) if isinstance(each, Call) and each.scope is place.scope)
+    if any(only(Given, _values(each.receiver, project)) for each in own if isinstance(each.receiver, Name)):
+        return False  # A caller may hand in a query on another table.
     is_inline = place.holds(query.origin) or query.origin.holds(place)
     if not (is_inline or any(each.origin is query.origin for each in held)):
         return False

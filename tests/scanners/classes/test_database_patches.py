@@ -96,6 +96,14 @@ def test_no_step_is_added_to_a_page_or_to_what_may_be_a_list():
     assert "+++ b/shop/search.py" in fix.patch and fix.verified
 
 
+def test_no_step_is_added_where_a_caller_may_hand_in_another_query():
+    view = (
+        "def view(rows=None):\n    rows = rows or Order.objects\n    return [o.shop for o in rows.filter(paid=True)]\n"
+    )
+    (row,) = rows_of(DJANGO, view)
+    assert "rows.filter(paid=True).select_related" not in (row.fix.patch or "") and row.defect == "DB-2"
+
+
 def test_a_template_is_fixed_in_the_view_that_fills_it():
     page = {"shop/templates/list.html": "{% for o in orders %}\n{{ o.shop.name }}\n{% endfor %}\n"}
     view = 'def view(request):\n    return render(request, "list.html", {"orders": Order.objects.all()})\n'
