@@ -58,7 +58,8 @@ def _holds_only(place: Node, query: Stored, project: Project) -> bool:
     if len(held) < len(_values(place, project)) or any(each.limit and each.limit.is_page for each in held):
         return False  # On some path it is a plain list, or a paginator's page, which takes no step.
     own = (each for each in (place, *query.steps) if isinstance(each, Call) and each.scope is place.scope)
-    if any(only(Given, _values(each.receiver, project)) for each in own if isinstance(each.receiver, Name)):
+    receivers = (_values(each.receiver, project) for each in own if isinstance(each.receiver, Name))
+    if any(only(Given, each) and any(one.table for one in only(Stored, each)) for each in receivers):
         return False  # A caller may hand in a query on another table.
     is_inline = place.holds(query.origin) or query.origin.holds(place)
     if not (is_inline or any(each.origin is query.origin for each in held)):
