@@ -55,6 +55,7 @@ class EntryRule:
     not_inputs: str = ""
     has_path: bool = False  # The decorator is given its part of the path.
     slash_is_absolute: bool = False  # A part that starts with a slash ignores its class's.
+    verbs: tuple[str, ...] = ()  # Those that it answers unless it names others.
     own_path: Callable[[Function], str] | None = None  # Its part, where that follows from its name.
     url: Callable[[str], str] | None = None  # Where files are routes: the route of a file's path.
     has_route: bool = True  # If not, as for a hook, no path or login is looked for.

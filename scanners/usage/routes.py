@@ -73,7 +73,7 @@ class Routes:
         lineage = self._project.names.lineage(handler.view) if handler.view else ()
         outer = [each for owner in lineage for each in owner.decorators if matches(tables.class_paths, chain(each))]
         calls = [each for each in (*own, *beside) if isinstance(each, Call)]
-        verbs = next(filter(None, map(self._paths.verbs, calls)), ())
+        verbs = next(filter(None, map(self._paths.verbs, calls)), rule.verbs)
         pieces = [self._paths.of_mark(each) for each in (*own, *beside)] if rule.has_path else []
         path = next(filter(None, pieces), next(iter(pieces), None))
         guards = search.with_options([each for call in calls[:1] for each in call.named], Way()).guards

@@ -63,7 +63,7 @@ def weigh_writes(defect: RepeatedQuery, judgement: Judgement) -> None:
         judgement.close(Cause.MILD, f"each element is stored by steps of its own, in {len(tables)} tables")
     elif hook := _hook_of(first.statement):
         judgement.doubt(Link.CONTROL, f"that a bulk statement will do: it would skip the hook at {where(hook)}")
-    elif len(tables) >= _MANY_TABLES or len(steps) > 1:
+    elif len(steps) > 1 or (len(tables) > 1 and steps):
         judgement.doubt(Link.SIZE, "that bulk statements will do: each element takes several steps")
     elif _is_seldom_long(first):
         judgement.doubt(Link.SIZE, "that the list gets long enough for a bulk statement to matter")

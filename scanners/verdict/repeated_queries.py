@@ -7,7 +7,7 @@ import re
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.index.patterns import matches
-from scanners.lanes.tree import Field, Node
+from scanners.lanes.tree import Field, Loop, Node
 from scanners.resolve.flow import enclosing_conditions, is_tested
 from scanners.schema.queries.elsewhere import Elsewhere
 from scanners.schema.readers.declarations import snake_case
@@ -104,6 +104,8 @@ def how_often(part: PerElement) -> str:
         each = f"for each {element_of(rows.table)}"
     elif part.repetition.element:
         each = f"for each `{part.repetition.element}` in a list"
+    elif source is None and not isinstance(part.repetition.loop, Loop):
+        each = "for each element of a list"
     else:
         each = f"for each item of {quote(source)}" if source else "on every round of the loop"
     if rounds.origin is not Origin.CAPPED:

@@ -84,6 +84,8 @@ class DjangoViews(Reading):
             rows = self.value_of(view, "get_queryset" if is_list else "get_object", cls)
             if is_list and (size := self.member(cls, "paginate_by")) and self.constant(size.value) != (Literal(None),):
                 rows = paged(rows, size.value, size)
+            elif is_list and (chooser := self.project.names.member(cls, "get_paginate_by")):
+                rows = paged(rows, None, chooser)
             named = texts(self.constant(self.member(cls, "context_object_name")))
             default = [each.table.name.lower() + "_list" * is_list for each in only(Stored, rows) if each.table]
             entries += [

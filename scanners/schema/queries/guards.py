@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from scanners.index.patterns import chain, matches
 from scanners.lanes.binding import Variable
 from scanners.lanes.tree import Assign, Binary, Block, Call, Exit, Field, Function, Name, Node, Try
 from scanners.resolve.facts import CodeFacts
@@ -26,6 +27,8 @@ def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluati
     if any(_asks_what_is_loaded(each, frame, evaluation) for each in calls) or _is_fallback(statement, tests):
         statement = replace(statement, is_unsure=True)
     for test in tests if statement.kind != "write" else ():
+        if _asks_a_cache(asked := _meant(test, project)):
+            return replace(statement, memo=asked)
         if memo := _memo(test, node, project):
             access, write = memo
             if write.effect != "set" or write.key or "[*]" in access.steps:
@@ -33,6 +36,16 @@ def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluati
             if statement.once_for is None or frame.function.holds(statement.once_for):
                 statement = replace(statement, once_for=_owner(access, frame))
     return statement
+
+
+def _asks_a_cache(node: Node) -> bool:
+    """`cache.get(key)`, of a library's cache. Its `set` is not seen as a write to the same place."""
+    if not (isinstance(node, Call) and node.receiver and node.name in ("get", "aget")):
+        return False
+    module = node.module
+    name = chain(node.receiver)
+    is_imported = any(name.startswith(each) for each in module.import_names.values())
+    return is_imported and matches(module.lane.frameworks.memoisers, name)
 
 
 def _asks_what_is_loaded(probe: Call, frame: Frame, evaluation: Evaluation) -> bool:

@@ -124,3 +124,19 @@ def test_the_rows_that_two_parents_share():
             for line in Line.objects.filter(order=order, tag=tag):
                 line.delete()  # want DB-1 unconfirmed
     """)
+
+
+def test_a_lookup_behind_a_librarys_cache():
+    assert_django("""
+        from django.core.cache import cache
+        def town_named(name):
+            town = cache.get(name)
+            if town:
+                return town
+            town = Town.objects.get(name=name)
+            cache.set(name, town)
+            return town
+        def work(request):
+            print([town_named(name) for name in request.data["names"]])  # want DB-1 hardening
+            print([Tag.objects.get(name=name) for name in request.data["names"] if request.GET.get(name)])  # want DB-1
+    """)

@@ -27,7 +27,14 @@ FRAMEWORK = Framework(
     packages=words("rest_framework djangorestframework"),
     entries=(
         EntryRule("request", "API view", decorator=r"\bapi_view\(\)$", default_guards=_DEFAULT),
-        EntryRule("request", "API view", decorator=r"\baction\(\)$", own_path=_action_path, default_guards=_DEFAULT),
+        EntryRule(
+            "request",
+            "API view",
+            decorator=r"\baction\(\)$",
+            own_path=_action_path,
+            verbs=("GET",),
+            default_guards=_DEFAULT,
+        ),
         EntryRule(
             "request",
             "view",
