@@ -245,10 +245,19 @@ class Names:
             lineage = dict.fromkeys([owner, *self._parts(owner)])
             for part in list(lineage):
                 for base in part.bases:
-                    if isinstance(found := self.global_name(part.home, base.name), Class):
+                    if found := self._base(self.global_name(part.home, base.name)):
                         lineage.update(dict.fromkeys(self.lineage(found)))
             self._lineages[owner] = list(lineage)
         return self._lineages[owner]
+
+    def _base(self, symbol: Symbol | None) -> Class | None:
+        """Also the class that a factory declares: `extends model(config)`, or a variable that holds such a call."""
+        made = symbol.definitions[0].node if isinstance(symbol, Variable) and symbol.definitions else None
+        if isinstance(made, Assign) and isinstance(made.value, Call):
+            symbol = self.symbol(made.value.callee)
+        if isinstance(symbol, Function) and symbol.home.lane.passes_records:
+            return next(symbol.body.find(Class), None)
+        return symbol if isinstance(symbol, Class) and made is None else None
 
     def _parts(self, owner: Class) -> Iterator[Class]:
         lane, folder = owner.home.lane, posixpath.dirname(owner.home.path)

@@ -121,7 +121,7 @@ class Evaluation:
     def root(self, function: Function) -> Frame:
         """The function as any caller may run it."""
         if function not in self._roots:
-            given: Values = (Given(function),)
+            given: Values = (Given(),)
             outer = None if function.is_unit else self.root(runner(function))
             this = outer.this if outer and not function.owner else (*self._own_object(function), *given)
             self._roots[function] = self.frame(function, this, [given] * len(function.parameters), outer)

@@ -277,7 +277,7 @@ class Objects:
         args = (
             owner.args if isinstance(owner, Instance) and self._project.names.constructor(owner.cls) is method else None
         )
-        return self._evaluation.frame(method, (owner,), args or [(Given(method),)] * len(method.parameters))
+        return self._evaluation.frame(method, (owner,), args or [(Given(),)] * len(method.parameters))
 
     def _seen_by(self, read: Node | None, settings: list[Write]) -> list[Write]:
         """A method that sets its own field before it reads it sees that, and not what other methods put there."""

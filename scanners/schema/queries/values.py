@@ -182,8 +182,6 @@ class Loader:
 class Given:
     """Something that only the function's callers can tell: an argument, the own object, or a part of one."""
 
-    function: Function
-
 
 @dataclass(frozen=True, slots=True)
 class Opaque:

@@ -342,3 +342,21 @@ def test_a_list_of_names_runs_each_branch_once():
         });
     """,
     )
+
+
+def test_a_base_class_that_a_factory_makes():
+    assert_app(
+        "pg",
+        {},
+        """
+        class Rows { async get(id) { return pool.query(`SELECT * FROM ${this.table} WHERE id = $1`, [id]); } }
+        const rowsOf = (table) => { return class extends Rows { table = table; }; };
+        const Base = rowsOf("orders");
+        class Orders extends Base {}
+        class Shops extends rowsOf("shops") {}
+        app.post("/orders", async (req, res) => {
+          for (const id of req.body.ids) await new Orders().get(id); // want DB-1
+          for (const id of req.body.ids) await new Shops().get(id); // want DB-1
+        });
+    """,
+    )
