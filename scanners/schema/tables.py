@@ -105,12 +105,14 @@ class Reader:
     """Reads one ORM's models, on demand. This one knows of none, as suits a driver: its tables have only names."""
 
     model_files = ""  # Source text without which a file declares no model.
+    has_mixins = False
 
     def __init__(self, project: CodeFacts, orm: Orm, lane: Lane) -> None:
         self.project = project
         self.orm = orm
         self.lane = lane
         self._by_class: dict[Class, Table | None] = {}
+        self._hosts: dict[Class, list[Table]] = {}
         self._by_name: dict[str, Table] = {}
 
     def is_model(self, cls: Class) -> bool:
@@ -222,6 +224,15 @@ class Reader:
         """The table, and those whose models its own inherits from."""
         ancestors = self.project.names.lineage(table.model)[1:] if table.model else ()
         return [table, *filter(None, map(self.of_class, ancestors))]
+
+    def hosts(self, mixin: Class) -> Sequence[Table]:
+        """The models that take in a concern or a trait, and so are what its methods run on."""
+        if not self.has_mixins or self.of_class(mixin):
+            return ()
+        if mixin not in self._hosts:
+            naming, lineage = self.tables_naming(mixin.name), self.project.names.lineage
+            self._hosts[mixin] = [each for each in naming if each.model and mixin in lineage(each.model)]
+        return self._hosts[mixin]
 
     def all_tables(self) -> Iterator[Table]:
         return self._tables_in(self.project.index.files_matching(self.model_files, self.lane.name))

@@ -83,7 +83,7 @@ def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
         judgement.doubt(Link.SHAPE, "that the statements are alike: their SQL was not found")
     relation = statement.query.relation
     if part.is_load and relation and relation.key and relation.is_optional and _is_only_tested(statement.node):
-        judgement.doubt(Link.SIZE, f"that many of the rows have a `{relation.name}`: the others take no query")
+        judgement.doubt(Link.SIZE, f"that many of the rows have `{relation.name}` set: the others take no query")
     if statement.is_partly_loaded:
         judgement.doubt(Link.CONTROL, "that it is read on the path that does not load it")
 

@@ -125,7 +125,9 @@ class Declared:
         if method.owner is None:
             return ()
         is_static = method.role == "static" or method.on_class
-        return self.class_value(method.owner, method) if is_static else self.object_of(method.owner, method)
+        hosts = (each for reader in self._catalogue.readers(method.home.lane) for each in reader.hosts(method.owner))
+        owner = models[0] if len(models := [each.model for each in hosts if each.model]) == 1 else method.owner
+        return self.class_value(owner, method) if is_static else self.object_of(owner, method)
 
     def inherited(self, cls: Class, node: Node) -> list[Stored]:
         """What an object is to an ORM, if its class extends one of the ORM's: a repository, a manager, a context."""

@@ -29,6 +29,9 @@ def guessed_relation(field: Field, project: CodeFacts) -> Effect | None:
 def _queried(field: Field, reader: Reader) -> Sequence[Relation]:
     """`something.books.filter(...)`."""
     step = field.parent
+    if isinstance(step, Field) and reader.orm.bare_calls and step.name not in reader.orm.methods:
+        named = reader.relations_named(field.name) if field.name.endswith("s") else ()
+        return [each for each in named if each.is_many and each.target and reader.scope(each.target, step.name, True)]
     if not (isinstance(step, Field) and reader.orm.relations_are_queries and step.name in reader.orm.methods):
         return ()
     args = step.parent.args if isinstance(step.parent, Call) else () if field.module.is_template else None

@@ -317,6 +317,8 @@ class Messages:
             return effect
         if use := project.library.use(node):
             return Effect(evaluation.containers.of_library(use, frame))
+        if owners and all(isinstance(each, Stored) and each.orm.bare_calls and each.table for each in owners):
+            return Effect(OPAQUE)  # A method that its ORM generates is no namesake in another class.
         effect = self.objects.by_name(node, frame) or self._given_sql(node, frame)
         return effect or Effect((*self._wrapped(node, frame), *given))
 

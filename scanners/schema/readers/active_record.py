@@ -8,9 +8,9 @@ from functools import cached_property
 
 from inflection import camelize, pluralize, singularize, tableize, underscore
 
-from scanners.index.patterns import matches
+from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Method, Role
-from scanners.lanes.tree import Call, Class, Collection, Constant, Field, Function, Node, Pair, This
+from scanners.lanes.tree import Call, Class, Collection, Constant, Field, Function, Node, Pair
 from scanners.schema.readers.declarations import is_true, text_of
 from scanners.schema.tables import Column, Loading, Path, Reader, Relation, Table
 
@@ -24,11 +24,13 @@ _WRAPPERS = {
     "has_many_attached": "{}_attachments",
     "has_rich_text": "rich_text_{}",
 }
+_CURRENT = re.compile(r"(?:this\.current_|Current\.)(\w+)")
 _HOOK = r"^((before|after|around)_(\w+_)?(save|create|update|destroy|commit|validation)|has_paper_trail|audited)$"
 
 
 class ActiveRecordReader(Reader):
     model_files = r"< *(::)?(ApplicationRecord|ActiveRecord::Base)\b|\b(belongs_to|has_many|has_one)\b"
+    has_mixins = True
 
     def is_model(self, cls: Class) -> bool:
         return any(matches(_BASE, each) for each in self.project.names.ancestor_names(cls))
@@ -171,11 +173,10 @@ class ActiveRecordReader(Reader):
         return ()
 
     def row_from(self, node: Node) -> Table | None:
-        """Devise's `current_user`."""
-        if isinstance(node, Field) and isinstance(node.owner, This) and node.name.startswith("current_"):
-            model = self.project.names.global_name(node.module, camelize(node.name.removeprefix("current_")))
-            return self.of_class(model) if isinstance(model, Class) else None
-        return None
+        """Devise's `current_user`, and `Current.user`."""
+        found = _CURRENT.fullmatch(chain(node)) if isinstance(node, Field) else None
+        model = self.project.names.global_name(node.module, camelize(found[1])) if found else None
+        return self.of_class(model) if isinstance(model, Class) else None
 
     def hooks(self, table: Table) -> Node | None:
         marks = (each for owner in self._owners(table) for each in owner.decorators)

@@ -25,6 +25,7 @@ _EVENT = r"^(sav|creat|updat|delet)(ing|ed)$|^observe$"
 
 class EloquentReader(Reader):
     model_files = r"\bextends +\S*(Model|Authenticatable|Pivot)\b|\$this->(belongsTo|hasMany|hasOne)"
+    has_mixins = True
 
     def is_model(self, cls: Class) -> bool:
         return any(matches(_BASE, each) for each in self.project.names.ancestor_names(cls))

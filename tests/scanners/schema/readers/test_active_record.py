@@ -143,3 +143,32 @@ def test_the_query_cache_answers_a_call_that_is_given_the_same_things():
           Order.where("shop_id = ?", shop.id.to_s).count
         end
     """)
+
+
+def test_concerns_run_on_their_model():
+    models = {
+        "app/models/seller.rb": "class Seller < ApplicationRecord\n  include Selling\nend\n",
+        "app/models/concerns/selling.rb": """
+            module Selling
+              included do
+                has_many :orders
+                enum state: [:banned]
+              end
+              def notes
+                orders.map(&:note)  # want DB-2 unconfirmed
+              end
+            end
+        """,
+        "app/models/ban.rb": "class Ban < ApplicationRecord\n  def self.banned?(x) = exists?(x)\nend\n",
+    }
+    assert_rails("def index\n  Current.seller.notes + Seller.all.select { |it| it.banned? }\nend", **models)
+
+
+def test_a_scope_shows_what_an_untraced_owner_gives():
+    assert_rails("""
+        def index
+          tenant.orders.with_shops.map(&:note)  # want DB-2
+          tenant.orders.with_shops.map(&:shop)
+          feed.orders.unheard_of.map(&:note)
+        end
+    """)
