@@ -2,14 +2,15 @@
 
 python -m benchmarks.accuracy history MANIFEST CLONES [--lanes python,ts] [--assume-reachable]
 python -m benchmarks.accuracy noise CLONES owner/name ... [--commits 50]
-python -m benchmarks.accuracy sample TREE ... [--status unconfirmed] [--rows 40]
+python -m benchmarks.accuracy draw CLONES owner/name ... [--rows 10]
+python -m benchmarks.accuracy readings MANIFEST [CLONES]
 python -m benchmarks.accuracy apps FOLDER ...
 """
 
 import argparse
 from pathlib import Path
 
-from benchmarks.accuracy import apps, history, reading
+from benchmarks.accuracy import apps, history, noise, readings
 
 
 def main():
@@ -25,17 +26,22 @@ def main():
     )
     fixes.set_defaults(run=lambda asked: history.score(asked.manifest, asked.clones, asked.lanes, asked.flags))
 
-    noise = commands.add_parser("noise", help="check the last commits, and list the rows to be read")
-    noise.add_argument("clones", type=Path)
-    noise.add_argument("repositories", nargs="+")
-    noise.add_argument("--commits", type=int, default=50)
-    noise.set_defaults(run=lambda asked: reading.noise(asked.clones, asked.repositories, asked.commits))
+    ordinary = commands.add_parser("noise", help="check the last commits, and list the rows to be read")
+    ordinary.add_argument("clones", type=Path)
+    ordinary.add_argument("repositories", nargs="+")
+    ordinary.add_argument("--commits", type=int, default=50)
+    ordinary.set_defaults(run=lambda asked: noise.replay(asked.clones, asked.repositories, asked.commits))
 
-    sample = commands.add_parser("sample", help="scan whole trees, and draw rows to be read")
-    sample.add_argument("trees", type=Path, nargs="+")
-    sample.add_argument("--status", default="finding")
-    sample.add_argument("--rows", type=int, default=40)
-    sample.set_defaults(run=lambda asked: reading.sample(asked.trees, asked.status, asked.rows))
+    draw = commands.add_parser("draw", help="scan whole trees, and draw findings to be read")
+    draw.add_argument("clones", type=Path)
+    draw.add_argument("repositories", nargs="+")
+    draw.add_argument("--rows", type=int, default=10)
+    draw.set_defaults(run=lambda asked: readings.draw(asked.clones, asked.repositories, asked.rows))
+
+    read = commands.add_parser("readings", help="sum up what was read; with clones, of the rows that are still shown")
+    read.add_argument("manifest", type=Path)
+    read.add_argument("clones", type=Path, nargs="?")
+    read.set_defaults(run=lambda asked: readings.score(asked.manifest, asked.clones))
 
     marked = commands.add_parser("apps", help="scan applications whose defects are marked @bad")
     marked.add_argument("folders", type=Path, nargs="+")

@@ -1,9 +1,8 @@
-"""Lists rows that only reading the code can judge."""
+"""Checks ordinary commits, and lists their rows to be read."""
 
-import random
 import subprocess
 
-from benchmarks.accuracy.product import clone_of, rows, share, shown_rows
+from benchmarks.accuracy.product import clone_of, share, shown_rows
 from scanners.lanes import EXTENSIONS
 
 SOURCES = [f"*.{extension}" for extensions in EXTENSIONS.values() for extension in extensions]
@@ -13,7 +12,7 @@ def describe(origin, row):
     return f"{origin} {row['path']}:{row['line']} {row['status']} {row['class']} {row['message']}"
 
 
-def noise(clones, repositories, commits):
+def replay(clones, repositories, commits):
     checked = loud = 0
     for repository in repositories:
         clone = clone_of(clones, repository)
@@ -24,9 +23,3 @@ def noise(clones, repositories, commits):
             for row in shown:
                 print(describe(f"{repository}@{commit[:10]}", row), flush=True)
     print(f"commits with a row: {share(loud, checked)}")
-
-
-def sample(trees, status, wanted):
-    found = [describe(tree.name, row) for tree in trees for row in rows("scan", tree) if row["status"] == status]
-    drawn = random.Random(0).sample(found, min(wanted, len(found)))
-    print(*sorted(drawn), f"{len(drawn)} of {len(found)} rows drawn", sep="\n")
