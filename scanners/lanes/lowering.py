@@ -238,6 +238,13 @@ class Lowering:
             if len(call.args) > 2 and iteration.walk in (Walk.FIND, Walk.FILTER):
                 return None  # `marks.find(from, to, test)` is some other object's method.
             callback = call.args[-1]  # An optional argument comes first, as a seed does before a block.
+        if (
+            iteration.by_reference
+            and isinstance(callback, Call)
+            and callback.name == "bind"
+            and len(callback.args) == 1
+        ):
+            callback = callback.receiver  # `rows.map(this.render.bind(this))`
         if iteration.by_reference and isinstance(callback, Name | Field):
             callback = self._calling(callback, iteration)
         if source is None or not isinstance(callback, Function):

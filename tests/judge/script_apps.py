@@ -42,7 +42,7 @@ SEQUELIZE = Application(
         "await Order.bulkCreate(req.body.ids.map((shopId) => ({ shopId })), { individualHooks: true });",
         "return req.body.ids.map((shopId) => Order.build({ shopId }));",
         "for (const id of req.body.ids) await db.query('DELETE FROM orders WHERE id = ?', { replacements: [id] });",
-        "for (const shop of await Shop.findAll()) if (shop.id === 2) return shop.getOrders();",
+        "for (const shop of await Shop.findAll()) if (shop.id % 2 === 0) return shop.getOrders();",
     ),
     (
         "!return (await Order.findAll()).length;",

@@ -158,6 +158,8 @@ _PROMISE_HELPERS = {
 
 ITERATIONS = {
     **_PROMISE_HELPERS,
+    ".mapSeries": _CALLBACKS["map"],
+    ".mapLimit": _of_promises(2),
     ".eachAsync": Iteration(Walk.EACH, by_reference=True),
     ".on": Iteration(Walk.EACH, callback=1, events=("data", "line")),
     **{f".{name}": replace(each, whole=each.element + 2) for name, each in _CALLBACKS.items()},

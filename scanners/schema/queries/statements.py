@@ -12,6 +12,7 @@ from scanners.lanes.tables import Op
 from scanners.lanes.tree import (
     Binary,
     Call,
+    Exit,
     Field,
     Function,
     If,
@@ -137,6 +138,8 @@ class Statements:
         elif isinstance(node, Field):
             if not (getattr(parent, "callee", None) is node or getattr(parent, "target", None) is node):
                 yield from self.of_effect(self._evaluation.effect(node, frame), node)
+        elif isinstance(node, Function) and _is_task(node):
+            yield from self.of(self._evaluation.frame(node, frame.this, (), frame))
         elif isinstance(node, Template):
             for part in (each for each in node.parts if isinstance(each, Name | Field | Call)):
                 yield from self.as_text(value(part, frame), part)
@@ -180,6 +183,12 @@ class Statements:
             is_cache = matches(call.module.lane.frameworks.memoisers, chain(call.callee))
             for statement in self.of(evaluation.frame(callback.function, outer.this, list(args), outer)):
                 yield replace(statement, memo=call) if is_cache else statement
+
+
+def _is_task(function: Function) -> bool:
+    """`ids.map((id) => () => load(id))`: each is made to be run, by whatever is given the list."""
+    is_mapped = isinstance(function.parent, Exit) and function.scope.loop is not None
+    return is_mapped and function.loop is None and not function.parameters
 
 
 def _is_local(node: Node) -> bool:

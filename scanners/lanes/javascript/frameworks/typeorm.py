@@ -57,10 +57,10 @@ _PLAIN_STEPS = words("where andWhere orWhere orderBy addOrderBy setParameter set
 
 def _built(fetch: Fetch, *endings: str) -> Call | None:
     """The builder that the fetch runs, if it is written out there and only filters and sorts one table."""
-    last, *steps = [*steps_in(fetch.node), None]
-    names = [each.name for each in steps if each]
-    is_plain = "createQueryBuilder" in names and _PLAIN_STEPS.issuperset(names[: names.index("createQueryBuilder")])
-    return steps[0] if last and last.name in endings and is_plain else None
+    steps = list(steps_in(fetch.node))
+    names = [each.name for each in steps]
+    is_plain = "createQueryBuilder" in names and _PLAIN_STEPS.issuperset(names[1 : names.index("createQueryBuilder")])
+    return steps[1] if is_plain and names[0] in endings else None
 
 
 def _count(fetch: Fetch, writing: Writing) -> str | None:

@@ -41,6 +41,8 @@ def test_helpers_that_run_a_callback_for_each_element():
           await async.eachLimit(req.body.ids, 4, async (id) => { await pay(id); }); // want DB-1
           await Promise.all(req.body.ids.map((id) => limit(() => pay(id)))); // want DB-1
           await inTurn(req.body.ids, (id) => pay(id)); // want DB-1
+          await req.queue.addAll(req.body.ids.map((id) => () => pay(id))); // want DB-1
+          await Promise.all(req.body.ids.map(pay.bind(null))); // want DB-1
           await pMap([1, 2], pay);
         });
     """,
