@@ -96,7 +96,9 @@ def takes_batches(repetition: Repetition, statement: Statement, project: SizeFac
         ranged and len(ranged.inputs) > 2 and number_in(ranged.inputs[2]) not in (1, -1)
     ):
         return True
-    if ranged and statement.query.is_many and statement.query.limit:
+    query = statement.query
+    is_next_page = query.limit is not None and query.limit.is_page and len(repetition.trail) == 1
+    if query.is_many and query.limit and (ranged or (is_next_page and not loop.holds(query.limit.place))):
         return True
     return any(_is_used_as_list(each, statement, repetition.trail, project) for each in _uses_of_element(loop)) or any(
         isinstance(each, Stored) and each.is_many

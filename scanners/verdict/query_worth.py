@@ -30,6 +30,15 @@ def weigh_depth(defect: RepeatedQuery, judgement: Judgement) -> None:
         judgement.doubt(Link.SIZE, f"that it can be batched: it lies {depth} calls deep in each element's work")
 
 
+def weigh_parts(defect: RepeatedQuery, judgement: Judgement) -> None:
+    """The parts of one row, or of one reply, are most often two or three. That alone never hides a row."""
+    rounds, repetition = defect.first.rounds, defect.first.repetition
+    is_of_a_row = rounds.extent is not None and bool(rounds.extent.parent) and rounds.extent.scale <= Scale.LIKELY_FEW
+    is_nested = len(defect.first.statement.repetitions) > 1  # Then the few are many.
+    if (is_of_a_row or rounds.is_reply) and not (is_nested or judgement.doubts):
+        judgement.doubt(Link.SIZE, f"that {quote(repetition.source or repetition.loop)} holds more than a handful")
+
+
 def _only_hands_on(call: Call) -> bool:
     """Whether its function calls nothing else."""
     return all(each is call or type(each) is not Call for each in own_nodes(runner(call)))

@@ -17,7 +17,7 @@ from scanners.size.extent import Scale
 from scanners.size.statement_rounds import listed_by
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, number, where
-from scanners.verdict.query_worth import weigh_depth, weigh_other_waits, weigh_writes
+from scanners.verdict.query_worth import weigh_depth, weigh_other_waits, weigh_parts, weigh_writes
 from scanners.verdict.reasons import Cause, Link
 
 
@@ -48,6 +48,7 @@ def judge(defect: RepeatedQuery, project: Project) -> Judgement:
     _doubt_the_statement(first, judgement)
     weigh_depth(defect, judgement)
     weigh_writes(defect, judgement)
+    weigh_parts(defect, judgement)
     weigh_other_waits(defect, judgement, project)
     return judgement
 

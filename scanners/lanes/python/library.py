@@ -76,6 +76,7 @@ FUNCTIONS: dict[str, Api | tuple[Api, ...]] = spelled(
         "six.iteritems": Api(Op.ENTRIES, 0, returns=Kind.STREAM, free=True),
         "filter map": Api(Op.VIEW, 1, returns=Kind.STREAM),
         "typing.cast": Api(Op.HOLD, 1),
+        "asgiref.sync.sync_to_async asgiref.sync.async_to_sync channels.db.database_sync_to_async": Api(Op.HOLD, 0),
         "asyncio.gather": Api(Op.GATHER, 0, returns=Kind.TUPLE),
         "re.findall": Api(Op.VIEW, 1, returns=Kind.LIST),
         "re.finditer": Api(Op.VIEW, 1, returns=Kind.STREAM),

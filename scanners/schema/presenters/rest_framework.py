@@ -12,7 +12,18 @@ from scanners.schema.presenters.django_views import as_query, one_of, paged
 from scanners.schema.presenters.reading import Reading, has_rows, listed_names, unsure
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.repeated import Repeated
-from scanners.schema.queries.values import OPAQUE, Frame, Instance, Literal, Stored, Values, only, record, texts
+from scanners.schema.queries.values import (
+    OPAQUE,
+    Frame,
+    Instance,
+    Literal,
+    Stored,
+    Values,
+    only,
+    record,
+    stored_at,
+    texts,
+)
 from scanners.schema.readers.declarations import argument, is_true, members_of, meta_setting, text_of
 
 _SERIALIZER = r"^rest_framework\S*Serializer$|^(drf|rest)_\w+\..*Serializer$"
@@ -78,13 +89,21 @@ class RestFramework(Reading):
 
     def at_call(self, call: Call, frame: Frame) -> Iterator[Statement]:
         rows = self.evaluation.value(self.inputs(call)[0], frame)
-        for serializer in self._serializers(self.evaluation.value(call, frame)) if has_rows(rows) else ():
-            issued = self._present(
-                serializer, rows, is_true(call.keyword("many")), Repetition(call, rows, frame.function), ()
-            )
+        is_many = is_true(call.keyword("many"))
+        for serializer in self._serializers(self.evaluation.value(call, frame)) if is_many or has_rows(rows) else ():
+            shown = self._or_declared(rows, serializer, call)
+            issued = self._present(serializer, shown, is_many, Repetition(call, shown, frame.function), ())
             yield from unsure(
                 (each if each.node is call else each.through(call) for each in issued), _picks_fields(call)
             )
+
+    def _or_declared(self, rows: Values, serializer: Class, place: Node) -> Values:
+        """Where the rows were not traced, they are those of the serializer's model."""
+        models = () if has_rows(rows) else only(Stored, self.meta(serializer, "model"))
+        return (
+            tuple(replace(stored_at(place, each.orm, Form.ROWS, each.table), is_traced=False) for each in models)
+            or rows
+        )
 
     def _serializers(self, values: Values) -> list[Class]:
         return list(dict.fromkeys(each.cls for each in only(Instance, values) if self.descends(each.cls, _SERIALIZER)))
@@ -114,21 +133,23 @@ class RestFramework(Reading):
             )
         else:
             rows = self._page_of(view, rows) or rows
-        serializers = self._serializers(self.value_of(view, "get_serializer_class", cls)) if has_rows(rows) else []
+        serializers = self._serializers(self.value_of(view, "get_serializer_class", cls))
         named = self.member(cls, "serializer_class")
         place = named if named and named.parent is cls else cls
         doubt = "that this is the serializer which the view picks" if len(serializers) > 1 else ""
-        for serializer in serializers:
-            for each in self._present(
-                serializer, rows, action == "list", Repetition(place, rows, cls, entry=entry, doubt=doubt), ()
-            ):
-                yield each.through(place)
+        for serializer in serializers if action == "list" or has_rows(rows) else ():
+            shown = self._or_declared(rows, serializer, place)
+            repetition = Repetition(place, shown, cls, entry=entry, doubt=doubt)
+            yield from (
+                each.through(place) for each in self._present(serializer, shown, action == "list", repetition, ())
+            )
 
     def _present(
         self, serializer: Class, rows: Values, is_many: bool, repetition: Repetition, around: tuple[Class, ...]
     ) -> Iterator[Statement]:
         def body(row: Values) -> Iterable[Statement]:
-            return self._of_row(serializer, row, repetition, (*around, serializer)) if has_rows(row) else ()
+            is_worth_reading = has_rows(row) or not around  # Its methods may query whatever they are given.
+            return self._of_row(serializer, row, repetition, (*around, serializer)) if is_worth_reading else ()
 
         if around.count(serializer) > 1:
             return iter(())

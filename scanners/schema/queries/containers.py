@@ -68,6 +68,8 @@ def part(values: Values, step: Step, node: Node) -> Values:
         elif isinstance(value, Stored) and value.is_many and not value.is_plain and isinstance(step, int):
             one = rows.element(value, node)
             found.append(replace(one, made=value.made, is_listed=value.is_listed))
+        elif isinstance(value, Stored) and value.form is Form.ROW and step == 0:  # A result's tuple of one.
+            found.append(value)
         else:
             found += [value] if isinstance(value, Given) else OPAQUE
     return join(found)

@@ -17,6 +17,7 @@ from scanners.lanes.tree import (
     Collection,
     Field,
     Function,
+    Name,
     Node,
     Pair,
     Spread,
@@ -74,6 +75,8 @@ class Steps:
         subjects = [start]
         for role, given in (each for each in arguments if each[0] in _NAMING):
             named = self._named(role, self._evaluation.value(given, frame), start, node)
+            if role is Role.TABLE and not named and subjects == [start] and isinstance(given, Call):
+                named = self._summed_up(given, start, node, frame)
             if named and subjects == [start]:
                 subjects = named
             elif role is Role.TABLE and subjects != [start]:
@@ -85,6 +88,13 @@ class Steps:
         if subjects == [start] and Role.SQL in method.args:
             return replace(effect, statements=tuple(replace(each, is_unread=True) for each in effect.statements))
         return effect
+
+    def _summed_up(self, call: Call, start: Stored, node: Node, frame: Frame) -> list[Stored]:
+        """`count(Book.id)`, or a query's `exists()`: values that are worked out from one table's rows."""
+        parts = (self._evaluation.value(each, frame) for each in call.walk() if isinstance(each, Name | Field))
+        own = (tuple(value for value in each if isinstance(value, Attribute | Stored)) for each in parts)
+        named = next(filter(None, (self._named(Role.TABLE, each, start, node) for each in own)), [])
+        return [replace(each, is_plain=True, limit=Limit(None, node)) for each in named]
 
     def _arguments(self, method: Method, start: Stored, node: Node) -> Iterator[Argument]:
         if isinstance(node, Call):

@@ -148,7 +148,7 @@ def test_rows_that_were_not_traced_are_excused_only_by_a_load_that_fits_them():
         def other(request):
             return {}
     """
-    assert_django(views.format("finding", 'Line.objects.select_related("tag")'))
+    assert_django(views.format("unconfirmed", 'Line.objects.select_related("tag")'))
     assert_django(views.format("unreviewed", 'Order.objects.prefetch_related("line_set__tag")'))
 
 

@@ -155,3 +155,35 @@ def test_a_get_is_free_while_a_variable_holds_the_rows():
         def fetched(db):
             return [db.get(Shop, order.shop_id) for order in db.query(Order)]  # want DB-1
     """)
+
+
+def test_aggregates_and_tuples_of_one():
+    assert_sqlalchemy("""
+        from sqlalchemy import func
+        @app.get("/orders")
+        def work(db):
+            for (order,) in db.execute(select(Order)):
+                print(order.lines)  # want DB-2
+            for shop in db.query(Shop):
+                print(db.query(func.count(Order.id)).filter(Order.shop_id == shop.id).scalar())  # want DB-1
+            for order in db.query(Order):
+                print(db.query(Line.query.filter_by(order_id=order.id).exists()).scalar())  # want DB-1
+    """)
+
+
+def test_pages_filter_sets_and_functions_that_run_in_a_thread():
+    assert_django("""
+        import django_filters
+        from asgiref.sync import sync_to_async
+        class Search(django_filters.FilterSet):
+            pass
+        def find(key):
+            return Order.objects.get(pk=key)
+        async def work(request):
+            pages = Paginator(Order.objects.with_shops(), 100)
+            for number in pages.page_range:
+                print([order.shop for order in pages.page(number)])
+            print([line.tag for line in Search(request.GET, Line.objects.all()).qs])  # want DB-2
+            for key in request.data["keys"]:
+                await sync_to_async(find)(key)  # want DB-1
+    """)

@@ -85,3 +85,25 @@ def test_serializers_that_a_handler_builds():
             return LineSerializer(Line.objects.all(), many=True).data
     """
     assert_api(serializers, views)
+
+
+def test_a_list_whose_rows_were_not_traced():
+    assert_django("""
+        from rest_framework import serializers, viewsets
+        class Lines(serializers.ModelSerializer):
+            label = serializers.CharField(source="tag.name")  # want DB-2 unconfirmed
+            cents = serializers.CharField(source="order.cents")  # want DB-2 unreviewed
+            class Meta:
+                model = Line
+                fields = ["label", "cents"]
+        class Counts(serializers.Serializer):
+            lines = serializers.SerializerMethodField()  # want DB-1 unconfirmed
+            def get_lines(self, order):
+                return Line.objects.select_related("order").filter(order=order).count()
+        class Search(viewsets.ModelViewSet):
+            serializer_class = Lines
+            def get_queryset(self):
+                return self.request.index.search()
+        def counts(request):
+            return Counts(request.index.search(), many=True).data
+    """)

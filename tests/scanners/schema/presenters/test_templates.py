@@ -85,7 +85,7 @@ def test_a_broken_template_costs_only_itself():
 
 
 def test_a_page_that_is_given_no_rows_goes_through_the_users_own():
-    page = "{% for line in request.user.line_set.all %}\n{{ line.tag.name }} {# want DB-2 #}\n{% endfor %}"
+    page = "{% for line in request.user.line_set.all %}\n{{ line.tag.name }} {# want DB-2 unconfirmed #}\n{% endfor %}"
     views = """
         def basket(request):
             return render(request, "basket.html")
