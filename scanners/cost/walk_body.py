@@ -35,7 +35,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.calls import argument_for, is_own_call, own_nodes, results_of
 from scanners.resolve.facts import CodeFacts
-from scanners.resolve.flow import conditions, is_tested, loops_around, runner
+from scanners.resolve.flow import atoms, conditions, is_tested, loops_around, runner
 from scanners.resolve.variables import OWN, Write
 
 _LEAVES_OUT = r"(?i)diff|^(except|exclude|subtract|without|minus|not)$|not_?in|\$nin"
@@ -228,11 +228,18 @@ class WalkBody:
             return None if is_probe else Ask(node, collection, key)
         if left_out := self._left_out(node):
             return Ask(node, left_out)
-        if isinstance(node, Loop):
-            return Ask(node, node.source) if node.source and node.iteration and _decides(node) else None
+        if isinstance(node, Loop) and node.source:
+            is_search = _decides(node) if node.iteration else self._leaves_at_a_match(node)
+            return Ask(node, node.source) if is_search else None
         if use := library.does(node, Op.GET, Op.GET_OR_PUT, Op.ADD, Op.PUT, Op.REMOVE):
             return Ask(node, use.subject, use.operand) if use.subject and _decides(node) else None
         return Ask(node, node.owner, node.key) if isinstance(node, Index) and _decides(node) else None
+
+    def _leaves_at_a_match(self, loop: Loop) -> bool:
+        """`for each in path: if each.id == node.id: return`"""
+        branches = (each for each in loop.body.find(If) if any(one.kind != "continue" for one in each.then.find(Exit)))
+        sides = filter(None, (self._project.library.comparison(part) for each in branches for part in atoms(each.test)))
+        return loop not in self._above_descents and any(op == "==" for _, op, _ in sides)
 
     def _left_out(self, node: Node) -> Node | None:
         """`seen` in `found - seen`, `found.difference(seen)` and a query's `notIn: seen`."""

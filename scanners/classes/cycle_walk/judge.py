@@ -37,7 +37,8 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         )
     broken = walk.guard("broken")
     source = source_of(walk, project)
-    if not broken and (memo := walk.guard("memo")) and not (source.is_sent and walk.edge == "reference"):
+    is_open_to_cycles = walk.edge == "reference" and (source.is_sent or walk.lists_its_links)
+    if not broken and (memo := walk.guard("memo")) and not is_open_to_cycles:
         return judgement.close(Cause.INTENDED, "a memo shows that the graph is taken to have no cycles", memo.place)
     is_broken = broken is not None and broken.expects_cycles and broken.is_sure
     is_stored = source.stored or walk.is_queried or bool(walk.key and project.relations.self_key(walk.key, lane))

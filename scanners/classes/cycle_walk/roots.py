@@ -33,6 +33,8 @@ _MOST_STEPS = 40
 def starts_at_root(walk: Traversal, link: str, project: Project) -> Node | None:
     """The place that picks the roots, if every way into the walk starts there."""
     key = project.relations.self_key(link, walk.function.home.lane) if link else None
+    if walk.lists_its_links or (key is not None and key.has_many_parents):
+        return None  # A node on a cycle can also hang from a root.
     names = filter(None, ("parent", stem(key.field if key else link)))
     roots = _Roots(f"(?i:{'|'.join(map(re.escape, names))})", project)
     found = [roots.picked_for(each) for each in _starts(walk, project)]

@@ -22,6 +22,8 @@ def find(unit: Function, project: Project) -> Iterator[Candidate[Traversal]]:
             continue
         walker = f"`{walk.function.name}`" if walk.cycle else "The loop"
         flaw = f", and {guard.flaw}" if (guard := walk.guard("broken")) else " with no visited set"
+        if not guard and walk.guard("memo"):
+            flaw = ", and remembers a node only once it is finished"
         outcome = unit.home.lane.overflow if walk.cycle and not walk.is_awaited else "never ends"
         message = f"{walker} follows {quote(walk.step)}{flaw}: on a cycle it {outcome}."
         fix = f"Keep {unit.home.lane.primitives.set} of visited nodes for the whole walk, and stop at a repeat."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property, reduce
+from typing import TypeGuard
 
 from scanners.classes.loop_progress.memory import HEAP, STORE
 from scanners.classes.loop_progress.paths import Jump, Moved, regions_in
@@ -27,7 +28,7 @@ from scanners.lanes.binding import bound_names
 from scanners.lanes.normal import form_of, root_of
 from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Block, Call, Class, Field, Function, Name, Node, This
+from scanners.lanes.tree import Assign, Block, Call, Class, Collection, Field, Function, Name, Node, This
 from scanners.resolve.calls import argument_for, is_own_call
 from scanners.resolve.flow import is_tested
 from scanners.resolve.library import Use
@@ -151,7 +152,8 @@ class CallingRound(Round):
         return self._upset(node, inputs, values)
 
     def _is_supposed(self, value: Term) -> bool:
-        return self.case.has_happened and value in self.case.values.values()
+        supposed = self.case.values.values() if self.case.has_happened else ()
+        return any(value in (each, *each[1:2]) if _is_pair(each) else value == each for each in supposed)
 
     def _upset(self, node: Call | Field | Name, inputs: Sequence[Node], values: Sequence[Term]) -> Term:
         """Takes the call to change all that it can reach."""
@@ -311,6 +313,10 @@ def _inputs(node: Node) -> list[Node]:
     if not isinstance(node, Call):
         return [node.owner] if isinstance(node, Field) else []
     return [*filter(None, [node.receiver]), *(pair.value for pair in node.named), *node.args]
+
+
+def _is_pair(term: Term) -> TypeGuard[tuple[Term, ...]]:
+    return isinstance(term, tuple) and term[0] is Collection and len(term) == 3
 
 
 def _is_the_test(call: Node) -> bool:

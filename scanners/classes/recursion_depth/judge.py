@@ -83,7 +83,7 @@ def _judge_count(walk: Traversal, project: Project) -> Judgement:
     judgement.weigh(counter, size)
     if size.origin <= Origin.CAPPED and (size.bound or 0) <= _SAFE_DEPTH:
         return judgement.close(Cause.CAPPED, "the depth is counted, and small", precedent=Precedent.SHALLOW)
-    if walk.branches or any(next(loops_around(each), None) for each in walk.function.body.find(Loop)):
+    if _always_branches(walk, project):
         return judgement.close(Cause.MILD, "the number of calls gives out long before the depth does")
     if size.origin is Origin.PER_ELEMENT or walk.is_awaited:
         return judgement.close(Cause.STAYS_SMALL, "the count is small, or each call waits and so frees the stack")
@@ -93,6 +93,15 @@ def _judge_count(walk: Traversal, project: Project) -> Judgement:
     if size.indirect or any(number_in(each) is None for each in strides):
         judgement.doubt(Link.SHAPE, "that the steps are small")
     return judgement
+
+
+def _always_branches(walk: Traversal, project: Project) -> bool:
+    """False if some call is the only one on its path, so that an input can go deep at little cost."""
+    calls = [route[0].call for route in walk.cycle.routes] if walk.cycle else []
+    pairs = ((one, other) for one in calls for other in calls if one.start < other.start)
+    is_nested = any(next(loops_around(each), None) for each in walk.function.body.find(Loop))
+    is_repeated = all(next(loops_around(each), None) for each in calls)
+    return is_nested or is_repeated or any(project.flow.can_follow(*each) for each in pairs)
 
 
 def _judge_nesting(walk: Traversal, source: Size, project: Project) -> Judgement:

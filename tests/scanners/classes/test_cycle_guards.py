@@ -147,3 +147,20 @@ def test_what_a_walk_only_passes_guards_nothing():
         }
     """
     typescript_route("count(req.body.folders, req.body.id, 'en'); below(stored(), ids[0]);", helpers)
+
+
+def test_a_path_that_is_searched_by_hand_is_a_guard_and_a_memo_is_none():
+    helpers = """
+        function crumbs(terms, id, path) {
+          for (const each of path) if (each.id === id) return;
+          crumbs(terms, terms[id].broader, [...path, { id }]);
+        }
+        function isDone(steps, id, known) {
+          if (known.has(id)) return known.get(id);
+          const done = steps[id].needs.every((each) => isDone(steps, each, known)); // want RC-2 unconfirmed
+          known.set(id, done);
+          return done;
+        }
+    """
+    body = "crumbs(req.body.terms, 1, []); isDone(plan(), 1, new Map());"
+    typescript_route(body, helpers, classes=frozenset({"RC-2"}))
