@@ -68,6 +68,7 @@ class Method:
     writes: bool = False  # It builds a statement that writes, for a later call to run.
     plain: bool = False  # The rows become bare values, which load nothing.
     limit: int | Literal["page", "some"] | None = None  # It caps the rows by itself; a LIMIT argument says more.
+    is_distinct: bool = False  # Bare values become one for each group, as with `GROUP BY`.
     fetches_all: bool = False  # It gives one row, but fetches every match.
     loads_all: bool = False  # With no argument, it joins every foreign key that cannot be null.
     # Given a list, it issues a statement for each row: if this option is set, or for "changed", if the row exists.

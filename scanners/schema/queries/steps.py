@@ -166,6 +166,8 @@ class Steps:
             is_page = method.limit == "page"
             count = method.limit if isinstance(method.limit, int) else None
             query = replace(query, limit=query.limit or Limit(count, node, is_page))
+        if method.is_distinct and query.is_plain:
+            query = replace(query, limit=query.limit or Limit(None, node))
         if method.loads_all and not arguments:
             query = replace(query, loads=query.loads | {Load((), How.ALL_TO_ONE)})
         if method.loads:

@@ -42,3 +42,11 @@ def test_a_range_does_not_narrow_the_rows_as_a_key_does():
         def of_shop(request):
             return list(Order.objects.filter(shop_id=request.shop))[:3]
     """)
+
+
+def test_distinct_values_are_not_the_rows():
+    assert_django("""
+        def work(request):
+            print(len(Order.objects.values_list("paid").distinct()))
+            print(len(Order.objects.distinct()))  # want DB-3
+    """)

@@ -71,8 +71,9 @@ ORM = Orm(
             {
                 "all get_queryset": Method(cached=True),
                 "filter": _FILTER,
-                "exclude order_by annotate alias distinct reverse using extra union intersection difference "
+                "exclude order_by annotate alias reverse using extra union intersection difference "
                 "db_manager select_for_update": _STEP,
+                "distinct": Method(named=Role.IGNORED, is_distinct=True),
                 "none": Method(None),
                 "values values_list dates datetimes": Method(plain=True, named=Role.IGNORED),
                 "select_related": Method(args=(Role.LOAD,), loads_all=True, anywhere=True),

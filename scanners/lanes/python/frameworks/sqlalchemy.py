@@ -119,10 +119,11 @@ ORM = Orm(
             "select": (_FROM, Method(plain=True, on=(Form.MODEL,))),
             "insert": _ON_TABLE,
             "filter filter_by where": _FILTER,
-            "join outerjoin join_from select_from order_by group_by having offset distinct with_for_update union "
+            "join outerjoin join_from select_from order_by group_by having offset with_for_update union "
             "union_all params execution_options populate_existing yield_per values returning on_conflict_do_nothing "
             "on_conflict_do_update add_columns with_parent": Method(named=Role.IGNORED),
             "with_entities with_only_columns": Method(plain=True),
+            "distinct": Method(named=Role.IGNORED, is_distinct=True),
             "options": Method(args=(Role.LOAD,)),
             "limit": Method(args=(Role.LIMIT,)),
             "slice": Method(limit="page"),
