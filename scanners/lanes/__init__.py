@@ -35,6 +35,7 @@ _TEMPLATES_AND_SCHEMAS = (
     ".slim",
     ".jbuilder",
     ".builder",
+    ".rsb",
     ".blade.php",
     ".prisma",
 )

@@ -16,7 +16,7 @@ from scanners.lanes.ruby.lowering import LANGUAGE, Definitions
 from scanners.lanes.template import PAGE, blanked
 from scanners.lanes.tree import Block, Call, Class, Constant, Field, Function, Loop, Node, This
 
-SUFFIXES = (".erb", ".haml", ".slim", ".jbuilder", ".builder", ".axlsx")
+SUFFIXES = (".erb", ".haml", ".slim", ".jbuilder", ".builder", ".rsb", ".axlsx")
 _ERB = Language(tree_sitter_embedded_template.language())
 _COMMENT = re.compile(rb"\s*#[^\n]*")
 
