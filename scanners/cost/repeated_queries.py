@@ -137,7 +137,7 @@ def _defects(parts: Sequence[PerElement]) -> Iterator[RepeatedQuery]:
         marks = [
             (query.table or query.relation, each.is_load),
             (node.module.path, node.line),
-            *([each.call] * is_whole_call),
+            *([(each.call, each.is_load)] * is_whole_call),  # Loads have another fix than statements.
         ]
         group = next((by_mark[mark] for mark in marks if mark in by_mark), None)
         if group is None:

@@ -210,7 +210,8 @@ class Messages:
             return effect
         is_called = isinstance(node, Call) or (owner.orm.bare_calls and isinstance(node, Field))
         if owner.form is Form.QUERY and is_called and self._project.library.use(node) is None:
-            return Effect((replace(owner, loads=owner.loads | {Load((), How.UNSURE)}, is_filtered=True),))
+            unsure = {Load((), How.UNSURE)} if matches(owner.orm.unknown_loads, name) else set()
+            return Effect((replace(owner, loads=owner.loads | unsure, is_filtered=True),))
         return None
 
     def _scoped(self, scope: Function, query: Stored, node: Node, frame: Frame) -> Effect:

@@ -80,6 +80,7 @@ ORM = Orm(
     scopes_take_query=True,
     builds_in_place=True,
     probes=words("relationLoaded"),
+    unknown_loads=r"(?i)with|load|include",
     late_loads=words("load loadMissing loadMorph setRelation"),
     batches_loads=r"::automaticallyEagerLoadRelationships\( *(?:true)? *\)",
     advice=Advice(

@@ -102,6 +102,7 @@ ORM = Orm(
     matches_bare_lists=True,
     text_method="to_s",
     probes=words("loaded? association_cached?"),
+    unknown_loads=r"^with_|load|includ",
     late_loads=words("Preloader preload_associations"),
     batches_loads=r"""\bgem ['"](goldiloader|ar_lazy_preload)['"]""",
     advice=Advice(
