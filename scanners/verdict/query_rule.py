@@ -66,18 +66,18 @@ class QueryRule(Generic[Work]):
             judgement.close(Cause.UNREADABLE, "the function has a syntax error")
         is_known = outline.entry is not None and not judgement.closed
         reach = Reach(outline.entry) if outline.entry and is_known else reach_of(function, judgement, project)
-        _count_size_and_reach_once(judgement)
+        _count_reach_with_worth(judgement)
         if reach and not judgement.closed:
             weigh_way_in(reach, function, outline.is_change, judgement)
         return _written(candidate, outline, judgement, reach, unit, project)
 
 
-def _count_size_and_reach_once(judgement: Judgement) -> None:
-    """The statement repeats either way, and whoever finds the caller also sees how long its list is."""
-    size = next((each for each in judgement.doubts if each.link is Link.SIZE), None)
-    if size is not None:
+def _count_reach_with_worth(judgement: Judgement) -> None:
+    """The statement repeats either way, and whoever finds the caller also sees whether its list is worth batching."""
+    worth = next((each for each in judgement.doubts if each.link in (Link.SIZE, Link.CONTROL)), None)
+    if worth is not None:
         judgement.doubts = [
-            replace(size, text=each.text) if each.link is Link.REACH else each for each in judgement.doubts
+            replace(worth, text=each.text) if each.link is Link.REACH else each for each in judgement.doubts
         ]
 
 

@@ -7,6 +7,7 @@ import re
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.index.patterns import matches
+from scanners.index.written import is_distinctive
 from scanners.lanes.tree import Field, Loop, Node
 from scanners.resolve.flow import enclosing_conditions, is_tested
 from scanners.schema.queries.elsewhere import Elsewhere
@@ -75,8 +76,11 @@ def _doubt_the_statement(part: PerElement, judgement: Judgement) -> None:
     if part.repetition.doubt:
         judgement.doubt(Link.SIZE, part.repetition.doubt)
     if statement.is_guessed:
+        # A name of several words that only one method has is too good a guess to hide the row with an untraced size.
+        is_rare = is_distinctive(getattr(part.call, "name", "")) and Link.SIZE in judgement.unproven
         judgement.doubt(
-            Link.SHAPE, f"that {quote(part.call)} leads to the statement: one call was matched by name alone"
+            Link.SIZE if is_rare else Link.SHAPE,
+            f"that {quote(part.call)} leads to the statement: one call was matched by name alone",
         )
     if statement.query.is_guessed:
         judgement.doubt(Link.SHAPE, f"that {quote(statement.query.origin)} is the relation of that name")

@@ -187,3 +187,16 @@ def test_pages_filter_sets_and_functions_that_run_in_a_thread():
             for key in request.data["keys"]:
                 await sync_to_async(find)(key)  # want DB-1
     """)
+
+
+def test_a_store_that_is_known_only_by_its_methods_name():
+    assert_django("""
+        class Store:
+            def count_open_orders(self, key):
+                return Order.objects.filter(shop_id=key).count()
+            def lookup(self, key):
+                return Tag.objects.get(pk=key)
+        def work(request):
+            print([request.store.count_open_orders(key) for key in request.shops()])  # want DB-1 unconfirmed
+            print([request.store.lookup(key) for key in request.tags()])  # want DB-1 unreviewed
+    """)
