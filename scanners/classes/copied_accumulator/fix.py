@@ -175,7 +175,7 @@ def _addition(draft: Draft, copy: Copy, kind: Kind | None, declared: Declared, a
         draft.assume(f"{quoted(addition)} is always an array: `concat` also takes a single value")
     item = style.element_name(addition)
     naming, items = "", text
-    if "\n" in text:
+    if "\n" in text or any(addition.find(Function)):  # Too much for a loop's head.
         items = style.name("added")
         naming = f"const {items} = {text};\n"
     # Spreading into `push` overflows on a long array.
