@@ -182,10 +182,10 @@ class Cycles:
         declared = self._project.types.declared(receiver)
         if declared or declared.ref:
             return False
-        if isinstance(receiver, Field):
-            return isinstance(receiver.owner, This) and (
-                receiver.name == "parent" or self._is_own_key(receiver, method)
-            )
+        if isinstance(receiver, Field) and isinstance(receiver.owner, This):
+            return receiver.name == "parent" or self._is_own_key(receiver, method)
+        if isinstance(receiver, Field) and self._project.calls.methods_named(method.name, method.home) == [method]:
+            receiver = receiver.owner  # An element may only hold the link: `edge.target.visit()`.
         definitions = self._project.flow.reaching(receiver) if isinstance(receiver, Name) else ()
         sources = (getattr(each.node, "source", None) for each in definitions if each.source == "element")
         return any(

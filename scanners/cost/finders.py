@@ -13,7 +13,8 @@ def keys_given(call: Call, project: CodeFacts) -> list[Node]:
     """The arguments by which it finds a record or a file."""
     given = [*call.args, *(pair.value for pair in call.named)]
     tables, name = call.module.lane.frameworks, chain(call)
-    if matches(_BY_ID, call.name) or matches(tables.file_reads, name):
+    is_store = matches(tables.records, name) and not matches(tables.replies, name) and _has_callback(call)
+    if is_store or matches(_BY_ID, call.name) or matches(tables.file_reads, name):
         return given
     if not matches(_GETTER, call.name) or matches(tables.listings, name) or _is_request(call):
         return []

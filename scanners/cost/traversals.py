@@ -10,11 +10,12 @@ from scanners.cost.cycles import Cycle, Route, is_deferred
 from scanners.cost.descent import OWN_KEYS, Descent, Move, Trail, distinct, key_name, moved
 from scanners.cost.finders import ID_FIELD
 from scanners.cost.guards import Guard, loop_guards
+from scanners.cost.links import Links
 from scanners.cost.recursion_guards import RecursionGuards
 from scanners.index.patterns import matches
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Member, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Name, Node, Parameter
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import is_endless, loops_around, runner
 from scanners.resolve.variables import OWN, Write
@@ -108,6 +109,7 @@ class Traversal:
 class Traversals:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._links = Links(project)
         self._known: dict[Function, Sequence[Traversal]] = {}
 
     def of(self, unit: Function) -> Sequence[Traversal]:
@@ -178,7 +180,7 @@ class Traversals:
             return "owned"
         if kinds & {"lookup", "query"}:
             return "reference"
-        if any(map(self._is_relation, fields)):
+        if any(self._links.is_link(each.node, each.name) for each in fields):
             return "reference"
         named = (each.name for each in moves if each.kind in ("field", "call"))
         asked = (each.node.name for each in moves if each.kind in ("ask", "fetch") and isinstance(each.node, Call))
@@ -194,20 +196,6 @@ class Traversals:
         if kinds & {"field", "element", "call"}:
             return "owned"
         return "count" if kinds else "none"
-
-    def _is_relation(self, move: Move) -> bool:
-        """Whether the field links stored rows. One of a class that declares no such link is only its namesake."""
-        key = self._project.relations.self_key(move.name, move.node.module.lane)
-        if key is None or not key.is_lazy:
-            return False
-        owner = self._project.types.declared(move.node.owner).cls if isinstance(move.node, Field) else None
-        member = self._project.names.member(owner, move.name) if owner and not key.path.endswith(".sql") else None
-        return not isinstance(member, Member) or member.module.path == key.path or self._is_mapped(member)
-
-    def _is_mapped(self, member: Member) -> bool:
-        tables = member.module.lane.frameworks
-        is_marked = matches(tables.to_one, member.text) or matches(tables.to_many, member.text)
-        return is_marked or bool(tables.relations_by_name)
 
     def _walks(self, loop: Loop) -> Iterator[Traversal]:
         if loop.iteration is None:

@@ -9,6 +9,7 @@ from scanners.lanes.tree import (
     Assign,
     Call,
     Class,
+    Collection,
     Constant,
     Field,
     If,
@@ -140,10 +141,19 @@ def _is_picked_by_code(row: Node | None) -> bool:
     return bool(values) and all(isinstance(each, Index) and number_in(each.key) == 0 for each in values)
 
 
+def _fills_an_answer(assign: Assign) -> bool:
+    """Whether it sets a field of a plain record that the function makes and returns, which is no row."""
+    record = getattr(assign.target, "owner", None)
+    variable = record.variable if isinstance(record, Name) else None
+    made = [getattr(each.node, "value", None) for each in variable.definitions] if variable else []
+    is_plain = bool(made) and all(isinstance(each, Collection) and each.type is None for each in made)
+    return is_plain and not any(isinstance(use.parent, Call | Pair) for use in (variable.uses if variable else ()))
+
+
 def _sets(node: Node, name: str) -> bool:
     if isinstance(node, Assign):
         is_key = isinstance(node.target, Field) and node.target.name == name
-        return is_key and _is_chosen(node.value) and runner(node).role != "constructor"
+        return is_key and _is_chosen(node.value) and runner(node).role != "constructor" and not _fills_an_answer(node)
     if isinstance(node, Call):
         return node.name == name and name.startswith("set") and len(node.args) == 1 and _is_chosen(node.args[0])
     if isinstance(node, Field):  # `SetProperty(row => row.ParentId, parent)`

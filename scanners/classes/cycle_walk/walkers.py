@@ -13,12 +13,13 @@ from scanners.lanes.tree import Function, Node
 from scanners.schema.key_writes import keys_set_by, spellings
 
 _OPEN_LOOP = r"\b(while|until|loop|do)\b|\bfor( ?\([^;]*;| [^\n]*\{)"  # Text without which no loop is a walk.
+_ANY_FUNCTION = r"\b(def|function|func|fn|fun)\b|=>|\)\s*\{"  # It spares parsing files that only hold data.
 
 
 def walks_along(key: str, lane: Lane, project: Project) -> Iterator[Traversal]:
     """Up the key or down it."""
     names = {*spellings(key), *project.relations.reverses_of(key, lane)}
-    for unit in units_with(sorted(names), lane, project):
+    for unit in units_with(sorted(names), lane, project, _ANY_FUNCTION):
         if unit.home.matches(in_bytes(_OPEN_LOOP), unit) or project.cycles.may_recurse(unit):
             walks = (each for each in project.traversals.of(unit) if each.follows_links)
             yield from (each for each in walks if not names.isdisjoint(move.name for move in each.moves))

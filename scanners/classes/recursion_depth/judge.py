@@ -6,7 +6,7 @@ from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.cost.walk_sources import compresses_path, is_parser, source_of, steps_taken
 from scanners.index.patterns import matches
-from scanners.lanes.tree import Binary, Block, Call, Exit, Loop
+from scanners.lanes.tree import Binary, Block, Call, Exit, Field, Loop, This
 from scanners.precedent import Precedent
 from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import loops_around
@@ -151,8 +151,8 @@ def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
     if compresses_path(walk, project):
         return judgement.close(Cause.STAYS_SMALL, "it points each node at the root, which keeps the chains short")
     key = project.relations.self_key(walk.key, lane) if walk.key else None
-    if source.is_sent and walk.branches and walk.guard("visited") and lane.stack_is_short:
-        # A search of a graph goes as deep as its longest path, which one sent list of links can make.
+    if lane.stack_is_short and _searches_a_graph(walk, source):
+        judgement.is_about_input = True
         return judgement.doubt(Link.SIZE, f"that a chain of {quote(walk.step)} gets a thousand long")
     if key is not None or source.origin is Origin.DATA or walk.is_queried:
         reach = project.reach.of(walk.function)
@@ -170,6 +170,18 @@ def _judge_links(walk: Traversal, source: Size, project: Project) -> Judgement:
         )
     judgement.doubt(Link.SIZE, f"that a chain of {quote(walk.step)} gets thousands long")
     return judge_supply(judgement, walk, source, project)
+
+
+def _searches_a_graph(walk: Traversal, source: Size) -> bool:
+    """A search goes as deep as the graph's longest path, which unlike a tree's height grows with its size."""
+    tables = (
+        getattr(each.node, "receiver", None) or getattr(each.node, "owner", None)
+        for each in walk.moves
+        if each.kind == "lookup"
+    )
+    is_kept = any(isinstance(each, Field) and isinstance(each.owner, This) for each in tables)
+    is_data = source.is_sent or (is_kept and source.origin >= Origin.UNKNOWN)
+    return is_data and walk.branches and walk.guard("visited") is not None
 
 
 def _set_by(source: Size, walk: Traversal, judgement: Judgement) -> Judgement:

@@ -5,6 +5,7 @@ import pytest
 from tests.scanners.classes.apps import typescript_route
 from tests.scanners.classes.test_walks import CLIMB, MODELS, MOVE, django_app
 from tests.scanners.engine.test_check import checked, places
+from tests.snippets import assert_marks
 
 WALK = """
     function walk(graph, node, seen) {{
@@ -164,3 +165,41 @@ def test_a_path_that_is_searched_by_hand_is_a_guard_and_a_memo_is_none():
     """
     body = "crumbs(req.body.terms, 1, []); isDone(plan(), 1, new Map());"
     typescript_route(body, helpers, classes=frozenset({"RC-2"}))
+
+
+def test_objects_in_memory_that_a_request_links():
+    source = """
+        const circles = {{}};
+        class Circle {{
+          audience() {{
+            return this.follows.flatMap((link) => link.circle.audience()); {mark}
+          }}
+        }}
+        app.post("/follow", (req, res) => {{
+          circles[req.body.name] = new Circle();
+          circles[req.body.name].follows.push({{ circle: {other} }});
+          res.json(new Circle().audience());
+        }});
+    """
+    assert_marks({"server.js": source.format(other="circles[req.body.other]", mark="// want RC-2 unconfirmed")})
+    assert_marks({"server.js": source.format(other="new Circle()", mark="")})
+
+
+def test_a_relation_that_never_loads_by_itself_ends_with_its_query():
+    model = """
+        import { Table, Model, BelongsTo } from "sequelize-typescript";
+        @Table
+        export class User extends Model {
+          @BelongsTo(() => User, "invitedById")
+          invitedBy: User;
+        }
+    """
+    route = """
+        function present(user) {
+          const shown = { name: user.name };
+          if (user.invitedBy) shown.invitedBy = present(user.invitedBy);
+          return shown;
+        }
+        app.get("/me", (req, res) => res.json(present(req.user)));
+    """
+    assert_marks({"user.ts": model, "server.ts": route})

@@ -149,3 +149,15 @@ def test_retries_with_and_without_an_end():
         }
     """
     typescript_route("again(ids[0]); signedIn(ids[0]); counted(ids[0], 3); patient(ids[0]);", helpers)
+
+
+def test_a_search_of_a_graph_outgrows_a_short_stack():
+    helpers = """
+        class Sheet:
+            def spoil(self, cell, stale):
+                if cell not in stale:
+                    stale.add(cell)
+                    for edge in self.readers.get(cell, ()):
+                        self.spoil(edge.reader, stale)  # want RC-1 unconfirmed
+    """
+    python_job("Sheet().spoil(ids[0], set())", helpers)
