@@ -15,7 +15,20 @@ from scanners.index.texts import ROLES, Role, role_of
 from scanners.index.written import innermost, is_distinctive, is_prose, is_prose_in, module_word, name_offset, nodes_at
 from scanners.lanes import lane_name
 from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Assign, Call, Class, Constant, Field, Function, Import, Member, Name, Node, Pair
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Class,
+    Collection,
+    Constant,
+    Field,
+    Function,
+    Import,
+    Member,
+    Name,
+    Node,
+    Pair,
+)
 from scanners.usage.definitions import Definitions
 from scanners.usage.identity import Identity
 from scanners.usage.uses import (
@@ -99,9 +112,9 @@ class _Search:
         definition, home = self.definition, self.home
         is_nested = isinstance(definition, Node) and definition.scope is not home.main
         is_member = self.owner or (isinstance(definition, Node) and isinstance(definition.parent, Pair))
-        is_kept_back = (
-            home.exports and b"exports" not in home.source and not any(map(self.identity.is_it, home.exports.values()))
-        )
+        records = (each for each in home.exports.values() if isinstance(each, Collection))
+        offered = [*home.exports.values(), *(pair.value for each in records for pair in each.find(Pair))]
+        is_kept_back = home.exports and b"exports" not in home.source and not any(map(self.identity.is_it, offered))
         if not is_member and (is_nested or is_kept_back):
             return [home.path] * (role_of(home.path) in self.roles)
         hint = (self.owner.name if self.owner else module_word(home.path)).encode(errors="replace")
@@ -152,6 +165,7 @@ class _Search:
     def _mention(self, node: Name | Field, is_declaration: bool) -> None:
         meaning = self.identity.meaning(node)
         if not self.identity.is_it(meaning):
+            self.has_namesake |= is_declaration  # A plain function can be called as a member of its module too.
             if match := self.identity.match(node, meaning):
                 self.sites.setdefault(node, match)
         elif node in node.module.exports.values():
@@ -192,6 +206,7 @@ class _Search:
         is_member = isinstance(node, Member) or isinstance(node.parent, Class | Pair) or is_prototype(node)
         if isinstance(self.definition, Function) and node.start <= self.definition.start < node.end:
             is_member = is_member and node.module is not self.home  # The field that holds an arrow function.
+        self.has_namesake |= isinstance(node, Function) and not is_member
         if self.owner and is_member:
             self.has_namesake = True
             self.census.gaps.append(

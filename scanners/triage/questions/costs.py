@@ -84,7 +84,7 @@ class Costs:
 
     def _is_own(self, row: Row) -> bool:
         """A row in a helper may be sized by another of its callers."""
-        places = [each for each in row.related if each.role in ("loop", "entry")]
+        places = [Cite(each.path, each.line) for each in row.related if each.role in ("loop", "entry")]
         return any(self._symbol.spans(each.path, each.line) for each in (Cite(row.path, row.line), *places))
 
     def _parts(self, cause: Claim | None = None) -> tuple[Part, ...]:

@@ -313,3 +313,13 @@ def test_a_call_on_a_row_reaches_only_its_own_model():
 
 def test_a_relation_that_is_read_twice_is_loaded_once():
     assert "1 + 1 × n" in conclusion("What does `renew_loans` cost?", LIBRARY).claim.text
+
+
+def test_a_function_in_an_exported_record_has_its_own_callers():
+    files = {
+        "server/till.ts": "export class Till {\n  closeTill() {}\n}",
+        "web/tills.ts": "const closeTill = () => 1;\nexport default { closeTill };",
+        "web/page.ts": 'import tills from "./tills";\nexport const shut = () => tills.closeTill();',
+    }
+    assert "web/page.ts:2" in cited(conclusion("Who calls `web/tills.ts:closeTill`?", files).parts, "Uses")
+    assert not cited(conclusion("Who calls `Till.closeTill`?", files).parts, "Uses")
