@@ -115,7 +115,7 @@ class _Finder:
             return lane_name(path) != lane, self.owner.encode() not in files.content(path).lower()
 
         for path in sorted((each for each in paths if not is_generated(each)), key=is_far):
-            role, module = role_of(path), censuses.module(path, PARSE_BYTES)
+            role, module = role_of(path), censuses.module(path, PARSE_BYTES) if lane_name(path) else None
             self.is_cut_short |= censuses.spent > PARSE_BYTES and lane in (None, lane_name(path))
             for offset, line in files.occurrences(self.name, path):
                 if module and (judged := self._judge(module, offset)):

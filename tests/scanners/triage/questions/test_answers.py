@@ -323,3 +323,9 @@ def test_a_function_in_an_exported_record_has_its_own_callers():
     }
     assert "web/page.ts:2" in cited(conclusion("Who calls `web/tills.ts:closeTill`?", files).parts, "Uses")
     assert not cited(conclusion("Who calls `Till.closeTill`?", files).parts, "Uses")
+
+
+def test_large_data_files_do_not_use_up_the_search_for_writes():
+    dumps = {f"a/{number}.json": '{"paidAt": 1}' + " " * 900_000 for number in range(4)}
+    files = dumps | {"pay.ts": "db.update(orders).set({ paidAt: 1 });"}
+    assert cited(conclusion("Where is `paidAt` written?", files).parts, "Written") == ["pay.ts:1"]
