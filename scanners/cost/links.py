@@ -5,7 +5,7 @@ from __future__ import annotations
 from scanners.index.patterns import matches
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Op
-from scanners.lanes.tree import Assign, Call, Constant, Field, Index, Member, Node
+from scanners.lanes.tree import Assign, Call, Constant, Field, Index, Member, Node, Parameter
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import loops_around, runner
 from scanners.resolve.variables import OWN
@@ -64,7 +64,8 @@ class Links:
             return False
         access = self._project.variables.access(table)
         is_lasting = access is not None and (access.root == OWN or getattr(access.root, "is_top_level", False))
-        return is_lasting and self._project.sizes.of(key).is_sent
+        handlers = (each.scope for each in self._project.variance.inputs(key) if isinstance(each, Parameter))
+        return is_lasting and (any(map(self._project.entries.of, handlers)) or self._project.sizes.of(key).is_sent)
 
 
 def _is_mapped(member: Member) -> bool:
