@@ -29,6 +29,7 @@ from scanners.lanes.tree import (
     Pattern,
     Slice,
     Step,
+    Template,
     This,
 )
 from scanners.resolve.calls import argument_for, results_of
@@ -40,6 +41,7 @@ from scanners.resolve.variables import OWN
 from scanners.schema.facts import SchemaFacts
 
 _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
+_KEYED = ("lookup", "query", "fetch", "ask")
 OWN_KEYS = ("id", "pk", "_id")
 _HALVING = ("/", "//", ">>", ">>>")
 _SUBSTRING = r"(?i)substr"
@@ -151,6 +153,8 @@ class Descent:
                 return moved(self.trails(node.target), Move("step", node))
             case Assign():
                 return self.trails(node.value)
+            case Template():
+                return self._joined(node, node.parts)
             case Function() | Loop():
                 return ()
         return self._each(node.children())
@@ -244,7 +248,23 @@ class Descent:
             return moved(self._each((node.left, node.right)), Move("halve", node))
         if node.op == "-" or (node.op == "+" and number_in(node.right) is not None):
             return moved(self.trails(node.left), Move("step", node))
-        return self._each((node.left, node.right)) if node.op in ("+", "|", "or", "and", "??") else []
+        if node.op == "+":
+            return self._joined(node, (node.left, node.right))
+        return self._each((node.left, node.right)) if node.op in ("|", "or", "and", "??") else []
+
+    def _joined(self, node: Node, parts: Iterable[Node]) -> list[Trail]:
+        """A path that is the old one and more cannot come round again, wherever the rest was found."""
+        trails, does = self._each(parts), self._project.library.does
+        is_text = isinstance(node, Template) or any(isinstance(each, Constant) for each in node.walk())
+        kept = (
+            each
+            for each in trails
+            if all(move.kind == "call" and not does(move.node, Op.PARENT_PATH) for move in each.moves)
+        )
+        grown = {each.root for each in kept if is_text and each.root != OWN}
+        return [
+            each for each in trails if each.root not in grown or all(move.kind not in _KEYED for move in each.moves)
+        ]
 
     def _of_call(self, call: Call) -> list[Trail]:
         given = [*call.args, *(pair.value for pair in call.named)]

@@ -10,7 +10,23 @@ from scanners.cost.walk_body import Ask, WalkBody
 from scanners.index.patterns import chain, matches
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Binary, Block, Call, Constant, Field, If, Index, Loop, Name, Node, Switch, This
+from scanners.lanes.tree import (
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Constant,
+    Exit,
+    Field,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Switch,
+    This,
+    Try,
+)
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import is_tested
 from scanners.resolve.library import number_in
@@ -151,6 +167,13 @@ def _are_unlike(one: Node | None, other: Node | None, links: Collection[str]) ->
     whole, part = (one, other) if isinstance(other, Field) else (other, one)
     is_own_part = isinstance(whole, Name) and isinstance(part, Field) and form_of(part.owner) == form_of(whole)
     return is_own_part and isinstance(part, Field) and part.name not in links
+
+
+def decides_the_end(loop: Loop, walked: Node, project: CodeFacts) -> bool:
+    """Whether some exit depends on the variable, which is otherwise only a result that the loop builds."""
+    is_of_node = WalkBody(project, list(loop.walk()), ()).made_from([walked])
+    branches = (each.test for each in loop.body.find(If) if any(each.find(Exit)))
+    return any(map(is_of_node, (loop.test, *branches))) or any(loop.body.find(Try))
 
 
 def loop_guards(loop: Loop, walked: Node, links: Collection[str], project: CodeFacts) -> list[Guard]:

@@ -173,7 +173,8 @@ class RecursionGuards:
         given = [each for call in self._calls for each in (*call.args, *(pair.value for pair in call.named))]
         given += [pair.value for each in given for pair in each.children() if isinstance(pair, Pair)]
         values = [value for each in given for value in self._project.flow.values(each)]
-        copied = {self._body.identity(part) for value in values for part in self._project.variables.copied(value)}
+        longer = (each for each in values if not isinstance(each, Loop))
+        copied = {self._body.identity(part) for each in longer for part in self._project.variables.copied(each)}
         for identity, asks in self._body.consulted.items():
             yield from (Guard("path", each.node) for each in asks if identity in copied)
         yield from self._plain.counts(copied - {self._body.identity(each.target) for each in self._counters})

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from scanners.cost.cycles import Cycle, Route, is_deferred
+from scanners.cost.cycles import Cycle, Route, is_deferred, passed
 from scanners.cost.descent import OWN_KEYS, Descent, Move, Trail, distinct, key_name, moved
 from scanners.cost.finders import ID_FIELD
-from scanners.cost.guards import Guard, loop_guards
+from scanners.cost.guards import Guard, decides_the_end, loop_guards
 from scanners.cost.links import Links
 from scanners.cost.recursion_guards import RecursionGuards
 from scanners.index.patterns import matches
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Call, Field, Function, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Collection, Field, Function, Index, Loop, Name, Node, Parameter
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import is_endless, loops_around, runner
 from scanners.resolve.variables import OWN, Write
@@ -155,11 +155,12 @@ class Traversals:
         for start in (*starts, Trail(OWN)):
             trails = [start]
             for hop in reversed(route):
-                passed = (
+                onward = (
                     each for each in trails if each.root == OWN or getattr(each.root, "scope", None) is hop.function
                 )
-                trails = distinct(each for one in passed for each in moved(descent.given(hop.call, one), *one.moves))
-            found += [each for each in trails if (each.root, each.part) == (start.root, start.part) and each.moves]
+                trails = distinct(each for one in onward for each in moved(descent.given(hop.call, one), *one.moves))
+            own = (each for each in trails if (each.root, each.part) == (start.root, start.part) and each.moves)
+            found += (each for each in own if not self._leaves_out_its_key(each, route))
         # Whatever else is looked up on the way, a walk that also steps into the children of a tree ends with that tree.
         following = {each.root for each in found if self._edge(each.moves) in ("reference", "link")}
         owned = [
@@ -171,9 +172,19 @@ class Traversals:
         kept = ("count", "owned") if owned else _BY_GRAVITY
         return [*owned, *(each for each in others if self._edge(each.moves) in kept)]
 
+    def _leaves_out_its_key(self, trail: Trail, route: Route) -> bool:
+        """Whether the next call is given a new record without the field that this step started from."""
+        given = passed(route, trail.root) if isinstance(trail.root, Parameter) and not trail.part else None
+        records, first = list(self._project.flow.values(given)) if given else [], trail.moves[0]
+        names = [getattr(item, "name", None) for each in records for item in each.children()]
+        is_record = bool(names) and all(isinstance(each, Collection) for each in records) and all(names)
+        return is_record and first.kind == "field" and first.name not in names
+
     def _edge(self, moves: Sequence[Move]) -> Edge:
         kinds = {each.kind for each in moves}
         fields = [each for each in moves if each.kind == "field"]
+        if moves and moves[-1].kind == "step" and "lookup" in kinds:
+            return "owned"  # A position, moved on by what was read there.
         if _stays_in_place(moves):
             return "none"
         if _turns_a_page(moves) and not kinds & {"lookup", "query", "element"}:
@@ -260,6 +271,8 @@ class Traversals:
         trail = min(trails, key=lambda each: _BY_GRAVITY.index(self._edge(each.moves)), default=None)
         edge = self._edge(trail.moves) if trail else "none"
         if trail is None or edge not in ("reference", "link"):
+            return None
+        if form == "chain" and not decides_the_end(loop, subject, self._project):
             return None
         guards = tuple(loop_guards(loop, subject, _links(trail), self._project))
         return Traversal(form, loop, runner(loop), edge, trail.moves, subject, guards, form == "worklist")

@@ -36,6 +36,7 @@ from scanners.lanes.tree import (
 from scanners.resolve.calls import argument_for, is_own_call, own_nodes, results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import atoms, conditions, is_tested, loops_around, runner
+from scanners.resolve.library import number_in
 from scanners.resolve.variables import OWN, Write
 
 _LEAVES_OUT = r"(?i)diff|^(except|exclude|subtract|without|minus|not)$|not_?in|\$nin"
@@ -233,7 +234,9 @@ class WalkBody:
             return Ask(node, node.source) if is_search else None
         if use := library.does(node, Op.GET, Op.GET_OR_PUT, Op.ADD, Op.PUT, Op.REMOVE):
             return Ask(node, use.subject, use.operand) if use.subject and _decides(node) else None
-        return Ask(node, node.owner, node.key) if isinstance(node, Index) and _decides(node) else None
+        if isinstance(node, Index) and number_in(node.key) is None and _decides(node):
+            return Ask(node, node.owner, node.key)
+        return None
 
     def _leaves_at_a_match(self, loop: Loop) -> bool:
         """`for each in path: if each.id == node.id: return`"""

@@ -203,3 +203,23 @@ def test_a_relation_that_never_loads_by_itself_ends_with_its_query():
         app.get("/me", (req, res) => res.json(present(req.user)));
     """
     assert_marks({"user.ts": model, "server.ts": route})
+
+
+def test_steps_that_only_look_like_links():
+    helpers = """
+        async function clear(path) {
+          for (const item of await drive.getItems(path)) await clear(`${path}/${item.id}`);
+        }
+        function select(notes, action) {
+          if (action.at) select(notes, { id: notes[action.at].id });
+        }
+        function skip(tokens) {
+          for (let at = 0; at < tokens.length; at++) at += tokens[at].parts.length - 1;
+        }
+        function name(item) {
+          let output = "";
+          while (item.next()) output = disk.findFreeName(output);
+          return output;
+        }
+    """
+    typescript_route("clear(ids[0]); select(users, req.body); skip(users); name(open());", helpers)
