@@ -48,8 +48,7 @@ def assert_marks(files, **options):
     assert wanted <= rows, details
     graded = {(row.path, row.line, row.defect): row.severity for row in report.shown}
     assert {key: graded[key] for key in severities} == severities
-    if "REWRITE_SEED" in os.environ:
-        assert_verdicts_survive_rewrites(files, report, options)
+    assert_verdicts_survive_rewrites(files, report, options)
     return report
 
 
