@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 class Writing(Protocol):
     """The file that is being patched. Asking for a name adds its import."""
 
+    @property
+    def is_type_checked(self) -> bool: ...
+
     def imported(self, packages: str, member: str) -> str:
         """The packages are words. The member comes from one that the file uses, or else from the first."""
 

@@ -9,8 +9,11 @@ from scanners.fixes.safety import need
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
 from scanners.fixes.syntax import indent_at, source_of, statements, text_of
+from scanners.index.patterns import matches
 from scanners.lanes.tree import Class, Import, Name, Node
 from scanners.resolve.names import Namespace
+
+_CHECKERS = r"\b(mypy|(based)?pyright|pyrefly)\b"
 
 
 class QueryDraft(Draft):
@@ -21,6 +24,10 @@ class QueryDraft(Draft):
         self._module, self._near = near.module, near
         self._imports = [each for each in self._module.imports if each.parent is self._module.main.body]
         self._wanted: dict[str, set[str]] = {}  # By source.
+
+    @property
+    def is_type_checked(self) -> bool:
+        return self.style.is_typed and (not self.style.is_python or matches(_CHECKERS, self.project.index.manifests))
 
     def quoted(self, text: str) -> str:
         return self.style.quoted(text)

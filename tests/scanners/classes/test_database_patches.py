@@ -147,6 +147,14 @@ def test_sqlalchemy_imports_what_its_option_needs():
     ]
 
 
+@pytest.mark.parametrize(("tools", "is_safe"), [("", True), ("mypy\n", False)])
+def test_a_type_checker_may_refuse_a_relation_that_is_declared_as_a_plain_value(tools, is_safe):
+    models = SQLALCHEMY_MODELS.replace('lines = relationship("Line")', 'lines: list["Line"] = relationship("Line")')
+    view = "def view(db) -> list:\n    return [list(o.lines) for o in db.query(Order)]\n"
+    (row,) = rows_of(SQLALCHEMY, view, {"shop/models.py": models, "requirements.txt": f"sqlalchemy\n{tools}"})
+    assert row.fix.patch and row.fix.verified == is_safe
+
+
 def test_a_model_is_not_named_through_a_module_that_only_imports_it():
     head = "from shop import reports\n" + SQLALCHEMY
     others = {"shop/reports.py": "from shop.models import Line, Order\n"}

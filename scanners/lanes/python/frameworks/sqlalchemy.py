@@ -47,6 +47,9 @@ def _load(paths: Sequence[Sequence[Hop]], writing: Writing) -> list[Step]:
 
 def _attribute(hop: Hop, writing: Writing) -> str:
     name = f"{writing.model(hop.model)}.{hop.name}"
+    declared = next((each.type for each in (hop.model.members if hop.model else ()) if each.name == hop.name), None)
+    if declared and not declared.name.endswith("Mapped") and writing.is_type_checked:  # As in SQLModel.
+        writing.assume(f"the type checker takes `{name}`, which is declared as a plain value")
     if not hop.is_declared:
         writing.assume(f"the mappers are configured by then, since only that makes the backref `{name}`")
     return name
@@ -84,8 +87,13 @@ def _count(fetch: Fetch, writing: Writing) -> str | None:
     if is_plain and isinstance(start, Call):
         rows = f"({start.args[0].text}){query[len(start.text) :]}"
     counting = f"{writing.imported(_CORE, 'select')}({writing.imported(_CORE, 'func')}.count()).select_from{rows}"
+    return _answer(counting, call, session, writing)
+
+
+def _answer(statement: str, call: Call, session: Node, writing: Writing) -> str:
+    """Runs it as the call ran its own. Not with `scalar`, whose type lets the answer be None."""
     run, one = ("exec", "one") if call.name == "exec" else ("execute", "scalar_one")
-    result = f"{writing.source(session)}.{run}({counting})"
+    result = f"{writing.source(session)}.{run}({statement})"
     return f"(await {result}).{one}()" if call.is_awaited else f"{result}.{one}()"
 
 
@@ -95,9 +103,7 @@ def _exists(fetch: Fetch, writing: Writing) -> str | None:
     query, execution = writing.source(fetch.query), _execution(fetch)
     if execution is None:
         return f"{query}.first() is not None"
-    call, session = execution
-    asking = f"{writing.imported(_CORE, 'select')}({query}.exists())"
-    return f"{'await ' * call.is_awaited}{writing.source(session)}.scalar({asking})"
+    return _answer(f"{writing.imported(_CORE, 'select')}({query}.exists())", *execution, writing)
 
 
 def _limit(fetch: Fetch, amount: str, writing: Writing) -> str | None:
