@@ -98,14 +98,16 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
     pair = max(
         (each for each in last_links if each.start_byte >= pair.end_byte), key=lambda each: each.end_byte, default=pair
     )
+    if pair.type == "arguments" and (last := pair.named_children[-1]).type == "object" and last in fitting:
+        pair = last  # A last argument that is a record keeps its brace beside the call's bracket.
     opening, *middle, closing = pair.children
     result = middle[-1].child_by_field_name("body") if middle[-1].type == "arrow_function" else None
     if result and result.prev_sibling and result.type not in ("statement_block", "parenthesized_expression", "array"):
-        head, rest = (
+        kept, rest = (
             source[start : result.start_byte],
             deeper.encode()[1:] + source[result.start_byte : result.end_byte],
         )
-        if max(_length(head), _length(rest) + 1) <= width:  # A callback's head stays on the line of its call.
+        if max(_length(kept), _length(rest) + 1) <= width:  # A callback's head stays on the line of its call.
             return [
                 Edit(result.prev_sibling.end_byte, result.start_byte, deeper),
                 Edit(result.end_byte, closing.start_byte, f"{',' * _has_trailing_commas(root, source)}\n{indent}"),
@@ -126,7 +128,10 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
 
 
 def _has_trailing_commas(root: Syntax, source: bytes) -> bool:
-    return root.type != "program" or re.search(rb",\s*\n\s*\)", source) is not None
+    return (
+        root.type != "program"
+        or re.search(rb",\s*\n\s*" + re.escape(source[closing.start_byte : closing.end_byte]), source) is not None
+    )
 
 
 def _break_chain(inside: list[Syntax], line: bytes, indent: str, deeper: str) -> list[Edit]:

@@ -33,11 +33,11 @@ def prove(
     ]
     if not any(map(_is_provable, rows)):
         return rows
-    from scanners.proof.prover import RUN_FUEL, Prover
+    from scanners.proof.prover import ROW_FUEL, RUN_FUEL, Prover
 
     # A pack's rows may be many, so each of its classes has fuel of its own, and costs no other class a proof.
     shared = Prover(project, rescan)
-    own = {each.id: Prover(project, rescan, RUN_FUEL // 8) for each in CLASSES.values() if each.pack}
+    own = {each.id: Prover(project, rescan, RUN_FUEL // 8, ROW_FUEL // 8) for each in CLASSES.values() if each.pack}
     tell = progress or (lambda *_: None)
     tell("Proving", 0, len(rows))
     proved = []

@@ -34,8 +34,9 @@ _log = logging.getLogger(__name__)
 
 
 class Prover:
-    def __init__(self, project: Project, rescan: Rescan, fuel: int = RUN_FUEL) -> None:
+    def __init__(self, project: Project, rescan: Rescan, fuel: int = RUN_FUEL, row_fuel: int = ROW_FUEL) -> None:
         self._project, self._rescan, self._fuel = project, rescan, fuel
+        self._row_fuel = row_fuel
         self._tests = Budget(fuel // 2)  # Apart from the rest, so that no test costs a later row its count.
         folder = project.options.engine_dir
         self._home = engines.folder(folder) if engines.ready(folder) else None
@@ -106,7 +107,7 @@ class Prover:
 
     @contextmanager
     def _allowance(self) -> Iterator[Budget]:
-        granted = min(ROW_FUEL, self._fuel)
+        granted = min(self._row_fuel, self._fuel)
         budget = Budget(granted)
         try:
             yield budget

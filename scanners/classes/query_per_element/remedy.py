@@ -64,10 +64,11 @@ class Statements(Oracle):
             yield f"{quoted(self._called)} sends its statement each time"
         project, names = self.site.project, {each.rpartition(".")[2] for each in evidence.reply.stubs}
         read = {value.node for test in self._deciding() for each in test.walk() for value in trail(project, each)}
+        source = self.site.loop.source if self.site.loop else None  # What gives the list is the input itself.
+        read -= {value.node for each in (source.walk() if source else ()) for value in trail(project, each)}
         calls = sorted((each for each in read if isinstance(each, Call) and each.name in names), key=lambda c: -c.end)
         for call in (each for each in calls if not any(other is not each and other.holds(each) for other in calls)):
-            if not (self.site.loop and self.site.loop.source and self.site.loop.source.holds(call)):
-                yield f"{quoted(call.callee)} answers as its stub did"
+            yield f"{quoted(call.callee)} answers as its stub did"
 
     def _deciding(self) -> Iterator[Node]:
         """The tests that decide whether a round gets to the statement, and whether there is another round."""

@@ -11,7 +11,7 @@ from scanners.fixes.queries.draft import QueryDraft
 from scanners.fixes.queries.rows import patched_unit, work_of
 from scanners.fixes.safety import local_variable, need, quoted
 from scanners.fixes.site import Site
-from scanners.fixes.style import NoFix, plural, singular
+from scanners.fixes.style import NoFix, singular
 from scanners.fixes.syntax import syntax_at
 from scanners.index.patterns import in_bytes
 from scanners.lanes.orm import Form
@@ -134,8 +134,7 @@ def _asked_once(waste: Waste, fetch: Fetch, draft: QueryDraft) -> Patch:
     need(len(local_variable(assign.target).definitions) == 1, f"{quoted(assign.target)} also holds other values")
     readers, has_exists = list(_readers(waste, draft)), waste.rows.orm.forms.exists is not None
     is_count = any(_question(use, reader, draft, has_exists)[1] for use, reader in readers)
-    noun = singular(waste.rows.table.name) if waste.rows.table else "row"
-    name = style.name(noun, "count") if is_count else style.name("has", plural(noun))
+    name = style.name(singular(assign.target.text), "count") if is_count else style.name("has", assign.target.text)
     text = _asked(fetch, is_count, waste, draft)
     edits = [Edit(assign.target.start, assign.target.end, name), _instead(waste.site, text)]
     for use, reader in readers:

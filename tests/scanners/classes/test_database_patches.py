@@ -171,7 +171,7 @@ def test_a_model_is_not_named_through_a_module_that_only_imports_it():
         (
             DJANGO,
             ["rows = list(Order.objects.all())", "return len(rows) if rows else None"],
-            ["order_count = Order.objects.count()", "return order_count if order_count else None"],
+            ["row_count = Order.objects.count()", "return row_count if row_count else None"],
         ),
         (DJANGO, ["return list(Order.objects.all())[:5]"], ["return list(Order.objects.all()[:5])"]),
         (DJANGO, ["return list(Order.objects.all())[0]"], ["return Order.objects.all()[0]"]),

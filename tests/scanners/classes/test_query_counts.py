@@ -79,3 +79,9 @@ def test_typescript_is_counted_in_turn_and_in_a_fan_out(body):
     source = f"{CLIENT}export async function list() {{\n  const orders = await prisma.order.findMany();\n  {body}\n}}\n"
     row = row_of({**PRISMA, "src/orders.ts": source})
     assert (counts(row), row.proof.conditional) == ([(10, 10), (40, 40)], False)
+
+
+def test_a_test_of_the_element_itself_rests_on_no_stub():
+    views = "\ndef view():\n    orders = Order.objects.unpaid()\n    for order in orders:\n        if order.cents:\n"
+    row = row_of(django_files(f"{views}            Line.objects.filter(order=order).delete()\n"))
+    assert (row.proof.kind, row.proof.conditions) == ("counted", ())
