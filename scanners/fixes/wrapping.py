@@ -110,7 +110,11 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
         if max(_length(kept), _length(rest) + 1) <= width:  # A callback's head stays on the line of its call.
             return [
                 Edit(result.prev_sibling.end_byte, result.start_byte, deeper),
-                Edit(result.end_byte, closing.start_byte, f"{',' * _has_trailing_commas(root, source)}\n{indent}"),
+                Edit(
+                    result.end_byte,
+                    closing.start_byte,
+                    f"{',' * _has_trailing_commas(root, source, closing)}\n{indent}",
+                ),
             ]
     edits = [
         Edit(opening.end_byte, middle[0].start_byte, deeper),
@@ -122,16 +126,14 @@ def _break(root: Syntax, source: bytes, start: int, end: int, step: str, width: 
             if before.type == "," or after.type in ("for_in_clause", "if_clause"):
                 edits.append(Edit(before.end_byte, after.start_byte, deeper))
         is_last_bare = middle[-1].type != "," and not re.match(rb"\.\.\.|\*", source[middle[-1].start_byte :])
-        if pair.type in _LISTS and _has_trailing_commas(root, source) and is_last_bare:
+        if pair.type in _LISTS and _has_trailing_commas(root, source, closing) and is_last_bare:
             edits[1] = Edit(edits[1].start, edits[1].end, f",{edits[1].text}")
     return edits
 
 
-def _has_trailing_commas(root: Syntax, source: bytes) -> bool:
-    return (
-        root.type != "program"
-        or re.search(rb",\s*\n\s*" + re.escape(source[closing.start_byte : closing.end_byte]), source) is not None
-    )
+def _has_trailing_commas(root: Syntax, source: bytes, closing: Syntax) -> bool:
+    """Before that kind of bracket: a style may have them in records, and not in calls."""
+    return root.type != "program" or re.search(rb",\s*\n\s*" + re.escape(closing.type.encode()), source) is not None
 
 
 def _break_chain(inside: list[Syntax], line: bytes, indent: str, deeper: str) -> list[Edit]:
