@@ -73,6 +73,11 @@ class Style:
     def quoted(self, text: str) -> str:
         return f"{self._quote}{text}{self._quote}"
 
+    def arrow(self, parameters: str) -> str:
+        """An arrow function's head. A lone name goes without brackets if the file has such."""
+        is_bare = parameters.isidentifier() and re.search(rb"[(,=] ?\w+ =>", self.module.source)
+        return f"{parameters} =>" if is_bare else f"({parameters}) =>"
+
     def constant(self, name: str, value: str, annotation: str = "") -> str:
         stated = self.typed(f": {annotation}") if annotation else ""
         return f"{name}{stated} = {value}" if self.is_python else f"const {name} = {value};"

@@ -12,7 +12,7 @@ from scanners.fixes.style import NoFix
 from scanners.fixes.syntax import is_async, source_of, syntax_at
 from scanners.fixes.values import unchecked_source
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Call, Collection, Exit, Function, Loop, Name, Node, Pair, This
+from scanners.lanes.tree import Assign, Call, Collection, Exit, Loop, Name, Node, Pair, This
 
 _ELEMENT_TYPE = re.compile(r"(?:readonly )?([\w.]+)\[\]|(?:Readonly)?Array<(.+)>")
 
@@ -34,9 +34,9 @@ def fix_whole_fold(site: Site) -> Patch:
     return write(draft, copy, loop, loop.source, stated)
 
 
-def _arrow(callback: Function, result: str) -> str:
-    parameters = ", ".join(each.text for each in callback.parameters[1:])
-    return f"({parameters}) => ({result})" if result.startswith("{") else f"({parameters}) => {result}"
+def _arrow(draft: Draft, copy: Copy, result: str) -> str:
+    head = draft.style.arrow(", ".join(each.text for each in copy.node.scope.parameters[1:]))
+    return f"{head} ({result})" if result.startswith("{") else f"{head} {result}"
 
 
 def _check_library(draft: Draft) -> None:
@@ -53,7 +53,7 @@ def _from_entries(draft: Draft, copy: Copy, loop: Loop, source: Node, stated: st
     key = entry_of(entry, draft.style)
     pair = f"[{key[1:-1] if key[0] == '[' else draft.style.quoted(key[1:])}, {source_of(entry.value, False)}]"
     value_type = f"<{stated.partition(',')[2].strip()[:-1]}>" if stated else ""
-    built = f"Object.fromEntries{value_type}({source_of(source)}.map({_arrow(copy.node.scope, pair)}))"
+    built = f"Object.fromEntries{value_type}({source_of(source)}.map({_arrow(draft, copy, pair)}))"
     return draft.patch([replace(loop, built)], "Build the object at once, with `Object.fromEntries`.")
 
 
@@ -69,7 +69,7 @@ def _mapped(draft: Draft, copy: Copy, loop: Loop, source: Node, stated: str) -> 
         # `flatMap` flattens what `concat` does, but a spread also takes a set or text.
         need(isinstance(copy.node, Call) or (is_list(site, addition) and not unchecked_source(site.project, addition)))
     method = "flatMap" if is_many else "map"
-    arrow = _arrow(copy.node.scope, source_of(addition, False))
+    arrow = _arrow(draft, copy, source_of(addition, False))
     edit = Edit(name.start_byte, loop.end, f"{method}{_type_argument(loop, addition, stated)}({arrow})")
     return draft.patch([edit], f"Build the array at once, with `{method}`.")
 

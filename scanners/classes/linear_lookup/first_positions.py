@@ -42,7 +42,7 @@ def fix_firsts(site: Site) -> Patch:
     style, seen = index.style, index.name("seen", plural(key_name(key)) if key else noun(loop.source))
     is_first, is_repeat = ("true", "false") if test.op == "==" else ("false", "true")
     body = [f"if ({seen}.has({wanted.text})) return {is_repeat};", f"{seen}.add({wanted.text});", f"return {is_first};"]
-    lines = [f"({callback.parameters[0].text}) => {{", *(f"\t{line}" for line in body), "}"]
+    lines = [f"{style.arrow(callback.parameters[0].text)} {{", *(f"\t{line}" for line in body), "}"]
     edits = index.declare(seen, f"new Set{style.typed('<unknown>')}()", "", [])
     edits.append(replace(callback, style.lines(lines, indent_at(style.module.source, callback.start))))
     return index.draft.patch(edits, f"Remember what has come up in `{seen}`.")

@@ -92,7 +92,7 @@ def _key_set(join: Join, index: Indexing) -> Patch:
         test = f"{wanted} {'in' if join.equality.op == '==' else 'not in'} {name}"
         use, end = replace_with_comparison(call, test), ""
     else:
-        keys = "" if index.starts_empty else index.items + f".map(({item}) => {key})" * (not is_own_key)
+        keys = "" if index.starts_empty else index.items + f".map({style.arrow(item)} {key})" * (not is_own_key)
         value = f"new Set{style.typed('<unknown>')}({keys})"
         asked = join.loop.parent if join.loop.method == "findIndex" else None
         prefix = presence(join.loop) if asked else ""

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from scanners.index.patterns import chain
 from scanners.lanes.binding import Variable
-from scanners.lanes.tree import Call, Class, Function, Member, Parameter, TypeRef
+from scanners.lanes.tree import Call, Class, Function, Loop, Member, Parameter, TypeRef
 from scanners.proof.bench import Demonstration
 from scanners.proof.oracle import Expectation
 from scanners.proof.regression.for_pytest import PytestWriter, alias_of
@@ -36,7 +36,7 @@ def seconds(n, monkeypatch):
 
 
 def test_{name}_scales_linearly(monkeypatch):
-    small, large = (min(seconds(n, monkeypatch) for _ in range(3)) for n in (1500, 9000))
+    small, large = (min(seconds(n, monkeypatch) for _ in range(3)) for n in {sizes})
     assert large < 12 * small  # About 6 times if linear, 36 if quadratic.
 """
 _VITEST = """\
@@ -104,9 +104,10 @@ class _PythonRoute(PytestWriter):
         rows = ["from types import SimpleNamespace as Row"] * any("Row(" in each for each in setup)
         own = [self.import_line(each) for each in self._modules]
         rows += ["from importlib import import_module"] * any("import_module(" in each for each in own)
-        return _PYTEST.format(
-            imports="\n".join([*rows, "", *imports, *own]), setup="\n    ".join(setup), request=request, name=entry.name
-        )
+        # A scan that the interpreter runs is some ten times slower than a built-in's, and shows on a shorter list.
+        sizes = (500, 3000) if any(self.site.operation.find(Loop)) else (1500, 9000)
+        heading, lines = "\n".join([*rows, "", *imports, *own]), "\n    ".join(setup)
+        return _PYTEST.format(imports=heading, setup=lines, request=request, name=entry.name, sizes=sizes)
 
     def _flask(self, view: str) -> tuple[list[str], list[str], str]:
         read = set(self.uses["request"]["field"])

@@ -100,6 +100,11 @@ FORMS = {
           return tags;
         }
         """, "const tags = rows.flatMap<string>((row) => tagsOf(row));", [(", []);", ", KNOWN);")]),
+    "a fold among bare arrows": Form("app.ts", "CX-2 fold", "[...all, row.id]", """
+        export function ids(rows: Row[]) {
+          return rows.filter(row => row.open).reduce((all, row) => [...all, row.id], []);
+        }
+        """, ".map(row => row.id);", []),
     "a fold that maps": Form("app.ts", "CX-2 fold", "all.concat([{ id: row.id }])", """
         export function refs(rows: Row[]) {
           return rows.reduce((all, row) => all.concat([{ id: row.id }]), [] as Ref[]);
