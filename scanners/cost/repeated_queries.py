@@ -119,6 +119,8 @@ def _primary(parts: Sequence[PerElement]) -> list[PerElement]:
     """Leaves out what follows from another part: the relations of a row that the loop itself fetches, a commit."""
     fetched = {each.statement.query.origin for each in parts if not each.is_load}
     kept = [each for each in parts if not (each.is_load and each.statement.query.origin in fetched)]
+    if any(each.statement.kind == "read" for each in kept):
+        kept = [each for each in kept if not each.is_load or each.statement.query.is_listed]
     has_table = any(each.statement.query.table and not each.is_load for each in kept)
     kept = [each for each in kept if each.statement.query.table or each.is_load or not has_table]
     return sorted(kept, key=lambda each: (each.weakness, each.is_load, len(each.repetition.trail), each.call.start))

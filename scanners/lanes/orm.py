@@ -152,6 +152,7 @@ class Orm:
     keeps_rows: str = ""  # Source text that turns that off.
     text_method: str = ""  # The model's method that runs when a row is printed.
     probes: frozenset[str] = frozenset()  # Calls by which code asks whether something is loaded already.
+    written_loads: str = ""  # Source text that loads the relation `{name}` in a statement or an annotation.
     unknown_loads: str = "."  # The names of steps which, being neither listed nor the project's own, may load.
     late_loads: frozenset[str] = frozenset()  # Calls that load relations into rows which are already fetched.
     batches_loads: str = ""  # Source text that turns on a loader of whole lists, so that nothing loads per row.

@@ -68,6 +68,12 @@ def _is_spared(part: PerElement, judgement: Judgement, project: Project) -> bool
         judgement.close(
             Cause.UNTRACED, f"the rows were not traced to their query, and {where(loading)} loads the relation"
         )
+    elif not query.is_traced and query.path and query.orm.written_loads:
+        spelled = query.orm.written_loads.replace("{name}", re.escape(query.path[-1].name))
+        if text := project.index.first_match(spelled, part.statement.node.module.lane):
+            judgement.close(
+                Cause.UNTRACED, f"the rows were not traced to their query, and {text[0]}:{text[1]} loads the relation"
+            )
     return judgement.closed is not None
 
 

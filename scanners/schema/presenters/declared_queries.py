@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from scanners.lanes.orm import Form, Orm
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Call, Class, Constant, Field, Function, Node
+from scanners.lanes.tree import Call, Class, Constant, Field, Function, Member, Name, Node
 from scanners.schema.presenters.reading import Reading
 from scanners.schema.queries.effects import Effect, Statement
 from scanners.schema.queries.loads import along
@@ -58,7 +59,7 @@ class DeclaredQueries(Reading):
         orm = repository.orm if repository else self._orm(call)
         query = stored_at(call, orm, Form.QUERY, repository.table if repository else None)
         marks = filter(None, (annotation(method, each) for each in (*_READING, *_WRITING)))
-        text = " ".join(text_of(each) for mark in marks for each in _statement_of(mark).find(Constant))
+        text = " ".join(each for mark in marks for each in self._texts(_statement_of(mark)))
         query = self.evaluation.messages.steps.of_sql(text, query, call) or query
         given = [(each.type, value) for each, value in zip(method.parameters, call.args, strict=False) if each.type]
         kinds = ((self.project.types.resolve(declared, method.home).kind, value) for declared, value in given)
@@ -69,6 +70,15 @@ class DeclaredQueries(Reading):
             key_list=next((value for kind, value in kinds if kind in (Kind.LIST, Kind.SET)), None),
             writes=query.writes or annotation(method, *_WRITING) is not None,
         )
+
+    def _texts(self, node: Node, around: tuple[Node, ...] = ()) -> Iterator[str]:
+        """The pieces of a statement, also those that are kept in constants."""
+        for each in node.walk():
+            named = self.project.names.symbol(each) if isinstance(each, Name | Field) else None
+            if isinstance(named, Member) and named.value and named not in around:
+                yield from self._texts(named.value, (*around, named))
+            elif isinstance(each, Constant):
+                yield text_of(each)
 
     def _orm(self, near: Node) -> Orm:
         orms = (each.orm for each in self.evaluation.catalogue.readers(near.module.lane))

@@ -93,9 +93,9 @@ class Declared:
     def _is_the_orms(self, ref: TypeRef, module: Module, packages: str) -> bool:
         """`Session` is also the name of an HTTP client's type."""
         root = ref.name.partition(".")[0]
-        return root not in module.import_names or any(
-            each in module.import_names[root].lower() for each in packages.split() or [""]
-        )
+        written = (each.source for each in module.imports if each.local == root)  # A lane may shorten the full name.
+        sources = " ".join([module.import_names.get(root, ""), *written])
+        return root not in module.import_names or any(each in sources.lower() for each in packages.split() or [""])
 
     def _table_in(self, ref: TypeRef, module: Module) -> Table | None:
         named = self._project.names.global_name(module, ref.args[0].name) if ref.args else None

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.binding import Variable
-from scanners.lanes.tree import Assign, Binary, Block, Call, Exit, Field, Function, Name, Node, Try
+from scanners.lanes.orm import Method
+from scanners.lanes.tree import Assign, Binary, Block, Call, Class, Exit, Field, Function, Name, Node, Try
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import atoms, conditions, enclosing_conditions
 from scanners.resolve.variables import OWN, Access, Write
@@ -19,7 +20,7 @@ from scanners.schema.readers.declarations import snake_case, text_of
 def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluation) -> Statement | None:
     """None if it runs only on a failure, or once for a whole batch."""
     project = evaluation.project
-    if _handles_failure(node) or _is_batched(statement, node, project):
+    if _handles_failure(node) or _is_batched(statement, node, project) or _awaits_flush(statement, node):
         return None
     tests = [each for test, _ in conditions(node) if frame.function.holds(test) for each in atoms(test)]
     probes = statement.query.orm.probes
@@ -76,6 +77,17 @@ def _handles_failure(node: Node) -> bool:
             return True
         child = each
     return False
+
+
+def _awaits_flush(statement: Statement, node: Node) -> bool:
+    orm, holders = statement.query.orm, (each for each in node.ancestors() if isinstance(each, Function | Class))
+    method = orm.methods.get(getattr(statement.node, "name", "")) if orm.unit_of_work else None
+    marks = (mark for each in holders for mark in each.decorators)
+    return (
+        isinstance(method, Method)
+        and method.awaits_flush
+        and any(matches(orm.unit_of_work, chain(each)) for each in marks)
+    )
 
 
 def _is_batched(statement: Statement, node: Node, project: CodeFacts) -> bool:

@@ -161,6 +161,8 @@ class Objects:
 
     def _implemented(self, method: Function, node: Node) -> Effect | None:
         presenters = presenters_for(self._project, node.module.lane)
+        chosen = self._project.calls.target(node) if isinstance(node, Call) and node.module.lane.overloads else None
+        method = chosen if isinstance(chosen, Function) and chosen.owner is method.owner else method
         return next(filter(None, (each.in_place_of(method, node) for each in presenters)), None)
 
     def _maker(self, call: Call) -> Node:

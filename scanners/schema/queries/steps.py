@@ -7,16 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Form, Method, Orm, Role
 from scanners.lanes.tree import (
     ELEMENT,
     Binary,
     Call,
-    Class,
     Collection,
     Field,
-    Function,
     Name,
     Node,
     Pair,
@@ -208,6 +205,8 @@ class Steps:
         value = self._evaluation.value
         if role is Role.GROUP or (role is Role.COLUMNS and aggregates(given)):
             return replace(query, limit=query.limit or Limit(None, node))
+        if role is Role.SQL and query.orm.has_proxies and not texts(value(given, frame)):
+            return replace(query, loads=query.loads | {Load((), How.UNSURE)})  # The rest of it may fetch more.
         if role is Role.BUILDER:
             may_load = any(loads.may_load_more(each, query.orm) for each in value(given, frame))
             return replace(query, loads=query.loads | ({Load((), How.UNSURE)} if may_load else set()), is_filtered=True)
@@ -288,8 +287,6 @@ class Steps:
         self, method: Method, query: Stored, arguments: Sequence[Argument], node: Node
     ) -> tuple[Statement, ...]:
         once_for = query.made if query.orm.caches_queries and method.runs == "read" else None
-        if method.awaits_flush and _is_in_unit_of_work(node, query.orm):
-            return ()
         if method.counts and query.path and query.path[-1].is_counted:
             return ()
         if method.cached and query.form is Form.QUERY and (query.path or query.is_loaded):
@@ -329,11 +326,6 @@ class Steps:
         if method.inside is None:
             return (result,)
         return (Holder((Entry(method.inside, (result,), node),), isinstance(method.inside, str)),)
-
-
-def _is_in_unit_of_work(node: Node, orm: Orm) -> bool:
-    holders = (each for each in node.ancestors() if isinstance(each, Function | Class))
-    return any(matches(orm.unit_of_work, chain(mark)) for each in holders for mark in each.decorators)
 
 
 def _in_tuples(query: Stored, table: Table | None) -> Stored:

@@ -46,6 +46,8 @@ ORM = Orm(
     has_identity_map=True,
     has_proxies=True,
     builds_in_place=True,
+    written_loads=r'(?i:fetch)(?: *[" +\n\t]*[\w.]+\.|\([^)]*?){name}\b'
+    r"|(?:attributePaths|AttributeNode)[^)]*\b{name}\b",
     unit_of_work=r"\bTransactional\b",
     probes=words("isInitialized isLoaded"),
     advice=Advice(

@@ -3,7 +3,7 @@ from tests.snippets import DATABASE_CLASSES, assert_marks
 JAVA = """
     import jakarta.persistence.*;
     import java.util.List;
-    import org.springframework.data.jpa.repository.*;
+    import org.springframework.data.jpa.repository.JpaRepository;
     import org.springframework.jdbc.core.JdbcTemplate;
     @Entity class Town { @Id Long id; String name; }
     @Entity class Shop { @Id Long id; String name; @ManyToOne Town town; }
@@ -20,13 +20,16 @@ JAVA = """
         List<Sale> findByPaid(boolean paid);
         long countByShopId(Long id);
         @EntityGraph(attributePaths = {"shop"}) List<Sale> findByOpen(boolean open);
-        @Query("select s from Sale s " + "join fetch s.lines l") List<Sale> withLines();
+        String ALL = "select s from Sale s ";
+        @Query(ALL + "join fetch s.lines l") List<Sale> withLines();
+        @Query(ALL) List<Sale> withLines(int unused);
     }
     interface Notes { @SqlUpdate("delete from notes where sale_id = :id") void drop(long id); }
     @RestController class Api {
         Sales sales; Shops shops; Notes notes; EntityManager em; JdbcTemplate jdbc;
         @GetMapping("/a") void read() {%s}
-        @Transactional @PostMapping("/b") void pay() { for (Sale sale : sales.findAll()) sales.save(sale); }
+        @Transactional @PostMapping("/b") void pay() { for (Sale sale : sales.findAll()) keep(sale); }
+        void keep(Sale sale) { sales.save(sale); }
     }
 """
 
@@ -41,6 +44,8 @@ def test_lazy_and_eager_relations():
         for (Sale b : sales.findByPaid(true)) print(b.getShop().getId(), b.getReturned().size());
         for (Sale c : sales.findByOpen(true)) print(c.getShop().getTown().getName());
         for (Sale d : sales.withLines()) print(d.getLines().size());
+        for (Sale h : (List<Sale>) untraced()) print(h.getLines().size());
+        for (Sale i : em.createQuery("from Sale s " + joins(), Sale.class).getResultList()) print(i.getLines());
         sales.findAll(pageable).stream().map(e -> e.getLines().size()).toList(); // want DB-2 medium
         for (Shop f : shops.findAll()) print(f.getTown().getName()); // want DB-2
         for (Sale g : em.createQuery("from Sale s", Sale.class).getResultList()) print(g.getLines()); // want DB-2
