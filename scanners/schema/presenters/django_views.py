@@ -61,9 +61,9 @@ class DjangoViews(Reading):
     def inherited(self, owner: Instance, name: str, node: Node, frame: Frame) -> Values | None:
         cls = owner.cls
         if name == "qs" and isinstance(owner.made, Call) and self.descends(cls, r"^django_filters\..*FilterSet$"):
-            given = argument(owner.made, 1, "queryset")
+            source = argument(owner.made, 1, "queryset")
             home = frame if frame.function.holds(owner.made) else self.frame_at(owner.made)
-            return as_query(self.evaluation.value(given, home) if given else self.meta(cls, "model"), node)
+            return as_query(self.evaluation.value(source, home) if source else self.meta(cls, "model"), node)
         if name == "get_queryset" and self.descends(cls, _ADMIN):
             return as_query(self._administered(cls), node)
         if name not in ("get_queryset", "get_object", "object", "object_list", "get_context_data") or not self.descends(

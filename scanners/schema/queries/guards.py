@@ -7,7 +7,7 @@ from dataclasses import replace
 from scanners.index.patterns import chain, matches
 from scanners.lanes.binding import Variable
 from scanners.lanes.orm import Method
-from scanners.lanes.tree import Assign, Binary, Block, Call, Class, Exit, Field, Function, Name, Node, Try
+from scanners.lanes.tree import Assign, Binary, Block, Call, Class, Exit, Field, Function, Name, Node, This, Try
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import atoms, conditions, enclosing_conditions
 from scanners.resolve.variables import OWN, Access, Write
@@ -115,7 +115,7 @@ def _memo(test: Node, node: Node, project: CodeFacts) -> tuple[Access, Write] | 
     """The write by which the node's result is kept in the very place that the test looks at."""
     member, sides = project.library.membership(test), project.library.comparison(test)
     for place in [member[0]] if member else [sides[0] if sides else test, _meant(test, project)]:
-        access = project.variables.access(place)
+        access = project.variables.access(place) or _probed(place)
         if access is None or (isinstance(access.root, str) and access.root != OWN):
             continue
         for target, write in project.variables.writes(access, node):
@@ -124,6 +124,13 @@ def _memo(test: Node, node: Node, project: CodeFacts) -> tuple[Access, Write] | 
                 if is_keyed or _outlives(access, node):
                     return (access.then("[*]") if is_keyed else access), write
     return None
+
+
+def _probed(node: Node) -> Access | None:
+    """The own field that a call asks for by name: `hasattr(self, "_books")`."""
+    args = node.args if isinstance(node, Call) and node.receiver is None else ()
+    name = text_of(args[1]) if len(args) > 1 and isinstance(args[0], This) else ""
+    return Access(OWN, (name,)) if name else None
 
 
 def _flows(node: Node, value: Node, project: CodeFacts) -> bool:

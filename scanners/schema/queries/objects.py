@@ -19,7 +19,7 @@ from scanners.lanes.tree import (
     Spread,
     This,
 )
-from scanners.resolve.flow import runner
+from scanners.resolve.flow import conditions, runner
 from scanners.resolve.names import holder_of
 from scanners.resolve.variables import Write
 from scanners.schema.presenters import presenters_for
@@ -42,6 +42,7 @@ from scanners.schema.queries.values import (
     only,
     remade,
 )
+from scanners.schema.readers.declarations import text_of
 
 if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
@@ -57,6 +58,12 @@ def is_sent_to_parent(node: Node) -> bool:
 def is_called_by_name(node: Node) -> bool:
     """A template, or a framework that is given a name in a declaration, calls the methods that it meets."""
     return node.module.calls_by_name or not isinstance(node, Call | Field | Name)
+
+
+def _is_set_once(write: Node, name: str) -> bool:
+    """Whether the field is set only after a test of that very field, so that later calls give the same object."""
+    tested = (each for test, _ in conditions(write) for each in test.walk())
+    return any(name == (each.name if isinstance(each, Field) else text_of(each)) for each in tested)
 
 
 class Objects:
@@ -269,7 +276,7 @@ class Objects:
                 values += remade(
                     evaluation.value(write.value, home),
                     owner.made,
-                    home.function if home is not frame else write.target,
+                    home.function if home is not frame or _is_set_once(write.node, name) else write.target,
                 )
         return evaluation.changes.filled(join(values), (each for each in writes if each[0] or each[1].effect != "set"))
 

@@ -200,3 +200,25 @@ def test_a_store_that_is_known_only_by_its_methods_name():
             print([request.store.count_open_orders(key) for key in request.shops()])  # want DB-1 unconfirmed
             print([request.store.lookup(key) for key in request.tags()])  # want DB-1 unreviewed
     """)
+
+
+def test_what_an_object_keeps_after_its_first_use():
+    assert_django("""
+        class Sheet:
+            def tags(self):
+                if not hasattr(self, "_tags"):
+                    self._tags = Tag.objects.all()
+                return self._tags
+            def total(self):
+                if not hasattr(self, "_total"):
+                    self._total = Line.objects.count()
+                return self._total
+            def towns(self):
+                self._towns = Town.objects.all()
+                return self._towns
+        def work(request):
+            sheet = Sheet()
+            for order in Order.objects.all():
+                print(list(sheet.tags()), sheet.total())
+                print(list(sheet.towns()))  # want DB-1
+    """)
