@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from scanners.cost.cycles import forwarded_call
 from scanners.cost.finders import is_fetch, is_package, keys_given
+from scanners.cost.trails import OWN_KEYS, Move, Trail, distinct, moved
 from scanners.index.patterns import matches, steps_of
 from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op, Walk
@@ -33,7 +34,7 @@ from scanners.lanes.tree import (
     This,
 )
 from scanners.resolve.calls import argument_for, results_of
-from scanners.resolve.flow import atoms
+from scanners.resolve.flow import atoms, conditions
 from scanners.resolve.library import Use, number_in
 from scanners.resolve.provenance import emitted, yields_of
 from scanners.resolve.selection import gates
@@ -42,46 +43,11 @@ from scanners.schema.facts import SchemaFacts
 
 _FINDER_NAME = r"(?i)^_*(resolve|look_?up|load|fetch|deref)|by_?(id|name|key)$"
 _KEYED = ("lookup", "query", "fetch", "ask")
-OWN_KEYS = ("id", "pk", "_id")
 _HALVING = ("/", "//", ">>", ">>>")
 _SUBSTRING = r"(?i)substr"
 _REPLACER = r"(?i)^(replace\w*|g?sub|preg_replace_callback)$"
-_MOST_ALIKE = 3
 _DEEPEST = 200  # Values made from one another. It keeps the search within the stack.
 _MOST_STEPS = 3000  # Within helpers, for one question.
-
-
-class Move(NamedTuple):
-    """A "query" or a "lookup" finds a node by its key, and a "fetch" asks the world outside about it.
-
-    An "ask" hands it to a method of some other, unknown object.
-    """
-
-    kind: Literal["field", "element", "lookup", "query", "fetch", "ask", "call", "step", "halve", "shorten"]
-    node: Node
-    name: str = ""
-    is_accessor: bool = False  # A call that only gives the field.
-
-
-class Trail(NamedTuple):
-    root: object  # A `Parameter`, OWN, or the walked variable.
-    moves: tuple[Move, ...] = ()
-    part: tuple[Step, ...] = ()  # For a destructured parameter, the part that the trail starts at.
-
-
-def moved(trails: Iterable[Trail], *moves: Move) -> list[Trail]:
-    return [each._replace(moves=(*each.moves, *moves)) for each in trails]
-
-
-def distinct(trails: Iterable[Trail]) -> list[Trail]:
-    """Of the trails from one start by the same kinds of move, the first few stand for the rest."""
-    groups: dict[object, list[Trail]] = {}
-    for each in dict.fromkeys(trails):
-        moves = tuple(dict.fromkeys(each.moves))
-        groups.setdefault((each.root, each.part, frozenset(move.kind for move in moves)), []).append(
-            each._replace(moves=moves)
-        )
-    return [each for group in groups.values() for each in group[:_MOST_ALIKE]]
 
 
 @dataclass
@@ -183,10 +149,7 @@ class Descent:
                 yield from self._given_to(node.scope, parts)
             elif isinstance(node, Loop) and definition.source != "accumulator":
                 yield from moved(self.trails(node.source), Move("element", node), *parts)
-                matched = [key for test in gates(node) for key in self._compared(test)]
-                keys = [each for each in matched if not self._project.variance.varies(each, node)]
-                column = next((each.name for each in matched if isinstance(each, Field) and each not in keys), "")
-                yield from moved(self._each(keys), Move("lookup", node.source or node, column), *parts)
+                yield from moved(self._selected_by(node, name), *parts)
             elif isinstance(node, Assign) and (own := _own_item(node.value, definition.steps)):
                 yield from self.trails(own)
             elif isinstance(node, Assign):
@@ -200,6 +163,18 @@ class Descent:
             yield from self._each(
                 each.value for each in self._project.variables.writes_to(name) if each.effect in ("add", "extend")
             )
+
+    def _selected_by(self, loop: Loop, use: Name) -> list[Trail]:
+        """The keys that an element has been found equal to, where it is used."""
+        held = ((test, truth) for test, truth in conditions(use) if loop.holds(test))
+        sides = ((self._project.library.comparison(test), truth) for test, truth in held)
+        matched = [key for test in gates(loop) for key in self._compared(test)]
+        matched += (
+            each for pair, truth in sides if pair and pair[1] == ("==" if truth else "!=") for each in pair[::2]
+        )
+        keys = [each for each in matched if not self._project.variance.varies(each, loop)]
+        column = next((each.name for each in matched if isinstance(each, Field) and each not in keys), "")
+        return moved(self._foreign(self._each(keys), loop.source), Move("lookup", loop.source or loop, column))
 
     def _given_to(self, callback: Function, parts: list[Move]) -> list[Trail]:
         """A replacer is given the parts of the text that match, and any other callback the call's outcome."""
@@ -387,17 +362,3 @@ def _own_item(value: Node | None, steps: tuple[Step, ...]) -> Node | None:
     """What one name gets in `head, rest = items[0], items[1:]`."""
     items = value.items if isinstance(value, Collection) and len(steps) == 1 else ()
     return next((each for at, each in enumerate(items) if at == steps[0]), None)
-
-
-def key_name(moves: Iterable[Move]) -> str:
-    """The field that names the next node, such as `parent_id`."""
-    names = (
-        each.name
-        for each in sorted(moves, key=lambda move: move.kind == "query")
-        if each.kind in ("query", "lookup")
-        or each.is_accessor
-        or (each.kind == "field" and not isinstance(each.node, Call))
-    )
-    return next(
-        (name for name in names if not name.isdigit() and name.lower() not in ("", *OWN_KEYS, "where", "data")), ""
-    )

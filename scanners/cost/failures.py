@@ -9,7 +9,7 @@ from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import conditions, runner
 from scanners.resolve.library import number_in
 
-_FAILED_STATUS = range(400, 600)
+FAILED_STATUS = range(400, 600)
 _PAUSE = r"(?i)sleep|delay|wait|back_?off|pause"  # For the helpers of libraries, which no table lists.
 
 
@@ -29,7 +29,7 @@ def failure_before(node: Node, project: CodeFacts) -> Node | None:
 
 
 def _tells_of_failure(test: Binary, truth: bool, project: CodeFacts) -> bool:
-    if number_in(test.right) in _FAILED_STATUS:
+    if number_in(test.right) in FAILED_STATUS:
         return test.op in (("==", ">=", ">") if truth else ("!=", "<"))
     is_set = isinstance(test.right, Constant) and test.right.value is None and test.op == ("!=" if truth else "==")
     return is_set and test.module.lane.returns_errors and error_source(test.left, project) is not None

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from scanners.cost.cycles import Cycle, Route, is_deferred, passed
-from scanners.cost.descent import OWN_KEYS, Descent, Move, Trail, distinct, key_name, moved
+from scanners.cost.descent import Descent
 from scanners.cost.finders import ID_FIELD
 from scanners.cost.guards import Guard, decides_the_end, loop_guards
 from scanners.cost.links import Links
 from scanners.cost.recursion_guards import RecursionGuards
+from scanners.cost.trails import OWN_KEYS, Move, Trail, distinct, key_name, moved
 from scanners.index.patterns import matches
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op

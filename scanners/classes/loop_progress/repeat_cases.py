@@ -127,17 +127,18 @@ class RepeatCases(Moves):
             message = f"{said} starts from the beginning every round, so it finds the same match for ever."
             stall = Stall("idle-path", search, message, "Make the pattern once, before the loop, with the `g` flag.")
             yield Case(stall, {form: (Collection, ("match",))}, trust=Trust.ASIDE)
-        elif compiled and compiled.subject and not self._holds_fixed_text(compiled.subject):
+        elif compiled and compiled.subject and self._is_given_whole(compiled.subject):
             message = f"If {quote(compiled.subject)} can match nothing, {said} stays in place and the loop never ends."
             fix = "Use `matchAll`, or step `lastIndex` past an empty match."
             stall = Stall("zero-step", search, message, fix, "that the pattern can be empty")
             yield Case(stall, {form: (Collection, EMPTY)}, trust=Trust.ASIDE)
 
-    def _holds_fixed_text(self, pattern: Node) -> bool:
-        """Whether the code writes some of it, other than what it hands to a call that escapes it."""
+    def _is_given_whole(self, pattern: Node) -> bool:
+        """Whether it comes from a caller or an object, with no text of the code's own that it would have to match."""
         parts = [part for each in self._project.flow.values(pattern) for part in each.walk()]
         texts = (each for each in parts if isinstance(each, Constant) and not isinstance(each.parent, Call | Index))
-        return any(each.value for each in texts) or any(getattr(each, "name", "") == "source" for each in parts)
+        is_fixed = any(each.value for each in texts) or any(getattr(each, "name", "") == "source" for each in parts)
+        return not is_fixed and any(not isinstance(each, Name) for each in self._project.variance.inputs(pattern))
 
     def spinning(self) -> Stall | None:
         """A failure after which the loop at once makes the same call again, however often it has failed."""

@@ -1,8 +1,8 @@
 """Judges RC-1: what sets a recursion's depth, and whom an overflow would hurt."""
 
 from scanners.classes.recursion_depth.standstill import retry, unconditional_call, used_up
-from scanners.cost.descent import Move
 from scanners.cost.facts import Project
+from scanners.cost.trails import Move
 from scanners.cost.traversals import Traversal
 from scanners.cost.walk_sources import compresses_path, is_parser, source_of, steps_taken
 from scanners.index.patterns import matches

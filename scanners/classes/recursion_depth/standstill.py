@@ -4,10 +4,24 @@ from __future__ import annotations
 
 from scanners.cost.cycles import Route, parameter_named, passed
 from scanners.cost.facts import Project
-from scanners.cost.failures import failure_before, waits
+from scanners.cost.failures import FAILED_STATUS, failure_before, waits
 from scanners.cost.traversals import Traversal
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Block, Call, Exit, Field, Function, Name, Node, Spread, This, Unknown
+from scanners.lanes.tree import (
+    Assign,
+    Block,
+    Call,
+    Constant,
+    Exit,
+    Field,
+    Function,
+    If,
+    Name,
+    Node,
+    Spread,
+    This,
+    Unknown,
+)
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import conditions, runner
 from scanners.resolve.provenance import yields_of
@@ -63,12 +77,21 @@ def retry(walk: Traversal, project: Project) -> Node | None:
             continue
         call = route[0].call
         nodes = [node for hop in route for node in _before(hop.call)]
-        is_failure = any(failure_before(hop.call, project) for hop in route)
+        failures = ((hop.call, failure_before(hop.call, project)) for hop in route)
+        is_failure = any(failure and not _follows_a_repair(each, failure) for each, failure in failures)
         if (is_failure or _is_plain_retry(route, project)) and not waits(nodes, project):
             writes = (write for node in nodes for write in project.variables.changes(node))
             if all(_is_own_variable(each.target, each.node) for each in writes):
                 return call
     return None
+
+
+def _follows_a_repair(call: Node, failure: Node) -> bool:
+    """Whether a handler picks out one error, and acts on it before it tries again."""
+    branch = next((each for each in call.ancestors() if isinstance(each, If) and each.start > failure.end), None)
+    statuses = (each for each in branch.test.find(Constant) if each.value in FAILED_STATUS) if branch else ()
+    acts = (each for each in branch.then.find(Call) if each.end < call.start) if branch else ()
+    return any(acts) and not any(statuses)
 
 
 def _is_plain_retry(route: Route, project: Project) -> bool:

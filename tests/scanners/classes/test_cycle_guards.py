@@ -65,12 +65,22 @@ def test_a_lookup_is_a_reference_however_it_is_wrapped():
         function oldest(id) {
           return store.getPage(id).then((page) => page.copyOfId && oldest(page.copyOfId)); // want RC-2 unconfirmed
         }
+        function after(wires, id) {
+          for (const wire of wires) {
+            note(wire);
+            if (wire.from !== id) continue;
+            after(wires, wire.to); // want RC-2 unconfirmed
+          }
+        }
+        function alike(node) {
+          for (const child of node.children) if (child.type === node.type) alike(child);
+        }
         async function pages(cursor) {
           const reply = await service.list({ cursor });
           return reply.next ? [reply, ...(await pages(reply.next))] : [reply];
         }
     """
-    typescript_route("top(current(), open()); oldest(ids[0]); pages();", helpers)
+    typescript_route("top(current(), open()); oldest(ids[0]); pages(); after(open(), 1); alike(open());", helpers)
 
 
 def test_a_tree_built_from_its_roots_meets_no_cycle():

@@ -141,6 +141,16 @@ def test_retries_with_and_without_an_end():
             return counted(url, tries - 1);
           }
         }
+        async function repaired(url) {
+          try {
+            return await write(url);
+          } catch (error) {
+            if (error.code === "ENOENT") {
+              await makeFolder(url);
+              return repaired(url);
+            }
+          }
+        }
         async function patient(url) {
           const reply = await fetch(url);
           if (reply.status !== 429) return reply;
@@ -148,7 +158,7 @@ def test_retries_with_and_without_an_end():
           return patient(url);
         }
     """
-    typescript_route("again(ids[0]); signedIn(ids[0]); counted(ids[0], 3); patient(ids[0]);", helpers)
+    typescript_route("again(ids[0]); signedIn(ids[0]); counted(ids[0], 3); patient(1); repaired(1);", helpers)
 
 
 def test_a_search_of_a_graph_outgrows_a_short_stack():
