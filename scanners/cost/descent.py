@@ -196,7 +196,7 @@ class Descent:
         self, node: Node, inside: list[Trail], keys: list[Trail], kind: Literal["lookup", "ask"] = "lookup"
     ) -> list[Trail]:
         """A key that comes from the container itself, as in `value[name] for name in value`, picks an owned part."""
-        owners = {each.root for each in inside if each.root != OWN}
+        owners = {each.root for each in inside if each.root != OWN or not each.moves}
         kinds = {move.kind for each in keys for move in each.moves}
         is_position = bool(kinds & {"step", "halve"}) and "element" not in kinds  # Bytes put together make a key.
         foreign = [each for each in keys if each.root not in owners and not is_position]

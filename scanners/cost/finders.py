@@ -1,7 +1,8 @@
 """Tells what a call to code that cannot be read does with its arguments: finds a record by one, or asks outside."""
 
 from scanners.index.patterns import chain, matches
-from scanners.lanes.tree import Assign, Call, Field, Function, Import, Loop, Name, Node
+from scanners.lanes.binding import bound_names
+from scanners.lanes.tree import Assign, Call, Field, Function, Import, Name, Node
 from scanners.resolve.facts import CodeFacts
 
 ID_FIELD = r"(_id|[a-z](Id|ID|[A-Z]id))s?$"
@@ -18,8 +19,17 @@ def keys_given(call: Call, project: CodeFacts) -> list[Node]:
         return given
     if not matches(_GETTER, call.name) or matches(tables.listings, name) or _is_request(call):
         return []
-    is_kept = isinstance(call.parent, Assign | Field | Loop) or _has_callback(call)
-    return [each for each in given if _is_id(each, project) or (is_kept and call.receiver and _is_opaque(each))]
+    is_lookup = call.receiver is not None and (_waits(call) or _gives_a_record(call, project))
+    return [each for each in given if _is_id(each, project) or (is_lookup and _is_opaque(each))]
+
+
+def _gives_a_record(call: Call, project: CodeFacts) -> bool:
+    """Whether the result of code that cannot be read is looked into."""
+    callee = project.calls.callee(call)
+    if callee is not None and any(callee.body.children()):
+        return False
+    names = bound_names(call.parent.target) if isinstance(call.parent, Assign) else ()
+    return isinstance(call.parent, Field) or any(not _is_opaque(name) for name, _ in names)
 
 
 def _is_id(node: Node, project: CodeFacts) -> bool:
@@ -36,9 +46,12 @@ def _is_opaque(node: Node) -> bool:
 def is_fetch(call: Call) -> bool:
     """Whether it waits for an answer from outside. A folder's listing gives only that folder's own parts."""
     tables, name = call.module.lane.frameworks, chain(call)
+    return (_waits(call) or _is_request(call) or matches(tables.records, name)) and not matches(tables.listings, name)
+
+
+def _waits(call: Call) -> bool:
     is_promise = isinstance(call.parent, Field) and call.parent.name == "then"
-    waits = call.is_awaited or is_promise or _has_callback(call) or _is_request(call)
-    return (waits or matches(tables.records, name)) and not matches(tables.listings, name)
+    return call.is_awaited or is_promise or _has_callback(call)
 
 
 def _has_callback(call: Call) -> bool:

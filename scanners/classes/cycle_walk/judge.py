@@ -51,6 +51,9 @@ def judge(walk: Traversal, project: Project) -> Judgement:
     if is_stored:
         return judge_stored_key(judgement, key, [lane], project, is_broken, walk.function.body)
     if broken and is_broken:
+        if broken.is_late and not is_data and not project.options.assume_reachable:
+            # A late mark is also how a walk over a graph with no cycles notes what is finished.
+            judgement.doubt(Link.CONTROL, f"that {quote(walk.step)} can form a cycle")
         return judgement.cite("cap", broken.place, broken.flaw)
     if check := shape_check(walk):
         return judgement.close(Cause.GUARDED_ELSEWHERE, "the function refuses a structure with cycles", check)

@@ -226,10 +226,17 @@ def test_steps_that_only_look_like_links():
         function skip(tokens) {
           for (let at = 0; at < tokens.length; at++) at += tokens[at].parts.length - 1;
         }
+        class Steps {
+          getWithin(point) { return point < this.end ? point : null; }
+          next(point) {
+            const found = this.getWithin(point);
+            return found && found.isSkipped ? this.next(found) : found;
+          }
+        }
         function name(item) {
           let output = "";
           while (item.next()) output = disk.findFreeName(output);
           return output;
         }
     """
-    typescript_route("clear(ids[0]); select(users, req.body); skip(users); name(open());", helpers)
+    typescript_route("clear(ids[0]); select(users, req.body); skip(users); name(open()); new Steps().next(1);", helpers)
