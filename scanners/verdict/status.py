@@ -54,10 +54,8 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         _doubt_reach(judgement, f"that a route, job or page reaches it ({project.reach.lost(function)})", project)
     elif via and outer is None:
         bringer = runner(via[-1])
-        lost = project.reach.lost(bringer)
-        judgement.doubt(
-            Link.REACH, f"that a route, job or page reaches `{title_of(bringer)}`, which brings the data ({lost})"
-        )
+        text = f"that a route, job or page reaches `{title_of(bringer)}`, which brings the data"
+        _doubt_reach(judgement, f"{text} ({project.reach.lost(bringer)})", project)
         return None
     elif reach.guessed:
         _doubt_reach(judgement, f"that {reach.entry.label} reaches it: one call was matched by name alone", project)
