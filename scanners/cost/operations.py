@@ -33,6 +33,7 @@ from scanners.size.facts import SizeFacts
 
 _SCANS = {Op.CONTAINS: "membership", Op.POSITION: "position", Op.REMOVE: "removal"}
 _REBUILDS = (Op.COPY, Op.SORT, Op.AGGREGATE, Op.SUM, Op.MIN, Op.MAX, Op.KEYS, Op.ENTRIES, Op.FLATTEN, Op.CONCAT)
+_TO_A_CONSTANT = 10  # Steps. A count that lies further away is no fixed one.
 
 
 def operations_at(node: Node, project: SizeFacts) -> Iterator[Operation]:
@@ -207,7 +208,7 @@ def _drops_front(assign: Write, project: SizeFacts) -> bool:
         whole, lower = use.subject if copy or not use.api.free else None, use.operand
     if whole is None or lower is None or not project.variables.same(whole, assign.target):
         return False
-    dropped = project.sizes.of(lower)  # Large batches leave too few rounds to matter.
+    dropped = project.sizes.of(lower, effort=_TO_A_CONSTANT)  # Large batches leave too few rounds to matter.
     return not isinstance(lower, Unary) and dropped.origin is Origin.CODE and 0 < (dropped.bound or 0) <= SMALL
 
 
