@@ -112,7 +112,8 @@ class Evaluation:
     def frame(self, function: Function, this: Values, args: Sequence[Values] = (), outer: Frame | None = None) -> Frame:
         key = (function, this, tuple(args), outer)
         if key not in self._frames and self._variants[function] >= _MOST_VARIANTS:
-            key = (function, coarse(this), tuple(map(coarse, args)), outer)
+            drops_data = function.home.lane.passes_records
+            key = (function, coarse(this, drops_data), tuple(coarse(each, drops_data) for each in args), outer)
         if key not in self._frames:
             self._variants[function] += 1
             self._frames[key] = Frame(*key)

@@ -9,7 +9,7 @@ from scanners.lanes.binding import Variable
 from scanners.lanes.orm import Method
 from scanners.lanes.tree import Assign, Binary, Block, Call, Class, Exit, Field, Function, Name, Node, This, Try
 from scanners.resolve.facts import CodeFacts
-from scanners.resolve.flow import atoms, conditions, enclosing_conditions
+from scanners.resolve.flow import atoms, conditions, enclosing_conditions, loops_around
 from scanners.resolve.variables import OWN, Access, Write
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
@@ -27,7 +27,8 @@ def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluati
     calls = (each for test in tests if probes for each in _meant(test, project).find(Call) if each.name in probes)
     if any(_asks_what_is_loaded(each, frame, evaluation) for each in calls) or _is_fallback(statement, tests):
         statement = replace(statement, is_unsure=True)
-    for test in tests if statement.kind != "write" else ():
+    loop = next(loops_around(node), frame.function)  # A test that is made before the loop spares none of its rounds.
+    for test in filter(loop.holds, tests) if statement.kind != "write" else ():
         if _asks_a_cache(asked := _meant(test, project)):
             return replace(statement, memo=asked)
         if memo := _memo(test, node, project):

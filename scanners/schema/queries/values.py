@@ -303,16 +303,26 @@ def essential(values: Values, depth: int = 0) -> Values:
     return tuple(dict.fromkeys(kept))
 
 
-def coarse(values: Values) -> Values:
-    """Without the details of objects that hold nothing of the database, such as the nodes of an interpreter."""
+def coarse(values: Values, drops_data: bool) -> Values:
+    """Without the details of objects that hold nothing of the database, such as the nodes of an interpreter.
+
+    Where everything travels in records, each call has its own, so plain data goes too.
+    """
 
     def plain(value: Value) -> Value:
         if isinstance(value, Instance) and not _holds_stored(value):
             return Instance(value.cls, value.cls, is_class=value.is_class)
         has_objects = isinstance(value, Holder) and any(isinstance(each, Instance | Given) for each in within((value,)))
-        return Opaque() if isinstance(value, Given) or (has_objects and not _holds_stored(value)) else value
+        is_detail = has_objects or (drops_data and _is_data(value))
+        return Opaque() if isinstance(value, Given) or (is_detail and not _holds_stored(value)) else value
 
     return tuple(dict.fromkeys(map(plain, values)))
+
+
+def _is_data(value: Value) -> bool:
+    if isinstance(value, Literal):
+        return isinstance(value.value, str) and not SQL.match(value.value)
+    return isinstance(value, Holder) and not any(isinstance(each, Closure) for each in within((value,)))
 
 
 def _holds_stored(value: Value) -> bool:

@@ -362,3 +362,18 @@ def test_a_base_class_that_a_factory_makes():
         });
     """,
     )
+
+
+def test_a_list_that_is_tested_and_then_replaced_is_no_cache():
+    assert_app(
+        "knex",
+        {},
+        """
+        app.post("/orders", async (req, res) => {
+          let orders = req.body.orders;
+          if (orders) orders = await Promise.all(orders.map((id) => db("orders").where({ id }))); // want DB-1
+          let shop;
+          for (const id of req.body.ids) if (!shop) shop = await db("shops").where({ id: req.shopId });
+        });
+    """,
+    )
