@@ -16,7 +16,7 @@ from scanners.cost.trails import OWN_KEYS, Move, Trail, distinct, key_name, move
 from scanners.index.patterns import matches
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import Assign, Call, Collection, Field, Function, Index, Loop, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Call, Collection, Constant, Field, Function, Index, Loop, Name, Node, Parameter
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import is_endless, loops_around, runner
 from scanners.resolve.variables import OWN, Write
@@ -62,7 +62,11 @@ class Traversal:
     @property
     def step(self) -> Node:
         """The expression that shows best what is followed."""
-        found = (each.node for each in self.moves if each.kind in ("lookup", "query", "fetch", "ask"))
+        keyed = (at for at, each in enumerate(self.moves) if each.kind in ("lookup", "query", "fetch", "ask"))
+        # A lookup inside a helper is shown by the walk's own call to that helper.
+        before = [each.node for each in self.moves[: next(keyed, -1) + 1]][::-1]
+        units = {each.unit for each in (self.cycle.functions if self.cycle else [self.function])}
+        found = iter([each for each in before if each.scope.unit in units] or before)
         fields = (each.node for each in self.moves if each.kind == "field" and each.name == self.key)
         step = next(found, None) or next(fields, None) or (self.moves[-1].node if self.moves else self.site)
         return step.source if isinstance(step, Loop) and step.iteration is None and step.source else step
@@ -137,7 +141,11 @@ class Traversals:
         calls, repeats = [hop.call for hop in cycle.hops], self._project.flow.repeats
         branches = len(cycle.routes) > 1 or any(repeats(call, loop) for call in calls for loop in loops_around(call))
         subject = trail.root if isinstance(trail.root, Parameter) else None
-        if edge in ("owned", "none") and any(each.expects_cycles and each.is_sure for each in guards):
+        given = (passed(route, each) for each in function.parameters)
+        goes_on = (
+            edge == "owned" or not function.parameters or any(each and not isinstance(each, Constant) for each in given)
+        )
+        if edge in ("owned", "none") and goes_on and any(each.expects_cycles and each.is_sure for each in guards):
             edge = "link"
         walk = Traversal("recursion", route[0].call, function, edge, trail.moves, subject, guards, branches)
         return replace(walk, cycle=cycle, route=route, counters=tuple(counters), unread=descent.unread)
@@ -152,7 +160,7 @@ class Traversals:
     def _round_trips(self, function: Function, route: Route, descent: Descent) -> list[Trail]:
         """How each parameter, and the own object, is made from its own earlier value on the way round."""
         starts = [Trail(each, (), steps) for each in function.parameters for _, steps in bound_names(each.target)]
-        found = []
+        found: list[Trail] = []
         for start in (*starts, Trail(OWN)):
             trails = [start]
             for hop in reversed(route):

@@ -17,6 +17,7 @@ from scanners.lanes.tree import (
     Call,
     Collection,
     Constant,
+    Emit,
     Exit,
     Field,
     If,
@@ -87,14 +88,15 @@ class RepeatCases(Moves):
     def _is_unturned_page(self, fetch: Call, assign: Assign) -> bool:
         given = [*fetch.args, *fetch.named]
         is_map_read = self._library.use(fetch) is not None and not fetch.named
-        if not given or is_map_read or is_own_call(fetch) or not all(map(self._is_steady, given)):
+        if not given or is_map_read or is_own_call(fetch) or not all(map(self._is_steady, (*given, fetch.callee))):
             return False
         if any(self._is_handed_elsewhere(name, fetch) for each in given for name in each.find(Name)):
             return False
         tested = [part for test in self._tests for part in self._sources(test)]
         if fetch not in tested and not any(assign.parent is each.parent for each in tested if isinstance(each, Assign)):
             return False
-        names = (each.name if isinstance(each, Field) else getattr(each, "value", "") for each in tested)
+        read = (each for each in tested if getattr(each.parent, "callee", None) is not each)
+        names = (each.name if isinstance(each, Field) else getattr(each, "value", "") for each in read)
         if any(matches(_NEXT_PAGE, str(each)) for each in names):
             return not waits(self._own, self._project)
         # With no cursor in the answer, the loop may be emptying the first page, unless it only gathers.
@@ -143,7 +145,7 @@ class RepeatCases(Moves):
     def spinning(self) -> Stall | None:
         """A failure after which the loop at once makes the same call again, however often it has failed."""
         loop = self._loop
-        if not is_endless(loop) or waits(loop.walk(), self._project):
+        if not is_endless(loop) or waits(loop.walk(), self._project) or any(each.is_yield for each in loop.find(Emit)):
             return None
         leaves = [each for each in self._own if isinstance(each, Exit) and each.kind != "continue"]
         for branch, tried in self._failures():

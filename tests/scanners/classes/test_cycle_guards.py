@@ -226,6 +226,11 @@ def test_steps_that_only_look_like_links():
         function skip(tokens) {
           for (let at = 0; at < tokens.length; at++) at += tokens[at].parts.length - 1;
         }
+        function prepare(channel, ready) {
+          if (channel === null || ready.has(channel)) return;
+          prepare(null, null);
+          ready.add(channel);
+        }
         class Steps {
           getWithin(point) { return point < this.end ? point : null; }
           next(point) {
@@ -239,4 +244,8 @@ def test_steps_that_only_look_like_links():
           return output;
         }
     """
-    typescript_route("clear(ids[0]); select(users, req.body); skip(users); name(open()); new Steps().next(1);", helpers)
+    typescript_route(
+        "prepare(ids[0], new Set()); clear(ids[0]); select(users, req.body); "
+        "skip(users); name(open()); new Steps().next(1);",
+        helpers,
+    )
