@@ -78,6 +78,8 @@ class DataUsers:
         changed = [each for each in unit.home.nodes_of(unit) if self._touched.hits(each)] if readers else []
         if not changed:
             return False
+        if self._used_as(unit) != unit.name:  # It works on what its framework gives it, which no type shows.
+            return True
         before = self._sides.in_base(unit, self._former)
         changed = _without_moved(changed, unit, before) if before else changed
         own = (each for each in changed if each.scope is unit or each.scope.loop)
@@ -138,15 +140,18 @@ class DataUsers:
         modules = self._project.index.modules_with(cls.name, cls.home.lane)
         return [each for module in modules for each in module.classes if cls in self._project.names.lineage(each)[1:]]
 
+    def _used_as(self, subject: Function | Member) -> str:
+        readers = self._evaluation.catalogue.readers(subject.module.lane) if isinstance(subject, Function) else ()
+        return next(filter(None, (each.used_as(subject.name) for each in readers)), subject.name)
+
     def _by_name(self, subject: Function | Member) -> Iterator[Subject]:
         """Templates and serializers name a tag, or a model's attribute, with no reference that resolves."""
         lane, owner = subject.module.lane, subject.parent
+        name = self._used_as(subject)
         is_of_model = isinstance(owner, Class) and self._evaluation.catalogue.of_class(owner) is not None
-        if not (is_of_model or subject.decorators or subject.module.lane.sharing != "none") or subject.name.startswith(
-            "_"
-        ):
+        if not (is_of_model or subject.decorators or subject.module.lane.sharing != "none") or name.startswith("_"):
             return
-        yield from (path for each, _ in self._presenters(lane) for path in each.templates_with(subject.name))
+        yield from (path for each, _ in self._presenters(lane) for path in each.templates_with(name))
         if not (is_of_model and isinstance(owner, Class)):
             return
         near = set(self._project.index.files_with(owner.name, lane))
@@ -154,14 +159,14 @@ class DataUsers:
             None,
             map(
                 self._project.index.module,
-                (each for each in self._project.index.files_with(subject.name, lane) if each in near),
+                (each for each in self._project.index.files_with(name, lane) if each in near),
             ),
         ):
-            for mention in module.mentions(subject.name):
+            for mention in module.mentions(name):
                 unit = self._admit(mention)
                 yield from [unit] if unit is not module.main and next(loops_around(mention), None) is None else ()
             for cls in module.classes:
-                if any(_names(each, subject.name) for member in cls.members for each in member.walk()):
+                if any(_names(each, name) for member in cls.members for each in member.walk()):
                     self.units[module.main] = None
                     yield from filter(None, (each for each in (cls, declared_in(cls)) if self._describes_rows(each)))
 

@@ -194,6 +194,10 @@ class Reader:
         """The method that works out a row's attribute, where it has another name."""
         return None
 
+    def used_as(self, method: str) -> str:
+        """How code names a scope or a getter, if not as it is declared."""
+        return ""
+
     def implied(self, table: Table, loaded: Iterable[str]) -> Iterable[Path]:
         """What comes with a row unasked, given the relations that were asked for."""
         return ()

@@ -116,6 +116,11 @@ class EloquentReader(Reader):
         given = (each.keyword("$get") or next(iter(each.args), None) for each in calls)
         return next((each for each in given if isinstance(each, Function)), None)
 
+    def used_as(self, method: str) -> str:
+        if getter := re.fullmatch(r"get(\w+)Attribute", method):
+            return snake_case(getter[1])
+        return camelize(method.removeprefix("scope"), False) if re.match("scope[A-Z]", method) else ""
+
     def row_from(self, node: Node) -> Table | None:
         """The signed-in user, and a row that a route binds to an action's parameter."""
         if isinstance(node, Call):
