@@ -96,6 +96,11 @@ class DataUsers:
             yield cls
         elif self._evaluation.catalogue.of_class(cls):
             yield from (each for each in cls.members if self._touched.hits(each) and self._is_relation(each, cls))
+            old = self._former.index.module(self._sides.old_paths.get(cls.home.path, cls.home.path))
+            before = (each for each in (old.classes if old else ()) if each.name == cls.name)
+            dropped = {path for each in before for path in _always_loaded(each, self._former)}
+            names = {path[0] for path in dropped - _always_loaded(cls, self._project)}
+            yield from (each for each in cls.members if each.name in names)
 
     def _is_relation(self, member: Member, cls: Class) -> bool:
         table = self._evaluation.catalogue.of_class(cls)
@@ -169,6 +174,11 @@ class DataUsers:
                 if any(_names(each, name) for member in cls.members for each in member.walk()):
                     self.units[module.main] = None
                     yield from filter(None, (each for each in (cls, declared_in(cls)) if self._describes_rows(each)))
+
+
+def _always_loaded(model: Class, project: Project) -> set[tuple[str, ...]]:
+    table = project.shared(Evaluation).catalogue.of_class(model)
+    return set(table.reader.implied(table, ()) if table else ())
 
 
 def _without_moved(changed: Sequence[Node], unit: Function, before: Function) -> list[Node]:

@@ -198,6 +198,10 @@ class Reader:
         """How code names a scope or a getter, if not as it is declared."""
         return ""
 
+    def defaults(self, table: Table) -> Sequence[Node]:
+        """The declarations that say what every query of the table loads."""
+        return ()
+
     def implied(self, table: Table, loaded: Iterable[str]) -> Iterable[Path]:
         """What comes with a row unasked, given the relations that were asked for."""
         return ()

@@ -116,6 +116,8 @@ def _written(
         target=result.row.target and replace(result.row.target, unit=_span_of(unit), loads=outline.loads),
     )
     steps = [node for each in outline.queries for node in (*sorted(each.steps, key=lambda step: step.end), each.origin)]
+    relations = [step for each in outline.queries[:1] for step in each.path]
+    defaults = [node for each in relations for node in each.owner.reader.defaults(each.owner)]
     anchors = [each for each in outline.way[:1] if unit.holds(each)]
     return replace(
         result,
@@ -125,7 +127,7 @@ def _written(
         trail=tuple(
             dict.fromkeys(
                 (
-                    *map(lines_of, steps),
+                    *map(lines_of, (*steps, *defaults)),
                     *(Lines(each.module.path, each.line, each.line) for each in outline.way),
                     *result.trail,
                 )

@@ -132,8 +132,11 @@ class ActiveRecordReader(Reader):
         parents = (each for each in self._associations(target).items() if each[1].name == "belongs_to")
         return next((each for each in parents if (each[0] == stated if stated else _key_of(*each) in keys)), None)
 
+    def defaults(self, table: Table) -> Sequence[Node]:
+        return list(self._macros(table, "default_scope"))
+
     def implied(self, table: Table, loaded: Iterable[str]) -> Iterator[Path]:
-        yield from (path for each in self._macros(table, "default_scope") for path in _loads_in(each))
+        yield from (path for each in self.defaults(table) for path in _loads_in(each))
         for relation in filter(None, map(table.declared.get, loaded)):  # An unscoped `through` loads its way too.
             call = relation.node
             way = table.declared.get(text_of(call.keyword("through"))) if isinstance(call, Call) else None

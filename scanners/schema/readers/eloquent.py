@@ -95,8 +95,11 @@ class EloquentReader(Reader):
         found = self.project.names.global_name(declaration.module, written) if written else None
         return self.of_class(found) if isinstance(found, Class) else None
 
+    def defaults(self, table: Table) -> Sequence[Node]:
+        return list(filter(None, [setting(table.model, "with", self.project)]))
+
     def implied(self, table: Table, loaded: Iterable[str]) -> Iterator[Path]:
-        return _paths(list(filter(None, [setting(table.model, "with", self.project)])))
+        return _paths(self.defaults(table))
 
     def scope(self, table: Table, name: str, on_query: bool) -> Function | None:
         own = self._method(table, name)

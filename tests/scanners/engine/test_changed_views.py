@@ -38,3 +38,10 @@ LARAVEL = {
 def test_the_row_stands_on_the_changed_file(base, path, old, new, is_defect):
     report = checked(base, {**base, path: base[path].replace(old, new)})
     assert [(row.path, row.defect) for row in report.shown if row.new] == [(path, "DB-2")] * is_defect
+
+
+def test_a_load_that_the_model_no_longer_makes_unasked():
+    action = "<?php\nclass LineController {\npublic function index() {\nLine::all()->map(fn ($l) => $l->order);\n}}"
+    base = {**LARAVEL, "app/LineController.php": action}
+    report = checked(base, {**base, "app/Models.php": MODELS.replace("['order.shop']", "[]")})
+    assert [(row.path, row.defect) for row in report.shown if row.new] == [("app/Models.php", "DB-2")]
