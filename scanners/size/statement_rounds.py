@@ -154,12 +154,12 @@ def _is_used_as_list(use: Name, statement: Statement, trail: Sequence[Node], pro
     if isinstance(above, Loop) and above.source is use:
         return statement.keys is not None or statement.query.table is None
     is_handed_on = statement.keys is not None and isinstance(above, Call) and use in above.args
-    if not is_handed_on or project.types.kind(use) is Kind.LIST:
-        return is_handed_on
+    if not (is_handed_on and above in trail):
+        return False
     # A helper for one element often calls the one for many, with a list of one.
     given = (each for call in trail[:-1] if isinstance(call, Call) for each in call.args)
     is_wrapped = any(isinstance(each, Collection) and each.kind is Kind.LIST and len(each.items) == 1 for each in given)
-    return above in trail and _is_parameter(statement.keys) and not is_wrapped
+    return not is_wrapped and (project.types.kind(use) is Kind.LIST or _is_parameter(statement.keys))
 
 
 def _is_parameter(node: Node | None) -> bool:

@@ -64,7 +64,12 @@ def test_a_chunk_is_a_batch_only_if_one_statement_takes_it():
         import { chunk } from "lodash";
         const dropAll = (ids) => db().collection("orders").deleteMany({ _id: { $in: ids } });
         const drop = (id) => dropAll([id]);
+        async function dropAny(ids) {
+          if (!Array.isArray(ids)) ids = [ids];
+          await Promise.all(ids.map((id) => drop(id))); // want DB-1
+        }
         app.post("/orders", async (req, res) => {
+          await dropAny(req.body.ids);
           for (const some of req.body.groups) await dropAll(some);
           for (const id of req.body.ids) await drop(id); // want DB-1
           for (const some of chunk(req.body.ids, 4)) await Promise.all(some.map(drop)); // want DB-1 unconfirmed
