@@ -43,7 +43,8 @@ def judge(defect: RepeatedQuery, project: Project) -> Judgement:
     if first.is_load and _is_spared(first, judgement, project):
         return judgement
     if rounds.origin in (Origin.UNKNOWN, Origin.PER_ELEMENT) or rounds.indirect:
-        judgement.doubt(Link.SIZE, f"that {quote(subject)} holds more than a handful")
+        listed = f"that {quote(subject)} holds more than a handful" if repetition.source else repetition.doubt
+        judgement.doubt(Link.SIZE, listed or "that there are more than a handful of rounds")
     is_seldom_long = rounds.extent is not None and (rounds.extent.scale <= Scale.LIKELY_FEW or rounds.is_modest)
     judgement.is_capped = rounds.origin is Origin.CAPPED or is_seldom_long
     _doubt_the_statement(first, judgement)
