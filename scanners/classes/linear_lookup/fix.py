@@ -35,8 +35,8 @@ def _membership(site: Site, subject: Node, needle: Node, test: Node, prefix: str
     if built := without_repeats(index, needle, test, prefix == "!" or getattr(test, "op", "") == "not in"):
         return built
     if made := _made_a_set(index):
-        use = [] if site.is_python else [replace(test, f"{prefix}{subject.text}.has({source_of(needle, False)})")]
-        return index.draft.patch([*made, *use], f"Make {quoted(subject)} a set: it is only searched.")
+        asked = [] if site.is_python else [replace(test, f"{prefix}{subject.text}.has({source_of(needle, False)})")]
+        return index.draft.patch([*made, *asked], f"Make {quoted(subject)} a set: it is only searched.")
     style, name = index.style, index.name(singular(noun(subject)), "set")
     items = "" if index.starts_empty else index.items
     if style.is_python:

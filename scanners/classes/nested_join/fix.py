@@ -24,7 +24,7 @@ from scanners.fixes.style import NoFix, Style, key_name, noun, plural, singular
 from scanners.fixes.syntax import annotation_of, descendants, indent_at, source_of, syntax_at
 from scanners.fixes.values import declared_on_trail, is_declared_optional
 from scanners.lanes.tables import Kind
-from scanners.lanes.tree import Assign, Block, Call, Emit, Field, Function, If, Loop, Name, Node, Spread
+from scanners.lanes.tree import Assign, Binary, Block, Call, Emit, Field, Function, If, Loop, Name, Node, Spread
 
 _DRAINS = ("list", "tuple", "set", "sorted", "sum", "min", "max", "any", "all")
 
@@ -48,7 +48,7 @@ def fix_join(site: Site) -> Patch:
     need(not any(join.loop.holds(call) for call in index.additions), f"the scan itself adds to {quoted(source)}")
     index.draft.keep(reads_of(site.project, join.wanted), join.loop.body.walk())
     index.vouch(join.wanted)
-    if is_whole and (method in ("some", "findIndex") or quantifier(join)):
+    if is_whole and (method in ("some", "findIndex") or quantifier(join) or _emptiness_test(join.loop)):
         return _key_set(join, index)
     if is_whole and method == "find" and not _narrows(join):
         return _first_matches(join, index)
@@ -82,6 +82,14 @@ def _narrows(join: Join) -> bool:
     return Style(loop).is_typed and any(not join.test.holds(each) for each in sides)
 
 
+def _emptiness_test(loop: Loop) -> Binary | None:
+    """The comparison, in `rows.filter(...).length > 0` or `=== 0`."""
+    length = loop.parent
+    test = length.parent if isinstance(length, Field) and length.name == "length" and loop.method == "filter" else None
+    is_asked = isinstance(test, Binary) and test.left is length and test.op in (">", "!=", "==")
+    return test if isinstance(test, Binary) and is_asked and test.right.text == "0" else None
+
+
 def _key_set(join: Join, index: Indexing) -> Patch:
     style, item, key, wanted = index.style, join.element.id, join.key.text, source_of(join.wanted)
     is_own_key = key == item
@@ -94,9 +102,13 @@ def _key_set(join: Join, index: Indexing) -> Patch:
     else:
         keys = "" if index.starts_empty else index.items + f".map({style.arrow(item)} {key})" * (not is_own_key)
         value = f"new Set{style.typed('<unknown>')}({keys})"
-        asked = join.loop.parent if join.loop.method == "findIndex" else None
-        prefix = presence(join.loop) if asked else ""
-        use, end = replace(asked or join.loop, f"{prefix}{name}.has({wanted})"), ";"
+        asked: Node = join.loop
+        prefix = ""
+        if join.loop.method == "findIndex":
+            asked, prefix = asked.parent or asked, presence(asked) or ""
+        elif counted := _emptiness_test(join.loop):
+            asked, prefix = counted, "!" * (counted.op == "==")
+        use, end = replace(asked, f"{prefix}{name}.has({wanted})"), ";"
     follow = index.follow(lambda added: [f"{name}.add({join.key_of(added)}){end}"])
     summary = f"Look the key up in `{name}`, a set {'kept beside the list' if follow else 'built once'}."
     return index.draft.patch(

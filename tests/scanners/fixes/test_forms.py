@@ -105,6 +105,11 @@ FORMS = {
           return rows.filter(row => row.open).reduce((all, row) => [...all, row.id], []);
         }
         """, ".map(row => row.id);", []),
+    "a filter that only asks for any": Form("app.js", "CX-5 filter", "bans.filter((ban) => ban.id === row.id)", """
+        export function kept(rows, bans) {
+          return rows.filter((row) => bans.filter((ban) => ban.id === row.id).length === 0);
+        }
+        """, "rows.filter((row) => !banIds.has(row.id));", [("ban.id ===", "ban.id ==")]),
     "a fold that maps": Form("app.ts", "CX-2 fold", "all.concat([{ id: row.id }])", """
         export function refs(rows: Row[]) {
           return rows.reduce((all, row) => all.concat([{ id: row.id }]), [] as Ref[]);
