@@ -115,7 +115,7 @@ def _meant(test: Node, project: CodeFacts) -> Node:
 def _memo(test: Node, node: Node, project: CodeFacts) -> tuple[Access, Write] | None:
     """The write by which the node's result is kept in the very place that the test looks at."""
     member, sides = project.library.membership(test), project.library.comparison(test)
-    for place in [member[0]] if member else [sides[0] if sides else test, _meant(test, project)]:
+    for place in [member[0]] if member else [_meant(test, project), sides[0] if sides else test]:
         access = project.variables.access(place) or _probed(place)
         if access is None or (isinstance(access.root, str) and access.root != OWN):
             continue

@@ -12,7 +12,6 @@ from scanners.schema.tables import Table
 
 _CONSTRAINTS = ("primary", "unique", "foreign", "index")
 _OWN_STEPS = ("where", "whereIn", "insert", "into")  # With any other, only a table that is declared is believed.
-_ENDINGS = ("first", "del", "update")
 
 
 class KnexReader(MigrationReader):
@@ -53,8 +52,7 @@ class KnexReader(MigrationReader):
         names = {each.name for each in steps}
         if name:
             return self.named(name) if name in self._homes or not names.isdisjoint(_OWN_STEPS) else None
-        is_whole = naming and "where" in names and not names.isdisjoint(_ENDINGS) and names <= self.orm.methods.keys()
-        return self.named("") if is_whole else None  # The code works out the table.
+        return self.named("") if naming and not names.isdisjoint(_OWN_STEPS) else None  # The code works out the table.
 
 
 READER = KnexReader

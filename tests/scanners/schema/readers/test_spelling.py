@@ -17,6 +17,7 @@ from tests.scanners.schema.readers.script_apps import assert_app
         ("mongoose", "await req.model.findOneAndUpdate({ id }, {})", "await req.index.update({ id })"),
         ("meteor-base", "await req.Orders.findOneAsync(id)", "req.Orders.findOne(id)"),
         ("knex", "await req.db(req.table).where({ id }).del()", "await req.store(req.table).del(id)"),
+        ("knex", "await req.db(req.table).insert({ id }).queryContext({})", "lodash(req.orders).where({ id })"),
         ("kysely", "await req.db.selectFrom(req.table).executeTakeFirst()", "req.db.selectFrom(req.table)"),
     ],
 )

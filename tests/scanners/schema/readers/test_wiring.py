@@ -377,3 +377,26 @@ def test_a_list_that_is_tested_and_then_replaced_is_no_cache():
         });
     """,
     )
+
+
+def test_a_cache_that_a_class_holds():
+    assert_app(
+        "knex",
+        {},
+        """
+        class Shops {
+          static known = new Map();
+          async load(name) {
+            let shop = Shops.known.get(name);
+            if (!shop) {
+              shop = await db("shops").where({ name }).first();
+              Shops.known.set(name, shop);
+            }
+            return shop;
+          }
+        }
+        app.post("/orders", async (req, res) => {
+          for (const name of req.body.names) await new Shops().load(name); // want DB-1 hardening
+        });
+    """,
+    )
