@@ -112,7 +112,7 @@ def element_of(table: Table) -> str:
 def how_often(part: PerElement) -> str:
     """Such as "for each loan, 50 a page"."""
     rows, rounds, source = listed_by(part.repetition), part.rounds, part.repetition.source
-    if rows and rows.table:
+    if rows and rows.table and rows.table.name:
         each = f"for each {element_of(rows.table)}"
     elif part.repetition.element:
         each = f"for each `{part.repetition.element}` in a list"

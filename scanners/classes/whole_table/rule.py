@@ -44,7 +44,7 @@ class Waste:
 def find(unit: Function, project: Project) -> Iterator[Candidate[Waste]]:
     evaluation = project.shared(Evaluation)
     for call in unit.home.nodes_of(unit) if evaluation.catalogue.readers(unit.home.lane) else ():
-        if type(call) is Call and (waste := _waste_at(call, project)) and waste.rows.table:
+        if type(call) is Call and (waste := _waste_at(call, project)) and waste.rows.table and waste.rows.table.name:
             purpose = max(waste.uses, key=lambda each: each.purpose != "exists").purpose
             advice = waste.rows.orm.advice
             which = f"{'matching ' * waste.rows.is_filtered}`{waste.rows.table.name}`"

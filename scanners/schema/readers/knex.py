@@ -52,7 +52,7 @@ class KnexReader(MigrationReader):
         names = {each.name for each in steps}
         if name:
             return self.named(name) if name in self._homes or not names.isdisjoint(_OWN_STEPS) else None
-        return self.named("") if naming and not names.isdisjoint(_OWN_STEPS) else None  # The code works out the table.
+        return self.named("") if naming and not names.isdisjoint(_OWN_STEPS) else None  # A table that the code picks.
 
 
 READER = KnexReader

@@ -35,6 +35,20 @@ def test_a_call_is_known_by_its_spelling(package, query, twin):
     )
 
 
+def test_rows_of_a_table_that_the_code_picks_are_named_by_their_list():
+    report = assert_app(
+        "knex",
+        {},
+        """
+        app.post("/orders", async (req, res) => {
+          const rows = await req.db(req.table).where({ paid: false });
+          for (const row of rows) await req.db("shops").where({ id: row.shop }); // want DB-1
+        });
+    """,
+    )
+    assert "for each item of `rows`" in report.shown[0].message
+
+
 def test_the_elements_of_a_list_that_was_not_traced_are_rows_if_they_are_saved():
     models = {
         "models.js": """
