@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scanners.cost.facts import Project
-from scanners.lanes.tree import Function, Node
+from scanners.lanes.tree import Call, Function, Node
 from scanners.model import Status
 from scanners.resolve.flow import runner
+from scanners.resolve.provenance import Frame
 from scanners.size.evidence import Origin
 from scanners.usage.entries import title_of
 from scanners.usage.reach import Reach
@@ -52,7 +53,7 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
         judgement.close(Cause.NOT_RUN, "it is part of a tool that no route or job runs")
     elif reach is None:
         _doubt_reach(judgement, f"that a route, job or page reaches it ({project.reach.lost(function)})", project)
-    elif via and outer is None:
+    elif via and outer is None and not _brings_as_much(reach, function, judgement, project):
         bringer = runner(via[-1])
         text = f"that a route, job or page reaches `{title_of(bringer)}`, which brings the data"
         _doubt_reach(judgement, f"{text} ({project.reach.lost(bringer)})", project)
@@ -60,6 +61,16 @@ def reach_of(function: Function, judgement: Judgement, project: Project) -> Reac
     elif reach.guessed:
         _doubt_reach(judgement, f"that {reach.entry.label} reaches it: one call was matched by name alone", project)
     return reach
+
+
+def _brings_as_much(reach: Reach, function: Function, judgement: Judgement, project: Project) -> bool:
+    """Whether the collections are as large by this way in. The trace stops at the first caller that makes them so."""
+    frame = None
+    for hop, callee in zip(reach.hops, (*map(runner, reach.hops[1:]), function), strict=False):
+        call = hop.parent if isinstance(hop.parent, Call) and hop.parent.callee is hop else hop
+        frame = Frame(call, callee, frame) if isinstance(call, Call) else None
+    given = (project.sizes.of(node, frame) for node, size in judgement.sizes if size.via)
+    return frame is not None and any(each.is_large and not each.via for each in given)
 
 
 def _doubt_reach(judgement: Judgement, text: str, project: Project) -> None:

@@ -110,14 +110,15 @@ def test_all_of_a_field_may_be_the_parts_of_one_row(rows, status):
     python_job(body, "import django")
 
 
-def test_the_way_in_is_that_of_the_caller_which_brings_the_data():
-    helpers = """
+@pytest.mark.parametrize(("given", "status"), [("[1, 2]", "unconfirmed"), ("orders", "finding")])
+def test_the_way_in_is_that_of_a_caller_which_brings_the_data(given, status):
+    helpers = f"""
         def twins(rows):
-            return [each for each in rows if each.twin in rows]  # want CX-1 unconfirmed
+            return [each for each in rows if each.twin in rows]  # want CX-1 {status}
 
         class Sweep:
             def forgotten(self):
                 twins(list(Order.objects.all()))
     """
-    report = python_job("twins([1, 2])", helpers)
-    assert "`Sweep.forgotten`, which brings the data" in report.shown[0].reason
+    (row,) = python_job(f"twins({given})", helpers).shown
+    assert "`Sweep.forgotten`, which brings the data" in row.reason or row.entry == "task `job`"
