@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from scanners.index.written import is_distinctive
-from scanners.lanes.tree import Call, Class, Field, Function, Member
-from scanners.resolve.calls import Reference, is_own_call
+from scanners.lanes.module import Module
+from scanners.lanes.tree import Call, Class, Collection, Field, Function, Member, Name, Node
+from scanners.resolve.calls import Reference, argument_for, is_own_call
 from scanners.resolve.facts import CodeFacts
 
 _MOST_FILES = 150  # A name in more files is too plain to tell anything.
@@ -19,6 +20,32 @@ def family_references(method: Function, project: CodeFacts) -> Iterator[Referenc
     yield from () if declarations else _in_ancestors(method, project)
     if declarations and all(is_own_call(each.node) for each in typed) and is_distinctive(method.name):
         yield from _untyped(method, declarations[-1], project)
+
+
+def handed_to_libraries(owner: Class, project: CodeFacts) -> Iterator[Call]:
+    """The calls that give another package an object of the class, where any interface of that package may fit it."""
+    lane = owner.home.lane
+    for module in project.index.modules_with(owner.name, lane) if lane.frameworks.structural_interfaces else ():
+        literals = (each for unit in module.units for each in module.nodes_of(unit) if isinstance(each, Collection))
+        for made in (each for each in literals if each.type and each.type.name.rpartition(".")[2] == owner.name):
+            kept = getattr(getattr(made.parent, "target", None), "variable", None)
+            for given in (made, *(kept.uses if kept else ())):
+                if isinstance(call := given.parent, Call) and _leaves_the_project(given, call, project):
+                    yield call
+
+
+def _leaves_the_project(given: Node, call: Call, project: CodeFacts) -> bool:
+    """Whether a third party's function takes it, or one of the project's takes it as a third party's type."""
+    if (callee := project.calls.callee(call)) is None:
+        return _is_third_party(call.receiver.id if isinstance(call.receiver, Name) else "", call.module)
+    takers = (each for each in callee.parameters if argument_for(call, each) is given)
+    foreign = (each.type.name for each in takers if each.type and not project.types.stated(each).cls)
+    return any(_is_third_party(each.rpartition(".")[0], callee.home) for each in foreign)
+
+
+def _is_third_party(package: str, module: Module) -> bool:
+    """The standard library's paths have no host in them, and it mostly prints or encodes what it is given."""
+    return any(each.local == package and "." in each.source.partition("/")[0] for each in module.imports)
 
 
 def _declarations(method: Function, project: CodeFacts) -> Iterator[Function | Member]:

@@ -15,7 +15,7 @@ from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.resolve.names import declared_in
 from scanners.usage.entries import Entries, Entry, title_of
-from scanners.usage.families import family_references
+from scanners.usage.families import family_references, handed_to_libraries
 from scanners.usage.programs import Programs
 from scanners.usage.template_uses import TemplateUses
 
@@ -210,6 +210,8 @@ class Reachability:
             yield from (each._replace(site=None) for each in self._around(function))
         elif owner and not (references or shared or indirect) and self._is_a_hook(function, owner):
             yield _User(owner, None)
+        elif owner and function.is_public and not (references or shared or indirect):
+            yield from (_User(runner(call), call) for call in handed_to_libraries(owner, self._project))
 
     def _is_a_hook(self, method: Function, owner: Class) -> bool:
         """Whether a library may call the method on whichever object of the class the project makes."""

@@ -204,3 +204,20 @@ def test_a_call_through_a_declared_method(declared):
     heirs = "".join(f"class {name} implements Shelf {{ tidy() {{}} }}\n" for name in ("Oak", "Pine"))
     source = f"{heirs}{declared}\nfunction serve(shelf: Shelf) {{\n\tapp.post('/run', () => shelf.tidy());\n}}"
     assert way_in({"app.ts": source}, "tidy") == RUN
+
+
+@pytest.mark.parametrize(("taker", "is_reached"), [("dav.Serve", True), ("mount", True), ("fmt.Println", False)])
+def test_an_object_that_another_package_is_handed(taker, is_reached):
+    source = f"""
+        package main
+        import ("fmt"; "net/http"; "example.org/dav")
+        type Shelf struct {{}}
+        func (s *Shelf) Tidy() {{}}
+        func mount(store dav.Store) {{}}
+        func run(w http.ResponseWriter, r *http.Request) {{
+            shelf := &Shelf{{}}
+            {taker}(shelf)
+        }}
+        func main() {{ http.HandleFunc("/run", run) }}
+    """
+    assert bool(way_in({"go.mod": "module shop", "main.go": source}, "Tidy")) is is_reached
