@@ -169,6 +169,8 @@ class Cycles:
         name = call.name if isinstance(call, Call | Field) else ""
         if isinstance(receiver, This) and receiver.inherited:
             return None
+        if isinstance(call, Field) and caller.owner and any(each.name == name for each in caller.owner.members):
+            return None  # A getter reads the field of its own name: `this.#size`.
         callee = calls.callee(call) if isinstance(call, Call) else calls.meaning(call)
         if isinstance(callee, Function):
             return Hop(call, callee)

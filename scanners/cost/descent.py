@@ -147,7 +147,9 @@ class Descent:
             if isinstance(node, Parameter):
                 yield Trail(node, (), definition.steps)
                 yield from self._given_to(node.scope, parts)
-            elif isinstance(node, Loop) and definition.source != "accumulator":
+            elif isinstance(node, Loop) and definition.source == "accumulator":
+                yield from self.trails(node.seed)
+            elif isinstance(node, Loop):
                 yield from moved(self.trails(node.source), Move("element", node), *parts)
                 yield from moved(self._selected_by(node, name), *parts)
             elif isinstance(node, Assign) and (own := _own_item(node.value, definition.steps)):

@@ -35,7 +35,7 @@ class Links:
         """A relation that never loads by itself is as deep as the query made it, unless the walk loads more."""
         readers = self._project.shared(Catalogue).readers(read.module.lane)
         relations = [each for reader in readers for each in reader.relations_named(name)]
-        is_inert = bool(relations) and all(each.loading is Loading.NEVER for each in relations)
+        is_inert = bool(relations) and all(each.loading in (Loading.NEVER, Loading.EAGER) for each in relations)
         return is_inert and not any(each.is_awaited for each in own_nodes(runner(read)))
 
     def _is_wired(self, module: Module, name: str) -> bool:

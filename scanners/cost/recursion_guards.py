@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from scanners.cost.cycles import Cycle, Route, passed
+from scanners.cost.cycles import Cycle, Route, parameter_named, passed
 from scanners.cost.guards import Guard, PlainGuards, is_meant, marks_the_node, wrong_key
 from scanners.cost.walk_body import Ask, WalkBody
 from scanners.index.patterns import chain, matches
@@ -13,7 +13,7 @@ from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Call, Field, Function, If, Index, Loop, Name, Node, Pair, Parameter, Unary
 from scanners.resolve.calls import argument_for, own_nodes, results_of
-from scanners.resolve.flow import is_tested, loops_around, runner
+from scanners.resolve.flow import conditions, is_tested, loops_around, runner
 from scanners.resolve.library import number_in
 from scanners.resolve.variables import Write
 from scanners.size.facts import SizeFacts
@@ -52,6 +52,17 @@ class RecursionGuards:
             # With cycles stopped by another guard, a late mark is the set of finished nodes.
             found = [Guard("memo", each.place) if each.is_late else each for each in found]
         return found
+
+    def leaves_only(self, route: Route, key: str) -> list[Guard]:
+        """A test that lets the walk go on only to a node that has no links itself."""
+        refused = (test for test, truth in conditions(route[0].call) if not truth)
+        reads = (self._project.library.measured(each) or each for each in refused)
+        links = (each for each in reads if isinstance(each, Field) and each.name == key)
+        return [
+            Guard("depth", each)
+            for each in links
+            if isinstance(each.owner, Name) and not parameter_named(each.owner) and self._is_of_node(each)
+        ]
 
     @cached_property
     def _tests(self) -> list[Guard]:
@@ -183,7 +194,8 @@ class RecursionGuards:
         tests = [each for each in self._body.nodes if self._limits(each, counter) and self._body.may_stop(each)]
         for route in self._cycle.routes if tests else ():
             call = route[-1].call
-            if getattr(call, "form", "") == "reference" or passed(route, counter) is None:
+            is_capped = any(test.holds(each) for hop in route for test, _ in conditions(hop.call) for each in tests)
+            if is_capped and (getattr(call, "form", "") == "reference" or passed(route, counter) is None):
                 flaw = f"one call does not pass `{counter.name}` on, which resets it"
                 yield Guard("broken", call, flaw, resets_cap=True)
                 return

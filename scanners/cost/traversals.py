@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from scanners.cost.cycles import Cycle, Route, is_deferred, passed
@@ -88,7 +89,9 @@ class Traversal:
     def is_by_key_or_edge(self) -> bool:
         """Whether nodes name each other, by key or in a list of edges, so that their author can close a cycle."""
         is_asked = any(each.kind in ("ask", "fetch") for each in self.moves)
-        return self.edge == "reference" or (self.edge == "link" and self.branches and not is_asked)
+        lists = (one for one, after in pairwise(self.moves) if after.kind == "element")
+        is_listed = self.form == "worklist" or any(matches(_LINK_NAME, each.name) for each in lists)
+        return self.edge == "reference" or (self.edge == "link" and is_listed and not is_asked)
 
     @property
     def is_queried(self) -> bool:
@@ -293,7 +296,7 @@ def _least_guarded(
     """The first way round that nothing stops; or the first of all."""
     guarded = []
     for route, trail in ways:
-        found = route, trail, tuple(guards.on(route, _links(trail)))
+        found = route, trail, tuple(guards.on(route, _links(trail)) + guards.leaves_only(route, key_name(trail.moves)))
         if all(each.kind in ("memo", "broken") for each in found[2]):
             return found
         guarded.append(found)

@@ -209,7 +209,10 @@ class CallingRound(Round):
         for taking in (each for each in call.find(Call) if self.project.library.does(each, Op.TAKE, Op.TAKE_FRONT)):
             self.value(taking)
         named = (each for each in call.walk() if isinstance(each, Name | Field) and self._is_given(each, call))
-        values = ((self.value(each), each.start == call.start) for each in named)
+        # An options record that is handed over whole carries the fields that the loop sets in it.
+        handed = {form_of(each) for each in call.find(Name)}
+        options = (each for each in self._set_fields if form_of(root_of(each)) in handed)
+        values = ((self.value(each), each.start == call.start) for each in (*named, *options))
         given = tuple(value if is_handle else self.memory.inside(value) for value, is_handle in values)
         if self.statements.reads(call):
             self.statements.ask(call)
@@ -228,7 +231,7 @@ class CallingRound(Round):
         if isinstance(node, Name):
             return node.variable is not None and not node.variable.is_top_level and not call.holds(node.variable.holder)
         row = getattr(root_of(node), "variable", None)  # In a filter's lambda, the field is a column.
-        return node.name in self._moved_fields and not (row and call.holds(row.holder))
+        return any(each.name == node.name for each in self._set_fields) and not (row and call.holds(row.holder))
 
     def _with_quirk(self, call: Call, quirk: Quirk) -> Term:
         inputs = _inputs(call)
@@ -304,9 +307,9 @@ class CallingRound(Round):
         return {Start(each.variable) for each in counted if isinstance(each, Name)}
 
     @cached_property
-    def _moved_fields(self) -> set[str]:
+    def _set_fields(self) -> list[Field]:
         writes = (write for each in self.loop.walk() for write in self.project.variables.changes(each))
-        return {each.target.name for each in writes if isinstance(each.target, Field)}
+        return [each.target for each in writes if isinstance(each.target, Field)]
 
 
 def _inputs(node: Node) -> list[Node]:

@@ -114,7 +114,7 @@ class LibraryCases(Moves):
             goals += [
                 goal
                 for side, goal in ((left, right), (right, left))
-                if form_of(side) in carriers and self._is_steady(goal)
+                if form_of(side) in carriers and (self._is_steady(goal) or self._is_root(goal))
             ]
         named = [
             each

@@ -14,6 +14,7 @@ from scanners.classes.loop_progress.paths import OutOfSteps, Turn, cells_in
 from scanners.classes.loop_progress.repeat_cases import RepeatCases
 from scanners.classes.loop_progress.search import Search
 from scanners.classes.loop_progress.stall import Case, Stall
+from scanners.classes.loop_progress.statements import is_finder
 from scanners.classes.loop_progress.step_cases import StepCases
 from scanners.classes.loop_progress.supply_cases import SupplyCases
 from scanners.classes.loop_progress.terms import Answer, Item, Term, Test, is_constant, mentions, parts_of
@@ -113,6 +114,12 @@ def _idle(run: CallingRound, loop: Loop) -> Stall | None:
         how = "fails on" if run.failure else "passes over"
         message = f"A row that {quote(cause)} {how} still matches the query, so it is fetched again for ever."
         doubt = "that it does not clear while the loop waits" if run.has_waited else ""
+        sources = (each.place for each in parts_of(exits) if isinstance(each, Item))
+        if finder := next(
+            (each for each in sources if isinstance(each, Call) and is_finder(each, run.project)),
+            None,
+        ):
+            doubt = doubt or f"that {quote(finder)} gives the same rows again"
         doubt = doubt or (f"that {quote(cause)} can keep failing for one row" if run.failure else "")
         return Stall(
             "refetch", cause, message, "Mark those rows too, or page by a unique key past the last one.", doubt
@@ -136,6 +143,8 @@ def _idle(run: CallingRound, loop: Loop) -> Stall | None:
     inner = next((each for each in turns if isinstance(each.place, Loop)), None)
     if inner and not (len(turns) == 1 and isinstance(inner.test, Test) and inner.test.op not in ("==", "!=")):
         return None  # Whether an inner loop runs usually follows from the branch that it is in.
+    if inner and getattr(inner.place, "step", None) and not any(cause.find(Index)):
+        return None  # It counts through a list, and weighs no item.
     if inner:
         message = f"An item that fails {quote(cause)} even on its own is never taken, so the loop never ends."
         return Stall(

@@ -111,8 +111,8 @@ def is_finder(call: Call, project: CodeFacts) -> bool:
     """Whether a store whose code cannot be read is asked for rows, by a name that promises to leave them there."""
     if not (call.receiver and isinstance(call.parent, Assign) and matches(_FINDING, call.name)):
         return False
-    callee = project.calls.callee(call)
-    return not project.library.use(call) and (callee is None or not any(callee.body.children()))
+    callee, is_known = project.calls.callee(call), project.library.use(call) or project.library.stored(call)
+    return not is_known and (callee is None or not any(callee.body.children()))
 
 
 def _plain(name: str) -> str:

@@ -103,4 +103,6 @@ class SupplyCases(Moves):
         """`read < total` or `left > 0`"""
         left, op, right = self._library.comparison(test) or (test, "==", test)
         is_counted_down = op == ">" and number_in(right) == 0 and not self._library.measured(left)
-        return is_counted_down or (op != "==" and self._is_steady(right) and not isinstance(right, Constant))
+        return is_counted_down or (
+            op in ("<", "<=", "!=") and self._is_steady(right) and not isinstance(right, Constant)
+        )

@@ -231,6 +231,16 @@ def test_steps_that_only_look_like_links():
           prepare(null, null);
           ready.add(channel);
         }
+        function isOn(flags, flag) {
+          return flag.needs.every((name) => {
+            const needed = flags[name];
+            if (needed.needs.length) return false;
+            return isOn(flags, needed);
+          });
+        }
+        function mask(record) {
+          return Object.keys(record).reduce((all, key) => { all[key] = mask(all[key]); return all; }, record);
+        }
         class Steps {
           getWithin(point) { return point < this.end ? point : null; }
           next(point) {
@@ -246,6 +256,6 @@ def test_steps_that_only_look_like_links():
     """
     typescript_route(
         "prepare(ids[0], new Set()); clear(ids[0]); select(users, req.body); "
-        "skip(users); name(open()); new Steps().next(1);",
+        "isOn(req.body.flags, users[0]); mask(req.body); skip(users); name(open()); new Steps().next(1);",
         helpers,
     )

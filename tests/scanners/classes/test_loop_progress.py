@@ -763,6 +763,7 @@ def test_a_climb_that_looks_for_a_file_on_the_way():
         while (folder !== "/" && !fs.existsSync(path.join(folder, "settings.json"))) { // want RC-4
           folder = path.dirname(folder);
         }
+        while (folder !== path.parse(folder).root) folder = path.dirname(folder);
     """
     typescript_route(body, "import path from 'path';")
 

@@ -171,3 +171,14 @@ def test_a_search_of_a_graph_outgrows_a_short_stack():
                         self.spoil(edge.reader, stale)  # want RC-1 unconfirmed
     """
     python_job("Sheet().spoil(ids[0], set())", helpers)
+
+
+def test_a_getter_of_a_private_field_is_no_recursion():
+    helpers = """
+        class Table {
+          #order = "";
+          get order() { return this.#order; }
+          get title() { return this.title; } // want RC-1
+        }
+    """
+    typescript_route("const table = new Table(); res.json([table.order, table.title]);", helpers)

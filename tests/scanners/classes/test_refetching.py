@@ -204,3 +204,20 @@ def test_in_ruby_and_java():
     """
     assert_marks({"app/jobs/purge_job.rb": ruby}, **ONLY)
     assert_marks({"src/main/java/Mailer.java": java}, **ONLY)
+
+
+def test_a_store_that_cannot_be_read_and_options_that_turn_the_page():
+    source = """
+        const options = {{ skip: 0 }};
+        while (true) {{ {mark}
+          const mails = await outbox.listUnsent(options);
+          if (!mails.length) break;
+          for (const mail of mails) {{
+            if (!mail.address) continue;
+            await outbox.markSent(mail.id);
+          }}
+          {step}
+        }}
+    """
+    typescript_route(source.format(mark="// want RC-4 unconfirmed", step=""))
+    typescript_route(source.format(mark="", step="options.skip += 100;"))
