@@ -7,7 +7,21 @@ from dataclasses import replace
 
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Kind, Op
-from scanners.lanes.tree import ELEMENT, Assign, Block, Call, Collection, Function, Index, Loop, Name, Node, Switch
+from scanners.lanes.tree import (
+    ELEMENT,
+    Assign,
+    Block,
+    Call,
+    Collection,
+    Exit,
+    Function,
+    If,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Switch,
+)
 from scanners.resolve.flow import enclosing_conditions, within
 from scanners.resolve.library import number_in
 from scanners.schema.queries.effects import Repetition, Statement
@@ -88,7 +102,7 @@ def takes_batches(repetition: Repetition, statement: Statement, project: SizeFac
     if _is_one_of_lists(statement.keys, loop, project):
         return True
     if loop.source is None:
-        return not _takes_one_at_a_time(loop, project)
+        return not _takes_one_at_a_time(loop, project) or _is_an_attempt(repetition.trail[0], loop)
     made = [each.node for each in project.flow.reaching(loop.source)] if isinstance(loop.source, Name) else []
     source = made[0].value if len(made) == 1 and isinstance(made[0], Assign) else loop.source
     ranged = project.library.does(source, Op.RANGE)
@@ -117,6 +131,12 @@ def _is_one_of_lists(keys: Node | None, loop: Loop, project: SizeFacts) -> bool:
         return not any(loop.holds(each.node) for each in project.flow.reaching(keys.owner))
     is_value = any(each.node is loop and each.steps == (1,) for each in made)
     return is_value and project.library.does(loop.source, Op.ENTRIES) is not None
+
+
+def _is_an_attempt(call: Node, loop: Loop) -> bool:
+    """The answer is tested only to end the search, as for a name that is still free."""
+    asking = (each for each in within(call, loop) if isinstance(each, If) and each.test.holds(call))
+    return any(leaving.kind in ("break", "return") for each in asking for leaving in each.then.find(Exit))
 
 
 def _takes_one_at_a_time(loop: Loop, project: SizeFacts) -> bool:

@@ -70,7 +70,9 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
     frame = evaluation.root(runner(call))
     for rows in only(Stored, evaluation.value(call, frame)):
         if rows.form is Form.ROW and rows.is_first_of_all and is_first_of_all:
-            return Waste(rows, call, [Use("limit", call)])
+            # A builder that is handed around may be narrowed to one row wherever it goes.
+            is_seen_whole = not rows.orm.builds_in_place or all(map(call.holds, (rows.origin, *rows.steps)))
+            return Waste(rows, call, [Use("limit", call)]) if is_seen_whole else None
         if (
             not rows.is_many
             or rows.is_loaded

@@ -39,7 +39,12 @@ class RowByRow(Reading):
 def _are_fetched(values: Values) -> bool:
     """New rows may go into one INSERT, but each that exists takes an UPDATE of its own."""
     held = (each for holder in only(Holder, values) if not holder.is_map for each in only(Stored, holder.at(ELEMENT)))
-    return any(each.form is Form.ROWS for each in only(Stored, values)) or any(each.is_listed for each in held)
+    return any(each.form is Form.ROWS for each in only(Stored, values)) or any(map(_was_listed, held))
+
+
+def _was_listed(row: Stored) -> bool:
+    """By a query of its own. The parts that are saved along with their parent are most often new."""
+    return row.is_listed and row.ran is not None and not row.path
 
 
 PRESENTER = RowByRow

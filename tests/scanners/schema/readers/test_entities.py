@@ -111,6 +111,27 @@ def test_the_key_of_a_joined_table_does_not_pick_one_row():
     )
 
 
+def test_typeorm_calls_that_only_look_like_many_rows():
+    assert_app(
+        "typeorm",
+        TYPEORM,
+        """
+        import { Order, Shop, source } from "./entities";
+        const orders = source.getRepository(Order);
+        const narrowed = (key) => restrict(orders.createQueryBuilder("o"), key);
+        function restrict(query, key) { return query.andWhere(conditionFor(key)); }
+        app.post("/orders", async (req, res) => {
+          res.write(await narrowed(req.params.key).getOne());
+          res.write(await orders.createQueryBuilder("o").getOne()); // want DB-3
+          await source.manager.save([new Shop(), ...req.body.ids.map((id) => new Order(id))]);
+          await source.manager.save([...(await orders.find())]); // want DB-1
+          for (let at = 0; at < req.body.ids.length; at++) if (!(await orders.findOneBy({ id: at }))) break;
+          for (let at = 0; at < req.body.ids.length; at++) await orders.findOneBy({ id: at }); // want DB-1
+        });
+    """,
+    )
+
+
 def test_mikro_orm_loads_only_when_asked_and_writes_when_flushed():
     assert_app(
         "@mikro-orm/core",
