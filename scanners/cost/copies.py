@@ -29,8 +29,8 @@ from scanners.resolve.variables import Write
 def copying_writes(node: Node, project: CodeFacts) -> Iterator[Operation]:
     for write in project.variables.changes(node):
         if write.effect == "extend" and isinstance(node, Assign):
-            target, added = (project.types.declared(each).kind for each in (write.target, write.value or node))
-            if target in node.module.lane.copied_by_append and added is not Kind.NUMBER:
+            is_count = project.types.declared(write.value or node).kind is Kind.NUMBER
+            if not is_count and project.types.declared(write.target).kind in node.module.lane.copied_by_append:
                 yield _into(write)
         elif write.value and (old := project.variables.copy_of_target(write)):
             is_same = _is_same_entry(project.variables.entry_named(old), write)

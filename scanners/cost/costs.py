@@ -67,6 +67,7 @@ class Costs:
         self._project = project
         self._summaries = Summaries(project)
         self._repeats: dict[Function, Sequence[Repeat]] = {}
+        self._waits: dict[Loop, Sequence[Call]] = {}
 
     def repeats(self, unit: Function) -> Sequence[Repeat]:
         if unit not in self._repeats:
@@ -77,6 +78,15 @@ class Costs:
             own = filter(None, (self._total_so_far(each) or self._repeated(each) for each in nested))
             self._repeats[unit] = [*own, *self.by_views(unit)]
         return self._repeats[unit]
+
+    def waits(self, loop: Loop) -> Sequence[Call]:
+        """The queries and awaited calls that a round of the loop itself waits for."""
+        if loop not in self._waits:
+            calls = (each for each in loop.body.find(Call) if next(loops_around(each), None) is loop)
+            is_in_turn = loop.iteration is None  # The waits of callbacks overlap.
+            stored = self._project.library.stored
+            self._waits[loop] = [each for each in calls if (is_in_turn and each.is_awaited) or stored(each)]
+        return self._waits[loop]
 
     def by_views(self, method: Function) -> Iterator[Repeat]:
         """The searches in an object's own collections that a view's loop repeats through the method."""

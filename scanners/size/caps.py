@@ -60,6 +60,7 @@ class _Ledger:
 class Caps:
     def __init__(self, project: CodeFacts) -> None:
         self._project = project
+        self._on_growth: dict[tuple[Node, Access], list[Cap]] = {}
         self._guards: dict[Node, list[tuple[Access, Cap]]] = {}
         self._ledgers: dict[Block, _Ledger] = defaultdict(_Ledger)
         self._refusals = Fixpoint[Function, Sequence[tuple[Access, Cap]]](self._summarise, ())
@@ -147,6 +148,11 @@ class Caps:
 
     def bounding_growth(self, site: Node, wanted: Access) -> list[Cap]:
         """The caps that stop a collection from growing at `site`: a test before it, or an eviction beside it."""
+        if (site, wanted) not in self._on_growth:
+            self._on_growth[site, wanted] = self._bounding_growth(site, wanted)
+        return self._on_growth[site, wanted]
+
+    def _bounding_growth(self, site: Node, wanted: Access) -> list[Cap]:
         tests = [(each.test, True) for each in site.ancestors() if isinstance(each, Loop) and each.test]
         known = [*conditions(site), *(each for test, truth in tests for each in split(test, truth))]
         for statement in site.parent.statements if isinstance(site.parent, Block) else ():

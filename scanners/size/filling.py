@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from scanners.size.facts import SizeFacts
     from scanners.size.tracing import Trace
 
+_MOST_WRITES = 64  # Each read of a collection goes over its writes, so without a limit the work is quadratic.
+
 
 class Filling:
     def __init__(self, project: SizeFacts, trace: Trace) -> None:
@@ -45,7 +47,10 @@ class Filling:
         if access is None:
             return
         wanted = access.then(*value.steps)
-        for target, write in self._project.variables.writes(wanted, node):
+        for number, (target, write) in enumerate(self._project.variables.writes(wanted, node)):
+            if number == _MOST_WRITES:
+                yield unknown(write.node, Source.TOO_FAR)
+                break
             if self._project.provenance.comes_later(target, write, node):
                 continue
             if len(target.steps) == len(wanted.steps):

@@ -8,7 +8,7 @@ from scanners.cost.summaries import parameter_named
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Loop, Name, Unknown
-from scanners.resolve.flow import conditions, enclosing_conditions, loops_around, runner
+from scanners.resolve.flow import conditions, enclosing_conditions, runner
 from scanners.size.evidence import Origin, Size, Source
 from scanners.size.extent import Evidence, Scale
 from scanners.size.tracing import GLANCE
@@ -67,9 +67,7 @@ def _load(sides: Sides, repeat: Repeat, project: Project) -> Load:
 
 def _waits_each_round(repeat: Repeat, loop: Loop, project: Project) -> bool:
     """A query or a request takes as long as going over tens of thousands of items."""
-    calls = (each for each in loop.body.find(Call) if next(loops_around(each), None) is loop)
-    is_in_turn = loop.iteration is None  # The waits of callbacks overlap.
-    for call in (each for each in calls if (is_in_turn and each.is_awaited) or project.library.stored(each)):
+    for call in project.costs.waits(loop):
         # A guard lets every new item of a growing list through, but may hold back nearly all others.
         tests = enclosing_conditions(call) if repeat.relation == "grown" else conditions(call)
         if not call.holds(repeat.site) and not any(loop.body.holds(test) for test, _ in tests):

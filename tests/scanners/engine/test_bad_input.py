@@ -1,4 +1,5 @@
 import codecs
+import cProfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -151,3 +152,18 @@ def test_names_that_are_each_made_from_all_the_others():
     helpers = "".join(f"function h{n}(a) {{ return h{n + 1}(h{n + 1}(a.x) || h{n + 1}(a.y)); }}\n" for n in range(8))
     steps = "".join(f"if (c{n}) a = h0(b).p{n} || h0(a); else b = h0(a)[b];\n" for n in range(150))
     assert not report_of({"a.js": f"{helpers}function walk(a, b) {{ while (a) {{ {steps} }} }}"}).unread
+
+
+@pytest.mark.parametrize(
+    "lookup", ["if x + '{0}' in known: found.append({0})", "if x + '{0}' not in found: found.append(x)"]
+)
+def test_the_work_is_not_quadratic_in_the_lookups_of_one_loop(lookup):
+    def calls(lookups):
+        body = "".join(f"        {lookup.format(each)}\n" for each in range(lookups))
+        with cProfile.Profile() as profile:
+            report = report_of({"a.py": f"def f(xs: list, known: list):\n    found = []\n    for x in xs:\n{body}"})
+        assert report.rows and not report.unread
+        return sum(each.callcount for each in profile.getstats())
+
+    calls(1)  # The first scan imports the rules.
+    assert calls(210) < 5 * calls(70)  # The square would make it 9.
