@@ -1,6 +1,8 @@
-"""Writes the baseline and the job database. Run it by path, from the root of a checkout of the released commit."""
+"""Writes the baselines and the job database. Run it by path, from the root of a checkout of the released commit."""
 
+import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -10,6 +12,9 @@ from pathlib import Path
 
 from history import REASON, STORED, first_push, project, roster, second_push
 
+from scanners import manual
+from scanners.model import CLASSES
+from tests.repos import write
 from tests.standin.bots import Process, wait_until
 from tests.standin.server import StandIn
 
@@ -20,6 +25,18 @@ def record_baseline(folder):
         (folder / path).write_text(text)
     command = ["scan", folder, "--baseline", STORED / "baseline.json", "--update-baseline"]
     subprocess.run([sys.executable, "-m", "bot", *command], check=True)
+
+
+def record_examples(folder):
+    """The defect on each class's page of the released manual."""
+    files = {}
+    for defect in CLASSES:
+        language, source = re.search(r"^```(python|ts)\n(.*?)^```$", manual.page(defect), re.M | re.S).groups()
+        files[f"{defect.replace('-', '').lower()}.{'py' if language == 'python' else language}"] = source
+    write(folder, files)
+    (STORED / "examples.json").write_text(json.dumps(files, indent=1) + "\n")
+    command = ["scan", folder, "--assume-reachable", "--baseline", STORED / "examples-baseline.json"]
+    subprocess.run([sys.executable, "-m", "bot", *command, "--update-baseline", "--no-proof"], check=True)
 
 
 def record_jobs(folder):
@@ -42,4 +59,5 @@ if __name__ == "__main__":
     assert os.environ.get("PYTHONPATH") == ".", "set PYTHONPATH=. so that the checkout's own code runs"
     with tempfile.TemporaryDirectory() as scratch:
         record_baseline(Path(scratch) / "project")
+        record_examples(Path(scratch) / "examples")
         record_jobs(Path(scratch))

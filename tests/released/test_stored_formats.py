@@ -1,5 +1,6 @@
 """What the released build stored opens whole. The files are its own output: never edit them."""
 
+import json
 import sqlite3
 import time
 from contextlib import closing
@@ -8,6 +9,8 @@ from scanners.settings import parse_settings
 from tests.bot.server.scenario import completed
 from tests.cli import run
 from tests.released.history import REASON, STORED, first_push, project, roster, second_push
+from tests.repos import write
+from tests.snippets import SPEC_CLASSES
 
 
 def test_every_setting_is_read():
@@ -25,6 +28,13 @@ def test_the_baseline_accepts_its_rows_and_no_other(tmp_path):
         return run("scan", "--baseline", STORED / "baseline.json", cwd=tmp_path).code
 
     assert (scan("names", "emails"), scan("emails", "phones")) == (0, 1)
+
+
+def test_the_baseline_accepts_a_row_of_every_class(tmp_path):
+    write(tmp_path, json.loads((STORED / "examples.json").read_text()))
+    baseline = STORED / "examples-baseline.json"
+    result = run("scan", "--assume-reachable", "--no-proof", "--baseline", baseline, "--format", "json", cwd=tmp_path)
+    assert {(row["class"], row["new"]) for row in result.json["rows"]} == {(each, False) for each in SPEC_CLASSES}
 
 
 def test_stored_jobs_run_and_the_dismissal_and_row_numbers_hold(github, start, tmp_path):
