@@ -46,6 +46,7 @@ _SHALLOW_SIDE = re.compile(rf"(?!src/|app/)((packages|apps)/)?([^/]+/)?({_SHALLO
 # Names that an application's own features have too: a shop's vendors, a laboratory's samples, an A/B test.
 _DOUBTFUL = re.compile(
     r"(?<![^/])((vendor|samples?|examples?|demos?|docs?|scripts?|dev|bench(marks?)?|specs?|fixtures|testing)(?=/)"
+    r"|(build|target)(?=/.*\.py$)"  # Other languages import their compiled output.
     r"|(test_[^/.]*|[^/.]*_(test|spec)s?)(?=\.(py|[cm]?[jt]sx?)$))"
 )
 _VENDORED_SCRIPT = re.compile(r"(^|(^|/)(public|static|assets|wwwroot)/(.*/)?)vendor/.*\.[cm]?js$")

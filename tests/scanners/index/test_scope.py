@@ -17,6 +17,7 @@ def scanned(files, **options):
         ("shop/vendor/views.py", "from shop.vendor.views import repeated\n"),
         ("shop/vendor/views.py", "def create():\n    from .vendor import views\n"),
         ("shop/samples/urls.py", "urlpatterns = [path('s/', include('shop.samples.urls'))]\n"),
+        ("shop/build/views.py", "from shop.build.views import repeated\n"),
         ("shop/ab_test.py", "from . import (\n    ab_test,\n)\n"),
     ],
 )
