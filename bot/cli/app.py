@@ -59,7 +59,7 @@ def _program(
 ) -> None:
     """Find code that is fast on three rows and dies on 50,000.
 
-    Exit codes: 0 passed, 1 a finding at or above --fail-on, 2 could not run.
+    Exit codes: 0 passed, 1 a finding at or above --fail-on, 2 could not run, or could not read the change.
     """
 
 

@@ -101,8 +101,8 @@ class _Page:
             steps.append(f"--unsafe-fixes adds {wording.count(unsafe, 'diff')} with something to check.")
         if guessed := wording.unmeasured(report):
             steps.append(
-                f"`complexity-bot sizes --database URL` measures your tables, whose sizes are a guess in "
-                f"{wording.count(guessed, 'result')}."
+                f"`complexity-bot sizes --database URL` measures your tables. Their sizes are guessed for "
+                f"{wording.count(guessed, 'place')}."
             )
         if not self.tests and any(row.proof.test or rows.settling_test(row) for row in report.shown):
             steps.append("--tests shows how to test each one.")
@@ -148,7 +148,9 @@ def _patch(row: Row) -> Iterator[rows.Detail]:
 
 
 def _trail(row: Row, places: rows.Places) -> Iterator[rows.Detail]:
-    if way_in := rows.way_in(row)[:_MOST_PLACES]:
+    way_in = rows.way_in(row)[:_MOST_PLACES]
+    # "Reached by" says it all for a row that stands under its route's own first line.
+    if not all(each.role == "entry" and each.path == row.path and each.line < row.line for each in way_in):
         yield rows.Detail("Called from", " → ".join(places.trail(way_in)))
     if others := rows.other_sites(row):
         names = places.trail(others[:_MOST_PLACES])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from scanners.model import SHOWN, LeftOut, Report, Row, Status
 from scanners.report.escape import plain
 
-_NOT_TRIGGERED = "Nothing to check: the change touches no loop, recursion or recursive query"
+_NOT_TRIGGERED = "Nothing to check: the change touches no loop, recursion or query in production code"
 FIRST_ROWS = 10  # What a reader takes in at once.
 WAY_OUT = (
     "A change cannot pass until its production source is read. If a file is not such source, "

@@ -87,7 +87,7 @@ KEYS = {
             ("all", "findings", "none"),
         ),
         Key("post.coverage", "post.coverage", "boolean", "App: add the coverage block as a notice."),
-        Key("post.suggestions", "post.suggestions", "boolean", "App: offer verified fixes in a review."),
+        Key("post.suggestions", "post.suggestions", "boolean", "App: offer safe fixes in a review."),
         Key("post.linked-issues", "post.linked_issues", "boolean", "App: comment the rubric on linked issues."),
         Key("rubric.normal", "rubric.normal", "integer", "The lowest total of the normal band.", bounds=(1, 10)),
         Key("rubric.deep", "rubric.deep", "integer", "The lowest total of the deep band.", bounds=(2, 11)),

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from scanners.model import Coverage, Fix, Proof, Unread, blocked_report
+from scanners.model import Coverage, Fix, Place, Proof, Unread, blocked_report
 from scanners.report.text import render
 from tests.reports import proven_row, report, row
 
@@ -116,3 +116,12 @@ def test_wrapping_cannot_start_a_line_with_a_workflow_command():
     page = render(report(row(message="::error::x " * 40 + "\x1b[2J")), width=60)
     assert not any(line.lstrip().startswith("::") for line in page.splitlines())
     assert "\x1b" not in page
+
+
+def test_a_row_in_its_routes_own_function_has_no_trail():
+    def page(path, line):
+        return render(report(row(line=8, related=(Place("entry", path, line),))))
+
+    assert "Called from" not in page("app/roster.py", 6)
+    assert "Called from: line 20" in page("app/roster.py", 20)
+    assert "Called from: app/views.py:6" in page("app/views.py", 6)
