@@ -37,7 +37,7 @@ def judge(walk: Traversal, project: Project) -> Judgement:
         )
     broken = walk.guard("broken")
     source = source_of(walk, project)
-    is_open_to_cycles = walk.edge == "reference" and (source.is_sent or walk.lists_its_links)
+    is_open_to_cycles = walk.edge == "reference" and (source.is_sent or (walk.lists_its_links and not walk.is_generic))
     if not broken and (memo := walk.guard("memo")) and not is_open_to_cycles:
         return judgement.close(Cause.INTENDED, "a memo shows that the graph is taken to have no cycles", memo.place)
     is_broken = broken is not None and broken.expects_cycles and broken.is_sure
