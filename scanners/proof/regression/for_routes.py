@@ -58,7 +58,7 @@ async function milliseconds(n) {{
 
 test({title}, async () => {{
   const best = async (n) => Math.min(await milliseconds(n), await milliseconds(n), await milliseconds(n));
-  expect(await best(30_000)).toBeLessThan(12 * (await best(5000))); // About 6 times if linear, 36 if quadratic.
+  expect(await best({large})).toBeLessThan(12 * (await best({small}))); // About 6 times if linear, 36 if quadratic.
 }}, 300_000);
 """
 
@@ -235,7 +235,10 @@ class _ExpressRoute(VitestWriter):
         )
         binding = "router" if exported == "router" else f"{exported}: router"
         setup = [*self.mocks(), f"const {{ {binding} }} = await import({self.path_to(home)});"]
+        small = 1500 if self.oracle.watch == "repeated" else 5000  # Building anew is far slower than a scan.
         return _VITEST.format(
+            small=small,
+            large=6 * small,
             file=json.dumps(posixpath.basename(home.path)),
             setup="\n  ".join(setup),
             request=f"{{ method: '{route.name.upper()}'{body} }}",

@@ -34,7 +34,7 @@ class Writer:
     nothing: str
 
     def __init__(self, shown: Demonstration, entry: Function, expected: Expectation) -> None:
-        self.entry, self.expected = entry, expected
+        self.entry, self.expected, self.oracle = entry, expected, shown.oracle
         self.site, self.cut, self.evidence = shown.oracle.site, shown.setup.cut, shown.evidence
         self.trial = shown.evidence.trial
         self.shapes = shown.runner.shapes.made_with(self.trial.choices)

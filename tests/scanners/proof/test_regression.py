@@ -85,6 +85,19 @@ def test_a_route_is_tested_through_its_framework():
     assert "test_client().post(" in test and len(test.splitlines()) <= 25
 
 
+def test_a_route_that_sorts_in_every_round_is_timed_on_shorter_lists():
+    source = """
+        import { Router } from 'express';
+        export const router = Router();
+        router.post('/', (req, res) => {
+          const sizes = [...req.body.sizes];
+          res.json(sizes.map((size) => [...sizes].sort((a, b) => a - b).indexOf(size)));
+        });
+        """
+    test = proved(Case("app.js", source, "CX-4", "sort", "[...sizes].sort((a, b) => a - b)", "sizes")).proof.test
+    assert "best(9000)" in test and len(test.splitlines()) <= 25
+
+
 def test_a_decorated_function_gets_no_test():
     case, _ = FIXABLE["py membership"]
     row = proved(replace(case, source=f"from shop import signed_in\n\n@signed_in\n{case.source}"))
