@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from scanners.cost.copies import copying_results, copying_writes
 from scanners.cost.operation import Operation
+from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.normal import form_of, root_of
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import (
@@ -40,6 +41,8 @@ def operations_at(node: Node, project: SizeFacts) -> Iterator[Operation]:
     match node:
         case Call() if use := project.library.use(node):
             yield from _of_library(use, project)
+        case Call() if (pattern := node.module.lane.frameworks.sibling_scans) and matches(pattern, chain(node)):
+            yield from _among_siblings(node, project)
         case Binary(op="in" | "not in") if not node.module.lane.in_tests_keys:
             yield Operation("scan", "membership", node, _listed_from(node.right), node.left)
         case Loop() if subject := _indexed_by(node, project) or node.source:
@@ -58,6 +61,13 @@ def operations_at(node: Node, project: SizeFacts) -> Iterator[Operation]:
             yield Operation("shift", "take-front", node, owner)
         case Collection(items=[Spread(value=copied)]):
             yield Operation("rebuild", "rebuild", node, copied, node)
+
+
+def _among_siblings(scan: Call, project: SizeFacts) -> Iterator[Operation]:
+    """The elements that a loop goes over stand for the siblings of each."""
+    loop, (*_, start) = next(loops_around(scan), None), steps_of(scan)
+    if loop and loop.source and start.args and project.variance.varies(start.args[0], loop):
+        yield Operation("scan", "position", scan, loop.source, start.args[0])
 
 
 def _listed_from(searched: Node) -> Node:

@@ -63,6 +63,8 @@ class Framework(Serving):
     writes: str = ""  # Chains that store the fields given to them.
 
     aggregates: frozenset[str] = frozenset()  # Steps that give one record of totals, each as large as the rows allow.
+    documents: str = ""  # Chains that parse their first argument, and give a function that selects its elements.
+    sibling_scans: str = ""  # Chains that start at one element of a document, and go through all that lie beside it.
     listings: str = ""  # Chains that list a folder, which is their first argument or else their receiver.
     deep_listings: str = ""  # Those of the listings that go into every folder below.
     file_reads: str = ""  # Chains that give a file's content; its path is found as a listing's is.

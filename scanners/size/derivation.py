@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import (
@@ -193,6 +194,16 @@ class Derivation:
         results = [*batch, *(result for each in work for result in results_of(each))]
         size = largest(self._trace.size(value.at(each)) for each in results)
         return size if size.stored else None
+
+    def of_selection(self, value: Value, call: Call) -> Size | None:
+        """A document has as many elements as its text makes."""
+        pattern, (*_, first) = call.module.lane.frameworks.documents, steps_of(call)
+        if not pattern or value.steps or (call is not first and (call.receiver is not first or call.args)):
+            return None
+        loads = (each for each in self._project.flow.values(first.callee) if matches(pattern, chain(each)))
+        return next(
+            (self.size_of(each.args[0], value.frame) for each in loads if isinstance(each, Call) and each.args), None
+        )
 
     def of_unknown_call(self, value: Value, call: Call, untraced: Size) -> Size:
         """What a method of a caller's object gives is the caller's too."""

@@ -265,7 +265,8 @@ class Trace:
         size = self._stored.of_call(value, call, own)
         if size.origin is not Origin.UNKNOWN:
             return size
-        return self.derivation.of_wrapper(value, call) or self.derivation.of_unknown_call(value, call, size)
+        passed_on = self.derivation.of_wrapper(value, call) or self.derivation.of_selection(value, call)
+        return passed_on or self.derivation.of_unknown_call(value, call, size)
 
 
 def _unknown_result(call: Call) -> Size:

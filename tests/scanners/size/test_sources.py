@@ -209,3 +209,16 @@ def test_the_records_of_a_piped_file():
 
 def test_a_local_is_no_request_for_being_called_one():
     typescript_route("const event = crm.next();\nevent.body.filter((x) => ids.includes(x)); // want CX-1 unreviewed")
+
+
+@pytest.mark.parametrize(
+    ("text", "step", "mark"),
+    [
+        ("req.body.page", "siblings('th')", "// want CX-1"),
+        ("req.body.page", "children('th')", ""),
+        ("'<td></td>'", "siblings('th')", "// want CX-1 refuted"),
+    ],
+)
+def test_the_siblings_of_each_element_of_a_document(text, step, mark):
+    body = f"const $ = cheerio.load({text});\nfor (const td of $('td').toArray()) show($(td).{step}); {mark}"
+    typescript_route(body, "import * as cheerio from 'cheerio';")
