@@ -12,7 +12,7 @@ from scanners.classes.cycle_walk.walkers import walkers_of_writes
 from scanners.cost.facts import Project
 from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, has_loop, tuned_runtime
 from scanners.engine.coverage import left_out, untriggered
-from scanners.engine.data_users import MOST_USERS, DataUsers, is_near_data
+from scanners.engine.data_users import DataUsers, is_near_data
 from scanners.engine.dropped_loads import DroppedLoads
 from scanners.engine.focus import MOST_DEPENDANTS, Focus
 from scanners.engine.gaps import unread_in_change, without_guesses
@@ -66,7 +66,7 @@ def check_change(
         if focus.is_cut_short:
             notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
         if users.is_cut_short:
-            notes.append(f"Only the nearest {MOST_USERS} users of the changed queries and fields were analysed.")
+            notes.append(f"Only the nearest {len(users.units)} users of the changed queries and fields were analysed.")
         absent = _untriggered_classes(focus.edited, is_near_data(sides.head, focus.edited, project), project)
         outcome.unread = [*no_base, *unread_in_change(outcome.unread, sides, index, former.index)]
         report = report_of(rows, _on_touched_code(outcome, sides.head), paths, project, progress, absent, notes)

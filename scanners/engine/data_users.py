@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import suppress
 
 from scanners.cost.facts import Project
+from scanners.engine.time_limit import TooSlow, processor_limit
 from scanners.engine.touch import Sides, Touched
 from scanners.lanes import describes_data
 from scanners.lanes.tables import Lane
@@ -20,7 +20,8 @@ from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, within
 
-MOST_USERS = 200
+_MOST_USERS = 200
+_SECONDS = 60  # A last resort, as for the analysis of one function.
 _READS = (Call, Field)
 Subject = Function | Class | Member | str  # A string is a template's path.
 
@@ -41,8 +42,11 @@ class DataUsers:
         self.units: dict[Function, None] = {}
         self.is_cut_short = False
         if any(CLASSES[each].pack for each in project.options.classes):
-            with suppress(RecursionError):  # The analysis of the changed function meets it too, and reports it.
-                self._follow(edited)
+            try:
+                with processor_limit(_SECONDS):
+                    self._follow(edited)
+            except (RecursionError, TooSlow):
+                self.is_cut_short = True
 
     def _follow(self, edited: Sequence[Function]) -> None:
         project, touched = self._project, self._touched
@@ -55,11 +59,11 @@ class DataUsers:
         ]
         seen = set(pending)
         for subject in pending:
-            if len(self.units) < MOST_USERS:
+            if len(self.units) < _MOST_USERS:
                 fresh = [each for each in dict.fromkeys(self._users(subject)) if each not in seen]
                 seen.update(fresh)
                 pending += fresh
-        self.is_cut_short = len(self.units) >= MOST_USERS
+        self.is_cut_short = len(self.units) >= _MOST_USERS
 
     def _presenters(self, lane: Lane | None = None) -> list[tuple[Presenter, Lane]]:
         lanes = [lane] if lane else self._project.index.lanes
@@ -80,6 +84,8 @@ class DataUsers:
             return False
         if self._used_as(unit) != unit.name:  # It works on what its framework gives it, which no type shows.
             return True
+        if not self._may_have_old_users(unit):
+            return False
         before = self._sides.in_base(unit, self._former)
         changed = _without_moved(changed, unit, before) if before else changed
         own = (each for each in changed if each.scope is unit or each.scope.loop)
@@ -90,6 +96,13 @@ class DataUsers:
             return True
         names = {each.name for each in changed if isinstance(each, Field)}
         return any(reader.relations_named(name) for reader in readers for name in sorted(names))
+
+    def _may_have_old_users(self, unit: Function) -> bool:
+        """A plain function with a new name is called only from changed lines, which are followed anyway."""
+        if unit.owner or unit.decorators:
+            return True
+        sources = (self._former.index.source(path) or b"" for path in self._sides.base.ranges)
+        return bool(unit.name) and any(unit.name.encode() in each for each in sources)
 
     def _changed_in(self, cls: Class) -> Iterator[Subject]:
         if self._describes_rows(cls) or self._describes_rows(declared_in(cls)):
