@@ -21,7 +21,8 @@ from scanners.usage.reach import Reach
 from scanners.verdict.candidate import Candidate, Work
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.outline import Outline
-from scanners.verdict.query_worth import weigh_way_in
+from scanners.verdict.query_frequency import belongs_to_one_row
+from scanners.verdict.query_worth import weigh_change_to_one_row, weigh_way_in
 from scanners.verdict.reasons import Cause, Link
 from scanners.verdict.rows import Assessed, Lines, assessed, fingerprint, lines_of
 from scanners.verdict.settling import fetch_test, statements_test
@@ -42,6 +43,7 @@ class QueryOutline:
     statements: int = 0
     crowd: Node | None = None  # What it shares with the rows that one change would likely cure too.
     is_change: bool = False  # The loop is part of changing data, not of showing it.
+    is_of_one_row: bool = False  # The list belongs to a single record.
     way: Sequence[Node] = ()  # The calls from the loop, or from the view, down to the statement.
     entry: Entry | None = None
     subject: Node | None = None  # The expression that a patch changes.
@@ -66,10 +68,23 @@ class QueryRule(Generic[Work]):
             judgement.close(Cause.UNREADABLE, "the function has a syntax error")
         is_known = outline.entry is not None and not judgement.closed
         reach = Reach(outline.entry) if outline.entry and is_known else reach_of(function, judgement, project)
+        if reach and not (is_known or judgement.closed) and _only_brings_data(reach, function, project):
+            judgement.doubt(Link.REACH, f"that a route, job or page reaches it ({project.reach.lost(function)})")
+            reach = None
         _count_reach_with_worth(judgement)
         if reach and not judgement.closed:
             weigh_way_in(reach, function, outline.is_change, judgement)
+            if outline.is_of_one_row:
+                weigh_change_to_one_row(reach, judgement)
         return _written(candidate, outline, judgement, reach, unit, project)
+
+
+def _only_brings_data(reach: Reach, function: Function, project: Project) -> bool:
+    """The entry point makes such a list, but neither calls the function nor makes its object."""
+    if project.options.assume_reachable or not reach.hops or project.reach.of(function):
+        return False
+    constructor = project.names.constructor(function.unit.owner) if function.unit.owner else None
+    return not any(reach.hops[-1] in project.calls.callers(each) for each in (function.unit, constructor) if each)
 
 
 def _count_reach_with_worth(judgement: Judgement) -> None:
@@ -208,6 +223,7 @@ def outline_of_repeated(defect: RepeatedQuery, project: Project) -> QueryOutline
         statements=len({each.statement.missing if each.is_load else each.statement.node for each in defect.parts}),
         crowd=query.last if first.is_load and query.is_traced else repetition.loop,
         is_change=any(each.kind == "write" for each in defect.beside),
+        is_of_one_row=belongs_to_one_row(first),
         way=[*statement.trail, *filter(None, [statement.caller])],
         entry=repetition.entry,
         subject=query.last if first.is_load and query.is_traced else None,

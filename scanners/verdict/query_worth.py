@@ -5,9 +5,9 @@ from __future__ import annotations
 from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.lanes.serving import Access
-from scanners.lanes.tree import Call, Function, Loop, Node
+from scanners.lanes.tree import Call, Exit, Function, Loop, Node, Try
 from scanners.resolve.calls import own_nodes
-from scanners.resolve.flow import runner
+from scanners.resolve.flow import runner, within
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.waits import Waits
 from scanners.size.extent import Scale
@@ -17,6 +17,7 @@ from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, where
 from scanners.verdict.reasons import Cause, Link
 
+_CHANGES = frozenset(("POST", "PUT", "PATCH", "DELETE"))
 _MANY_TABLES = 3
 _DEEP = 4  # Calls. A service, its repository and that one's own helper make three.
 
@@ -28,15 +29,6 @@ def weigh_depth(defect: RepeatedQuery, judgement: Judgement) -> None:
     if depth >= _DEEP and not first.is_load and isinstance(first.repetition.loop, Loop):
         # Like the list's length, it is a doubt of the row's worth: together they do not hide a statement that repeats.
         judgement.doubt(Link.SIZE, f"that it can be batched: it lies {depth} calls deep in each element's work")
-
-
-def weigh_parts(defect: RepeatedQuery, judgement: Judgement) -> None:
-    """The parts of one row, or of one reply, are most often two or three. That alone never hides a row."""
-    rounds, repetition = defect.first.rounds, defect.first.repetition
-    is_of_a_row = rounds.extent is not None and bool(rounds.extent.parent) and rounds.extent.scale <= Scale.LIKELY_FEW
-    is_nested = len(defect.first.statement.repetitions) > 1  # Then the few are many.
-    if (is_of_a_row or rounds.is_reply) and not (is_nested or judgement.doubts):
-        judgement.doubt(Link.SIZE, f"that {quote(repetition.source or repetition.loop)} holds more than a handful")
 
 
 def _only_hands_on(call: Call) -> bool:
@@ -51,6 +43,13 @@ def weigh_way_in(reach: Reach, function: Function, is_change: bool, judgement: J
         judgement.close(Cause.MILD, "it is a change that only an administrator makes, and waits for")
     elif reach.entry.is_start_up and function.is_unit and all(map(_is_direct, reach.hops)):
         judgement.close(Cause.MILD, "it runs once, as the program starts")
+
+
+def weigh_change_to_one_row(reach: Reach, judgement: Judgement) -> None:
+    """A page is shown over and over. A request that changes one record is made now and then."""
+    verbs = reach.entry.route.verbs
+    if verbs and _CHANGES.issuperset(verbs) and not (judgement.closed or judgement.doubts):
+        judgement.doubt(Link.SIZE, "that one record has enough of them to slow a change to it")
 
 
 def _is_direct(hop: Node) -> bool:
@@ -74,6 +73,8 @@ def weigh_writes(defect: RepeatedQuery, judgement: Judgement) -> None:
         judgement.doubt(Link.CONTROL, f"that a bulk statement will do: it would skip the hook at {where(hook)}")
     elif len(steps) > 1 or (len(tables) > 1 and steps):
         judgement.doubt(Link.SIZE, "that bulk statements will do: each element takes several steps")
+    elif _fails_alone(first):
+        judgement.doubt(Link.SIZE, "that a bulk statement will do: the loop goes on when one element fails")
     elif _is_seldom_long(first):
         judgement.doubt(Link.SIZE, "that the list gets long enough for a bulk statement to matter")
 
@@ -97,6 +98,14 @@ def _is_an_import(repetition: Repetition) -> bool:
     loop = repetition.loop
     is_gathered = isinstance(loop, Loop) and loop.iteration and loop.module.lane.passes_records and not repetition.waits
     return not (listed_by(repetition) or is_gathered)
+
+
+def _fails_alone(part: PerElement) -> bool:
+    loop, call = part.repetition.loop, part.call
+    attempts = (each for each in within(call, loop) if isinstance(each, Try)) if loop.holds(call) else ()
+    handlers = (handler for each in attempts if each.body.holds(call) for handler in each.handlers)
+    is_write = part.statement.kind == "write"
+    return is_write and any(all(leaving.kind != "throw" for leaving in each.find(Exit)) for each in handlers)
 
 
 def _hook_of(statement: Statement) -> Node | None:

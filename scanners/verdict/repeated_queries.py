@@ -18,7 +18,8 @@ from scanners.size.extent import Scale
 from scanners.size.statement_rounds import listed_by
 from scanners.verdict.candidate import quote
 from scanners.verdict.judgement import Judgement, number, where
-from scanners.verdict.query_worth import weigh_depth, weigh_other_waits, weigh_parts, weigh_writes
+from scanners.verdict.query_frequency import weigh_frequency
+from scanners.verdict.query_worth import weigh_depth, weigh_other_waits, weigh_writes
 from scanners.verdict.reasons import Cause, Link
 
 
@@ -50,7 +51,9 @@ def judge(defect: RepeatedQuery, project: Project) -> Judgement:
     _doubt_the_statement(first, judgement)
     weigh_depth(defect, judgement)
     weigh_writes(defect, judgement)
-    weigh_parts(defect, judgement)
+    if first.is_load and (later := project.shared(Elsewhere).filling_session(statement, repetition)):
+        judgement.doubt(Link.SIZE, f"that the query at {where(later)} leaves many of them out of the session")
+    weigh_frequency(defect, judgement, project)
     weigh_other_waits(defect, judgement, project)
     return judgement
 

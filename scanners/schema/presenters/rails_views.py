@@ -14,7 +14,8 @@ from scanners.lanes.module import Module
 from scanners.lanes.orm import Form
 from scanners.lanes.ruby import templates
 from scanners.lanes.tables import Lane
-from scanners.lanes.tree import Block, Call, Exit, Function, Node, This
+from scanners.lanes.tree import Block, Call, Exit, Function, Index, Node, Pair, This
+from scanners.resolve.flow import enclosing_conditions
 from scanners.schema.presenters.rails_actions import Actions, controller_name, format_around
 from scanners.schema.presenters.reading import merged
 from scanners.schema.presenters.views import Views, name_of
@@ -68,7 +69,8 @@ class RailsViews(Views):
         elif names := texts(value(partial or first or call.callee, frame)):
             rows = call.keyword("collection") or (first if partial else None)
             for name in names:
-                yield from self._partial(name, folder, format_, context, rows, call, frame)
+                issued = self._partial(name, folder, format_, context, rows, call, frame)
+                yield from (each for each in issued if not _needs_missing_local(each, call, name))
         elif first:  # Rows name their own partial, and a component has its template beside it.
             for component in (each for each in only(Instance, value(first, frame)) if not each.is_class):
                 yield from self.render(self._beside(component.cls.home.path), (component,), call)
@@ -167,6 +169,21 @@ def _always_answers(action: Function) -> bool:
     statements = action.body.statements if isinstance(action.body, Block) else [action.body]
     values = (each.value if isinstance(each, Exit) else each for each in statements)
     return any(isinstance(each, Call) and each.name in _ANSWERS for each in values)
+
+
+def _needs_missing_local(statement: Statement, render: Call, partial: str) -> bool:
+    """Whether it is under `if local_assigns[:wide]` in the partial, and the call surely passes no such local."""
+    options = [render.keyword("locals"), *render.args[1:]]
+    passed = [*render.named, *(item for each in options if each for item in getattr(each, "items", [each]))]
+    if not all(isinstance(each, Pair) and each.name for each in passed):
+        return False
+    names = {partial.rpartition("/")[2], text_of(render.keyword("as"))}
+    names.update(each.name for each in passed if isinstance(each, Pair) and each.name)
+    inside = (each for each in (*statement.trail, statement.node) if each.module.is_template and each is not render)
+    first = next(inside, None)
+    tests = (test for test, truth in enclosing_conditions(first) if truth) if first else ()
+    asked = (each for each in tests if isinstance(each, Index) and getattr(each.owner, "name", "") == "local_assigns")
+    return any(text_of(each.key) not in (*names, "") for each in asked)
 
 
 def _variables_in(context: Values, node: Node) -> Values:

@@ -15,6 +15,7 @@ from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.loads import table_at
 from scanners.schema.queries.messages import meanings
+from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, within
 from scanners.schema.tables import Relation
 from scanners.usage.facts import UsageFacts
@@ -49,6 +50,22 @@ class Elsewhere:
                     and held.origin is not query.origin
                 ):
                     return assign
+        return None
+
+    def filling_session(self, load: Statement, repetition: Repetition) -> Node | None:
+        """A query for many related rows, run by the function that fetched the list, right after it did."""
+        query = load.query
+        rows = next((each for each in within(repetition.over) if isinstance(each, Stored) and each.ran), None)
+        if not (query.orm.has_identity_map and rows and rows.ran) or rows.ran.holds(repetition.loop):
+            return None
+        function, targets = runner(rows.ran), {each.target for each in query.path if each.key}
+        end = repetition.loop.start if function.holds(repetition.loop) else function.end
+        later = (each for each in own_nodes(function) if rows.ran.end <= each.start < end)
+        frame = self._project.shared(Evaluation).root(function)
+        for each in self._project.shared(Statements).among(later, frame) if targets else ():
+            is_for_all = each.kind == "read" and not each.repetitions and not each.query.is_plain
+            if is_for_all and each.trail and each.query.table in targets and not each.query.keys:
+                return each.node
         return None
 
     def loading_late(self, load: Statement) -> Node | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scanners.lanes.orm import Form
-from scanners.lanes.tree import Call, Field, Loop, Name
+from scanners.lanes.tree import Call, Field, Loop, Name, Node
 from scanners.resolve.facts import CodeFacts
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries import rows
@@ -18,7 +18,7 @@ from scanners.schema.tables import Loading, Reader, Relation, Table
 def guessed_relation(field: Field, project: CodeFacts) -> Effect | None:
     for reader in project.shared(Catalogue).readers(field.module.lane):
         if found := _queried(field, reader):
-            related = _related(field, found[0])
+            related = _related(field, max(found, key=lambda each: _fit(field.owner, each.owner, project)))
             return Effect(tuple(related if len({each.target for each in found}) == 1 else _of_any_table(related)))
         found = _gone_through(field, reader, project)
         if len({each.target for each in found}) == 1:
@@ -53,6 +53,12 @@ def _gone_through(field: Field, reader: Reader, project: CodeFacts) -> Sequence[
         return ()
     lazy = (each for each in reader.relations_named(field.name) if each.is_many and each.loading is Loading.LAZY)
     return [each for each in lazy if each.target and all(_has(each.target, name, project) for name in names)]
+
+
+def _fit(owner: Node, table: Table, project: CodeFacts) -> int:
+    """How many of the attributes that are read from the variable the table has."""
+    uses = owner.variable.uses if isinstance(owner, Name) and owner.variable else ()
+    return sum(_has(table, name, project) for name in {each.parent.name for each in uses if type(each.parent) is Field})
 
 
 def _has(table: Table, name: str, project: CodeFacts) -> bool:

@@ -80,6 +80,8 @@ class Messages:
             return effect
         if isinstance(node, Call) and (effect := self._read_by_name(node, frame)):
             return effect
+        if isinstance(node, Call) and node.form == "new" and (effect := self._new_of_relation(node, frame)):
+            return effect
         if isinstance(named, Field):
             owners = self._evaluation.value(named.owner, frame)
             return self.send(owners, named.name, node, frame) if owners else Effect()
@@ -88,6 +90,12 @@ class Messages:
         if isinstance(symbol, Function) and symbol.owner and node.module.lane.implicit_this:
             return self.send(frame.this, node.name, node, frame)
         return self.invoke(self._evaluation.value(named, frame), node, frame) or self._unknown(OPAQUE, node, frame)
+
+    def _new_of_relation(self, call: Call, frame: Frame) -> Effect | None:
+        """`shop.orders.new` makes one row."""
+        made_of = self._evaluation.value(call.callee, frame) if isinstance(call.callee, Field) else ()
+        queries = (each for each in only(Stored, made_of) if each.form is Form.QUERY)
+        return self.invoke(tuple(replace(each, is_class=True) for each in queries), call, frame)
 
     def _read_by_name(self, call: Call, frame: Frame) -> Effect | None:
         """`getattr(loan, "member", None)`."""

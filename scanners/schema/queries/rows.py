@@ -8,9 +8,9 @@ from dataclasses import replace
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import Binary, Field, Node
 from scanners.schema.queries.effects import Effect, Statement
-from scanners.schema.queries.loads import along, below
+from scanners.schema.queries.loads import along, below, placed
 from scanners.schema.queries.values import OPAQUE, How, Load, Stored
-from scanners.schema.tables import Column, Loading, Path, Relation
+from scanners.schema.tables import Column, Loading, Path, Relation, Table
 
 
 def read(row: Stored, name: str, node: Node) -> Effect | None:
@@ -43,8 +43,7 @@ def _is_left_out(column: Column, row: Stored) -> bool:
 def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effect:
     """`name` is the attribute that is read, if a load put the rows under one of its own."""
     name, orm = name or relation.name, row.orm
-    asked = (each.path[0] for each in row.loads if len(each.path) == 1 and each.how is How.LOADED)
-    if unasked := _all_along(relation.owner.reader.implied(relation.owner, asked)):
+    if unasked := _implied(row, relation.owner):
         row = replace(row, loads=row.loads | unasked)
     is_loaded = _is_loaded(row, relation, name)
     is_query = relation.is_many and name == relation.name and orm.relations_are_queries
@@ -74,6 +73,16 @@ def follow(row: Stored, relation: Relation, node: Node, name: str = "") -> Effec
     missing = replace(related, expired_by=row.expired_by)
     is_free = is_loaded or is_proxy or is_query or relation.loading is Loading.ON_REQUEST
     return Effect((related,), () if is_free else (loading(missing, node, row.made),))
+
+
+def _implied(row: Stored, table: Table) -> frozenset[Load]:
+    """A relation that goes through others loads them too, and what is loaded below it is there by either way."""
+    always = set(table.reader.implied(table, ()))
+    loads = set(_all_along(always))
+    for name in (each.path[0] for each in row.loads if len(each.path) == 1 and each.how is How.LOADED):
+        for way in set(table.reader.implied(table, [name])) - always:
+            loads.update(along(way), placed(below(row.loads, name), way) if len(way) > 1 else ())
+    return frozenset(loads)
 
 
 def _needs_only_id(read: Node) -> bool:

@@ -1,7 +1,8 @@
 from scanners import baseline
 from tests.scanners.classes.database_apps import DJANGO_MODELS, assert_django, assert_sqlalchemy, django_files
 from tests.scanners.engine.test_check import checked
-from tests.snippets import DATABASE_CLASSES, report_of
+from tests.scanners.schema.readers.rails_app import MODELS, assert_rails
+from tests.snippets import DATABASE_CLASSES, assert_marks, report_of
 
 CROWD = """
 def lines(request):
@@ -139,4 +140,152 @@ def test_a_lookup_behind_a_librarys_cache():
         def work(request):
             print([town_named(name) for name in request.data["names"]])  # want DB-1 hardening
             print([Tag.objects.get(name=name) for name in request.data["names"] if request.GET.get(name)])  # want DB-1
+    """)
+
+
+def test_the_list_in_one_records_form():
+    assert_sqlalchemy("""
+        from pydantic import BaseModel
+        class Form(BaseModel):
+            ids: list[int]
+        @app.put("/shop")
+        def change(form: Form, db):
+            shop = db.query(Shop).first()
+            shop.orders = [db.query(Order).filter_by(id=key).one() for key in form.ids]  # want DB-1 unconfirmed medium
+        @app.post("/shop")
+        def make(form: Form, db):
+            orders = [db.query(Order).filter_by(id=key).one() for key in form.ids]  # want DB-1 unconfirmed medium
+            db.add(Shop(orders=orders))
+        @app.post("/totals")
+        def totals(form: Form, db):
+            shop = db.query(Shop).first()
+            return shop.name, [db.query(Order).filter_by(id=key).one() for key in form.ids]  # want DB-1 high
+    """)
+
+
+def test_one_records_rows_in_a_change_and_on_a_page():
+    assert_sqlalchemy("""
+        @app.patch("/shop")
+        def change(db):
+            return [len(order.lines) for order in db.query(Shop).first().orders]  # want DB-2 unconfirmed
+        @app.get("/shop")
+        def show(db):
+            return [len(order.lines) for order in db.query(Shop).first().orders]  # want DB-2
+        @app.patch("/shops")
+        def change_all(db):
+            return [len(order.lines) for order in db.query(Order)]  # want DB-2
+    """)
+
+
+def test_a_fallback_for_what_an_index_lacks():
+    assert_django("""
+        def indexed(request, tags):
+            for line in Line.objects.all():
+                print(tags.get(line.tag_id) or Tag.objects.get(pk=line.tag_id))  # want DB-1 unconfirmed
+        def plain(request):
+            for line in Line.objects.all():
+                print(line.id or Tag.objects.get(pk=line.tag_id))  # want DB-1
+    """)
+
+
+def test_one_statement_for_each_group():
+    assert_rails("""
+        def index
+          Order.all.group_by(&:shop_id).each { |key, _| puts Shop.find(key) }  # want DB-1 unconfirmed
+          Order.all.each { |order| puts Shop.find(order.shop_id) }  # want DB-1
+        end
+    """)
+
+
+def test_a_second_query_that_fills_the_session():
+    source = """<?php
+        use Doctrine\\ORM\\EntityManagerInterface;
+        use Doctrine\\ORM\\Mapping as ORM;
+        use Symfony\\Component\\Routing\\Attribute\\Route;
+        #[ORM\\Entity] class Shop { #[ORM\\Id] private int $id; }
+        #[ORM\\Entity] class Sale {
+            #[ORM\\ManyToOne] private Shop $shop;
+            public function getShop(): Shop { return $this->shop; }
+        }
+        class SaleController extends AbstractController {
+            private function warm(EntityManagerInterface $em) { $em->getRepository(Shop::class)->findAll(); }
+            #[Route('/warm')]
+            public function index(EntityManagerInterface $em) {
+                $sales = $em->getRepository(Sale::class)->findAll();
+                $this->warm($em);
+                foreach ($sales as $a) { echo $a->getShop()->getName(); } // want DB-2 unconfirmed
+            }
+            #[Route('/late')]
+            public function late(EntityManagerInterface $em) {
+                $sales = $em->getRepository(Sale::class)->findAll();
+                foreach ($sales as $a) { echo $a->getShop()->getName(); } // want DB-2
+                $this->warm($em);
+            }
+        }
+    """
+    assert_marks({"src/Sales.php": source}, classes=DATABASE_CLASSES)
+
+
+def test_a_row_that_a_relation_makes_is_no_query():
+    assert_rails("""
+        def index
+          shop = Town.first.shops.new
+          Order.all.each { |order| shop.name.insert(0, order.total) }
+          Order.all.each { |order| Town.first.shops.insert(name: order.total) }  # want DB-1
+        end
+    """)
+
+
+def test_loads_below_a_through_relation_hold_by_either_way():
+    models = MODELS.replace("belongs_to :tag", "belongs_to :tag\nhas_one :shop, through: :order")
+    actions = """
+        def index
+          Line.preload(shop: :town).map { |line| line.order.shop.town }
+          Line.preload(:shop).map { |line| line.order.shop.town }  # want DB-2
+        end
+    """
+    assert_rails(actions, **{"app/models/shop.rb": models})
+
+
+def test_an_unknown_owner_is_the_table_that_its_other_attributes_fit():
+    assert_django("""
+        def of_tag(request):
+            owner = request.owner
+            return owner.name, [line.tag.name for line in owner.line_set.filter(id__gt=1)]
+        def of_order(request):
+            owner = request.owner
+            return owner.cents, [line.tag.name for line in owner.line_set.filter(id__gt=1)]  # want DB-2 unconfirmed
+    """)
+
+
+def test_writes_that_may_fail_one_by_one():
+    views = """
+        def add(request):
+            for name in request.data["names"]:
+                try:
+                    Tag.objects.create(name=name)  # want DB-1 {}
+                except ValueError:
+                    {}
+    """
+    assert_django(views.format("unconfirmed", "print(name)"))
+    assert_django(views.format("", "raise"))
+
+
+def test_a_table_of_kinds():
+    assert_django("""
+        def tags(request):
+            return [Line.objects.filter(tag=tag).count() for tag in Tag.objects.all()]  # want DB-1 unconfirmed
+        def orders(request):
+            return [Line.objects.filter(order=order).count() for order in Order.objects.all()]  # want DB-1
+    """)
+
+
+def test_rows_far_from_a_single_row():
+    assert_rails("""
+        def index
+          town = Town.preload(shops: :orders).first
+          town.shops.each { |shop| shop.orders.each { |order| puts order.note } }  # want DB-2
+          far = Town.preload(shops: {orders: :lines}).first
+          far.shops.each { |shop| shop.orders.each { |order| order.lines.each(&:tag) } }  # want DB-2 unconfirmed
+        end
     """)

@@ -147,3 +147,12 @@ def test_serializers_and_json():
             """
         },
     )
+
+
+def test_a_branch_for_a_local_that_is_not_passed():
+    for locals_, mark in (("", ""), (", locals: {wide: true}", "want DB-2"), (", locals: @options", "want DB-2")):
+        files = {
+            f"{VIEWS}/index.html.erb": f'<%= render partial: "order", collection: @orders{locals_} %>',
+            f"{VIEWS}/_order.html.erb": f"<% if local_assigns[:wide] %><%= order.shop.name %><% # {mark} %>\n<% end %>",
+        }
+        assert_rails("def index\n@orders = Order.all\nend", **files)

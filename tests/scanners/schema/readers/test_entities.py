@@ -125,6 +125,8 @@ def test_typeorm_calls_that_only_look_like_many_rows():
           res.write(await orders.createQueryBuilder("o").getOne()); // want DB-3
           await source.manager.save([new Shop(), ...req.body.ids.map((id) => new Order(id))]);
           await source.manager.save([...(await orders.find())]); // want DB-1
+        });
+        app.post("/checks", async (req, res) => {
           for (let at = 0; at < req.body.ids.length; at++) if (!(await orders.findOneBy({ id: at }))) break;
           for (let at = 0; at < req.body.ids.length; at++) await orders.findOneBy({ id: at }); // want DB-1
         });
