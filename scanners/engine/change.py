@@ -14,7 +14,7 @@ from scanners.engine.analysis import Outcome, analyse_dependants, analyse_file, 
 from scanners.engine.coverage import left_out, untriggered
 from scanners.engine.data_users import DataUsers, is_near_data
 from scanners.engine.dropped_loads import DroppedLoads
-from scanners.engine.focus import MOST_DEPENDANTS, Focus
+from scanners.engine.focus import Focus
 from scanners.engine.gaps import unread_in_change, without_guesses
 from scanners.engine.reporting import report_of
 from scanners.engine.touch import Sides, Touched, sides_of
@@ -64,7 +64,7 @@ def check_change(
         rows, no_base = without_guesses(rows, sides, former.index)
         notes += suppression.added(head, base, changes)
         if focus.is_cut_short:
-            notes.append(f"Only the nearest {MOST_DEPENDANTS} functions that depend on this change were analysed.")
+            notes.append(f"Only the nearest {len(focus.units)} functions that depend on this change were analysed.")
         if users.is_cut_short:
             notes.append(f"Only the nearest {len(users.units)} users of the changed queries and fields were analysed.")
         absent = _untriggered_classes(focus.edited, is_near_data(sides.head, focus.edited, project), project)

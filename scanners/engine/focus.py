@@ -30,8 +30,9 @@ from scanners.resolve.calls import is_own_call, own_nodes, results_of
 from scanners.resolve.variables import OWN
 from scanners.verdict.rows import Lines
 
-MOST_DEPENDANTS = 600
+_MOST_DEPENDANTS = 600
 _CALLEE_HOPS = 3  # Below a change, nearly all code is soon in reach. A thin wrapper counts as no hop.
+_CALLER_HOPS = 3  # Further up, the summary of a caller is that of nearly all the code.
 _MOST_CALLS_OF_A_WRAPPER = 2
 _MOST_FILES_PER_FIELD = 25
 
@@ -65,7 +66,7 @@ class Focus:
     def _admit(self, units: Iterable[Function]) -> list[Function]:
         fresh = []
         for unit in units:
-            if len(self.units) >= len(self.edited) + MOST_DEPENDANTS:
+            if len(self.units) >= len(self.edited) + _MOST_DEPENDANTS:
                 self.is_cut_short = True
                 break
             if unit not in self.units and self._project.index.scope.is_production(unit.home.path):
@@ -152,12 +153,15 @@ class Focus:
                 each for each in functions if _gives_value(each) or self._refuses_anew(each) or is_costly(each)
             )
         )
-        fed = dict.fromkeys(frontier)
-        while frontier:
-            onward = [each for each in frontier if not _is_component(each)]
-            given = self._admit(self._naming(each for each in onward if each in fed and _is_wrapper(each)))
-            frontier = given + self._admit(self._naming(filter(self._passes_on_cost, onward)))
+        fed, hops = dict.fromkeys(frontier), dict.fromkeys(frontier, _CALLER_HOPS)
+        for caller in (each for each in frontier if not _is_component(each)):
+            given = self._admit(self._naming([caller])) if caller in fed and _is_wrapper(caller) else []
+            left = hops[caller] - (not _is_wrapper(caller))
+            self.is_cut_short |= not left
+            above = given + (self._admit(self._naming([caller])) if left and self._passes_on_cost(caller) else [])
+            frontier += above
             fed.update(dict.fromkeys(given))
+            hops.update(dict.fromkeys(above, left))
         return list(fed)
 
     def _passes_on_cost(self, caller: Function) -> bool:
