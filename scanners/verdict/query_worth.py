@@ -9,8 +9,10 @@ from scanners.lanes.tree import Call, Exit, Function, Loop, Node, Try
 from scanners.resolve.calls import own_nodes
 from scanners.resolve.flow import runner, within
 from scanners.schema.queries.effects import Repetition, Statement
+from scanners.schema.queries.values import Stored
 from scanners.schema.queries.waits import Waits
-from scanners.size.extent import Scale
+from scanners.schema.tables import Relation
+from scanners.size.extent import Evidence, Scale
 from scanners.size.statement_rounds import listed_by
 from scanners.usage.reach import Reach
 from scanners.verdict.candidate import quote
@@ -116,6 +118,20 @@ def _hook_of(statement: Statement) -> Node | None:
 def _is_seldom_long(part: PerElement) -> bool:
     """What a form picks, the parts of one row, or the rows that two parents share."""
     rows, extent = listed_by(part.repetition), part.rounds.extent
+    if part.rounds.is_modest or len(_parents_of(rows)) > 1:
+        return True
+    if extent is not None:
+        is_of_one = bool(_parents_of(rows)) and extent.evidence is Evidence.UNMEASURED
+        return extent.scale <= Scale.LIKELY_FEW or (is_of_one and part.statement.kind == "write")
+    return part.rounds.is_sent and _changes_one_rows_part(part.statement.query)
+
+
+def _changes_one_rows_part(query: Stored) -> bool:
+    """It picks a row by its own key, and makes sure of its parent."""
+    columns = query.table.columns.values() if query.table else ()
+    return bool(_parents_of(query)) and any(each.is_primary and each.name in query.keys for each in columns)
+
+
+def _parents_of(rows: Stored | None) -> list[Relation]:
     links = rows.table.declared.values() if rows and rows.table else ()
-    parents = [each for each in links if rows and each.key and not rows.keys.isdisjoint((each.name, each.key.name))]
-    return part.rounds.is_modest or len(parents) > 1 or (extent is not None and extent.scale <= Scale.LIKELY_FEW)
+    return [each for each in links if rows and each.key and not rows.keys.isdisjoint((each.name, each.key.name))]

@@ -1,3 +1,5 @@
+from textwrap import dedent
+
 from scanners import baseline
 from tests.scanners.classes.database_apps import DJANGO_MODELS, assert_django, assert_sqlalchemy, django_files
 from tests.scanners.engine.test_check import checked
@@ -289,3 +291,34 @@ def test_rows_far_from_a_single_row():
           far.shops.each { |shop| shop.orders.each { |order| order.lines.each(&:tag) } }  # want DB-2 unconfirmed
         end
     """)
+
+
+def test_writes_to_one_rows_parts():
+    assert_django("""
+        def of_one(request, order_id):
+            for sent in request.data["lines"]:
+                Line.objects.filter(id=sent["id"], order_id=order_id).update(tag=sent["tag"])  # want DB-1 unconfirmed
+        def of_any(request):
+            for sent in request.data["lines"]:
+                Line.objects.filter(id=sent["id"]).update(tag=sent["tag"])  # want DB-1
+    """)
+
+
+def test_a_route_that_makes_the_list_but_does_not_run_the_loop():
+    source = """
+        from shop.models import Tag
+        class Basket:
+            def __init__(self, keys):
+                self.keys = keys
+            def names(self):
+                return [Tag.objects.get(pk=key).name for key in self.keys]  # want DB-1
+        def report(basket: Basket):
+            return [Tag.objects.get(pk=key).name for key in basket.keys]  # want DB-1 unconfirmed
+        HOOKS = {"report": report}
+    """
+    views = """
+        from shop.basket import Basket
+        def show(request):
+            return Basket(request.data["keys"]).names()
+    """
+    assert_django(views, {"shop/basket.py": dedent(source)})
