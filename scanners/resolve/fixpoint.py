@@ -41,6 +41,10 @@ class Fixpoint(Generic[Key, Result]):
         self._readers[key][self._running[-1]] = None
         return self._so_far[key]
 
+    def so_far(self, key: Key) -> Result:
+        """For `compute`: its own last result for the key."""
+        return self._so_far[key]
+
     def _solve(self, key: Key) -> Result:
         self._so_far[key], self._stale[key] = self._least, None
         try:

@@ -53,7 +53,8 @@ def belongs_to_one_row(part: PerElement) -> bool:
 def _is_parts(part: PerElement) -> bool:
     """The parts of one row or one reply are most often two or three. A table of kinds or states is short too."""
     extent = part.rounds.extent
-    is_of_a_row = extent is not None and bool(extent.parent) and extent.scale <= Scale.LIKELY_FEW
+    is_by_hand = extent is not None and extent.is_modest and extent.evidence is Evidence.GROWTH
+    is_of_a_row = extent is not None and bool(extent.parent) and (extent.scale <= Scale.LIKELY_FEW or is_by_hand)
     is_vocabulary = extent is not None and extent.is_modest and extent.evidence is Evidence.NAME and not extent.parent
     return (is_of_a_row or is_vocabulary or part.rounds.is_reply) and not _is_under_a_list(part)
 

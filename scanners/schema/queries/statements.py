@@ -71,10 +71,12 @@ class Statements:
 
     def _summarise(self, frame: Frame) -> tuple[Statement, ...]:
         function = frame.function
-        found = self.among(own_nodes(function), frame)
-        return distinct(
-            replace(each, once_for=None) if each.once_for and function.holds(each.once_for) else each for each in found
-        )
+        found = [
+            replace(each, once_for=None) if each.once_for and function.holds(each.once_for) else each
+            for each in self.among(own_nodes(function), frame)
+        ]
+        # What an earlier round found stays in its place, or two equally near statements could take turns for ever.
+        return distinct((*self._summaries.so_far(frame), *found))
 
     def among(self, nodes: Iterable[Node], frame: Frame) -> Iterator[Statement]:
         """What some nodes of the frame's function issue."""

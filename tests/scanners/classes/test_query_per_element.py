@@ -1,4 +1,5 @@
-from tests.scanners.classes.database_apps import assert_django, assert_sqlalchemy
+from tests.scanners.classes.database_apps import assert_django, assert_sqlalchemy, django_files
+from tests.snippets import report_of
 
 
 def test_reads_and_writes_in_the_loop_and_in_helpers():
@@ -222,3 +223,14 @@ def test_what_an_object_keeps_after_its_first_use():
                 print(list(sheet.tags()), sheet.total())
                 print(list(sheet.towns()))  # want DB-1
     """)
+
+
+def test_the_summaries_of_a_tangled_recursion_settle():
+    callees = ["071", "102", "312", "43", "520", "506", "073", "70"]
+    source = "".join(
+        f"\ndef f{at}(x):\n" + "".join(f"    f{each}(x)\n" for each in made) for at, made in enumerate(callees)
+    )
+    source += "    Tag.objects.count()\ndef page(request):\n    for order in Order.objects.all():\n        f0(1)\n"
+    report = report_of(django_files(source), classes=("DB-1",))
+    assert [row.function for row in report.shown] == ["page"]
+    assert not report.unread

@@ -322,3 +322,26 @@ def test_a_route_that_makes_the_list_but_does_not_run_the_loop():
             return Basket(request.data["keys"]).names()
     """
     assert_django(views, {"shop/basket.py": dedent(source)})
+
+
+def test_a_list_that_one_person_fills_by_hand():
+    models = """
+        from django.db import models
+        class User(models.Model):
+            name = models.TextField()
+        class Club(models.Model):
+            name = models.TextField()
+        class Membership(models.Model):
+            user = models.ForeignKey(User, models.CASCADE)
+            club = models.ForeignKey(Club, models.CASCADE)
+    """
+    views = """
+        from clubs.models import Membership
+        def join(request):
+            Membership.objects.create(user=request.user, club_id=request.data["club"])
+        def mine(request):
+            return [each.club.name for each in Membership.objects.filter(user=request.user)]  # want DB-2 unconfirmed
+        def everyone(request):
+            return [each.club.name for each in Membership.objects.all()]  # want DB-2
+    """
+    assert_django(views, {"clubs/models.py": dedent(models)})
