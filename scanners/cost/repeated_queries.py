@@ -93,7 +93,12 @@ class RepeatedQueries:
             found.append(PerElement(statement, each, rounds_of(each, self._project), is_batched))
             if found[-1].is_repeated_often and found[-1].rounds.origin not in (Origin.UNKNOWN, Origin.PER_ELEMENT):
                 return found[-1]
-        return next((each for each in found if each.is_repeated_often), found[0])
+        # A loop of unknown length around one that already sends whole batches is no sign of a statement per element.
+        batching = [each.repetition.loop for each in found if each.is_batched and statement.keys is not None]
+        often = (
+            each for each in found if each.is_repeated_often and not any(map(each.repetition.loop.holds, batching))
+        )
+        return next(often, found[0])
 
 
 def _view_of(found: PerElement) -> object:

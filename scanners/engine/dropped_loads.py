@@ -18,6 +18,7 @@ from scanners.schema.queries.asked import Ask, Asked
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.loads import table_at
 from scanners.schema.queries.possible_reads import PossibleReads
+from scanners.schema.queries.repeated import Repeated
 from scanners.schema.queries.values import How, Stored
 from scanners.verdict.rows import lines_of
 
@@ -72,7 +73,7 @@ class DroppedLoads:
         before = Asked(old, self._former.shared(Evaluation))
         after = Asked(now, self._project.shared(Evaluation))
         lost: list[tuple[Ask, Stored, Node]] = []
-        for ask in (each for each in asks if each.path not in after.loads and before.lists(each.query.table)):
+        for ask in (each for each in asks if not after.has(each) and before.lists(each.query.table)):
             query = self._now(ask, after, is_inherited=type(now) is not type(old))
             if query and ask.path[-1] in self._fewer and (read := self._still_read(ask, query, old, now)):
                 lost.append((ask, query, read))
@@ -112,10 +113,22 @@ class DroppedLoads:
 
     def _still_read(self, ask: Ask, query: Stored, old: Holder, now: Holder) -> Node | None:
         """None also if the change takes a read away with the load, since that is likely the one which needed it."""
+        if traced := self._loaded_per_row(ask, now):
+            return traced
         name = ask.path[-1]
         reads = PossibleReads(name, table_at(query.table, ask.path[:-1]), self._project).near(now)
         is_kept = bool(reads) and len(reads) >= len(PossibleReads(name, ask.owner, self._former).near(old))
         return reads[0] if is_kept else None
+
+    def _loaded_per_row(self, ask: Ask, now: Holder) -> Node | None:
+        """A read in a loop whose own row is not new: its rows are not traced, or come from other queries too."""
+        repeated = self._project.shared(Repeated).in_unit(now) if isinstance(now, Function) else ()
+        for each in (one for one in repeated if one.kind == "load" and one.missing == ask.path):
+            rows, table = each.query, ask.query.table
+            is_own = rows.root and rows.root.name == table.name and now.holds(rows.origin) if table else False
+            if (is_own or not (table or rows.is_traced)) and not (each.is_unsure or each.memo):
+                return each.node
+        return None
 
 
 def _holders(touched: Touched, project: Project) -> Iterator[Holder]:
@@ -126,4 +139,4 @@ def _holders(touched: Touched, project: Project) -> Iterator[Holder]:
 
 
 def _changed_loads(holder: Holder, touched: Touched, project: Project) -> Iterable[Ask]:
-    return Asked(holder, project.shared(Evaluation), touched.hits).loads.values()
+    return Asked(holder, project.shared(Evaluation), touched.hits).loads

@@ -71,8 +71,10 @@ class Method:
     is_distinct: bool = False  # Bare values become one for each group, as with `GROUP BY`.
     fetches_all: bool = False  # It gives one row, but fetches every match.
     loads_all: bool = False  # With no argument, it joins every foreign key that cannot be null.
-    # Given a list, it issues a statement for each row: if this option is set, or for "changed", if the row exists.
+    # Given a list, it writes each row apart: "always", if the row exists ("changed"), or if this option is set.
     per_row: str = ""
+    finds_many: bool = False  # Given a list in place of its KEY, it gives those rows.
+    needs_loader: bool = False  # On a receiver of unknown type, only one of `Orm.loaders` shows it to be the ORM's.
     is_bulk: bool = False  # Its DATA is always a list.
     shares_tick: bool = False  # All the calls that start before any is awaited are sent as one statement.
     hooks: bool = False  # It runs the model's hooks, which a bulk call would skip.

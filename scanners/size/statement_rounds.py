@@ -14,6 +14,7 @@ from scanners.lanes.tree import (
     Call,
     Collection,
     Exit,
+    Field,
     Function,
     If,
     Index,
@@ -64,6 +65,8 @@ def rounds_of(repetition: Repetition, project: SizeFacts) -> Size:
         return Size(Origin.CODE, 1, loop, Source.CONSTANT)
     if rows and rows.is_traced and rows.is_many:
         return rows_of(rows, project)
+    if isinstance(repetition.given, Collection) and (written := project.sizes.of(repetition.given)).is_small:
+        return written
     size = project.sizes.rounds(loop) if isinstance(loop, Loop) else unknown(loop)
     if rows and (rows.is_traced or rows.relation) and not (size.is_small or size.origin is Origin.CAPPED):
         return rows_of(rows, project)
@@ -171,7 +174,9 @@ def _is_used_as_list(use: Name, statement: Statement, trail: Sequence[Node], pro
     above = use.parent
     if statement.keys is use and not statement.query.relation:
         return True
-    if isinstance(above, Loop) and above.source is use:
+    view = project.library.does(above.parent if isinstance(above, Field) else above, Op.ENTRIES)
+    listed = view.call if view and view.subject is use else use
+    if isinstance(listed.parent, Loop) and listed.parent.source is listed:
         return statement.keys is not None or statement.query.table is None
     is_handed_on = statement.keys is not None and isinstance(above, Call) and use in above.args
     if not (is_handed_on and above in trail):

@@ -43,7 +43,7 @@ def weigh_way_in(reach: Reach, function: Function, is_change: bool, judgement: J
         return
     if is_change and reach.entry.access is Access.ADMIN:
         judgement.close(Cause.MILD, "it is a change that only an administrator makes, and waits for")
-    elif reach.entry.is_start_up and function.is_unit and all(map(_is_direct, reach.hops)):
+    elif reach.entry.is_start_up and not _is_callback(function) and all(map(_is_direct, reach.hops)):
         judgement.close(Cause.MILD, "it runs once, as the program starts")
 
 
@@ -56,7 +56,12 @@ def weigh_change_to_one_row(reach: Reach, judgement: Judgement) -> None:
 
 def _is_direct(hop: Node) -> bool:
     """What is handed over at the start, or is called from a callback, may run at any later time."""
-    return runner(hop).is_unit and (isinstance(hop, Call) or getattr(hop.parent, "callee", None) is hop)
+    return not _is_callback(runner(hop)) and (isinstance(hop, Call) or getattr(hop.parent, "callee", None) is hop)
+
+
+def _is_callback(function: Function) -> bool:
+    is_run_in_place = function is function.home.main or getattr(function.parent, "callee", None) is function
+    return not (function.is_unit and (function.owner or function.declares or is_run_in_place))
 
 
 def weigh_writes(defect: RepeatedQuery, judgement: Judgement) -> None:

@@ -1,4 +1,4 @@
-"""Calls that take a list and still send a statement for each row: TypeORM's `save`, Sequelize's `individualHooks`."""
+"""Calls that take a list and still send a statement for each row: TypeORM's `save`, Eloquent's `createMany`."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class RowByRow(Reading):
         condition = self._condition(call) if call.args else ""
         if condition == "changed":
             return call.args[:2]
-        return call.args[:1] if condition and is_true(option(call, condition)) else ()
+        return call.args[:1] if condition == "always" or (condition and is_true(option(call, condition))) else ()
 
     def at_call(self, call: Call, frame: Frame) -> Iterator[Statement]:
         for given in self.inputs(call):

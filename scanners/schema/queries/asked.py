@@ -46,8 +46,13 @@ class Asked:
         ]
 
     @property
-    def loads(self) -> dict[Path, Ask]:
-        return {each.path: each for each in reversed(list(self._asks()))}
+    def loads(self) -> list[Ask]:
+        return list({(each.query.table, each.path): each for each in reversed(list(self._asks()))}.values())
+
+    def has(self, ask: Ask) -> bool:
+        """Whether it asks for the same as another revision does. Two tables may each have a relation of one name."""
+        tables = (each.query.table for each in self._asks() if each.path == ask.path)
+        return any(not (each and ask.query.table) or each.name == ask.query.table.name for each in tables)
 
     def _asks(self) -> Iterator[Ask]:
         for call, query in self._given:

@@ -13,14 +13,16 @@ from scanners.resolve.flow import atoms, conditions, enclosing_conditions, loops
 from scanners.resolve.variables import OWN, Access, Write
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation
-from scanners.schema.queries.values import Frame, Given, Instance, Stored, only
+from scanners.schema.queries.values import Frame, Given, Instance, Load, Stored, only
 from scanners.schema.readers.declarations import snake_case, text_of
 
 
 def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluation) -> Statement | None:
-    """None if it runs only on a failure, or once for a whole batch."""
+    """None if it runs only on a failure, once for a whole batch, or for a relation that the row already has."""
     project = evaluation.project
     if _handles_failure(node) or _is_batched(statement, node, project) or _awaits_flush(statement, node):
+        return None
+    if statement.kind == "read" and _fills_what_is_loaded(node, frame, evaluation):
         return None
     tests = [each for test, _ in conditions(node) if frame.function.holds(test) for each in atoms(test)]
     probes = statement.query.orm.probes
@@ -38,6 +40,28 @@ def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluati
             if statement.once_for is None or frame.function.holds(statement.once_for):
                 statement = replace(statement, once_for=_owner(access, frame))
     return statement
+
+
+def _fills_what_is_loaded(node: Node, frame: Frame, evaluation: Evaluation) -> bool:
+    """`if (!order.shop) await ...`, where a relation is absent unless the query loaded it, and this one did."""
+    own = (test for test, truth in conditions(node) if not truth and frame.function.holds(test))
+    for test in own if node.module.lane.io_gives_promises else ():
+        owner, path = test, tuple[str, ...]()
+        while isinstance(owner, Field):
+            owner, path = owner.owner, (owner.name, *path)
+        rows = only(Stored, evaluation.value(owner, frame)) if path and _is_fetched_for(node, path[0], test) else []
+        if rows and all(Load(path) in each.loads for each in rows):
+            return True
+    return False
+
+
+def _is_fetched_for(node: Node, relation: str, test: Node) -> bool:
+    """Whether the statement around the node names the relation. Any other work is for the rows that have none."""
+    statement = next((each for each in (node, *node.ancestors()) if isinstance(each.parent, Block)), node)
+    names = (
+        each.name if isinstance(each, Field) else text_of(each) for each in statement.walk() if not test.holds(each)
+    )
+    return any(snake_case(relation) in snake_case(each) for each in names)
 
 
 def _asks_a_cache(node: Node) -> bool:

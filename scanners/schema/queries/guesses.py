@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scanners.lanes.orm import Form
-from scanners.lanes.tree import Call, Field, Loop, Name, Node
+from scanners.lanes.tree import Call, Field, Function, Loop, Name, Node
 from scanners.resolve.facts import CodeFacts
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries import rows
@@ -18,7 +18,7 @@ from scanners.schema.tables import Loading, Reader, Relation, Table
 def guessed_relation(field: Field, project: CodeFacts) -> Effect | None:
     for reader in project.shared(Catalogue).readers(field.module.lane):
         if found := _queried(field, reader):
-            related = _related(field, max(found, key=lambda each: _fit(field.owner, each.owner, project)))
+            related = _related(field, _likeliest(field, found, project))
             return Effect(tuple(related if len({each.target for each in found}) == 1 else _of_any_table(related)))
         found = _gone_through(field, reader, project)
         if len({each.target for each in found}) == 1:
@@ -32,12 +32,21 @@ def _queried(field: Field, reader: Reader) -> Sequence[Relation]:
     if isinstance(step, Field) and reader.orm.bare_calls and step.name not in reader.orm.methods:
         named = reader.relations_named(field.name) if field.name.endswith("s") else ()
         return [each for each in named if each.is_many and each.target and reader.scope(each.target, step.name, True)]
-    if not (isinstance(step, Field) and reader.orm.relations_are_queries and step.name in reader.orm.methods):
+    if not (isinstance(step, Field) and step.name in reader.orm.methods):
         return ()
     args = step.parent.args if isinstance(step.parent, Call) else () if field.module.is_template else None
     if args is None or (step.name in field.module.lane.methods and (args or step.name != "count")):
         return ()
-    return [each for each in reader.relations_named(field.name) if each.is_many]
+    named = (each for each in reader.relations_named(field.name) if each.is_many)
+    return [each for each in named if reader.orm.relations_are_queries or each.loading is Loading.QUERY]
+
+
+def _likeliest(field: Field, relations: Sequence[Relation], project: CodeFacts) -> Relation:
+    """The one whose table fits the owner best. Code that holds a parent seldom reads it back from each child."""
+    loop = next((each for each in field.ancestors() if isinstance(each, Loop | Function)), None)
+    rows = loop.target if isinstance(loop, Loop) and loop.source and loop.source.holds(field) else None
+    read = _read_from(rows)
+    return max(relations, key=lambda each: (_fit(field.owner, each.owner, project), each.reverse not in read))
 
 
 def _gone_through(field: Field, reader: Reader, project: CodeFacts) -> Sequence[Relation]:
@@ -57,8 +66,12 @@ def _gone_through(field: Field, reader: Reader, project: CodeFacts) -> Sequence[
 
 def _fit(owner: Node, table: Table, project: CodeFacts) -> int:
     """How many of the attributes that are read from the variable the table has."""
-    uses = owner.variable.uses if isinstance(owner, Name) and owner.variable else ()
-    return sum(_has(table, name, project) for name in {each.parent.name for each in uses if type(each.parent) is Field})
+    return sum(_has(table, name, project) for name in _read_from(owner))
+
+
+def _read_from(node: Node | None) -> set[str]:
+    uses = node.variable.uses if isinstance(node, Name) and node.variable else ()
+    return {each.parent.name for each in uses if type(each.parent) is Field}
 
 
 def _has(table: Table, name: str, project: CodeFacts) -> bool:

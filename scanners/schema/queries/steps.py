@@ -35,11 +35,13 @@ from scanners.schema.queries.values import (
     Limit,
     Literal,
     Load,
+    Loader,
     Stored,
     Values,
     only,
     stored_at,
     texts,
+    within,
 )
 from scanners.schema.tables import Loading, Table
 
@@ -68,7 +70,11 @@ class Steps:
         """None if the receiver is not known, and the arguments do not show that this is the ORM's call."""
         if method.arity is not None and method.arity != len(getattr(node, "args", ())):
             return None
+        if method.finds_many and self._is_given_a_list(node, frame):
+            method = replace(method, gives=Form.ROWS, args=(Role.KEYS, Role.IGNORED))
         arguments = list(self._arguments(method, start, node))
+        if method.needs_loader and not is_known and not self._has_loader(arguments, frame):
+            return None
         subjects = [start]
         for role, given in (each for each in arguments if each[0] in _NAMING):
             named = self._named(role, self._evaluation.value(given, frame), start, node)
@@ -85,6 +91,13 @@ class Steps:
         if subjects == [start] and Role.SQL in method.args:
             return replace(effect, statements=tuple(replace(each, is_unread=True) for each in effect.statements))
         return effect
+
+    def _is_given_a_list(self, node: Node, frame: Frame) -> bool:
+        given = node.args[:1] if isinstance(node, Call) else ()
+        return any(self._records.is_list(each, self._evaluation.value(each, frame)) for each in given)
+
+    def _has_loader(self, arguments: Sequence[Argument], frame: Frame) -> bool:
+        return any(only(Loader, within(self._evaluation.value(each, frame))) for _, each in arguments)
 
     def _summed_up(self, call: Call, start: Stored, node: Node, frame: Frame) -> list[Stored]:
         """`count(Book.id)`, or a query's `exists()`: values that are worked out from one table's rows."""

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.scanners.classes.database_apps import django_files
+from tests.scanners.classes.database_apps import SQLALCHEMY_HEAD, SQLALCHEMY_MODELS, django_files
 from tests.scanners.engine.test_check import checked, places
 
 VIEWS = """
@@ -65,3 +65,34 @@ def test_a_load_that_moves_to_another_function_or_is_only_reformatted():
     moved = "class Lines(", f"def refined(rows):\n    return rows{LOAD}\nclass Lines("
     assert not after((LOAD, ""), moved).shown
     assert not after((LOAD, ".select_related(\n        'shop',\n    )")).shown
+
+
+def test_a_load_is_dropped_from_one_of_the_queries_that_feed_a_loop():
+    views = """
+        def work(request):
+            lines = list(Line.objects.filter(order=1){})
+            lines += list(Line.objects.filter(order=2))
+            return [line.tag.name for line in lines]
+    """
+    unloaded = django_files(views.format(""))
+    report = checked(django_files(views.format('.select_related("tag")')), unloaded)
+    assert [each[:3] for each in places(report)] == [("shop/views.py", 3, "DB-2")]
+    assert not checked(django_files(views.format('.select_related("order")')), unloaded).shown
+
+
+def test_an_option_is_dropped_from_a_query_of_unknown_origin():
+    def files(step):
+        routes = f"""
+@app.get("/orders")
+def work(request):
+    rows = request.search("orders"){step}.order_by("id")
+    return [order.lines for order in rows]
+"""
+        return {
+            "requirements.txt": "fastapi\nsqlalchemy\n",
+            "shop/models.py": SQLALCHEMY_MODELS,
+            "shop/routes.py": SQLALCHEMY_HEAD + routes,
+        }
+
+    assert [row.defect for row in checked(files(".options(selectinload(Order.lines))"), files("")).shown] == ["DB-2"]
+    assert not checked(files('.options("lines")'), files("")).shown

@@ -1,4 +1,4 @@
-from tests.scanners.classes.database_apps import DJANGO_MODELS, assert_django, assert_sqlalchemy
+from tests.scanners.classes.database_apps import DJANGO_MODELS, SQLALCHEMY_MODELS, assert_django, assert_sqlalchemy
 
 
 def test_relations_that_the_query_did_not_load():
@@ -230,3 +230,27 @@ def test_a_relation_that_only_its_name_and_its_use_show():
             print([(order.cents, order.lines) for order in seller.orders])  # want DB-2 unconfirmed
             print([(order.colour, order.lines) for order in basket.orders])
     """)
+
+
+def test_an_unknown_owner_is_not_the_parent_that_its_children_are_asked_for():
+    assert_django("""
+        def tags(request):
+            return [line.tag.name for line in request.thing.line_set.order_by("id")]  # want DB-2 unconfirmed
+        def orders(request):
+            return [line.order.cents for line in request.thing.line_set.order_by("id")]  # want DB-2 unconfirmed
+        def own(request):
+            thing = request.thing
+            return thing.cents, [line.order.paid for line in thing.line_set.order_by("id")]
+    """)
+
+
+def test_a_dynamic_relation_of_an_unknown_object():
+    models = SQLALCHEMY_MODELS.replace('back_populates="shop")', 'back_populates="shop", lazy="dynamic")')
+    routes = """
+        @app.get("/orders")
+        def work(request):
+            print([order.lines for order in request.shop.orders.filter_by(cents=1)])  # want DB-2
+            print([order.lines for order in request.shop.orders.options(selectinload(Order.lines))])
+            print([order.lines for order in request.shop.quotes.filter_by(cents=1)])
+    """
+    assert_sqlalchemy(routes, {"shop/models.py": models})

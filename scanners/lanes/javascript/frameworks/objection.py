@@ -10,8 +10,8 @@ from scanners.lanes.tables import spelled, words
 
 _QUERY = (Form.QUERY,)
 _FOUND = (Form.ROW, Form.ROWS)  # An awaited query gives rows, even if it asked for one.
-_SHARED = {
-    name: replace(method, on=_QUERY, anywhere=False)
+_SHARED = {  # Only an aggregate is bare data: rows stay objects of their model, whatever is selected.
+    name: replace(method, on=_QUERY, anywhere=False, plain=method.plain and method.limit == "some")
     for name, method in knex.ORM.methods.items()
     if isinstance(method, Method) and Form.QUERY in method.on
 }
@@ -38,7 +38,8 @@ ORM = replace(
             "patch patchAndFetch patchAndFetchById updateAndFetch updateAndFetchById deleteById unrelate": Method(
                 on=_QUERY, writes=True
             ),
-            "withGraphFetched withGraphJoined modifyGraph joinRelated context throwIfNotFound": Method(on=_QUERY),
+            "withGraphFetched withGraphJoined": Method(args=(Role.LOAD, Role.IGNORED), on=_QUERY),
+            "modifyGraph joinRelated context throwIfNotFound": Method(on=_QUERY),
         }
     ),
     functions={},

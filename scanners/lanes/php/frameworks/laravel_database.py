@@ -20,7 +20,7 @@ ORM = Orm(
     name="Eloquent",
     packages="illuminate",
     reader="eloquent",
-    presenters=("blade", "laravel_resources"),
+    presenters=("blade", "laravel_resources", "row_by_row"),
     methods=spelled(
         {
             "query newQuery": Method(on=(*_WHOLE, Form.ROW)),
@@ -53,10 +53,11 @@ ORM = Orm(
             "findMany": Method(Form.ROWS, "read", (Role.KEYS, _NONE)),
             "paginate simplePaginate cursorPaginate": Method(Form.ROWS, "read", (Role.LIMIT, _NONE), limit="page"),
             "pluck lists": Method(Form.ROWS, "read", plain=True),
-            "find findOrFail findOrNew": Method(Form.ROW, "read", (Role.KEY, _NONE)),
+            "find findOrFail findOrNew": Method(Form.ROW, "read", (Role.KEY, _NONE), finds_many=True),
             "first firstOrFail firstWhere firstOrNew firstOrCreate sole": Method(Form.ROW, "read", named=_NONE),
             "count exists doesntExist sum avg min max value": Method(None, "read"),
             "create forceCreate updateOrCreate": Method(Form.ROW, "write", hooks=True),
+            "createMany createManyQuietly saveMany saveManyQuietly": Method(None, "write", per_row="always"),
             "insert insertOrIgnore upsert": Method(None, "write", (Role.DATA, _NONE)),
             "insertGetId updateOrInsert attach detach sync syncWithoutDetaching updateExistingPivot": Method(
                 None, "write"

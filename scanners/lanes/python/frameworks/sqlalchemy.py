@@ -130,7 +130,7 @@ ORM = Orm(
             "on_conflict_do_update add_columns with_parent": Method(named=Role.IGNORED),
             "with_entities with_only_columns": Method(plain=True),
             "distinct": Method(named=Role.IGNORED, is_distinct=True),
-            "options": Method(args=(Role.LOAD,)),
+            "options": Method(args=(Role.LOAD,), anywhere=True, needs_loader=True),
             "limit": Method(args=(Role.LIMIT,)),
             "slice": Method(limit="page"),
             "subquery cte exists scalar_subquery label": Method(None),

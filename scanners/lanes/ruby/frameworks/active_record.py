@@ -60,7 +60,7 @@ ORM = Orm(
             "find_in_batches in_batches": Method(Form.ROWS, named=_NONE, inside=0),
             "pluck ids": Method(Form.ROWS, "read", (Role.COLUMNS,), plain=True, cached=True),
             "find_by_sql": Method(Form.ROWS, "read", limit="some"),
-            "find": Method(Form.ROW, "read", (Role.KEY,)),
+            "find": Method(Form.ROW, "read", (Role.KEY,), finds_many=True),
             "find_by find_by! find_sole_by find_or_initialize_by find_or_create_by find_or_create_by!": Method(
                 Form.ROW, "read", _FILTER, Role.FILTER
             ),

@@ -12,6 +12,8 @@ CASES = [
     "Order.all.map { |order| order.shop.name }  # want DB-2",
     "Order.all.map(&:shop)  # want DB-2",
     "Order.all.map(&:shop_id)",
+    "Order.find(Order.ids).map { |order| order.shop.name }  # want DB-2",
+    "Order.preload(:shop).find(Order.ids).map { |order| order.shop.name }",
     "Order.includes(:shop).map { |order| order.shop.name }",
     "Order.eager_load(:shop).map { |order| order.shop.name }",
     "Order.joins(:shop).map { |order| order.shop.name }  # want DB-2",

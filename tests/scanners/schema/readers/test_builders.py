@@ -169,3 +169,71 @@ def test_objection_models_wherever_they_are_kept():
         });
     """,
     )
+
+
+def test_a_relation_is_fetched_only_for_the_rows_that_lack_it():
+    models = {
+        "order.js": """
+            const { Model } = require("objection");
+            module.exports = class Order extends Model {
+              static get tableName() { return "orders"; }
+              async place() {
+                if (!this.shop?.town) await this.$fetchGraph("shop.town");
+                return this.shop.town.name;
+              }
+              async flag() { if (!this.shop) await Order.query().findById(this.parentId); }
+            };
+        """
+    }
+    assert_app(
+        "objection knex",
+        models,
+        """
+        import Order from "./order";
+        app.get("/places", async (req, res) => {
+          for (const a of await Order.query().withGraphFetched("shop")) await a.place(); // want DB-1
+          for (const b of await Order.query().withGraphFetched("shop.town")) await b.place();
+          const [all] = await Promise.all([Order.query().withGraphFetched("shop.town").orderBy("id")]);
+          await Promise.all(all.map((c) => c.place()));
+          for (const d of await Order.query().withGraphFetched("shop")) await d.flag(); // want DB-1
+        });
+    """,
+    )
+
+
+def test_a_handler_that_is_handed_over_at_the_start_runs_later():
+    routes = """
+        import knex from "knex";
+        import { guard } from "guards";
+        const db = knex({});
+        async function tally() {
+          for (const shop of await db("shops")) await db("orders").where({ shop: shop.id }).count(); // want DB-1
+        }
+        async function warm() {
+          for (const town of await db("towns")) await db("shops").where({ town: town.id }); // want DB-1 hardening
+        }
+        export const report = guard({ handler: async () => { await tally(); } });
+        (async () => { await warm(); })();
+        app.get("/", () => {});
+    """
+    assert_app("knex", {}, routes)
+
+
+def test_batches_from_each_of_several_sources():
+    routes = """
+        import knex from "knex";
+        const db = knex({});
+        async function shops(ids) { return await db("shops").whereIn("id", ids); }
+        export async function sweep(feeds) {
+          for (const feed of feeds) {
+            for await (const page of feed.pages()) {
+              const ids = [];
+              for (const [at, id] of page.entries()) if (at) ids.push(id);
+              await shops(ids.map(Number));
+            }
+          }
+          for (const feed of feeds) await db("shops").where({ id: feed.shop }); // want DB-1 unconfirmed
+        }
+        app.post("/sweep", async (req) => { await sweep(req.app.feeds()); });
+    """
+    assert_app("knex", {}, routes)

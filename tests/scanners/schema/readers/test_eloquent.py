@@ -161,3 +161,13 @@ def test_pdo():
         foreach ($pdo->query('select id from orders')->fetchAll() as $a) { $find->execute([$a['id']]); } // want DB-1
         foreach (Order::all() as $b) { $page->query('//a'); }
     """)
+
+
+def test_calls_that_are_given_a_list():
+    assert_laravel("""
+        $shop->orders()->createMany(request()->input('orders')); // want DB-1 unconfirmed
+        $shop->orders()->createMany([['total' => 1], ['total' => 2]]);
+        Order::insert(request()->input('orders'));
+        foreach (Order::find(Line::pluck('order_id')) as $a) { echo $a->shop->name; } // want DB-2
+        foreach (Order::with('shop')->find(Line::pluck('order_id')) as $b) { echo $b->shop->name; }
+    """)
