@@ -71,7 +71,7 @@ class Candidate:
         seen.add(node)
         symbol = self._project.names.symbol(node)
         holder = symbol.definitions[0].node if isinstance(symbol, Variable) and symbol.definitions else None
-        inner = node.args if isinstance(node, Call) else [getattr(holder, "value", None)]
+        inner = _wrapped_by(node) if isinstance(node, Call) else [getattr(holder, "value", None)]
         return symbol is self._function or any(self._stands_for(each, seen) for each in inner if each)
 
     @cached_property
@@ -113,6 +113,12 @@ class Candidate:
         first = paths.text(call.args[0]) if rule.at_path and call.args else None
         is_own_router = call.receiver is not None and paths.is_router(call.receiver)
         return not rule.at_path or (is_own_router and first is not None and first.startswith("/"))
+
+
+def _wrapped_by(call: Call) -> Sequence[Node | None]:
+    """Its arguments, and the handler among its options: `guarded({ schema, handler })`."""
+    options = (item for each in call.args if isinstance(each, Collection) for item in each.items)
+    return [*call.args, *(each.value for each in options if isinstance(each, Pair) and each.name == "handler")]
 
 
 def _takers(node: Node) -> Iterator[tuple[Call, Node]]:

@@ -6,6 +6,7 @@ Shapes: count, exists, aggregate, limit, filter.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from scanners.classes.whole_table.conversions import converted_rows
 from scanners.classes.whole_table.uses import Use, may_be_reduced, readers_of, use_of
 from scanners.cost.facts import Project
 from scanners.lanes.orm import Form
@@ -68,7 +69,8 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
     if not (is_first_of_all or (readers and all(map(may_be_reduced, readers)))):
         return None
     frame = evaluation.root(runner(call))
-    for rows in only(Stored, evaluation.value(call, frame)):
+    given = only(Stored, evaluation.value(call, frame))
+    for rows in given or converted_rows(call, frame, evaluation):
         if rows.form is Form.ROW and rows.is_first_of_all and is_first_of_all:
             # A builder that is handed around may be narrowed to one row wherever it goes.
             is_seen_whole = not rows.orm.builds_in_place or all(map(call.holds, (rows.origin, *rows.steps)))
@@ -88,6 +90,8 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
         uses = [use for each in using if (use := use_of(each, rows, project))]
         if any(not loop.holds(call) for each in using for loop in loops_around(each)):
             continue  # They are fetched once for many rounds, which is the cure of a query per element.
+        if not given and any(each.purpose not in ("count", "exists") for each in uses):
+            continue  # Only their number is the same as the rows'.
         if uses and len(uses) == len(using) and not _is_kept(call, project):
             return Waste(rows, call, uses)
     return None

@@ -50,3 +50,21 @@ def test_distinct_values_are_not_the_rows():
             print(len(Order.objects.values_list("paid").distinct()))
             print(len(Order.objects.distinct()))  # want DB-3
     """)
+
+
+def test_rows_that_a_helper_converts_and_its_caller_only_counts():
+    report = assert_django("""
+        def summaries():
+            orders = Order.objects.all()
+            return [{"cents": order.cents} for order in orders]
+        def listed():
+            return summaries()
+        def odd():
+            return [order.cents for order in Order.objects.all() if str(order.cents).endswith("1")]
+        def amounts():
+            return {order.cents for order in Order.objects.all()}
+        def work(request):
+            print(len(listed()))  # want DB-3
+            print(summaries(), len(odd()), len(amounts()), summaries()[0])
+    """)
+    assert report.shown[0].message.endswith("fetches every `Order` row only to count them: `len(listed())`.")

@@ -422,3 +422,15 @@ def test_a_handler_that_tells_verbs_apart(body, login):
     handler = f"export default async function handle(req: NextApiRequest, res: NextApiResponse) {{ {body} }}"
     files = {"package.json": '{"dependencies": {"next": "*"}}', "pages/api/kilns.ts": handler}
     assert routes_of(files) == [f"`/api/kilns` ({login})"]
+
+
+def test_a_handler_among_the_options_of_a_wrapper():
+    files = {
+        "package.json": '{"dependencies": {"next": "15"}}',
+        "app/loans/route.ts": """
+            import { served } from 'serving';
+            export const POST = served({ quota: 5, handler: async () => 1 });
+            export const PUT = served({ label: () => "loans" });
+        """,
+    }
+    assert routes_of(files) == ["`/loans` (no login seen)"]

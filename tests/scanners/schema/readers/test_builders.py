@@ -237,3 +237,17 @@ def test_batches_from_each_of_several_sources():
         app.post("/sweep", async (req) => { await sweep(req.app.feeds()); });
     """
     assert_app("knex", {}, routes)
+
+
+def test_mapped_rows_that_are_only_counted():
+    routes = """
+        import knex from "knex";
+        const db = knex({});
+        async function orders() { const rows = await db("orders"); return rows.map((row) => ({ id: row.id })); }
+        async function latest() { const rows = await db("orders").limit(9); return rows.map((row) => row.id); }
+        app.get("/", async (req, res) => {
+          res.json((await orders()).length); // want DB-3
+          res.json([(await latest()).length, await orders()]);
+        });
+    """
+    assert_app("knex", {}, routes)
