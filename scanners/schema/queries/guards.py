@@ -48,7 +48,8 @@ def _fills_what_is_loaded(node: Node, frame: Frame, evaluation: Evaluation) -> b
     for test in own if node.module.lane.io_gives_promises else ():
         owner, path = test, tuple[str, ...]()
         while isinstance(owner, Field):
-            owner, path = owner.owner, (owner.name, *path)
+            path = (owner.name, *path)
+            owner = owner.owner
         rows = only(Stored, evaluation.value(owner, frame)) if path and _is_fetched_for(node, path[0], test) else []
         if rows and all(Load(path) in each.loads for each in rows):
             return True

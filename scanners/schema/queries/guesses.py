@@ -37,8 +37,8 @@ def _queried(field: Field, reader: Reader) -> Sequence[Relation]:
     args = step.parent.args if isinstance(step.parent, Call) else () if field.module.is_template else None
     if args is None or (step.name in field.module.lane.methods and (args or step.name != "count")):
         return ()
-    named = (each for each in reader.relations_named(field.name) if each.is_many)
-    return [each for each in named if reader.orm.relations_are_queries or each.loading is Loading.QUERY]
+    to_many = (each for each in reader.relations_named(field.name) if each.is_many)
+    return [each for each in to_many if reader.orm.relations_are_queries or each.loading is Loading.QUERY]
 
 
 def _likeliest(field: Field, relations: Sequence[Relation], project: CodeFacts) -> Relation:
