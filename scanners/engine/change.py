@@ -17,6 +17,7 @@ from scanners.engine.dropped_loads import DroppedLoads
 from scanners.engine.focus import Focus
 from scanners.engine.gaps import unread_in_change, without_guesses
 from scanners.engine.reporting import report_of
+from scanners.engine.safeguards import with_lost_safeguards
 from scanners.engine.touch import Sides, Touched, sides_of
 from scanners.engine.workers import map_shared
 from scanners.index.files import Index
@@ -59,6 +60,7 @@ def check_change(
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
         placed = (_placed(each, ({}, {}) if _place(each) in copies else earlier, sides) for each in outcome.results)
         rows = list(filter(None, placed))
+        rows = with_lost_safeguards(rows, units, sides, project, former, outcome.unread)
         if "DB-2" in options.classes:
             rows += DroppedLoads(sides, project, former).rows(rows, outcome.unread)
         rows, no_base = without_guesses(rows, sides, former.index)

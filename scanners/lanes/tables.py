@@ -177,6 +177,8 @@ class Lane:
     await_frees_stack: bool = False
     io_gives_promises: bool = False  # A statement's result must be waited for.
     returns_errors: bool = False  # A call's last result is its error, or null.
+    channel_closer: str = ""  # The function that closes a channel.
+    closing_signal: str = ""  # The method that gives a channel whose only message is its closing.
     before_method: str = ""  # A pattern for what precedes a method's name where it is declared; it spares parses.
     getters: str = ""  # A pattern whose group finds at least the names of all getters; empty if text cannot tell.
     attaches: str = ""  # Source text that assigns a function to a field, whose name is the group.

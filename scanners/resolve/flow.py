@@ -262,6 +262,16 @@ def is_endless(loop: Loop) -> bool:
     return loop.source is None and (loop.test is None or (isinstance(loop.test, Constant) and bool(loop.test.value)))
 
 
+def leaves(jump: Exit, loop: Loop) -> bool:
+    """Whether a jump inside the loop ends it. A labelled `break` is taken to."""
+    if jump.scope is not loop.scope or jump.kind == "continue":
+        return False
+    if jump.kind != "break" or jump.label:
+        return True
+    is_in_switch = any(isinstance(each, Switch) and each.breakable for each in within(jump, loop))
+    return next(loops_around(jump), None) is loop and not is_in_switch
+
+
 def always_exits(node: Node | None) -> bool:
     if isinstance(node, Block):
         return any(map(always_exits, node.statements[-2:]))

@@ -9,7 +9,7 @@ from scanners.cost.failures import error_source, failure_before, waits
 from scanners.index.patterns import matches
 from scanners.lanes.normal import form_of
 from scanners.lanes.quirks import Quirk
-from scanners.lanes.tables import Op
+from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     Assign,
     Binary,
@@ -25,6 +25,7 @@ from scanners.lanes.tree import (
     Name,
     Node,
     Pair,
+    Pattern,
     Try,
     Unknown,
 )
@@ -153,7 +154,8 @@ class RepeatCases(Moves):
             writes = (
                 write for each in loop.walk() if each.end <= branch.end for write in self._variables.changes(each)
             )
-            is_counted = any(not self._is_made_each_round(each.target) for each in writes)
+            kept = (each.target for each in writes if not self._only_gathers(each))
+            is_counted = not all(map(self._is_made_each_round, kept))
             is_drawn = any(self._library.does(each, Op.RANDOM) for each in self._own)
             call = next((each for each in tried.find(Call) if not self._library.does(each, Op.PURE)), None)
             if call and leaves and is_dropped and not (is_counted or is_drawn) and self._is_tried_first(tried, branch):
@@ -174,6 +176,25 @@ class RepeatCases(Moves):
                 if made and failure_before(node.then, self._project) is node.test:
                     is_one_of_several = isinstance(made.parent, Block) and made.parent is not self._loop.body
                     yield node.then, made.parent if made.parent and is_one_of_several else made
+                elif made and node.otherwise is None and (rest := self._after_success(node)):
+                    yield rest, self._first_part(made)
+
+    def _after_success(self, test: If) -> Node | None:
+        """The one statement that follows `if err == nil { break }` and ends the round."""
+        statements = list(self._loop.body.children())
+        rest = statements[statements.index(test) + 1 :] if test in statements else []
+        is_failure = len(rest) == 1 and rest[0] and failure_before(rest[0], self._project) is test.test
+        return rest[0] if is_failure and all(each.kind != "continue" for each in test.find(Exit)) else None
+
+    def _first_part(self, assign: Node) -> Node:
+        """`rows, err := read()` is two assignments, of which the first holds the call."""
+        return next((each for each in self._own if isinstance(each, Assign) and each.start == assign.start), assign)
+
+    def _only_gathers(self, write: Write) -> bool:
+        """Whether it adds to a collection that no test of the loop reads."""
+        is_added = write.effect in ("add", "extend") or bool(self._library.does(write.value, Op.ADD, Op.CONCAT))
+        is_list = self._project.types.kind(write.target) is Kind.LIST
+        return is_added and is_list and all(each.node is not write.node for each in self._writes)
 
     def _is_tried_first(self, tried: Node, branch: Node) -> bool:
         """Whether the failing call opens the round, and so is not about an item that an earlier call brought."""
@@ -183,6 +204,8 @@ class RepeatCases(Moves):
         return not takes and len({each.start for each in unknown}) == 1 and tried.holds(unknown[0])
 
     def _is_made_each_round(self, target: Node) -> bool:
+        if isinstance(target, Pattern):
+            return all(self._is_made_each_round(each) for _, each in target.parts)
         variable = target.variable if isinstance(target, Name) else None
         made = [each.node for each in variable.definitions] if variable else []
         return bool(made) and not any(getattr(each, "op", "") for each in made) and all(map(self._loop.holds, made))

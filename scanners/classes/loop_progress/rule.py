@@ -6,6 +6,7 @@ Shapes: inclusive-cursor, refetch, idle-path, inexact-step, zero-step, climb, re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from scanners.classes.loop_progress.calls import CallingRound
+from scanners.classes.loop_progress.channels import closed_channels
 from scanners.classes.loop_progress.cursors import inclusive_cursors
 from scanners.classes.loop_progress.judge import judge
 from scanners.classes.loop_progress.library_cases import LibraryCases
@@ -41,12 +42,12 @@ _CASES: Sequence[Callable[[Loop, Project], Iterable[Case]]] = (
 
 def find(unit: Function, project: Project) -> Iterator[Candidate[Stall]]:
     for loop in unit.home.nodes_of(unit):
-        if isinstance(loop, Loop) and loop.source is None and not _is_counted(loop, project):
+        if isinstance(loop, Loop) and loop.source is None and not is_counted(loop, project):
             for stall in _stalls(loop, project):
                 yield Candidate("RC-4", stall.shape, loop, stall, stall.message, stall.fix, _TEST, loop)
 
 
-def _is_counted(loop: Loop, project: Project) -> bool:
+def is_counted(loop: Loop, project: Project) -> bool:
     """Whether every round moves a counter by a constant toward its limit, or takes one item out of a list."""
     certain = [part for each in (*statements_of(loop), loop.step) if each for part in _unconditional(each)]
     skips = [each.start for each in loop.body.find(Exit) if each.kind == "continue"]
@@ -83,6 +84,7 @@ def _stalls(loop: Loop, project: Project) -> Iterator[Stall]:
             if case.stall and any(Search(loop, case, project).stalls()):
                 yield case.stall
         yield from filter(None, [RepeatCases(loop, project).spinning()])
+        yield from closed_channels(loop, project)
     except OutOfSteps:
         message = "Not every path round this loop was tried."
         yield Stall("idle-path", loop, message, "Check that every path moves it on.", is_cut_short=True)
