@@ -54,7 +54,7 @@ _MOST_STEPS = 3000  # Within helpers, for one question.
 class _Helpers:
     """What the helpers on the way return, in terms of their parameters."""
 
-    results: dict[Function, list[Trail]] = field(default_factory=dict)
+    results: dict[tuple[Function, tuple[Step, ...]], list[Trail]] = field(default_factory=dict)
     steps: int = 0
     nesting: int = 0
     unread: Node | None = None  # Where the search gave up.
@@ -154,6 +154,8 @@ class Descent:
                 yield from moved(self._selected_by(node, name), *parts)
             elif isinstance(node, Assign) and (own := _own_item(node.value, definition.steps)):
                 yield from self.trails(own)
+            elif isinstance(node, Assign) and isinstance(node.value, Call) and definition.steps and not parts:
+                yield from self.of_part(node.value, definition.steps)
             elif isinstance(node, Assign):
                 is_rest = (
                     isinstance(node.target, Pattern)
@@ -243,7 +245,8 @@ class Descent:
             each for each in trails if each.root not in grown or all(move.kind not in _KEYED for move in each.moves)
         ]
 
-    def _of_call(self, call: Call) -> list[Trail]:
+    def _of_call(self, call: Call, part: tuple[Step, ...] = ()) -> list[Trail]:
+        """`part` is the place in the result of what is wanted, as in `tree, position = parse(position)`."""
         given = [*call.args, *(pair.value for pair in call.named)]
         if self._project.library.stored(call):
             steps = (call, *steps_of(call.receiver))  # `query(sql).bind(id).one()`
@@ -259,7 +262,7 @@ class Descent:
             return moved(self.trails(call.receiver), Move("field", call, name, is_accessor=True))
         callee = self._project.calls.callee(call)
         is_on_the_way = call.receiver is None or self._each((call.receiver, *given))
-        inside = self._through(call, callee) if callee and callee.role != "constructor" and is_on_the_way else []
+        inside = self._through(call, callee, part) if callee and callee.role != "constructor" and is_on_the_way else []
         kinds = {move.kind for each in inside for move in each.moves}
         if inside and (kinds & {"lookup", "query"} or kinds.isdisjoint(("fetch", "ask", "call"))):
             return inside
@@ -331,23 +334,32 @@ class Descent:
             return []
         return self._each(use.inputs if use.op in (Op.CONCAT, Op.CHAIN, Op.ZIP, Op.MIN, Op.MAX) else [use.subject])
 
-    def _through(self, call: Call | Name, callee: Function) -> list[Trail]:
-        helpers = self._helpers
-        if callee not in helpers.results:
+    def _through(self, call: Call | Name, callee: Function, part: tuple[Step, ...] = ()) -> list[Trail]:
+        helpers, question = self._helpers, (callee, part)
+        if question not in helpers.results:
             if not self._is_in_helper:
                 helpers.steps = 0
             elif helpers.steps > _MOST_STEPS:
                 helpers.unread = call
                 return []
-            helpers.results[callee] = []
+            helpers.results[question] = []
             inner = Descent(self._project, helpers=helpers)
             results = [*results_of(callee), *(each.value for each in yields_of(callee))]
-            helpers.results[callee] = distinct(trail for each in results for trail in inner.trails(each) if trail.moves)
+            found = (trail for each in results for trail in inner.of_part(each, part))
+            helpers.results[question] = distinct(each for each in found if each.moves)
         name = [] if forwarded_call(callee) else [Move("field", call, callee.name)]
         trails = (
-            each for each in helpers.results[callee] if each.root == OWN or getattr(each.root, "scope", None) is callee
+            each
+            for each in helpers.results[question]
+            if each.root == OWN or getattr(each.root, "scope", None) is callee
         )
         return [each for trail in trails for each in moved(self.given(call, trail), *name, *trail.moves)]
+
+    def of_part(self, result: Node | None, part: tuple[Step, ...]) -> list[Trail]:
+        """The trails of one place in a tuple, where the code shows it; otherwise of the whole."""
+        if len(part) == 1 and isinstance(part[0], int) and isinstance(result, Call):
+            return self._of_call(result, part)
+        return self.trails(_own_item(result, part) or result)
 
     def given(self, call: Node, start: Trail) -> list[Trail]:
         """The trails of what a call supplies where a trail in its callee starts."""

@@ -199,7 +199,7 @@ def loop_guards(loop: Loop, walked: Node, links: Collection[str], project: CodeF
         if all(_marks_the_same(each, loop, project) for each in marks):
             flaw = f"`{collection.text}` is given the same value each round"
             guards.append(Guard("broken", marks[0].node, flaw, True))
-        elif not marks_the_node(marks, is_of_node):
+        elif not marks_the_node(marks, is_of_node) and not _marks_what_is_queued(marks, descents, loop, project):
             continue
         elif not outlives(collection):
             guards += [Guard("broken", collection, f"`{collection.text}` is made anew each round", True)] * is_meant(
@@ -213,6 +213,12 @@ def loop_guards(loop: Loop, walked: Node, links: Collection[str], project: CodeF
         *guards,
         *(Guard("visited", each.node) for each in taken if body.identity(each.target) != body.identity(walked)),
     ]
+
+
+def _marks_what_is_queued(marks: Sequence[Write], descents: Sequence[Node], loop: Loop, project: CodeFacts) -> bool:
+    """A child that a test picks from a whole table is not made from the node, but it is the next one."""
+    queued = {form_of(name) for each in descents for name in each.find(Name) if project.variance.varies(name, loop)}
+    return any(form_of(each.key or each.value) in queued for each in marks)
 
 
 def _marks_the_same(mark: Write, loop: Loop, project: CodeFacts) -> bool:

@@ -229,11 +229,11 @@ class Traversals:
         """`while node.parent: node = node.parent`"""
         own = (each for each in loop.find(Assign) if next(loops_around(each), None) is loop and not each.op)
         searches: dict[Variable, tuple[Name, Descent]] = {}  # One for each variable, however often it is set.
-        for assign, target in ((each, name) for each in own for name, _ in bound_names(each.target)):
+        for assign, target, part in ((each, *bound) for each in own for bound in bound_names(each.target)):
             if target.variable is None or all(loop.body.holds(each.node) for each in target.variable.definitions):
                 continue
             walked, descent = searches.setdefault(target.variable, (target, Descent(self._project, target)))
-            trails = [each for each in descent.trails(assign.value) if each.root is walked]
+            trails = [each for each in descent.of_part(assign.value, part) if each.root is walked]
             is_paging = any(_turns_a_page(each.moves) or _picks_from_a_page(each.moves) for each in trails)
             is_counted = not is_endless(loop) and loop.step is not None and not loop.step.holds(assign)
             if not is_paging and not is_counted and (walk := self._described("chain", loop, target, trails)):

@@ -166,6 +166,8 @@ def _sets(node: Node, name: str) -> bool:
         return False
     if node.value != name:
         return re.search(rf"(?is)\bupdate\b.*\bset\b[^;]*?\b{re.escape(name)}\W*=", node.text) is not None
+    if isinstance(node.parent, Pair) and node.parent.key is node and isinstance(node.parent.value, Constant):
+        return False
     # `params.permit(:parent_id)` lets the request set it.
     is_let_in = isinstance(node.parent, Call) and matches(node.module.lane.frameworks.inputs, chain(node.parent))
     return (is_let_in and b"update" in node.module.source) or _is_given_to_update(node)

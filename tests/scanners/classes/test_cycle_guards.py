@@ -259,3 +259,55 @@ def test_steps_that_only_look_like_links():
         "isOn(req.body.flags, users[0]); mask(req.body); skip(users); name(open()); new Steps().next(1);",
         helpers,
     )
+
+
+@pytest.mark.parametrize(("marked", "status"), [("name", "refuted"), ("req.body.title", "unconfirmed")])
+def test_a_mark_on_the_child_that_is_queued(marked, status):
+    typescript_route(f"""
+        const pages = await load(), levels = new Map(), queue = [req.body.start];
+        while (queue.length > 0) {{ // want RC-2 {status}
+          const page = pages.get(queue.shift());
+          for (const [name, child] of pages.entries()) {{
+            if (child.above === page.id && !levels.has({marked})) {{
+              levels.set({marked}, 1);
+              queue.push(name);
+            }}
+          }}
+        }}
+    """)
+
+
+@pytest.mark.parametrize(("after", "mark"), [("at + 1", ""), ("tokens[at].target", "// want RC-2 unconfirmed")])
+def test_a_position_that_comes_back_beside_what_was_read(after, mark):
+    helpers = f"""
+        const read = (at) => [tokens[at].value, {after}];
+        function readAll(at) {{
+          let value;
+          while (tokens[at].more) {{ {mark}
+            [value, at] = read(at);
+          }}
+          return value;
+        }}
+    """
+    typescript_route("readAll(0);", "const tokens = load();" + helpers.replace("\n        ", "\n"))
+
+
+@pytest.mark.parametrize(
+    ("library", "parent", "status"),
+    [("socket.io", "sent.to", "finding"), ("react", "sent.to", "unconfirmed"), ("socket.io", "null", "unconfirmed")],
+)
+def test_which_writes_of_a_socket_can_close_a_cycle(library, parent, status):
+    listener = f"""
+        import {{ start }} from '{library}';
+        start((socket) => {{
+          socket.on('move', (sent) => prisma.page.update({{ where: sent.page, data: {{ parentId: {parent} }} }}));
+        }});
+    """
+    walk = f"""
+        app.get('/path', async (req, res) => db.query(`
+          WITH RECURSIVE up AS ( -- want RC-2 {status}
+            SELECT id, parent_id FROM page WHERE id = $1
+            UNION ALL SELECT page.id, page.parent_id FROM page JOIN up ON up.parent_id = page.id
+          ) SELECT id FROM up`));
+    """
+    assert_marks({"src/moves.ts": listener, "src/path.ts": walk})

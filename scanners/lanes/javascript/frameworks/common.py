@@ -1,5 +1,7 @@
 """What holds in JavaScript whatever the framework."""
 
+import re
+
 from scanners.lanes.framework import Framework
 from scanners.lanes.serving import EntryRule
 from scanners.lanes.tables import words
@@ -13,6 +15,13 @@ _REPLIES = (
 )
 _REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
 _PARTS = r"^0 \{[^}]*\b(body|query)\b"
+_SOCKET = r"\b(socket|ws|wss|io)\.on$"
+_VIEW_LIBRARY = r"^(react|preact|vue|svelte|solid-js|@angular/core)($|[./])"
+
+
+def _is_in_a_page(function: Function) -> bool:
+    """Both ends of a socket listen in the same words, so only the file's imports tell which this is."""
+    return any(re.match(_VIEW_LIBRARY, each) for each in function.home.import_names.values())
 
 
 def _renders(function: Function) -> bool:
@@ -27,7 +36,8 @@ FRAMEWORK = Framework(
         EntryRule("request", "route", registrar=rf"\.({_VERBS})$", at_path=True, inputs=_PARTS),
         EntryRule("request", "server", registrar=r"^(node:)?https?\.createServer$|^(Bun|Deno)\.serve$"),
         EntryRule("request", "route", registrar=r"\b(onRequest|onCall)$"),
-        EntryRule("request", "socket message", has_route=False, registrar=r"\b(socket|ws|wss|io)\.on$", inputs=r"^0 "),
+        EntryRule("browser", "socket message", registrar=_SOCKET, test=_is_in_a_page),
+        EntryRule("request", "socket message", has_route=False, registrar=_SOCKET, inputs=r"^0 "),
         EntryRule(
             "request", "GraphQL resolver", key=r"(?i:resolvers?)\.\w+\.\w+$|(Query|Mutation)\.\w+$", inputs=r"^1 "
         ),

@@ -21,9 +21,10 @@ FRAMEWORK = Framework(
         EntryRule(
             "request",
             "GraphQL resolver",
-            decorator=r"\b(Query|Mutation|ResolveField|ResolveProperty|FieldResolver|SubscribeMessage)\(\)$",
+            decorator=r"\b(Query|Mutation|ResolveField|ResolveProperty|FieldResolver)\(\)$",
             inputs=_INPUT,
         ),
+        EntryRule("request", "socket message", decorator=r"\bSubscribeMessage\(\)$", inputs=_INPUT),
         EntryRule(
             "job",
             "job",
