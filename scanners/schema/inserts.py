@@ -133,7 +133,13 @@ class Inserts:
 
     def _starts_at_model(self, node: Node) -> bool:
         """A migration has a model of its own, under the same name."""
-        return self._table.name in chain(node).split(".")[:2]
+        is_of_row = isinstance(node, Field) and self._is_element(node.owner)
+        return self._table.name in chain(node).split(".")[:2] and not is_of_row
+
+    def _is_element(self, node: Node) -> bool:
+        """A loop's element is no client or module, so a field of it that is named like the table is only a value."""
+        definitions = self._project.flow.reaching(node) if isinstance(node, Name) else ()
+        return any(each.source == "element" for each in definitions)
 
     @cached_property
     def _outside_production(self) -> list[Insert]:

@@ -135,6 +135,9 @@ class Extents:
         if is_person and (is_linked or pace < Pace.IN_BULK):
             by_hand = extent(Scale.UNKNOWN, f"{one} adds or picks them by hand", is_modest=True)
             return _of_one(parent.name) if pace is Pace.UNSEEN and not is_linked else by_hand
+        if is_linked and pace < Pace.UNSEEN and self._is_tenant(parent) and not is_among("people", table.name):
+            # A tenant owns its data. What is only linked to it, other than its members, was picked from elsewhere.
+            return replace(extent(Scale.UNKNOWN, f"they are picked for {one}", is_modest=True), place=None)
         if is_person or self._is_tenant(parent):
             return replace(self._of_whole(table), parent=parent.name)
         if is_linked:

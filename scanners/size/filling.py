@@ -12,6 +12,7 @@ from scanners.lanes.tree import (
     ELEMENT,
     Assign,
     Call,
+    Class,
     Collection,
     Function,
     Index,
@@ -22,9 +23,10 @@ from scanners.lanes.tree import (
     Spread,
     This,
 )
+from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import loops_around, runner
 from scanners.resolve.provenance import Frame, Value
-from scanners.resolve.variables import Access, Write
+from scanners.resolve.variables import OWN, Access, Write
 from scanners.size.evidence import NOTHING, ONE, Origin, Size, Source, largest, unknown
 
 if TYPE_CHECKING:
@@ -38,7 +40,7 @@ class Filling:
     def __init__(self, project: SizeFacts, trace: Trace) -> None:
         self._project = project
         self._trace = trace
-        self._runs: dict[tuple[Function, Node | None], Size] = {}
+        self._runs: dict[tuple[Function, Node | None, bool], Size] = {}
 
     def of(self, value: Value) -> Iterator[Size]:
         """The size that each write adds to a variable or field."""
@@ -61,9 +63,14 @@ class Filling:
         if isinstance(node, Name) and node.variable and not value.steps and not node.variable.is_top_level:
             yield from self._filled_by_callees(node.variable, value.frame)
 
-    def added(self, site: Node, added: Node | None, since: Node | None, frame: Frame | None) -> Size:
-        """What a site adds, times how often it runs after `since`, where the collection starts afresh."""
-        size = self._repeats(site, since, frame)
+    def added(
+        self, site: Node, added: Node | None, since: Node | None, frame: Frame | None, is_own: bool = False
+    ) -> Size:
+        """What a site adds, times how often it runs after `since`, where the collection starts afresh.
+
+        `is_own` is for a field of the running object, which starts afresh where that object is made.
+        """
+        size = self._repeats(site, since, frame, is_own)
         if isinstance(added, Spread) and not size.is_large:
             is_text = self._project.types.declared(added.value).kind in (Kind.STRING, Kind.NUMBER)
             return size if is_text else size.times(self._trace.of(added, frame))
@@ -88,12 +95,12 @@ class Filling:
         resets = (each.node for each in definitions if each.node is not write.node)
         since = next((each for each in resets if each.start < write.node.start and not getattr(each, "op", "")), holder)
         added = Spread(0, 0, write.value) if write.effect != "add" and write.value else None
-        size = self.added(write.node, added, since if holder else None, value.frame)
+        size = self.added(write.node, added, since if holder else None, value.frame, root == OWN)
         for cap in self._project.sizes.caps.bounding_growth(write.node, target):
             size = self._trace.limited(size, cap, value.frame)
         return size
 
-    def _repeats(self, site: Node, since: Node | None, frame: Frame | None) -> Size:
+    def _repeats(self, site: Node, since: Node | None, frame: Frame | None, is_own: bool = False) -> Size:
         size = ONE
         for loop in loops_around(site):
             if since is None or not loop.holds(since) or since is loop:
@@ -104,15 +111,15 @@ class Filling:
         is_fresh_per_call = since is not None and runner(since, inside=True) is function
         if size.is_large or is_fresh_per_call or function.role == "constructor" or function is function.home.main:
             return size
-        if (function, since) not in self._runs:
-            self._runs[function, since] = NOTHING
-            self._runs[function, since] = self._runs_of(function, since, frame)
-        runs = self._runs[function, since]
+        if (question := (function, since, is_own)) not in self._runs:
+            self._runs[question] = NOTHING
+            self._runs[question] = self._runs_of(function, since, frame, is_own)
+        runs = self._runs[question]
         if not runs.is_open and self._project.options.assume_reachable:
             return Size(Origin.CALLER, place=site, source=Source.PER_CALL)
         return size.times(runs if runs.is_open else unknown(site, Source.UNCOUNTED))
 
-    def _runs_of(self, function: Function, since: Node | None, frame: Frame | None) -> Size:
+    def _runs_of(self, function: Function, since: Node | None, frame: Frame | None, is_own: bool) -> Size:
         """How often a function runs while the collection lives. Only an open size is of use."""
         call = function.parent
         if isinstance(call, Call) and function in call.args and not self._project.library.use(call):
@@ -120,11 +127,25 @@ class Filling:
             walked = largest(self._trace.of(each, frame) for each in (call, call.receiver))
             return walked if walked.stored or walked.source in (Source.LISTING, Source.RECORDS) else NOTHING
         callers = [each for each in self._project.calls.callers(function) if runner(each) is not function]
-        runs = largest(self._repeats(each, since, None) for each in callers if self._trace.step())
+        runs = largest(
+            self._repeats(each, self._made_at(each) if is_own else since, None, is_own and is_own_call(each))
+            for each in callers
+            if self._trace.step()
+        )
         kept = (each for each in callers if since is None and not runs.is_open and self._keeps_request_data(each))
         if call := next(kept, None):
             return Size(Origin.DATA, place=call, source=Source.PER_REQUEST, indirect=True)
         return runs
+
+    def _made_at(self, call: Call) -> Node | None:
+        """Where the caller constructs the object that it calls."""
+        receiver = call.receiver
+        definitions = self._project.flow.reaching(receiver) if isinstance(receiver, Name) else ()
+        made = definitions[0].node if len(definitions) == 1 else None
+        if not (isinstance(made, Assign) and isinstance(made.value, Call)) or made.scope is made.module.main:
+            return None
+        is_new = made.value.form == "new" or isinstance(self._project.names.symbol(made.value.callee), Class)
+        return made if is_new else None
 
     def _keeps_request_data(self, call: Call) -> bool:
         """Whether a route hands what it was sent to an object that was made before any request."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches, steps_of
+from scanners.lanes.orm import Form
 from scanners.lanes.tree import ELEMENT, Call, Class, Field, Member, Name, Node, Pair, Step
 from scanners.resolve.provenance import Value
 from scanners.schema.catalogue import Catalogue
@@ -74,6 +75,8 @@ class StoredRows:
             return self._weighed(traced, query, value)
         source, name = (Source.RELATED, query.relation.name) if query.relation else (Source.QUERY, "")
         rows = self._weighed(Size(Origin.DATA, None, node, source, name, stored=True), query, value)
+        if query.form is Form.ROWS and not (query.is_traced or query.ran or query.relation) and rows.is_large:
+            rows = rows.within(Extent(Scale.DOUBTFUL, words="only their type is known, not which of them it holds"))
         if query.limit is None:
             return rows
         count = query.limit.count
@@ -85,7 +88,10 @@ class StoredRows:
 
     def _query_at(self, node: Node) -> Stored | None:
         query = self._project.shared(Evaluation).stored(node) if isinstance(node, Call | Field) else None
-        return query if query and query.is_many and query.table and not query.writes else None
+        if query is None or query.table is None or query.writes:
+            return None
+        is_whole_set = query.form is Form.MODEL and self._project.library.stored(node) == "rows"  # `db.Orders`
+        return query if query.is_many or is_whole_set else None
 
     def _weighed(self, rows: Size, query: Stored | None, value: Value) -> Size:
         """The rows, with the evidence for their number."""

@@ -4,7 +4,7 @@ from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
 from scanners.index.patterns import matches
 from scanners.lanes.tables import Kind, Op, Walk
-from scanners.lanes.tree import Call, Constant, Field, Index, Loop, Node, Slice
+from scanners.lanes.tree import ELEMENT, Call, Constant, Field, Index, Loop, Node, Slice
 from scanners.resolve.library import number_in
 from scanners.resolve.provenance import Value
 
@@ -28,7 +28,7 @@ def key_of_few_values(repeat: Repeat, project: Project) -> str:
         return "an enum"
     if not operation.is_keyed:
         return ""
-    if matches(_STANDARD_CODE, _field_in(key, project)):
+    if matches(_STANDARD_CODE, field_in(Value(key), project)):
         return "a language, country or currency"
     return "an initial letter" if any(_is_initial(each, project) for each in project.flow.values(key)) else ""
 
@@ -45,7 +45,7 @@ def _is_key(node: Node, project: Project) -> bool:
 
 
 def _is_category(key: Node, project: Project) -> bool:
-    return _is_enum(key, project) or matches(_CATEGORY, _field_in(key, project))
+    return _is_enum(key, project) or matches(_CATEGORY, field_in(Value(key), project))
 
 
 def _is_enum(key: Node, project: Project) -> bool:
@@ -53,10 +53,12 @@ def _is_enum(key: Node, project: Project) -> bool:
     return owner is not None and owner.form == "enum"
 
 
-def _field_in(key: Node, project: Project) -> str:
+def field_in(key: Value, project: Project) -> str:
     """The field that a key was read from, directly or through variables."""
-    for value in project.provenance.trail(Value(key), 6):
+    for value in project.provenance.trail(key, 6):
         node = value.node
+        if value.steps[-1:] == (ELEMENT,) == key.steps[-1:]:
+            continue
         if value.steps:
             return str(value.steps[-1])
         if isinstance(node, Field) or (isinstance(node, Index) and isinstance(node.key, Constant)):

@@ -18,6 +18,7 @@ from scanners.verdict.categories import has_few_entries, key_of_few_values
 from scanners.verdict.containers import closed_by_kind, is_untyped
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.reasons import Cause, Doubt, Link, Load
+from scanners.verdict.selections import is_selection
 from scanners.verdict.sides import Sides, rounds_of, worst_sides
 
 
@@ -60,6 +61,8 @@ def _load(sides: Sides, repeat: Repeat, project: Project) -> Load:
     if all(each.source is Source.SENT or (each.indirect and each.stored) for each in both) and any(
         each.is_sent for each in both
     ):
+        return Load.SENT
+    if is_selection(sides, repeat, project):
         return Load.SENT
     is_unsure = any(each.indirect or each.is_reply or each.source is Source.KEYS for each in both)
     return Load.UNPROVEN if is_unsure else Load.LARGE

@@ -50,7 +50,7 @@ class Load(Enum):
     """How much data the work can be expected to meet."""
 
     MODEST = auto()  # One side is seldom large.
-    SENT = auto()  # Nothing but what one request lists.
+    SENT = auto()  # Nothing but what one request lists or picks.
     UNPROVEN = auto()  # It may be large.
     LARGE = auto()
 

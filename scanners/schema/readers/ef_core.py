@@ -56,7 +56,7 @@ class EfCoreReader(Reader):
         for member in members_of(table.model, self.project):
             if (target := self._target(member)) and member.type:
                 back = (each.name for each in members_of(target.model, self.project) if each.type)
-                is_many = bool(member.type.args)
+                is_many = _is_list(member)
                 yield Relation(
                     member.name,
                     table,
@@ -66,7 +66,16 @@ class EfCoreReader(Reader):
                     key=table.columns.get(f"{member.name}Id"),
                     reverse=next((each for each in back if is_many and each == table.name), ""),
                     node=member,
+                    through="".join(sorted((table.name, target.name))) if self._is_linked(member, table) else "",
                 )
+
+    def _is_linked(self, member: Member, table: Table) -> bool:
+        """By convention, two entities that only list each other are joined by a table of links."""
+        target = self._target(member)
+        if target is None or target is table or not _is_list(member):
+            return False
+        back = [each for each in members_of(target.model, self.project) if self._target(each) is table]
+        return bool(back) and all(map(_is_list, back))
 
     def receiver_of(self, call: Call) -> Table | None:
         named = call.receiver
@@ -75,6 +84,10 @@ class EfCoreReader(Reader):
 
     def shown_by(self, call: Call) -> Table | None:
         return self.named(call.type_args[0].name) if call.name == "Set" and call.type_args else None
+
+
+def _is_list(member: Member) -> bool:
+    return bool(member.type and member.type.args)
 
 
 READER = EfCoreReader

@@ -62,7 +62,14 @@ class JpaReader(Reader):
                     key=None if is_many or back else Column(f"{member.name}Id", f"{snake_case(member.name)}_id"),
                     reverse=back,
                     node=member,
+                    through=self._links(table, member),
                 )
+
+    def _links(self, table: Table, member: Member) -> str:
+        if annotation(member, "ManyToMany") is None:
+            return ""
+        stated = annotation(member, "JoinTable")
+        return (stated and self.option(member, stated, "name")) or f"{table.sql_name}_{snake_case(member.name)}"
 
     def target(self, member: Member, declaration: Node) -> Table | None:
         held = member.type.args[-1] if member.type and member.type.args else member.type

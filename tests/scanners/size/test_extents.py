@@ -187,3 +187,44 @@ def test_a_top_table_is_a_tenant_only_if_it_is_someones(link, wanted):
     """)
     more = "from .models import Cut\n" + BY_USERS.replace("Note", "Cut")
     assert verdict("Cut.objects.filter(film_id=pk)", more, models=models)[0] == wanted
+
+
+@pytest.mark.parametrize(
+    ("linked", "more", "severity"), [("Note", BY_USERS, "low"), ("Note", IMPORT, "high"), ("User", "", "high")]
+)
+def test_what_is_linked_to_a_tenant(linked, more, severity):
+    models = MODELS + f"class Team(models.Model):\n    picks = models.ManyToManyField({linked})\n"
+    more += "from .models import Team"
+    assert verdict("Team.objects.get(pk=pk).picks.all()", more, models=models)[:2] == ("finding", severity)
+
+
+@pytest.mark.parametrize(
+    ("rows", "field", "sizes", "severity"),
+    [
+        ("filter(project_id=pk)", "id", None, "low"),
+        ("filter(project_id=pk)", "code", None, "high"),
+        ("filter(project_id=pk)", "id", tasks(2_000_000, 40_000), "high"),
+        ("all()", "id", None, "high"),
+    ],
+)
+@pytest.mark.parametrize(
+    "search",
+    [
+        "[key for key in request.data['keys'] if key in known]",
+        "[key for key in request.data['keys'] if any(row.FIELD == key for row in rows)]",
+        "[row for row in rows if row.FIELD in list(request.data['keys'])]",
+    ],
+)
+def test_ids_that_a_request_picks_among_one_parents_rows(search, rows, field, sizes, severity):
+    view = f"""
+        @login_required
+        def pick(request, pk):
+            rows = list(Task.objects.{rows})
+            known = [row.FIELD for row in rows]
+            return {search}
+    """
+    urls = "from django.urls import path\nfrom . import views\nurlpatterns = [path('t/', views.pick)]\n"
+    views = HEAD + dedent(view).replace("FIELD", field)
+    tree = {"requirements.txt": "django", "work/models.py": MODELS, "work/views.py": views, "work/urls.py": urls}
+    (row,) = report_of(tree, classes=("CX-1", "CX-5"), sizes=sizes).shown
+    assert (row.status, row.severity) == ("finding", severity)
