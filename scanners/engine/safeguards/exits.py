@@ -9,10 +9,11 @@ from scanners.cost.facts import Project
 from scanners.cost.failures import failure_before
 from scanners.engine.analysis import has_loop
 from scanners.engine.safeguards.edit import Edit, Loss, asks_something_new, spelling
-from scanners.lanes.tree import Binary, Constant, Exit, Function, Loop, Name, Node
+from scanners.lanes.tree import Assign, Binary, Constant, Exit, Function, Loop, Name, Node
 from scanners.resolve.flow import atoms, enclosing_conditions, leaves
 from scanners.resolve.library import number_in
 from scanners.resolve.variables import Write
+from scanners.size.evidence import Origin
 from scanners.verdict.candidate import Candidate, quote
 from scanners.verdict.outline import Outline
 
@@ -39,10 +40,12 @@ def _lost_exit(now: Loop, before: Loop, edit: Edit) -> Node | None:
     kept, had = _exit_tests(now, project), _exit_tests(before, former)
     if not kept.keys() < had.keys() or is_counted(now, project) or asks_something_new([now], [before]):
         return None
-    lost = [test for key, test in had.items() if key not in kept and former.variance.varies(test, before)]
-    if any(_runs_out(each, now, project) for each in kept.values()):
-        lost = [each for each in lost if _notices_a_repeat(each, before, former)]
-    return next(iter(lost), None)
+    may_run_out = any(_runs_out(each, now, project) for each in kept.values())
+    for test in (test for key, test in had.items() if key not in kept):
+        is_against_hangs = _notices_a_repeat(test, before, former) or _caps_rounds(test, before, former)
+        if is_against_hangs or (not may_run_out and former.variance.varies(test, before)):
+            return test
+    return None
 
 
 def _exit_tests(loop: Loop, project: Project) -> dict[str, Node]:
@@ -73,6 +76,14 @@ def _notices_a_repeat(test: Node, loop: Loop, project: Project) -> bool:
         (write.value, other) for one, other in ((left, right), (right, left)) for write in _sets(one, loop, project)
     )
     return op in ("==", "!=") and any(value and project.variables.same(value, other) for value, other in stored)
+
+
+def _caps_rounds(test: Node, loop: Loop, project: Project) -> bool:
+    """Whether it holds a count of the rounds to a number that the code sets. A caller's limit only cuts a result."""
+    left, op, right = project.library.comparison(test) or (test, "", test)
+    writes = project.variables.writes_in(loop, left.target if isinstance(left, Assign) else left)
+    is_count = bool(writes) and all(getattr(each.node, "op", "") and number_in(each.value) == 1 for each in writes)
+    return bool(op) and is_count and project.sizes.of(right).origin is Origin.CODE
 
 
 def _sets(node: Node, loop: Loop, project: Project) -> list[Write]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from scanners.classes.cycle_walk import judge as cycles
 from scanners.classes.cycle_walk.rule import SETTLING_TEST
+from scanners.classes.loop_progress.rule import is_counted
 from scanners.classes.recursion_depth import judge as depth
 from scanners.cost.cycles import parameter_named
 from scanners.cost.facts import Project
@@ -13,8 +14,9 @@ from scanners.cost.traversals import Traversal
 from scanners.engine.analysis import is_worth_analysing
 from scanners.engine.safeguards.edit import Edit, Loss, asks_something_new
 from scanners.lanes.normal import form_of
-from scanners.lanes.tree import Call, Function, Loop, Node
-from scanners.resolve.flow import conditions
+from scanners.lanes.tree import Call, Constant, Function, Loop, Node
+from scanners.resolve.calls import argument_for
+from scanners.resolve.flow import atoms, conditions
 from scanners.verdict.candidate import Candidate, quote
 from scanners.verdict.judgement import Judgement
 from scanners.verdict.outline import outline_of_walk
@@ -53,13 +55,13 @@ def _compared(walk: Traversal, before: Traversal, edit: Edit) -> Iterator[Candid
         return
     guard = before.guard(*_STOPPING)
     lost = guard.place if guard else None if _repeat_test(walk, project) else _repeat_test(before, edit.former)
-    taken = "This change takes away"
+    taken, outcome = "This change takes away", overflow if walk.cycle and not walk.is_awaited else "never ends"
     if lost and guard and guard.kind == "depth" and walk.cycle:
-        if _is_open(depth.judge(walk, project)):
-            message = f"{taken} the depth cap, {quote(lost)}. Too deep, the recursion {overflow}."
+        is_retry = walk.edge in ("count", "none") and not walk.branches  # It descends into nothing that could end it.
+        if is_retry or _is_open(depth.judge(walk, project)):
+            message = f"{taken} the recursion's cap, {quote(lost)}. If nothing else stops it, it {outcome}."
             yield _candidate("RC-1", walk, message, "Keep the cap.", project)
     elif lost and (not walk.follows_links or _is_open(cycles.judge(walk, project))):
-        outcome = overflow if walk.cycle and not walk.is_awaited else "never ends"
         message = f"{taken} {quote(lost)}, which kept the walk from going round: on a cycle it {outcome}."
         yield _candidate("RC-2", walk, message, "Keep that check.", project)
     elif (memo := before.guard("memo")) and not walk.guard("memo") and walk.branches and walk.follows_links:
@@ -68,10 +70,14 @@ def _compared(walk: Traversal, before: Traversal, edit: Edit) -> Iterator[Candid
 
 
 def _repeat_test(walk: Traversal, project: Project) -> Node | None:
-    """A test that what the recursion is about to hand on is not what it was given."""
+    """A test that what the recursion is about to hand on is not what it was given: a value, or a flag that it flips."""
     for call in (hop.call for hop in (walk.cycle.hops if walk.cycle else ()) if isinstance(hop.call, Call)):
         given = set(map(form_of, call.args))
         for test, truth in conditions(call):
+            flag = parameter_named(test)
+            handed = argument_for(call, flag) if flag and flag.scope is project.calls.callee(call) else None
+            if isinstance(handed, Constant) and handed.value is (not truth) and walk.edge == "none":
+                return test
             left, op, right = project.library.comparison(test) or (test, "", test)
             is_about_both = any(
                 parameter_named(one) and form_of(other) in given and not parameter_named(other)
@@ -87,12 +93,20 @@ def _replaces_a_loop(walk: Traversal, edit: Edit) -> bool:
     old = edit.before(walk.function)
     if old is None or not walk.cycle or walk.is_awaited or not edit.sides.head.hits(walk.site):
         return False
-    return _open_loops(old) > _open_loops(walk.function.unit) and _is_open(depth.judge(walk, edit.project))
+    has_fewer = _open_loops(old, edit.former) > _open_loops(walk.function.unit, edit.project)
+    return has_fewer and _is_open(depth.judge(walk, edit.project))
 
 
-def _open_loops(function: Function) -> int:
+def _open_loops(function: Function, project: Project) -> int:
     """How many of its loops run for as long as there is work. One that counts is a plain pass over a list."""
-    return sum(each.source is None and each.step is None for each in function.find(Loop))
+    loops = (each for each in function.find(Loop) if each.source is None and not is_counted(each, project))
+    return sum(not _goes_by_position(each, project) for each in loops)
+
+
+def _goes_by_position(loop: Loop, project: Project) -> bool:
+    compared = filter(None, map(project.library.comparison, atoms(loop.test) if loop.test else ()))
+    lists = (project.library.measured(right) for _, _, right in compared)
+    return any(each and not project.variables.writes_in(loop, each) for each in lists)
 
 
 def _functions(walk: Traversal) -> Sequence[Function]:
@@ -109,7 +123,7 @@ def _is_open(judgement: Judgement) -> bool:
 
 def _candidate(defect: str, walk: Traversal, message: str, fix: str, project: Project) -> Candidate[Loss]:
     doubt, test = {
-        "RC-1": ("that an input can go thousands of calls deep", _DEPTH_TEST),
+        "RC-1": ("that an input can take it through thousands of calls", _DEPTH_TEST),
         "RC-2": ("that the walk can come back to where it was", SETTLING_TEST),
         "RC-3": ("that many paths lead to one node", _GROWTH_TEST),
     }[defect]

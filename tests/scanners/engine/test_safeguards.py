@@ -81,6 +81,33 @@ PAGES = """
             last = mark
             mark = feed.read(mark, out)
 """
+DRAWS = """
+    def work(names, most):
+        tries = 0
+        while names.is_taken(names.draw()):
+            if tries > 10: break
+            tries += 1
+"""
+ONCE = """
+    def work(client, order, is_repeat=False):
+        reply = client.send(order)
+        if reply.is_stale and not is_repeat:
+            client.sign_in()
+            return work(client, order, True)
+        return reply
+"""
+BY_POSITION = """
+    def work(words, other):
+        at = 0
+        while at < len(words):
+            other.add(words[at])
+            at = at + 1
+"""
+SPLITTING = """
+    def work(words, other):
+        if isinstance(words, str): return work(words.split(), other)
+        other.update(words)
+"""
 INDEXED = """
     def work(rows, others):
         known = {other.key for other in others}
@@ -115,6 +142,8 @@ AS_LIST = ("{other.key for other in others}", "[other.key for other in others]")
         (STACK, RECURSION, "RC-1"),
         (READER, edited(READER, " and tokens.has_more()", ""), "RC-4"),
         (PAGES, edited(PAGES, "if mark == last: break", ""), "RC-4"),
+        (DRAWS, edited(DRAWS, "if tries > 10: break", ""), "RC-4"),
+        (ONCE, edited(ONCE, " and not is_repeat", ""), "RC-2"),
         (INDEXED, edited(INDEXED, *AS_LIST), "CX-1"),
         (HOISTED, edited(HOISTED, "ranked = sorted(others)", "", "ranked", "sorted(others)"), "CX-4"),
         (CHECKED, UNCHECKED, "RC-2"),
@@ -143,6 +172,9 @@ COUNTED = edited(READER, "tokens.take().width", "1")
         (HOISTED, edited(HOISTED, "sorted(others)", "others", "(ranked)", "(sorted(row.parts))")),
         (edited(CHECKED, " in below", " not in below"), UNCHECKED),
         (CHECKED, edited(CHECKED, "parent in below(row.id)", "parent in {row.id, *below(row.id)}")),
+        (edited(DRAWS, "10", "most"), edited(DRAWS, "if tries > 10: break", "")),
+        (ONCE, edited(ONCE, "reply.is_stale and ", "")),
+        (BY_POSITION, SPLITTING),
         (FEW, edited(FEW, "{", "[", "}", "]")),
         (edited(INDEXED, *AS_LIST), edited(INDEXED, *AS_LIST, "[row for", "[row.key for")),
     ],
@@ -167,3 +199,14 @@ def test_a_nameless_handler_is_paired_by_its_place():
 def test_an_ignore_comment_answers_the_row():
     after = edited(READER, " and tokens.has_more():", ":  # complexity-bot: ignore[RC-4] the goal is within the text")
     assert shown(READER, after) == []
+
+
+def test_a_retry_that_waits_needs_its_cap_as_much():
+    source = """
+        export async function send(client, tries = 0) {
+          const reply = await client.post();
+          return reply.isStale && tries < 3 ? send(client, tries + 1) : reply;
+        }
+    """
+    (row,) = checked({"send.js": source}, {"send.js": edited(source, " && tries < 3", "")}).shown
+    assert row.defect == "RC-1" and "never ends" in row.message
