@@ -5,9 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scanners.index.patterns import chain
-from scanners.lanes.tree import Binary, Call, Cast, Constant, Field, Function, If, Name, Node, Pair, Parameter, Unary
+from scanners.lanes.tree import (
+    Binary,
+    Call,
+    Cast,
+    Constant,
+    Field,
+    Function,
+    If,
+    Name,
+    Node,
+    Pair,
+    Parameter,
+    This,
+    Unary,
+)
 from scanners.resolve.flow import Flow
-from scanners.usage.login_words import ABOUT_IDENTITY, spaced
+from scanners.usage.login_words import ABOUT_IDENTITY, SETTINGS, spaced
 
 
 def is_local(node: Node) -> bool:
@@ -55,6 +69,13 @@ def subject_of(test: Node, flow: Flow) -> str:
                     seen.add(value)
                     pending.append(value)
     return spaced(names)
+
+
+def reads_only_settings(test: Node) -> bool:
+    """Such a test comes out the same for every caller, whatever the settings are called."""
+    nodes = list(outside_functions(test))
+    roots = [spaced([name_of(each)]) for each in nodes if isinstance(each, Name | This)]
+    return bool(roots) and all(map(SETTINGS.search, roots)) and not any(isinstance(each, Call) for each in nodes)
 
 
 def needed(test: Node, outcome: bool, flow: Flow, seen: frozenset[Node] = frozenset()) -> Iterator[str]:

@@ -27,6 +27,7 @@ WAIVING = re.compile(
 )
 A_RIGHT = re.compile(r"\b(permission|role)s?\b")
 FOR_ANYONE = re.compile(r"\b(public (permission|role)|(permission|role)s? public|public true)\b")
+SETTINGS = re.compile(r"\b(config(uration)?|settings|env(iron)?)$")
 THE_USER = re.compile(
     r"(^|\b(current|get|is) )(user( id)?|authed|authenticated|logged( in)?|(user )?signed in|principal|identity)$"
 )

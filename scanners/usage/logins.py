@@ -39,8 +39,10 @@ class Logins:
     def access(self, handler: Handler, way: Way) -> Access:
         function, guards = handler.function, self._guards
         asked = max(handler.rule.access, guards.of_function(function, Role.HANDLER))
+        overruled = self._overruled(handler)
         for level in self._levels(handler, way):
-            asked = max(asked, strictest(map(guards.demand, level or ())))
+            for each in level or ():
+                asked = max(asked, min(guards.demand(each), Access.UNKNOWN if each in overruled else Access.ADMIN))
             if level is None or any(map(guards.waives, level)):
                 return Access.OPEN if asked is Access.UNKNOWN else asked
         lane = function.home.lane
@@ -54,6 +56,16 @@ class Logins:
     def guards(self, handler: Handler, way: Way) -> tuple[Node, ...]:
         """Those of this route, without the ones that stand before every route."""
         return tuple(each for level in self._levels(handler, way) for each in level or ())
+
+    def _overruled(self, handler: Handler) -> Sequence[Node]:
+        """Where a class skips its login filter, a macro that checks rights may well let strangers in."""
+        names, action = self._project.names, handler.function
+        lineage = names.lineage(handler.view) if handler.view else ()
+        calls = (each for owner in lineage for each in owner.decorators if isinstance(each, Call))
+        skips = (each for each in calls if each.name in action.home.lane.frameworks.filter_skips)
+        skipped = (each for skip in skips if _covers(skip, action.name) for each in skip.args)
+        lifted = strictest(self._guards.demand(names.member(lineage[0], name_of(each)) or each) for each in skipped)
+        return [each for owner in lineage for each in self._marks(owner)] if lifted >= Access.LOGIN else ()
 
     def _levels(self, handler: Handler, way: Way) -> Iterator[Sequence[Node] | None]:
         """A level that waives a login ends the search. None stands for a table's word that the route is public."""

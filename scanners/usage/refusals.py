@@ -7,7 +7,7 @@ from scanners.lanes.serving import Access
 from scanners.lanes.tree import Binary, Call, Exit, If, Node, Switch
 from scanners.resolve.flow import Flow
 from scanners.usage import login_words as words
-from scanners.usage.conditions import name_of, needed, outside_branches, subject_of
+from scanners.usage.conditions import name_of, needed, outside_branches, reads_only_settings, subject_of
 from scanners.usage.login_words import spaced
 
 
@@ -29,6 +29,8 @@ def asked_by_result(value: Node, flow: Flow) -> Access:
 
 def asked_by_gate(test: Node, outcome: bool, refusal: Access, role: Role, flow: Flow) -> Access:
     """What is asked by a test that must have this outcome for the request to go on."""
+    if reads_only_settings(test):
+        return Access.OPEN
     needs, subject = list(needed(test, outcome, flow)), subject_of(test, flow)
     if words.WHICH_ROUTE.search(subject) and not words.WAIVING.search(subject) and role is not Role.HANDLER:
         return min(refusal, Access.UNKNOWN)

@@ -2,7 +2,10 @@
 
 import pytest
 
+from scanners.cost.facts import Project
+from scanners.lanes.serving import Access
 from tests.scanners.usage.projects import routes_of
+from tests.snippets import snapshot_of
 
 
 def test_django_through_includes_and_viewsets():
@@ -255,6 +258,52 @@ def test_rails_routes_and_filters():
         "`GET /loans` (no login seen)",
         "`POST /loans/:id/renew` (authenticated)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("macro", "skipped"),
+    [
+        ("", "no login seen"),
+        ("check_authorization unless: :devise_controller?", "no login seen"),
+        ("skip_authorization_check", "no login seen"),
+        ("load_and_authorize_resource", "login unknown"),
+        ("before_action :authenticate_member!", "authenticated"),
+    ],
+)
+def test_rails_skips_its_login_beside_checks_of_rights(macro, skipped):
+    files = {
+        "config/routes.rb": "Rails.application.routes.draw do\n  resources :loans\nend",
+        "app/controllers/application_controller.rb": f"""
+            class ApplicationController < ActionController::Base
+              before_action :authenticate_user!
+              {macro}
+            end
+        """,
+        "app/controllers/loans_controller.rb": """
+            class LoansController < ApplicationController
+              skip_before_action :authenticate_user!, only: :index
+              def index; end
+              def show; end
+            end
+        """,
+    }
+    assert routes_of(files) == ["`GET /loans/:id` (authenticated)", f"`GET /loans` ({skipped})"]
+
+
+@pytest.mark.parametrize(("test", "is_login"), [("siteConfig.auth.closed", False), ("!ctx.auth.user", True)])
+def test_a_refusal_by_a_setting_is_no_login(test, is_login):
+    source = f"""
+        import {{ initTRPC, TRPCError }} from "@trpc/server";
+        import siteConfig from "./site";
+        const t = initTRPC.create();
+        export const members = t.router({{
+          join: t.procedure.mutation(({{ ctx }}) => {{
+            if ({test}) throw new TRPCError({{ code: "FORBIDDEN" }});
+          }}),
+        }});
+    """
+    (entry,) = Project.of(snapshot_of({"members.ts": source})).entries.all()
+    assert (entry.route.access is Access.LOGIN) == is_login
 
 
 def test_laravel_groups_and_resources():

@@ -131,4 +131,5 @@ FRAMEWORK = Framework(
     filter_skips=words("skip_before_action skip_before_filter"),
     authenticated=r"^(this\.)?(authenticate_\w+!|authenticate_or_request_with_http_\w+|authenticated?\(\) )",
     anonymous=r"\ballow_unauthenticated_access\b",
+    identifying=r"^(this\.)?(check_authorization|skip_\w+)\b",  # CanCanCan's audit of actions, and what lifts a check.
 )
