@@ -134,7 +134,7 @@ class LeftOut:
 @dataclass(frozen=True)
 class Report:
     rows: tuple[Row, ...]  # Every candidate, of every status, the gravest first.
-    coverage: tuple[Coverage, ...]  # All ten classes.
+    coverage: tuple[Coverage, ...]  # One for each class.
     lanes: str  # The lanes line, after "lanes: ".
     context: str  # The context line, after "Context: ".
     unread: tuple[Unread, ...] = ()

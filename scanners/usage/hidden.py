@@ -271,11 +271,6 @@ def _by_built_name(code: Definitions, name: str, home: str) -> Iterator[Gap]:
             yield Gap("its name may be put together at run time", code.files.cite(path, match.start()))
 
 
-def first_gap(project: UsageFacts, definition: Definition) -> Gap | None:
-    """None when the census of its uses is complete, hidden ones included. The first call reads every text file."""
-    return next(gaps(project.shared(_censuses), definition), None)
-
-
 def may_run_unnamed(project: UsageFacts, function: Function) -> bool:
     """Whether a gap or a convention may run it. Nothing outside an application imports that application's code."""
     censuses = project.shared(_censuses)

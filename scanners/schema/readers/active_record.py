@@ -11,8 +11,9 @@ from inflection import camelize, pluralize, singularize, tableize, underscore
 from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Method, Role
 from scanners.lanes.tree import Call, Class, Collection, Constant, Field, Function, Node, Pair
+from scanners.schema.readers.conventions import ConventionReader
 from scanners.schema.readers.declarations import is_true, text_of
-from scanners.schema.tables import Column, Loading, Path, Reader, Relation, Table
+from scanners.schema.tables import Column, Loading, Path, Relation, Table
 
 _BASE = r"(^|\.)(ApplicationRecord|ActiveRecord\.Base)$"
 _TO_MANY = ("has_many", "has_and_belongs_to_many")
@@ -28,21 +29,9 @@ _CURRENT = re.compile(r"(?:this\.current_|Current\.)(\w+)")
 _HOOK = r"^((before|after|around)_(\w+_)?(save|create|update|destroy|commit|validation)|has_paper_trail|audited)$"
 
 
-class ActiveRecordReader(Reader):
+class ActiveRecordReader(ConventionReader):
     model_files = r"< *(::)?(ApplicationRecord|ActiveRecord::Base)\b|\b(belongs_to|has_many|has_one)\b"
-    has_mixins = True
-
-    def is_model(self, cls: Class) -> bool:
-        return any(matches(_BASE, each) for each in self.project.names.ancestor_names(cls))
-
-    def named(self, name: str, near: str = "") -> Table:
-        return super().named(camelize(singularize(name)) if name[:1].islower() else name, near)
-
-    def tables_near(self, table: Table) -> Iterable[Table]:
-        return ()  # Each side of an association declares itself.
-
-    def _owners(self, table: Table) -> Sequence[Class]:
-        return self.project.names.lineage(table.model) if table.model else ()
+    base = _BASE
 
     def _macros(self, table: Table, *names: str) -> Iterator[Call]:
         calls = (each for owner in self._owners(table) for each in owner.decorators if isinstance(each, Call))

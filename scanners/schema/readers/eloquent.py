@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from inflection import camelize, singularize, tableize
+from inflection import camelize, tableize
 
 from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.orm import Method
 from scanners.lanes.tree import Call, Class, Collection, Function, Name, Node, Pair, Parameter, This
 from scanners.resolve.calls import results_of
+from scanners.schema.readers.conventions import ConventionReader
 from scanners.schema.readers.declarations import setting, snake_case, text_of, texts_of
-from scanners.schema.tables import Column, Path, Reader, Relation, Table
+from scanners.schema.tables import Column, Path, Relation, Table
 
 _BASE = r"^(Illuminate\.(Database\.Eloquent\.(Model|Relations\.\w*Pivot)|Foundation\.Auth\.User)|Model|Eloquent)$"
 _TO_ONE = ("belongsTo", "hasOne", "hasOneThrough", "morphOne", "morphTo")
@@ -23,21 +24,9 @@ _SIGNED_IN = r"^((Illuminate\.Support\.Facades\.)?Auth|auth\(\)|request\(\)|\$\w
 _EVENT = r"^(sav|creat|updat|delet)(ing|ed)$|^observe$"
 
 
-class EloquentReader(Reader):
+class EloquentReader(ConventionReader):
     model_files = r"\bextends +\S*(Model|Authenticatable|Pivot)\b|\$this->(belongsTo|hasMany|hasOne)"
-    has_mixins = True
-
-    def is_model(self, cls: Class) -> bool:
-        return any(matches(_BASE, each) for each in self.project.names.ancestor_names(cls))
-
-    def named(self, name: str, near: str = "") -> Table:
-        return super().named(camelize(singularize(name)) if name[:1].islower() else name, near)
-
-    def tables_near(self, table: Table) -> Iterable[Table]:
-        return ()  # Each side of a relation declares itself.
-
-    def _owners(self, table: Table) -> Sequence[Class]:
-        return self.project.names.lineage(table.model) if table.model else ()
+    base = _BASE
 
     def _method(self, table: Table, name: str) -> Function | None:
         return next(iter(self.project.names.methods(table.model, name)), None) if table.model else None

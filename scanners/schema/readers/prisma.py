@@ -56,11 +56,6 @@ class PrismaReader(Reader):
         found = _FIELD.findall(self._bodies.get(table, ""))
         return (_Field(name, kind, bool(listed), rest) for name, kind, listed, rest in found)
 
-    def line_of(self, relation: Relation) -> int:
-        body = self._bodies[relation.owner]
-        start = next(each.start() for each in _FIELD.finditer(body) if each[1] == relation.name)
-        return relation.owner.line + body.count("\n", 0, start)
-
     def all_tables(self) -> Iterator[Table]:
         return iter(self._bodies)
 

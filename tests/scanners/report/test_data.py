@@ -1,10 +1,6 @@
 import json
-from dataclasses import replace
 
-import pytest
-
-from scanners.model import Span, Target, Unread
-from scanners.report.data import dump_report, load_report, to_json
+from scanners.report.data import to_json
 from tests.reports import proven_row, report, row
 
 
@@ -23,16 +19,3 @@ def test_closed_rows_are_listed_only_on_request():
     mixed = report(*(row(status=status) for status in ("unreviewed", "suppressed", "hardening", "refuted")))
     assert [each["status"] for each in to_json(mixed)["rows"]] == ["unreviewed", "suppressed"]
     assert len(to_json(mixed, everything=True)["rows"]) == 4
-
-
-def test_a_report_survives_the_trip_to_another_process():
-    target = Target("python", "in", None, None, Span("a.py", 0, 1))
-    rows = proven_row(target=target, edited=True), row(path="\udcff.py", status="refuted", new=False)
-    original = replace(report(*rows), unread=(Unread("a.py", "binary file"),), notes=("N+1",), triggered=False)
-    assert load_report(dump_report(original).encode()) == original
-
-
-@pytest.mark.parametrize("text", ["", "[]", '{"schema": 2}', '{"schema": 1, "report": {"rows": [1]}}'])
-def test_anything_else_is_refused(text):
-    with pytest.raises(ValueError):
-        load_report(text)

@@ -2,14 +2,16 @@ import pytest
 
 from scanners.cost.facts import Project
 from scanners.snapshot import MemorySnapshot
-from scanners.usage.hidden import first_gap
+from scanners.usage.census import Censuses
+from scanners.usage.definitions import Definitions
+from scanners.usage.hidden import gaps
 
 CLOSED = {"shop/tax.py": "def _add_tax(net): ...\n\nprint(_add_tax(1))\n"}
 
 
 def gap(files):
     project = Project.of(MemorySnapshot(CLOSED | files))
-    return first_gap(project, project.index.module("shop/tax.py").units[0])
+    return next(gaps(Censuses(Definitions(project)), project.index.module("shop/tax.py").units[0]), None)
 
 
 def test_a_private_function_that_is_only_called_has_no_gap():
