@@ -24,6 +24,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import always_exits
+from scanners.usage.conditions import subject_of
 
 if TYPE_CHECKING:
     from scanners.resolve.types import Type
@@ -110,7 +111,8 @@ class Relations:
         ):
             for guard in method.body.find(If):
                 sides = self._project.library.comparison(guard.test)
-                if sides and sides[1] in (">", ">=") and "count" in sides[0].text.lower() and always_exits(guard.then):
+                is_count = sides and "count" in subject_of(sides[0], self._project.flow).split()
+                if sides and is_count and sides[1] in (">", ">=") and always_exits(guard.then):
                     return sides[2], guard.test
         return None
 
@@ -148,12 +150,20 @@ class Relations:
         around = (
             each for each in code.ancestors() if isinstance(each, Function | Class) and each is not each.home.main
         )
-        texts = (each.text if isinstance(each, Function) else each.name for each in around)
-        for text in (code.text, *texts, code.module.path) if len(models) > 1 else ():
-            letters = re.sub(r"[_-]", "", text.lower())
+        for part in (code, *around, None) if len(models) > 1 else ():
+            letters = re.sub(r"[ _-]", "", (self._names_in(part) if part else code.module.path).lower())
             if named := {each for each in models if each.lower().replace("_", "").removesuffix("y") in letters}:
                 return named
         return set()
+
+    def _names_in(self, code: Node) -> str:
+        """Those of its functions, types, fields and constants, but not of its locals. A class has only its own."""
+        if isinstance(code, Class):
+            return code.name
+        functions = list(code.find(Function))
+        types = (each.type.name for function in functions for each in function.parameters if each.type)
+        parts = (code, *(each.body for each in functions))
+        return ", ".join([*types, *(subject_of(each, self._project.flow) for each in parts)])
 
     def _find_self_keys(self, field: str, lane: Lane) -> Iterator[SelfKey]:
         for model, name, target, _, place in self._prisma_relations:

@@ -76,7 +76,7 @@ class Origins:
                 return _sent(place, name, rest), rest
             if isinstance(node, Call) and not taken and (outside := on_disk(node, self._project) or _key_range(node)):
                 return part_of_input(outside, rest), rest
-            if matches(tables.records, name):
+            if matches(tables.records, name) and not self._is_inherited(node):
                 is_reply = matches(tables.replies, name)
                 records = (
                     self._of_reply(node, place, rest)
@@ -92,6 +92,12 @@ class Origins:
                 break
             name += f".{rest[0]}"
         return None
+
+    def _is_inherited(self, call: Node) -> bool:
+        """A method that one of the project's own objects has from a library: a model's `json()` reads no reply."""
+        if not (isinstance(call, Call) and isinstance(call.receiver, Name)):
+            return False
+        return self._project.types.of(call.receiver).cls is not None and self._project.calls.target(call) is None
 
     def _of_reply(self, read: Node, place: Node, steps: Sequence[Step]) -> Size:
         """A reply may be a list, or wrap one. What lies deeper, or inside a single record, is only a part."""

@@ -222,3 +222,14 @@ def test_a_local_is_no_request_for_being_called_one():
 def test_the_siblings_of_each_element_of_a_document(text, step, mark):
     body = f"const $ = cheerio.load({text});\nfor (const td of $('td').toArray()) show($(td).{step}); {mark}"
     typescript_route(body, "import * as cheerio from 'cheerio';")
+
+
+@pytest.mark.parametrize("name", ["response", "answer"])
+@pytest.mark.parametrize(
+    ("made", "mark"), [("crm.get('/people')", "# want CX-1"), ("Person()", "# want CX-1 unreviewed")]
+)
+def test_a_reply_is_known_whatever_its_local_is_called(name, made, mark):
+    python_job(
+        f"{name} = {made}\nnew = [each for each in {name}.json() if each not in ids]  {mark}",
+        "from pydantic import BaseModel\nclass Person(BaseModel): ...",
+    )

@@ -100,8 +100,8 @@ FRAMEWORK = Framework(
     r"|(^|\.)request\.(get_json|get_data|json|post|form|body|read|text)\(\)$"
     r"|^sys\.stdin|\.(makefile|recv_json|recv_pyobj)\(\)$",
     records=r"^csv\.(reader|DictReader)\(\)$|\.(iter_rows|iterrows|itertuples|readlines|iter_lines|scan_iter"
-    r"|smembers|lrange|hgetall|namelist|infolist)\(\)$|^(requests|httpx)\.\w+\(\)\.json\(\)$|\b(resp|response)\.json\(\)$"
-    r"|paginator(\(\))?\.paginate\(\)$|^pandas\.read_\w+\(\)$",
+    r"|smembers|lrange|hgetall|namelist|infolist)\(\)$|^(requests|httpx)\.\w+\(\)\.json\(\)$"
+    r"|(^\w+|\.(resp|response))\.json\(\)$|paginator(\(\))?\.paginate\(\)$|^pandas\.read_\w+\(\)$",
     code_sized=r"(^|\.)(settings|_meta|__dict__|__mro__|__bases__|__slots__|__members__|__fields__|model_fields|__table__"
     r"|__annotations__|environ|base_fields|declared_fields)\b|^(dir|vars|inspect\.\w+|dataclasses\.fields)\(\)"
     r"|\.(get_models|get_app_configs|__subclasses__|mro)\(\)$|^sys\.(?!stdin)",

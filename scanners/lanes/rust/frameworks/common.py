@@ -52,7 +52,7 @@ FRAMEWORK = Framework(
     default_body_limit=r"(?m)^(axum|actix-web|rocket)\b",
     inputs=r"\b(req|request|payload)\.(json|body_json|body_string|into_body)\(\)$",
     records=r"\.(records|deserialize|into_records|smembers|lrange|hgetall)\(\)$|\bBufReader\.new\(\)\.lines\(\)$"
-    r"|(\.send\(\)|\b(resp|response))(\.\w+\(\))*\.json\(\)$",
+    r"|(\.send\(\)|^\w+|\.(resp|response))(\.\w+\(\))*\.json\(\)$",
     code_sized=r"^std\.env\.|^(CONFIG|SETTINGS)\b",
     cap_keywords=words("max equal max_items maximum"),
     memoisers=r"(?i)\bcached\b|memoize|salsa|get_or_init|\bLazy(Lock)?\.new",
