@@ -21,7 +21,7 @@ from scanners.lanes.tree import (
     Pair,
     Template,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.variables import Write
 

@@ -25,10 +25,11 @@ from scanners.lanes.tree import (
     Slice,
     Spread,
 )
-from scanners.resolve.calls import argument_for, is_own_call
+from scanners.resolve.bodies import argument_for
+from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import enclosing_conditions, loops_around, runner
+from scanners.resolve.frames import Frame
 from scanners.resolve.library import number_in
-from scanners.resolve.provenance import Frame
 from scanners.resolve.selection import walk_of
 from scanners.resolve.variables import Write
 from scanners.resolve.variance import Relation

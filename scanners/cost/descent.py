@@ -33,10 +33,9 @@ from scanners.lanes.tree import (
     Template,
     This,
 )
-from scanners.resolve.calls import argument_for, results_of
+from scanners.resolve.bodies import argument_for, emitted, results_of, yields_of
 from scanners.resolve.flow import atoms, conditions
 from scanners.resolve.library import Use, number_in
-from scanners.resolve.provenance import emitted, yields_of
 from scanners.resolve.selection import gates
 from scanners.resolve.variables import OWN
 from scanners.schema.facts import SchemaFacts

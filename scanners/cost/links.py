@@ -6,7 +6,7 @@ from scanners.index.patterns import matches
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Call, Constant, Field, Index, Member, Node, Parameter
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import loops_around, runner
 from scanners.resolve.variables import OWN
 from scanners.schema.catalogue import Catalogue

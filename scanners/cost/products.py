@@ -4,9 +4,8 @@ from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.lanes.tables import Kind, Walk
 from scanners.lanes.tree import Binary, Function, Index, Loop, Name, Node, Parameter
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes, yields_of
 from scanners.resolve.flow import loops_around, runner
-from scanners.resolve.provenance import yields_of
 from scanners.resolve.selection import gates, walk_of
 
 _MAKING = (None, Walk.MAP, Walk.FLAT_MAP, Walk.EACH)

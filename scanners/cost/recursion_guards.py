@@ -12,7 +12,7 @@ from scanners.index.patterns import chain, matches
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Call, Field, Function, If, Index, Loop, Name, Node, Pair, Parameter, Unary
-from scanners.resolve.calls import argument_for, own_nodes, results_of
+from scanners.resolve.bodies import argument_for, own_nodes, results_of
 from scanners.resolve.flow import conditions, is_tested, loops_around, runner
 from scanners.resolve.library import number_in
 from scanners.resolve.variables import Write

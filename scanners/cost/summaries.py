@@ -29,7 +29,7 @@ from scanners.lanes.tree import (
     Step,
     This,
 )
-from scanners.resolve.calls import argument_for, own_nodes, results_of
+from scanners.resolve.bodies import argument_for, own_nodes, results_of
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import earlier_statements, enclosing_conditions, loops_around, runner
 from scanners.size.facts import SizeFacts

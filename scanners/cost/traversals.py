@@ -18,7 +18,7 @@ from scanners.index.patterns import matches
 from scanners.lanes.binding import Variable, bound_names
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Call, Collection, Constant, Field, Function, Index, Loop, Name, Node, Parameter
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import is_endless, loops_around, runner
 from scanners.resolve.variables import OWN, Write
 

@@ -33,7 +33,8 @@ from scanners.lanes.tree import (
     This,
     Try,
 )
-from scanners.resolve.calls import argument_for, is_own_call, own_nodes, results_of
+from scanners.resolve.bodies import argument_for, own_nodes, results_of
+from scanners.resolve.calls import is_own_call
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import atoms, conditions, is_tested, loops_around, runner
 from scanners.resolve.library import number_in

@@ -22,9 +22,10 @@ from scanners.lanes.tree import (
     Parameter,
     This,
 )
-from scanners.resolve.calls import is_own_call, own_nodes
+from scanners.resolve.bodies import emitted, own_nodes
+from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import always_exits, loops_around, runner
-from scanners.resolve.provenance import Value, emitted
+from scanners.resolve.frames import Value
 from scanners.resolve.variables import OWN, Write
 from scanners.size.evidence import UNKNOWN, Origin, Size, largest
 from scanners.size.tracing import GLANCE

@@ -26,7 +26,8 @@ from scanners.lanes.tree import (
     Parameter,
     Unknown,
 )
-from scanners.resolve.calls import is_own_call, own_nodes, results_of
+from scanners.resolve.bodies import own_nodes, results_of
+from scanners.resolve.calls import is_own_call
 from scanners.resolve.variables import OWN
 from scanners.verdict.rows import Lines
 

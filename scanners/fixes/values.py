@@ -32,9 +32,9 @@ from scanners.lanes.tree import (
     Step,
     This,
 )
-from scanners.resolve.calls import argument_for, results_of
+from scanners.resolve.bodies import argument_for, results_of
 from scanners.resolve.flow import conditions
-from scanners.resolve.provenance import Value
+from scanners.resolve.frames import Value
 from scanners.resolve.types import Type
 
 _LONGEST_TRAIL = 200

@@ -24,7 +24,7 @@ from scanners.lanes.tree import (
     This,
     Try,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.flow import is_tested
 from scanners.resolve.variables import step_of
 

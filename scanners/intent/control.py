@@ -36,7 +36,7 @@ from scanners.lanes.tree import (
     Switch,
     Try,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.flow import always_exits, atoms
 
 

@@ -6,7 +6,7 @@ from scanners.intent.vocabulary import ADMITS_NOTHING
 from scanners.lanes.binding import Definition
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Class, Function, Loop, Name, Node, Parameter
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.flow import always_exits
 from scanners.usage.reading import is_hidden
 

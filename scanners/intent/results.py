@@ -10,8 +10,7 @@ from scanners.intent.study import Part, Study
 from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Exit, Function, If, Name, Node, Pair, Step, This
-from scanners.resolve.calls import results_of
-from scanners.resolve.provenance import yields_of
+from scanners.resolve.bodies import results_of, yields_of
 from scanners.usage.reading import Reading, is_hidden, reads_of
 from scanners.usage.uses import Site
 

@@ -12,8 +12,7 @@ from scanners.intent.model import ConstructKind, Judgement, Smell, Ticket, accid
 from scanners.intent.target import find_target
 from scanners.intent.triggers import Triggers
 from scanners.lanes.tree import Field, Function, Name, Node
-from scanners.resolve.calls import results_of
-from scanners.resolve.provenance import yields_of
+from scanners.resolve.bodies import results_of, yields_of
 from scanners.usage.census import Censuses, Lines
 from scanners.usage.hidden import gaps, sites_of, subject_of
 from scanners.usage.reading import Reading, reading_of

@@ -14,7 +14,7 @@ from scanners.intent.vocabulary import CACHE_NAME, COMPATIBILITY, MEASUREMENT, U
 from scanners.lanes.binding import Variable
 from scanners.lanes.tables import Op, Walk
 from scanners.lanes.tree import Assign, Block, Call, Field, Function, If, Loop, Name, Node
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.variables import OWN, Write
 
 

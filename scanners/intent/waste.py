@@ -13,7 +13,7 @@ from scanners.lanes.dialect import dialect_of
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import words
 from scanners.lanes.tree import Assign, Block, Call, Collection, Constant, Function, Loop, Name, Node, Switch, Try
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import within
 from scanners.usage.reading import is_hidden, reads_of
 

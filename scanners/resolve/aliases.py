@@ -32,11 +32,10 @@ from scanners.lanes.tree import (
     Step,
     This,
 )
-from scanners.resolve.calls import argument_for, results_of
+from scanners.resolve.bodies import argument_for, emitted, results_of, yields_of
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.library import Use
-from scanners.resolve.provenance import emitted, yields_of
 from scanners.resolve.variables import OWN, step_of
 
 ANYTHING = "[**]"

@@ -19,7 +19,6 @@ from scanners.lanes.tree import (
     Block,
     Call,
     Class,
-    Collection,
     Exit,
     Field,
     Function,
@@ -29,7 +28,6 @@ from scanners.lanes.tree import (
     Node,
     Pair,
     Parameter,
-    Spread,
     This,
 )
 from scanners.resolve.flow import runner
@@ -52,47 +50,6 @@ class Reference:
     def call(self) -> Call | None:
         parent = self.node.parent
         return parent if isinstance(parent, Call) and parent.callee is self.node else None
-
-
-def own_nodes(function: Function) -> Sequence[Node]:
-    """The nodes that run when the function does: its loops' callbacks, but no other function inside it."""
-    if function.run_nodes is None:
-        nodes: list[Node] = []
-        pending: list[Node | None] = [function.body]
-        while pending:
-            node = pending.pop()
-            if node is not None:
-                nodes.append(node)
-                if not (type(node) is Class or (type(node) is Function and node.loop is None)):
-                    pending.extend(reversed(node.children()))
-        function.run_nodes = nodes
-    return function.run_nodes
-
-
-def results_of(function: Function) -> Sequence[Node]:
-    if function.results is None:
-        exits = (each for each in own_nodes(function) if type(each) is Exit and each.scope is function)
-        function.results = [each.value for each in exits if each.kind == "return" and each.value]
-    return function.results
-
-
-def sections_of(component: Collection) -> Iterator[Node]:
-    """The records among a component's options whose entries are its fields, such as what `data()` returns."""
-    for section in filter(None, map(component.entry, sorted(component.module.lane.frameworks.sections))):
-        yield from results_of(section) if isinstance(section, Function) else [section]
-
-
-def argument_for(call: Call, parameter: Parameter) -> Node | None:
-    """What the call gives for the parameter: a `Spread` if it may be among spread arguments."""
-    if given := call.keyword(parameter.name):
-        return given
-    position = parameter.scope.parameters.index(parameter)
-    for index, argument in enumerate(call.args):
-        if isinstance(argument, Function) and argument.end == call.end:  # A block after the parentheses.
-            return argument if parameter is parameter.scope.parameters[-1] else None
-        if index == position or isinstance(argument, Spread):
-            return argument
-    return None
 
 
 class Calls:

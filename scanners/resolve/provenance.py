@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from scanners.index.patterns import matches
 from scanners.lanes.binding import Definition, Variable
@@ -19,7 +19,6 @@ from scanners.lanes.tree import (
     Cast,
     Class,
     Collection,
-    Emit,
     Field,
     Function,
     If,
@@ -37,8 +36,9 @@ from scanners.lanes.tree import (
     This,
     Try,
 )
-from scanners.resolve.calls import argument_for, results_of, sections_of
+from scanners.resolve.bodies import argument_for, emitted, results_of, sections_of, yields_of
 from scanners.resolve.flow import loops_around, runner
+from scanners.resolve.frames import Frame, Value, frame_of
 from scanners.resolve.library import Use
 from scanners.resolve.names import Symbol, declared_in, extended_type, holder_of, is_field
 from scanners.resolve.variables import OWN, Access, Write, step_of
@@ -50,66 +50,11 @@ _SAME_ELEMENTS = (Op.VIEW, Op.COPY, Op.SORT, Op.LIMIT, Op.SLICE, Op.SAMPLE, Op.P
 _ONE_ELEMENT = (Op.FIRST, Op.TAKE, Op.TAKE_FRONT, Op.TAKE_AT, Op.MIN, Op.MAX)
 
 
-class Frame(NamedTuple):
-    """The call through which a function is being looked at."""
-
-    call: Node  # A `Call`, or the `Field` that runs a getter.
-    function: Function
-    outer: Frame | None
-
-    @classmethod
-    def for_any_call(cls, function: Function) -> Frame:
-        """Under this frame, whatever a caller supplies leads upstream to the function itself."""
-        return cls(function, function, None)
-
-    @classmethod
-    def entering(cls, call: Node, function: Function, outer: Frame | None) -> Frame:
-        """A call met again within itself has the frame that it had before, so recursion makes only so many."""
-        earlier = outer
-        while earlier and not (earlier.call is call and earlier.function is function):
-            earlier = earlier.outer
-        return earlier or cls(call, function, outer)
-
-
-class Value(NamedTuple):
-    """The part of a node's value that the steps lead to."""
-
-    node: Node
-    steps: tuple[Step, ...] = ()
-    frame: Frame | None = None
-
-    def at(self, node: Node, *first: Step) -> Value:
-        return Value(node, (*first, *self.steps), self.frame)
-
-    def inside(self, node: Node, skipped: int = 1) -> Value:
-        return Value(node, self.steps[skipped:], self.frame)
-
-    @property
-    def is_element(self) -> bool:
-        return bool(self.steps) and (self.steps[0] == ELEMENT or isinstance(self.steps[0], int))
-
-
-def frame_of(function: Function, frame: Frame | None) -> Frame | None:
-    while frame and frame.function is not function:
-        frame = frame.outer
-    return frame
-
-
 def _widened(value: Value) -> Value:
     """Down a structure that holds its own kind, every level from the second on stands for the second."""
     steps = value.steps
     again = [at for at, step in enumerate(steps) if step == steps[0]]
     return value._replace(steps=steps[again[1] :]) if len(again) > 2 and steps[0] != ELEMENT else value
-
-
-def emitted(loop: Loop) -> Sequence[Node]:
-    """The values that a callback or a comprehension gives per element."""
-    if isinstance(loop.body, Function):
-        return results_of(loop.body)
-    node: Node | None = loop.body
-    while isinstance(node, If | Loop):
-        node = node.then if isinstance(node, If) else node.body
-    return [node.value] if isinstance(node, Emit) and node.value else []
 
 
 class Provenance:
@@ -495,9 +440,3 @@ def _makes(node: Node, name: str) -> bool:
     if isinstance(node, Collection):
         return node.type is not None and node.type.name.rpartition(".")[2] == name
     return isinstance(node, Call) and node.name == name
-
-
-def yields_of(function: Function) -> list[Emit]:
-    if b"yield" not in function.home.source[function.start : function.end]:
-        return []
-    return [each for each in function.body.find(Emit) if each.is_yield and each.scope is function]

@@ -27,7 +27,7 @@ from scanners.lanes.tree import (
     Spread,
     This,
 )
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.names import Names
 
 _DEPTH_CHANGES = {

@@ -23,8 +23,8 @@ from scanners.lanes.tree import (
     Node,
     Unary,
 )
+from scanners.resolve.bodies import emitted
 from scanners.resolve.flow import always_exits, atoms
-from scanners.resolve.provenance import emitted
 
 if TYPE_CHECKING:
     from scanners.resolve.facts import CodeFacts

@@ -33,8 +33,9 @@ from scanners.lanes.tree import (
     TypeRef,
     Unary,
 )
+from scanners.resolve.bodies import yields_of
+from scanners.resolve.frames import Frame, Value
 from scanners.resolve.names import extended_type, holder_of
-from scanners.resolve.provenance import Frame, Value, yields_of
 
 if TYPE_CHECKING:
     from scanners.resolve.facts import CodeFacts

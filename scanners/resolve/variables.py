@@ -32,7 +32,7 @@ from scanners.lanes.tree import (
     This,
     Unary,
 )
-from scanners.resolve.calls import argument_for, results_of
+from scanners.resolve.bodies import argument_for, results_of
 from scanners.resolve.names import holder_of, is_field
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from scanners.index.patterns import steps_of
 from scanners.lanes.tree import Call
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.facts import CodeFacts
 
 

@@ -28,13 +28,13 @@ from scanners.lanes.tree import (
     Step,
     Unary,
 )
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import Condition, atoms, blocks_around, conditions, enclosing_conditions, passed, split
+from scanners.resolve.frames import Value
 from scanners.resolve.library import number_in
 from scanners.resolve.names import declared_in
-from scanners.resolve.provenance import Value
 from scanners.resolve.types import Type
 from scanners.resolve.variables import OWN, Access
 from scanners.size.validators import constraints, value_of

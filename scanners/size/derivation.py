@@ -29,9 +29,9 @@ from scanners.lanes.tree import (
     This,
     Unary,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import emitted, results_of, yields_of
+from scanners.resolve.frames import Frame, Value
 from scanners.resolve.library import Use, number_in
-from scanners.resolve.provenance import Frame, Value, emitted, yields_of
 from scanners.size.evidence import NOTHING, Origin, Size, Source, largest
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from scanners.index.patterns import chain, matches
 from scanners.lanes.normal import form_of
 from scanners.lanes.tree import Binary, Call, Constant, Field, Name, Node, Template
 from scanners.resolve.facts import CodeFacts
-from scanners.resolve.provenance import Value
+from scanners.resolve.frames import Value
 from scanners.size.evidence import Origin, Size, Source
 
 _NEAREST = 30  # A path that is not recognised within these steps stays as doubtful as any other.

@@ -25,7 +25,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import loops_around, runner
-from scanners.resolve.provenance import Frame, Value
+from scanners.resolve.frames import Frame, Value
 from scanners.resolve.variables import OWN, Access, Write
 from scanners.size.evidence import NOTHING, ONE, Origin, Size, Source, largest, unknown
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from scanners.index.patterns import chain, steps_of
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Binary, Call, Collection, Constant, Node, Pair, Template, Unary
+from scanners.resolve.frames import Frame, Value
 from scanners.resolve.library import number_in
-from scanners.resolve.provenance import Frame, Value
 from scanners.size.evidence import Origin, Size, Source
 
 if TYPE_CHECKING:

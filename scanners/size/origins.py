@@ -26,10 +26,10 @@ from scanners.lanes.tree import (
     Step,
     This,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
+from scanners.resolve.frames import Value
 from scanners.resolve.library import number_in
 from scanners.resolve.names import holder_of
-from scanners.resolve.provenance import Value
 from scanners.schema.facts import SchemaFacts
 from scanners.size.evidence import Origin, Size, Source, unknown
 from scanners.size.files import on_disk

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from scanners.index.patterns import chain, matches
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Call, Function, Loop, Name, Parameter, Step
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import runner
-from scanners.resolve.provenance import Value, frame_of
+from scanners.resolve.frames import Value, frame_of
 from scanners.size.evidence import Origin, Size, Source, largest, unknown
 from scanners.size.origins import part_of_input
 

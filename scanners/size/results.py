@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from scanners.lanes.tree import Function, Node, Step
 from scanners.resolve.fixpoint import Fixpoint
-from scanners.resolve.provenance import Frame, Value
+from scanners.resolve.frames import Frame, Value
 from scanners.size.evidence import NOTHING, Origin, Size, Source, unknown
 
 _CHANGES_BEFORE_WIDENING = 6

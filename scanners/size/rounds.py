@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from scanners.index.patterns import chain, matches
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Binary, Call, Collection, Function, Loop, Name, Node, Slice, Spread
-from scanners.resolve.calls import own_nodes, results_of
+from scanners.resolve.bodies import own_nodes, results_of
 from scanners.resolve.flow import atoms, loops_around
-from scanners.resolve.provenance import Frame, Value
+from scanners.resolve.frames import Frame, Value
 from scanners.size.batches import gives_rows
 from scanners.size.evidence import Origin, Size, Source, largest, unknown
 

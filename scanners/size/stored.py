@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import ELEMENT, Call, Class, Field, Member, Name, Node, Pair, Step
-from scanners.resolve.provenance import Value
+from scanners.resolve.frames import Value
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.values import Stored

@@ -23,7 +23,7 @@ from scanners.lanes.tree import (
     Step,
     This,
 )
-from scanners.resolve.provenance import Frame, Value
+from scanners.resolve.frames import Frame, Value
 from scanners.resolve.variables import OWN
 from scanners.size.caps import Cap, Caps
 from scanners.size.derivation import Derivation

@@ -10,7 +10,7 @@ from scanners.index.symbols import Cite, Symbol, cite
 from scanners.lanes import lane_name
 from scanners.lanes.tree import Call, Exit, Function, If, Node, Switch, Try
 from scanners.model import Row
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.triage.answer import Claim, quoted
 
 _COMMENT_LINE = re.compile(r"#|//|/?\*|\"\"\"|'''")

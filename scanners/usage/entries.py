@@ -13,7 +13,7 @@ from scanners.lanes.module import Module
 from scanners.lanes.serving import Access, EntryRule, Side
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Assign, Call, Class, Function, Member, Node, Pair, Parameter, Step
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.names import declared_in
 from scanners.usage.guards import injections

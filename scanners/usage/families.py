@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from scanners.index.written import is_distinctive
 from scanners.lanes.module import Module
 from scanners.lanes.tree import Call, Class, Collection, Field, Function, Member, Name, Node
-from scanners.resolve.calls import Reference, argument_for, is_own_call
+from scanners.resolve.bodies import argument_for
+from scanners.resolve.calls import Reference, is_own_call
 from scanners.resolve.facts import CodeFacts
 
 _MOST_FILES = 150  # A name in more files is too plain to tell anything.

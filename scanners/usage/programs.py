@@ -13,7 +13,7 @@ from scanners.index.scope import is_tool
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Collection, Constant, Exit, Function, Loop, Node, Unary
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.facts import CodeFacts
 from scanners.usage.loading import Loading
 

@@ -30,7 +30,7 @@ from scanners.lanes.tree import (
     Spread,
     This,
 )
-from scanners.resolve.calls import argument_for, results_of
+from scanners.resolve.bodies import argument_for, results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.names import extended_type
 from scanners.usage.loading import Loading

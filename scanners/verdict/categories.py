@@ -5,8 +5,8 @@ from scanners.cost.facts import Project
 from scanners.index.patterns import matches
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import ELEMENT, Call, Constant, Field, Index, Loop, Node, Slice
+from scanners.resolve.frames import Value
 from scanners.resolve.library import number_in
-from scanners.resolve.provenance import Value
 
 # These are tested on the name of a record's field, which is part of the data's schema, and never on a variable's.
 _CATEGORY = (

@@ -6,7 +6,7 @@ from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.lanes.serving import Access
 from scanners.lanes.tree import Call, Exit, Function, Loop, Node, Try
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import runner, within
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.values import Stored

@@ -6,7 +6,7 @@ from scanners.cost.costs import Repeat
 from scanners.cost.facts import Project
 from scanners.cost.trails import OWN_KEYS
 from scanners.lanes.tree import ELEMENT
-from scanners.resolve.provenance import Value
+from scanners.resolve.frames import Value
 from scanners.size.evidence import Source
 from scanners.size.extent import Evidence
 from scanners.verdict.categories import field_in

@@ -9,8 +9,8 @@ from scanners.cost.facts import Project
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Field, Function, Loop, Name, Node
 from scanners.resolve.flow import runner
+from scanners.resolve.frames import Frame
 from scanners.resolve.library import number_in
-from scanners.resolve.provenance import Frame
 from scanners.size.evidence import Origin, Size, Source, largest
 
 

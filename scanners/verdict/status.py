@@ -7,7 +7,7 @@ from scanners.cost.facts import Project
 from scanners.lanes.tree import Call, Function, Node
 from scanners.model import Status
 from scanners.resolve.flow import runner
-from scanners.resolve.provenance import Frame
+from scanners.resolve.frames import Frame
 from scanners.size.evidence import Origin
 from scanners.usage.entries import title_of
 from scanners.usage.reach import Reach

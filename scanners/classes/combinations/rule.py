@@ -18,7 +18,7 @@ from scanners.cost.products import (
 )
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import Emit, Function, Loop, Name, Node, Parameter, Spread
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.flow import loops_around
 from scanners.resolve.library import Use, number_in
 from scanners.resolve.selection import walk_of

@@ -31,7 +31,7 @@ from scanners.lanes.tree import (
     Spread,
     Template,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.effects import BINDING, Effects
 from scanners.resolve.library import number_in
 

@@ -20,9 +20,9 @@ from scanners.lanes.tree import (
     Parameter,
     Unary,
 )
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.flow import conditions, runner
-from scanners.resolve.provenance import Value
+from scanners.resolve.frames import Value
 from scanners.schema.relations import stem
 
 _ASKS_FOR_NULL = r"(?i)^(where_?|is_?)?(null|nil\??|none|zero|blank\?)$"

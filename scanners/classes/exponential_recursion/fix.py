@@ -26,7 +26,7 @@ from scanners.lanes.tree import (
     This,
 )
 from scanners.resolve.aliases import ANYTHING, Aliases
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.effects import Effects
 from scanners.resolve.library import number_in
 

@@ -33,7 +33,7 @@ from scanners.lanes.tree import (
     Template,
     This,
 )
-from scanners.resolve.provenance import emitted
+from scanners.resolve.bodies import emitted
 
 _SCALARS = ("max", "min", "sum", "join")
 _REORDERING = ("sort", "toSorted", "sorted", "toReversed", "filter", "slice", "list", "tuple")

@@ -29,7 +29,7 @@ from scanners.lanes.tree import (
     Spread,
     Step,
 )
-from scanners.resolve.provenance import emitted
+from scanners.resolve.bodies import emitted
 
 _TAKE_ANY_ITEMS = ("list", "tuple", "Set", "Array.from", "Math.max", "Math.min")
 

@@ -29,10 +29,10 @@ from scanners.lanes.normal import form_of, root_of
 from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Block, Call, Class, Collection, Field, Function, Name, Node, This
-from scanners.resolve.calls import argument_for, is_own_call
+from scanners.resolve.bodies import argument_for, yields_of
+from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import is_tested
 from scanners.resolve.library import Use
-from scanners.resolve.provenance import yields_of
 from scanners.size.batches import gives_rows
 
 _KEEPS_ELEMENTS = (Op.VIEW, Op.COPY, Op.HOLD, Op.SORT, Op.LIMIT, Op.TEXT, Op.KEYS, Op.ENTRIES, Op.CHUNK, Op.SLICE)

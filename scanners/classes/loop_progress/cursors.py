@@ -9,7 +9,7 @@ from scanners.index.patterns import matches, steps_of
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Binary, Call, Constant, Field, Index, Loop, Name, Node, Pair, Template
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.library import number_in
 from scanners.verdict.candidate import quote
 

@@ -10,8 +10,8 @@ from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Index, Member, Name, Node, Pair, Parameter
 from scanners.resolve.flow import conditions
+from scanners.resolve.frames import Value
 from scanners.resolve.library import number_in
-from scanners.resolve.provenance import Value
 from scanners.size.evidence import Origin
 from scanners.size.validators import Constraint, constraints
 from scanners.verdict.candidate import quote

@@ -22,7 +22,7 @@ from scanners.classes.loop_progress.terms import Answer, Item, Term, Test, is_co
 from scanners.cost.facts import Project
 from scanners.lanes.normal import form_of
 from scanners.lanes.tree import Call, Exit, Function, If, Index, Loop, Node, Switch, Try
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.flow import is_endless, split
 from scanners.resolve.library import number_in
 from scanners.resolve.selection import statements_of

@@ -14,7 +14,7 @@ from scanners.fixes.style import NoFix
 from scanners.fixes.syntax import annotation_of, source_of
 from scanners.lanes.tree import Call, Function, Index, Name, Node, Parameter
 from scanners.resolve.aliases import Aliases
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.flow import runner
 
 

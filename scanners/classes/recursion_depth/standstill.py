@@ -22,9 +22,8 @@ from scanners.lanes.tree import (
     This,
     Unknown,
 )
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes, yields_of
 from scanners.resolve.flow import conditions, runner
-from scanners.resolve.provenance import yields_of
 
 
 def unconditional_call(walk: Traversal, project: Project) -> Node | None:

@@ -3,7 +3,7 @@
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Kind, Walk
 from scanners.lanes.tree import Assign, Call, Cast, Function, If, Loop, Name, Node
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.rows import fetched
 from scanners.schema.queries.values import Frame, Stored, only

@@ -24,10 +24,9 @@ from scanners.lanes.tree import (
     Slice,
     Unary,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import emitted, results_of
 from scanners.resolve.flow import atoms, is_tested
 from scanners.resolve.library import number_in
-from scanners.resolve.provenance import emitted
 from scanners.schema.queries.values import Stored
 
 Purpose = Literal["count", "exists", "aggregate", "limit", "filter"]

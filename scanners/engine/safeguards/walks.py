@@ -15,7 +15,7 @@ from scanners.engine.analysis import is_worth_analysing
 from scanners.engine.safeguards.edit import Edit, Loss, asks_something_new
 from scanners.lanes.normal import form_of
 from scanners.lanes.tree import Call, Constant, Function, Loop, Node
-from scanners.resolve.calls import argument_for
+from scanners.resolve.bodies import argument_for
 from scanners.resolve.flow import atoms, conditions
 from scanners.verdict.candidate import Candidate, quote
 from scanners.verdict.judgement import Judgement

@@ -7,7 +7,7 @@ from scanners.index.patterns import matches
 from scanners.lanes.orm import Form, Orm
 from scanners.lanes.query_forms import Hook
 from scanners.lanes.tree import Call, Class, Field, Function, If, Loop, Name, Node, Slice, Switch, Try
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from scanners.index.patterns import chain, matches
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import Call, Class, Function, Member, Node, TypeRef
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.schema.presenters.reading import Reading, unsure
 from scanners.schema.queries.effects import Entered, Repetition, Statement
 from scanners.schema.queries.values import Instance, Opaque, Stored, Values, only, stored_at

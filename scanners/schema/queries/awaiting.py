@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Call, Collection, Exit, Field, Node
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluator import Evaluator

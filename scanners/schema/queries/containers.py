@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Kind, Op, Walk
 from scanners.lanes.tree import ELEMENT, Collection, Function, Loop, Node, Pair, Slice, Spread, Step
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import emitted, results_of
 from scanners.resolve.library import Use
-from scanners.resolve.provenance import emitted
 from scanners.resolve.variables import step_of
 from scanners.schema.queries import rows
 from scanners.schema.queries.values import (

@@ -9,7 +9,7 @@ from itertools import takewhile
 from scanners.lanes.orm import Form, Method, Orm, Role
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Field, Function, Node, Pair
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import runner
 from scanners.schema.queries.effects import Repetition, Statement
 from scanners.schema.queries.evaluation import Evaluation

@@ -37,10 +37,9 @@ from scanners.lanes.tree import (
     This,
     Try,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of, yields_of
 from scanners.resolve.flow import runner
 from scanners.resolve.names import Symbol, is_field
-from scanners.resolve.provenance import yields_of
 from scanners.resolve.variables import step_of
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.presenters import presenters_for

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from scanners.lanes.orm import Method, Orm, Role
 from scanners.lanes.tree import Call, Field, Function, Loop, Node
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.schema.queries.values import (
     Attribute,
     Closure,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from scanners.index.patterns import matches
 from scanners.lanes.tables import Lane, Op
 from scanners.lanes.tree import Call, Function, Node
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.schema.catalogue import Catalogue

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scanners.lanes.tree import Call, Function, Loop, Node
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import loops_around, runner
 from scanners.schema.presenters import presenters_for
 from scanners.schema.queries.effects import Statement

@@ -25,7 +25,7 @@ from scanners.lanes.tree import (
     Template,
     Unary,
 )
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.fixpoint import Fixpoint
 from scanners.resolve.flow import loops_around, runner
 from scanners.schema.presenters import presenters_for

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from scanners.index.patterns import matches
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Block, Call, Function, Loop, Node
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import earlier_statements, runner
 from scanners.schema.queries.awaiting import is_promised
 from scanners.schema.queries.evaluation import Evaluation

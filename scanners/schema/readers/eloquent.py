@@ -10,7 +10,7 @@ from inflection import camelize, tableize
 from scanners.index.patterns import chain, matches, steps_of
 from scanners.lanes.orm import Method
 from scanners.lanes.tree import Call, Class, Collection, Function, Name, Node, Pair, Parameter, This
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.schema.readers.conventions import ConventionReader
 from scanners.schema.readers.declarations import setting, snake_case, text_of, texts_of
 from scanners.schema.tables import Column, Path, Relation, Table

@@ -20,7 +20,7 @@ from scanners.lanes.tree import (
     Pair,
     Parameter,
 )
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.resolve.facts import CodeFacts
 from scanners.schema.readers.declarations import text_of
 

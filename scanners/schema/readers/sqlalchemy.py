@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scanners.index.patterns import chain, in_bytes
 from scanners.lanes.tables import Kind
 from scanners.lanes.tree import Call, Class, Collection, Constant, Function, Node, TypeRef
-from scanners.resolve.calls import results_of
+from scanners.resolve.bodies import results_of
 from scanners.schema.readers.declarations import argument, is_true, members_of, setting, snake_case, text_of
 from scanners.schema.tables import Column, Loading, Reader, Relation, Table
 

@@ -8,7 +8,7 @@ from scanners.index.symbols import Cite, cite
 from scanners.lanes.tree import Call, Loop
 from scanners.model import SHOWN, Row
 from scanners.report.phrases import listed
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.triage.anatomy import scan_rows
 from scanners.triage.answer import Claim, Conclusion, Part, part, quoted
 from scanners.triage.evidence import Evidence

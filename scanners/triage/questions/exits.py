@@ -10,7 +10,7 @@ from scanners.engine.code import Code
 from scanners.lanes.tables import Walk
 from scanners.lanes.tree import Block, Call, Class, Constant, Emit, Exit, Function, If, Loop, Node, Pair, Switch, This
 from scanners.report.wording import count
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import is_tested
 from scanners.triage.anatomy import cites_of, guarded, guards
 from scanners.triage.answer import Claim, Conclusion, part, quoted

@@ -9,7 +9,7 @@ from scanners.index.patterns import steps_of
 from scanners.index.symbols import cite
 from scanners.lanes.tree import Call, Function, Loop, Node
 from scanners.report.phrases import listed
-from scanners.resolve.calls import own_nodes
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import loops_around
 from scanners.schema.queries.effects import Statement
 from scanners.schema.queries.evaluation import Evaluation

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from scanners.index.symbols import cite
 from scanners.lanes.tree import Assign, Call, Class, Field, Function, Loop, Name, Node
-from scanners.resolve.calls import own_nodes, results_of
-from scanners.resolve.provenance import yields_of
+from scanners.resolve.bodies import own_nodes, results_of, yields_of
 from scanners.schema.catalogue import Catalogue
 from scanners.size.evidence import Origin, Size
 from scanners.size.extents import Extents
