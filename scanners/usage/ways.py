@@ -165,7 +165,8 @@ class Ways:
         return found + (self._loaded(home, way) if stands_for_file else [])
 
     def _loaded(self, module: Module, way: Way) -> list[Way]:
-        found = [each for node in self._project.shared(Loading).values(module) for each in self._above(node, way)]
+        values = (each for each in self._project.shared(Loading).values(module) if not _is_setting(each))
+        found = [each for node in values for each in self._above(node, way)]
         usual = (prefix for file, prefix in self._tables.file_prefixes.items() if module.path.endswith(file))
         return found or [way.under(prefix) for prefix in usual]
 
@@ -293,6 +294,11 @@ def _pairs(options: Iterable[Node]) -> Iterator[Pair]:
             yield from _pairs([each.value]) if each.name in ("options", "config") else ()
         elif isinstance(each, Collection) and each.kind is Kind.MAP:
             yield from _pairs(each.items)
+
+
+def _is_setting(node: Node) -> bool:
+    """`Schema.as_view(urlconf="shop.urls")` tells a view of the file's routes, and does not mount them."""
+    return isinstance(node, Constant) and isinstance(node.parent, Pair) and isinstance(node.parent.parent, Call)
 
 
 def _is_record(node: Node) -> bool:

@@ -483,3 +483,19 @@ def test_a_handler_among_the_options_of_a_wrapper():
         """,
     }
     assert routes_of(files) == ["`/loans` (no login seen)"]
+
+
+def test_a_view_that_is_told_of_routes_does_not_mount_them():
+    files = {
+        "site/urls.py": """
+            from django.urls import include, path
+            from schemas import Schema
+            urlpatterns = [
+                path("desk/", include("desk.urls")),
+                path("about/api/schema/", Schema.as_view(urlconf="desk.urls")),
+            ]
+        """,
+        "desk/urls.py": "from django.urls import path\nfrom . import views\nurlpatterns = [path('hour', views.hours)]",
+        "desk/views.py": "def hours(request): return 1",
+    }
+    assert [each.split()[0] for each in routes_of(files)] == ["`/desk/hour`"]
