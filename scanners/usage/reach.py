@@ -10,7 +10,8 @@ from typing import NamedTuple
 from scanners.index.written import is_distinctive
 from scanners.lanes.binding import Variable
 from scanners.lanes.serving import Access, EntryRule
-from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Function, Member, Name, Node, Pair
+from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Field, Function, Member, Name, Node, Pair
+from scanners.resolve.calls import is_own_call
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.resolve.names import declared_in
@@ -57,6 +58,9 @@ class _User(NamedTuple):
     unit: Function | Class  # A class stands for the methods that it inherits, or that a library calls.
     site: Node | None
     guessed: bool = False
+
+
+_Stop = tuple[Function | Class, Class | None]  # A unit on the trail, and the heir that it must run for.
 
 
 class Reachability:
@@ -107,29 +111,45 @@ class Reachability:
         return is_tool(function) or all(isinstance(each, Function) and is_tool(each) for each in ends)
 
     def _search(self, start: Function, is_thorough: bool) -> Iterator[Reach]:
-        level: dict[Function | Class, tuple[tuple[Node, ...], bool]] = {start: ((), False)}
-        seen = {(unit, False) for unit in level}
+        level: dict[_Stop, tuple[tuple[Node, ...], bool]] = {(start, None): ((), False)}
+        seen = {(stop, False) for stop in level}
         ends = self._ends[start] = []
         while level:
-            found = {unit: reach for unit, way in level.items() if (reach := self._arrival(unit, start, *way))}
+            found = {unit: reach for (unit, _), way in level.items() if (reach := self._arrival(unit, start, *way))}
             yield from found.values()
             if not is_thorough and any(map(_is_enough, found.values())):
                 return
-            further: dict[Function | Class, tuple[tuple[Node, ...], bool]] = {}
-            for unit, (hops, guessed) in level.items():
+            further: dict[_Stop, tuple[tuple[Node, ...], bool]] = {}
+            for (unit, heir), (hops, guessed) in level.items():
                 if unit in found and not found[unit].is_inner:
                     continue
                 if len(seen) > _MOST_FUNCTIONS:
                     self._cut[start] = unit
                     break
-                users = self._users_of(unit)
+                users = [each for each in self._users_of(unit) if heir is None or self._may_run_for(heir, each)]
                 self._handed_on.update([start] * any(_is_listed(each.site) for each in users))
                 ends += [unit] * all(each.unit is unit for each in users)
                 for user, site, is_guess in users:
-                    if (user, False) not in seen and (user, guessed or is_guess) not in seen:
-                        seen.add((user, guessed or is_guess))
-                        further[user] = ((site, *hops) if site else hops, guessed or is_guess)
+                    stop = (user, self._heir_for(user, heir or _class_of(unit)) if _is_on_itself(site) else None)
+                    if (stop, False) not in seen and (stop, guessed or is_guess) not in seen:
+                        seen.add((stop, guessed or is_guess))
+                        further[stop] = ((site, *hops) if site else hops, guessed or is_guess)
             level = further
+
+    def _heir_for(self, caller: Function | Class, owner: Class | None) -> Class | None:
+        """A base class's call on itself runs an heir's method only for that heir's objects."""
+        return owner if owner and _class_of(caller) in self._project.names.lineage(owner)[1:] else None
+
+    def _may_run_for(self, heir: Class, user: _User) -> bool:
+        """False where the base class's method is called on an object of another branch of the family."""
+        if _is_on_itself(user.site):
+            receiver = _class_of(user.unit)
+        else:
+            receiver = self._project.types.declared(user.site.owner).cls if isinstance(user.site, Field) else None
+        lineage = self._project.names.lineage
+        return (
+            receiver is None or receiver.form == "interface" or receiver in lineage(heir) or heir in lineage(receiver)
+        )
 
     def _arrival(self, unit: Function | Class, start: Function, hops: tuple[Node, ...], guessed: bool) -> Reach | None:
         if isinstance(unit, Class):
@@ -243,6 +263,16 @@ def _decorated_by(mention: Node) -> Function | None:
     """What a decorator wraps the function in runs whenever that function is called."""
     mark = mention.parent if isinstance(mention.parent, Call) and mention.parent.callee is mention else mention
     return mark.parent if isinstance(mark.parent, Function) and mark in mark.parent.decorators else None
+
+
+def _class_of(unit: Function | Class) -> Class | None:
+    return unit.owner if isinstance(unit, Function) else unit
+
+
+def _is_on_itself(site: Node | None) -> bool:
+    is_bare_call = isinstance(site, Name) and isinstance(site.parent, Call) and site.module.lane.implicit_this
+    call = site.parent if site and is_bare_call else site
+    return call is not None and is_own_call(call)
 
 
 def _is_listed(site: Node | None) -> bool:

@@ -221,3 +221,26 @@ def test_an_object_that_another_package_is_handed(taker, is_reached):
         func main() {{ http.HandleFunc("/run", run) }}
     """
     assert bool(way_in({"go.mod": "module shop", "main.go": source}, "Tidy")) is is_reached
+
+
+@pytest.mark.parametrize(("made", "way"), [("Sweep", RUN), ("DeepSweep", RUN), ("Greet", None)])
+def test_a_base_method_leads_only_to_the_class_that_it_is_called_on(made, way):
+    chores = """
+def tidy(): pass
+class Chore:
+    def start(self): self.prepare()
+    def prepare(self): self.perform()
+    def perform(self): pass
+class Sweep(Chore):
+    def perform(self): tidy()
+class DeepSweep(Sweep): pass
+class Greet(Chore):
+    def perform(self): pass
+"""
+    assert way_in({"app.py": ROUTE.format(f"{made}().start()") + chores}, "tidy") == way
+
+
+def test_a_helper_of_two_heirs_is_reached_through_either():
+    heirs = "".join(f"class {name}(Chore):\n    def perform(self): tidy()\n" for name in ("Dust", "Mop", "Sweep"))
+    chores = f"def tidy(): pass\nclass Chore:\n    def start(self): self.perform()\n{heirs}"
+    assert way_in({"app.py": ROUTE.format("Mop().start()") + chores}, "tidy") == RUN
