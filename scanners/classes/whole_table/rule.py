@@ -92,6 +92,8 @@ def _waste_at(call: Call, project: Project) -> Waste | None:
             continue  # They are fetched once for many rounds, which is the cure of a query per element.
         if not given and any(each.purpose not in ("count", "exists") for each in uses):
             continue  # Only their number is the same as the rows'.
+        if all(each.purpose == "exists" for each in uses) and _is_unread_step(call, rows, project):
+            continue  # It was taken to give the query back, but what is only tested may well be a yes or a no.
         if uses and len(uses) == len(using) and not _is_kept(call, project):
             return Waste(rows, call, uses)
     return None
@@ -101,6 +103,13 @@ def _is_stepped(query: Node, rows: Stored) -> bool:
     """Whether the database does what comes next, which it does not for Active Record's `length`."""
     step = query.parent
     return isinstance(step, Field) and not any(each.fetches_all for each in meanings(rows.orm, step.name, step))
+
+
+def _is_unread_step(call: Call, rows: Stored, project: Project) -> bool:
+    """A method of a query that is neither the ORM's nor found in the project."""
+    evaluation = project.shared(Evaluation)
+    is_unknown = rows.form is Form.QUERY and call not in rows.steps and not meanings(rows.orm, call.name, call)
+    return is_unknown and not evaluation.effect(call, evaluation.root(runner(call))).entered
 
 
 def _is_kept(call: Call, project: Project) -> bool:

@@ -68,3 +68,13 @@ def test_rows_that_a_helper_converts_and_its_caller_only_counts():
             print(summaries(), len(odd()), len(amounts()), summaries()[0])
     """)
     assert report.shown[0].message.endswith("fetches every `Order` row only to count them: `len(listed())`.")
+
+
+def test_an_unknown_method_of_a_query_may_be_the_test_itself():
+    assert_django("""
+        def work(request):
+            if Order.objects.filter(paid=False).is_inhabited():
+                print(len(Order.objects.filter(paid=False).recent()))  # want DB-3
+            if Order.objects.filter(paid=False):  # want DB-3
+                print("some")
+    """)
