@@ -140,6 +140,8 @@ class Derivation:
             return size.at_most(self.size_of(use.capacity, frame), use.capacity) if use.capacity else size
         if op is Op.MIN and len(use.inputs) > 1:
             least, *rest = sorted((self.size_of(each, frame) for each in use.inputs), key=lambda each: each.rank)
+            if least.bound == 0 and not any(isinstance(each, Constant) for each in use.inputs):
+                least = replace(least, bound=None)  # Only its empty start was seen: nobody caps by what is always 0.
             return rest[-1].at_most(least, use.call)
         if op in _ALL_INPUTS:
             is_added = op is Op.ADD

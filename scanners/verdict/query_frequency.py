@@ -8,7 +8,7 @@ from scanners.cost.facts import Project
 from scanners.cost.repeated_queries import PerElement, RepeatedQuery
 from scanners.lanes.orm import Form
 from scanners.lanes.tables import Walk
-from scanners.lanes.tree import Assign, Call, Field, Index, Loop, Name, Node
+from scanners.lanes.tree import Assign, Call, Field, Index, Loop, Name, Node, Try
 from scanners.resolve.flow import enclosing_conditions, loops_around, runner
 from scanners.schema.queries.effects import Repetition
 from scanners.schema.queries.evaluation import Evaluation
@@ -40,6 +40,9 @@ def weigh_frequency(defect: RepeatedQuery, judgement: Judgement, project: Projec
         judgement.doubt(Link.SIZE, "that there are many groups: it runs once for each")
     elif miss := _miss_before(defect, project):
         judgement.doubt(Link.SIZE, f"that {quote(miss)} is often missing: only then does it run")
+    elif all(map(_is_made_on_failure, defect.parts)):
+        made = where(first.statement.query.origin)
+        judgement.doubt(Link.SIZE, f"that the first attempt often fails: only then is the query at {made} made")
 
 
 def belongs_to_one_row(part: PerElement) -> bool:
@@ -104,6 +107,15 @@ def _saved_by(node: Assign | Call, project: Project) -> Iterator[Table]:
         owners = evaluation.value(node.target.owner, frame) if isinstance(node.target, Field) else ()
         rows = [each for each in only(Stored, owners) if each.form is Form.ROW]
     return (each.table for each in rows if each.table)
+
+
+def _is_made_on_failure(part: PerElement) -> bool:
+    """A lazy query that an exception handler makes in each round is a fallback, though it runs below the handler."""
+    made, repetition = part.statement.query.origin, part.repetition
+    tries = (each for each in made.ancestors() if isinstance(each, Try) and not each.holds(repetition.loop))
+    is_in_handler = any(handler.holds(made) for each in tries for handler in each.handlers)
+    is_in_round = repetition.loop.holds(made) or not runner(made).holds(repetition.loop)
+    return part.statement.kind == "read" and is_in_handler and is_in_round
 
 
 def _miss_before(defect: RepeatedQuery, project: Project) -> Node | None:

@@ -26,7 +26,8 @@ def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluati
         return None
     tests = [each for test, _ in conditions(node) if frame.function.holds(test) for each in atoms(test)]
     probes = statement.query.orm.probes
-    calls = (each for test in tests if probes for each in _meant(test, project).find(Call) if each.name in probes)
+    asked_before = [*tests, *_tests_of_making(statement, node, frame)] if probes else []
+    calls = (each for test in asked_before for each in _meant(test, project).find(Call) if each.name in probes)
     if any(_asks_what_is_loaded(each, frame, evaluation) for each in calls) or _is_fallback(statement, tests):
         statement = replace(statement, is_unsure=True)
     loop = next(loops_around(node), frame.function)  # A test that is made before the loop spares none of its rounds.
@@ -40,6 +41,14 @@ def guarded(statement: Statement, node: Node, frame: Frame, evaluation: Evaluati
             if statement.once_for is None or frame.function.holds(statement.once_for):
                 statement = replace(statement, once_for=_owner(access, frame))
     return statement
+
+
+def _tests_of_making(statement: Statement, node: Node, frame: Frame) -> list[Node]:
+    """A lazy query may be made in one branch, and run after the branches have met."""
+    made = statement.query.origin
+    is_beside = frame.function.holds(made) and all(each.holds(made) for each in loops_around(node))
+    tests = enclosing_conditions(made) if statement.kind == "read" and is_beside else ()
+    return [each for test, truth in tests if not truth and frame.function.holds(test) for each in atoms(test)]
 
 
 def _fills_what_is_loaded(node: Node, frame: Frame, evaluation: Evaluation) -> bool:
