@@ -8,6 +8,7 @@ from bot.sources.folder import plain_folder
 from scanners.engine import scan
 from scanners.options import Options
 from scanners.snapshot import MemorySnapshot
+from tests.snippets import SPEC_CLASSES
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("bot", "handlers", "scanners")
@@ -34,7 +35,8 @@ def sources():
 @pytest.mark.parametrize(
     "options",
     [
-        pytest.param(Options(proof=False, jobs=2), id="everything"),
+        # The database is `bot`'s business, and the strict scan below has its classes.
+        pytest.param(Options(proof=False, jobs=2, classes=SPEC_CLASSES), id="everything"),
         # Here lists are as long as a stranger likes: files, changes, rows. Elsewhere most are one function's syntax,
         # which an assumed size would take for data.
         pytest.param(Options(proof=False, assume_reachable=True, only=("bot", "scanners/engine")), id="strictly"),

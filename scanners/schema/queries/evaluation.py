@@ -73,11 +73,13 @@ from scanners.schema.queries.values import (
     only,
     remade,
     stored_at,
+    without_objects,
 )
 from scanners.schema.tables import Reader, Table
 from scanners.usage.facts import UsageFacts
 
-_MOST_VARIANTS = 24  # Frames of one function. In further ones, objects that hold no rows are known by class only.
+_FEW_VARIANTS = 3  # Frames of one function. In further ones, an argument that holds no rows is known by its type only.
+_MOST_VARIANTS = 12  # Beyond these, so is the own object.
 _DEEPEST = 250  # Questions that wait for one another, each with a dozen frames of the stack.
 
 
@@ -110,6 +112,9 @@ class Evaluation:
 
     def frame(self, function: Function, this: Values, args: Sequence[Values] = (), outer: Frame | None = None) -> Frame:
         key = (function, this, tuple(args), outer)
+        if key not in self._frames and self._variants[function] >= _FEW_VARIANTS:
+            args = [without_objects(each) for each in args]
+            key = (function, this, tuple(args), outer)
         if key not in self._frames and self._variants[function] >= _MOST_VARIANTS:
             drops_data = function.home.lane.passes_records
             key = (function, coarse(this, drops_data), tuple(coarse(each, drops_data) for each in args), outer)

@@ -303,6 +303,15 @@ def essential(values: Values, depth: int = 0) -> Values:
     return tuple(dict.fromkeys(kept))
 
 
+def without_objects(values: Values) -> Values:
+    def is_rowless(value: Value) -> bool:
+        held = list(within((value,)))
+        is_code = any(isinstance(each, Closure) or getattr(each, "is_class", False) for each in held)
+        return any(isinstance(each, Instance | Given) for each in held) and not (is_code or _holds_stored(value))
+
+    return tuple(dict.fromkeys(Opaque() if is_rowless(each) else each for each in values))
+
+
 def coarse(values: Values, drops_data: bool) -> Values:
     """Without the details of objects that hold nothing of the database, such as the nodes of an interpreter.
 
