@@ -35,11 +35,14 @@ def sources():
 @pytest.mark.parametrize(
     "options",
     [
-        # The database is `bot`'s business, and the strict scan below has its classes.
         pytest.param(Options(proof=False, jobs=2, classes=SPEC_CLASSES), id="everything"),
         # Here lists are as long as a stranger likes: files, changes, rows. Elsewhere most are one function's syntax,
         # which an assumed size would take for data.
-        pytest.param(Options(proof=False, assume_reachable=True, only=("bot", "scanners/engine")), id="strictly"),
+        pytest.param(
+            Options(proof=False, assume_reachable=True, classes=SPEC_CLASSES, only=("bot", "scanners/engine")),
+            id="strictly",
+        ),
+        pytest.param(Options(proof=False, only=("bot/jobs", "bot/sizes", "bot/planted.py")), id="its use of databases"),
     ],
 )
 def test_the_only_finding_is_the_planted_one(sources, options):
