@@ -22,6 +22,8 @@ from scanners.lanes.tables import Api, Op
 from scanners.lanes.tree import Call, Function, Loop
 from scanners.model import CLASSES, Unread
 from scanners.resolve.flow import loops_around
+from scanners.schema.queries.allowance import OutOfSteps
+from scanners.schema.queries.evaluation import Evaluation
 from scanners.snapshot import NotAFile
 from scanners.verdict.causes import one_row_each
 from scanners.verdict.query_rule import QueryRule
@@ -33,6 +35,7 @@ _RULES: dict[str, Rule[Any] | QueryRule[Any]] = {
 }
 _STACK_FRAMES = 4000
 _SECONDS_PER_FUNCTION = 60  # A last resort: each search is bounded by its steps, which load cannot change.
+STEPS_FOR_QUERIES = 500_000  # For one function. They take some fifteen seconds.
 _SELF_REPEATING = (Op.PRODUCT, Op.ARRANGE, Op.PAIRWISE, Op.TAKE_EACH)
 
 
@@ -118,8 +121,14 @@ def analyse_dependants(units: Sequence[Function], project: Project) -> Outcome:
 def _analyse(unit: Function, project: Project, outcome: Outcome) -> None:
     is_repeating = is_worth_analysing(unit, project)
     chosen = [each for each in CLASSES.values() if each.id in project.options.classes]
-    rules = (_RULES[each.id] for each in chosen if is_repeating or "query" in each.triggers)
-    outcome.results += one_row_each(result for rule in rules for result in rule.run(unit, project))
+    results = [row for each in chosen if is_repeating and not each.pack for row in _RULES[each.id].run(unit, project)]
+    try:
+        with project.shared(Evaluation).allowance.of(STEPS_FOR_QUERIES):
+            for rule in (_RULES[each.id] for each in chosen if each.pack):
+                results.extend(rule.run(unit, project))  # What was found before the steps ran out is kept.
+    except OutOfSteps:
+        outcome.unread.append(_lost(unit, f"{_named(unit)} calls too much code to find all its queries", fails=False))
+    outcome.results += one_row_each(results)
     if unit.damaged and is_repeating:
         outcome.unread.append(_lost(unit, f"{_named(unit)} could not be parsed in full", fails=False))
     if any(each.pack for each in chosen) or not is_repeating:

@@ -56,10 +56,11 @@ def check_change(
         outcome = _analysed(sides.head, units, project, progress)
         kept = {each.row.fingerprint for each in outcome.results}
         outcome.results = [each for each in outcome.results if not _is_bystander(each, sides.head)]
-        in_base = _in_base(outcome.results, sides, project, former)
+        before = _in_base(outcome.results, sides, project, former)
+        in_base = before.results
         earlier, copies = _by_identity(in_base, kept), _added_copies(outcome.results, in_base, sides.head)
         placed = (_placed(each, ({}, {}) if _place(each) in copies else earlier, sides) for each in outcome.results)
-        rows = list(filter(None, placed))
+        rows = [each for each in placed if each and not (before.unread and _rests_on_base(each))]
         rows = with_lost_safeguards(rows, units, sides, project, former, outcome.unread)
         if "DB-2" in options.classes:
             rows += DroppedLoads(sides, project, former).rows(rows, outcome.unread)
@@ -69,6 +70,8 @@ def check_change(
             notes.append(f"Only the nearest {len(focus.units)} functions that depend on this change were analysed.")
         if users.is_cut_short:
             notes.append(f"Only the nearest {len(users.units)} users of the changed queries and fields were analysed.")
+        if lost := [each for each in outcome.unread if each.line and each.path not in sides.head.ranges]:
+            notes.append(f"Of the functions that depend on this change, {len(lost)} could not be analysed in full.")
         absent = _untriggered_classes(focus.edited, is_near_data(sides.head, focus.edited, project), project)
         outcome.unread = [*no_base, *unread_in_change(outcome.unread, sides, index, former.index)]
         report = report_of(rows, _on_touched_code(outcome, sides.head), paths, project, progress, absent, notes)
@@ -117,11 +120,16 @@ def _is_bystander(result: Assessed, touched: Touched) -> bool:
     return bool(CLASSES[result.row.defect].pack) and not any(each.path in touched.ranges for each in places)
 
 
-def _in_base(results: Sequence[Assessed], sides: Sides, project: Project, former: Project) -> list[Assessed]:
+def _rests_on_base(row: Row) -> bool:
+    """Whether it is new only for want of a like row in the base, which a partial reading of the base cannot show."""
+    return bool(CLASSES[row.defect].pack and row.new and not row.edited)
+
+
+def _in_base(results: Sequence[Assessed], sides: Sides, project: Project, former: Project) -> Outcome:
     """The base's rows in the changed functions, and in those that hold a row which the head would show."""
     shown = [each for each in results if each.row.status in SHOWN]
     if not shown:
-        return []
+        return Outcome()
     units = [
         unit for module in sides.base.modules(former) for unit in (module.main, *module.units) if sides.base.hits(unit)
     ]
@@ -134,7 +142,7 @@ def _in_base(results: Sequence[Assessed], sides: Sides, project: Project, former
             holders = (unit for unit in module.units if not numbers.isdisjoint(range(unit.line, unit.end_line + 1)))
             names = {unit.qualified_name for unit in holders}
             units += [old.main, *(unit for unit in old.units if unit.qualified_name in names)]
-    return _analysed(sides.base, dict.fromkeys(units), former, None).results
+    return _analysed(sides.base, dict.fromkeys(units), former, None)
 
 
 def _by_identity(results: Iterable[Assessed], kept: set[str]) -> Earlier:

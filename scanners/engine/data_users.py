@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from scanners.cost.facts import Project
-from scanners.engine.time_limit import TooSlow, processor_limit
+from scanners.engine.analysis import STEPS_FOR_QUERIES
 from scanners.engine.touch import Sides, Touched
 from scanners.lanes import describes_data
 from scanners.lanes.tables import Lane
@@ -15,13 +15,13 @@ from scanners.model import CLASSES
 from scanners.resolve.flow import loops_around
 from scanners.resolve.names import declared_in
 from scanners.schema.presenters import Presenter, presenters_for
+from scanners.schema.queries.allowance import OutOfSteps
 from scanners.schema.queries.effects import Entered
 from scanners.schema.queries.evaluation import Evaluation
 from scanners.schema.queries.statements import Statements
 from scanners.schema.queries.values import Stored, within
 
 _MOST_USERS = 200
-_SECONDS = 60  # A last resort, as for the analysis of one function.
 _READS = (Call, Field)
 Subject = Function | Class | Member | str  # A string is a template's path.
 
@@ -43,9 +43,9 @@ class DataUsers:
         self.is_cut_short = False
         if any(CLASSES[each].pack for each in project.options.classes):
             try:
-                with processor_limit(_SECONDS):
+                with self._evaluation.allowance.of(STEPS_FOR_QUERIES):
                     self._follow(edited)
-            except (RecursionError, TooSlow):
+            except (RecursionError, OutOfSteps):
                 self.is_cut_short = True
 
     def _follow(self, edited: Sequence[Function]) -> None:

@@ -114,6 +114,7 @@ class Reader:
         self._by_class: dict[Class, Table | None] = {}
         self._hosts: dict[Class, list[Table]] = {}
         self._by_name: dict[str, Table] = {}
+        self._relations_by_name: dict[str, Sequence[Relation]] = {}
 
     def is_model(self, cls: Class) -> bool:
         return False
@@ -254,7 +255,12 @@ class Reader:
         """All that may declare a relation to the table."""
         return self.tables_naming(table.name)
 
-    def relations_named(self, name: str) -> list[Relation]:
+    def relations_named(self, name: str) -> Sequence[Relation]:
+        if name not in self._relations_by_name:
+            self._relations_by_name[name] = self.find_relations(name)
+        return self._relations_by_name[name]
+
+    def find_relations(self, name: str) -> list[Relation]:
         declared = [each for table in self.tables_naming(name) for each in table.declared.values()]
         reverses = (self.reverse_of(each) for each in declared if each.reverse == name)
         return [*(each for each in declared if each.name == name), *filter(None, reverses)]

@@ -264,7 +264,7 @@ class Round:
                 return node, self._last_assigned  # A further result of the same call: Go's `err`.
             case Unknown(parts=[]):
                 return Fresh()
-        return type(node), *(self.whole(each) for each in node.children() if each)
+        return (type(node), *map(self.whole, filter(None, node.children())))
 
     def _switch(self, node: Switch) -> Term:
         """The arms' own tests are not read, so it is the same arm as long as it is the same subject."""

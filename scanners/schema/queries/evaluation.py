@@ -43,6 +43,7 @@ from scanners.resolve.names import Symbol, is_field
 from scanners.resolve.variables import step_of
 from scanners.schema.catalogue import Catalogue
 from scanners.schema.presenters import presenters_for
+from scanners.schema.queries.allowance import Allowance, OutOfSteps
 from scanners.schema.queries.awaiting import awaited
 from scanners.schema.queries.branches import Branches
 from scanners.schema.queries.changes import Changes
@@ -80,6 +81,7 @@ from scanners.usage.facts import UsageFacts
 
 _FEW_VARIANTS = 3  # Frames of one function. In further ones, an argument that holds no rows is known by its type only.
 _MOST_VARIANTS = 12  # Beyond these, so is the own object.
+_STEPS_FOR_A_VALUE = 20_000
 _DEEPEST = 250  # Questions that wait for one another, each with a dozen frames of the stack.
 
 
@@ -93,6 +95,7 @@ class Evaluation:
         self.shapes = Shapes(self)
         self.changes = Changes(self)
         self.messages = Messages(self)
+        self.allowance = Allowance()
         self._memo = Memo()
         self._frames: dict[object, Frame] = {}
         self._variants = Counter[Function]()
@@ -100,7 +103,11 @@ class Evaluation:
 
     def stored(self, node: Node) -> Stored | None:
         """The query, rows or row that the node may hold, as far as its own function and those that it calls show."""
-        return next(iter(only(Stored, self.value(node, self.root(runner(node))))), None)
+        try:
+            with self.allowance.of(_STEPS_FOR_A_VALUE):
+                return next(iter(only(Stored, self.value(node, self.root(runner(node))))), None)
+        except OutOfSteps:
+            return None
 
     def reader(self, orm: Orm, near: Node) -> Reader:
         return next(each for each in self.catalogue.readers(near.module.lane) if each.orm is orm)
@@ -111,6 +118,7 @@ class Evaluation:
         return next(declared, None) or self.reader(orm, near).named(name)
 
     def frame(self, function: Function, this: Values, args: Sequence[Values] = (), outer: Frame | None = None) -> Frame:
+        self.allowance.take_step()
         key = (function, this, tuple(args), outer)
         if key not in self._frames and self._variants[function] >= _FEW_VARIANTS:
             args = [without_objects(each) for each in args]
@@ -146,11 +154,13 @@ class Evaluation:
         return awaited(self.unawaited(node, frame), node)
 
     def unawaited(self, node: Node, frame: Frame) -> Values:
+        self.allowance.take_step()
         if self._memo.depth > _DEEPEST:
             return OPAQUE
         return self._memo.get((node, frame), lambda: self._value(node, frame), ())
 
     def effect(self, node: Call | Field, frame: Frame) -> Effect:
+        self.allowance.take_step()
         return self._memo.get((frame, node), lambda: self.messages.effect(node, frame), Effect())
 
     def given_by(self, effect: Effect, node: Node) -> Values:

@@ -115,13 +115,13 @@ class DjangoReader(Reader):
             )
             yield from self.tables_naming(each.name) if has_heirs else [each]
 
-    def relations_named(self, name: str) -> list[Relation]:
+    def find_relations(self, name: str) -> list[Relation]:
         declared = self.project.index.found(r"\nclass (\w+)", self.lane.name).values() if name.endswith("_set") else ()
         models = {each for names in declared for each in names if f"{each.lower()}_set" == name}
         unnamed = (
             each for model in sorted(models) for each in self.named(model).declared.values() if each.reverse == name
         )
-        return [*super().relations_named(name), *filter(None, map(self.reverse_of, unnamed))]
+        return [*super().find_relations(name), *filter(None, map(self.reverse_of, unnamed))]
 
     def _is_inherited(self, relation: Relation) -> bool:
         """Whether it belongs to a parent that has a table of its own."""

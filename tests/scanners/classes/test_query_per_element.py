@@ -234,3 +234,16 @@ def test_the_summaries_of_a_tangled_recursion_settle():
     report = report_of(django_files(source), classes=("DB-1",))
     assert [row.function for row in report.shown] == ["page"]
     assert not report.unread
+
+
+def test_a_function_that_calls_too_much_is_named_and_costs_no_other(monkeypatch):
+    monkeypatch.setattr("scanners.engine.analysis.STEPS_FOR_QUERIES", 600)
+    loop = "(request):\n    for order in Order.objects.all():\n        Tag.objects.count()\n"
+    source = (
+        f"\ndef large{loop}        helper(order)\ndef small{loop}def helper(order):\n" + "    print(order.id)\n" * 900
+    )
+    report = report_of(django_files(source), classes=("DB-1",))
+    assert [(each.reason, each.fails) for each in report.unread] == [
+        ("`large` calls too much code to find all its queries", False)
+    ]
+    assert [row.function for row in report.shown] == ["small"]
