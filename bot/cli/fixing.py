@@ -82,11 +82,11 @@ def _independent_fixes(
 def write(fixed: Fixed, root: Path) -> None:
     """No file is written if any of them has changed since it was checked."""
     versions = {path: _as_on_disk(root / path, old, new) for path, (old, new) in fixed.files.items()}
-    written: list[str] = []
+    written: dict[str, None] = {}
     try:
         for path, (old, new) in versions.items():
             write_file(root / path, new, expected=(old, new))
-            written.append(path)
+            written[path] = None
     except CommandError as error:
         left = [path for path in versions if path not in written]
         raise CommandError(

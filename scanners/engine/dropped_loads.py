@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -34,10 +34,13 @@ class DroppedLoads:
     def rows(self, known: Sequence[Row], unread: list[Unread]) -> Iterator[Row]:
         """One for each query, unless a new row that rests on the traced rows stands in its function already."""
         new = [each for each in known if each.new and each.status in SHOWN and CLASSES[each.defect].pack]
-        places = {(each.path, each.line) for each in new} | {(at.path, at.line) for each in new for at in each.related}
+        taken: dict[str, set[int]] = defaultdict(set)
+        for row in new:
+            for path, line in ((row.path, row.line), *((each.path, each.line) for each in row.related)):
+                taken[path].add(line)
         for old in _holders(self._sides.base, self._former):
             now = self._counterpart(old)
-            if now is None or any(path == now.home.path and now.line <= at <= now.end_line for path, at in places):
+            if now is None or not taken[now.home.path].isdisjoint(range(now.line, now.end_line + 1)):
                 continue
             try:
                 yield from self._row(old, now)
@@ -81,7 +84,8 @@ class DroppedLoads:
             return None
         ask, query, read = lost[0]
         paths = [each.path for each, _, _ in lost]
-        longest = [one for one in paths if not any(each[: len(one)] == one != each for each in paths)]
+        starts = {each[:end] for each in paths for end in range(len(each))}
+        longest = [each for each in paths if each not in starts]
         site = query.last if now.holds(query.last) else now
         return Dropped(query, site, [query.orm.separator.join(each) for each in longest], read), ask
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 
 from scanners.engine.touch import Sides
 from scanners.index.files import Index
-from scanners.model import Row, Unread
+from scanners.model import SHOWN, Row, Unread
 from scanners.snapshot import Missing, Unreadable
 from scanners.verdict.rows import Lines
 
@@ -35,11 +36,17 @@ def without_guesses(rows: Sequence[Row], sides: Sides, base: Index) -> tuple[lis
         for path, reason in _missing(base)
         if path in sides.base.ranges
     ]
-    doubted = [row for row in rows if row.new and row.status in ("finding", "unconfirmed")] if missing else []
+    if not (missing and any(map(_seems_new, rows))):
+        return list(rows), []
+    reason = "the base may have this too"
     unknown = (
-        replace(row, status="unreviewed", new=None, edited=True, reason="the base may have this too") for row in doubted
+        replace(row, status="unreviewed", new=None, edited=True, reason=reason) for row in filter(_seems_new, rows)
     )
-    return ([*(row for row in rows if row not in doubted), *unknown], missing) if doubted else (list(rows), [])
+    return [*filterfalse(_seems_new, rows), *unknown], missing
+
+
+def _seems_new(row: Row) -> bool:
+    return bool(row.new) and row.status in SHOWN
 
 
 def _missing(index: Index) -> Iterator[tuple[str, str]]:

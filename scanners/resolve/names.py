@@ -113,6 +113,7 @@ class Names:
 
     def _is_located(self, module: Module, dotted: str) -> bool:
         """Whether the import behind a name leads into the project."""
+        # complexity-bot: ignore[CX-5] the imports of one file are few
         imports = (each for each in module.imports if each.local == dotted.partition(".")[0])
         return any(self.modules(Namespace(module, each.source)) for each in imports)
 

@@ -62,6 +62,7 @@ class Edit:
     def is_reported(self, result: Assessed) -> bool:
         """Whether the author already gets a row of a like class on that code."""
         new = (each for each in self.rows if each.new and each.status in SHOWN and not CLASSES[each.defect].pack)
+        # complexity-bot: ignore[CX-5] it is asked only when a safeguard was lost, which is rare
         alike = (each for each in new if each.defect[:2] == result.row.defect[:2])
         places = (place for each in alike for place in _places(each))
         return any(path == own.path and own.first <= line <= own.last for path, line in places for own in result.own)

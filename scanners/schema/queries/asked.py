@@ -51,6 +51,7 @@ class Asked:
 
     def has(self, ask: Ask) -> bool:
         """Whether it asks for the same as another revision does. Two tables may each have a relation of one name."""
+        # complexity-bot: ignore[CX-5] the eager loads of one function are few
         tables = (each.query.table for each in self._asks() if each.path == ask.path)
         return any(not (each and ask.query.table) or each.name == ask.query.table.name for each in tables)
 
