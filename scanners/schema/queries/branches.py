@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from scanners.lanes.binding import Definition
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
 class Branches:
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
+        self._conditions = cache(lambda node: list(conditions(node)))
 
     def may_run(self, node: Node, frame: Frame) -> bool:
-        own = ((test, truth) for test, truth in conditions(node) if frame.function.holds(test))
+        own = ((test, truth) for test, truth in self._conditions(node) if frame.function.holds(test))
         return all(self._truth(test, frame) in (truth, None) for test, truth in own)
 
     def deciding(self, definitions: Sequence[Definition], use: Node, frame: Frame) -> Sequence[Definition]:
