@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.lowering import Lowering, number
+from scanners.lanes.lowering import ALL_BUT_NEWLINES, Lowering, number
 from scanners.lanes.module import Module
 from scanners.lanes.normal import unary
 from scanners.lanes.tree import (
@@ -35,7 +35,6 @@ from scanners.lanes.tree import (
     Unknown,
 )
 
-_ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _OPERATORS = {"&&": "and", "||": "or", "!": "not", "===": "==", "!==": "!=", "?:": "??", "!in": "not in"}
 
 Meanings = Mapping[str, Callable[[Syntax], Node]]
@@ -44,7 +43,7 @@ Meanings = Mapping[str, Callable[[Syntax], Node]]
 
 def blank(source: bytes) -> bytes:
     """As many bytes and lines, with nothing in them."""
-    return source.translate(_ALL_BUT_NEWLINES)
+    return source.translate(ALL_BUT_NEWLINES)
 
 
 def span(syntax: Syntax) -> tuple[int, int]:

@@ -34,6 +34,7 @@ from scanners.lanes.tree import (
 _CHECKPOINTS_PER_KILOBYTE = 60
 _LEAST_CHECKPOINTS = 2000
 _READ_SIZE = 1 << 16
+ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))  # Blanks text in place.
 _SEARCH = re.compile(rb"(?i)index_?of|\.index\(|contains\(|\.find| in ")
 
 

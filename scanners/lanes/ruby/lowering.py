@@ -6,15 +6,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import tree_sitter_ruby
-from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.lowering import least_damaged, parse
 from scanners.lanes.module import Module
 from scanners.lanes.results import returning
 from scanners.lanes.ruby.calls import Calls
 from scanners.lanes.ruby.frameworks import active_record
+from scanners.lanes.ruby.source import parse_source
 from scanners.lanes.tree import (
     Assign,
     Call,
@@ -29,19 +27,14 @@ from scanners.lanes.tree import (
     TypeRef,
 )
 
-LANGUAGE = Language(tree_sitter_ruby.language())
 _METHODS = ("method", "singleton_method")
 _ASSOCIATION = re.compile(f"{active_record.FRAMEWORK.to_many}|{active_record.FRAMEWORK.to_one}")
 _HOOK = re.compile(r"validate|(before|after|around)_\w+|memoize|memo_wise")
-_BARE_BLOCK = re.compile(rb", &(?=\r?\n)")  # The grammar takes the next line for the block that is handed on.
 _TREES = ("acts_as_tree", "has_ancestry", "has_closure_tree", "acts_as_nested_set")
 
 
 def lower(module: Module) -> None:
-    root = parse(LANGUAGE, module.source)
-    if root.has_error:
-        root = least_damaged(root, parse(LANGUAGE, _BARE_BLOCK.sub(lambda found: b" " * len(found[0]), module.source)))
-    Definitions(module).lower_file(root)
+    Definitions(module).lower_file(parse_source(module.source))
 
 
 @dataclass

@@ -12,7 +12,8 @@ from tree_sitter import Node as Syntax
 from scanners.lanes.lowering import parse
 from scanners.lanes.module import Module
 from scanners.lanes.ruby.indented import Indented
-from scanners.lanes.ruby.lowering import LANGUAGE, Definitions
+from scanners.lanes.ruby.lowering import Definitions
+from scanners.lanes.ruby.source import parse_source
 from scanners.lanes.template import PAGE, blanked
 from scanners.lanes.tree import Block, Call, Class, Constant, Field, Function, Loop, Node, This
 
@@ -28,7 +29,7 @@ def lower(module: Module) -> None:
         view.source = bytes(indented.ruby)
     elif path.endswith(".erb"):
         view.source = _ruby_in(module.source)
-    statements = view.statements(parse(LANGUAGE, view.source).named_children)
+    statements = view.statements(parse_source(view.source).named_children)
     if indented:
         _move(statements, indented.place_of)
     body = Block(0, end, statements)

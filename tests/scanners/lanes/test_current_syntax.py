@@ -87,3 +87,17 @@ def test_a_megabyte_of_conflict_markers_is_got_through():
 def test_ruby_hands_on_a_block_with_no_name():
     source = "def wrap(**options, &)\n  form_with **options, id: 1, &\nend\n"
     assert not Project.of(MemorySnapshot({"wrap.rb": source})).index.module("wrap.rb").damage
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#{\n  shown(<<~TEXT)\n    it's {\n  TEXT\n}",
+        "#{<<~INNER.strip if rows}\n  it's #{rows}\nINNER",
+        "#{\n  <<-'INNER'\n  def\n  INNER\n}",
+        "#{rows.map { 1 } ? <<A : <<B}\na\nA\nb\nB",
+    ],
+)
+def test_a_ruby_heredoc_inside_another(text):
+    search = "  rows.select { |row| rows.include?(row + 1) } # want CX-1\n"
+    assert_read("roster.rb", f"NOTE = <<~TEXT\n{text}\nTEXT\ndef unknown(rows)\n  rows = rows.to_a\n{search}end\n")
