@@ -198,8 +198,9 @@ def _placed(result: Assessed, earlier: Earlier, sides: Sides) -> Row | None:
     cause = next(places, None) or next(filter(None, removed), None) or next(nearby, None)
     if cause is None:
         return row if before is not None and before.row.status not in ("unreviewed", "unconfirmed") else None
-    message = f"This change makes {row.path}:{row.line} a defect: {row.message}"
-    return replace(row, path=cause.path, line=cause.first, end_line=cause.first, message=message)
+    if (cause.path, cause.first) != (row.path, row.line):
+        row = replace(row, message=f"This change makes {row.path}:{row.line} a defect: {row.message}")
+    return replace(row, path=cause.path, line=cause.first, end_line=cause.first)
 
 
 def _counterpart(result: Assessed, earlier: Earlier, may_be_edited: bool) -> Assessed | None:

@@ -69,6 +69,13 @@ def test_a_deleted_guard_clause():
     assert places(checked({**BASE, "shop/views.py": guarded}, UNCAPPED)) == [("shop/views.py", 9, "CX-1", "finding")]
 
 
+def test_a_row_names_the_place_of_the_defect_only_when_it_stands_elsewhere():
+    assert checked(BASE, UNCAPPED).shown[0].message.startswith("This change makes shop/lists.py:2 a defect: ")
+    guarded = LISTS.replace("    return", "    if len(keys) > 20:\n        raise ValueError\n    return")
+    (row,) = checked({**UNCAPPED, "shop/lists.py": guarded}, UNCAPPED).shown
+    assert (row.path, row.line) == ("shop/lists.py", 2) and "This change" not in row.message
+
+
 def test_a_set_that_becomes_a_list_in_a_helper():
     views = "from .keys import keys\n" + VIEW.replace("list(Wish.objects.all()[:MOST])", "keys()")
     base = {**BASE, "shop/views.py": views, "shop/keys.py": "def keys():\n    return set(Wish.objects.all())\n"}
