@@ -59,7 +59,8 @@ class QueryRule(Generic[Work]):
     outline: Callable[[Work, Project], QueryOutline]
 
     def run(self, unit: Function, project: Project) -> Iterator[tuple[object, Assessed]]:
-        return ((id(each.work), self.assess(each, unit, project)) for each in self.find(unit, project))
+        """Each result, after a key that no other shares: `find` has grouped them already."""
+        return ((object(), self.assess(each, unit, project)) for each in self.find(unit, project))
 
     def assess(self, candidate: Candidate[Work], unit: Function, project: Project) -> Assessed:
         judgement, outline = self.judge(candidate.work, project), self.outline(candidate.work, project)
