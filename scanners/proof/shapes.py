@@ -146,7 +146,8 @@ class Shapes:
         for name in uses.get("typed", ()):
             others = [_BY_TYPE_NAME[name]] if name in _BY_TYPE_NAME else ["record", "number"] * (name == "")
             yield from (Choice(key, "kind", other) for other in others if other != kind)
-        if kind in ("list", "set") and not uses.keys() & {"iterate", "subject"}:
+        takes_callback = any(str(each).endswith("/callback") for each in uses.get("method", ()))
+        if kind in ("list", "set") and not (takes_callback or uses.keys() & {"iterate", "subject"}):
             yield Choice(key, "kind", "text")
 
     def _constants(self, key: str) -> Iterator[Scalar]:
