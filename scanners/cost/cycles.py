@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from scanners.cost.recursive_names import RecursiveNames, calls_a_local_function, circle_through
+from scanners.cost.recursive_names import RecursiveNames, calls_a_local_function
+from scanners.resolve.circles import Circles
 from scanners.cost.summaries import Hop
 from scanners.index.patterns import matches
 from scanners.lanes.tree import Block, Call, Exit, Field, Function, Name, Node, Parameter, This
@@ -78,7 +79,8 @@ def is_deferred(call: Node) -> bool:
 class Cycles:
     def __init__(self, project: SizeFacts) -> None:
         self._project = project
-        self._names = RecursiveNames(project.index)
+        self._names = RecursiveNames(project)
+        self._circles = Circles[Function](lambda each: (hop.function for hop in self._hops_of(each)))
         self._hops: dict[Function, Sequence[Hop]] = {}
         self._groups: dict[Function, Sequence[Function]] = {}
 
@@ -116,8 +118,7 @@ class Cycles:
     def _group(self, function: Function) -> Sequence[Function]:
         """The functions that are mutually recursive with it, in the order of the source."""
         if function not in self._groups:
-            members = circle_through(function, lambda each: (hop.function for hop in self._hops_of(each)))
-            members.sort(key=lambda each: (each.home.path, each.start))
+            members = sorted(self._circles.through(function), key=lambda each: (each.home.path, each.start))
             self._groups.update(dict.fromkeys([function, *members], members))
         return self._groups[function]
 

@@ -3,95 +3,90 @@
 from __future__ import annotations
 
 import posixpath
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import TypeVar
+import re
+from collections import Counter
+from collections.abc import Iterator
 
-from scanners.index.files import Index
 from scanners.index.patterns import in_bytes, words_in
 from scanners.lanes.module import Module, word_offsets
-from scanners.lanes.tree import Function
-from scanners.resolve.names import submodule
+from scanners.lanes.tree import Class, Function, Import
+from scanners.resolve.circles import Circles
+from scanners.resolve.facts import CodeFacts
+from scanners.resolve.names import Namespace, Symbol
 
-Point = TypeVar("Point", bound=Hashable)
-
-
-def circle_through(start: Point, onward: Callable[[Point], Iterable[Point]]) -> list[Point]:
-    """All that `start` leads to and that leads back to it; nothing if it lies on no circle."""
-    sources: dict[Point, list[Point]] = defaultdict(list)
-    reached = [start]
-    for point in reached:
-        for each in onward(point):
-            if each not in sources and each != start:
-                reached.append(each)
-            sources[each].append(point)
-    found = dict.fromkeys(sources[start])
-    pending = list(found)
-    while pending:
-        fresh = [each for each in sources[pending.pop()] if each not in found]
-        found.update(dict.fromkeys(fresh))
-        pending += fresh
-    return list(found)
+_PATH = re.compile(rb"(?<![\w\x80-\xff.])[\w\x80-\xff]++(?:(?:\.|::)[\w\x80-\xff]++)*+")
 
 
 class RecursiveNames:
-    """A circle is seen within a file, a package that shares its names, and files that import each other."""
+    """A unit leads to those that its text names. Another file's method counts only where its class is named too."""
 
-    def __init__(self, index: Index) -> None:
-        self._index = index
-        self._circles: dict[Function, frozenset[str]] = {}
-        self._named: dict[Function, Sequence[Function]] = {}
-        self._visible: dict[Module, dict[bytes, list[Function]]] = {}
+    def __init__(self, project: CodeFacts) -> None:
+        self._index = project.index
+        self._names = project.names
+        self._circles = Circles(self._named_by)
+        self._around: dict[Function, frozenset[str]] = {}
+        self._aliases: dict[Function, set[str]] = {}
+        self._units: dict[Module, dict[bytes, list[Function]]] = {}
 
     def around(self, unit: Function) -> frozenset[str]:
-        """The names of the units that a circle through this one could pass."""
-        if unit not in self._circles:
-            members = circle_through(unit, self._named_by) if unit.name else []
-            self._circles.update(dict.fromkeys([unit, *members], frozenset(each.name for each in members)))
-        return self._circles[unit]
+        """The names by which a circle through this unit could call its members."""
+        if unit not in self._around:
+            members = self._circles.through(unit) if unit.name else ()
+            names = frozenset(name for each in members for name in (each.name, *self._aliases.get(each, ())))
+            self._around.update(dict.fromkeys([unit, *members], names))
+        return self._around[unit]
 
-    def _named_by(self, unit: Function) -> Sequence[Function]:
-        if unit not in self._named:
-            visible, own = self._visible_in(unit.home), unit.name.encode()
-            text = unit.home.source[unit.start : unit.end]
-            counts = Counter(filter(visible.__contains__, words_in(text)))
-            counts[own] -= own in text.partition(b"(")[0]  # Its own declaration is no call.
-            named = (each for name, count in counts.items() if count > 0 for each in visible.get(name, ()))
-            self._named[unit] = [each for each in named if each.home is unit.home or _is_in_reach(each, unit)]
-        return self._named[unit]
-
-    def _visible_in(self, home: Module) -> dict[bytes, list[Function]]:
-        if home not in self._visible:
-            visible = self._visible[home] = {}
-            for module in (home, *filter(None, map(self._index.module, self._partners(home)))):
-                for unit in (each for each in module.units if each.name):
-                    visible.setdefault(unit.name.encode(), []).append(unit)
-        return self._visible[home]
-
-    def _partners(self, home: Module) -> Iterator[str]:
-        """The files that this one can call into, and that may call back."""
-        index, lane = self._index, home.lane
-        if lane.sharing == "folder":
-            folder, names = posixpath.dirname(home.path), {each.name.encode() for each in home.units}
-            beside = (path for path in index.written(lane.name) if posixpath.dirname(path) == folder)
-            others = (path for path in beside if path != home.path and index.scope.is_production(path))
-            yield from (path for path in others if not names.isdisjoint(words_in(index.source(path) or b"")))
+    def _named_by(self, unit: Function) -> Iterator[Function]:
+        own, text = unit.name.encode(), unit.home.source[unit.start : unit.end]
+        counts = Counter(words_in(text))
+        counts[own] -= own in text.partition(b"(")[0]  # Its own declaration is no call.
+        words = +counts
+        yield from (each for word in words for each in self._units_in(unit.home).get(word, ()))
+        if unit.home.lane.sharing == "folder":  # Such packages cannot import one another in a circle.
+            yield from (each for word in words for each in self._in_package(word, unit))
             return
-        stem = posixpath.basename(home.path).partition(".")[0].encode(errors="surrogateescape")
-        sources = {each.source for each in home.imports}
-        if lane.scoping == "function":
-            sources |= {submodule(each.source, each.member) for each in home.imports if each.member}
-        paths = {path for source in sources for path in lane.locate(index.layout, home.path, source)} - {home.path}
-        names = {each.name.encode() for each in home.units if each.owner is None}
-        for path in sorted(paths) if names else ():
-            source = index.source(path) or b""
-            if stem in source and not names.isdisjoint(words_in(source)):
-                yield path
+        for name, symbol in self._elsewhere(unit, text):
+            if isinstance(symbol, Class):
+                methods = (each for each in symbol.definitions if isinstance(each, Function) and each.is_unit)
+                yield from (each for each in methods if each.name.encode() in words)
+            elif isinstance(symbol, Function) and symbol.is_unit:
+                self._aliases.setdefault(unit, set()).add(name)
+                yield symbol
 
+    def _units_in(self, home: Module) -> dict[bytes, list[Function]]:
+        if home not in self._units:
+            units = self._units[home] = {}
+            for unit in home.units:
+                units.setdefault(unit.name.encode(), []).append(unit)
+        return self._units[home]
 
-def _is_in_reach(other: Function, unit: Function) -> bool:
-    """Of another file's methods, only the own type's: any other name is too often a namesake."""
-    return other.owner is None or (unit.owner is not None and unit.owner.name == other.owner.name)
+    def _in_package(self, word: bytes, unit: Function) -> Iterator[Function]:
+        home = unit.home
+        paths = self._index.files_defining(word.decode(errors="replace"), home.lane)
+        beside = (each for each in paths if posixpath.dirname(each) == posixpath.dirname(home.path))
+        for module in filter(None, map(self._index.module, beside)):
+            for each in self._units_in(module).get(word, ()):
+                if each.owner is None or (unit.owner and unit.owner.name == each.owner.name):
+                    yield each
+
+    def _elsewhere(self, unit: Function, text: bytes) -> Iterator[tuple[str, Symbol | None]]:
+        """What the unit's dotted paths stand for, each with the name that ends it."""
+        home, names = unit.home, self._names
+        nodes = home.nodes_of(unit) if home.matches(in_bytes(home.lane.local_imports), unit) else ()
+        inner = {each.local: each for each in nodes if isinstance(each, Import)}
+        for path in dict.fromkeys(_PATH.findall(text)):
+            name, *rest = path.decode(errors="replace").replace("::", ".").split(".")
+            if name in inner:
+                symbol = names.imported(inner[name])
+            elif home.lane.sharing == "none" or name in home.variables or self._index.files_defining(name, home.lane):
+                symbol = names.global_name(home, name)
+            else:
+                continue
+            while rest and isinstance(symbol, Namespace | Class) and (part := names.inside(symbol, rest[0])):
+                if isinstance(symbol, Class) and not isinstance(part, Class | Function):
+                    break
+                name, symbol = rest.pop(0), part
+            yield name, symbol
 
 
 def calls_a_local_function(unit: Function) -> bool:

@@ -56,7 +56,7 @@ class Index:
         self._words: dict[str, Words] = {}
         self._getters: dict[str, set[str]] = {}
         self._files_matching: dict[tuple[str, str], list[str]] = {}
-        self._declarers: dict[str, dict[str, list[str]]] = {}
+        self._finders: dict[tuple[str, str], dict[str, list[str]]] = {}
         self._matches: dict[tuple[str, str], tuple[str, int, str] | None] = {}
         self.forget_trees()
 
@@ -191,14 +191,19 @@ class Index:
 
     def files_declaring(self, word: str, lane: Lane) -> Sequence[str]:
         """The files that may declare a name which others see without an import."""
-        if not lane.declarations:
-            return self.files_with(word, lane)
-        if lane.name not in self._declarers:
-            declarers = self._declarers[lane.name] = defaultdict(list)
-            for path, names in self.found(lane.declarations, lane.name).items():
+        return self._finding(word, lane.declarations, lane) if lane.declarations else self.files_with(word, lane)
+
+    def files_defining(self, word: str, lane: Lane) -> Sequence[str]:
+        """Those that declare such a name for a function, or for a type that may have some."""
+        return self._finding(word, lane.callables or lane.declarations, lane)
+
+    def _finding(self, word: str, pattern: str, lane: Lane) -> Sequence[str]:
+        if (pattern, lane.name) not in self._finders:
+            finders = self._finders[pattern, lane.name] = defaultdict(list)
+            for path, names in self.found(pattern, lane.name).items():
                 for name in names:
-                    declarers[name].append(path)
-        return self._declarers[lane.name].get(word, ())
+                    finders[name].append(path)
+        return self._finders[pattern, lane.name].get(word, ())
 
     def modules_with(self, word: str, lane: Lane, pattern: str = "") -> Iterator[Module]:
         """The production modules that hold the word, and whose source also matches the pattern if given."""

@@ -189,6 +189,8 @@ class Lane:
     scoping: Literal["block", "function", "closure"] = "block"  # "closure": assigning reuses an outer variable.
     sharing: Literal["none", "folder", "project"] = "none"  # Top-level names seen without an import.
     declarations: str = ""  # Source text that declares a shared name, in group 1; it spares reading its users.
+    callables: str = ""  # As that, for only the functions and the types that have some.
+    local_imports: str = ""  # Source text by which a function may import something for itself.
     implicit_this: bool = False  # A bare name may be a member of the own class.
     yields_to_blocks: bool = False  # A block after a call is no argument: the method reaches it as `yield`.
     far_parts: str = ""  # Source text, before a type's name, that adds methods to it from any file.

@@ -77,7 +77,7 @@ class Names:
                     node.owner, node.name, isinstance(node.parent, Call) and node.parent.callee is node
                 )
             outer = self.symbol(node.owner)
-            inner = self._inside(outer, node.name, 0)
+            inner = self.inside(outer, node.name)
             if inner is None and isinstance(outer, Class) and node.name[:1].isupper():
                 return self._shared(node.module, node.name, outer.name)  # A namespace that many files reopen.
             return inner
@@ -92,7 +92,7 @@ class Names:
             namesakes = next((found for each in lineage if (found := self._declarations(each).get(name))), ())
             return _preferred(namesakes, is_called)
         sections = (holder.entry(each) for each in sorted(this.module.lane.frameworks.sections)) if holder else ()
-        return next(filter(None, (self._inside(each, name, 0) for each in (holder, *sections))), None)
+        return next(filter(None, (self.inside(each, name, 0) for each in (holder, *sections))), None)
 
     def global_name(self, module: Module, dotted: str) -> Symbol | None:
         """A top-level name as the module sees it, such as a type's."""
@@ -100,7 +100,7 @@ class Names:
         if key not in self._globals:
             self._globals[key] = None
             outer, _, name = dotted.rpartition(".")
-            found = self._inside(self.global_name(module, outer), name, 0) if outer else self._visible(module, name, 0)
+            found = self.inside(self.global_name(module, outer), name, 0) if outer else self._visible(module, name, 0)
             is_foreign = dotted.partition(".")[0] in module.import_names and not self._is_located(module, dotted)
             self._globals[key] = found or (None if is_foreign else self._shared(module, name, outer))
         return self._globals[key]
@@ -109,7 +109,7 @@ class Names:
         if name in module.variables:
             return self._settled(module.variables[name], depth)
         stars = (Namespace(module, each.source) for each in module.imports if each.local == "*")
-        return next(filter(None, (self._inside(star, name, depth + 1) for star in stars)), None)
+        return next(filter(None, (self.inside(star, name, depth + 1) for star in stars)), None)
 
     def _is_located(self, module: Module, dotted: str) -> bool:
         """Whether the import behind a name leads into the project."""
@@ -163,7 +163,7 @@ class Names:
     def imported(self, node: Import, depth: int = 0) -> Symbol | None:
         namespace = Namespace(node.module, node.source)
         if node.member is not None:
-            return self._inside(namespace, node.member, depth)
+            return self.inside(namespace, node.member, depth)
         modules = self.modules(namespace)
         whole = self._exported(modules[0], "default", depth) if modules else None
         return whole if isinstance(whole, Function | Class) else namespace
@@ -175,7 +175,7 @@ class Names:
             self._located[namespace] = [module for path in paths if (module := self._project.index.module(path))]
         return self._located[namespace]
 
-    def _inside(self, outer: Symbol | None, name: str, depth: int) -> Symbol | None:
+    def inside(self, outer: Symbol | None, name: str, depth: int = 0) -> Symbol | None:
         if depth > _LONGEST_CHAIN:
             return None
         if isinstance(outer, Namespace):

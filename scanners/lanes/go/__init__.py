@@ -27,6 +27,7 @@ LANE = Lane(
     closing_signal="Done",
     parsers_cap_depth=True,  # encoding/json and encoding/xml stop at 10,000 levels, far within the stack.
     sharing="folder",
+    callables=r"func (?:\([^()\n]*\) *)?([\w\x80-\xff]+)",
     getter_field=lambda name: name[3:] if name.startswith("Get") else "",
     map_elements="values",
     in_tests_keys=True,

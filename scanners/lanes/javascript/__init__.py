@@ -22,6 +22,7 @@ LANE = Lane(
         lazy="a generator",
     ),
     overflow="throws a RangeError",
+    local_imports=r"(?:require|import)\(",
     local_functions=r"function\*? (\w+)"
     r"|(?:const|let|var) (\w+)[^=\n]*= (?:async )?(?:function|\(|<|\w+ =>|useCallback)",
     attaches=r"\.(\w+) = (?:async\b|function\b|\([^()\n]*\) =>)",

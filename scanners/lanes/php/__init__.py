@@ -23,6 +23,7 @@ LANE = Lane(
     local_functions=r"(\$\w+) *= *(?:static +)?function\b",
     scoping="function",
     sharing="project",
+    callables=r"(?:class|trait|enum|\nfunction) +(\w+)",
     map_elements="values",
     in_tests_keys=True,
     cheap_local_append=(Kind.STRING,),

@@ -23,6 +23,7 @@ LANE = Lane(
     ),
     overflow="raises RecursionError",
     stack_is_short=True,
+    local_imports=r"import ",
     local_functions=r" def (\w+)",
     scoping="function",
     map_elements="keys",

@@ -23,6 +23,7 @@ LANE = Lane(
     local_functions=r"(\w+) *= *(?:->|lambda\b|proc\b)",
     scoping="closure",
     sharing="project",
+    callables=r"(?:class|module|\ndef) +(?:\w*::)*(\w+)",
     implicit_this=True,
     yields_to_blocks=True,
     slices_copy=False,

@@ -22,6 +22,7 @@ LANE = Lane(
     overflow="aborts the process",
     overflow_is_fatal=True,
     parsers_cap_depth=True,
+    local_imports=r"use ",
     local_functions=r"\n\s+fn (\w+)",
     far_parts=r"\bimpl\b[^{;\n]*\b",
     slices_copy=False,

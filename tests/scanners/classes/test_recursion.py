@@ -1,7 +1,9 @@
 """Recursion of any length, and recursion that does not descend at all."""
 
+import pytest
+
 from tests.scanners.classes.apps import python_job, typescript_route
-from tests.snippets import assert_marks
+from tests.snippets import assert_marks, report_of
 
 PARSER = """
 package main
@@ -182,3 +184,32 @@ def test_a_getter_of_a_private_field_is_no_recursion():
         }
     """
     typescript_route("const table = new Table(); res.json([table.order, table.title]);", helpers)
+
+
+RINGS = {
+    "{own}.py": "from {next} import to_{next}\ndef to_{own}(n):\n    return to_{next}(n - 1) + to_{next}(n - 2) if n else 0",
+    "app/{own}.py": "def to_{own}(n):\n    from .{next} import to_{next} as go\n    return go(n - 1) + go(n - 2) if n else 0",
+    "lib/{own}.py": "import lib.{next}\ndef run(n):\n    return lib.{next}.run(n - 1) + lib.{next}.run(n - 2) if n else 0",
+    "{own}.ts": "import go from './{next}';\nexport default function {own}(n) {{ return n ? go(n - 1) + go(n - 2) : 0 }}",
+    "{own}.js": "exports.{own} = function (n) {{\n  const {{ {next} }} = require('./{next}');\n"
+    "  return n ? {next}(n - 1) + {next}(n - 2) : 0 }}",
+    "{own}.go": "package ring\nfunc {own}(n int) int {{ if n < 1 {{ return 0 }}; return {next}(n-1) + {next}(n-2) }}",
+    "src/{own}.rs": "pub fn run(n: u32) -> u32 {{ if n < 2 {{ 0 }} else {{ crate::{next}::run(n - 1) + crate::{next}::run(n - 2) }} }}",
+    "{own}.java": "class {own} {{ static int run(int n) {{ return n < 1 ? 0 : {next}.run(n - 1) + {next}.run(n - 2); }} }}",
+    "{own}.cs": "class {own} {{ public static int Run(int n) => n < 1 ? 0 : {next}.Run(n - 1) + {next}.Run(n - 2); }}",
+    "{own}.kt": "package ring\nfun to{own}(n: Int): Int = if (n < 1) 0 else to{next}(n - 1) + to{next}(n - 2)",
+    "{own}.rb": "module {own}\n  def self.run(n)\n    n < 1 ? 0 : {next}.run(n - 1) + {next}.run(n - 2)\n  end\nend",
+    "{own}.php": "<?php\nclass {own} {{ static function run($n) {{ return $n ? {next}::run($n - 1) + {next}::run($n - 2) : 0; }} }}",
+}
+
+
+@pytest.mark.parametrize("path", RINGS)
+def test_a_ring_of_five_files(path):
+    names = ["Ash", "Birch", "Cedar", "Elm", "Fir"]
+    files = {path.format(own=own): RINGS[path].format(own=own, next=names[at - 1]) for at, own in enumerate(names)}
+    assert [row.status for row in report_of(files, assume_reachable=True).rows if row.defect == "RC-3"] in (
+        ["finding"],
+        ["unconfirmed"],
+    )
+    del files[path.format(own="Cedar")]
+    assert not report_of(files, assume_reachable=True).rows
