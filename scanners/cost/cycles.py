@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scanners.cost.recursive_names import RecursiveNames, calls_a_local_function
-from scanners.resolve.circles import Circles
 from scanners.cost.summaries import Hop
 from scanners.index.patterns import matches
 from scanners.lanes.tree import Block, Call, Exit, Field, Function, Name, Node, Parameter, This
 from scanners.resolve.bodies import argument_for, own_nodes
+from scanners.resolve.circles import Circles
 from scanners.size.facts import SizeFacts
 
 _CONTINUATIONS = ("then", "catch")

@@ -30,7 +30,6 @@ from scanners.resolve.variables import OWN, Write
 from scanners.size.evidence import UNKNOWN, Origin, Size, largest
 from scanners.size.tracing import GLANCE
 
-_MOST_FIELDS = 6
 _MOST_STEPS = 20
 _SHAPE_TEST = r"(?i)^_?(is|has)_?\w*(tree|forest|acyclic|dag|cycle)"
 
@@ -45,7 +44,7 @@ def source_of(walk: Traversal, project: Project) -> Size:
         sizes = [project.sizes.of(each, effort=2 * GLANCE) for each in _read_by(walk, project)]
     if not sizes and walk.function.owner is not None and walk.function.home.lane.overflow_is_fatal:
         callers = (call for call in project.calls.callers(walk.function) if runner(call) is not walk.function)
-        fields = [each.name for each in walk.function.owner.members][:_MOST_FIELDS]
+        fields = [each.name for each in walk.function.owner.members]
         sizes = [project.sizes.of(call.receiver, steps=(name,)) for call in callers if call.receiver for name in fields]
     return largest([each for each in sizes if each.stored] or sizes) if sizes else UNKNOWN
 

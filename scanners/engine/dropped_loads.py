@@ -30,6 +30,7 @@ class DroppedLoads:
         self._sides = sides
         self._project = project
         self._former = former
+        self._unread: list[Unread] = []
 
     def rows(self, known: Sequence[Row], unread: list[Unread]) -> Iterator[Row]:
         """One for each query, unless a new row that rests on the traced rows stands in its function already."""
@@ -48,6 +49,7 @@ class DroppedLoads:
                 pass  # The analysis of the changed function met it too, and reported it.
             except Exception as error:  # One function's fault must not cost the rest of the check.
                 unread.append(internal_error(now if isinstance(now, Function) else now.home.main, error))
+        unread += self._unread
 
     def _row(self, old: Holder, now: Holder) -> Iterator[Row]:
         if found := self._dropped(old, now):
@@ -120,7 +122,11 @@ class DroppedLoads:
         if traced := self._loaded_per_row(ask, now):
             return traced
         name = ask.path[-1]
-        reads = PossibleReads(name, table_at(query.table, ask.path[:-1]), self._project).near(now)
+        search = PossibleReads(name, table_at(query.table, ask.path[:-1]), self._project)
+        reads = search.near(now)
+        if not reads and search.is_cut_short:
+            reason = f"`{now.name}` leads to too much code to tell whether `{name}` is still read"
+            self._unread.append(Unread(now.home.path, reason, False, now.line, now.end_line))
         is_kept = bool(reads) and len(reads) >= len(PossibleReads(name, ask.owner, self._former).near(old))
         return reads[0] if is_kept else None
 

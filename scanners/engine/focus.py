@@ -42,6 +42,7 @@ class Focus:
     def __init__(self, project: Project, touched: Touched) -> None:
         self._project = project
         self._touched = touched
+        self._searched: set[Variable | Member | Class] = set()
         modules = list(touched.modules(project))
         self.edited = [unit for module in modules for unit in module.units if touched.hits(unit)]
         self.units = dict.fromkeys([*self.edited, *(module.main for module in modules)])
@@ -49,7 +50,7 @@ class Focus:
         self._changed_names: dict[Function, set[str]] = defaultdict(set)
         self._followed: set[Function] = set()
         declared = [each for module in modules for each in self._declarations(module)]
-        users = self._admit(unit for each in declared for unit in self._users(each, 0))
+        users = self._admit(unit for each in declared for unit in self._users(each))
         users += self._admit(unit for each in self.edited for unit in self._field_readers(each))
         users += self._admit(unit for module in modules for unit in module.units if self._has_new_marks(unit))
         callers = self._callers()
@@ -91,8 +92,11 @@ class Focus:
                 or any(first == each.line and last < first for first, last in self._touched.ranges[module.path])
             )
 
-    def _users(self, declared: Variable | Member | Class, hops: int) -> Iterator[Function]:
-        """The functions that name a constant or field, directly or through another constant or schema."""
+    def _users(self, declared: Variable | Member | Class) -> Iterator[Function]:
+        """The functions that name a constant or field, directly or through other constants and schemas."""
+        if declared in self._searched:
+            return
+        self._searched.add(declared)
         home = declared.function.home if isinstance(declared, Variable) else declared.module
         if isinstance(declared, Member) and isinstance(declared.parent, Class):
             yield from (
@@ -102,8 +106,9 @@ class Focus:
             )
             is_common = len(self._project.index.files_with(declared.name, home.lane)) > _MOST_FILES_PER_FIELD
             if is_common or isinstance(declared.value, Call):  # A form's field is read by a string: `data["codes"]`.
-                yield from (unit for unit in self._users(declared.parent, hops + 1) if declared.name in unit.text)
+                yield from (unit for unit in self._users(declared.parent) if declared.name in unit.text)
             if is_common:
+                self.is_cut_short = True
                 return
             mentions: Iterable[Node] = self._project.index.mentions(declared.name, home.lane)
         else:
@@ -112,14 +117,13 @@ class Focus:
             holder = next((each for each in node.ancestors() if isinstance(each, Assign | Member)), None)
             if node.scope is not node.module.main:
                 yield self._holding(node)
-            elif hops < 2 and isinstance(holder, Member) and holder is not declared:
-                yield from self._users(holder, hops + 1)
-            elif (
-                hops < 2
-                and isinstance(holder, Assign)
-                and (variable := getattr(holder.target, "variable", None)) not in (None, declared)
+            elif isinstance(holder, Member) and holder is not declared:
+                yield from self._users(holder)
+            elif isinstance(holder, Assign) and (variable := getattr(holder.target, "variable", None)) not in (
+                None,
+                declared,
             ):
-                yield from self._users(variable, hops + 1)
+                yield from self._users(variable)
             else:
                 yield from _units_beside(node)
 
@@ -204,6 +208,9 @@ class Focus:
                     pending.appendleft(((onward or _handing_on)(unit), hops))
                 elif hops > 1:
                     pending.append(((onward or _handing_on)(unit), hops - 1))
+                elif not self.is_cut_short:
+                    further = (each for call in (onward or _handing_on)(unit) for each in self._run_by(call))
+                    self.is_cut_short = any(each not in self.units for each in further)
 
     def _run_by(self, call: Call) -> Iterator[Function]:
         if self._touched.hits(call):  # A job or handler may be handed over by name.

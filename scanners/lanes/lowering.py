@@ -42,7 +42,8 @@ class Unparsable(Exception):
     """The parser gave up on the file."""
 
 
-def parse(language: Language, source: bytes) -> Syntax:
+def parse(language: Language, source: bytes, start: int = 0) -> Syntax:
+    """`start` is the place of the source in its file."""
     source = source.replace(b"\0", b" ")  # The grammars take it for the end of the file, even in a string.
     allowed = _LEAST_CHECKPOINTS + len(source) * _CHECKPOINTS_PER_KILOBYTE // 1024
     checkpoints = iter(range(allowed))
@@ -53,7 +54,7 @@ def parse(language: Language, source: bytes) -> Syntax:
         )
     except ValueError as error:
         raise Unparsable("too many syntax errors to parse") from error
-    return tree.root_node
+    return (tree.root_node_with_offset(start, (0, 0)) if start else None) or tree.root_node
 
 
 def least_damaged(*roots: Syntax) -> Syntax:

@@ -6,7 +6,6 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, in_bytes, matches
@@ -272,8 +271,7 @@ class Calls:
 
     def callers(self, function: Function) -> Sequence[Call]:
         """The production calls of a function; of its class, for a constructor."""
-        subject = function.owner if function.role == "constructor" and function.owner else function
-        named = [call for each in self.references(subject) if (call := each.call)]
+        named = [call for each in self.references(called_as(function)) if (call := each.call)]
         return [*named, *self._project.indirect_calls(function)]
 
     def references(self, definition: Function | Class | Member | Variable) -> Sequence[Reference]:
@@ -326,7 +324,9 @@ class Calls:
             self._partial.add(definition)
             paths &= set(self._project.index.files_with(owner.name if owner else stem, home.lane))
         if "default" in home.exports and not owner:
-            paths.update(islice(self._project.index.files_importing(home), _MOST_FILES))
+            paths.update(self._project.index.files_importing(home))
+        if len(paths) > 2 * _MOST_FILES:
+            self._partial.add(definition)
         for path in sorted(paths - {home.path})[: 2 * _MOST_FILES]:
             if module := self._project.index.module(path):
                 aliases = (each.local for each in module.imports if self._is_alias(each, definition, stem))
@@ -360,6 +360,10 @@ class Calls:
         # A call to the method that this one overrides may run this one.
         overrides = meaning.owner in self._project.names.lineage(definition.owner)
         return overrides or (meaning.owner.form == "interface" and self._only_implementation(meaning) is definition)
+
+
+def called_as(function: Function) -> Function | Class:
+    return function.owner if function.role == "constructor" and function.owner else function
 
 
 def _mentions(module: Module, name: str, definition: object) -> Iterable[Name | Field]:

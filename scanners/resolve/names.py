@@ -33,7 +33,7 @@ from scanners.lanes.tree import (
 if TYPE_CHECKING:
     from scanners.resolve.facts import CodeFacts
 
-_LONGEST_CHAIN = 12  # Of re-exports and aliases; it also ends cycles among them.
+_NEAREST_FILES = 30  # Of those that hold a name. Further ones are parsed only if their text seems to declare it.
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Names:
                 owners = (each for each in node.ancestors() if isinstance(each, Class))
                 if found := next(filter(None, (self.member(owner, node.id) for owner in owners)), None):
                     return found
-            return self._settled(node.variable, 0) if node.variable else self.global_name(node.module, node.id)
+            return self._settled(node.variable) if node.variable else self.global_name(node.module, node.id)
         if isinstance(node, Field):
             if isinstance(node.owner, This):
                 return self._own_member(
@@ -92,7 +92,7 @@ class Names:
             namesakes = next((found for each in lineage if (found := self._declarations(each).get(name))), ())
             return _preferred(namesakes, is_called)
         sections = (holder.entry(each) for each in sorted(this.module.lane.frameworks.sections)) if holder else ()
-        return next(filter(None, (self.inside(each, name, 0) for each in (holder, *sections))), None)
+        return next(filter(None, (self.inside(each, name) for each in (holder, *sections))), None)
 
     def global_name(self, module: Module, dotted: str) -> Symbol | None:
         """A top-level name as the module sees it, such as a type's."""
@@ -100,16 +100,16 @@ class Names:
         if key not in self._globals:
             self._globals[key] = None
             outer, _, name = dotted.rpartition(".")
-            found = self.inside(self.global_name(module, outer), name, 0) if outer else self._visible(module, name, 0)
+            found = self.inside(self.global_name(module, outer), name) if outer else self._visible(module, name)
             is_foreign = dotted.partition(".")[0] in module.import_names and not self._is_located(module, dotted)
             self._globals[key] = found or (None if is_foreign else self._shared(module, name, outer))
         return self._globals[key]
 
-    def _visible(self, module: Module, name: str, depth: int) -> Symbol | None:
+    def _visible(self, module: Module, name: str) -> Symbol | None:
         if name in module.variables:
-            return self._settled(module.variables[name], depth)
+            return self._settled(module.variables[name])
         stars = (Namespace(module, each.source) for each in module.imports if each.local == "*")
-        return next(filter(None, (self.inside(star, name, depth + 1) for star in stars)), None)
+        return next(filter(None, (self.inside(star, name) for star in stars)), None)
 
     def _is_located(self, module: Module, dotted: str) -> bool:
         """Whether the import behind a name leads into the project."""
@@ -127,11 +127,14 @@ class Names:
         if qualifier:  # `ActiveRecord::Base` is not the project's own `Base`.
             holders = set(self._project.index.files_with(qualifier.rpartition(".")[2], module.lane))
             paths = [path for path in paths if path in holders]
-        for path in sorted(paths, key=lambda path: _distance(path, name, module.path))[:30]:
+        paths.sort(key=lambda path: _distance(path, name, module.path))
+        far = paths[_NEAREST_FILES:]
+        defining = set(self._project.index.files_defining(name, module.lane) if far else ())
+        for path in (*paths[:_NEAREST_FILES], *filter(defining.__contains__, far)):
             other = self._project.index.module(path)
             variable = other.variables.get(name) if other else None
             if variable and variable.definitions and variable.definitions[0].source != "import":
-                return self._settled(variable, 1)
+                return self._settled(variable)
             if nested := next(
                 (each for each in (other.classes if other else ()) if each.name == name and each.form != "extension"),
                 None,
@@ -139,13 +142,13 @@ class Names:
                 return nested
         return None
 
-    def _settled(self, variable: Variable, depth: int) -> Symbol | None:
+    def _settled(self, variable: Variable) -> Symbol | None:
         """The function, class or import behind a variable that is only another name for one."""
         definitions = variable.definitions
-        if not definitions or depth > _LONGEST_CHAIN:
+        if not definitions:
             return variable
         if isinstance(definitions[0].node, Import):
-            return self.imported(definitions[0].node, depth + 1)
+            return self.imported(definitions[0].node)
         last = definitions[-1]
         if last.source == "declaration":
             return last.node
@@ -160,12 +163,12 @@ class Names:
         found = self.symbol(value) if isinstance(value, Name | Function | Class) else None
         return found if isinstance(found, Function | Class) else None
 
-    def imported(self, node: Import, depth: int = 0) -> Symbol | None:
+    def imported(self, node: Import) -> Symbol | None:
         namespace = Namespace(node.module, node.source)
         if node.member is not None:
-            return self.inside(namespace, node.member, depth)
+            return self.inside(namespace, node.member)
         modules = self.modules(namespace)
-        whole = self._exported(modules[0], "default", depth) if modules else None
+        whole = self._exported(modules[0], "default") if modules else None
         return whole if isinstance(whole, Function | Class) else namespace
 
     def modules(self, namespace: Namespace) -> Sequence[Module]:
@@ -175,11 +178,9 @@ class Names:
             self._located[namespace] = [module for path in paths if (module := self._project.index.module(path))]
         return self._located[namespace]
 
-    def inside(self, outer: Symbol | None, name: str, depth: int = 0) -> Symbol | None:
-        if depth > _LONGEST_CHAIN:
-            return None
+    def inside(self, outer: Symbol | None, name: str) -> Symbol | None:
         if isinstance(outer, Namespace):
-            found = next(filter(None, (self._exported(each, name, depth) for each in self.modules(outer))), None)
+            found = next(filter(None, (self._exported(each, name) for each in self.modules(outer))), None)
             if found is None and outer.importer.lane.implicit_this:  # The source may end with a class's name.
                 last = outer.source.rpartition(".")[2]
                 owners = (each for home in self.modules(outer) for each in home.classes if each.name == last)
@@ -194,17 +195,17 @@ class Names:
         entry = outer.entry(name) if isinstance(outer, Collection) else None
         return self._definition_in(entry) if entry else None
 
-    def _exported(self, module: Module, name: str, depth: int) -> Symbol | None:
+    def _exported(self, module: Module, name: str) -> Symbol | None:
         key = (module, f"export {name}")
         if key not in self._globals:
-            self._globals[key] = None
+            self._globals[key] = None  # This ends a circle of re-exports.
             node = module.exports.get(name)
             if isinstance(node, Import):
-                found = self.imported(node, depth + 1)
+                found = self.imported(node)
             elif node is not None:
                 found = self._definition_in(node) or self.symbol(node) or node
             else:
-                found = None if name == "default" else self._visible(module, name, depth)
+                found = None if name == "default" else self._visible(module, name)
             self._globals[key] = found
         return self._globals[key]
 

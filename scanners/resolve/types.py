@@ -100,7 +100,12 @@ class Types:
             sources = self._like(value) or self._project.provenance.upstream(value, through_callers)
             trail.extend(each for each in sources if each not in seen)
             seen.update(sources)
-        return _merged(found) or foreign
+        merged = _merged(found)
+        is_in_doubt = len(trail) > _MOST_STEPS and merged.kind in (
+            Kind.SET,
+            Kind.MAP,
+        )  # A further source may be a list.
+        return UNKNOWN if is_in_doubt else merged or foreign
 
     def _like(self, value: Value) -> Sequence[Value]:
         """The values whose kind this one takes, though it is a new value."""

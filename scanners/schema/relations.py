@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from scanners.index.patterns import chain, matches
@@ -34,7 +33,6 @@ _PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\])?", re.M)
 # A relation's options that name its own model or table, whatever it refers to.
 _NOT_THE_TARGET = r"^(backref|back_populates|related_name|(primary|secondary)join|order_by|foreign_keys|help_text)$"
 _ON_CREATE = r"(?i)create|insert|save|clean|valid"
-_MOST_FILES = 40
 _ID_ENDING = re.compile(r"(_id|Id|ID)$")
 
 
@@ -195,9 +193,7 @@ class Relations:
         """A field of its class's own type beside an id named after it: a relation by convention."""
         name, names = stem(field), self._project.names
         for key in (f"{name}Id", f"{name}ID") if lane.frameworks.relations_by_name and name.isidentifier() else ():
-            for module in islice(
-                self._project.index.modules_with(key, lane, lane.frameworks.relations_by_name), _MOST_FILES
-            ):
+            for module in self._project.index.modules_with(key, lane, lane.frameworks.relations_by_name):
                 for owner in module.classes:
                     member = names.member(owner, name) if names.member(owner, key) else None
                     if isinstance(member, Member) and member.type and member.type.name == owner.name:

@@ -10,6 +10,7 @@ from scanners.index.patterns import chain, matches
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import Assign, Call, Function, Loop, Name, Parameter, Step
 from scanners.resolve.bodies import own_nodes
+from scanners.resolve.calls import called_as
 from scanners.resolve.flow import runner
 from scanners.resolve.frames import Value, frame_of
 from scanners.size.evidence import Origin, Size, Source, largest, unknown
@@ -90,6 +91,8 @@ class Parameters:
         arguments = provenance.upstream(value)
         if arguments:
             size = largest(self._brought(each, is_bound) for each in arguments)
+            if size.is_small and not is_bound and self._project.calls.is_partial(called_as(parameter.scope)):
+                size = unknown(parameter, Source.TOO_FAR)  # A caller that was not looked for may pass more.
         elif parameter.gathers == "positional" and (is_bound or self._project.calls.callers(parameter.scope)):
             size = Size(Origin.CODE, place=parameter, source=Source.ARGUMENTS)
         else:

@@ -16,7 +16,6 @@ _COMMENTS_AND_TRAILING_COMMAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?
 _FRAMEWORK_ALIAS = re.compile(r"(?:[@~]|~~)/(.*)|\$(lib/.*)")
 _LODASH = re.compile(r"^(?:lodash(?:-es)?|underscore|es-toolkit(?:/compat)?|_)(?:[./]|$)")
 _BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib)/")
-_MOST_EXTENDS = 5
 
 
 def locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
@@ -77,10 +76,9 @@ def _entry_files(layout: Layout, folder: str, subpath: str) -> Iterator[str]:
 
 def _aliases(layout: Layout, config: str | None) -> list[tuple[str, bool, str]]:
     """Each alias as its prefix, whether more may follow, and its target; the config's own before inherited ones."""
-    aliases = []
-    for _ in range(_MOST_EXTENDS):
-        if config is None:
-            break
+    aliases, seen = [], set()
+    while config is not None and config not in seen:
+        seen.add(config)
         settings = _object(layout.text(config))
         options = _part(settings, "compilerOptions")
         base = posixpath.join(posixpath.dirname(config), str(options.get("baseUrl", "")))

@@ -3,18 +3,17 @@
 from itertools import pairwise
 
 import tree_sitter_rust
-from tree_sitter import Language, Parser
+from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
+from scanners.lanes.lowering import Unparsable, parse
+
 LANGUAGE = Language(tree_sitter_rust.language())
-_LONGEST = 12_000  # Recovering from errors can be quadratic, and a macro need not hold Rust at all.
 
 
 def reparsed(source: bytes, tokens: Syntax) -> Syntax:
     """The tokens parsed as an array, at their own offsets. What is still no expression becomes an error node."""
     start = tokens.start_byte
-    if tokens.end_byte - start > _LONGEST:
-        return tokens
     text = bytearray(source[start : tokens.end_byte] + b";")
     pending = [tokens]
     while pending:
@@ -34,7 +33,10 @@ def reparsed(source: bytes, tokens: Syntax) -> Syntax:
                 text[at : token.end_byte - start] = b",".ljust(len(kind))
             elif kind in ("%", "?") and before.type in ("(", ",", "="):  # The sigils of `tracing`.
                 text[at] = ord(" ")
-    root = Parser(LANGUAGE).parse(bytes(text)).root_node_with_offset(start, (0, 0)) or tokens
+    try:
+        root = parse(LANGUAGE, bytes(text), start)
+    except Unparsable:  # A macro need not hold Rust at all.
+        return tokens
     while root.type in ("source_file", "expression_statement") and root.named_child_count == 1:
         root = root.named_children[0]
     return root

@@ -15,7 +15,6 @@ from scanners.schema.readers.declarations import text_of, texts_of
 
 FORMATS = ("html", "json", "js", "turbo_stream", "xml", "atom", "rss", "text", "csv", "api")
 _FILTER = re.compile(r"(prepend_|append_)?before_(action|filter)")
-_DEEPEST_CALL = 3
 
 
 class _Setting(NamedTuple):
@@ -74,8 +73,10 @@ class Actions:
                 values = part(values, step, each.assign)
             yield from values
 
-    def _settings(self, frame: Frame, until: Node | None, format_: str, depth: int = 0) -> Iterator[_Setting]:
-        function = frame.function
+    def _settings(
+        self, frame: Frame, until: Node | None, format_: str, entered: set[Function] | None = None
+    ) -> Iterator[_Setting]:
+        function, entered = frame.function, entered or {frame.function}
         nodes = (each for each in function.body.walk() if until is None or each.end <= until.start)
         relevant = (each for each in nodes if isinstance(each, Assign) or _is_own_call(each))
         for node in sorted(relevant, key=lambda each: each.end):
@@ -88,9 +89,12 @@ class Actions:
                 yield from (
                     _Setting(name, node, steps, home, is_sure and not node.op) for name, steps in _targets(node.target)
                 )
-            elif isinstance(node, Call | Field) and depth < _DEEPEST_CALL:
-                for entered in self._evaluation.effect(node, home).entered:
-                    inner = self._settings(entered.frame, None, format_, depth + 1)
+            elif isinstance(node, Call | Field):
+                for callee in (each.frame for each in self._evaluation.effect(node, home).entered):
+                    if callee.function in entered:
+                        continue
+                    entered.add(callee.function)
+                    inner = self._settings(callee, None, format_, entered)
                     yield from (each._replace(is_sure=each.is_sure and is_sure) for each in inner)
 
 

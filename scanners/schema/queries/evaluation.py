@@ -156,7 +156,7 @@ class Evaluation:
     def unawaited(self, node: Node, frame: Frame) -> Values:
         self.allowance.take_step()
         if self._memo.depth > _DEEPEST:
-            return OPAQUE
+            raise OutOfSteps
         return self._memo.get((node, frame), lambda: self._value(node, frame), ())
 
     def effect(self, node: Call | Field, frame: Frame) -> Effect:

@@ -47,8 +47,6 @@ from scanners.schema.readers.declarations import text_of
 if TYPE_CHECKING:
     from scanners.schema.queries.evaluation import Evaluation
 
-_MOST_IMPLEMENTATIONS = 3
-
 
 def is_sent_to_parent(node: Node) -> bool:
     owner = node.receiver if isinstance(node, Call) else getattr(node, "owner", None)
@@ -210,9 +208,7 @@ class Objects:
             heirs = (Instance(each, each) for each in self._heirs(cls))
             methods = [(method, each) for each in heirs if isinstance(method := names.member(each.cls, name), Function)]
             if methods:
-                return combined(
-                    self.enter(method, (each,), node, frame) for method, each in methods[:_MOST_IMPLEMENTATIONS]
-                )
+                return combined(self.enter(method, (each,), node, frame) for method, each in methods)
         values = self.field(owner, cls, name, found, frame, node)
         if not values:
             return None
@@ -232,7 +228,7 @@ class Objects:
         calls = self._project.calls
         if isinstance(node, Call) and node.module.lane.overloads and isinstance(chosen := calls.target(node), Function):
             found = chosen if chosen.owner is found.owner else found
-        for method in calls.implementations(found)[:_MOST_IMPLEMENTATIONS] or [found]:
+        for method in calls.implementations(found) or [found]:
             this: Values = (owner,)
             if method is not found and method.owner:
                 this = (Instance(method.owner, method.owner),)

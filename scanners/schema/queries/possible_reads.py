@@ -17,13 +17,13 @@ from scanners.usage.facts import UsageFacts
 
 _MOST_REGIONS = 200
 _ON_EVERY_PAGE = ("request", "user", "view", "form")  # What frameworks put in a template's context.
-_MOST_CALLERS = 10
 
 
 class PossibleReads:
     """Of one field of one table, which may be unknown."""
 
     def __init__(self, name: str, table: Table | None, project: UsageFacts) -> None:
+        self.is_cut_short = False
         self._name = name
         self._table = table
         self._project = project
@@ -41,11 +41,12 @@ class PossibleReads:
                     found[node] = None
                 elif len(regions) < _MOST_REGIONS:
                     regions += [each for each in self._named_by(node) if each not in regions]
+        self.is_cut_short = len(regions) >= _MOST_REGIONS
         return list(found)
 
     def _starts(self, holder: Function | Class) -> Iterator[Function | Class]:
         yield holder
-        users = self._project.calls.references(holder)[:_MOST_CALLERS] if isinstance(holder, Function) else ()
+        users = self._project.calls.references(holder) if isinstance(holder, Function) else ()
         for each in (holder, *(user.node for user in users)):
             owner = each if isinstance(each, Class) else declared_in(each)
             if owner and not self._evaluation.catalogue.of_class(owner):

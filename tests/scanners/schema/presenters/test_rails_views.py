@@ -156,3 +156,10 @@ def test_a_branch_for_a_local_that_is_not_passed():
             f"{VIEWS}/_order.html.erb": f"<% if local_assigns[:wide] %><%= order.shop.name %><% # {mark} %>\n<% end %>",
         }
         assert_rails("def index\n@orders = Order.all\nend", **files)
+
+
+def test_a_variable_that_is_set_many_calls_down():
+    steps = "".join(f"def step{at}\n  step{at + 1}\nend\n" for at in range(6))
+    view = "<% @orders.each do |order| %>\n<%= order.shop.name %><% # want DB-2 %>\n<% end %>"
+    actions = f"def index\n  step0\nend\nprivate\n{steps}def step6\n  @orders = Order.all\n  step0 if again\nend\n"
+    assert_rails(actions, **{f"{VIEWS}/index.html.erb": view})
