@@ -11,7 +11,7 @@ from scanners.cost.recursive_names import RecursiveNames, calls_a_local_function
 from scanners.cost.summaries import Hop
 from scanners.index.patterns import matches
 from scanners.lanes.tree import Block, Call, Exit, Field, Function, Name, Node, Parameter, This
-from scanners.resolve.bodies import argument_for, own_nodes
+from scanners.resolve.bodies import argument_for, own_nodes, parameter_named
 from scanners.resolve.circles import Circles
 from scanners.size.facts import SizeFacts
 
@@ -50,13 +50,6 @@ def passed(route: Route, parameter: Parameter) -> Node | None:
             break
         parameter = handed
     return given
-
-
-def parameter_named(node: Node | None) -> Parameter | None:
-    """The parameter that a name stands for, if nothing else is ever assigned to it."""
-    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
-    only = definitions[0].node if len(definitions) == 1 and not definitions[0].steps else None
-    return only if isinstance(only, Parameter) else None
 
 
 def forwarded_call(function: Function) -> Call | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scanners.index.patterns import matches
+from scanners.index.patterns import declaration_of, matches
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Call, Constant, Field, Index, Member, Node, Parameter
@@ -70,5 +70,5 @@ class Links:
 
 def _is_mapped(member: Member) -> bool:
     tables = member.module.lane.frameworks
-    is_marked = matches(tables.to_one, member.text) or matches(tables.to_many, member.text)
+    is_marked = matches(tables.to_one, declaration_of(member)) or matches(tables.to_many, declaration_of(member))
     return is_marked or bool(tables.relations_by_name)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from scanners.cost.cycles import Cycle, Route, parameter_named, passed
+from scanners.cost.cycles import Cycle, Route, passed
 from scanners.cost.guards import Guard, PlainGuards, is_meant, marks_the_node, wrong_key
 from scanners.cost.walk_body import Ask, WalkBody
 from scanners.index.patterns import chain, matches
 from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Call, Field, Function, If, Index, Loop, Name, Node, Pair, Parameter, Unary
-from scanners.resolve.bodies import argument_for, own_nodes, results_of
+from scanners.resolve.bodies import argument_for, own_nodes, parameter_named, results_of
 from scanners.resolve.flow import conditions, is_tested, loops_around, runner
 from scanners.resolve.library import number_in
 from scanners.resolve.variables import Write

@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from scanners.cost.cycles import parameter_named
 from scanners.index.patterns import matches
 from scanners.lanes.binding import bound_names
 from scanners.lanes.normal import form_of, root_of
@@ -33,7 +32,7 @@ from scanners.lanes.tree import (
     This,
     Try,
 )
-from scanners.resolve.bodies import argument_for, own_nodes, results_of
+from scanners.resolve.bodies import argument_for, own_nodes, parameter_named, results_of
 from scanners.resolve.calls import is_own_call
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import atoms, conditions, is_tested, loops_around, runner

@@ -249,7 +249,7 @@ def _is_component(unit: Function) -> bool:
 
 
 def _is_markup(node: Node) -> bool:
-    return node.form == "tag" if isinstance(node, Call) else isinstance(node, Unknown) and node.text.startswith("<")
+    return node.form == "tag" if isinstance(node, Call) else isinstance(node, Unknown) and node.is_markup
 
 
 def _units_beside(node: Node) -> Iterator[Function]:

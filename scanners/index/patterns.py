@@ -4,9 +4,24 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from scanners.lanes.tree import Call, Cast, Field, Import, Index, Loop, Name, Node, Slice, This
+from scanners.lanes.normal import root_of
+from scanners.lanes.tree import (
+    Assign,
+    Call,
+    Cast,
+    Field,
+    Import,
+    Index,
+    Loop,
+    Name,
+    Node,
+    Parameter,
+    Slice,
+    This,
+)
 
 _NEVER = r"(?!)"
+_PROSE = re.compile(r"""(`[^`]*`|"[^"\s]*"|'[^'\s]*')|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:# |//)[^\n]*""")
 _WORDS_ONLY = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 
 
@@ -53,6 +68,30 @@ def chain(node: Node) -> str:
             node = node.source
         else:
             return _root(node) + "".join(reversed(parts))
+
+
+def meant_chains(node: Node) -> list[str]:
+    """As `chain`, but a local stands as "?", as its declared type, and as what it was given: never by its own name.
+
+    A parameter stands by its name too, which is part of the function's interface.
+    """
+    root, written = root_of(node), chain(node)
+    variable = root.variable if isinstance(root, Name) else None
+    made = [each for each in variable.definitions if each.source != "import"] if variable else []
+    if variable is None or variable.is_top_level or not made:
+        return [written]
+    is_named = any(isinstance(each.node, Parameter) or each.steps for each in made)  # Or else by the key that it takes.
+    roots = [variable.name if is_named else "?"]
+    for each in (each.node for each in made if not each.steps and isinstance(each.node, Assign | Parameter)):
+        roots += [each.type.name] if each.type else []
+        # A plain name is followed to its value anyway.
+        roots += [chain(each.value)] if isinstance(each, Assign) and each.value and node is not root else []
+    return [each + written.removeprefix(variable.name) for each in dict.fromkeys(roots)]
+
+
+def declaration_of(member: Node) -> str:
+    """Its text without line comments and prose, for the frameworks' patterns of declarations."""
+    return _PROSE.sub(lambda found: found[1] or "", member.text)
 
 
 def steps_of(call: Node | None) -> Iterator[Call]:

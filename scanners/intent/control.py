@@ -38,6 +38,7 @@ from scanners.lanes.tree import (
 )
 from scanners.resolve.bodies import results_of
 from scanners.resolve.flow import always_exits, atoms
+from scanners.usage.reading import reflects
 
 
 class Control:
@@ -200,7 +201,7 @@ class Control:
         )
 
     def _nested(self, helper: Function) -> Judgement:
-        is_reflected = dialect_of(helper).reflection.search(self._function.text) or not dialect_of(helper).is_modelled
+        is_reflected = reflects(self._function) or not dialect_of(helper).is_modelled
         if not (self._study.sites(helper) or is_reflected or self._study.gap(helper)):
             return self._study.proven(helper, Smell.NO_CALLER, "Nothing names it.", cite(helper))
         return self._by_flow(helper, None)

@@ -16,7 +16,7 @@ from scanners.lanes.dialect import dialect_of
 from scanners.lanes.module import word_offsets
 from scanners.lanes.tree import Assign, Block, Call, Class, Constant, Exit, Field, Function, Name, Node, This
 from scanners.usage.hidden import foreign_base
-from scanners.usage.reading import reading_of
+from scanners.usage.reading import reading_of, reflects
 
 _MOST_USERS = 6  # Files that are searched for a read of a field.
 _ASYNC = re.compile(rb"\basync\b")
@@ -201,7 +201,7 @@ def _instances_stay_in_sight(study: Study, owner: Class) -> bool:
         return False
     if not all(isinstance(each, Field) and not each.name.startswith("__") for each in own_uses):
         return False
-    if dialect_of(owner).reflection.search(owner.text) or not dialect_of(owner).is_modelled:
+    if reflects(owner) or not dialect_of(owner).is_modelled:
         return False
     readings = [reading_of(study.project, each.call) if each.call else None for each in census.sites]
     return bool(readings) and all(

@@ -230,6 +230,22 @@ class Braces(Lowering):
             return Assign(start, end, value, Constant(end, end, 1), op[0])
         return unary(start, end, operator(op), value)
 
+    def declaration(self, name: str, use: Syntax) -> Syntax | None:
+        """The parameter, local or field by that name, for the few things that lowering cannot leave to types."""
+        scope = use.parent
+        while scope is not None:
+            listed = scope.child_by_field_name("parameters")
+            for each in (listed or scope).named_children:
+                parts = (each, *each.children_by_field_name("declarator")) if each.child_by_field_name("type") else ()
+                if any(self.text(word) == name for part in parts for word in part.children_by_field_name("name")):
+                    return each
+            scope = scope.parent
+        return None
+
+    def declared_type(self, name: str, use: Syntax) -> str:
+        declaration = self.declaration(name, use)
+        return self.field_text(declaration, "type") if declaration else ""
+
     def numeral(self, syntax: Syntax) -> Node:
         return Constant(*span(syntax), number(self.text(syntax)))
 

@@ -10,13 +10,13 @@ from scanners.lanes.tree import Node
 class Dialect:
     is_modelled: bool = False  # Its calls, truth values and equality are known well enough to evaluate.
     absent: str = ""  # The value of an argument that is left out, where any may be.
-    reflection: re.Pattern[str] = re.compile(r"\b(?:binding|compact|extract|func_get_args?|eval|super)\b|\$\$")
+    reflection: re.Pattern[bytes] = re.compile(rb"\b(?:binding|compact|extract|func_get_args?|eval|super)\b|\$\$")
     has_global_scripts: bool = False  # A file without imports or exports shares all its names.
 
 
 _DIALECTS = {
-    "python": Dialect(True, reflection=re.compile(r"\b(?:locals|vars|eval|exec|currentframe|_getframe)\(")),
-    "javascript": Dialect(True, "undefined", re.compile(r"\barguments\b|\beval\("), has_global_scripts=True),
+    "python": Dialect(True, reflection=re.compile(rb"\b(?:locals|vars|eval|exec|currentframe|_getframe)\(")),
+    "javascript": Dialect(True, "undefined", re.compile(rb"\barguments\b|\beval\("), has_global_scripts=True),
 }
 
 

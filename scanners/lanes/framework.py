@@ -59,7 +59,7 @@ class Framework(Serving):
     refusals: str = ""  # Chains that reject a value without throwing.
     relations_by_name: str = ""  # Source text of classes in which `Parent` beside `ParentId` is a relation.
     tree_library: str = ""  # An ancestor that keeps its rows free of cycles.
-    form_fields: str = ""  # Declaration text that lists the fields which a form or serializer stores.
+    form_fields: frozenset[str] = frozenset()  # Members that list the fields which a form or serializer stores.
     writes: str = ""  # Chains that store the fields given to them.
 
     aggregates: frozenset[str] = frozenset()  # Steps that give one record of totals, each as large as the rows allow.

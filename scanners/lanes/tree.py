@@ -101,6 +101,7 @@ class TypeRef:
 @dataclass(slots=True, eq=False, repr=False)
 class Unknown(Node):
     parts: Sequence[Node] = ()
+    is_markup: bool = False
 
     def children(self) -> Sequence[Node | None]:
         return self.parts
@@ -406,6 +407,7 @@ class Parameter(Node):
     decorators: Sequence[Node] = ()
     gathers: Literal["", "positional", "named"] = ""
     is_field: bool = False  # A constructor parameter that also declares a field.
+    takes_block: bool = False  # Ruby's `&block`.
 
     @property
     def name(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scanners.lanes.tree import Call, Class, Collection, Emit, Exit, Function, If, Loop, Node, Parameter, Spread
+from scanners.lanes.tree import Call, Class, Collection, Emit, Exit, Function, If, Loop, Name, Node, Parameter, Spread
 
 
 def own_nodes(function: Function) -> Sequence[Node]:
@@ -60,3 +60,10 @@ def yields_of(function: Function) -> list[Emit]:
     if b"yield" not in function.home.source[function.start : function.end]:
         return []
     return [each for each in function.body.find(Emit) if each.is_yield and each.scope is function]
+
+
+def parameter_named(node: Node | None) -> Parameter | None:
+    """The parameter that a name stands for, if nothing else is ever assigned to it."""
+    definitions = node.variable.definitions if isinstance(node, Name) and node.variable else ()
+    only = definitions[0].node if len(definitions) == 1 and not definitions[0].steps else None
+    return only if isinstance(only, Parameter) else None

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from scanners.index.patterns import chain
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Assign, Constant, Field, Index, Node, Pattern
 
@@ -19,7 +20,7 @@ def registry_key(node: Node) -> str:
         return ""
     owner = node.owner
     endings = owner.module.lane.frameworks.registries
-    if not endings or not owner.text.endswith(endings):
+    if not endings or not chain(owner).endswith(endings):
         return ""
     key = node.name if isinstance(node, Field) else node.key.value if isinstance(node.key, Constant) else None
     return key if isinstance(key, str) and key.isidentifier() else ""

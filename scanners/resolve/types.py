@@ -101,10 +101,8 @@ class Types:
             trail.extend(each for each in sources if each not in seen)
             seen.update(sources)
         merged = _merged(found)
-        is_in_doubt = len(trail) > _MOST_STEPS and merged.kind in (
-            Kind.SET,
-            Kind.MAP,
-        )  # A further source may be a list.
+        # A source that was not reached may be a list.
+        is_in_doubt = len(trail) > _MOST_STEPS and merged.kind in (Kind.SET, Kind.MAP)
         return UNKNOWN if is_in_doubt else merged or foreign
 
     def _like(self, value: Value) -> Sequence[Value]:

@@ -90,11 +90,11 @@ def _request_fields(name: str, lane: Lane, project: SchemaFacts) -> Iterator[Nod
 
 def _takes_updates(schema: Node, project: SchemaFacts) -> bool:
     """Whether a schema checks what is sent to change a row, and does not only describe the row."""
-    if matches(_NO_UPDATE, schema.text) or not isinstance(schema, Name) or schema.variable is None:
+    if not isinstance(schema, Name) or schema.variable is None or matches(_NO_UPDATE, schema.id):
         return False
     uses = (each.node for each in project.calls.references(schema.variable))
     around = (each.name or "" for use in uses for each in list(use.ancestors())[:4] if isinstance(each, Call | Pair))
-    return matches(_UPDATE_NAME, schema.text) or any(matches(_CHECKS_INPUT, each) for each in around)
+    return matches(_UPDATE_NAME, schema.id) or any(matches(_CHECKS_INPUT, each) for each in around)
 
 
 def spellings(key: str) -> list[str]:
@@ -109,19 +109,20 @@ def spellings(key: str) -> list[str]:
 
 def _forms_with(name: str, lane: Lane, project: SchemaFacts) -> Iterator[Member]:
     """The field lists of forms and serializers that take the key, by name or as one of all its model's fields."""
-    pattern = lane.frameworks.form_fields
+    members = lane.frameworks.form_fields
     modules = (
         (each for word in (name, _EVERY_FIELD) for each in project.index.modules_with(word, lane, "fields"))
-        if pattern
+        if members
         else ()
     )
     for form in (owner for module in modules for owner in module.classes):
-        for listed in (each for each in form.members if matches(pattern, each.text)):
+        for listed in (each for each in form.members if each.name in members):
             model = next(
                 (project.names.symbol(each.value) for each in form.members if each.name == "model" and each.value), None
             )
-            takes_all = _EVERY_FIELD in listed.text and isinstance(model, Class) and project.names.member(model, name)
-            if takes_all or re.search(rf"['\"]{name}['\"]", listed.text):
+            taken = {each.value for each in listed.find(Constant)}
+            takes_all = _EVERY_FIELD in taken and isinstance(model, Class) and project.names.member(model, name)
+            if takes_all or name in taken:
                 yield listed
 
 
@@ -165,7 +166,7 @@ def _sets(node: Node, name: str) -> bool:
     if not (isinstance(node, Constant) and isinstance(node.value, str)):
         return False
     if node.value != name:
-        return re.search(rf"(?is)\bupdate\b.*\bset\b[^;]*?\b{re.escape(name)}\W*=", node.text) is not None
+        return re.search(rf"(?is)\bupdate\b.*\bset\b[^;]*?\b{re.escape(name)}\W*=", node.value) is not None
     if isinstance(node.parent, Pair) and node.parent.key is node and isinstance(node.parent.value, Constant):
         return False
     # `params.permit(:parent_id)` lets the request set it.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, matches
+from scanners.index.patterns import chain, declaration_of, matches
 from scanners.lanes import SQL
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import (
@@ -75,7 +75,9 @@ class Relations:
 
     def is_to_many(self, field: str, lane: Lane) -> bool:
         in_prisma = any(name == field and is_list for _, name, _, is_list, _ in self._prisma_relations)
-        return in_prisma or any(matches(lane.frameworks.to_many, each.text) for each in self._relations(field, lane))
+        return in_prisma or any(
+            matches(lane.frameworks.to_many, declaration_of(each)) for each in self._relations(field, lane)
+        )
 
     def is_relation(self, field: str, lane: Lane) -> bool:
         return any(name == field for _, name, *_ in self._prisma_relations) or bool(self._relations(field, lane))
@@ -91,7 +93,7 @@ class Relations:
         owners = [each for each in owners if getattr(each, "name", "").lower() in written.lower()] or owners
         if len(owners) != 1 or not isinstance(owners[0], Class):
             return False
-        texts = [each.text for part in self._project.names.lineage(owners[0]) for each in part.members]
+        texts = [declaration_of(each) for part in self._project.names.lineage(owners[0]) for each in part.members]
         held = [each for each in texts if matches(tables.to_many, each)]
         return len(held) > 1 and not any(matches(tables.to_one, each) for each in texts if each not in held)
 
@@ -172,7 +174,11 @@ class Relations:
         ):
             owner = member.parent
             if isinstance(owner, Class) and self._refers_to(member, owner):
-                marks = [*self._project.names.ancestor_names(owner), *map(chain, owner.decorators), member.text]
+                marks = [
+                    *self._project.names.ancestor_names(owner),
+                    *map(chain, owner.decorators),
+                    declaration_of(member),
+                ]
                 is_managed = any(matches(lane.frameworks.tree_library, mark) for mark in marks)
                 yield SelfKey(
                     owner.name,
@@ -180,7 +186,7 @@ class Relations:
                     member.module.path,
                     member.line,
                     is_managed,
-                    "ManyToMany" in member.text,
+                    "ManyToMany" in declaration_of(member),
                 )
         yield from self._paired_keys(field, lane)
         yield from (
@@ -204,19 +210,19 @@ class Relations:
         sides = (
             each
             for each in (member, *owner.members)
-            if matches(tables.to_one, each.text) and self._refers_to(each, owner)
+            if matches(tables.to_one, declaration_of(each)) and self._refers_to(each, owner)
         )
-        names = [each.name for each in sides if not matches(tables.to_many, each.text)]
-        return next((each for each in names if each in member.text), next(iter(names), member.name))
+        names = [each.name for each in sides if not matches(tables.to_many, declaration_of(each))]
+        return next((each for each in names if each in declaration_of(member)), next(iter(names), member.name))
 
     def _refers_to(self, member: Member, owner: Class) -> bool:
         if member.type and owner.name in (member.type.name, *(each.name for each in member.type.args)):
             return True
         table = next((each.value for each in owner.members if each.name == "__tablename__"), None)
         names = [owner.name, "'self'", '"self"', *([str(table.value)] if isinstance(table, Constant) else [])]
-        target = member.text.removeprefix(member.name)
+        target = declaration_of(member).removeprefix(member.name)
         for option in (each for each in member.find(Pair) if matches(_NOT_THE_TARGET, each.name or "")):
-            target = target.replace(option.text, "")
+            target = target.replace(declaration_of(option), "")
         return re.search(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", target) is not None
 
     def _relations(self, field: str, lane: Lane, or_reverse: bool = False) -> list[Member]:
@@ -226,9 +232,15 @@ class Relations:
             pattern = "|".join(filter(None, (tables.to_many, tables.to_one)))
             modules = self._project.index.modules_with(field, lane, pattern) if pattern and field.isidentifier() else ()
             members = (member for module in modules for owner in module.classes for member in owner.members)
-            self._members[key] = [each for each in members if field in each.text and matches(pattern, each.text)]
+            self._members[key] = [
+                each for each in members if field in each.text and matches(pattern, declaration_of(each))
+            ]
         quoted = (f"'{field}'", f'"{field}"') if or_reverse else ()
-        return [each for each in self._members[key] if each.name == field or any(name in each.text for name in quoted)]
+        return [
+            each
+            for each in self._members[key]
+            if each.name == field or any(name in declaration_of(each) for name in quoted)
+        ]
 
     @cached_property
     def _prisma_relations(self) -> list[tuple[str, str, str, bool, SelfKey]]:

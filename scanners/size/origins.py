@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from scanners.index.patterns import chain, matches
+from scanners.index.patterns import chain, matches, meant_chains
 from scanners.lanes.normal import root_of
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import (
@@ -26,7 +26,7 @@ from scanners.lanes.tree import (
     Step,
     This,
 )
-from scanners.resolve.bodies import results_of
+from scanners.resolve.bodies import parameter_named, results_of
 from scanners.resolve.frames import Value
 from scanners.resolve.library import number_in
 from scanners.resolve.names import holder_of
@@ -67,17 +67,20 @@ class Origins:
         own_name = (
             len(root.id) if isinstance(root, Name) and is_local and root.id not in node.module.import_names else 0
         )
+        meant = meant_chains(node)
+        if own_name and (value.steps or root is not node) and self._is_request(root):
+            meant.append(f"request{name[own_name:]}")
         place = node.parent if isinstance(node.parent, Field) else node
         for taken in range(len(value.steps) + 1):
             rest = value.steps[taken:]
             if matches(tables.code_sized, f"?{name[own_name:]}" if own_name else name):
                 return Size(Origin.CODE, place=place, source=Source.STRUCTURE), ()
-            if matches(tables.inputs, f"?{name[own_name:]}" if _is_assigned(root) else name):
-                return _sent(place, name, rest), rest
+            if sent := next((each for each in meant if matches(tables.inputs, each)), None):
+                return _sent(place, sent, rest), rest
             if isinstance(node, Call) and not taken and (outside := on_disk(node, self._project) or _key_range(node)):
                 return part_of_input(outside, rest), rest
-            if matches(tables.records, name) and not self._is_inherited(node):
-                is_reply = matches(tables.replies, name)
+            if any(matches(tables.records, each) for each in meant) and not self._is_inherited(node):
+                is_reply = any(matches(tables.replies, each) for each in meant)
                 records = (
                     self._of_reply(node, place, rest)
                     if is_reply
@@ -90,8 +93,18 @@ class Origins:
                 return part_of_input(Size(Origin.DATA, place=place, source=Source.SENT), rest[1:]), rest[1:]
             if not rest or not isinstance(rest[0], str) or rest[0] == ELEMENT:
                 break
-            name += f".{rest[0]}"
+            name, *meant = (f"{each}.{rest[0]}" for each in (name, *meant))
         return None
+
+    def _is_request(self, name: Node) -> bool:
+        """Whether it is the untyped first parameter of a route's handler, which no rule takes for anything else."""
+        parameter = parameter_named(name)
+        if parameter is None or parameter.type or parameter is not next(iter(parameter.scope.parameters), None):
+            return False
+        entries = self._project.entries
+        entry = entries.of(parameter.scope)
+        is_routed = entry is not None and entry.side == "request" and entry.registration is not None
+        return is_routed and not entries.takes_input(parameter)
 
     def _is_inherited(self, call: Node) -> bool:
         """A method that one of the project's own objects has from a library: a model's `json()` reads no reply."""
@@ -178,13 +191,6 @@ class Origins:
         assign = definitions[0][-1].node if len(definitions) == 1 and definitions[0] else None
         is_literal = isinstance(assign, Assign) and isinstance(assign.value, Constant | Collection)
         return Value(assign, value.steps[1:]) if assign and is_literal else None
-
-
-def _is_assigned(root: Node) -> bool:
-    """Whether it is a local that holds what the code gave it, and no parameter that a framework fills."""
-    variable = root.variable if isinstance(root, Name) else None
-    made = variable.definitions if variable and not variable.is_top_level else ()
-    return bool(made) and all(each.source in ("value", "element") and not each.steps for each in made)
 
 
 def _sent(place: Node, name: str, steps: Sequence[Step]) -> Size:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, matches
+from scanners.index.patterns import chain, matches, meant_chains
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Assign, Binary, Call, Collection, Function, Loop, Name, Node, Slice, Spread
 from scanners.resolve.bodies import own_nodes, results_of
@@ -122,7 +122,7 @@ class Rounds:
                 return self._trace.of(use.subject, frame)
             if taken := self._taken_by(call, frame):
                 return self._trace.size(taken)
-            if matches(tables.records, chain(call)) or gives_rows(call, self._project):
+            if any(matches(tables.records, each) for each in meant_chains(call)) or gives_rows(call, self._project):
                 return Size(Origin.DATA, place=call, source=Source.PAGES)
         if paged := next((each for each in loop.find(Call) if self._asks_for_next_page(each, loop, frame)), None):
             return Size(Origin.DATA, place=paged, source=Source.PAGES)

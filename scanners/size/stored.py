@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scanners.index.patterns import chain, matches, steps_of
+from scanners.index.patterns import chain, declaration_of, matches, steps_of
 from scanners.lanes.orm import Form
 from scanners.lanes.tree import ELEMENT, Call, Class, Field, Member, Name, Node, Pair, Step
 from scanners.resolve.frames import Value
@@ -38,7 +38,7 @@ class StoredRows:
 
     def of_member(self, member: object) -> Size | None:
         """The rows in a field, if it is a to-many relation."""
-        if not (isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, member.text)):
+        if not (isinstance(member, Member) and matches(member.module.lane.frameworks.to_many, declaration_of(member))):
             return None
         owner = member.parent
         table = self._project.shared(Catalogue).of_class(owner) if isinstance(owner, Class) else None

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from scanners.index.patterns import chain
 from scanners.index.scope import is_test
 from scanners.index.symbols import Cite, cite
 from scanners.index.texts import ROLES, Role, role_of
@@ -217,17 +218,16 @@ class _Search:
 
     def _string(self, node: Constant, offset: int) -> None:
         parent, definition, module = node.parent, self.definition, node.module
-        is_harmless = isinstance(parent, Call) and is_test(module.path) and _TEST_TITLE.match(parent.callee.text)
-        is_message = (
-            isinstance(definition, Node) and definition.holds(node) and " " in node.text and "(" not in node.text
-        )
+        said = str(node.value)
+        is_harmless = isinstance(parent, Call) and is_test(module.path) and _TEST_TITLE.match(chain(parent.callee))
+        is_message = isinstance(definition, Node) and definition.holds(node) and " " in said and "(" not in said
         is_key = False
         if isinstance(parent, Pair) and parent.key is node:
             if parent.value.start == node.start or parent.value is definition:
                 return  # The value of a shorthand is a mention of its own.
             is_key = not self.owner
             self.has_namesake |= isinstance(parent.value, Function)
-        if any(isinstance(each, Assign) and each.target.text == "__all__" for each in node.ancestors()):
+        if any(isinstance(each, Assign) and chain(each.target) == "__all__" for each in node.ancestors()):
             self._note("import", module, offset, "`__all__` declares it public API")
         else:
             is_gap = not (is_harmless or is_message or is_key)

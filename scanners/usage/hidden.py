@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from scanners.index import patterns
 from scanners.index.symbols import Cite, cite, file_symbol
 from scanners.index.written import is_distinctive
 from scanners.lanes.binding import Variable
 from scanners.lanes.dialect import dialect_of
 from scanners.lanes.tables import spelled
-from scanners.lanes.tree import Assign, Block, Call, Class, Field, Function, Name, Node, Parameter
+from scanners.lanes.tree import Assign, Block, Call, Class, Field, Function, Name, Node, Parameter, This
 from scanners.usage.census import Censuses
 from scanners.usage.definitions import Definitions
 from scanners.usage.facts import UsageFacts
@@ -19,12 +20,11 @@ from scanners.usage.whole_modules import COMPUTED_GLOBAL, by_whole_module
 
 RUNTIME_NAME = re.compile(r"__\w+|(?i:main|init|constructor|finalize|to_?json|to_?string|value_?of|method_missing)")
 _INERT_BASES = frozenset({"object", "ABC", "Generic"})
-_INERT_DECORATOR = re.compile(r"@?(?:\w+\.)*(?:staticmethod|classmethod|property|cached_property|dataclass)\b")
+_INERT_DECORATOR = re.compile(r"(?:\w+\.)*(?:staticmethod|classmethod|property|cached_property|dataclass)\b")
 _COMPUTED_MEMBER = re.compile(
     rb"""\b(?:getattr\([^,\n]+, *(?!["'])[^ ]|getmembers\(|methodcaller\(|(?:public_)?send\(|Reflect\.|Proxy\()"""
     rb"|\b[gG]et\w*Methods?\(|\bthis(?: as \w+\))?(?:\[|->[{$])|\]\(|__getattr__"
 )
-_OWN_CLASS = re.compile(r"\b(?:cls|this|self|static)\(|__class__|\.constructor\b|\btype\(self\)")
 _SCRIPT = r"""\nif __name__ == ["']__main__"""
 # By the extension of a source file: the manifests of its package, each with the text that shows it to be published.
 _PUBLISHED = spelled(
@@ -65,7 +65,7 @@ def gaps(censuses: Censuses, definition: Definition) -> Iterator[Gap]:
     if not isinstance(definition, Function):
         return
     if isinstance(subject, Class):
-        if definition.decorators or subject.decorators or _OWN_CLASS.search(subject.text):
+        if definition.decorators or subject.decorators or any(map(_names_own_class, subject.walk())):
             yield Gap("its class may be constructed without being named", cite(subject))
         for node, place in censuses.of(subject).types:
             if isinstance(node, Class) or _may_be_injected(node):
@@ -96,7 +96,7 @@ def conventions(code: Definitions, definition: Definition) -> Iterator[Gap]:
         yield Gap("another file defines the same name, as for a framework's convention", namesake.cite)
     if isinstance(definition, Variable) and not home.exports:
         yield Gap("a framework may read a module's public variables, as it does settings", cite(node))
-    if (default := home.exports.get("default")) and name in default.text[:300]:
+    if (default := home.exports.get("default")) and _gives(default, name):
         yield Gap("it is its file's default export, which a loader can take without naming it", cite(node))
     if home.lane.sharing == "none":
         importers = find_uses(code, file_symbol(home.path), ("code",), _IMPORTER_BYTES).uses
@@ -171,7 +171,7 @@ def _by_framework(code: Definitions, node: Node) -> Iterator[Gap]:
         if not _is_plainly_bound(node):
             yield Gap("it is handed to other code where it is defined", cite(node))
     for decorator in getattr(node, "decorators", ()):
-        if not _INERT_DECORATOR.match(decorator.text):
+        if not _INERT_DECORATOR.match(patterns.chain(decorator)):
             name = re.sub(r"(?s)[(`\n].*", "", decorator.text)
             yield Gap(f"the decorator `{name}` may register or call it", cite(decorator))
 
@@ -197,8 +197,22 @@ def _by_class(code: Definitions, owner: Node) -> Iterator[Gap]:
     if found := foreign_base(code, owner):
         yield Gap(f"its class descends from `{found[0]}`, which may call it as a hook", cite(found[1]))
     for decorator in owner.decorators:
-        if not _INERT_DECORATOR.match(decorator.text):
+        if not _INERT_DECORATOR.match(patterns.chain(decorator)):
             yield Gap("its class is decorated, so a framework may call it", cite(decorator))
+
+
+def _gives(export: Node, name: str) -> bool:
+    """Whether an exported value is the definition, or is made from it."""
+    parts = [export] if isinstance(export, Function | Class) else export.walk()
+    return any(name in (getattr(each, "id", None), getattr(each, "name", None)) for each in parts)
+
+
+def _names_own_class(node: Node) -> bool:
+    if isinstance(node, Call):
+        is_own = isinstance(node.callee, This) and not node.callee.inherited
+        is_asked = node.name == "type" and any(isinstance(each, This) for each in node.args)
+        return is_own or is_asked or (node.receiver is None and node.name in ("cls", "static"))
+    return isinstance(node, Field) and node.name in ("__class__", "constructor")
 
 
 def _through_its_class(censuses: Censuses, owner: Class, method: Function, seen: set[Class]) -> Iterator[Gap]:

@@ -88,7 +88,13 @@ def is_hidden(variable: Variable) -> bool:
         return True
     if any(map(_is_in_a_case_pattern, variable.uses)):
         return True
-    return dialect_of(function).reflection.search(function.text) is not None or _has_unseen_uses(variable)
+    return reflects(function) or _has_unseen_uses(variable)
+
+
+def reflects(code: Node) -> bool:
+    """Whether it can reach variables without naming them, as `eval` does."""
+    found = dialect_of(code).reflection.finditer(code.module.source, code.start, code.end)
+    return any(not is_prose(code.module, each.start()) for each in found)
 
 
 def _has_unseen_uses(variable: Variable) -> bool:

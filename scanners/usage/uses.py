@@ -134,4 +134,4 @@ def owner_of(definition: Definition) -> Class | None:
 
 def is_prototype(node: Node) -> bool:
     """Whether it stands for `Type.prototype.name = function`."""
-    return isinstance(node, Class) and node.form == "extension" and node.text.startswith(f"{node.name}.prototype.")
+    return isinstance(node, Class) and node.form == "extension" and bool(node.home.lane.attaches)

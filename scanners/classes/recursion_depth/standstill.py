@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scanners.cost.cycles import Route, parameter_named, passed
+from scanners.cost.cycles import Route, passed
 from scanners.cost.facts import Project
 from scanners.cost.failures import FAILED_STATUS, failure_before, waits
 from scanners.cost.traversals import Traversal
@@ -22,7 +22,7 @@ from scanners.lanes.tree import (
     This,
     Unknown,
 )
-from scanners.resolve.bodies import own_nodes, yields_of
+from scanners.resolve.bodies import own_nodes, parameter_named, yields_of
 from scanners.resolve.flow import conditions, runner
 
 

@@ -8,14 +8,13 @@ from scanners.classes.cycle_walk import judge as cycles
 from scanners.classes.cycle_walk.rule import SETTLING_TEST
 from scanners.classes.loop_progress.rule import is_counted
 from scanners.classes.recursion_depth import judge as depth
-from scanners.cost.cycles import parameter_named
 from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.engine.analysis import is_worth_analysing
 from scanners.engine.safeguards.edit import Edit, Loss, asks_something_new
 from scanners.lanes.normal import form_of
 from scanners.lanes.tree import Call, Constant, Function, Loop, Node
-from scanners.resolve.bodies import argument_for
+from scanners.resolve.bodies import argument_for, parameter_named
 from scanners.resolve.flow import atoms, conditions
 from scanners.verdict.candidate import Candidate, quote
 from scanners.verdict.judgement import Judgement

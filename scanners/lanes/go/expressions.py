@@ -37,7 +37,6 @@ _FILLS = re.compile(
     r"|Find|First|Last|Take|Scan\w*|StructScan|Pluck|Select(Context)?|Get(Context)?|All|QueryRows|List"
 )
 _READS_BODY = re.compile(r"(?i)read|decode|parse|bind|unmarshal")
-_REQUESTS = ("r", "req", "request", "r.Body", "req.Body", "c.Request", "c.Request.Body")
 _SET_ADDS = ("expression_statement", "if_statement", "unary_expression")
 _FILLS_ANY_NAME = re.compile(r"Decode|Unmarshal|(Should|Must)?Bind(JSON)?|BodyParser")
 
@@ -160,11 +159,16 @@ class Expressions(Braces):
         """`Decode(&order)` assigns to `order`; what it returns is only an error."""
         sources = [each for each in given if each not in filled]
         call = Call(*span(syntax), callee, self.each(sources))
-        if _READS_BODY.match(call.name) and any(self.text(each) in _REQUESTS for each in sources):
+        if _READS_BODY.match(call.name) and any(map(self._is_request, sources)):
             call = function_call(*span(syntax), REQUEST_BODY, call)  # The project's own `readJSON(r, &order)`.
         first, *others = self.each(filled)
         rest = [Assign(each.start, each.end, each, Unknown(each.start, each.end)) for each in others]
         return Unknown(*span(syntax), [Assign(*span(syntax), first, call), *rest])
+
+    def _is_request(self, value: Syntax) -> bool:
+        """The request or its body, as a parameter or as a field of a framework's context."""
+        path = self.text(value).removesuffix(".Body")
+        return path.endswith(".Request") or self.declared_type(path, value) == "*http.Request"
 
     def _appended(self, syntax: Syntax, args: Sequence[Node]) -> Node:
         """An `append` whose result is not stored back: a new slice, or a deletion from the middle of one."""

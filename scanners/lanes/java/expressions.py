@@ -37,7 +37,7 @@ _STATIC_OWNER = re.compile(r"(Utils?|Helpers?|Mapper|Converter|Factory|Objects|M
 _STATIC_NAME = re.compile(r"(of|from|valueOf|parse|create|convert)([A-Z]|$)")
 _PAGING = "after startPage"
 _COMPILING = ("matches", "replaceAll", "replaceFirst")  # Each compiles its first argument anew.
-_POSITION = re.compile(r"\d+|[ij]|.* - 1")
+_POSITION = re.compile(r"\d+|.* - 1")
 _STREAM_NAME = re.compile(r"(?i)stream|flux")
 
 
@@ -185,10 +185,10 @@ class Expressions(Braces):
             return self._collected(syntax, owner, given[0])
         if isinstance(owner, Name) and (kind := library.LITERALS.get(f"{owner.id}.{name}")):
             return self._literal(syntax, kind, f"{owner.id}.{name}", self.each(given))
-        if name == "remove" and len(given) == 1 and _POSITION.fullmatch(self.text(given[0])):
+        if name == "remove" and len(given) == 1 and self._is_position(given[0]):
             name = "removeAt"  # The overload that takes a position.
         callee = Field(syntax.start_byte, word.end_byte, owner, name)
-        if name in library.ALSO_OF_OPTIONALS and not self._is_stream(owner):
+        if name in library.ALSO_OF_OPTIONALS and not self._is_stream(owner, syntax):
             return Call(*span(syntax), callee, self.each(given))
         if name in ("removeAll", "retainAll", "containsAll") and len(given) == 1:
             return self._each_looked_up(syntax, name, owner, self.lower(given[0]))
@@ -248,16 +248,25 @@ class Expressions(Braces):
             items = [Pair(k.start, v.end, k, v) for k, v in zip(items[::2], items[1::2], strict=False)]
         return Collection(*span(syntax), kind, items)
 
-    def _is_stream(self, node: Node) -> bool:
+    def _is_position(self, value: Syntax) -> bool:
+        text = self.text(value)
+        return bool(_POSITION.fullmatch(text)) or (text.isidentifier() and self.declared_type(text, value) == "int")
+
+    def _is_stream(self, node: Node, syntax: Syntax) -> bool:
         """`Optional` and `Mono` have `map` and `filter` too, and run them once."""
         if isinstance(node, Loop):
             return node.iteration is not None and node.iteration.returns is Kind.STREAM
         if isinstance(node, Call) and node.name in library.STREAM_STEPS and node.receiver:
-            return self._is_stream(node.receiver)
+            return self._is_stream(node.receiver, syntax)
         if isinstance(node, Call):
             root = node.receiver.id if isinstance(node.receiver, Name) else ""
             return node.name == "lines" or bool(_STREAM_NAME.search(node.name + root))
-        return isinstance(node, Collection) or (isinstance(node, Name) and bool(_STREAM_NAME.search(node.id)))
+        declaration = self.declaration(node.id, syntax) if isinstance(node, Name) else None
+        if declaration is None:
+            return isinstance(node, Collection)
+        kind, first = self.field_text(declaration, "type"), declaration.child_by_field_name("declarator")
+        shown = self.field_text(first, "value") if first and kind == "var" else kind.partition("<")[0]
+        return bool(_STREAM_NAME.search(shown))
 
     def on_explicit_constructor_invocation(self, syntax: Syntax) -> Node:
         return Unknown(*span(syntax), self.each(self.given(syntax)))

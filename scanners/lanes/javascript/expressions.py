@@ -252,7 +252,7 @@ class Expressions(Lowering):
         inside = self.each(syntax.named_children[1:]) if syntax.type == "jsx_element" else []
         name = tag.child_by_field_name("name")
         if name is None or self.text(name)[:1].islower():
-            return Unknown(start, end, [*props, *inside])
+            return Unknown(start, end, [*props, *inside], is_markup=True)
         if inside:
             children = Unknown(inside[0].start, inside[-1].end, inside)
             props.append(Pair(children.start, children.end, Constant(start, start, "children"), children))

@@ -63,7 +63,7 @@ class Definitions(Calls):
             if "splat" in each.type or each.type == "forward_parameter":
                 parameter.gathers = "named" if each.type.startswith("hash") else "positional"
             elif each.type == "block_parameter":
-                parameter.default = Constant(each.end_byte, each.end_byte, None)
+                parameter.default, parameter.takes_block = Constant(each.end_byte, each.end_byte, None), True
             parameters.append(parameter)
         return parameters
 

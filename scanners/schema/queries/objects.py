@@ -117,7 +117,7 @@ class Objects:
                 bound.append(value(keywords.pop(parameter.name), frame))
             elif position < len(placed):
                 bound.append(placed[position])
-            elif block and parameter is function.parameters[-1] and parameter.text.startswith("&"):
+            elif block and parameter.takes_block:
                 bound.append(block[0])
             else:
                 bound.append(OPAQUE if rest or keywords else self._default(parameter))

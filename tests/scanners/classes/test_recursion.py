@@ -1,5 +1,7 @@
 """Recursion of any length, and recursion that does not descend at all."""
 
+from itertools import pairwise
+
 import pytest
 
 from tests.scanners.classes.apps import python_job, typescript_route
@@ -186,30 +188,28 @@ def test_a_getter_of_a_private_field_is_no_recursion():
     typescript_route("const table = new Table(); res.json([table.order, table.title]);", helpers)
 
 
-RINGS = {
-    "{own}.py": "from {next} import to_{next}\ndef to_{own}(n):\n    return to_{next}(n - 1) + to_{next}(n - 2) if n else 0",
-    "app/{own}.py": "def to_{own}(n):\n    from .{next} import to_{next} as go\n    return go(n - 1) + go(n - 2) if n else 0",
-    "lib/{own}.py": "import lib.{next}\ndef run(n):\n    return lib.{next}.run(n - 1) + lib.{next}.run(n - 2) if n else 0",
-    "{own}.ts": "import go from './{next}';\nexport default function {own}(n) {{ return n ? go(n - 1) + go(n - 2) : 0 }}",
-    "{own}.js": "exports.{own} = function (n) {{\n  const {{ {next} }} = require('./{next}');\n"
-    "  return n ? {next}(n - 1) + {next}(n - 2) : 0 }}",
-    "{own}.go": "package ring\nfunc {own}(n int) int {{ if n < 1 {{ return 0 }}; return {next}(n-1) + {next}(n-2) }}",
-    "src/{own}.rs": "pub fn run(n: u32) -> u32 {{ if n < 2 {{ 0 }} else {{ crate::{next}::run(n - 1) + crate::{next}::run(n - 2) }} }}",
-    "{own}.java": "class {own} {{ static int run(int n) {{ return n < 1 ? 0 : {next}.run(n - 1) + {next}.run(n - 2); }} }}",
-    "{own}.cs": "class {own} {{ public static int Run(int n) => n < 1 ? 0 : {next}.Run(n - 1) + {next}.Run(n - 2); }}",
-    "{own}.kt": "package ring\nfun to{own}(n: Int): Int = if (n < 1) 0 else to{next}(n - 1) + to{next}(n - 2)",
-    "{own}.rb": "module {own}\n  def self.run(n)\n    n < 1 ? 0 : {next}.run(n - 1) + {next}.run(n - 2)\n  end\nend",
-    "{own}.php": "<?php\nclass {own} {{ static function run($n) {{ return $n ? {next}::run($n - 1) + {next}::run($n - 2) : 0; }} }}",
+RINGS = {  # By path: how a file calls the next, and the file.
+    "OWN.py": ("to_NEXT", "from NEXT import to_NEXT\ndef to_OWN(n):\n    return BOTH if n else 0"),
+    "app/OWN.py": ("go", "def to_OWN(n):\n    from .NEXT import to_NEXT as go\n    return BOTH if n else 0"),
+    "lib/OWN.py": ("lib.NEXT.run", "import lib.NEXT\ndef run(n):\n    return BOTH if n else 0"),
+    "OWN.ts": ("go", "import go from './NEXT';\nexport default function OWN(n) { return n ? BOTH : 0 }"),
+    "OWN.js": ("NEXT", "exports.OWN = function (n) { const { NEXT } = require('./NEXT'); return n ? BOTH : 0 }"),
+    "OWN.go": ("NEXT", "package ring\nfunc OWN(n int) int { if n < 1 { return 0 }; return BOTH }"),
+    "src/OWN.rs": ("crate::NEXT::run", "pub fn run(n: u32) -> u32 { if n < 2 { 0 } else { BOTH } }"),
+    "OWN.java": ("NEXT.run", "class OWN { static int run(int n) { return n < 1 ? 0 : BOTH; } }"),
+    "OWN.cs": ("NEXT.Run", "class OWN { public static int Run(int n) => n < 1 ? 0 : BOTH; }"),
+    "OWN.kt": ("toNEXT", "package ring\nfun toOWN(n: Int): Int = if (n < 1) 0 else BOTH"),
+    "OWN.rb": ("NEXT.run", "module OWN\n  def self.run(n)\n    n < 1 ? 0 : BOTH\n  end\nend"),
+    "OWN.php": ("NEXT::run", "<?php\nclass OWN { static function run($n) { return $n ? BOTH : 0; } }"),
 }
 
 
 @pytest.mark.parametrize("path", RINGS)
 def test_a_ring_of_five_files(path):
-    names = ["Ash", "Birch", "Cedar", "Elm", "Fir"]
-    files = {path.format(own=own): RINGS[path].format(own=own, next=names[at - 1]) for at, own in enumerate(names)}
-    assert [row.status for row in report_of(files, assume_reachable=True).rows if row.defect == "RC-3"] in (
-        ["finding"],
-        ["unconfirmed"],
-    )
-    del files[path.format(own="Cedar")]
+    (call, source), n = RINGS[path], "$n" if path.endswith(".php") else "n"
+    source = source.replace("BOTH", f"{call}({n} - 1) + {call}({n} - 2)")
+    names = pairwise(["Ash", "Birch", "Cedar", "Elm", "Fir", "Ash"])
+    files = {path.replace("OWN", own): source.replace("OWN", own).replace("NEXT", other) for own, other in names}
+    assert [row.defect for row in report_of(files, assume_reachable=True).shown] == ["RC-3"]
+    del files[path.replace("OWN", "Cedar")]
     assert not report_of(files, assume_reachable=True).rows

@@ -54,14 +54,14 @@ def test_a_check_says_that_it_left_callees_out():
 
 def test_a_search_for_reads_of_a_dropped_load_says_that_it_stopped():
     chain = "".join(f"def f{at}():\n    f{at + 1}()\n" for at in range(220))
-    view = f"def view(request):\n    f0()\n    return Order.objects.filter(paid=True).select_related('shop')\n{chain}"
+    view = f"\ndef view(request):\n    f0()\n    return Order.objects.filter(paid=True).select_related('shop')\n{chain}"
     report = checked(django_files(view), django_files(view.replace(".select_related('shop')", "")))
     assert [each.fails for each in report.unread if "whether `shop` is still read" in each.reason] == [False]
 
 
 def test_rows_that_pass_through_very_many_functions():
     chain = "".join(f"def f{at}():\n    return f{at + 1}()\n" for at in range(200))
-    view = "@app.get('/')\ndef view():\n    return [each.shop.name for each in f0()]\n"
+    view = "\n@app.get('/')\ndef view():\n    return [each.shop.name for each in f0()]\n"
     report = report_of(django_files(f"{view}{chain}def f200():\n    return Order.objects.all()\n"))
     assert report.shown or any("`view` calls too much code" in each.reason for each in report.unread)
 
@@ -78,7 +78,5 @@ def test_a_path_alias_from_a_far_configuration():
     files["tsconfig.json"] = '{"extends": "./t0"}'
     files["t8.json"] = '{"extends": "./t0", "compilerOptions": {"paths": {"sets": ["./known"]}}}'
     files["known.ts"] = "export function known(all: number[], one: number) { return all.includes(one) }"
-    files["each.ts"] = (
-        "import {known} from 'sets'\nexport const f = (all: number[]) => all.map((x) => known(all, x + 1))"
-    )
+    files["each.ts"] = "import {known} from 'sets'\nexport const f = (a: number[]) => a.map((x) => known(a, x + 1))"
     assert statuses(files, assume_reachable=True) == ["finding"]

@@ -32,7 +32,7 @@ FRAMEWORK = Framework(
         EntryRule("job", "job", registrar=r"(?i:(Recurring|Background)Job\w*)\.(AddOrUpdate|Enqueue|Schedule)$"),
     ),
     application=r": *BackgroundService\b|\.AddHostedService<|\[Function(Name)?\(",
-    inputs=r"(^|\.)(Request|req|request)\.(Body|Form(\.Files)?|Query|ReadFromJsonAsync\(\)|ReadFormAsync\(\))$"
+    inputs=r"(^|\.)(Request|HttpRequest(Data)?)\.(Body|Form(\.Files)?|Query|ReadFromJsonAsync\(\)|ReadFormAsync\(\))$"
     r"|\.OpenReadStream\(\)$|^context\.Message$",
     records=r"^File\.Read(All)?Lines(Async)?\(\)$|\.(GetRecords|GetFromJsonAsync|GetRecordsAsync)\(\)$"
     r"|\.Content\.ReadFromJsonAsync\(\)$|^Directory\.(Get|Enumerate)\w+\(\)$",

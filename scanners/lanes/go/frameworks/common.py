@@ -6,7 +6,7 @@ from scanners.lanes.tables import words
 
 REQUEST_BODY = "<request body>"
 _VERBS = "GET|POST|PUT|PATCH|DELETE|Any|Get|Post|Put|Patch|Delete|All"
-_CONTEXT = r"(^|\.)(c|ctx|Ctx|context)"
+_CONTEXT = r"(Context|Ctx|\.ctx)"
 _HANDLER_PARAMETER = r"\b(http\.ResponseWriter|(gin|echo|buffalo|iris)\.Context|fiber\.Ctx|RequestCtx)\b"
 
 
@@ -44,13 +44,14 @@ FRAMEWORK = Framework(
     guard_methods=words("ServeHTTP"),
     body_limit=r"(?:MaxBytesReader\([^,\n]+,[^,\n]+, *|BodyLimit(?:\(\"|: *)|RequestSize(?:Limiter)?\()([\w <*]+)",
     inputs=rf"^{REQUEST_BODY}"
-    r"|(^|\.)(r|req|request|Request|Request\(\))\.(Body|Form|PostForm|MultipartForm"
+    r"|(\.req|\.request|\bRequest|\.Request\(\))\.(Body|Form|PostForm|MultipartForm"
     r"|URL\.Query\(\)(\.Get\(\)|\[\])?|(Post)?FormValue\(\)|FormFile\(\))$"
     rf"|{_CONTEXT}\.((Should|Must)?Bind\w*|\w+Parser|Bind\(\)\.\w+|ReadJSON|Body|GetRawData|FormFile|MultipartForm"
     r"|(Default|Get)?(Query|PostForm)(Array|Map|Params?)?|FormValue|FormParams)\(\)$"
-    r"|^render\.(Bind|Decode\w*)\(\)$|\.Input\.RequestBody$|(^|\.)(t|task)\.Payload\(\)$|(^|\.)stream\.Recv\(\)$",
-    records=r"(^|\.)(resp|res|response)\.Body$|^csv\.NewReader\(\)\.ReadAll\(\)$|\.(GetRows|SMembers|LRange|HGetAll)\(\)"
-    r"|^goquery\.NewDocument\w*\(\)|(^|\.)(doc|document)\.Find\(\)$",
+    r"|^render\.(Bind|Decode\w*)\(\)$|\.Input\.RequestBody$|\bTask\.Payload\(\)$|(^|\.)stream\.Recv\(\)$",
+    records=r"(^http\.(Get|Post\w*)\(\)|\.Do\(\)|\bhttp\.Response|(?i:client)\.(Get|Post\w*)\(\))\.Body$"
+    r"|^csv\.NewReader\(\)\.ReadAll\(\)$|\.(GetRows|SMembers|LRange|HGetAll)\(\)"
+    r"|^goquery\.NewDocument\w*\(\)|^goquery\.Document\.Find\(\)$",
     code_sized=r"^os\.(Args|Environ\(\)|Getenv\(\))|^(viper|flag|reflect)\.|\.(NumField|NumMethod)\(\)$",
     cap_calls=words("max"),
     memoisers=r"(?i)memoi[sz]e|\bsync\.Once",

@@ -65,7 +65,7 @@ FRAMEWORK = Framework(
     authenticated=r"^(RolesAllowed|Authenticated|Auth|Requires(Permissions|Roles|Authentication))\(\)",
     anonymous=r"^PermitAll\(\)",
     body_limit=r"(?:maxRequestSize *=|setBodyLimit\(|maxInMemorySize\(|bodyLimit \{) *(\d[\d *_]*)",
-    inputs=r"(^|\.)(req|request|ctx|context)\.(getParameter(Values|Map)?|getInputStream|getReader|getParts"
+    inputs=r"((^|\.)(req|request|ctx|context)|(Servlet|Server)Request|(\b|Routing)Context)\.(getParameter(Values|Map)?|getInputStream|getReader|getParts"
     r"|body\w*|queryParams?|formParams?|uploadedFiles?)\(\)$",
     records=r"^Files\.(readAllLines|lines)\(\)$|\.(readAll|getForObject|postForObject|bodyToFlux)\(\)$"
     r"|^(CSVParser|CSVFormat\S*)\.parse\(\)$|\.(exchange|getForEntity)\(\)\.getBody\(\)$",

@@ -10,10 +10,10 @@ from scanners.lanes.tree import Call, Function, Unknown
 _VERBS = "get|post|put|patch|delete|del|all|options"
 _ROUTER = r"(?i:app|router|server|fastify|api|routes?|instance|hono)\w*(\(\))?"
 _REPLIES = (
-    r"(^\w+|\bfetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
+    r"(^[\w?]+|\bfetch\(\))\.json\(\)$|^axios\.\w+\(\)$|^\$fetch\(\)$|\.paginate\(\)$"
     r"|\b(useLoaderData|useQuery|useSuspenseQuery|useInfiniteQuery|useSWR|useFetch|useAsyncData)\(\)$|^swr\(\)$"
 )
-_REQUEST = r"(^|\.)(req|request|ctx|ctx\.request|c\.req|job|event)"
+_REQUEST = r"(^|\.)(req|request|Request|ctx|ctx\.request|c\.req|job|event)"
 _PARTS = r"^0 \{[^}]*\b(body|query)\b"
 _SOCKET = r"\b(socket|ws|wss|io)\.on$"
 _VIEW_LIBRARY = r"^(react|preact|vue|svelte|solid-js|@angular/core)($|[./])"

@@ -46,7 +46,7 @@ FRAMEWORK = Framework(
     r"|query|getContent|toArray|getPayload|getParsedBody|getQueryParams|getParams?|getData|get_json_params|get_param)\(\)$"
     rf"|{_REQUEST}\.(request|query|files|getPayload\(\))\.(all|get|getInt)\(\)$|^request\(\)$|^\$_(POST|GET|REQUEST|FILES)$",
     records=r"^(file|fgets|fgetcsv|SplFileObject)\(\)$|\.(getRecords|getRowIterator|smembers|lrange|hgetall)\(\)$"
-    r"|(\$resp\w*|\bHttp\.\S+)\.(json|toArray|collect|decodeJson)\(\)$",
+    r"|(Response\w*|\bHttp\.\S+|\.(request|send)\(\))\.(json|toArray|collect|decodeJson)\(\)$|^\?\.json\(\)$",
     code_sized=r"^(config|env|getenv|get_object_vars|get_class_\w+|class_\w+|func_get_args|Reflection\w+)\(\)|^\$_(ENV|SERVER)"
     r"|\.(cases|getFillable|getAttributes|getFieldNames|getProperties|getMethods|getParameters)\(\)$",
     refusals=r"^\$fail\(\)$|\.(buildViolation|addViolation|addError)\(\)$|\.errors\(\)\.add\(\)$",

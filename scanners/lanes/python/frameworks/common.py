@@ -96,16 +96,16 @@ FRAMEWORK = Framework(
     routing=words("route api_route add_route add_url_rule add_api_route websocket"),
     guard_fields=words("dependencies decorators method_decorators guards"),
     guard_methods=words("dispatch dispatch_request prepare __call__"),
-    inputs=r"(^|\.)request\.(data|POST|GET|FILES|body|json|form|files|args|values|query_params|query)$"
-    r"|(^|\.)request\.(get_json|get_data|json|post|form|body|read|text)\(\)$"
+    inputs=r"((^|\.)request|HttpRequest)\.(data|POST|GET|FILES|body|json|form|files|args|values|query_params|query)$"
+    r"|((^|\.)request|\bRequest)\.(get_json|get_data|json|post|form|body|read|text)\(\)$"
     r"|^sys\.stdin|\.(makefile|recv_json|recv_pyobj)\(\)$",
     records=r"^csv\.(reader|DictReader)\(\)$|\.(iter_rows|iterrows|itertuples|readlines|iter_lines|scan_iter"
     r"|smembers|lrange|hgetall|namelist|infolist)\(\)$|^(requests|httpx)\.\w+\(\)\.json\(\)$"
-    r"|(^\w+|\.(resp|response))\.json\(\)$|paginator(\(\))?\.paginate\(\)$|^pandas\.read_\w+\(\)$",
+    r"|(^[\w?]+|\.(resp|response))\.json\(\)$|paginator(\(\))?\.paginate\(\)$|^pandas\.read_\w+\(\)$",
     code_sized=r"(^|\.)(settings|_meta|__dict__|__mro__|__bases__|__slots__|__members__|__fields__|model_fields|__table__"
     r"|__annotations__|environ|base_fields|declared_fields)\b|^(dir|vars|inspect\.\w+|dataclasses\.fields)\(\)"
     r"|\.(get_models|get_app_configs|__subclasses__|mro)\(\)$|^sys\.(?!stdin)",
-    form_fields=r"^fields *=",
+    form_fields=words("fields"),
     cap_calls=words("MaxLen Le Lt MaxLengthValidator MaxValueValidator"),
     cap_keywords=words("max_length max_items le lt max_value max max_entries max_num choices"),
     schema_lists=words("ListField ListSerializer List conlist"),

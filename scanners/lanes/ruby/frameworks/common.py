@@ -46,7 +46,8 @@ FRAMEWORK = Framework(
     inputs=r"^(this\.)?params(\[\]|\.(require|permit|expect|fetch|dig)\(\))*$|^(this\.)?declared\(\)$"
     r"|(^|\.)request\.(body(\.read(\(\))?)?|raw_post|params|POST|request_parameters)$",
     records=r"^(CSV\.(parse|read|foreach|open)|CSV|(File|IO)\.(readlines|foreach))\(\)$"
-    r"|\.(parsed_response|smembers|lrange|hgetall|auto_paging_each)(\(\))?$|\b(resp|response)\.body$",
+    r"|\.(parsed_response|smembers|lrange|hgetall|auto_paging_each)(\(\))?$"
+    r"|(\.response|\b(get|post|get_response|post_form|request|execute)\(\))\.body$",
     code_sized=r"^(ENV|ARGV|I18n|Settings?|Rails\.(application|configuration))\b|\.(column_names|columns|attribute_names"
     r"|attributes|reflect_on_all_associations|reflections|instance_methods|instance_variables|constants|subclasses)\b",
     cap_keywords=words("maximum less_than less_than_or_equal_to max_size? max"),

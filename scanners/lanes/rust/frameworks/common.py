@@ -50,9 +50,9 @@ FRAMEWORK = Framework(
     guard_methods=words("from_request from_request_parts call"),
     body_limit=r"(?:DefaultBodyLimit::max|RequestBodyLimitLayer::new|Config::default\(\)\s*\.limit)\((\d[\d *_]*)",
     default_body_limit=r"(?m)^(axum|actix-web|rocket)\b",
-    inputs=r"\b(req|request|payload)\.(json|body_json|body_string|into_body)\(\)$",
+    inputs=r"(\b(req|request|payload)|Request)\.(json|body_json|body_string|into_body)\(\)$",
     records=r"\.(records|deserialize|into_records|smembers|lrange|hgetall)\(\)$|\bBufReader\.new\(\)\.lines\(\)$"
-    r"|(\.send\(\)|^\w+|\.(resp|response))(\.\w+\(\))*\.json\(\)$",
+    r"|(\.send\(\)|^[\w?]+|\.(resp|response))(\.\w+\(\))*\.json\(\)$",
     code_sized=r"^std\.env\.|^(CONFIG|SETTINGS)\b",
     cap_keywords=words("max equal max_items maximum"),
     memoisers=r"(?i)\bcached\b|memoize|salsa|get_or_init|\bLazy(Lock)?\.new",
