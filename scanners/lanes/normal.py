@@ -57,6 +57,13 @@ def root_of(node: Node) -> Node:
     return node
 
 
+def said_by(node: Node) -> str:
+    """The name or the literal that the node itself stands for; empty for any other node."""
+    if isinstance(node, Constant):
+        return str(node.value)
+    return node.id if isinstance(node, Name) else node.name if isinstance(node, Field) else ""
+
+
 def form_of(node: Node | None) -> Hashable:
     """Equal for two expressions that differ only in layout, comments and wrappers. Variables count by identity."""
     match node:

@@ -12,6 +12,8 @@ from scanners.fixes.safety import is_path, need, quoted
 from scanners.fixes.site import Site, statement_of
 from scanners.fixes.style import NoFix, Style
 from scanners.fixes.values import reads_rows
+from scanners.lanes.binding import bound_names
+from scanners.lanes.normal import form_of
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     Assign,
@@ -70,9 +72,8 @@ def _patch(draft: Draft, edits: list[Edit], region: Node, key: str, skips: bool,
     draft.keep((read for each in links for read in reads_of(project, each) if read.field != BINDING), region.walk())
     if not draft.style.is_python:
         fetches = any(project.library.stored(each) for each in region.find(Call))
-        if key.endswith("._id") or (
-            fetches and key.isidentifier() and any(each.owner.text == key for each in region.find(Field))
-        ):
+        records = {each.owner.id for each in region.find(Field) if isinstance(each.owner, Name)}
+        if key.endswith("._id") or (fetches and key in records):
             draft.assume(f"`{key}` is the very same value each time that a record is read")
     keys = [project.relations.self_key(each.name, each.module.lane) for each in links]
     is_tree = bool(keys) and not any(each and each.has_many_parents for each in keys)
@@ -86,7 +87,7 @@ def _patch(draft: Draft, edits: list[Edit], region: Node, key: str, skips: bool,
 def _is_blind_to_repeats(project: Project, region: Node) -> bool:
     """Whether all that the walk does with a record is to put something in a set, or on its own worklist."""
     effects = project.shared(Effects)
-    taken = {each.receiver.text for each in region.find(Call) if each.name in _TAKES and each.receiver}
+    taken = {form_of(each.receiver) for each in region.find(Call) if each.name in _TAKES and each.receiver}
     for node in region.walk():
         if (isinstance(node, Emit) and node.is_yield) or (isinstance(node, Assign) and node.op):
             return False
@@ -94,7 +95,7 @@ def _is_blind_to_repeats(project: Project, region: Node) -> bool:
         if is_result and isinstance(node, Exit) and node.value and project.types.kind(node.value) is Kind.LIST:
             return False
         is_own = isinstance(node, Call) and (
-            project.calls.callee(node) is region or (node.receiver and node.receiver.text in taken)
+            project.calls.callee(node) is region or (node.receiver and form_of(node.receiver) in taken)
         )
         is_set = isinstance(node, Call) and node.receiver and project.types.kind(node.receiver) is Kind.SET
         is_unknown = isinstance(node, Call) and not project.library.use(node) and not project.library.stored(node)
@@ -181,9 +182,8 @@ def _anchor(site: Site, function: Function, call: Call, key: str) -> Node:
     statements = [each for each in function.body.children() if each]
     last = next(each for each in statements if each.holds(call))
     names = set(re.findall(r"[\w$]+", key))
-    made = [
-        each for each in statements for one in each.find(Assign) if one.target.text in names and each.start < last.start
-    ]
+    targets = ((each, one.target) for each in statements if each.start < last.start for one in each.find(Assign))
+    made = [each for each, target in targets if any(name.id in names for name, _ in bound_names(target))]
     later = (each for each in statements if each.start <= last.start and (not made or each.start > made[-1].start))
     return next(each for each in later if each is last or _collects(site.project, each))
 
@@ -193,13 +193,10 @@ def _result_for_a_repeat(project: Project, function: Function, call: Call) -> st
     results, is_python = results_of(function), function.home.lane.name == "python"
     if not results:
         return ""
-    given = [
-        each.text
-        for each in results
-        if isinstance(each, Name) and each.text in [one.name for one in function.parameters]
-    ]
-    if given and _collects(project, function) and all(each.text == given[0] or each is call for each in results):
-        return given[0]  # The accumulator that every call is handed.
+    returned = {form_of(each) for each in results if each is not call}
+    given = next((each for each in function.parameters if returned == {form_of(each.target)}), None)
+    if given and _collects(project, function):
+        return given.name  # The accumulator that every call is handed.
     if any(each is call for each in results):
         return None  # The answer is that of the last record, and a cycle has none.
     kinds = {

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 from scanners.classes.cycle_walk.judge import judge_stored_key
 from scanners.classes.cycle_walk.rule import SETTLING_TEST
+from scanners.classes.cycle_walk.walkers import units_with
 from scanners.cost.facts import Project
 from scanners.index.patterns import matches
 from scanners.index.scope import is_migration
 from scanners.lanes import SQL, lane_name
 from scanners.lanes.module import Module
+from scanners.lanes.normal import said_by
 from scanners.lanes.sql import RecursiveQuery, recursive_queries
+from scanners.lanes.tree import Function
 from scanners.model import SHOWN, Fix, Place, Proof, Row, Span, Target
 from scanners.usage.reach import Reach
 from scanners.verdict.judgement import Judgement
@@ -83,13 +86,18 @@ def _reach(query: RecursiveQuery, path: str, judgement: Judgement, project: Proj
         judgement.close(Cause.REPLACED, f"{later} replaces it")
         return None
     for lane in project.index.lanes if name else ():
-        for user in project.index.modules_with(name, lane):
-            units = (each for each in user.units if re.search(rf"\b{re.escape(name)}\b", each.text))
-            if reach := next(filter(None, map(project.reach.of, units)), None):
-                return reach
+        units = (each for each in units_with([name], lane, project) if _names(each, name))
+        if reach := next(filter(None, map(project.reach.of, units)), None):
+            return reach
     if not project.options.assume_reachable:
         judgement.doubt(Link.REACH, "that a route or job runs it")
     return None
+
+
+def _names(unit: Function, name: str) -> bool:
+    """In its code or its strings, and not only in a comment."""
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    return any(word.search(said_by(each)) for each in unit.home.nodes_of(unit))
 
 
 def _holder(module: Module, offset: int) -> str:

@@ -1,12 +1,13 @@
 """Finds the value that tells one record of a walk from another."""
 
-import re
-
 from scanners.fixes.recursion import changing_parameters, identity_of, visited_key
 from scanners.fixes.safety import is_path, need, uses_variable
 from scanners.fixes.site import Site
 from scanners.fixes.style import NoFix
-from scanners.lanes.tree import Assign, Binary, Call, Field, Function, Index, Loop, Name, Node, This
+from scanners.index.patterns import matches
+from scanners.lanes.tree import Assign, Binary, Call, Constant, Field, Function, Index, Loop, Name, Node, This
+
+_KEY_FIELD = r"(?i)(id|name|key)$"
 
 
 def step_in(statement: Node, loop: Loop) -> tuple[Name, Node] | None:
@@ -24,9 +25,15 @@ def _counts(value: Node) -> bool:
     return isinstance(value, Binary) and value.op in ("+", "-", "*")
 
 
+def _field_read(link: Node) -> str:
+    if isinstance(link, Index) and isinstance(link.key, Constant):
+        return str(link.key.value)
+    return link.name if isinstance(link, Field) else ""
+
+
 def step_key(site: Site, holder: Name, link: Node) -> str:
     if not uses_variable(link, holder.variable):  # `id = row.parent_id`, where the row was looked up by `id`.
-        need(isinstance(link, Field | Index) and re.search(r"(?i)id\W*$|name\W*$|key\W*$", link.text))
+        need(matches(_KEY_FIELD, _field_read(link)))
         return holder.id
     if isinstance(link, Field) and is_path(link):
         return identity_of(site, holder, link)

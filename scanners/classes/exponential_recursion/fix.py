@@ -9,7 +9,7 @@ from scanners.fixes.recursion import appended, changing_parameters, self_calls, 
 from scanners.fixes.safety import SCALARS, need, quoted
 from scanners.fixes.site import Site, is_statement_list, statement_of
 from scanners.fixes.style import NoFix, Style
-from scanners.fixes.syntax import indent_at, syntax_at
+from scanners.fixes.syntax import indent_at, is_async, syntax_at
 from scanners.index.patterns import chain
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
@@ -87,14 +87,15 @@ def _is_arithmetic(site: Site, function: Function) -> bool:
     is_counting = all(each.type and each.type.name in ("int", "bool") for each in function.parameters)
     is_counting &= function.returns is not None and function.returns.name in _SCALAR_TYPES
     outside = (each for each in function.find(Name) if each.variable and each.variable.is_top_level)
-    is_closed = all(
-        each.id == function.name or (each.id.isupper() and site.project.types.kind(each) is Kind.NUMBER)
-        for each in outside
-    )
-    is_free = (
-        function.is_unit and not function.owner and not function.decorators and not function.text.startswith("async")
-    )
+    is_closed = all(site.project.names.symbol(each) is function or _is_fixed(each, site.project) for each in outside)
+    is_free = function.is_unit and not function.owner and not function.decorators and not is_async(function)
     return is_free and is_closed and is_counting
+
+
+def _is_fixed(number: Name, project: Project) -> bool:
+    """Its own file sets it once. Only the capitals tell other files to leave it alone."""
+    is_set_once = len(project.variables.writes_to(number)) <= 1
+    return is_set_once and number.id.isupper() and project.types.kind(number) is Kind.NUMBER
 
 
 def _memo(site: Site, style: Style) -> list[Edit]:
@@ -169,8 +170,4 @@ def _memo_key(site: Site, style: Style, function: Function, changing: list[Param
 def _result_type(function: Function) -> str:
     declared = syntax_at(function.module, function.start, function.end).child_by_field_name("return_type")
     text = function.module.source[declared.start_byte : declared.end_byte].decode().lstrip(": ") if declared else "any"
-    return (
-        re.sub(r"^Promise<(.*)>$", r"\1", text)
-        if function.text.startswith("async") or " async " in function.text[:40]
-        else text
-    )
+    return re.sub(r"^Promise<(.*)>$", r"\1", text) if is_async(function) else text

@@ -5,7 +5,7 @@ import re
 from scanners.classes.loop_progress.stall import Stall
 from scanners.cost.facts import Project
 from scanners.index.patterns import matches
-from scanners.lanes.normal import form_of
+from scanners.lanes.normal import form_of, said_by
 from scanners.lanes.quirks import Quirk
 from scanners.lanes.tables import Op
 from scanners.lanes.tree import Binary, Call, Class, Constant, Field, Index, Member, Name, Node, Pair, Parameter
@@ -107,11 +107,7 @@ def _sets_least(rule: Pair) -> bool:
 def _declared(declaration: Node) -> str:
     """The validators that a declaration names, with their arguments."""
     parts = (each for each in declaration.walk() if isinstance(each, Name | Field | Constant))
-    words = (
-        each.id if isinstance(each, Name) else each.name if isinstance(each, Field) else str(each.value)
-        for each in parts
-        if each is not getattr(declaration, "target", None)
-    )
+    words = (said_by(each) for each in parts if each is not getattr(declaration, "target", None))
     return " ".join((*words, getattr(getattr(declaration, "type", None), "name", "")))
 
 

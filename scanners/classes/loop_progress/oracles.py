@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from scanners.fixes.interference import Read, reads_of
 from scanners.fixes.safety import quoted
+from scanners.lanes.normal import said_by
 from scanners.lanes.tree import Call, Constant, Loop, Name
 from scanners.model import Run
 from scanners.proof.cut import Cut
@@ -17,7 +18,6 @@ from scanners.proof.shapes import COLLECTIONS, Choice, Scalar, Shapes
 _SIZE = 8
 _FIRST_ELEMENT = "k00000"
 _WORDS = "aa " * 99 + "aa"
-_COMMENT = re.compile(r"\s(?://|#)\s.*")
 
 
 class StalledCursor(Oracle):
@@ -92,7 +92,7 @@ class Refetch(Oracle):
         if not (loop and choice.aspect == "constant" and name.isidentifier() and "inner" in shapes.uses[choice.key]):
             return False
         end = next((each.body.start for each in loop.find(Loop) if each is not loop), loop.end)
-        query = _COMMENT.sub("", loop.module.source[(self.site.function or loop).start : end].decode())
+        query = " ".join(said_by(each) for each in (self.site.function or loop).walk() if each.start < end)
         return not re.search(rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])", query)
 
 
