@@ -151,7 +151,9 @@ def test_a_function_that_takes_too_long_costs_only_itself(monkeypatch):
 def test_names_that_are_each_made_from_all_the_others():
     helpers = "".join(f"function h{n}(a) {{ return h{n + 1}(h{n + 1}(a.x) || h{n + 1}(a.y)); }}\n" for n in range(8))
     steps = "".join(f"if (c{n}) a = h0(b).p{n} || h0(a); else b = h0(a)[b];\n" for n in range(150))
-    assert not report_of({"a.js": f"{helpers}function walk(a, b) {{ while (a) {{ {steps} }} }}"}).unread
+    report = report_of({"a.js": f"{helpers}function walk(a, b) {{ while (a) {{ {steps} }} }}"})
+    assert [each.defect for each in report.rows] == ["RC-4"]
+    assert [each.reason for each in report.unread] == ["`walk` calls too much code to find all its queries"]
 
 
 @pytest.mark.parametrize(
