@@ -295,7 +295,8 @@ class Provenance:
     def _is_filled_outside(self, owner: Class, steps: tuple[Step, ...]) -> bool:
         if not steps or steps[0] == ELEMENT or extended_type(owner):
             return owner.form == "extension"
-        if not isinstance(self._project.names.member(owner, str(steps[0])), Member):
+        member = self._project.names.member(owner, str(steps[0]))
+        if not isinstance(member, Member) or (member.value and member.name.isupper()):  # No caller fills a constant.
             return False
         writes = self._project.variables.writes_to_field(owner, str(steps[0]))
         setting = (write.node.scope for _, write in writes)

@@ -250,3 +250,27 @@ def test_fetch_with_a_block_is_a_memo_and_a_top_model_is_a_tenant():
         end
     """
     assert_marks({"app/controllers/plays_controller.rb": source}, classes=frozenset({"CX-1", "RC-3"}))
+
+
+def test_a_constant_is_not_filled_by_what_its_object_was_made_from():
+    form = """
+class Upload
+  include ActiveModel::Model
+  BANNED = %w[exe bat]
+  attr_accessor :names
+
+  def banned?
+    names.any? { |name| BANNED.include?(name) } # want CX-1 refuted
+  end
+end
+"""
+    controller = """
+class UploadsController < ApplicationController
+  def create
+    upload = Upload.new(params.require(:upload))
+    render json: upload.banned?
+  end
+end
+"""
+    files = {"app/models/upload.rb": form, "app/controllers/uploads_controller.rb": controller}
+    assert_marks({"Gemfile": FILES["Gemfile"], **files})
