@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from scanners.cost.facts import Project
 from scanners.engine.analysis import STEPS_FOR_QUERIES
@@ -12,6 +12,7 @@ from scanners.lanes import describes_data
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Call, Class, Constant, Field, Function, Member, Node
 from scanners.model import CLASSES
+from scanners.resolve.bodies import own_nodes
 from scanners.resolve.flow import loops_around
 from scanners.resolve.names import declared_in
 from scanners.schema.presenters import Presenter, presenters_for
@@ -88,14 +89,16 @@ class DataUsers:
             return False
         before = self._sides.in_base(unit, self._former)
         changed = _without_moved(changed, unit, before) if before else changed
-        own = (each for each in changed if each.scope is unit or each.scope.loop)
-        if any(self._project.shared(Statements).among(own, self._evaluation.root(unit))):
+        if _issued_by(changed, unit, self._project) and not (before and self._issued_as_much(before, unit)):
             return True
         rows = _rows_given(unit, self._evaluation)
         if rows and (before is None or rows != _rows_given(before, self._former.shared(Evaluation))):
             return True
         names = {each.name for each in changed if isinstance(each, Field)}
         return any(reader.relations_named(name) for reader in readers for name in sorted(names))
+
+    def _issued_as_much(self, before: Function, unit: Function) -> bool:
+        return _issued_by(own_nodes(unit), unit, self._project) <= _issued_by(own_nodes(before), before, self._former)
 
     def _may_have_old_users(self, unit: Function) -> bool:
         """A plain function with a new name is called only from changed lines, which are followed anyway."""
@@ -200,6 +203,18 @@ def _without_moved(changed: Sequence[Node], unit: Function, before: Function) ->
         Counter(each.text for each in one.home.nodes_of(one) if type(each) in _READS) for one in (unit, before)
     )
     return [each for each in changed if type(each) not in _READS or now[each.text] > then[each.text]]
+
+
+def _issued_by(nodes: Iterable[Node], unit: Function, project: Project) -> Counter[Hashable]:
+    """The statements of some of its nodes, by what a caller's loop can tell about them."""
+    own = (each for each in nodes if each.scope is unit or each.scope.loop)
+    return Counter(
+        (
+            (each.kind, each.query.table and each.query.table.name, each.missing, len(each.repetitions)),
+            (each.memo is None, each.once_for is None, each.keys is None, each.shares_tick, each.is_unsure),
+        )
+        for each in project.shared(Statements).among(own, project.shared(Evaluation).root(unit))
+    )
 
 
 def _rows_given(unit: Function, evaluation: Evaluation) -> set[Hashable]:

@@ -80,6 +80,8 @@ def test_an_old_row_is_not_new_when_its_loop_or_template_is_edited():
     [
         ("    Tag.objects.count()\n", "    with lock:\n        Tag.objects.count()\n", False),
         ("    Tag.objects.count()\n", "    Tag.objects.count()\n    Tag.objects.count()\n", True),
+        ("Tag.objects.count()", "Tag.objects.using('copy').count()", False),
+        ("Tag.objects.count()", "Shop.objects.count()", True),
         ("order_by('id')", "order_by('name')", False),
         ("    return", "    print(1)\n    return", False),
         ("[:50]", "", True),
