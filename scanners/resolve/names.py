@@ -5,8 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
 from scanners.index.patterns import chain, matches
 from scanners.lanes.binding import Variable
@@ -36,8 +35,7 @@ if TYPE_CHECKING:
 _NEAREST_FILES = 30  # Of those that hold a name. Further ones are parsed only if their text seems to declare it.
 
 
-@dataclass(frozen=True)
-class Namespace:
+class Namespace(NamedTuple):
     """An imported module or package, as one file spells it."""
 
     importer: Module

@@ -20,6 +20,8 @@ class Moves:
         self._loop, self._project = loop, project
         self._library, self._variables = project.library, project.variables
         self._own = [each for each in loop.walk() if next(loops_around(each), None) is loop]
+        calls = (each for each in self._own if isinstance(each, Call) and each.receiver)
+        self._setters = [each for each in calls if self._library.quirk(each) in (Quirk.SETS_PART, Quirk.IN_PLACE)]
         exits = (each.test for each in self._own if isinstance(each, If))
         self._tests = list(filter(None, (loop.test, *exits)))
         tested = (part for test in self._tests for part in self._sources(test))
@@ -27,17 +29,8 @@ class Moves:
         self._writes = list({each.node: each for each in changed}.values())  # Those to what the loop's tests read.
 
     def _moves(self, node: Node) -> list[Write]:
-        writes = self._variables.writes_in(self._loop, node)
-        calls = (each for each in self._own if isinstance(each, Call) and each.receiver)
-        setting = (each for each in calls if self._library.quirk(each) in (Quirk.SETS_PART, Quirk.IN_PLACE))
-        return [
-            *writes,
-            *(
-                Write("extend", each, node, None)
-                for each in setting
-                if self._variables.same(each.receiver or each, node)
-            ),
-        ]
+        setting = (each for each in self._setters if self._variables.same(each.receiver or each, node))
+        return [*self._variables.writes_in(self._loop, node), *(Write("extend", each, node, None) for each in setting)]
 
     def _sources(self, node: Node) -> list[Node]:
         """The parts of the expression, and of the values that the loop gives to its names."""

@@ -8,6 +8,10 @@ from scanners.lanes.module import Module
 
 
 def locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
+    return layout.remember(("python", importer.rpartition("/")[0], source), lambda: _locate(layout, importer, source))
+
+
+def _locate(layout: Layout, importer: str, source: str) -> Sequence[str]:
     dotted = source.lstrip(".")
     levels, relative = len(source) - len(dotted), dotted.replace(".", "/")
     folders = importer.split("/")[:-1]

@@ -70,10 +70,12 @@ class Templates(Reading):
         word = max(re.findall(r"\w+", file_name.partition(".")[0]), key=len, default="")
         if not (word and path.endswith(SUFFIXES)):
             return
-        quoted = re.compile(rb"""['"]([^'"\n]*%s)['"]""" % re.escape(file_name.encode(errors="replace")))
+        spelled = file_name.encode(errors="replace")
+        quoted = re.compile(rb"""['"]([^'"\n]*%s)['"]""" % re.escape(spelled))
 
         def offsets(user: str) -> list[int]:
-            names = quoted.finditer(index.source(user) or b"")
+            source = index.source(user) or b""
+            names = quoted.finditer(source) if spelled in source else ()
             return [
                 each.start() for each in names if f"/{path}".endswith(f"/{_bare(each[1].decode(errors='replace'))}")
             ]

@@ -44,10 +44,11 @@ class Repeated:
         presenters = presenters_for(self._project, function.home.lane)
         nodes: list[Node] = []
         lists: list[Node] = []
+        has_loop = function.loop is not None or any(type(each) is Loop for each in own_nodes(function))
         for node in own_nodes(function):
             handed = [given for each in presenters for given in each.inputs(node)] if type(node) is Call else []
             lists += [node.source] if type(node) is Loop and node.source else handed
-            if handed or any(loops_around(node)):
+            if handed or (has_loop and any(loops_around(node))):
                 nodes.append(node)
         return nodes, lists
 
