@@ -1,16 +1,18 @@
 """Where the structure that a walk goes over comes from."""
 
 from collections.abc import Iterator
+from itertools import islice, product
 
 from scanners.cost.facts import Project
 from scanners.cost.traversals import Traversal
 from scanners.index.patterns import chain, matches, steps_of
-from scanners.lanes.normal import form_of
+from scanners.lanes.normal import form_of, said_by
 from scanners.lanes.tables import Kind, Op
 from scanners.lanes.tree import (
     ELEMENT,
     Assign,
     Call,
+    Class,
     Constant,
     Field,
     Function,
@@ -27,10 +29,11 @@ from scanners.resolve.calls import is_own_call
 from scanners.resolve.flow import always_exits, loops_around, runner
 from scanners.resolve.frames import Value
 from scanners.resolve.variables import OWN, Write
-from scanners.size.evidence import UNKNOWN, Origin, Size, largest
+from scanners.size.evidence import UNKNOWN, Origin, Size, Source, largest, unknown
 from scanners.size.tracing import GLANCE
 
 _MOST_STEPS = 20
+_MOST_TRACES = 12
 _SHAPE_TEST = r"(?i)^_?(is|has)_?\w*(tree|forest|acyclic|dag|cycle)"
 
 
@@ -43,10 +46,18 @@ def source_of(walk: Traversal, project: Project) -> Size:
     if not sizes and walk.edge == "none":
         sizes = [project.sizes.of(each, effort=2 * GLANCE) for each in _read_by(walk, project)]
     if not sizes and walk.function.owner is not None and walk.function.home.lane.overflow_is_fatal:
-        callers = (call for call in project.calls.callers(walk.function) if runner(call) is not walk.function)
-        fields = [each.name for each in walk.function.owner.members]
-        sizes = [project.sizes.of(call.receiver, steps=(name,)) for call in callers if call.receiver for name in fields]
+        sizes = _of_own_fields(walk.function, walk.function.owner, project)
     return largest([each for each in sizes if each.stored] or sizes) if sizes else UNKNOWN
+
+
+def _of_own_fields(method: Function, owner: Class, project: Project) -> list[Size]:
+    """What the callers' objects hold, first in the fields that the method itself reads."""
+    read = {said_by(each) for each in own_nodes(method)}
+    fields = sorted((each.name for each in owner.members), key=lambda name: name not in read)
+    objects = [call.receiver for call in project.calls.callers(method) if call.receiver and runner(call) is not method]
+    asked = islice(product(fields, objects), _MOST_TRACES)
+    sizes = [project.sizes.of(each, steps=(name,)) for name, each in asked]
+    return sizes + [unknown(method, Source.TOO_FAR)] * (len(fields) * len(objects) > _MOST_TRACES)
 
 
 def follows_own_table(walk: Traversal) -> bool:

@@ -60,6 +60,7 @@ def _widened(value: Value) -> Value:
 class Provenance:
     def __init__(self, project: CodeFacts) -> None:
         self._project = project
+        self._made: dict[Class, list[Node]] = {}
 
     def upstream(self, value: Value, through_callers: bool = True) -> list[Value]:
         """The values that this one may be. Empty where it is made, or where the trail ends."""
@@ -321,7 +322,9 @@ class Provenance:
                     seen.add(call.scope.unit)
                     pending.append(outer)
             if not frame and not self._project.calls.callers(method):  # A library calls it, on whichever was made.
-                yield from (Value(made, value.steps) for made in self._instances(method.owner))
+                if method.owner not in self._made:
+                    self._made[method.owner] = list(self._instances(method.owner))
+                yield from (Value(made, value.steps) for made in self._made[method.owner])
 
     def _instances(self, owner: Class) -> Iterator[Node]:
         """The places that make an object of the class: each as its variable's last use, with all that was set on it."""
