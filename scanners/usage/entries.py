@@ -115,6 +115,15 @@ class Entries:
         find_route = partial(self._routes.of, Handler(helper, rule, view))
         return Entry(helper, "request", f"view `{view.name}`", rule, None, find_route)
 
+    def of_routed_class(self, view: Class, helper: Function) -> Entry | None:
+        """A class of the project's own kind, which a router is handed in place of a function."""
+        found = Candidate(helper, self._project).registering(view)
+        if found is None:
+            return None
+        rule, registration = found
+        find_route = partial(self._routes.of, Handler(helper, rule, view))
+        return Entry(helper, "request", f"view `{view.name}`", rule, registration, find_route)
+
     def takes_input(self, parameter: Parameter) -> bool:
         """Whether the parameter carries what the sender of a request or job chose."""
         entry = self.of(parameter.scope)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scanners.index.written import is_distinctive
 from scanners.lanes.binding import Variable
 from scanners.lanes.serving import Access, EntryRule
-from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Field, Function, Member, Name, Node, Pair
+from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Field, Function, Member, Name, Node, Pair, This
 from scanners.resolve.calls import is_own_call
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
@@ -115,7 +115,11 @@ class Reachability:
         seen = {(stop, False) for stop in level}
         ends = self._ends[start] = []
         while level:
-            found = {unit: reach for (unit, _), way in level.items() if (reach := self._arrival(unit, start, *way))}
+            found = {
+                unit: reach
+                for (unit, heir), way in level.items()
+                if (reach := self._arrival(unit, start, *way) or self._as_view(heir, start, *way))
+            }
             yield from found.values()
             if not is_thorough and any(map(_is_enough, found.values())):
                 return
@@ -173,6 +177,11 @@ class Reachability:
             entry = Entry(unit, "request", f"template `{template}`", _IN_A_TEMPLATE)
             return Reach(entry, hops, guessed or not is_distinctive(unit.name), is_inner=True)
         return None
+
+    def _as_view(self, heir: Class | None, start: Function, hops: tuple[Node, ...], guessed: bool) -> Reach | None:
+        """A base class runs the heir's method, and the heir itself is given to a router."""
+        view = self._entries.of_routed_class(heir, start) if heir else None
+        return Reach(view, hops, guessed) if view else None
 
     def _is_inner(self, entry: Entry) -> bool:
         """A handler with no route of its own, which the project calls, is another handler's helper."""
@@ -272,7 +281,15 @@ def _class_of(unit: Function | Class) -> Class | None:
 def _is_on_itself(site: Node | None) -> bool:
     is_bare_call = isinstance(site, Name) and isinstance(site.parent, Call) and site.module.lane.implicit_this
     call = site.parent if site and is_bare_call else site
-    return call is not None and is_own_call(call)
+    return call is not None and (is_own_call(call) or _hands_itself_to_a_base(call))
+
+
+def _hands_itself_to_a_base(site: Node) -> bool:
+    """`Base.run(self)`, in the method that overrides it."""
+    call = site.parent
+    if not (isinstance(site, Field) and isinstance(call, Call) and call.callee is site and call.args):
+        return False
+    return isinstance(call.args[0], This) and site.name == site.scope.unit.name
 
 
 def _is_listed(site: Node | None) -> bool:

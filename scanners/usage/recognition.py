@@ -8,7 +8,7 @@ from functools import cached_property
 from scanners.index.patterns import chain, matches
 from scanners.lanes.binding import Variable
 from scanners.lanes.serving import EntryRule
-from scanners.lanes.tree import Assign, Call, Cast, Collection, Field, Function, Name, Node, Pair, Parameter
+from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Field, Function, Name, Node, Pair, Parameter
 from scanners.resolve.facts import CodeFacts
 from scanners.usage.dispatch import Dispatch
 from scanners.usage.paths import Paths
@@ -30,6 +30,16 @@ class Candidate:
             if call or not rule.registrar:
                 return rule, call
         return None
+
+    def registering(self, view: Class) -> tuple[EntryRule, Call] | None:
+        """The call that makes a route of a class which runs the function."""
+        rules = [each for each in view.home.lane.frameworks.entries if each.side == "request" and each.registrar]
+        mentions = (each.node for each in self._project.calls.references(view) if not each.call)
+        calls = (each.parent for each in mentions if isinstance(each.parent, Call))
+        fitting = (
+            (rule, each) for each in calls for rule in rules if self._registers(rule, each, self._chains(each.callee))
+        )
+        return next(fitting, None)
 
     def _fits(self, rule: EntryRule) -> bool:
         function, owner = self._function, self._function.owner

@@ -244,3 +244,25 @@ def test_a_helper_of_two_heirs_is_reached_through_either():
     heirs = "".join(f"class {name}(Chore):\n    def perform(self): tidy()\n" for name in ("Dust", "Mop", "Sweep"))
     chores = f"def tidy(): pass\nclass Chore:\n    def start(self): self.perform()\n{heirs}"
     assert way_in({"app.py": ROUTE.format("Mop().start()") + chores}, "tidy") == RUN
+
+
+HANDLERS = """
+class Handler:
+    def process(self): self.around()
+    def around(self): self.work()
+class Shown(Handler):
+    def around(self): Handler.around(self)
+    def work(self): pass
+class Deleted(Handler):
+    def work(self): tidy()
+def tidy(): pass
+"""
+
+
+def test_a_sibling_that_calls_its_base_by_name_is_no_way_in():
+    assert way_in({"app.py": ROUTE.format("Shown().process()") + HANDLERS}, "tidy") is None
+
+
+def test_a_class_that_is_handed_to_a_router():
+    source = ROUTE.format("Shown().process()") + HANDLERS + "app.add_url_rule('/delete', 'delete', Deleted)\n"
+    assert way_in({"app.py": source}, "tidy").startswith("`/delete`")
