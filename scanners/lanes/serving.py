@@ -103,6 +103,7 @@ class Serving:
 
     roots: str = ""  # The call, base class or setting that stands for the whole application.
     routing: frozenset[str] = frozenset()  # Calls whose first string is a part of the path even without a slash.
+    never_mounts: frozenset[str] = frozenset()  # Those of them that take a handler, and never a router.
     groups: frozenset[str] = frozenset()  # Calls that give a router under a path, or behind guards.
     passes: frozenset[str] = frozenset()  # Members that stand for their router or view: `routes`, `as_view`.
     global_prefixes: frozenset[str] = frozenset()  # Calls that put a path before every route.

@@ -120,6 +120,8 @@ class Ways:
 
     def _given(self, call: Call, argument: Node, way: Way) -> list[Way]:
         tables, piece = self._tables, self._paths.of_call(call, argument)
+        if way.path is not None and call.name in tables.never_mounts:
+            return []  # The router only went into making some other route's handler.
         others = [each for each in (*call.args, *call.named) if each is not argument]
         noted = self.with_options(others, way)
         if piece is not None:

@@ -499,3 +499,15 @@ def test_a_view_that_is_told_of_routes_does_not_mount_them():
         "desk/views.py": "def hours(request): return 1",
     }
     assert [each.split()[0] for each in routes_of(files)] == ["`/desk/hour`"]
+
+
+def test_a_blueprint_that_a_redirect_names_is_not_mounted_under_it():
+    source = """
+        from flask import Blueprint
+        old = Blueprint("old", __name__)
+        shelves = Blueprint("shelves", __name__, url_prefix="/shelves")
+        @shelves.get("/all")
+        def every(): return 1
+        old.add_url_rule("/shelves.cgi", "shelves", redirect_to(shelves, "every"))
+    """
+    assert [each.partition(" (")[0] for each in routes_of({"app.py": source})] == ["`GET /shelves/all`"]

@@ -6,6 +6,7 @@ from scanners.lanes.tables import words
 FRAMEWORK = Framework(
     packages=words("flask quart"),
     roots=r"\b(Flask|Quart)\(\)$",
+    never_mounts=words("add_url_rule"),
     passes=words("as_view"),
     class_paths=r"\.route\(\)$",
     layers=words("before_request"),
