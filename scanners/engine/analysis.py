@@ -126,7 +126,7 @@ def _analyse(unit: Function, project: Project, outcome: Outcome) -> None:
         with project.shared(Evaluation).allowance.of(STEPS_FOR_QUERIES):
             for rule in (_RULES[each.id] for each in chosen if each.pack):
                 results.extend(rule.run(unit, project))  # What was found before the steps ran out is kept.
-    except OutOfSteps:
+    except (OutOfSteps, TooSlow):
         outcome.unread.append(_lost(unit, f"{_named(unit)} calls too much code to find all its queries", fails=False))
     outcome.results += one_row_each(results)
     if unit.damaged and is_repeating:

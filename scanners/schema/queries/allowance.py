@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from math import inf
 
 _MOST_HALVINGS = 6
+_VALUES_PER_STEP = 4
 
 
 class OutOfSteps(Exception):
@@ -20,8 +21,9 @@ class Allowance:
         self._end = inf
         self._failures = Counter[int]()
 
-    def take_step(self) -> None:
-        self._taken += 1
+    def take_step(self, carried: int = 0) -> None:
+        """A step that carries many values, each of which is copied or compared, counts as several."""
+        self._taken += 1 + carried // _VALUES_PER_STEP
         if self._taken > self._end:
             raise OutOfSteps
 

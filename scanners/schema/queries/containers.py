@@ -30,7 +30,6 @@ from scanners.schema.queries.values import (
     listing,
     only,
     remade,
-    within,
 )
 
 if TYPE_CHECKING:
@@ -75,7 +74,7 @@ def part(values: Values, step: Step, node: Node) -> Values:
 
 
 def _bounded(holder: Holder) -> Values:
-    return OPAQUE if sum(1 for _ in within((holder,))) > _DEEPEST else (holder,)
+    return OPAQUE if holder.size > _DEEPEST else (holder,)
 
 
 class Containers:

@@ -73,6 +73,7 @@ from scanners.schema.queries.values import (
     listing,
     only,
     remade,
+    size_of,
     stored_at,
     without_objects,
 )
@@ -118,7 +119,7 @@ class Evaluation:
         return next(declared, None) or self.reader(orm, near).named(name)
 
     def frame(self, function: Function, this: Values, args: Sequence[Values] = (), outer: Frame | None = None) -> Frame:
-        self.allowance.take_step()
+        self.allowance.take_step(sum(map(size_of, args)))
         key = (function, this, tuple(args), outer)
         if key not in self._frames and self._variants[function] >= _FEW_VARIANTS:
             args = [without_objects(each) for each in args]
@@ -172,7 +173,9 @@ class Evaluation:
         if entered.result is not None:
             return entered.result
         frame, function = entered.frame, entered.function
-        return remade(self._memo.get(frame, lambda: self._returned(frame), (), circle=function), node, function)
+        returned: Values = self._memo.get(frame, lambda: self._returned(frame), (), circle=function)
+        self.allowance.take_step(size_of(returned))
+        return remade(returned, node, function)
 
     def _returned(self, frame: Frame) -> Values:
         function = frame.function
@@ -339,6 +342,7 @@ class Evaluation:
         if loop.source is None or definition.source not in ("element", "whole"):
             return OPAQUE
         source = self.value(loop.source, frame)
+        self.allowance.take_step(size_of(source))
         if definition.source == "whole":
             return source
         style = loop.module.lane.map_elements

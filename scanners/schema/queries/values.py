@@ -105,8 +105,10 @@ class Holder:
     entries: tuple[Entry, ...]
     is_map: bool = False
     digest: int = field(init=False, compare=False, repr=False)  # Containers nest, and are keys of many lookups.
+    size: int = field(init=False, compare=False, repr=False)  # Itself, and all the values within.
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "size", 1 + sum(size_of(each.values) for each in self.entries))
         object.__setattr__(self, "digest", hash(self.entries))
 
     def __hash__(self) -> int:
@@ -209,6 +211,10 @@ def only(kind: type[V], values: Iterable[Value]) -> list[V]:
     return [each for each in values if isinstance(each, kind)]
 
 
+def size_of(values: Values) -> int:
+    return sum([each.size if type(each) is Holder else 1 for each in values])
+
+
 def texts(values: Values) -> list[str]:
     return [each.value for each in only(Literal, values) if isinstance(each.value, str) and each.is_whole]
 
@@ -263,8 +269,8 @@ def remade(values: Values, node: Node, inside: Node | None = None) -> Values:
 
     def fresh(value: Value) -> Value:
         if isinstance(value, Holder):
-            entries = (each._replace(values=remade(each.values, node, inside)) for each in value.entries)
-            return replace(value, entries=tuple(entries))
+            entries = tuple([Entry(step, remade(held, node, inside), place) for step, held, place in value.entries])
+            return value if entries == value.entries else Holder(entries, value.is_map)
         if isinstance(value, Stored) and inside and value.form is Form.QUERY and inside.holds(value.last):
             value = replace(value, last=node)  # The helper has other callers, which need not load the same.
         if isinstance(value, Stored | Instance) and not value.is_class and (inside is None or inside.holds(value.made)):
@@ -279,7 +285,7 @@ def essential(values: Values, depth: int = 0) -> Values:
     kept: list[Value] = []
     for value in values:
         if isinstance(value, Holder) and depth < _DEEPEST_HOLDER:
-            entries = (each._replace(values=essential(each.values, depth + 1)) for each in value.entries)
+            entries = (Entry(step, essential(held, depth + 1), place) for step, held, place in value.entries)
             held = _one_per_step(each for each in entries if any(type(v) not in (Opaque, Literal) for v in each.values))
             kept += [Holder(held, value.is_map), *OPAQUE] if held else OPAQUE
         elif isinstance(value, Instance) and value.cls.home.lane.overloads and not _carries_rows(value):

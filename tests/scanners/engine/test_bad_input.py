@@ -135,12 +135,20 @@ def test_mangled_source_never_breaks_a_scan(sample, extension, cuts):
     assert all(1 <= row.line <= sample.count("\n") + 1 for row in report.rows)
 
 
-def test_a_function_that_takes_too_long_costs_only_itself(monkeypatch):
-    def endless(unit, project):
-        while unit.name == "stuck":
-            pass
-        return ()
+def endless(unit, project):
+    while unit.name == "stuck":
+        pass
+    return ()
 
+
+def test_a_search_for_queries_that_takes_too_long_keeps_the_other_rows(monkeypatch):
+    monkeypatch.setattr(analysis, "_SECONDS_PER_FUNCTION", 1)
+    monkeypatch.setitem(analysis._RULES, "DB-1", replace(analysis._RULES["DB-1"], find=endless))
+    report = report_of({"a.py": "def stuck(xs, ys):\n    return [x for x in xs if x in list(ys)]\n"})
+    assert report.rows and [(each.line, each.fails) for each in report.unread] == [(1, False)]
+
+
+def test_a_function_that_takes_too_long_costs_only_itself(monkeypatch):
     monkeypatch.setattr(analysis, "_SECONDS_PER_FUNCTION", 1)
     monkeypatch.setitem(analysis._RULES, "RC-4", replace(analysis._RULES["RC-4"], find=endless))
     report = report_of({"a.py": "def stuck(xs):\n    for x in xs: pass\n", "b.py": SOURCE})
