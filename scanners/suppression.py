@@ -63,6 +63,10 @@ def apply(rows: Sequence[Row], snapshot: Snapshot) -> list[Row]:
         return _text(snapshot, path)
 
     @cache
+    def speaks_to_us(path: str) -> bool:
+        return "complexity-bot" in text_of(path)
+
+    @cache
     def directives_in(path: str) -> dict[int, list[_Directive]]:
         by_line: dict[int, list[_Directive]] = {}
         for directive in _directives(text_of(path)):
@@ -88,7 +92,7 @@ def apply(rows: Sequence[Row], snapshot: Snapshot) -> list[Row]:
                 mistake = f"it names {', '.join(directive.classes)}, and this row is {row.defect}"
                 yield _remark(row, kind, path, directive.line, mistake)
         for span in filter(None, (row.target.function or row.target.loop, *row.target.helpers) if row.target else ()):
-            if "complexity-bot" in text_of(span.path):
+            if speaks_to_us(span.path):
                 source = text_of(span.path).encode(errors="replace")
                 for stated in stated_sizes(source, span.start, span.end):
                     if problem := _size_mistake(stated, source[span.start : span.end]):

@@ -65,7 +65,7 @@ class DroppedLoads:
         if module is None:
             return None
         if isinstance(old, Function):
-            same = next((each for each in module.units if each.qualified_name == old.qualified_name), None)
+            same = next(iter(module.units_named(old.qualified_name)), None)
             if same or not (old.owner and any(getattr(each, "inherited", False) for each in old.body.walk())):
                 return same
         name = old.name if isinstance(old, Class) else old.owner and old.owner.name

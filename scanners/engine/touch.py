@@ -48,7 +48,7 @@ class Sides:
     def in_base(self, unit: Function, base: Project) -> Function | None:
         """Its one namesake in the base."""
         module = base.index.module(self.old_paths[unit.home.path]) if unit.home.path in self.old_paths else None
-        found = [each for each in module.units if each.qualified_name == unit.qualified_name] if module else []
+        found = module.units_named(unit.qualified_name) if module else ()
         return found[0] if len(found) == 1 else None
 
     def in_head(self, lines: Lines) -> Lines | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from scanners.lanes.normal import MIRRORED, orient
@@ -54,10 +55,21 @@ class Variable:
     function: Function
     definitions: list[Definition] = field(default_factory=list)
     uses: list[Name] = field(default_factory=list)  # Reads and writes alike.
+    sources: frozenset[Source] = frozenset()  # Those of its definitions.
+
+    def define(self, definition: Definition) -> None:
+        self.definitions.append(definition)
+        self.sources = _with(self.sources, definition.source)
 
     @property
     def is_top_level(self) -> bool:
         return self.holder is self.function.home.main
+
+
+@cache
+def _with(sources: frozenset[Source], source: Source) -> frozenset[Source]:
+    """Cached, so that all variables share a few sets."""
+    return sources | {source}
 
 
 @dataclass(slots=True)
@@ -175,7 +187,7 @@ class Linker:
                 continue  # It sets a field.
             variable = names.lookup(name.id) or names.of_function().declare(name.id)
             if at_top_level or variable.holder is not self._main:
-                variable.definitions.append(definition)
+                variable.define(definition)
         for name, names in self._names:
             name.variable = found = _seen_by(name, names)
             if found and self._lane.overloads and _is_method_namesake(name, found):
@@ -199,18 +211,18 @@ class Linker:
             return self._enter_function(node, names)
         elif isinstance(node, Class):
             if node.name and node.form != "extension" and not isinstance(node.parent, Class):
-                names.declare(node.name).definitions.append(Definition("declaration", node))
+                names.declare(node.name).define(Definition("declaration", node))
             if names.function is self._main:
                 return (*node.decorators, *node.base_calls, *node.definitions), names
             node.lowered = node.lower() if node.lower else ()
         elif isinstance(node, Import) and node.local != "*":
             holder = names if self._scoping == "block" else names.of_function()
-            holder.declare(node.local).definitions.append(Definition("import", node))
+            holder.declare(node.local).define(Definition("import", node))
         return node.children(), names
 
     def _enter_function(self, function: Function, names: _Names) -> tuple[Sequence[Node | None], _Names]:
         if function.declares and not isinstance(function.parent, Class):
-            names.declare(function.name).definitions.append(Definition("declaration", function))
+            names.declare(function.name).define(Definition("declaration", function))
         if names.function is self._main and function.loop is None:
             self.units.append(function)
             return function.decorators, names
@@ -241,12 +253,12 @@ class Linker:
             elif position == iteration.whole:
                 source = "whole"
         for name, steps in bound_names(parameter.target):
-            names.declare(name.id).definitions.append(Definition(source, node, steps))
+            names.declare(name.id).define(Definition(source, node, steps))
 
     def _bind(self, name: Name, definition: Definition, names: _Names, declares: bool) -> None:
         if declares:
-            names.declare(name.id).definitions.append(definition)
+            names.declare(name.id).define(definition)
         elif self._scoping == "function" and name.id not in names.function.outer_names:
-            names.of_function().declare(name.id).definitions.append(definition)
+            names.of_function().declare(name.id).define(definition)
         else:
             self._writes.append((name, definition, names))

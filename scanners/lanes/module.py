@@ -119,6 +119,9 @@ class Module:
         near = self.units[max(0, position - 1) : position + 1]
         return next((unit for unit in reversed(near) if unit.start <= offset < unit.end), None)
 
+    def units_named(self, qualified_name: str) -> Sequence[Function]:
+        return self._units_by_name.get(qualified_name, ())
+
     def units_in(self, start: int, end: int) -> Sequence[Function]:
         """The units that start in this range of bytes."""
         return self.units[bisect_left(self._unit_starts, start) : bisect_left(self._unit_starts, end)]
@@ -193,6 +196,13 @@ class Module:
     @cached_property
     def _class_starts(self) -> list[int]:
         return [each.start for each in self._sorted_classes]
+
+    @cached_property
+    def _units_by_name(self) -> dict[str, list[Function]]:
+        units: dict[str, list[Function]] = {}
+        for unit in self.units:
+            units.setdefault(unit.qualified_name, []).append(unit)
+        return units
 
     @cached_property
     def _unit_starts(self) -> list[int]:

@@ -121,6 +121,4 @@ def _walk(node: Node, *closed: type[Node]) -> Iterator[Node]:
 
 
 def _is_declared(name: Name) -> bool:
-    return any(
-        each.source in ("import", "declaration") for each in (name.variable.definitions if name.variable else ())
-    )
+    return name.variable is not None and not name.variable.sources.isdisjoint(("import", "declaration"))

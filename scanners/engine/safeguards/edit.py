@@ -47,10 +47,7 @@ class Edit:
         """Units of one name, such as a file's nameless handlers, are paired in their order if none came or went."""
         old_path = self.sides.old_paths.get(unit.home.path)
         module = self.former.index.module(old_path) if old_path else None
-        now, old = (
-            [each for each in units if each.qualified_name == unit.qualified_name]
-            for units in (unit.home.units, module.units if module else ())
-        )
+        now, old = (each.units_named(unit.qualified_name) if each else () for each in (unit.home, module))
         return old[now.index(unit)] if len(now) == len(old) and unit in now else None
 
     def is_undecided(self, unit: Function, family: str) -> bool:

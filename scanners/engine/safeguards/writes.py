@@ -48,7 +48,7 @@ def _walker_behind(test: Node, truth: bool, project: Project) -> Function | None
 
 def _kept_walk(walker: Function, edit: Edit) -> Traversal | None:
     module = edit.project.index.module(walker.home.path)
-    units = (each for each in (module.units if module else ()) if each.qualified_name == walker.qualified_name)
+    units = module.units_named(walker.qualified_name) if module else ()
     looping = (each for each in units if is_worth_analysing(each, edit.project))
     walks = (walk for each in looping for walk in edit.project.traversals.of(each))
     return next((each for each in walks if each.follows_links and not each.guard("visited", "path", "depth")), None)

@@ -196,8 +196,7 @@ def _is_task(function: Function) -> bool:
 def _is_local(node: Node) -> bool:
     """A parameter, or a function that is declared inside another."""
     variable = node.variable if isinstance(node, Name) else None
-    definitions = variable.definitions if variable and not variable.is_top_level else ()
-    return any(each.source in ("parameter", "declaration") for each in definitions)
+    return bool(variable and not variable.is_top_level and variable.sources & {"parameter", "declaration"})
 
 
 def _is_gone_through(node: Node) -> bool:
