@@ -42,7 +42,7 @@ class Focus:
     def __init__(self, project: Project, touched: Touched) -> None:
         self._project = project
         self._touched = touched
-        self._searched: set[Variable | Member | Class] = set()
+        self._known_users: dict[Variable | Member | Class, list[Function]] = {}
         modules = list(touched.modules(project))
         self.edited = [unit for module in modules for unit in module.units if touched.hits(unit)]
         self.units = dict.fromkeys([*self.edited, *(module.main for module in modules)])
@@ -92,11 +92,14 @@ class Focus:
                 or any(first == each.line and last < first for first, last in self._touched.ranges[module.path])
             )
 
-    def _users(self, declared: Variable | Member | Class) -> Iterator[Function]:
+    def _users(self, declared: Variable | Member | Class) -> list[Function]:
         """The functions that name a constant or field, directly or through other constants and schemas."""
-        if declared in self._searched:
-            return
-        self._searched.add(declared)
+        if declared not in self._known_users:
+            self._known_users[declared] = []  # This ends a circle of declarations.
+            self._known_users[declared] = list(dict.fromkeys(self._find_users(declared)))
+        return self._known_users[declared]
+
+    def _find_users(self, declared: Variable | Member | Class) -> Iterator[Function]:
         home = declared.function.home if isinstance(declared, Variable) else declared.module
         if isinstance(declared, Member) and isinstance(declared.parent, Class):
             yield from (

@@ -1,8 +1,12 @@
 """A search that has far to go finds the defect, or says that it stopped. It never calls the code harmless."""
 
+from scanners.change import FileChange
+from scanners.cost.facts import Project
+from scanners.engine.focus import Focus
+from scanners.engine.touch import sides_of
 from tests.scanners.classes.database_apps import django_files
 from tests.scanners.engine.test_check import BASE, LISTS, UNCAPPED, checked, places
-from tests.snippets import report_of
+from tests.snippets import report_of, snapshot_of
 
 
 def statuses(files, defect="CX-1", **options):
@@ -80,3 +84,14 @@ def test_a_path_alias_from_a_far_configuration():
     files["known.ts"] = "export function known(all: number[], one: number) { return all.includes(one) }"
     files["each.ts"] = "import {known} from 'sets'\nexport const f = (a: number[]) => a.map((x) => known(a, x + 1))"
     assert statuses(files, assume_reachable=True) == ["finding"]
+
+
+def test_the_readers_of_each_changed_field_of_one_form():
+    form = "class Form:\n    codes = ListField(max_length={0})\n    tags = ListField(max_length={0})\n"
+    views = "".join(f"def by_{name}(sent):\n    return Form(sent).data['{name}']\n" for name in ("codes", "tags"))
+    former, project = (
+        Project.of(snapshot_of({"forms.py": form.format(most), "views.py": f"from forms import Form\n{views}"}))
+        for most in (5, 50_000)
+    )
+    touched = sides_of([FileChange("forms.py", "forms.py", None)], project, former).head
+    assert [each.name for each in Focus(project, touched).units if each.name] == ["by_codes", "by_tags"]
