@@ -146,7 +146,7 @@ class RecursionGuards:
     def _tells_siblings_apart(self, ask: Ask) -> bool:
         """Whether a call's own collection is asked in a loop that it outlasts, which is of use without being shared."""
         variable = ask.collection.variable if isinstance(ask.collection, Name) else None
-        is_own = variable is not None and not any(each.source == "parameter" for each in variable.definitions)
+        is_own = variable is not None and "parameter" not in variable.sources
         return is_own and (isinstance(ask.node, Loop) or next(loops_around(ask.node), None) is not None)
 
     def _is_shared(self, node: Node) -> bool:

@@ -74,9 +74,7 @@ def reached_names(root: Node) -> Iterator[str]:
 
 
 def _is_imported(node: Node) -> bool:
-    return isinstance(node, Name) and (
-        node.variable is None or any(each.source == "import" for each in node.variable.definitions)
-    )
+    return isinstance(node, Name) and (node.variable is None or "import" in node.variable.sources)
 
 
 def sources_of(use: Name | Field) -> list[Node]:

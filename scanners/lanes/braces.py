@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.lowering import ALL_BUT_NEWLINES, Lowering, number
+from scanners.lanes.lowering import Lowering, number
 from scanners.lanes.module import Module
 from scanners.lanes.normal import unary
 from scanners.lanes.tree import (
@@ -39,11 +39,6 @@ _OPERATORS = {"&&": "and", "||": "or", "!": "not", "===": "==", "!==": "!=", "?:
 
 Meanings = Mapping[str, Callable[[Syntax], Node]]
 """Names that stand for something else at this point, such as a receiver's name for `This`."""
-
-
-def blank(source: bytes) -> bytes:
-    """As many bytes and lines, with nothing in them."""
-    return source.translate(ALL_BUT_NEWLINES)
 
 
 def span(syntax: Syntax) -> tuple[int, int]:

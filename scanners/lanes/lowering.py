@@ -34,7 +34,7 @@ from scanners.lanes.tree import (
 _CHECKPOINTS_PER_KILOBYTE = 60
 _LEAST_CHECKPOINTS = 2000
 _READ_SIZE = 1 << 16
-ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))  # Blanks text in place.
+_ALL_BUT_NEWLINES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _SEARCH = re.compile(rb"(?i)index_?of|\.index\(|contains\(|\.find| in ")
 
 
@@ -55,6 +55,11 @@ def parse(language: Language, source: bytes, start: int = 0) -> Syntax:
     except ValueError as error:
         raise Unparsable("too many syntax errors to parse") from error
     return (tree.root_node_with_offset(start, (0, 0)) if start else None) or tree.root_node
+
+
+def blank(source: bytes) -> bytes:
+    """As many bytes and lines, with nothing in them."""
+    return source.translate(_ALL_BUT_NEWLINES)
 
 
 def least_damaged(*roots: Syntax) -> Syntax:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from scanners.lanes.lowering import blank
 from scanners.lanes.module import Module
 from scanners.lanes.tables import Lane
 from scanners.lanes.tree import Function
@@ -32,4 +32,4 @@ class TemplateModule(Module):
 
 def blanked(source: bytes) -> bytearray:
     """Spaces in place of all but the line breaks, for a template's code to be put back at its own offsets."""
-    return bytearray(re.sub(rb"[^\n]", b" ", source))
+    return bytearray(blank(source))

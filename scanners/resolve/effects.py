@@ -172,7 +172,7 @@ class Effects:
 
     def _only_reads(self, call: Call) -> bool:
         variable = call.callee.variable if isinstance(call.callee, Name) else None
-        is_own_value = variable is not None and any(each.source != "import" for each in variable.definitions)
+        is_own_value = variable is not None and bool(variable.sources - {"import"})
         is_query = bool(self._project.library.stored(call))
         return is_query or (not is_own_value and bool(_READS_ONLY.fullmatch(chain(call.callee))))
 

@@ -110,17 +110,14 @@ class Entries:
             if each.side == "request" and each.has_route and not each.is_inner
         )
         rule = next((each for each in rules if any(matches(each.base, base) for base in bases)), None)
-        if rule is None:
-            return None
-        find_route = partial(self._routes.of, Handler(helper, rule, view))
-        return Entry(helper, "request", f"view `{view.name}`", rule, None, find_route)
+        return self._as_view(view, helper, rule) if rule else None
 
     def of_routed_class(self, view: Class, helper: Function) -> Entry | None:
         """A class of the project's own kind, which a router is handed in place of a function."""
         found = Candidate(helper, self._project).registering(view)
-        if found is None:
-            return None
-        rule, registration = found
+        return self._as_view(view, helper, *found) if found else None
+
+    def _as_view(self, view: Class, helper: Function, rule: EntryRule, registration: Call | None = None) -> Entry:
         find_route = partial(self._routes.of, Handler(helper, rule, view))
         return Entry(helper, "request", f"view `{view.name}`", rule, registration, find_route)
 

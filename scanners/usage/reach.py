@@ -11,7 +11,7 @@ from scanners.index.written import is_distinctive
 from scanners.lanes.binding import Variable
 from scanners.lanes.serving import Access, EntryRule
 from scanners.lanes.tree import Assign, Call, Cast, Class, Collection, Field, Function, Member, Name, Node, Pair, This
-from scanners.resolve.calls import is_own_call
+from scanners.resolve.calls import called_as, is_own_call
 from scanners.resolve.facts import CodeFacts
 from scanners.resolve.flow import runner
 from scanners.resolve.names import declared_in
@@ -226,7 +226,7 @@ class Reachability:
         calls, owner = self._project.calls, function.owner
         if function is function.home.main:
             return
-        references = calls.references(owner if owner and function.role == "constructor" else function)
+        references = calls.references(called_as(function))
         # A method that nothing surely calls is either dead, or the one that its rare name means.
         is_meant = all(each.guessed or function.holds(each.node) for each in references) and self._is_made(function)
         for reference in references:

@@ -136,6 +136,6 @@ def _is_on_own_object(call: Node) -> bool:
 def _is_own_variable(target: Node, write: Node) -> bool:
     """Whether the write leaves nothing behind for the next try."""
     variable = target.variable if isinstance(target, Name) else None
-    if variable is None or variable.is_top_level or any(each.source == "parameter" for each in variable.definitions):
+    if variable is None or variable.is_top_level or "parameter" in variable.sources:
         return False
     return runner(variable.holder, inside=True) is runner(write)

@@ -6,8 +6,7 @@ import tree_sitter_c_sharp
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import blank
-from scanners.lanes.lowering import parse
+from scanners.lanes.lowering import blank, parse
 
 _LANGUAGE = Language(tree_sitter_c_sharp.language())
 _DIRECTIVE = re.compile(

@@ -8,7 +8,7 @@ from itertools import pairwise
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.lowering import ALL_BUT_NEWLINES, parse
+from scanners.lanes.lowering import blank, parse
 
 _SCRIPT_START = re.compile(rb"""<script\b((?:[^>"']|"[^"]*"|'[^']*'){0,400})>""")
 _USING = re.compile(rb"\b(?:await )?using(?= +[\w$]+(?: +of\b| *[=:]))")  # It binds a name as `const` does.
@@ -36,7 +36,7 @@ def parse_script(path: str, source: bytes) -> Syntax:
     if root.has_error and (gaps := list(_grammar_gaps(root, source))):
         blanked = bytearray(source)
         for start, end in gaps:
-            blanked[start:end] = source[start:end].translate(ALL_BUT_NEWLINES)
+            blanked[start:end] = blank(source[start:end])
         return _parse_as(path, bytes(blanked))
     return root
 
@@ -73,7 +73,7 @@ def _parse_as(path: str, source: bytes) -> Syntax:
 
 def _scripts_only(source: bytes) -> bytes:
     """The component with everything outside its script blocks blanked."""
-    blanked = bytearray(source.translate(ALL_BUT_NEWLINES))
+    blanked = bytearray(blank(source))
     end = 0
     while opening := _SCRIPT_START.search(source, end):
         end = source.find(b"</script", opening.end())

@@ -7,8 +7,8 @@ import tree_sitter_kotlin
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.braces import blank, child
-from scanners.lanes.lowering import least_damaged, parse
+from scanners.lanes.braces import child
+from scanners.lanes.lowering import blank, least_damaged, parse
 
 _LANGUAGE = Language(tree_sitter_kotlin.language())
 _MODIFIER_ENDS = rb"verride|pen|ata|nner|inal|ealed|xternal|perator|ctual|xpect|nnotation|nternal|ublic|nline"

@@ -6,7 +6,7 @@ import tree_sitter_ruby
 from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
-from scanners.lanes.lowering import ALL_BUT_NEWLINES, least_damaged, parse
+from scanners.lanes.lowering import blank, least_damaged, parse
 
 _LANGUAGE = Language(tree_sitter_ruby.language())
 _BARE_BLOCK = re.compile(rb", &(?=\r?\n)")  # The grammar takes the next line for the block that is handed on.
@@ -35,6 +35,6 @@ def _without_inner_heredocs(source: bytes) -> bytes:
             if last is None:
                 break
             text = slice(mended.index(b"\n", at), last.end())
-            mended[text] = mended[text].translate(ALL_BUT_NEWLINES)
+            mended[text] = blank(bytes(mended[text]))
             mended[token.start() : at] = b"''".rjust(at - token.start())
     return bytes(mended)

@@ -48,4 +48,4 @@ def _awaited_local(call: Call) -> Variable | None:
 
 def _is_rows_own(call: Call, local: Variable, reader: Reader) -> bool:
     """Many things are saved or destroyed, but few of those that a loop goes through, and then in a promise."""
-    return call.name in reader.orm.row_names and any(each.source == "element" for each in local.definitions)
+    return call.name in reader.orm.row_names and "element" in local.sources
